@@ -1,0 +1,1 @@
+"""Technology-assisted review in the terminal. Programs start at `tartui.api`."""

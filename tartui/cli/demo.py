@@ -1,0 +1,54 @@
+"""`tartui demo`."""
+
+from enum import StrEnum
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from tartui.cli import options
+
+
+class Demo(StrEnum):
+    SCREENING = "screening"
+    CATALOG = "catalog"
+
+
+# Sample, criteria and keywords.
+_DEMOS = {
+    Demo.SCREENING: (
+        "screening.csv",
+        "Do reminders sent to patients reduce missed healthcare appointments? "
+        "Include comparative studies that report attendance.",
+        "reminder, appointment, attendance",
+    ),
+    Demo.CATALOG: (
+        "catalogs",
+        "Pages that set out the courses that every student must take, whatever their major.",
+        "general education",
+    ),
+}
+
+
+def demo(
+    name: Annotated[Demo, Argument(help="Which sample.")] = Demo.SCREENING,
+    project: options.ProjectOption = None,
+) -> None:
+    """Try tartui on a small synthetic collection."""
+    from tartui.cli.review import open_screen
+    from tartui.cli.sources import project_for
+    from tartui.ingest.reading import ReadOptions
+    from tartui.review.live import Review
+    from tartui.store.project import Project
+
+    sample, criteria, keywords = _DEMOS[name]
+    source = Path(str(files("tartui_samples") / sample))
+    path, _ = project_for(
+        [source], project or Path(f"demo-{name}.tartui"), ReadOptions(), "default"
+    )
+    with Project(path) as opened:
+        live = Review(opened)
+        if not live.topic.criteria and not live.topic.keywords:
+            live.describe(criteria, keywords)
+        open_screen(live, ["A synthetic sample. Label with y and n; ? shows every key."])

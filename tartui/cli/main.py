@@ -1,0 +1,53 @@
+"""The `tartui` command."""
+
+import os
+import sys
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+from tartui.cli.add import add
+from tartui.cli.demo import demo
+from tartui.cli.export import export
+from tartui.cli.review import review
+from tartui.cli.status import status
+from tartui.cli.terminal import tell
+from tartui.errors import TartuiError
+
+app = Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (demo, add, review, status, export):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"tartui {version('tartui')}")
+        raise Exit
+
+
+@app.callback()
+def tartui(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find nearly every relevant document while reading far fewer. Start with `tartui demo`."""
+
+
+def main() -> None:
+    # The matrices here are small or sparse: more BLAS threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="tartui")
+    except TartuiError as error:
+        tell(f"tartui: {error}")
+        sys.exit(1)
+    except OSError as error:
+        tell(f"tartui: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        sys.exit(1)

@@ -1,0 +1,53 @@
+"""`tartui status`."""
+
+from tartui.cli import options
+from tartui.cli.terminal import console, print_json
+
+
+def status(
+    project: options.ProjectArgument, topic: options.Topic = "default", json: options.Json = False
+) -> None:
+    """Show how far a review has come, and whether it can stop."""
+    from tartui.output.progress_text import gain_lines, stop_paragraphs
+    from tartui.review.live import Review
+    from tartui.store.project import Project, project_path
+    from tartui.store.topics import topic_names
+    from tartui.text import one_line
+
+    with Project(project_path(project)) as opened:
+        review = Review(opened, topic)
+        progress, topics = review.progress(), topic_names(opened.database)
+    if json:
+        counts = ("documents", "read", "unread", "relevant", "irrelevant", "maybe")
+        rule_fields = ("met", "value", "threshold", "meaning", "missing")
+        print_json(
+            {
+                "project": str(opened.path),
+                "topic": review.topic.name,
+                "topics": topics,
+                "ranker": review.strategy.ranker,
+                "criteria": review.topic.criteria,
+                "keywords": review.topic.keywords,
+                "recall_concerns_only": progress.scope or None,
+                **{name: getattr(progress, name) for name in (*counts, "can_stop", "verdict")},
+                "knee": progress.knee or None,
+                "stopping": {
+                    rule: {name: getattr(indicator, name) for name in rule_fields}
+                    for rule, indicator in progress.indicators.items()
+                },
+                "found_at": progress.hits.tolist(),
+                "batches": [{"found": found, "read": read} for found, read in progress.batches],
+            }
+        )
+        return
+    out = console()
+    others = f" (of {', '.join(topics)})" if len(topics) > 1 else ""
+    name = one_line(opened.path.name)
+    out.print(f"{name}   topic: {review.topic.name}{others}   ranker: {review.strategy.ranker}")
+    out.print(
+        f"Read {progress.read:,} of {progress.documents:,}: {progress.relevant:,} relevant, "
+        f"{progress.irrelevant:,} not relevant, {progress.maybe:,} maybe\n"
+    )
+    if progress.read:
+        out.print(*gain_lines(progress, min(out.width, 72), 10), "", sep="\n")
+    out.print(*filter(None, stop_paragraphs(progress)), sep="\n")

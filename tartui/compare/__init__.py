@@ -1,0 +1,1 @@
+"""Human-guided filtering: clusters and similarity measures."""

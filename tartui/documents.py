@@ -1,0 +1,48 @@
+"""The document, and the words used for decisions about it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Decision(StrEnum):
+    RELEVANT = "relevant"
+    IRRELEVANT = "irrelevant"
+    MAYBE = "maybe"
+
+
+class Origin(StrEnum):
+    """How a document came to be in front of the reviewer."""
+
+    RANKED = "ranked"
+    RANDOM = "random"
+    SEARCHED = "searched"
+    IMPORTED = "imported"
+    RECHECKED = "rechecked"
+    VALIDATION = "validation"
+
+
+@dataclass(slots=True)
+class Document:
+    """A record or a page. `fields` holds the input's other non-empty cells by column name."""
+
+    id: str
+    title: str
+    text: str
+    file: str = ""
+    page: int | None = None
+    source: str = ""
+    section: str = ""
+    date: str = ""
+    authors: str = ""
+    fields: dict[str, str] = field(default_factory=dict)
+
+    def value(self, column: str) -> str:
+        """The cell of an original column, in any letter case, or a standard attribute."""
+        wanted = column.casefold()
+        for name, cell in self.fields.items():
+            if name.casefold() == wanted:
+                return cell
+        return str(getattr(self, wanted)) if wanted in STANDARD_COLUMNS else ""
+
+
+STANDARD_COLUMNS = ("file", "source", "section", "date", "authors")

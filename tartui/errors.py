@@ -1,0 +1,5 @@
+"""The one error that users see."""
+
+
+class TartuiError(Exception):
+    """A problem the user can act on; the message names the file, the place and the cause."""

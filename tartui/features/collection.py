@@ -1,0 +1,105 @@
+"""A collection's matrices, each built on first use and at most once."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from scipy import sparse
+
+from tartui.arrays import Floats, Ints, Sparse
+from tartui.features import matrices
+from tartui.features.cache import Cache
+from tartui.features.corpus import Corpus
+from tartui.features.latent import nearest_neighbours, topic_basis, unit_vectors
+
+T = TypeVar("T")
+
+TOPICS = 50
+NEIGHBOURS = 10
+_TEXT_SHARE, _TITLE_SHARE = 0.68, 0.28
+
+
+class Features:
+    """In every sparse matrix here, column t < len(corpus.terms) stands for term t."""
+
+    def __init__(
+        self, corpus: Callable[[], Corpus], pages: Sequence[int] | Ints, cache: Cache | None = None
+    ) -> None:
+        """`pages` has each document's page number, or 0; a file's pages are consecutive rows."""
+        self.pages: Ints = np.asarray(pages)
+        self._tokenise = corpus
+        self._cache = cache
+        self._built: dict[str, Any] = {}
+        self._lock = threading.RLock()
+
+    def __len__(self) -> int:
+        return len(self.pages)
+
+    def derived(self, name: str, build: Callable[[], T], on_disk: bool = True) -> T:
+        """The value kept under this name; `on_disk=False` is for what is as quick to rebuild."""
+        if name not in self._built:
+            with self._lock:
+                cache = self._cache if on_disk else None
+                value = self._built.get(name)
+                if value is None and cache:
+                    value = cache.load(name)
+                if value is None:
+                    value = build()
+                    if cache:
+                        cache.save(name, value)
+                self._built[name] = value
+        return cast(T, self._built[name])
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.derived("corpus", self._tokenise)
+
+    @property
+    def counts(self) -> Sparse:
+        return self.derived("counts", lambda: matrices.term_counts(self.corpus))
+
+    @property
+    def idf(self) -> Floats:
+        return self.derived("idf", lambda: matrices.smooth_idf(self.counts))
+
+    @property
+    def tfidf(self) -> Sparse:
+        """Single terms, (1 + ln tf) × idf, in rows of length 1."""
+        return self.derived("tfidf", lambda: matrices.tfidf(self.counts, self.idf), on_disk=False)
+
+    @property
+    def pairs(self) -> Ints:
+        return self.derived("pairs", lambda: matrices.repeated_pairs(self.corpus))
+
+    @property
+    def blend(self) -> Sparse:
+        """Terms and term pairs beside the title's terms: its dot product is a sum of cosines."""
+        return self.derived("blend", self._blend)
+
+    def _blend(self) -> Sparse:
+        corpus = self.corpus
+        text = sparse.hstack([self.counts, matrices.pair_counts(corpus, self.pairs)], format="csr")
+        title = matrices.term_counts(corpus, corpus.title_mask())
+        parts = []
+        for counts, share in ((text, _TEXT_SHARE), (title, _TITLE_SHARE)):
+            parts.append(matrices.tfidf(counts, matrices.smooth_idf(counts)))
+            parts[-1].data *= share**0.5
+        return sparse.hstack(parts, format="csr")
+
+    @property
+    def topics(self) -> Floats:
+        """Each document's direction among the latent topics."""
+        return self.derived(
+            "topics", lambda: unit_vectors(self.tfidf @ topic_basis(self.tfidf, TOPICS))
+        )
+
+    @property
+    def neighbours(self) -> Sparse:
+        """Each row averages over that document's nearest neighbours, by similarity."""
+
+        def build() -> Sparse:
+            text = self.blend[:, : -self.counts.shape[1]]
+            return matrices.averaging(nearest_neighbours(text, NEIGHBOURS))
+
+        return self.derived("neighbours", build)

@@ -1,0 +1,68 @@
+"""What counts as a word, and the term that it is indexed under."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+import Stemmer
+
+from tartui.text import HAN, UNSPACED
+
+_STOP_TEXT = """
+a about above after again against all also am among an and any are as at be because been before
+being below between both but by can could did do does doing during each either few for from further
+had has have having he her here hers him his how however i if in into is it its itself may me might
+more most must my neither no nor not of off on once only onto or other our ours out over own per s
+same shall she should since so some such t than that the their theirs them themselves then there
+therefore these they this those though through thus to too under until up upon us very via was we
+were what when where whereas whether which while who whom whose why will with within without would
+yet you your
+"""
+STOP_WORDS = frozenset(_STOP_TEXT.split())
+
+_WORD = regex.compile(f"(?V1)([{UNSPACED}]+)|[[\\p{{L}}\\p{{N}}\\p{{M}}]--[{UNSPACED}]]+")
+_HAN = re.compile(f"[{HAN}]")
+# Latin, Greek and Cyrillic accents, and Hebrew and Arabic vowel points: writers often omit them.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
+_STEMMER = Stemmer.Stemmer("english", 0)
+_STEMMER_LOCK = threading.Lock()  # a Snowball stemmer holds state between calls
+
+
+@lru_cache(maxsize=65_536)
+def term_of(word: str) -> str:
+    """The index term of a word, or "" for a stop word."""
+    folded = word.casefold()
+    if not word.isascii():
+        folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
+    if folded in STOP_WORDS:
+        return ""
+    with _STEMMER_LOCK:
+        return str(_STEMMER.stemWord(folded))
+
+
+def term_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """Start, end and term of each indexed word; unspaced scripts give character pairs."""
+    for match in _WORD.finditer(text):
+        start, end = match.span()
+        if match[1] is None:
+            if term := term_of(match[0]):
+                yield start, end, term
+            continue
+        for at in range(start, end):
+            if end - start == 1 or _HAN.match(text, at):
+                yield at, at + 1, text[at]
+            if at + 1 < end:
+                yield at, at + 2, text[at : at + 2]
+
+
+def terms_in(text: str) -> list[str]:
+    return [term for _, _, term in term_spans(text)]
+
+
+def phrases_in(keywords: str) -> list[list[str]]:
+    """The terms of each phrase in a list separated by commas, semicolons, lines or OR."""
+    parts = re.split(r"[,;|\n，、；]|\bOR\b", keywords)
+    return [terms for part in parts if (terms := terms_in(part))]

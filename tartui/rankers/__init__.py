@@ -1,0 +1,1 @@
+"""Learners that score every document from the labels so far."""

@@ -1,0 +1,24 @@
+"""Logistic regression on TF-IDF, the baseline of Öz (2023)."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from tartui.features.collection import Features
+from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+
+
+@dataclass
+class AutoTar(Ranker):
+    summary = "Logistic regression on words: the usual supervised baseline, easy to cite."
+    log_odds = True
+    grid: ClassVar = {"C": [0.1, 0.3, 1.0, 3.0, 7.0, 10.0, 14.0, 20.0, 30.0, 50.0, 100.0]}
+
+    C: float = parameter(10.0, "how closely it fits the labels")
+
+    def fit(self, features: Features, evidence: Evidence) -> Fit:
+        from sklearn.linear_model import LogisticRegression
+
+        model = LogisticRegression(C=self.C, solver="liblinear", random_state=0)
+        model.fit(features.tfidf[evidence.rows], evidence.relevant, evidence.weights)
+        weights = model.coef_[0].astype("float32")
+        return Fit(features.tfidf @ weights + model.intercept_[0], weights)

@@ -1,0 +1,93 @@
+"""The rankers by name, and `name:parameter=value,...` to a ranker."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import Field, fields
+from difflib import get_close_matches
+from typing import Any
+
+from tartui.errors import TartuiError
+from tartui.rankers.autotar import AutoTar
+from tartui.rankers.base import Ranker
+from tartui.rankers.default import Default
+
+RANKERS: dict[str, Any] = {
+    "default": Default,
+    "autotar": AutoTar,
+}
+
+_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def parameters_of(name: str) -> dict[str, "Field[Any]"]:
+    return {parameter.name: parameter for parameter in fields(RANKERS[name]) if parameter.init}
+
+
+def parse_spec(spec: str) -> tuple[str, dict[str, Any]]:
+    """The ranker's name and its checked parameter values."""
+    name, _, settings = spec.partition(":")
+    name = name.strip().lower()
+    if name not in RANKERS:
+        close = get_close_matches(name, RANKERS, 1)
+        hint = f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(RANKERS)}"
+        raise TartuiError(f"no ranker '{name}'. {hint}")
+    values = {}
+    for setting in filter(str.strip, re.split(r",(?=\s*\w+\s*=)", settings)):
+        key, _, text = (part.strip() for part in setting.partition("="))
+        parameter = find_parameter(name, key)
+        if parameter is None:
+            known = ", ".join(parameters_of(name)) or "none"
+            raise TartuiError(f"ranker {name} has no parameter '{key}'. Its parameters: {known}")
+        values[parameter.name] = _converted(text, parameter, name)
+    return name, values
+
+
+def find_parameter(name: str, key: str) -> "Field[Any] | None":
+    return next((p for k, p in parameters_of(name).items() if k.lower() == key.lower()), None)
+
+
+def format_spec(name: str, values: Mapping[str, Any]) -> str:
+    settings = ",".join(
+        f"{key}={value:.10g}" if isinstance(value, float) else f"{key}={value}"
+        for key, value in values.items()
+    )
+    return f"{name}:{settings}" if settings else name
+
+
+def with_parameters(specs: Sequence[str], settings: Sequence[str] = ()) -> list[str]:
+    """Checked specs in their usual spelling, each with the `name=value` settings that it knows."""
+    parsed = [parse_spec(spec) for spec in specs]
+    for setting in settings:
+        key = setting.partition("=")[0].strip()
+        takers = [ranker for ranker in parsed if find_parameter(ranker[0], key)]
+        for name, values in takers or parsed:  # without a taker, this raises
+            values.update(parse_spec(f"{name}:{setting}")[1])
+    return list(dict.fromkeys(format_spec(name, values) for name, values in parsed))
+
+
+def make_ranker(spec: str) -> Ranker:
+    name, values = parse_spec(spec)
+    ranker: Ranker = RANKERS[name](**values)
+    return ranker
+
+
+def _converted(text: str, parameter: "Field[Any]", ranker: str) -> Any:
+    kind: Any = type(parameter.default)
+    low, high = parameter.metadata["range"]
+    choices = getattr(parameter.type, "__args__", ())
+    value: Any
+    if kind is bool:
+        value, wanted = _BOOLEANS.get(text.lower()), "true or false"
+    elif choices:
+        value, wanted = text.lower() if text.lower() in choices else None, " or ".join(choices)
+    elif kind is str:
+        return text
+    else:
+        wanted = f"a {'whole ' * (kind is int)}number from {low:g} to {high:g}"
+        try:
+            value = kind(text) if low <= kind(text) <= high else None
+        except ValueError:
+            value = None
+    if value is None:
+        raise TartuiError(f"ranker {ranker}: {parameter.name} must be {wanted}, not '{text}'")
+    return value

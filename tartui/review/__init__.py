@@ -1,0 +1,1 @@
+"""The loop of choosing, labelling, retraining and judging the stop."""

@@ -1,0 +1,180 @@
+"""A review of one topic in a project: the loop, tied to the ledger."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from tartui.documents import Decision, Origin
+from tartui.errors import TartuiError
+from tartui.features.cache import Cache
+from tartui.features.collection import Features
+from tartui.features.corpus import Corpus, tokenise
+from tartui.rankers.registry import with_parameters
+from tartui.review.loop import Loop, Ranking
+from tartui.review.progress import Progress, measure_progress
+from tartui.review.strategy import Strategy
+from tartui.review.tally import UNREAD, Tally
+from tartui.store import topics
+from tartui.store.batches import Batch, load_batches, save_batch
+from tartui.store.ledger import Entry, Ledger, append_entries
+from tartui.store.project import Project
+from tartui.text import clean, one_line
+
+
+class Review:
+    """Use it from one thread. `training` and `measuring` hand out work that any thread can do."""
+
+    def __init__(
+        self,
+        project: Project,
+        topic: str = topics.DEFAULT,
+        reviewer: str = topics.DEFAULT,
+        create_topic: bool = False,
+    ) -> None:
+        self.project = project
+        self.reviewer = one_line(reviewer) or topics.DEFAULT
+        self.topic = topics.load_topic(project.database, topic, create_topic)
+        self.size, self._documents_key = project.snapshot()
+        if not self.size:
+            raise TartuiError(f"{project.path}: holds no documents yet. Use `tartui add`")
+        self.ranking: Ranking | None = None
+        self._enter_scope()
+
+    def _enter_scope(self) -> None:
+        database, number = self.project.database, self.topic.scope
+        in_scope, self.scope = np.full(self.size, number is None), ""
+        if number is not None:
+            scope = topics.load_scope(database, number)
+            in_scope[scope.rows], self.scope = True, scope.description
+        self.ledger = Ledger(database, self.topic.id)
+        self.tally = Tally(in_scope, number)
+        self._batches = load_batches(database, self.topic, self.reviewer)
+        self._batch_of = {row: n for n, batch in enumerate(self._batches) for row in batch.members}
+        self._offered = np.zeros(self.size, bool)
+        self._offered[[row for row in self._batch_of if row < self.size]] = True
+        self.sync()
+
+    @cached_property
+    def features(self) -> Features:
+        path, size = self.project.path, self.size
+
+        def read_corpus() -> Corpus:
+            with Project(path) as project:  # its own connection: any thread may get here
+                return tokenise(project.texts(size))
+
+        cache = Cache(self.project.cache_folder, self._documents_key)
+        return Features(read_corpus, self.project.pages(size), cache)
+
+    @property
+    def strategy(self) -> Strategy:
+        return Strategy(**self.topic.settings)
+
+    @cached_property
+    def _loop(self) -> Loop:
+        return self._loop_for(self.strategy)
+
+    def _loop_for(self, strategy: Strategy) -> Loop:
+        return Loop(self.features, strategy, partial(self.project.column, size=self.size))
+
+    def configure(self, **changes: Any) -> None:
+        """Change fields of the strategy, for this and later visits."""
+        strategy = replace(self.strategy, **changes)
+        strategy = replace(strategy, ranker=with_parameters([strategy.ranker])[0])
+        if strategy != self.strategy:
+            loop = self._loop_for(strategy)
+            topics.update_topic(self.project.database, self.topic, settings=asdict(strategy))
+            self._loop = loop
+
+    def describe(self, criteria: str | None = None, keywords: str | None = None) -> None:
+        """Set the criteria text, the keywords or both."""
+        given = {"criteria": criteria, "keywords": keywords}
+        changes = {name: clean(text).strip() for name, text in given.items() if text is not None}
+        topics.update_topic(self.project.database, self.topic, **changes)
+
+    def limit(self, rows: Sequence[int] | None, description: str = "") -> None:
+        """Limit the review to these documents, or lift the limit. Labels are kept either way."""
+        database = self.project.database
+        with database.writing():
+            number = None if rows is None else topics.save_scope(database, description, rows)
+            topics.update_topic(database, self.topic, scope=number)
+        self._enter_scope()
+
+    def sync(self) -> None:
+        """Take in new ledger entries, other processes' too."""
+        self.tally.update(self.ledger, self.ledger.sync())
+
+    def training(self) -> Callable[[], Ranking]:
+        evidence = self.tally.evidence(self.topic.criteria, self.topic.keywords)
+        return partial(self._loop.rank, evidence)
+
+    def measuring(self) -> Callable[[], Progress]:
+        return partial(measure_progress, self.tally.copy(), self.scope)
+
+    def retrain(self) -> Ranking:
+        self.sync()
+        self.ranking = self.training()()
+        return self.ranking
+
+    def progress(self) -> Progress:
+        self.sync()
+        return self.measuring()()
+
+    def open_batch(self) -> Batch | None:
+        """The oldest batch with an unread member, else a new one from the newest ranking."""
+        unread = self.tally.unread
+        if len(waiting := np.flatnonzero(unread & self._offered)):
+            return self._batches[min(self._batch_of[row] for row in waiting.tolist())]
+        if not unread.any():
+            return None
+        ranking = self.ranking or self.retrain()
+        members = self._loop.choose(ranking, unread, len(self._batches))
+        database = self.project.database
+        batch = save_batch(database, self.topic, self.reviewer, ranking.ranker, members)
+        self._batch_of |= dict.fromkeys(members, len(self._batches))
+        self._offered[list(members)] = True
+        self._batches.append(batch)
+        return batch
+
+    def unread_in(self, batch: Batch) -> list[int]:
+        return [row for row in batch.members if self.tally.codes[row] == UNREAD]
+
+    def decide(self, row: int, decision: Decision, origin: Origin = Origin.SEARCHED) -> None:
+        """Commit a decision. `origin` applies to an unread document that no batch has offered."""
+        self.sync()
+        entry = replace(self._entry(row, origin), decision=decision)
+        if self.ledger.decision(row) is None and row in self._batch_of:
+            batch = self._batches[self._batch_of[row]]
+            entry = replace(
+                entry, origin=batch.members[row], batch=batch.number, ranker=batch.ranker
+            )
+        self._append(entry)
+
+    def annotate(self, row: int, note: str, tags: Iterable[str]) -> None:
+        self.sync()
+        distinct = tuple(dict.fromkeys(filter(None, map(one_line, tags))))
+        entry = self._entry(row, Origin.RANKED if row in self._batch_of else Origin.SEARCHED)
+        if (entry.note, entry.tags) != (clean(note).strip(), distinct):
+            self._append(replace(entry, note=clean(note).strip(), tags=distinct))
+
+    def undo(self) -> Entry | None:
+        """Take back this reviewer's last action that still stands, and return it."""
+        self.sync()
+        last = self.ledger.last_action(self.reviewer)
+        if last:
+            self._append(Entry(last.row, self.reviewer, None, last.origin, undoes=last.id))
+        return last
+
+    def _entry(self, row: int, origin: Origin) -> Entry:
+        """A new entry that would leave the document as it is."""
+        last = self.ledger.latest(row) or Entry(row, self.reviewer, None, origin)
+        origin = Origin.RECHECKED if last.decision else origin
+        return Entry(
+            row, self.reviewer, last.decision, origin, last.note, last.tags, scope=self.topic.scope
+        )
+
+    def _append(self, entry: Entry) -> None:
+        append_entries(self.project.database, self.topic.id, [entry])
+        self.sync()

@@ -1,0 +1,1 @@
+"""Rules that say when a review can end."""

@@ -1,0 +1,182 @@
+"""A project's inputs and documents."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from tartui.documents import STANDARD_COLUMNS, Document
+from tartui.errors import TartuiError
+from tartui.store.database import Database, now
+from tartui.store.search import index_entry, match_expression
+
+SUFFIX = ".tartui"
+_DOCUMENT = "id, title, text, file, page, source, section, date, authors, fields"
+_CHUNK = 2_000  # rows a query: a long read would hold up another process's labels
+
+
+@dataclass(frozen=True)
+class Input:
+    """A file that was added."""
+
+    name: str
+    path: str
+    digest: str
+    columns: list[str]
+    text_column: str
+    labels_withheld: bool = False
+
+
+class Project:
+    """Documents are addressed by row, from 0. An instance belongs to the thread that opened it."""
+
+    def __init__(self, path: Path, create: bool = False) -> None:
+        self.path = path
+        self.database = Database(path, create)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    @property
+    def cache_folder(self) -> Path:
+        return self.path.with_name(self.path.name + ".cache")
+
+    def count(self) -> int:
+        return int(self.database.value("SELECT coalesce(max(row) + 1, 0) FROM documents"))
+
+    def snapshot(self) -> tuple[int, str]:
+        """How many documents there are, and a key that changes whenever they do."""
+        inputs = self.database.read(
+            "SELECT digest, time, (SELECT max(row) + 1 FROM documents) FROM inputs ORDER BY id"
+        )
+        size = inputs[0][2] or 0 if inputs else 0
+        return size, hashlib.sha256(repr(inputs).encode()).hexdigest()
+
+    def inputs(self) -> dict[int, Input]:
+        rows = self.database.read(
+            "SELECT id, name, path, digest, columns, text_column, labels_withheld FROM inputs"
+        )
+        return {
+            number: Input(name, path, digest, json.loads(columns), text, bool(withheld))
+            for number, name, path, digest, columns, text, withheld in rows
+        }
+
+    def add(self, origin: Input, documents: Sequence[Document]) -> range:
+        """Append documents whose ids are new; returns their rows."""
+        with self.database.writing() as connection:
+            number = connection.execute(
+                "INSERT INTO inputs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                (origin.name, origin.path, origin.digest, json.dumps(origin.columns),
+                 origin.text_column, origin.labels_withheld, now()),
+            ).lastrowid  # fmt: skip
+            rows = range(self.count(), self.count() + len(documents))
+            connection.executemany(
+                f"INSERT INTO documents (row, input, {_DOCUMENT}) VALUES (?{', ?' * 11})",
+                (
+                    (row, number, d.id, d.title, d.text, d.file, d.page, d.source, d.section,
+                     d.date, d.authors, json.dumps(d.fields, ensure_ascii=False))
+                    for row, d in zip(rows, documents, strict=True)
+                ),
+            )  # fmt: skip
+            connection.executemany(
+                "INSERT INTO search (rowid, title, text, details) VALUES (?, ?, ?, ?)",
+                ((row, *index_entry(d)) for row, d in zip(rows, documents, strict=True)),
+            )
+        return rows
+
+    def document(self, row: int) -> Document:
+        sql = f"SELECT {_DOCUMENT} FROM documents WHERE row = ?"
+        return _document(self.database.read(sql, (int(row),))[0])
+
+    def heading(self, row: int) -> str:
+        """A line that stands for the document in a list."""
+        sql = "SELECT substr(title, 1, 300), substr(text, 1, 300), id FROM documents WHERE row = ?"
+        return " ".join(next(filter(None, self.database.read(sql, (int(row),))[0])).split())
+
+    def documents(self, size: int | None = None) -> Iterator[Document]:
+        return map(_document, self._scan(_DOCUMENT, size))
+
+    def documents_from(self, input_id: int) -> dict[int, Document]:
+        sql = f"SELECT row, {_DOCUMENT} FROM documents WHERE input = ? ORDER BY row"
+        return {row[0]: _document(row[1:]) for row in self.database.read(sql, (input_id,))}
+
+    def texts(self, size: int) -> Iterator[tuple[str, str]]:
+        return self._scan("title, text", size)
+
+    def titles(self, size: int) -> list[str]:
+        return [title for (title,) in self._scan("title", size)]
+
+    def pages(self, size: int) -> list[int]:
+        """Each document's page number; 0 for one that is no page."""
+        sql = "SELECT row, page FROM documents WHERE page NOT NULL AND row < ?"
+        numbers = [0] * size
+        for row, page in self.database.read(sql, (size,)):
+            numbers[row] = page
+        return numbers
+
+    def ids(self) -> list[str]:
+        rows = self.database.read("SELECT row, id FROM documents")
+        return [document_id for _, document_id in sorted(rows)]
+
+    def row_of(self, document_id: str) -> int | None:
+        row: int | None = self.database.value(
+            "SELECT row FROM documents WHERE id = ?", (document_id,)
+        )
+        return row
+
+    def column_names(self) -> list[str]:
+        """The original columns of all inputs, besides title and text, in order."""
+        return list(dict.fromkeys(c for origin in self.inputs().values() for c in origin.columns))
+
+    def column(self, name: str, size: int) -> list[str]:
+        require_column(name, self.column_names(), str(self.path))
+        return [document.value(name) for document in self.documents(size)]
+
+    def search(self, typed: str, size: int) -> list[int]:
+        """Rows that match, best first; a hit in the title counts three times."""
+        expression = match_expression(typed)
+        if not expression:
+            return []
+        sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY bm25(search, 3, 1, 1)"
+        return [row for (row,) in self.database.read(sql, (expression,)) if row < size]
+
+    def _scan(self, columns: str, size: int | None) -> Iterator[Any]:
+        end = self.count() if size is None else size
+        sql = f"SELECT {columns} FROM documents WHERE row >= ? AND row < ? ORDER BY row"
+        for start in range(0, end, _CHUNK):
+            yield from self.database.read(sql, (start, min(start + _CHUNK, end)))
+
+
+def is_project(path: Path) -> bool:
+    """Whether the name, or failing that the content, is a project's and not an input's."""
+    if path.suffix.lower() == SUFFIX:
+        return True
+    if not path.is_file():
+        return not path.exists() and project_path(path).exists()
+    with path.open("rb") as file:
+        return file.read(15) == b"SQLite format 3"
+
+
+def project_path(path: Path) -> Path:
+    """The suffix may be left off."""
+    if path.suffix.lower() == SUFFIX or path.is_file() or not path.name:
+        return path
+    return path.with_name(path.name + SUFFIX)
+
+
+def require_column(name: str, original: Sequence[str], place: str) -> None:
+    known = list(dict.fromkeys([*original, *STANDARD_COLUMNS]))
+    if name.casefold() not in (column.casefold() for column in known):
+        raise TartuiError(f"{place}: no column '{name}'. Its columns: {', '.join(known)}")
+
+
+def _document(row: Sequence[Any]) -> Document:
+    *plain, fields = row
+    document = Document(*plain)
+    document.fields = json.loads(fields)
+    return document

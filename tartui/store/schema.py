@@ -1,0 +1,90 @@
+"""The tables of a project file, as the migrations that lead to them."""
+
+APPLICATION_ID = 0x54415254  # "TART", in the SQLite header
+
+# MIGRATIONS[v] takes a file from format v to v + 1. Released entries are never edited.
+MIGRATIONS: list[list[str]] = [
+    [
+        """CREATE TABLE inputs (
+            id INTEGER PRIMARY KEY,
+            name TEXT NOT NULL,
+            path TEXT NOT NULL,
+            digest TEXT NOT NULL,
+            columns TEXT NOT NULL,  -- JSON: the original columns besides title and text
+            text_column TEXT NOT NULL,
+            labels_withheld INTEGER NOT NULL,
+            time TEXT NOT NULL
+        )""",
+        """CREATE TABLE documents (
+            row INTEGER PRIMARY KEY,  -- 0, 1, 2, ... without gaps: the row in every matrix
+            input INTEGER NOT NULL REFERENCES inputs,
+            id TEXT NOT NULL UNIQUE,
+            file TEXT NOT NULL,
+            page INTEGER,
+            source TEXT NOT NULL,
+            section TEXT NOT NULL,
+            date TEXT NOT NULL,
+            duplicate_of INTEGER REFERENCES documents,
+            title TEXT NOT NULL,
+            authors TEXT NOT NULL,
+            fields TEXT NOT NULL,  -- JSON
+            text TEXT NOT NULL
+        )""",
+        "CREATE INDEX documents_by_input ON documents (input, page)",
+        """CREATE VIRTUAL TABLE search USING fts5 (
+            title, text, details, content = '',
+            tokenize = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
+        )""",
+        """CREATE TABLE scopes (
+            id INTEGER PRIMARY KEY,
+            description TEXT NOT NULL,
+            documents TEXT NOT NULL  -- JSON: rows
+        )""",
+        """CREATE TABLE topics (
+            id INTEGER PRIMARY KEY,
+            name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+            criteria TEXT NOT NULL DEFAULT '',
+            keywords TEXT NOT NULL DEFAULT '',
+            settings TEXT NOT NULL DEFAULT '{}',  -- JSON
+            scope INTEGER REFERENCES scopes
+        )""",
+        "INSERT INTO topics (name) VALUES ('default')",
+        """CREATE TABLE reviewers (
+            id INTEGER PRIMARY KEY,
+            name TEXT NOT NULL UNIQUE COLLATE NOCASE
+        )""",
+        """CREATE TABLE batches (
+            id INTEGER PRIMARY KEY,
+            topic INTEGER NOT NULL REFERENCES topics,
+            reviewer INTEGER NOT NULL REFERENCES reviewers,
+            scope INTEGER REFERENCES scopes,
+            number INTEGER NOT NULL,
+            ranker TEXT NOT NULL,
+            members TEXT NOT NULL,  -- JSON: [row, origin] pairs
+            UNIQUE (topic, number)
+        )""",
+        """CREATE TABLE decisions (
+            id INTEGER PRIMARY KEY,
+            topic INTEGER NOT NULL REFERENCES topics,
+            document INTEGER NOT NULL REFERENCES documents,
+            reviewer INTEGER NOT NULL REFERENCES reviewers,
+            decision TEXT,
+            note TEXT NOT NULL,
+            tags TEXT NOT NULL,  -- JSON
+            time TEXT NOT NULL,
+            batch INTEGER,
+            ranker TEXT NOT NULL,
+            origin TEXT NOT NULL,
+            scope INTEGER REFERENCES scopes,
+            undoes INTEGER REFERENCES decisions
+        )""",
+        """CREATE TRIGGER decisions_are_not_updated BEFORE UPDATE ON decisions
+            BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END""",
+        """CREATE TRIGGER decisions_are_not_deleted BEFORE DELETE ON decisions
+            BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END""",
+        """CREATE TABLE clusterings (
+            basis TEXT PRIMARY KEY,  -- a number of clusters, or a column
+            clusters TEXT NOT NULL  -- JSON: each cluster's name and rows
+        )""",
+    ],
+]

@@ -1,0 +1,82 @@
+"""Review questions, their settings and limits, and reviewers."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tartui.errors import TartuiError
+from tartui.store.database import Database
+from tartui.text import one_line
+
+DEFAULT = "default"
+
+
+@dataclass
+class Topic:
+    id: int
+    name: str
+    criteria: str = ""
+    keywords: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
+    scope: int | None = None
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The part of the collection that a review is limited to."""
+
+    description: str
+    rows: list[int]
+
+
+def topic_names(database: Database) -> list[str]:
+    return [name for (name,) in database.read("SELECT name FROM topics ORDER BY id")]
+
+
+def load_topic(database: Database, name: str, create: bool = False) -> Topic:
+    number = _named_row(database, "topics", name, create)
+    if number is None:
+        names = ", ".join(topic_names(database))
+        raise TartuiError(f"{database.path}: no topic '{name}'. Its topics: {names}")
+    sql = "SELECT name, criteria, keywords, settings, scope FROM topics WHERE id = ?"
+    stored_name, criteria, keywords, settings, scope = database.read(sql, (number,))[0]
+    return Topic(number, stored_name, criteria, keywords, json.loads(settings), scope)
+
+
+def update_topic(database: Database, topic: Topic, **changes: Any) -> None:
+    """Save the named attributes only, so that another process's other changes stand."""
+    with database.writing() as connection:
+        for name, value in changes.items():
+            stored = json.dumps(value) if name == "settings" else value
+            connection.execute(f"UPDATE topics SET {name} = ? WHERE id = ?", (stored, topic.id))
+    vars(topic).update(changes)
+
+
+def reviewer_id(database: Database, name: str) -> int:
+    return _named_row(database, "reviewers", name, create=True) or 0
+
+
+def save_scope(database: Database, description: str, rows: Sequence[int]) -> int:
+    """The id of the scope with just these rows; choosing it again resumes its evidence."""
+    listed = json.dumps(sorted(rows))
+    with database.writing() as connection:
+        known = database.value("SELECT id FROM scopes WHERE documents = ?", (listed,))
+        sql = "INSERT INTO scopes VALUES (NULL, ?, ?)"
+        return int(known or connection.execute(sql, (description, listed)).lastrowid or 0)
+
+
+def load_scope(database: Database, number: int) -> Scope:
+    sql = "SELECT description, documents FROM scopes WHERE id = ?"
+    description, rows = database.read(sql, (number,))[0]
+    return Scope(description, json.loads(rows))
+
+
+def _named_row(database: Database, table: str, name: str, create: bool) -> int | None:
+    name = one_line(name) or DEFAULT
+    lookup = f"SELECT id FROM {table} WHERE name = ?"
+    if create and database.value(lookup, (name,)) is None:
+        with database.writing() as connection:
+            connection.execute(f"INSERT OR IGNORE INTO {table} (name) VALUES (?)", (name,))
+    number: int | None = database.value(lookup, (name,))
+    return number

@@ -1,0 +1,1 @@
+"""The Textual app. No learning and no SQL here."""

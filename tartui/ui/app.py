@@ -1,0 +1,125 @@
+"""The app: owns the review, its background work and the command palette."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding
+from textual.screen import ModalScreen, Screen
+from threadpoolctl import threadpool_limits
+
+from tartui.errors import TartuiError
+from tartui.review.live import Review
+from tartui.review.loop import Ranking
+from tartui.review.progress import Progress
+from tartui.text import one_line
+from tartui.ui.background import Background
+from tartui.ui.look import AGAINST, ANSI_COLOURS, FOR, THEME, keyword_styles
+from tartui.ui.screens.base import ProjectScreen
+from tartui.ui.screens.help import HelpDialog
+from tartui.ui.screens.review import ReviewScreen
+
+
+class TartuiApp(App[None]):
+    TITLE = "tartui"
+    CSS_PATH = "app.tcss"
+    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "narrow"), (100, "medium"), (130, "wide")]  # type: ignore[misc]
+
+    def __init__(self, review: Review, notices: Sequence[str] = ()) -> None:
+        """Trains once, so that no key has to wait for a first ranking."""
+        super().__init__()
+        self.review = review
+        self.project_name = one_line(review.project.path.name)
+        self.trainer = Background(self, "Training")
+        self.measurer = Background(self, "Measuring progress")
+        self.progress = review.progress()
+        self._notices = notices
+        self._stale = False
+        self._adopt(self._with_strongest(review.retrain()))
+        self.register_theme(THEME)
+        self.theme = THEME.name
+        self.ansi_theme_dark = ANSI_COLOURS
+
+    def open(self) -> None:
+        """Run, with training kept to one core and quick to hand the interpreter back."""
+        sys.setswitchinterval(0.0005)
+        with threadpool_limits(1):
+            self.run()
+
+    def on_mount(self) -> None:
+        self.push_screen(ReviewScreen())
+        for notice in self._notices:
+            self.notify(notice, markup=False, timeout=10)
+
+    def term_styles(self) -> dict[str, str]:
+        return self._model_styles | keyword_styles(self.review.topic.keywords)
+
+    def review_changed(self, _: object = None) -> None:
+        """Retrain and measure again, once the screen has been drawn."""
+        if not self._stale:
+            self._stale = True
+            self.call_after_refresh(self._start_background_work)
+
+    @property
+    def settled(self) -> bool:
+        return not (self._stale or self.trainer.busy or self.measurer.busy)
+
+    def _start_background_work(self) -> None:
+        self._stale = False
+        train = self.review.training()
+        self.trainer.submit(lambda: self._with_strongest(train()), self._adopt)
+        self.measurer.submit(self.review.measuring(), self._show_progress)
+
+    def _with_strongest(self, ranking: Ranking) -> tuple[Ranking, dict[str, bool]]:
+        return ranking, ranking.strongest_terms(self.review.features.corpus.terms)
+
+    def _adopt(self, trained: tuple[Ranking, dict[str, bool]]) -> None:
+        self.review.ranking, strongest = trained
+        self._model_styles = {term: FOR if pro else AGAINST for term, pro in strongest.items()}
+
+    def _show_progress(self, progress: Progress) -> None:
+        if progress.can_stop and progress.unread and not self.progress.can_stop:
+            message = f"The test for 95% recall has passed: you can stop. {progress.caveat}"
+            self.notify(message.strip(), markup=False, timeout=10)
+        self.progress = progress
+        for screen in self.screen_stack[-1:]:
+            if isinstance(screen, ProjectScreen):
+                screen.show_progress()
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except TartuiError as error:
+            self.notify(str(error), severity="error", markup=False, timeout=10)
+
+    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+        with self.reporting():
+            return await super().run_action(*args, **kwargs)
+        return True
+
+    def _keys_of(self, screen: Screen[Any]) -> list[Binding]:
+        return [b for b in screen.BINDINGS if isinstance(b, Binding) and b.tooltip]
+
+    def _key_name(self, binding: Binding) -> str:
+        return self.get_key_display(binding.with_key(binding.key.split(",")[0]))
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for binding in self._keys_of(screen):
+            run = partial(self.run_action, binding.action, screen)
+            yield SystemCommand(binding.tooltip, f"Key: {self._key_name(binding)}", run)
+        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
+
+    async def action_help(self) -> None:
+        keys = [(self._key_name(b), b.tooltip) for b in self._keys_of(self.screen)]
+        keys.append(("ctrl+p", "Command palette: every action by name"))
+        await self.push_screen(HelpDialog(self.screen.HELP or "", keys))
+
+    async def action_back(self) -> None:
+        if isinstance(self.screen, ModalScreen) or len(self.screen_stack) > 2:
+            await self.pop_screen()
+        else:
+            self.exit()

@@ -1,0 +1,125 @@
+"""What all screens share, and what those that show a document add."""
+
+from typing import TYPE_CHECKING, ClassVar, cast
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from tartui.documents import Decision, Origin
+from tartui.review.live import Review
+from tartui.review.tally import RELEVANT
+from tartui.ui.look import MARKS, WORDS, decision_text
+from tartui.ui.screens.note import NoteDialog
+from tartui.ui.widgets.lines import Panel, spread
+from tartui.ui.widgets.reader import Reader
+
+if TYPE_CHECKING:
+    from tartui.ui.app import TartuiApp
+
+
+def key(keys: str, action: str, label: str, tooltip: str, show: bool = False) -> Binding:
+    """The footer shows `label`; help and the command palette list `tooltip`."""
+    return Binding(keys, action, label, show, tooltip=tooltip)
+
+
+HELP_KEY = key("question_mark,f1", "app.help", "help", "Show the keys", True)
+BACK_KEY = key("escape,q", "app.back", "back", "Go back", True)
+DOCUMENT_KEYS = [
+    key("y,Y", "decide('relevant')", "relevant", "Label as relevant", True),
+    key("n,N", "decide('irrelevant')", "not", "Label as not relevant", True),
+    key("m,M", "decide('maybe')", "maybe", "Label as maybe, to settle later", True),
+    key("u", "undo", "undo", "Undo the last label or note", True),
+    key("t", "annotate", "note", "Write a note or tags"),
+    key("space", "page(1)", "page down", "Scroll the text a page down"),
+    key("b", "page(-1)", "page up", "Scroll the text a page up"),
+]
+
+
+class ProjectScreen(Screen[None]):
+    @property
+    def shell(self) -> "TartuiApp":
+        return cast("TartuiApp", self.app)
+
+    @property
+    def review(self) -> Review:
+        return self.shell.review
+
+    def top_bar(self) -> Panel:
+        return Panel(self._draw_top_bar, id="top-bar")
+
+    def _draw_top_bar(self, panel: Panel) -> list[Text]:
+        review, tally, roomy = self.review, self.review.tally, panel.size.width >= 100
+        left = Text.assemble(("tartui", "bold blue"), "  ", self.shell.project_name)
+        details = {"ranker": review.strategy.ranker}
+        details = {"topic": review.topic.name, **details, "reviewer": review.reviewer}
+        for name, value in details.items():
+            if value != "default" or (roomy and name != "reviewer"):
+                left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
+        right = Text.assemble(
+            ("chosen clusters only: " * bool(review.scope), "yellow"),
+            f"read {tally.read:,} of {tally.size:,}   ",
+            (f"found {tally.count(RELEVANT):,}", "bold green"),
+        )
+        return [spread(left, right, panel.size.width)]
+
+    def show_progress(self) -> None:
+        """Called when the app has measured progress anew."""
+
+
+class DocumentScreen(ProjectScreen):
+    """A screen whose present document can be labelled, annotated and scrolled."""
+
+    BINDINGS: ClassVar[list[BindingType]] = []
+    origin = Origin.SEARCHED
+
+    @property
+    def row(self) -> int | None:
+        raise NotImplementedError
+
+    def show(self) -> None:
+        """Draw the screen from the review's present state."""
+        raise NotImplementedError
+
+    def advance(self) -> None:
+        raise NotImplementedError
+
+    def return_to(self, row: int) -> None:
+        raise NotImplementedError
+
+    def report(self, message: Text) -> None:
+        self.notify(message.plain, markup=False, timeout=2)
+
+    def list_entry(self, row: int) -> Text:
+        mark = MARKS[self.review.ledger.decision(row)]
+        return Text.assemble(mark, " ", self.review.project.heading(row))
+
+    def action_decide(self, word: str) -> None:
+        if (row := self.row) is not None:
+            self.review.decide(row, Decision(word), self.origin)
+            self.shell.review_changed()
+            heading = self.review.project.heading(row)
+            self.decided(Text.assemble(decision_text(Decision(word)), "  ", (heading, "dim")))
+            self.advance()
+
+    def decided(self, message: Text) -> None:
+        """A list shows the new mark by itself."""
+
+    def action_undo(self) -> None:
+        undone = self.review.undo()
+        if undone is None:
+            self.report(Text("Nothing to undo"))
+            return
+        self.shell.review_changed()
+        kept = self.review.ledger.decision(undone.row) == undone.decision
+        what = "the note" if kept or not undone.decision else f"“{WORDS[undone.decision]}”"
+        heading = self.review.project.heading(undone.row)
+        self.report(Text.assemble(f"Undid {what}: ", (heading[:80], "dim")))
+        self.return_to(undone.row)
+
+    async def action_annotate(self) -> None:
+        if (row := self.row) is not None:
+            await self.app.push_screen(NoteDialog(self.review, row))
+
+    def action_page(self, step: int) -> None:
+        self.query_one("#reader", Reader).scroll_pages(step)

@@ -1,0 +1,66 @@
+"""A small form over the screen."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from tartui.errors import TartuiError
+
+
+class Dialog(ModalScreen[None]):
+    """Stays open, with what was typed, if `save` raises TartuiError."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "app.back", priority=True),
+        Binding("ctrl+s", "save", priority=True),
+    ]
+    heading = ""
+    hint = "enter saves · esc cancels"
+
+    def fields(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def save(self) -> None:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog", can_focus=False) as box:
+            box.border_title, box.border_subtitle = self.heading, self.hint
+            yield from self.fields()
+            yield Static(id="problem")
+
+    def on_input_submitted(self) -> None:
+        self.action_save()
+
+    def action_save(self) -> None:
+        if not self.is_active:
+            return
+        try:
+            self.save()
+        except TartuiError as error:
+            problem = self.query_one("#problem", Static)
+            problem.update(Content(str(error)))
+            problem.display = True
+        else:
+            self.dismiss()
+
+
+class Prompt(Dialog):
+    """Asks for one line of text."""
+
+    def __init__(self, heading: str, label: str, value: str, use: Callable[[str], None]) -> None:
+        super().__init__()
+        self.heading, self._label, self._value, self._use = heading, label, value, use
+
+    def fields(self) -> ComposeResult:
+        yield Static(Content(self._label))
+        yield Input(self._value)
+
+    def save(self) -> None:
+        self._use(self.query_one(Input).value.strip())

@@ -1,0 +1,63 @@
+"""What has been labelled, newest first, for checking and relabelling."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.text import Text
+
+from tartui.documents import Decision
+from tartui.store.ledger import Entry
+from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.screens.listing import FilteredListScreen
+from tartui.ui.widgets.lines import spread
+
+_FILTERS: dict[str, Callable[[Entry], object]] = {
+    "all": lambda entry: entry.decision or entry.note or entry.tags,
+    "relevant": lambda entry: entry.decision is Decision.RELEVANT,
+    "not relevant": lambda entry: entry.decision is Decision.IRRELEVANT,
+    "maybe": lambda entry: entry.decision is Decision.MAYBE,
+    "with notes or tags": lambda entry: entry.note or entry.tags,
+}
+
+
+class HistoryScreen(FilteredListScreen):
+    HELP = "Label again to change a decision. The earlier one stays in the project's ledger."
+    AUTO_FOCUS = "#rows"
+    BINDINGS: ClassVar = [
+        *DOCUMENT_KEYS,
+        key("f", "next_filter", "filter", "Show all, relevant, not relevant, maybe or noted", True),
+        key("slash", "focus_filter", "find", "Find by text, note, tag or reviewer", True),
+        HELP_KEY,
+        BACK_KEY,
+    ]
+    placeholder = "/ finds by text, note, tag or reviewer"
+    _filter = 0
+
+    def find(self, typed: str) -> tuple[list[int], str]:
+        name, wanted = list(_FILTERS.items())[self._filter]
+        review = self.review
+        entries = [e for e in review.ledger.newest_first() if wanted(e) and e.row < review.size]
+        if needle := typed.strip().lstrip("#").casefold():
+            matching = set(review.project.search(typed, review.size))
+            entries = [
+                e
+                for e in entries
+                if e.row in matching
+                or needle in " ".join([e.note, *e.tags]).casefold()
+                or needle == e.reviewer.casefold()
+            ]
+        return [entry.row for entry in entries], f"History: {name} ({len(entries):,})"
+
+    def describe(self, index: int) -> Text:
+        entry = self.review.ledger.latest(self.rows[index])
+        if entry is None or not (entry.tags or entry.note):
+            return super().describe(index)
+        notes = " ".join([*(f"#{tag}" for tag in entry.tags), "✎" * bool(entry.note)]).strip()
+        return spread(super().describe(index), Text(notes[:24], "cyan"), self.list.size.width - 1)
+
+    def when_empty(self) -> str:
+        return "Nothing here. Press f for another filter, or esc to go back."
+
+    def action_next_filter(self) -> None:
+        self._filter = (self._filter + 1) % len(_FILTERS)
+        self.refill()

@@ -1,0 +1,118 @@
+"""A list of documents beside a preview, narrowed by a line of text."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.timer import Timer
+from textual.widgets import Footer, Input
+
+from tartui.ui.screens.base import DocumentScreen
+from tartui.ui.widgets.lines import Panel
+from tartui.ui.widgets.reader import Reader
+from tartui.ui.widgets.row_list import RowList
+
+_TYPING_PAUSE = 0.15
+
+
+class ListScreen(DocumentScreen):
+    """Subclasses fill `rows`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[int] = []
+        self.list = RowList(self.describe, id="rows")
+        self.reader = Reader("reader")
+
+    @property
+    def row(self) -> int | None:
+        return self.rows[self.list.cursor] if self.rows else None
+
+    def describe(self, index: int) -> Text:
+        return self.list_entry(self.rows[index])
+
+    def styles_for(self, row: int) -> Mapping[str, str]:
+        return self.shell.term_styles()
+
+    def when_empty(self) -> str:
+        return ""
+
+    def show(self) -> None:
+        self.query_one("#top-bar", Panel).redraw()
+        self.list.refresh()
+        if (row := self.row) is None:
+            self.reader.say(self.when_empty())
+        else:
+            entry = self.review.ledger.latest(row)
+            self.reader.show(self.review.project.document(row), self.styles_for(row), entry)
+
+    def advance(self) -> None:
+        self.list.reset(len(self.rows), self.list.cursor + 1)
+        self.show()
+
+    def return_to(self, row: int) -> None:
+        if row in self.rows:
+            self.list.reset(len(self.rows), self.rows.index(row))
+        self.show()
+
+    def on_row_list_moved(self) -> None:
+        with self.shell.reporting():
+            self.show()
+
+    def on_screen_resume(self) -> None:
+        self.on_row_list_moved()
+
+
+class FilteredListScreen(ListScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "focus_list", show=False)]
+    placeholder = ""
+    _pause: Timer | None = None
+
+    def find(self, typed: str) -> tuple[list[int], str]:
+        """The rows for this text, and a title for the list."""
+        raise NotImplementedError
+
+    @property
+    def typed(self) -> str:
+        return self.query_one(Input).value
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar()
+        yield Input(placeholder=self.placeholder, compact=True, id="filter")
+        yield Container(self.list, self.reader, id="listing")
+        yield Footer(show_command_palette=False)
+
+    def on_mount(self) -> None:
+        self.refill()
+
+    def refill(self) -> None:
+        self._cancel_pause()
+        with self.shell.reporting():
+            self.rows, title = self.find(self.typed)
+            self.list.caption(title)
+            self.list.reset(len(self.rows))
+            self.show()
+
+    def _cancel_pause(self) -> None:
+        if self._pause:
+            self._pause.stop()
+        self._pause = None
+
+    def on_input_changed(self) -> None:
+        self._cancel_pause()
+        self._pause = self.set_timer(_TYPING_PAUSE, self.refill)
+
+    def on_input_submitted(self) -> None:
+        self.action_focus_list()
+
+    def action_focus_list(self) -> None:
+        if self._pause:
+            self.refill()
+        if self.rows:
+            self.set_focus(self.list)
+
+    def action_focus_filter(self) -> None:
+        self.set_focus(self.query_one(Input))

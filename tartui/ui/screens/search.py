@@ -1,0 +1,35 @@
+"""Full-text search, with labelling from the results."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from tartui.text import counted
+from tartui.ui.look import keyword_styles
+from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.screens.listing import FilteredListScreen
+
+SYNTAX = 'words, "a phrase", prefix*, this OR that, -without'
+
+
+class SearchScreen(FilteredListScreen):
+    HELP = f"Search finds {SYNTAX}. Enter moves to the results, where you can label."
+    AUTO_FOCUS = "#filter"
+    BINDINGS: ClassVar = [
+        *DOCUMENT_KEYS,
+        key("slash", "focus_filter", "search", "Change the search", True),
+        HELP_KEY,
+        BACK_KEY,
+    ]
+    placeholder = f"Search: {SYNTAX}"
+
+    def find(self, typed: str) -> tuple[list[int], str]:
+        rows = self.review.project.search(typed, self.review.size)
+        return rows, counted(len(rows), "result") if typed.strip() else "Results"
+
+    def styles_for(self, row: int) -> Mapping[str, str]:
+        return keyword_styles(self.typed.replace(" OR ", " "))
+
+    def when_empty(self) -> str:
+        if self.typed.strip():
+            return "No document matches. Try fewer words, or a prefix such as remind*."
+        return "Type to search, then press enter to move to the results and label them."

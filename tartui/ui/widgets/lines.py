@@ -1,0 +1,66 @@
+"""Widgets that draw Rich text line by line: no markup is parsed and no layout is redone."""
+
+from collections.abc import Callable, Sequence
+
+from rich.text import Text
+from textual.content import Content
+from textual.strip import Strip
+from textual.widget import Widget
+
+
+class Lines(Widget):
+    ALLOW_SELECT = False
+
+    def line(self, y: int) -> Text | None:
+        raise NotImplementedError
+
+    def render_line(self, y: int) -> Strip:
+        width, text = self.size.width, self.line(y)
+        if text is None:
+            return Strip.blank(width, self.rich_style)
+        if text.cell_len > width:
+            text = text.copy()
+            text.truncate(width, overflow="ellipsis")
+        console = self.app.console
+        strip = Strip(text.render(console)).adjust_cell_length(width)
+        return strip.apply_style(self.rich_style + console.get_style(text.style))
+
+    def caption(self, title: str | None = None, subtitle: str | None = None) -> None:
+        if title is not None:
+            self.border_title = Content(title)
+        if subtitle is not None:
+            self.border_subtitle = Content(subtitle)
+
+    def wrapped(self, *paragraphs: Text | str) -> list[Text]:
+        texts = (Text(p) if isinstance(p, str) else p for p in paragraphs)
+        width = max(self.size.width, 2)
+        return [line for text in texts for line in text.wrap(self.app.console, width)]
+
+
+class Panel(Lines):
+    """Shows what `draw` makes of it, and asks again only after `redraw` or a resize."""
+
+    def __init__(self, draw: "Callable[[Panel], Sequence[Text]]", id: str, title: str = "") -> None:
+        super().__init__(id=id)
+        self._draw = draw
+        self._drawn: tuple[object, Sequence[Text]] = (None, ())
+        self.caption(title)
+
+    def redraw(self) -> None:
+        self._drawn = (None, ())
+        self.refresh()
+
+    def line(self, y: int) -> Text | None:
+        if self._drawn[0] != self.size:
+            self._drawn = (self.size, self._draw(self))
+        lines = self._drawn[1]
+        if y == self.size.height - 1 < len(lines) - 1:
+            return lines[y] + Text(" …")
+        return lines[y] if y < len(lines) else None
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """One line with `right` at the far end; `left` gives way."""
+    left = left.copy()
+    left.truncate(max(width - right.cell_len - 1, 1), overflow="ellipsis", pad=True)
+    return Text.assemble(left, " ", right)
