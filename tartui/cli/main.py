@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
+from tartui.cli import simulate_review
 from tartui.cli.add import add
 from tartui.cli.demo import demo
 from tartui.cli.export import export
@@ -21,6 +22,9 @@ app = Typer(
 )
 for command in (demo, add, review, status, export):
     app.command()(command)
+simulate = Typer(no_args_is_help=True, help="Run experiments offline on labelled collections.")
+simulate.command()(simulate_review.review)
+app.add_typer(simulate, name="simulate")
 
 
 def _print_version(wanted: bool) -> None:

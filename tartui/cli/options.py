@@ -54,3 +54,16 @@ SelectionOption = Annotated[
 BalanceOption = Annotated[
     Balance | None, Option(help="How the classes are evened out.", rich_help_panel=_STRATEGY)
 ]
+
+Data = Annotated[list[Path], Argument(help="Labelled files or folders; each is one dataset.")]
+Rankers = Annotated[
+    list[str] | None, Option(help="NAME or NAME:PARAMETER=VALUE,...; repeat it to compare.")
+]
+Labels = Annotated[
+    Path | None,
+    Option(help="A CSV of the relevant pages (file,page) or ids.", rich_help_panel=_READING),
+]
+Jobs = Annotated[int | None, Option(min=1, help="Processes to use; else one a core, up to 8.")]
+Scheduler = Annotated[
+    str | None, Option(help="Run on the Dask cluster at this address.", metavar="ADDRESS")
+]

@@ -59,6 +59,7 @@ class Ranker(Protocol):
     """A dataclass whose init fields are its parameters. Subclass it for the defaults below."""
 
     summary: ClassVar[str]
+    twin: ClassVar[str] = ""  # the supervised ranker that a semi-supervised one builds on
     log_odds: ClassVar[bool] = False  # whether scores are probabilities on the logit scale
     presumes_irrelevant: ClassVar[bool] = False  # whether it copes without an irrelevant label
     grid: ClassVar[Mapping[str, Sequence[Any]]] = {}  # what `simulate tune` tries by default

@@ -1,0 +1,112 @@
+"""`tartui simulate review`."""
+
+from json import dumps
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from tartui.cli import options
+from tartui.cli.terminal import console, print_json, progress_bar, tell
+from tartui.errors import TartuiError
+from tartui.review.strategy import Balance, Selection, Strategy
+
+_USUAL_METRICS = ["wss95", "wss100", "recall_at_10", "loss", "read_at_stop", "recall_at_stop"]
+
+
+def review(
+    data: options.Data,
+    ranker: options.Rankers = None,
+    parameters: options.Parameters = None,
+    seeds: Annotated[int, Option(min=1, help="How many seeds to run.")] = 1,
+    seed: Annotated[int, Option(min=0, help="The first seed.")] = 0,
+    prior: Annotated[list[str] | None, Option(help="An id that is labelled first.")] = None,
+    query: options.Query = None,
+    batch: options.Batch = None,
+    growth: options.GrowthOption = None,
+    selection: options.SelectionOption = None,
+    balance: options.BalanceOption = None,
+    error_rate: Annotated[
+        float, Option(min=0, max=0.5, help="The share of documents that the reviewer gets wrong.")
+    ] = 0.0,
+    prices: Annotated[
+        tuple[float, float, float, float],
+        Option(help="Of a relevant and an irrelevant document, before and after the stop."),
+    ] = (1, 1, 1, 1),
+    metric: Annotated[
+        list[str] | None, Option(help="A metric to show, or 'all'. The first is tested.")
+    ] = None,
+    output: Annotated[
+        list[Path] | None,
+        Option("--output", "-o", help="Runs as .csv or .json, or curves as .png or .svg."),
+    ] = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    labels: options.Labels = None,
+    id_column: options.IdColumn = None,
+    title_column: options.TitleColumn = None,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    relevant: options.Relevant = None,
+    encoding: options.Encoding = None,
+    json: options.Json = False,
+) -> None:
+    """Replay reviews of labelled collections, and compare rankers."""
+    from tartui.cli.sources import JOBS
+    from tartui.ingest.reading import ReadOptions
+    from tartui.output import simulation_report as reports
+    from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing
+    from tartui.rankers.registry import with_parameters
+    from tartui.simulate.dataset import load_collections
+    from tartui.simulate.grid import Grid, run_grid
+    from tartui.simulate.metrics import TITLES
+    from tartui.simulate.summary import compare_rankers, summarise
+
+    metrics = list(TITLES) if metric == ["all"] else metric or _USUAL_METRICS
+    if unknown := set(metrics) - set(TITLES):
+        raise TartuiError(f"no metric '{unknown.pop()}'. Choose from: {', '.join(TITLES)}")
+    inputs = [
+        *data,
+        *(inside for path in data for inside in path.rglob("*")),
+        *filter(None, [labels]),
+    ]
+    for path in output or []:
+        check_destination(path, [*TABLE_SUFFIXES, ".json", *reports.FIGURE_SUFFIXES], inputs)
+        if path.suffix.lower() in reports.FIGURE_SUFFIXES:
+            reports.require_figures()
+    grid = Grid(
+        with_parameters(ranker or ["default"], parameters or []),
+        range(seed, seed + seeds),
+        Strategy(
+            "default", batch, growth, selection or Selection.RELEVANCE, balance or Balance.AUTO
+        ),
+        prior or (),
+        query or "",
+        error_rate,
+        prices,
+    )
+    reading = ReadOptions(
+        id_column, title_column, text_column, label_column, relevant or (), encoding
+    )
+    collections = load_collections(data, reading, labels, tell, jobs or JOBS)
+    with progress_bar("Simulating") as on_progress:
+        runs = run_grid(collections, grid, jobs or JOBS, scheduler, on_progress, tell)
+
+    summary, tests = summarise(runs), compare_rankers(runs, metrics[0])
+    results = {"runs": runs, "summary": summary, "comparisons": tests}
+    if json:
+        print_json(results)
+    else:
+        out = console()
+        shown = [*metrics, "reviewer_recall"] if error_rate and not metric else metrics
+        for part in reports.report(runs, summary, tests, shown, out.width):
+            out.print(part)
+    for path in output or []:
+        if path.suffix.lower() in reports.FIGURE_SUFFIXES:
+            reports.save_figure(runs, path)
+        elif path.suffix.lower() == ".json":
+            with replacing(path) as draft:
+                draft.write_text(dumps(results))
+        else:
+            reports.save_runs(runs, path)
+        tell(f"Wrote {path}")

@@ -1,0 +1,136 @@
+"""Simulated reviews as tables and curves."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from tartui.arrays import Floats
+from tartui.errors import TartuiError
+from tartui.output.destination import replacing, write_table
+from tartui.output.gain_plot import Curve, plot
+from tartui.simulate.grid import Run
+from tartui.simulate.metrics import TITLES
+from tartui.simulate.summary import grouped
+
+FIGURE_SUFFIXES = (".png", ".svg")
+_PERCENT_READ = np.linspace(0, 100, 501)
+_COLOURS = ["green", "blue", "yellow", "magenta", "cyan", "red"]
+
+
+def plain_table(title: str, headings: Sequence[str], words: int = 1) -> Table:
+    """A table whose first `words` columns are text and whose others are figures."""
+    table = Table(title=Text(title, "bold"), title_justify="left", box=box.SIMPLE_HEAD)
+    table.pad_edge, table.collapse_padding, table.show_edge = False, True, False
+    table.min_width = len(title)
+    for position, heading in enumerate(headings):
+        table.add_column(heading, justify="left" if position < words else "right", overflow="fold")
+    return table
+
+
+def _mean_and_sd(figure: dict[str, Any]) -> str:
+    digits = 0 if abs(figure["mean"]) >= 10 else 3
+    spread = "" if figure["sd"] is None else f" ± {figure['sd']:,.{digits}f}"
+    return f"{figure['mean']:,.{digits}f}{spread}"
+
+
+def report(
+    runs: Sequence[Run],
+    summary: Sequence[dict[str, Any]],
+    tests: Sequence[dict[str, Any]],
+    metrics: Sequence[str],
+    width: int,
+) -> Iterator[RenderableType]:
+    by_dataset = grouped(runs)
+    for dataset, group in groupby(summary, lambda row: row["dataset"]):
+        rows, title = list(group), dataset
+        if dataset in by_dataset:
+            run = next(iter(by_dataset[dataset].values()))[0]
+            title += f": {run['relevant']:,} relevant of {run['documents']:,}"
+        cells = [[_mean_and_sd(row[metric]) for metric in metrics] for row in rows]
+        room = width - max(6, *(len(row["ranker"]) for row in rows))
+        fitting = max(1, room // (2 + max(12, *(len(cell) for line in cells for cell in line))))
+        for start in range(0, len(metrics), fitting):
+            headings = [TITLES[metric] for metric in metrics[start : start + fitting]]
+            table = plain_table("" if start else title, ["Ranker", *headings])
+            for row, line in zip(rows, cells, strict=True):
+                table.add_row(Text(row["ranker"]), *line[start : start + fitting])
+            yield from (table, "")
+        if own := [test for test in tests if test["dataset"] == dataset]:
+            yield from (_test_table(own), "")
+        if dataset in by_dataset:
+            yield from _terminal_curves(by_dataset[dataset], min(width, 100))
+            yield ""
+
+
+def _test_table(tests: Sequence[dict[str, Any]]) -> Table:
+    headings = ["Ranker", "Against", "Higher", "Lower", "Tied", "p"]
+    table = plain_table(f"Wilcoxon signed-rank test on {TITLES[tests[0]['metric']]}", headings, 2)
+    for test in tests:
+        counts = (str(test[name]) for name in ("higher", "lower", "tied"))
+        table.add_row(Text(test["ranker"]), Text(test["baseline"]), *counts, f"{test['p']:.3f}")
+    return table
+
+
+def mean_recall(runs: Sequence[Run]) -> Floats:
+    """Percent found at each step of `_PERCENT_READ`, averaged over the seeds."""
+    read = _PERCENT_READ * runs[0]["documents"] / 100
+    found = [np.searchsorted(run["found_at"], read, side="right") for run in runs]
+    return np.asarray(100 * np.mean(found, axis=0) / runs[0]["relevant"])
+
+
+def _terminal_curves(rankers: dict[str, list[Run]], width: int) -> list[Text]:
+    curves, legend = [Curve(_PERCENT_READ, _PERCENT_READ, "dim", dotted=True)], []
+    for number, ((ranker, runs), colour) in enumerate(zip(rankers.items(), cycle(_COLOURS))):
+        letter, place = chr(ord("a") + number % 26), 5 + 55 * (number + 0.5) / len(rankers)
+        curves.append(Curve(_PERCENT_READ, mean_recall(runs), colour, marks=[(place, letter)]))
+        legend.append(Text(f"{letter} {ranker}", colour))
+    caption = Text("  ").join(
+        [Text("Found against read:", "dim"), *legend, Text("⠄⠄ random", "dim")]
+    )
+    return [*plot(curves, 100, 100, width, 11, "%"), caption]
+
+
+def require_figures() -> None:
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError as error:
+        raise TartuiError(
+            'figures need Matplotlib: pip install ".[plot]" in tartui\'s folder'
+        ) from error
+
+
+def save_figure(runs: Sequence[Run], path: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    datasets = grouped(runs)
+    across = int(np.ceil(len(datasets) ** 0.5))
+    down = -(-len(datasets) // across)
+    with rc_context({"text.parse_math": False}), replacing(path) as draft:
+        figure = Figure((5 * across + 2, 3.6 * down), layout="constrained")
+        for place, (dataset, rankers) in enumerate(datasets.items(), 1):
+            axes = figure.add_subplot(down, across, place)
+            axes.plot([0, 100], [0, 100], ":", color="grey", label="random order")
+            for number, (ranker, same) in enumerate(rankers.items()):
+                dashes = "-" if number < 10 else "--"
+                axes.plot(_PERCENT_READ, mean_recall(same), dashes, label=ranker)
+            axes.set(title=dataset, xlabel="Read (%)", ylabel="Relevant found (%)", xlim=(0, 100))
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper", frameon=False)
+        figure.savefig(draft, dpi=150)
+
+
+def save_runs(runs: Sequence[Run], path: Path) -> None:
+    """A row for each run, without its order."""
+    rows = [
+        {name: value for name, value in run.items() if name not in ("order", "found_at", "stops")}
+        | {f"stop_{rule}": read for rule, read in run["stops"].items()}
+        for run in runs
+    ]
+    write_table(path, {name: name for name in rows[0]}, rows)

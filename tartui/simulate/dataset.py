@@ -1,0 +1,120 @@
+"""Labelled collections, read without making a project."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from tartui.arrays import Mask
+from tartui.documents import Decision, Document
+from tartui.errors import TartuiError
+from tartui.features.collection import Features
+from tartui.features.corpus import tokenise
+from tartui.ingest.files import assign_ids, find_files, read_files
+from tartui.ingest.label_list import read_label_list
+from tartui.ingest.reading import Reading, ReadOptions
+from tartui.store.project import require_column
+from tartui.text import counted, one_line
+
+Tell = Callable[[str], None]
+
+
+@dataclass
+class Collection:
+    """The documents of one file, or of all files in a folder."""
+
+    name: str
+    documents: list[Document]
+    labels: list[Decision | None]
+    columns: list[str]
+    digest: str
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return [document.id for document in self.documents]
+
+    @cached_property
+    def features(self) -> Features:
+        documents = self.documents
+        pages = [document.page or 0 for document in documents]
+        return Features(lambda: tokenise((d.title, d.text) for d in documents), pages)
+
+    def column(self, name: str) -> list[str]:
+        require_column(name, self.columns, self.name)
+        return [document.value(name) for document in self.documents]
+
+    def truth(self) -> Mask:
+        """Which documents are relevant; both classes must occur and none may be undecided."""
+        undecided = [
+            document_id
+            for document_id, label in zip(self.ids, self.labels, strict=True)
+            if label not in (Decision.RELEVANT, Decision.IRRELEVANT)
+        ]
+        if len(undecided) == len(self.ids):
+            raise TartuiError(
+                f"{self.name}: no labels found. Name their column with --label-column (and the "
+                "relevant value with --relevant), or list the relevant pages with --labels"
+            )
+        if undecided:
+            raise TartuiError(
+                f"{self.name}: {counted(len(undecided), 'unlabelled record')} "
+                f"(id {', '.join(undecided[:5])}). A simulation needs a label for each"
+            )
+        truth = np.array([label is Decision.RELEVANT for label in self.labels])
+        if truth.all() or not truth.any():
+            only = "relevant" if truth.all() else "irrelevant"
+            raise TartuiError(
+                f"{self.name}: every record is {only}. A simulation needs both classes"
+            )
+        return truth
+
+
+def load_collections(
+    paths: Sequence[Path],
+    options: ReadOptions,
+    label_list: Path | None = None,
+    tell: Tell = lambda message: None,
+    jobs: int = 1,
+) -> list[Collection]:
+    """Each table or folder is one collection; PDFs that are named one by one make one together."""
+    pdfs = [path for path in paths if path.suffix.lower() == ".pdf"]
+    groups = [[path] for path in dict.fromkeys(paths) if path not in pdfs] + [pdfs] * bool(pdfs)
+    names = [group[0].resolve().name if group[0].is_dir() else group[0].stem for group in groups]
+    collections = []
+    for group, name in zip(groups, names, strict=True):
+        distinct = one_line(name if names.count(name) == 1 else str(group[0]))
+        collection = _load(distinct, group, options, label_list, tell, jobs)
+        if label_list:
+            collection = replace(
+                collection, labels=read_label_list(label_list, collection.documents)
+            )
+        collections.append(collection)
+    return collections
+
+
+def _load(
+    name: str, paths: list[Path], options: ReadOptions, skip: Path | None, tell: Tell, jobs: int
+) -> Collection:
+    files = [f for f in find_files(paths) if not skip or f.path.resolve() != skip.resolve()]
+    read_files(files, options, jobs=jobs)
+    readings: list[Reading] = [file.reading for file in files if file.reading]
+    if not readings or any(file.named and file.problem for file in files):
+        problems = [file.describe() for file in files if not file.reading]
+        raise TartuiError("\n".join(problems) or f"{name}: no documents")
+    taken: set[str] = set()
+    for file in files:
+        if file.reading:
+            assign_ids(file.reading, taken)
+            file.added = len(file.reading.documents)
+        if file.noteworthy:
+            tell(file.describe())
+    return Collection(
+        name,
+        [document for reading in readings for document in reading.documents],
+        [label for reading in readings for label in reading.labels],
+        list(dict.fromkeys(column for reading in readings for column in reading.columns)),
+        hashlib.sha256(repr(([file.digest for file in files], options)).encode()).hexdigest(),
+    )

@@ -1,0 +1,97 @@
+"""Datasets × rankers × seeds."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from importlib.metadata import version
+from typing import Any
+
+from tartui.errors import TartuiError
+from tartui.ingest.files import OnProgress
+from tartui.rankers.registry import with_parameters
+from tartui.review.strategy import Strategy
+from tartui.simulate.checkpoint import Checkpoint
+from tartui.simulate.dataset import Collection, Tell
+from tartui.simulate.run import Plan, draw_priors, run_review
+from tartui.simulate.workers import Material, perform_all
+
+Run = dict[str, Any]
+MAX_RUNS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Every ranker meets the same priors and the same mistakes for a given seed."""
+
+    rankers: Sequence[str] = ("default",)
+    seeds: Sequence[int] = (0,)
+    strategy: Strategy = field(default_factory=Strategy)
+    priors: Sequence[str] = ()
+    query: str = ""
+    error_rate: float = 0.0
+    prices: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
+
+
+def run_grid(
+    collections: Sequence[Collection],
+    grid: Grid,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    on_progress: OnProgress = lambda done, total: None,
+    tell: Tell = lambda message: None,
+) -> list[Run]:
+    """The runs in the grid's order, however and wherever they were computed."""
+    rankers = with_parameters(grid.rankers)
+    if len(collections) * len(rankers) * len(grid.seeds) > MAX_RUNS:
+        raise TartuiError(f"the grid is over the limit of {MAX_RUNS:,} runs")
+    tasks: list[tuple[Material, Plan]] = []
+    owners: list[Collection] = []
+    for collection in collections:
+        material, named = Material.of(collection, rankers), _rows_of(collection, grid.priors)
+        for ranker in rankers:
+            for seed in grid.seeds:
+                priors = named if named or grid.query else draw_priors(material.truth, seed)
+                strategy = replace(grid.strategy, ranker=ranker, seed=seed)
+                plan = Plan(strategy, priors, grid.query, grid.error_rate, grid.prices)
+                tasks.append((material, plan))
+                owners.append(collection)
+
+    checkpoint = Checkpoint(_key(tasks))
+    results = checkpoint.load()
+    if results:
+        tell(f"Resuming: {len(results):,} of {len(tasks):,} runs were finished")
+    waiting = {number: task for number, task in enumerate(tasks) if number not in results}
+    on_progress(len(results), len(tasks))
+    for number, result in perform_all(run_review, waiting, jobs, scheduler):
+        results[number] = result
+        if len(results) < len(tasks):
+            checkpoint.add(number, result)
+        on_progress(len(results), len(tasks))
+    checkpoint.discard()
+    return [
+        {
+            "dataset": owner.name,
+            "ranker": plan.strategy.ranker,
+            "seed": plan.strategy.seed,
+            "documents": len(material.truth),
+            "relevant": int(material.truth.sum()),
+            "priors": [owner.ids[row] for row in plan.priors],
+            **results[number],
+            "order": [owner.ids[row] for row in results[number]["order"]],
+        }
+        for number, (owner, (material, plan)) in enumerate(zip(owners, tasks, strict=True))
+    ]
+
+
+def _rows_of(collection: Collection, ids: Sequence[str]) -> tuple[int, ...]:
+    for document_id in ids:
+        if document_id not in collection.ids:
+            raise TartuiError(f"{collection.name}: no document with the id '{document_id}'")
+    return tuple(map(collection.ids.index, dict.fromkeys(ids)))
+
+
+def _key(tasks: Sequence[tuple[Material, Plan]]) -> str:
+    digest = hashlib.sha256(version("tartui").encode())
+    for material, plan in tasks:
+        digest.update(repr((material.digest, plan)).encode() + material.truth.tobytes())
+    return digest.hexdigest()[:24]

@@ -1,0 +1,72 @@
+"""Means over seeds, and paired tests between rankers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from tartui.rankers.registry import RANKERS
+from tartui.simulate.grid import Run
+from tartui.simulate.metrics import TITLES
+
+ALL = "all datasets"
+
+
+def grouped(runs: Sequence[Run]) -> dict[str, dict[str, list[Run]]]:
+    """Runs by dataset and ranker, in the grid's order."""
+    groups: dict[str, dict[str, list[Run]]] = defaultdict(lambda: defaultdict(list))
+    for run in runs:
+        groups[run["dataset"]][run["ranker"]].append(run)
+    return groups
+
+
+def _samples(runs: Sequence[Run], metric: str) -> dict[str, dict[str, list[float]]]:
+    """A value for each seed; over all datasets, one for each dataset, as its seeds are alike."""
+    samples = {
+        dataset: {ranker: [run[metric] for run in same] for ranker, same in rankers.items()}
+        for dataset, rankers in grouped(runs).items()
+    }
+    if len(samples) > 1:
+        each = list(samples.values())
+        samples[ALL] = {ranker: [float(np.mean(s[ranker])) for s in each] for ranker in each[0]}
+    return samples
+
+
+def summarise(runs: Sequence[Run]) -> list[dict[str, Any]]:
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    for metric in TITLES:
+        for dataset, rankers in _samples(runs, metric).items():
+            for ranker, values in rankers.items():
+                row = rows.setdefault((dataset, ranker), {"dataset": dataset, "ranker": ranker})
+                spread = float(np.std(values, ddof=1)) if len(values) > 1 else None
+                row[metric] = {"mean": float(np.mean(values)), "sd": spread}
+    return list(rows.values())
+
+
+def paired_test(values: Sequence[float], baseline: Sequence[float]) -> dict[str, Any]:
+    """Two-sided Wilcoxon signed-rank test; tied pairs are dropped, as Wilcoxon did."""
+    from scipy.stats import wilcoxon
+
+    differences = np.round(np.subtract(values, baseline), 12)
+    untied = differences[differences != 0]
+    return {
+        "higher": int((untied > 0).sum()),
+        "lower": int((untied < 0).sum()),
+        "tied": len(differences) - len(untied),
+        "p": float(wilcoxon(untied).pvalue) if len(untied) > 1 else 1.0,
+    }
+
+
+def compare_rankers(runs: Sequence[Run], metric: str = "wss95") -> list[dict[str, Any]]:
+    """Each ranker against the first, and against its supervised twin if that ran too."""
+    tests = []
+    for dataset, samples in _samples(runs, metric).items():
+        first, *others = samples
+        for ranker in others:
+            twin = RANKERS[ranker.partition(":")[0]].twin
+            for baseline in dict.fromkeys([first, twin if twin in samples else first]):
+                names = {"dataset": dataset, "ranker": ranker, "baseline": baseline}
+                test = paired_test(samples[ranker], samples[baseline])
+                tests.append({**names, "metric": metric, **test})
+    return tests

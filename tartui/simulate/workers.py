@@ -1,0 +1,91 @@
+"""Running tasks on a collection's features: here, in local processes or on a Dask cluster."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from tartui.arrays import Ints, Mask
+from tartui.errors import TartuiError
+from tartui.features.collection import Features
+from tartui.features.corpus import Corpus
+from tartui.rankers.registry import make_ranker
+from tartui.simulate.dataset import Collection
+
+Work = Callable[[Features, Mask, Mapping[str, Sequence[str]], Any], dict[str, Any]]
+
+_CONNECT_SECONDS = 10
+# liblinear's random state and BLAS's thread count belong to the process, not the thread.
+_ONE_AT_A_TIME = threading.Lock()
+_latest: dict[str, Features] = {}
+
+
+@dataclass(frozen=True)
+class Material:
+    """All that a worker needs of a collection. It travels with each task, so none is lost."""
+
+    digest: str
+    corpus: Corpus
+    pages: Ints
+    truth: Mask
+    columns: dict[str, list[str]]
+
+    @classmethod
+    def of(cls, collection: Collection, rankers: Sequence[str]) -> "Material":
+        """Raises if the collection cannot be simulated with these rankers."""
+        truth = collection.truth()
+        columns: dict[str, list[str]] = {}
+        for ranker in map(make_ranker, rankers):
+            columns |= {name: collection.column(name) for name in ranker.columns()}
+            ranker.check(columns, simulated=True)
+        features = collection.features
+        return cls(collection.digest, features.corpus, features.pages, truth, columns)
+
+
+def _perform(work: Work, number: int, material: Material, plan: Any) -> tuple[int, dict[str, Any]]:
+    with _ONE_AT_A_TIME, threadpool_limits(1):
+        if material.digest not in _latest:
+            _latest.clear()
+            _latest[material.digest] = Features(lambda: material.corpus, material.pages)
+        return number, work(_latest[material.digest], material.truth, material.columns, plan)
+
+
+def perform_all(
+    work: Work, tasks: Mapping[int, tuple[Material, Any]], jobs: int, scheduler: str | None = None
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Results as they finish. Keep a collection's tasks together: a worker holds one only."""
+    if not scheduler and min(jobs, len(tasks)) <= 1:
+        yield from (_perform(work, number, *task) for number, task in tasks.items())
+        _latest.clear()
+        return
+    from joblib import Parallel, delayed, parallel_config
+
+    with ExitStack() as stack:
+        if scheduler:
+            client = stack.enter_context(_dask_client(scheduler))
+            stack.enter_context(parallel_config("dask", client=client))
+        workers = -1 if scheduler else min(jobs, len(tasks))
+        parallel = Parallel(workers, return_as="generator_unordered", batch_size=1)
+        try:
+            yield from parallel(delayed(_perform)(work, n, *task) for n, task in tasks.items())
+        except TartuiError:
+            raise
+        except Exception as error:  # joblib and Dask each have several errors for a lost worker
+            cause = str(error).strip().split("\n")[0] or type(error).__name__
+            raise TartuiError(f"the workers failed: {cause}") from error
+
+
+def _dask_client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise TartuiError(
+            '--scheduler needs Dask: pip install ".[dask]" in tartui\'s folder'
+        ) from error
+    try:
+        return Client(address, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise TartuiError(f"no Dask scheduler answers at {address}") from error
