@@ -10,6 +10,7 @@ from tartui.cli import simulate_review
 from tartui.cli.add import add
 from tartui.cli.demo import demo
 from tartui.cli.export import export
+from tartui.cli.rankers import rankers
 from tartui.cli.review import review
 from tartui.cli.status import status
 from tartui.cli.terminal import tell
@@ -20,7 +21,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, add, review, status, export):
+for command in (demo, add, review, status, export, rankers):
     app.command()(command)
 simulate = Typer(no_args_is_help=True, help="Run experiments offline on labelled collections.")
 simulate.command()(simulate_review.review)

@@ -10,7 +10,7 @@ from scipy import sparse
 from tartui.arrays import Floats, Ints, Sparse
 from tartui.features import matrices
 from tartui.features.cache import Cache
-from tartui.features.corpus import Corpus
+from tartui.features.corpus import Corpus, stemmed
 from tartui.features.latent import nearest_neighbours, topic_basis, unit_vectors
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ _TEXT_SHARE, _TITLE_SHARE = 0.68, 0.28
 
 
 class Features:
-    """In every sparse matrix here, column t < len(corpus.terms) stands for term t."""
+    """A sparse matrix's first columns are the terms of `words` or of `stems`, in order."""
 
     def __init__(
         self, corpus: Callable[[], Corpus], pages: Sequence[int] | Ints, cache: Cache | None = None
@@ -52,54 +52,64 @@ class Features:
         return cast(T, self._built[name])
 
     @property
-    def corpus(self) -> Corpus:
-        return self.derived("corpus", self._tokenise)
+    def words(self) -> Corpus:
+        """Whole words, stop words too: what the papers' rankers learn from."""
+        return self.derived("words", self._tokenise)
 
     @property
-    def counts(self) -> Sparse:
-        return self.derived("counts", lambda: matrices.term_counts(self.corpus))
-
-    @property
-    def idf(self) -> Floats:
-        return self.derived("idf", lambda: matrices.smooth_idf(self.counts))
+    def word_counts(self) -> Sparse:
+        return self.derived("word-counts", lambda: matrices.term_counts(self.words))
 
     @property
     def tfidf(self) -> Sparse:
-        """Single terms, (1 + ln tf) × idf, in rows of length 1."""
-        return self.derived("tfidf", lambda: matrices.tfidf(self.counts, self.idf), on_disk=False)
+        """Whole words, (1 + ln tf) × idf, in rows of length 1."""
+        return self.derived("tfidf", lambda: matrices.tfidf(self.word_counts), on_disk=False)
+
+    @property
+    def stems(self) -> Corpus:
+        return self.derived("stems", lambda: stemmed(self.words))
+
+    @property
+    def stem_counts(self) -> Sparse:
+        return self.derived("stem-counts", lambda: matrices.term_counts(self.stems))
 
     @property
     def pairs(self) -> Ints:
-        return self.derived("pairs", lambda: matrices.repeated_pairs(self.corpus))
+        return self.derived("pairs", lambda: matrices.repeated_pairs(self.stems))
 
     @property
     def blend(self) -> Sparse:
-        """Terms and term pairs beside the title's terms: its dot product is a sum of cosines."""
+        """Stems and their pairs beside the title's stems: its dot product is a sum of cosines."""
         return self.derived("blend", self._blend)
 
     def _blend(self) -> Sparse:
-        corpus = self.corpus
-        text = sparse.hstack([self.counts, matrices.pair_counts(corpus, self.pairs)], format="csr")
+        corpus = self.stems
+        text = sparse.hstack(
+            [self.stem_counts, matrices.pair_counts(corpus, self.pairs)], format="csr"
+        )
         title = matrices.term_counts(corpus, corpus.title_mask())
         parts = []
         for counts, share in ((text, _TEXT_SHARE), (title, _TITLE_SHARE)):
-            parts.append(matrices.tfidf(counts, matrices.smooth_idf(counts)))
+            parts.append(matrices.tfidf(counts))
             parts[-1].data *= share**0.5
         return sparse.hstack(parts, format="csr")
 
     @property
     def topics(self) -> Floats:
         """Each document's direction among the latent topics."""
-        return self.derived(
-            "topics", lambda: unit_vectors(self.tfidf @ topic_basis(self.tfidf, TOPICS))
-        )
+
+        def build() -> Floats:
+            weights = matrices.tfidf(self.stem_counts)
+            return unit_vectors(weights @ topic_basis(weights, TOPICS))
+
+        return self.derived("topics", build)
 
     @property
     def neighbours(self) -> Sparse:
         """Each row averages over that document's nearest neighbours, by similarity."""
 
         def build() -> Sparse:
-            text = self.blend[:, : -self.counts.shape[1]]
+            text = self.blend[:, : -self.stem_counts.shape[1]]
             return matrices.averaging(nearest_neighbours(text, NEIGHBOURS))
 
         return self.derived("neighbours", build)

@@ -8,9 +8,10 @@ from functools import cached_property
 from itertools import count
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tartui.arrays import Ints
-from tartui.features.words import term_of, terms_in
+from tartui.features.words import term_of, terms_in, words_in
 
 # Lower-cases ASCII and blanks its punctuation; the bytes of other characters pass through.
 _ASCII_FOLD = bytes(
@@ -35,7 +36,7 @@ class Corpus:
         return {term: number for number, term in enumerate(self.terms)}
 
     def encode(self, title: str, text: str) -> "Corpus":
-        """One outside document in this vocabulary; terms that it lacks are left out."""
+        """One outside document in this corpus's stems; those that it lacks are left out."""
         known = self.term_ids
         head, body = ([known[t] for t in terms_in(part) if t in known] for part in (title, text))
         bounds = np.array([0, len(head), len(head) + len(body)])
@@ -47,10 +48,10 @@ class Corpus:
 
 
 def tokenise(documents: Iterable[tuple[str, str]]) -> Corpus:
-    """Tokenise (title, text) pairs.
+    """(title, text) pairs as lower-case words.
 
-    The text is only cut at ASCII punctuation, in C. Unicode word breaks, folding and stemming
-    then run once for each distinct chunk, and NumPy puts the resulting terms in its places.
+    The text is only cut at ASCII punctuation, in C. Unicode word breaks then run once for each
+    distinct chunk, and NumPy puts the resulting words in its places.
     """
     chunk_ids: defaultdict[bytes, int] = defaultdict(count().__next__)
     stream, ends = array("i"), [0]
@@ -60,18 +61,26 @@ def tokenise(documents: Iterable[tuple[str, str]]) -> Corpus:
             stream.fromlist(list(map(chunk_ids.__getitem__, chunks)))
             ends.append(len(stream))
 
+    distinct = (chunk.decode() for chunk in chunk_ids)
+    return _rewritten(stream, ends, ([c] if c.isascii() else words_in(c) for c in distinct))
+
+
+def stemmed(words: Corpus) -> Corpus:
+    """The same documents as stems, without stop words."""
+    return _rewritten(words.tokens, words.bounds, ([term_of(word)] for word in words.terms))
+
+
+def _rewritten(tokens: ArrayLike, bounds: ArrayLike, replacements: Iterable[list[str]]) -> Corpus:
+    """Put the i-th list of replacements, less empty strings, wherever token i stands."""
     term_ids: defaultdict[str, int] = defaultdict(count().__next__)
     expansions, sizes = array("i"), array("i")
-    for chunk in chunk_ids:
-        word = chunk.decode()
-        terms = [term_of(word)] if chunk.isascii() else terms_in(word)
+    for terms in replacements:
         ids = [term_ids[term] for term in terms if term]
         expansions.fromlist(ids)
         sizes.append(len(ids))
-
-    chunk_sizes, places = np.asarray(sizes), np.asarray(stream)
-    lengths = chunk_sizes[places]
+    counts, places = np.asarray(sizes), np.asarray(tokens)
+    lengths = counts[places]
     offsets = np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
-    shift = (np.cumsum(chunk_sizes) - chunk_sizes)[places] - offsets[:-1]
-    picks = np.repeat(shift, lengths) + np.arange(offsets[-1])
-    return Corpus(np.asarray(expansions)[picks], offsets[ends], list(term_ids))
+    picks = np.repeat((np.cumsum(counts) - counts)[places] - offsets[:-1], lengths)
+    picks += np.arange(len(picks))
+    return Corpus(np.asarray(expansions)[picks], offsets[np.asarray(bounds)], list(term_ids))

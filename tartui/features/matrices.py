@@ -94,8 +94,8 @@ def strongest_in_rows(matrix: Sparse, count: int) -> Sparse:
     return sparse.csr_matrix((matrix.data[keep], matrix.indices[keep], starts), matrix.shape)
 
 
-def tfidf(counts: Sparse, idf: Floats) -> Sparse:
-    return unit_rows(log_weighted(counts, idf))
+def tfidf(counts: Sparse) -> Sparse:
+    return unit_rows(log_weighted(counts, smooth_idf(counts)))
 
 
 def averaging(weights: Sparse) -> Sparse:

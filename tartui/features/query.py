@@ -37,7 +37,7 @@ def bm25(features: Features, query: str) -> Floats:
     """BM25 over the query's terms and term pairs, scaled so that the best document scores 1."""
 
     def build() -> Floats:
-        corpus, phrases = features.corpus, phrases_in(query)
+        corpus, phrases = features.stems, phrases_in(query)
         terms = [(term,) for phrase in phrases for term in phrase]
         pairs = [pair for phrase in phrases for pair in pairwise(phrase)]
         lengths = np.diff(corpus.bounds[::2])
@@ -58,7 +58,7 @@ def diverse_order(features: Features, seed: int) -> Floats:
     def build() -> Floats:
         rng, topics = np.random.default_rng(seed), features.topics
         size = len(topics)
-        worded = np.diff(features.corpus.bounds[::2]) > 0
+        worded = np.diff(features.stems.bounds[::2]) > 0
         closeness, region = np.full(size, -1.0), np.zeros(size, int)
         for stratum in range(_STRATA):  # k-means++ seeding
             chance = np.maximum(1 - closeness, 0) ** 2 * worded + 1e-12

@@ -33,8 +33,8 @@ _STEMMER_LOCK = threading.Lock()  # a Snowball stemmer holds state between calls
 
 @lru_cache(maxsize=65_536)
 def term_of(word: str) -> str:
-    """The index term of a word, or "" for a stop word."""
-    folded = word.casefold()
+    """The stem that a word is indexed under, or "" for a stop word."""
+    folded = word.lower()
     if not word.isascii():
         folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
     if folded in STOP_WORDS:
@@ -43,23 +43,26 @@ def term_of(word: str) -> str:
         return str(_STEMMER.stemWord(folded))
 
 
-def term_spans(text: str) -> Iterator[tuple[int, int, str]]:
-    """Start, end and term of each indexed word; unspaced scripts give character pairs."""
+def word_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each word starts and ends; unspaced scripts give pairs of characters."""
     for match in _WORD.finditer(text):
         start, end = match.span()
         if match[1] is None:
-            if term := term_of(match[0]):
-                yield start, end, term
+            yield start, end
             continue
         for at in range(start, end):
             if end - start == 1 or _HAN.match(text, at):
-                yield at, at + 1, text[at]
+                yield at, at + 1
             if at + 1 < end:
-                yield at, at + 2, text[at : at + 2]
+                yield at, at + 2
+
+
+def words_in(text: str) -> list[str]:
+    return [text[start:end].lower() for start, end in word_spans(text)]
 
 
 def terms_in(text: str) -> list[str]:
-    return [term for _, _, term in term_spans(text)]
+    return [term for word in words_in(text) if (term := term_of(word))]
 
 
 def phrases_in(keywords: str) -> list[list[str]]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tartui.documents import Decision
+from tartui.lists import holds_any, spelling, split_list
 from tartui.text import counted
 
 _SPELLINGS = {
@@ -19,24 +20,6 @@ _MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in 
 _NO_LABEL = {"", "na", "n/a", "nan", "null", "none", "unread", "unlabelled", "unlabeled", "-"}
 
 
-def _spelling(cell: str) -> str:
-    word = re.sub(r"(?<=\w)[\s_-]+(?=\w)", " ", cell.strip().casefold())
-    return re.sub(r"(?<=\d)[.,]0+$", "", word)
-
-
-def split_list(cell: str) -> list[str]:
-    """The items of a cell such as "coffee; cocoa", "a|b" or "['a', 'b']"."""
-    return [item for part in re.split(r"[,;|\n]", cell) if (item := part.strip(" \t[]'\""))]
-
-
-def holds_any(cell: str, values: Sequence[str], spaced: bool = True) -> bool:
-    """Whether the cell is, or lists, one of the values. `spaced` lets spaces separate items."""
-    items = [cell, *split_list(cell)]
-    if spaced and len(items) == 2:
-        items += cell.split()
-    return not {_spelling(item) for item in items}.isdisjoint(map(_spelling, values))
-
-
 def labels_by_value(cells: Sequence[str], relevant: Sequence[str]) -> list[Decision | None]:
     """Relevant where a cell is or lists one of the values, irrelevant elsewhere.
 
@@ -44,20 +27,20 @@ def labels_by_value(cells: Sequence[str], relevant: Sequence[str]) -> list[Decis
     labels it is an unlabelled document, and "not relevant" is no list that holds "relevant".
     """
     distinct = set(cells)
-    plain = all(_spelling(c) in _MEANINGS or _spelling(c) in {*_NO_LABEL, "-1"} for c in distinct)
+    plain = all(spelling(c) in _MEANINGS or spelling(c) in {*_NO_LABEL, "-1"} for c in distinct)
     spaced = not plain and not any(len(split_list(cell)) > 1 for cell in distinct)
     meanings: dict[str, Decision | None] = {}
     for cell in distinct:
-        negated = _spelling(cell).startswith(("not ", "non ", "no "))
+        negated = spelling(cell).startswith(("not ", "non ", "no "))
         hit = holds_any(cell, relevant, spaced and not negated)
-        unlabelled = plain and _spelling(cell) in _NO_LABEL
+        unlabelled = plain and spelling(cell) in _NO_LABEL
         meanings[cell] = Decision.RELEVANT if hit else None if unlabelled else Decision.IRRELEVANT
     return [meanings[cell] for cell in cells]
 
 
 def clear_labels(cells: Sequence[str], column: str) -> tuple[list[Decision | None], list[str]]:
     """The labels whose meaning is beyond doubt, and notes on the rest."""
-    spellings = {cell: _spelling(cell) for cell in set(cells)}
+    spellings = {cell: spelling(cell) for cell in set(cells)}
     tally = Counter(spellings[cell] for cell in cells if spellings[cell] not in _NO_LABEL)
     unclear = {word: count for word, count in tally.items() if word not in _MEANINGS}
     examples = ", ".join(f"'{word[:30]}'" for word in list(unclear)[:3])

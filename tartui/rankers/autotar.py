@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from tartui.features.collection import Features
 from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.rankers.linear import linear_fit
 
 
 @dataclass
@@ -20,5 +21,4 @@ class AutoTar(Ranker):
 
         model = LogisticRegression(C=self.C, solver="liblinear", random_state=0)
         model.fit(features.tfidf[evidence.rows], evidence.relevant, evidence.weights)
-        weights = model.coef_[0].astype("float32")
-        return Fit(features.tfidf @ weights + model.intercept_[0], weights)
+        return linear_fit(features.tfidf, model.coef_[0], float(model.intercept_[0]))

@@ -49,10 +49,11 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Fit:
-    """A score for every document, 0 on the boundary, and what each term speaks for."""
+    """A score for every document, 0 on the boundary, and what each word or stem speaks for."""
 
     scores: Floats
     term_weights: Floats | None = None
+    stemmed: bool = False
 
 
 class Ranker(Protocol):

@@ -24,7 +24,7 @@ class Default(Ranker):
     topics: float = parameter(0.05, "weight of the latent topics", low=0)
     neighbours: float = parameter(0.5, "weight of the nearest neighbours' mean score", low=0)
     pages: float = parameter(0.3, "bonus for a page next to a relevant one", low=0)
-    query: float = parameter(0.5, "weight of the criteria and keywords, fading with finds", low=0)
+    query: float = parameter(2.0, "weight of the criteria and keywords, fading with finds", low=0)
     _ridge: DualRidge | None = field(default=None, init=False, repr=False, compare=False)
 
     def fit(self, features: Features, evidence: Evidence) -> Fit:
@@ -45,7 +45,7 @@ class Default(Ranker):
         scores[found[features.pages[found] > 1] - 1] += gap * self.pages
         following = found[found + 1 < len(features)] + 1
         scores[following[features.pages[following] > 1]] += gap * self.pages
-        return Fit(scores - middle, weights)
+        return Fit(scores - middle, weights, stemmed=True)
 
     def _weights(self, evidence: Evidence) -> Floats:
         if evidence.weights is not None:

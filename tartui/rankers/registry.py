@@ -9,11 +9,41 @@ from typing import Any
 from tartui.errors import TartuiError
 from tartui.rankers.autotar import AutoTar
 from tartui.rankers.base import Ranker
+from tartui.rankers.bmi import Bmi
+from tartui.rankers.combitar import CombiTar
 from tartui.rankers.default import Default
+from tartui.rankers.em_nb import EmNaiveBayes
+from tartui.rankers.em_subtopics import EmSubtopics
+from tartui.rankers.keywords import Keywords
+from tartui.rankers.label_spreading import LabelSpreading
+from tartui.rankers.mean_s3vm import MeanS3vm
+from tartui.rankers.nb import NaiveBayes
+from tartui.rankers.random import Random
+from tartui.rankers.rank_svm import RankSvm
+from tartui.rankers.self_training import SelfTraining
+from tartui.rankers.svm import Svm
+from tartui.rankers.three_class_svm import ThreeClassSvm
+from tartui.rankers.tsvm import Tsvm
+from tartui.rankers.tsvm_meta import TsvmMeta
 
 RANKERS: dict[str, Any] = {
     "default": Default,
     "autotar": AutoTar,
+    "nb": NaiveBayes,
+    "svm": Svm,
+    "bmi": Bmi,
+    "keywords": Keywords,
+    "random": Random,
+    "em-nb": EmNaiveBayes,
+    "em-subtopics": EmSubtopics,
+    "self-training": SelfTraining,
+    "label-spreading": LabelSpreading,
+    "combitar": CombiTar,
+    "mean-s3vm": MeanS3vm,
+    "tsvm": Tsvm,
+    "tsvm-meta": TsvmMeta,
+    "3c-svm": ThreeClassSvm,
+    "rank-svm": RankSvm,
 }
 
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

@@ -9,7 +9,8 @@ from tartui.arrays import Floats, Ints, Mask, best_first
 from tartui.documents import Origin
 from tartui.features.collection import Features
 from tartui.features.query import bm25, diverse_order
-from tartui.rankers.base import Evidence
+from tartui.features.words import term_of
+from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.registry import make_ranker
 from tartui.review.balancing import balance_weights
 from tartui.review.selection import select
@@ -23,23 +24,29 @@ _STRONG_TERMS = 30
 class Ranking:
     """`ranker` is "bm25" or "diverse" while the chosen ranker has too little to learn from."""
 
-    scores: Floats
+    fit: Fit
     ranker: str
-    term_weights: Floats | None = None
+
+    @property
+    def scores(self) -> Floats:
+        return self.fit.scores
 
     @property
     def trained(self) -> bool:
         return self.ranker not in ("bm25", "diverse")
 
-    def strongest_terms(self, terms: Sequence[str]) -> dict[str, bool]:
-        """The terms that weigh most, each True if it speaks for relevance."""
-        if self.term_weights is None:
+    def strongest_terms(self, features: Features) -> dict[str, bool]:
+        """The stems that weigh most, each True if it speaks for relevance."""
+        fit = self.fit
+        if fit.term_weights is None:
             return {}
+        terms = (features.stems if fit.stemmed else features.words).terms
         strongest: dict[str, bool] = {}
         for sign in (-1, 1):
-            weights = sign * self.term_weights[: len(terms)]
-            best = best_first(weights, _STRONG_TERMS).tolist()
-            strongest |= {terms[term]: sign > 0 for term in best if weights[term] > 0}
+            weights = sign * fit.term_weights[: len(terms)]
+            best = [terms[t] for t in best_first(weights, _STRONG_TERMS).tolist() if weights[t] > 0]
+            stems = best if fit.stemmed else filter(None, map(term_of, best))
+            strongest |= dict.fromkeys(stems, sign > 0)
         return strongest
 
 
@@ -70,7 +77,7 @@ class Loop:
         if evidence.relevant.all() and not self._ranker.presumes_irrelevant:
             evidence = _with_presumed_irrelevant(evidence)
         fit = self._ranker.fit(self.features, self._balanced(evidence))
-        return Ranking(fit.scores, self.strategy.ranker, fit.term_weights)
+        return Ranking(fit, self.strategy.ranker)
 
     def choose(self, ranking: Ranking, available: Mask, batches_done: int) -> dict[int, Origin]:
         """The next batch, in reading order; empty when nothing is available."""
@@ -90,8 +97,8 @@ class Loop:
         """Documents that match the query come first, then a diverse sample."""
         spread = diverse_order(self.features, self.strategy.seed)
         if evidence.query and (matches := bm25(self.features, evidence.query)).any():
-            return Ranking(np.where(matches > 0, matches, spread - 1), "bm25")
-        return Ranking(spread, "diverse")
+            return Ranking(Fit(np.where(matches > 0, matches, spread - 1)), "bm25")
+        return Ranking(Fit(spread), "diverse")
 
     def _balanced(self, evidence: Evidence) -> Evidence:
         relevant = evidence.relevant

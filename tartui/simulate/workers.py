@@ -42,7 +42,7 @@ class Material:
             columns |= {name: collection.column(name) for name in ranker.columns()}
             ranker.check(columns, simulated=True)
         features = collection.features
-        return cls(collection.digest, features.corpus, features.pages, truth, columns)
+        return cls(collection.digest, features.words, features.pages, truth, columns)
 
 
 def _perform(work: Work, number: int, material: Material, plan: Any) -> tuple[int, dict[str, Any]]:

@@ -74,7 +74,7 @@ class TartuiApp(App[None]):
         self.measurer.submit(self.review.measuring(), self._show_progress)
 
     def _with_strongest(self, ranking: Ranking) -> tuple[Ranking, dict[str, bool]]:
-        return ranking, ranking.strongest_terms(self.review.features.corpus.terms)
+        return ranking, ranking.strongest_terms(self.review.features)
 
     def _adopt(self, trained: tuple[Ranking, dict[str, bool]]) -> None:
         self.review.ranking, strongest = trained

@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.theme import Theme
 
 from tartui.documents import Decision
-from tartui.features.words import term_spans, terms_in
+from tartui.features.words import term_of, terms_in, word_spans
 
 THEME = Theme(
     name="tartui",
@@ -57,7 +57,7 @@ def keyword_styles(keywords: str) -> dict[str, str]:
 def highlighted(text: str, styles: Mapping[str, str], base: str = "") -> Text:
     result = Text(text, base)
     if styles:
-        for start, end, term in term_spans(text):
-            if style := styles.get(term):
+        for start, end in word_spans(text):
+            if style := styles.get(term_of(text[start:end])):
                 result.stylize(style, start, end)
     return result

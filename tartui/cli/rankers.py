@@ -1,0 +1,46 @@
+"""`tartui rankers`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from tartui.cli import options
+from tartui.cli.terminal import console, print_json
+
+
+def rankers(
+    name: Annotated[str | None, Argument(help="Show this ranker's parameters.")] = None,
+    json: options.Json = False,
+) -> None:
+    """List the rankers, and when to use each."""
+    from rich.table import Table
+
+    from tartui.rankers.registry import RANKERS, parameters_of, parse_spec
+
+    names = [parse_spec(name)[0]] if name else list(RANKERS)
+    if json:
+        listed = [
+            {
+                "name": ranker,
+                "summary": RANKERS[ranker].summary,
+                "twin": RANKERS[ranker].twin or None,
+                "parameters": {
+                    key: {"default": field.default, "meaning": field.metadata["meaning"]}
+                    for key, field in parameters_of(ranker).items()
+                },
+            }
+            for ranker in names
+        ]
+        print_json({"rankers": listed})
+        return
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    for ranker in names:
+        table.add_row(ranker, RANKERS[ranker].summary)
+    for key, field in parameters_of(names[0]).items() if name else ():
+        table.add_row(f"  {key}={field.default}", field.metadata["meaning"])
+    out = console()
+    out.print(table)
+    out.print(
+        "\n`tartui rankers NAME` lists parameters. Set them as --ranker svm:C=3.", style="dim"
+    )

@@ -1,0 +1,77 @@
+"""meanS3VM (Li, Kwok and Zhou 2009), in its iterative form."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from tartui.arrays import Floats, Sparse
+from tartui.features.collection import Features
+from tartui.rankers.base import Evidence, Fit, parameter
+from tartui.rankers.hinge import HingeSolver
+from tartui.rankers.transductive import (
+    ROUNDS,
+    Transductive,
+    biased_fit,
+    estimated_prevalence,
+    settled,
+    top_share,
+    with_bias,
+)
+
+_NEVER_REACHED = 1e3  # a hinge with this margin is a linear term
+
+
+def separate_means(
+    labelled: Sparse, signs: Floats, costs: Floats, means: Floats, reward: float
+) -> Floats:
+    """The SVM that also earns `reward` × ρ, where ρ = min(f(m₊), −f(m₋)) for the two `means`.
+
+    As −ρ = f(m₋) + max(0, −f(m₊ + m₋)), that is one linear term and one hinge at 0.
+    """
+    extra = sparse.csr_matrix(np.array([means[1], means[0] + means[1]], labelled.dtype))
+    solver = HingeSolver(sparse.vstack([labelled, extra], format="csr"))
+    solver.assign(slice(None), np.append(signs, [-1, 1]), np.append(costs, [reward, reward]))
+    solver.margins[:, -2:] = [_NEVER_REACHED, 0]
+    solver.solve(100)
+    return solver.weights
+
+
+def fit_known_means(solver: HingeSolver, labelled: int, guesses: Floats, cost: float) -> Floats:
+    """Each unlabelled row costs max(1, |f|) − guess × f, so only the guesses' means matter."""
+    solver.costs[:, labelled:] = cost
+    solver.margins[:, labelled:] = [guesses, -guesses]
+    solver.solve(150)
+    return solver.weights
+
+
+@dataclass
+class MeanS3vm(Transductive):
+    summary = "Separates the means of the unread classes: near tsvm, in fewer refits."
+
+    prevalence: float = parameter(0.0, "relevant share of the unread; 0 estimates it", 0, 1)
+    reward: float = parameter(0.1, "weight of the margin between the two means")
+
+    def fit(self, features: Features, evidence: Evidence) -> Fit:
+        count, pool = len(evidence.rows), evidence.sample_unlabelled(self.sample)
+        rows, costs = with_bias(features, evidence.rows, pool), self.C * evidence.row_weights
+        labelled, unread = rows[:count], rows[count:]
+        solver = HingeSolver(rows)
+        solver.assign(slice(count), evidence.signs, costs)
+        scores = solver.solve(100)
+        supervised = biased_fit(features, solver.weights)
+        if len(pool) < 2:
+            return supervised
+        share = self.prevalence or estimated_prevalence(supervised.scores, evidence)
+        share = min(share, 1 - 1 / len(pool))
+        guesses = top_share(scores[count:], share)
+        for _ in range(ROUNDS):
+            means = np.vstack(
+                [unread.T @ (side / side.sum()) for side in (guesses > 0, guesses < 0)]
+            )
+            weights = separate_means(labelled, evidence.signs, costs, means, self.reward)
+            earlier, guesses = guesses, top_share(unread @ weights, share)
+            if settled(earlier, guesses):
+                break
+        cost = self.unlabelled_cost(count, len(pool))
+        return biased_fit(features, fit_known_means(solver, count, guesses, cost))

@@ -1,0 +1,92 @@
+"""3C-SVM (Yang, Zhu, King and Lyu): documents may belong to neither class."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tartui.arrays import Floats, Ints, Mask
+from tartui.errors import TartuiError
+from tartui.features.collection import Features
+from tartui.lists import holds_any
+from tartui.rankers.base import Evidence, Fit, parameter
+from tartui.rankers.hinge import HingeSolver
+from tartui.rankers.transductive import (
+    ROUNDS,
+    Transductive,
+    annealed_costs,
+    biased_fit,
+    settled,
+    with_bias,
+)
+
+
+def make_neutral(solver: HingeSolver, places: slice | Ints, cost: float, epsilon: float) -> None:
+    """Charge these rows for scores outside ±epsilon."""
+    solver.margins[:, places], solver.costs[:, places] = -epsilon, cost
+
+
+def three_classes(
+    solver: HingeSolver, start: int, epsilon: float, costs: Iterable[float]
+) -> Floats | None:
+    """Sort the rows from `start` on into either class or neither, and refit, in turn.
+
+    Returns None if none of them ends up relevant, which suggests a collapse.
+    """
+
+    def sorted_out(scores: Floats) -> Floats:
+        return np.asarray(np.sign(scores) * (np.abs(scores) >= (1 + epsilon) / 2))[start:]
+
+    guesses = sorted_out(solver.solve(0))
+    for cost in costs:
+        for _ in range(ROUNDS):
+            solver.assign(slice(start, None), guesses, cost)
+            make_neutral(solver, start + np.flatnonzero(guesses == 0), cost, epsilon)
+            earlier, guesses = guesses, sorted_out(solver.solve(15))
+            if settled(earlier, guesses):
+                break
+    solver.solve(100)
+    return solver.weights if (guesses > 0).any() else None
+
+
+@dataclass
+class ThreeClassSvm(Transductive):
+    summary = "tsvm with a third class, such as sport in the news, that is neither yes nor no."
+
+    universum: str = parameter("", "values of `column` that are neither class, separated by |")
+    column: str = parameter("section", "the column that holds those values")
+    C0: float = parameter(0.0, "cost of a Universum document's score; 0 takes Cu", low=0)
+    epsilon: float = parameter(0.1, "scores within this of 0 count as neutral", 0, 0.99)
+
+    def columns(self) -> Sequence[str]:
+        return [self.column] if self.universum else []
+
+    def check(self, columns: Mapping[str, Sequence[str]], simulated: bool) -> None:
+        if self.universum and not self._members(columns[self.column]).any():
+            raise TartuiError(f"3c-svm: no document has '{self.universum}' as its {self.column}")
+
+    def _members(self, cells: Sequence[str]) -> Mask:
+        values = self.universum.split("|")
+        inside = {cell for cell in set(cells) if holds_any(cell, values)}
+        return np.array([cell in inside for cell in cells])
+
+    def fit(self, features: Features, evidence: Evidence) -> Fit:
+        neither = np.zeros(len(features), bool)
+        if self.universum:
+            neither = self._members(evidence.columns[self.column])
+        unread, labelled = evidence.unlabelled, len(evidence.rows)
+        universum, pool = (
+            replace(evidence, unlabelled=unread[chosen]).sample_unlabelled(self.sample)
+            for chosen in (neither[unread], ~neither[unread])
+        )
+        start, cost = labelled + len(universum), self.unlabelled_cost(labelled, len(unread))
+        solver = HingeSolver(with_bias(features, evidence.rows, universum, pool))
+        solver.assign(slice(labelled), evidence.signs, self.C * evidence.row_weights)
+        make_neutral(solver, slice(labelled, start), self.C0 or cost, self.epsilon)
+        solver.solve(100)
+        without_pool = solver.weights
+        weights = three_classes(solver, start, self.epsilon, annealed_costs(cost))
+        fit = biased_fit(features, without_pool if weights is None else weights)
+        # The Universum scores near 0, above true negatives, so it is sent to the back of the queue.
+        fit.scores[neither] -= np.ptp(fit.scores) + 1
+        return fit

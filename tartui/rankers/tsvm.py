@@ -1,0 +1,55 @@
+"""The transductive SVM (Joachims 1999)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from tartui.arrays import Floats, Ints
+from tartui.features.collection import Features
+from tartui.rankers.base import Evidence, Fit, parameter
+from tartui.rankers.hinge import HingeSolver
+from tartui.rankers.transductive import (
+    ROUNDS,
+    Transductive,
+    annealed_costs,
+    biased_fit,
+    estimated_prevalence,
+    settled,
+    top_share,
+    with_bias,
+)
+
+
+def transduce(solver: HingeSolver, labelled: int, share: float, costs: Iterable[float]) -> Floats:
+    """At each cost, call the best `share` of the unlabelled rows relevant and refit, in turn."""
+    unread = slice(labelled, None)
+    guesses = top_share(solver.solve(0)[unread], share)
+    for cost in costs:
+        for _ in range(ROUNDS):
+            solver.assign(unread, guesses, cost)
+            earlier, guesses = guesses, top_share(solver.solve(30)[unread], share)
+            if settled(earlier, guesses):
+                break
+    solver.solve(100)
+    return solver.weights
+
+
+@dataclass
+class Tsvm(Transductive):
+    summary = "An SVM whose boundary avoids crowds of unread documents: for few labels."
+
+    prevalence: float = parameter(0.0, "relevant share of the unread; 0 estimates it", 0, 1)
+
+    def pool(self, evidence: Evidence) -> Ints:
+        return evidence.sample_unlabelled(self.sample)
+
+    def fit(self, features: Features, evidence: Evidence) -> Fit:
+        labelled, pool = len(evidence.rows), self.pool(evidence)
+        solver = HingeSolver(with_bias(features, evidence.rows, pool))
+        solver.assign(slice(labelled), evidence.signs, self.C * evidence.row_weights)
+        solver.solve(100)
+        supervised = biased_fit(features, solver.weights)
+        if not len(pool):
+            return supervised
+        share = self.prevalence or estimated_prevalence(supervised.scores, evidence)
+        costs = annealed_costs(self.unlabelled_cost(labelled, len(pool)))
+        return biased_fit(features, transduce(solver, labelled, share, costs))

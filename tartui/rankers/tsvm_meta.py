@@ -1,0 +1,26 @@
+"""A transductive SVM over the promising sources only (Kate et al. 2014)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tartui.arrays import Ints
+from tartui.rankers.base import Evidence, parameter
+from tartui.rankers.tsvm import Tsvm
+
+
+@dataclass
+class TsvmMeta(Tsvm):
+    summary = "tsvm over the sources that have given a find: for news from many outlets."
+
+    column: str = parameter("source", "the column that names a document's source")
+
+    def columns(self) -> Sequence[str]:
+        return [self.column]
+
+    def pool(self, evidence: Evidence) -> Ints:
+        sources = evidence.columns[self.column]
+        proven = {sources[row].casefold() for row in evidence.rows[evidence.relevant]} - {""}
+        kept = [row for row in evidence.unlabelled.tolist() if sources[row].casefold() in proven]
+        return super().pool(replace(evidence, unlabelled=np.array(kept, np.intp)))

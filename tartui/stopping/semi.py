@@ -1,0 +1,30 @@
+"""SEMI (FASTREAD): an estimate of how many relevant documents there are. It has no guarantee."""
+
+import numpy as np
+
+from tartui.arrays import Floats, Ints
+
+_MAX_ROUNDS = 100
+
+
+def estimate_total(scores: Floats, found: Ints, unread: Ints, negatives: int) -> int:
+    """`found` and `unread` are places in `scores`; `negatives` is how many trained the ranker."""
+    from sklearn.linear_model import LogisticRegression
+
+    known = np.zeros(len(scores), bool)
+    known[found] = True
+    presumed, totals = known, [len(found)]
+    column = scores.astype(np.float64)[:, None]
+    model = LogisticRegression(solver="newton-cholesky", warm_start=True)
+    while len(unread) and not presumed.all() and len(totals) <= _MAX_ROUNDS:
+        model.set_params(C=totals[-1] / negatives).fit(column, presumed)
+        chances = model.predict_proba(column[unread])[:, 1]
+        order = np.argsort(-chances, kind="stable")
+        # A group closes each time the running sum passes a whole number; its first is relevant.
+        closings = np.flatnonzero(np.diff(np.floor(np.cumsum(chances[order])), prepend=0))
+        presumed = known.copy()
+        presumed[unread[order[np.concatenate([[0], closings + 1])[:-1]]]] = True
+        totals.append(int(presumed.sum()))
+        if totals[-4:-1] == [totals[-1]] * 3:
+            break
+    return totals[-1]
