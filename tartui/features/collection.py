@@ -58,7 +58,14 @@ class Features:
 
     @property
     def word_counts(self) -> Sparse:
-        return self.derived("word-counts", lambda: matrices.term_counts(self.words))
+        """Without lone letters and digits, like scikit-learn's vectorisers."""
+
+        def build() -> Sparse:
+            words = self.words
+            kept = np.array([len(word) > 1 or not word.isascii() for word in words.terms], bool)
+            return matrices.term_counts(words, kept[words.tokens])
+
+        return self.derived("word-counts", build)
 
     @property
     def tfidf(self) -> Sparse:
