@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from tartui.cli import simulate_review
+from tartui.cli import simulate_review, simulate_tune
 from tartui.cli.add import add
 from tartui.cli.demo import demo
 from tartui.cli.export import export
@@ -25,6 +25,7 @@ for command in (demo, add, review, status, export, rankers):
     app.command()(command)
 simulate = Typer(no_args_is_help=True, help="Run experiments offline on labelled collections.")
 simulate.command()(simulate_review.review)
+simulate.command()(simulate_tune.tune)
 app.add_typer(simulate, name="simulate")
 
 

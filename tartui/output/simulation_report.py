@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rich import box
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -15,6 +14,7 @@ from tartui.arrays import Floats
 from tartui.errors import TartuiError
 from tartui.output.destination import replacing, write_table
 from tartui.output.gain_plot import Curve, plot
+from tartui.output.tables import plain_table
 from tartui.simulate.grid import Run
 from tartui.simulate.metrics import TITLES
 from tartui.simulate.summary import grouped
@@ -22,16 +22,6 @@ from tartui.simulate.summary import grouped
 FIGURE_SUFFIXES = (".png", ".svg")
 _PERCENT_READ = np.linspace(0, 100, 501)
 _COLOURS = ["green", "blue", "yellow", "magenta", "cyan", "red"]
-
-
-def plain_table(title: str, headings: Sequence[str], words: int = 1) -> Table:
-    """A table whose first `words` columns are text and whose others are figures."""
-    table = Table(title=Text(title, "bold"), title_justify="left", box=box.SIMPLE_HEAD)
-    table.pad_edge, table.collapse_padding, table.show_edge = False, True, False
-    table.min_width = len(title)
-    for position, heading in enumerate(headings):
-        table.add_column(heading, justify="left" if position < words else "right", overflow="fold")
-    return table
 
 
 def _mean_and_sd(figure: dict[str, Any]) -> str:

@@ -29,7 +29,7 @@ class LabelSpreading(Ranker):
     summary = "Spreads labels over a graph of similar documents: for tight groups of them."
     twin = "autotar"
     log_odds = True
-    grid: ClassVar = {"k": [5, 10, 26, 50], "kernel": ["knn", "rbf"]}
+    grid: ClassVar = {"k": [5, 10, 26, 50], "alpha": [0.2, 0.8]}
 
     kernel: Literal["knn", "rbf"] = parameter("knn", "knn, or rbf on the 100 nearest")
     k: int = parameter(26, "neighbours of a document under knn", low=1, high=200)

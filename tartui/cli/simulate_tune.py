@@ -1,0 +1,65 @@
+"""`tartui simulate tune`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from tartui.cli import options
+from tartui.cli.terminal import console, print_json, progress_bar, tell
+
+
+def tune(
+    data: options.Data,
+    ranker: options.Rankers = None,
+    grid: Annotated[
+        list[str] | None, Option(help="Values to try, as NAME=A,B,C; else the ranker's own grid.")
+    ] = None,
+    folds: Annotated[int, Option(min=2, help="Folds of the cross-validation.")] = 5,
+    unlabelled: Annotated[
+        float, Option(min=0, max=0.99, help="The share of each training fold left unlabelled.")
+    ] = 0.2,
+    seed: Annotated[int, Option(min=0, max=2**32 - 1, help="Decides the folds.")] = 0,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    labels: options.Labels = None,
+    id_column: options.IdColumn = None,
+    title_column: options.TitleColumn = None,
+    text_column: options.TextColumn = None,
+    label_column: options.LabelColumn = None,
+    relevant: options.Relevant = None,
+    encoding: options.Encoding = None,
+    json: options.Json = False,
+) -> None:
+    """Search a ranker's parameters by cross-validated log loss."""
+    from tartui.cli.sources import JOBS
+    from tartui.ingest.reading import ReadOptions
+    from tartui.output.tables import plain_table
+    from tartui.simulate import tune as tuning
+    from tartui.simulate.dataset import load_collections
+
+    reading = ReadOptions(
+        id_column, title_column, text_column, label_column, relevant or (), encoding
+    )
+    collections = load_collections(data, reading, labels, tell, jobs or JOBS)
+    trial = tuning.Trial("", folds, unlabelled, seed)
+    with progress_bar("Tuning") as on_progress:
+        searches = tuning.tune(
+            collections,
+            ranker or ["default"],
+            grid or [],
+            trial,
+            jobs or JOBS,
+            scheduler,
+            on_progress,
+        )
+    if json:
+        print_json({"searches": searches})
+        return
+    out = console()
+    for search in searches:
+        title = f"{search['dataset']}: best is --ranker {search['best']}"
+        table = plain_table(title, ["Ranker", "Log loss", "AP"])
+        for tried in search["tried"]:
+            loss = f"{tried['log_loss']:.4f} ± {tried['log_loss_sd']:.4f}"
+            table.add_row(tried["ranker"], loss, f"{tried['average_precision']:.3f}")
+        out.print(table, "")
