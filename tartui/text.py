@@ -31,5 +31,9 @@ def one_line(text: str) -> str:
     return " ".join(clean(text).split())
 
 
+def is_unspaced(word: str) -> bool:
+    return not word.isascii() and re.match(f"[{UNSPACED}]", word) is not None
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -13,6 +13,7 @@ from tartui.cli import options
 class Demo(StrEnum):
     SCREENING = "screening"
     CATALOG = "catalog"
+    COURSES = "courses"
 
 
 # Sample, criteria and keywords.
@@ -28,6 +29,7 @@ _DEMOS = {
         "Pages that set out the courses that every student must take, whatever their major.",
         "general education",
     ),
+    Demo.COURSES: ("courses.csv", "", ""),
 }
 
 
@@ -38,6 +40,8 @@ def demo(
     """Try tartui on a small synthetic collection."""
     from tartui.cli.review import open_screen
     from tartui.cli.sources import project_for
+    from tartui.compare.comparison import Query
+    from tartui.compare.stored import Comparing
     from tartui.ingest.reading import ReadOptions
     from tartui.review.live import Review
     from tartui.store.project import Project
@@ -49,6 +53,12 @@ def demo(
     )
     with Project(path) as opened:
         live = Review(opened)
+        if name is Demo.COURSES:
+            comparing = Comparing(live)
+            comparing.first = Query(opened.document(0), 0)
+            notice = "A synthetic sample. Enter shows the matches; / picks another course."
+            open_screen(live, [notice], comparing)
+            return
         if not live.topic.criteria and not live.topic.keywords:
             live.describe(criteria, keywords)
         open_screen(live, ["A synthetic sample. Label with y and n; ? shows every key."])

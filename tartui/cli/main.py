@@ -6,8 +6,9 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from tartui.cli import simulate_review, simulate_tune
+from tartui.cli import simulate_compare, simulate_review, simulate_tune
 from tartui.cli.add import add
+from tartui.cli.compare import compare
 from tartui.cli.demo import demo
 from tartui.cli.export import export
 from tartui.cli.rankers import rankers
@@ -21,11 +22,12 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, add, review, status, export, rankers):
+for command in (demo, add, review, status, export, compare, rankers):
     app.command()(command)
 simulate = Typer(no_args_is_help=True, help="Run experiments offline on labelled collections.")
 simulate.command()(simulate_review.review)
 simulate.command()(simulate_tune.tune)
+simulate.command()(simulate_compare.compare)
 app.add_typer(simulate, name="simulate")
 
 

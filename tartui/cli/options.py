@@ -67,3 +67,7 @@ Jobs = Annotated[int | None, Option(min=1, help="Processes to use; else one a co
 Scheduler = Annotated[
     str | None, Option(help="Run on the Dask cluster at this address.", metavar="ADDRESS")
 ]
+ClusterCount = Annotated[
+    int | None, Option("--k", "-k", min=1, help="How many clusters k-means makes; else 10.")
+]
+ClusterColumn = Annotated[str | None, Option("--by", help="Cluster by this column instead.")]

@@ -11,6 +11,7 @@ from tartui.cli.terminal import interactive, progress_bar, tell
 from tartui.errors import TartuiError
 
 if TYPE_CHECKING:
+    from tartui.compare.stored import Comparing
     from tartui.review.live import Review
 
 
@@ -58,20 +59,25 @@ def review(
         open_screen(live, notices)
 
 
-def open_screen(live: "Review", notices: Sequence[str]) -> None:
+def open_screen(
+    live: "Review", notices: Sequence[str], comparing: "Comparing | None" = None
+) -> None:
     path = live.project.path
     if not interactive():
         raise TartuiError(f"{path} is ready, but the review screen needs a terminal")
     with progress_bar("Learning the collection's words and topics"):
         from tartui.ui.app import TartuiApp
 
-        app = TartuiApp(live, notices)
+        if comparing:
+            comparing.load()
+        app = TartuiApp(live, notices, comparing)
     app.open()
     progress = live.progress()
-    tell(
-        f"Read {progress.read:,} of {progress.documents:,}, found {progress.relevant:,}. "
-        f"{progress.verdict}. Saved in {path}."
-    )
+    if progress.read or not comparing:
+        tell(
+            f"Read {progress.read:,} of {progress.documents:,}, found {progress.relevant:,}. "
+            f"{progress.verdict}. Saved in {path}."
+        )
     if progress.caveat:
         tell(progress.caveat)
     if app.return_code:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tartui.arrays import Ints
-from tartui.features.words import term_of, terms_in, words_in
+from tartui.features.words import term_of, words_in
 
 # Lower-cases ASCII and blanks its punctuation; the bytes of other characters pass through.
 _ASCII_FOLD = bytes(
@@ -35,12 +35,17 @@ class Corpus:
     def term_ids(self) -> dict[str, int]:
         return {term: number for number, term in enumerate(self.terms)}
 
-    def encode(self, title: str, text: str) -> "Corpus":
-        """One outside document in this corpus's stems; those that it lacks are left out."""
-        known = self.term_ids
-        head, body = ([known[t] for t in terms_in(part) if t in known] for part in (title, text))
-        bounds = np.array([0, len(head), len(head) + len(body)])
-        return Corpus(np.array(head + body, np.int32), bounds, self.terms)
+    def encode(self, documents: Iterable[tuple[str, str]]) -> "Corpus":
+        """Other documents in this corpus's stems; those that it lacks are left out."""
+        other, known = stemmed(tokenise(documents)), self.term_ids
+        tokens = np.array([known.get(term, -1) for term in other.terms], np.int32)[other.tokens]
+        bounds = np.concatenate(([0], np.cumsum(tokens >= 0)))[other.bounds]
+        return Corpus(tokens[tokens >= 0], bounds, self.terms)
+
+    def subset(self, rows: Ints) -> "Corpus":
+        spans = [self.tokens[self.bounds[2 * row] : self.bounds[2 * row + 2]] for row in rows]
+        lengths = np.diff(self.bounds).reshape(-1, 2)[rows]
+        return Corpus(np.concatenate(spans), np.concatenate(([0], np.cumsum(lengths))), self.terms)
 
     def title_mask(self) -> np.ndarray:
         """For each token, whether it stands in a title."""

@@ -37,12 +37,13 @@ def repeated_pairs(corpus: Corpus) -> Ints:
     return distinct[occurrences > 1]
 
 
-def pair_counts(corpus: Corpus, pairs: Ints) -> Sparse:
+def pair_counts(corpus: Corpus, pairs: Ints, among: Mask | bool = True) -> Sparse:
     codes, keep = pair_codes(corpus)
+    keep &= among
     order = np.argsort(codes)  # a search for sorted keys stays in the CPU's cache
     columns = np.empty(len(codes), np.int32)
     columns[order] = np.searchsorted(pairs, codes[order])
-    keep &= np.append(pairs, -1)[columns] == codes
+    keep &= pairs.take(columns, mode="clip") == codes if len(pairs) else False
     return count_matrix(columns, corpus.bounds[::2], len(pairs), keep)
 
 

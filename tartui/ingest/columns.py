@@ -21,7 +21,7 @@ _NAMES = {
     "authors": "authors author authornames authorsprimary au creator from",
     "source": "journal sourcetitle publicationtitle journaltitle journalbook periodicalfull "
     "source so publication",
-    "section": "section",
+    "section": "section department faculty",
     "date": "date publicationdate datepublished published year publicationyear publishedyear "
     "pubyear py",
 }

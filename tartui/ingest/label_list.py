@@ -8,7 +8,8 @@ from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.ingest.columns import name_key
 from tartui.ingest.labels import clear_labels
-from tartui.ingest.table import decode, read_cells
+from tartui.ingest.plain import decode
+from tartui.ingest.table import read_cells
 
 _KEYS = {"filename": "file", "pdf": "file", "pagenumber": "page"}
 

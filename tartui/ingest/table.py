@@ -1,18 +1,16 @@
 """CSV and TSV files."""
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-
-import charset_normalizer
 
 from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.ingest.cells import split_rows
 from tartui.ingest.columns import check_roles, distinct_names, find_roles, name_key
 from tartui.ingest.labels import clear_labels, labels_by_value
+from tartui.ingest.plain import decode
 from tartui.ingest.reading import Reading, ReadOptions, listed
 from tartui.text import clean, counted, one_line
 
@@ -21,29 +19,8 @@ _HEADER_ROWS = 100
 _HEADER_CHARACTERS = 200_000
 _NO_DELIMITER = "\x1f"  # a one-column file is not cut at its commas
 _PLACEHOLDERS = {"[no abstract available]", "no abstract available", "na", "n/a", "nan", "null"}
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 Rows = list[tuple[int, list[str]]]
-
-
-def decode(path: Path, encoding: str | None = None) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252, or in the encoding named."""
-    match = charset_normalizer.from_bytes(
-        path.read_bytes(),
-        cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "cp1252"],
-        threshold=100.0,
-        preemptive_behaviour=False,
-    ).best()
-    text = "" if match is None else str(match)
-    opening = text[:4096]
-    if match is None or len(_CONTROLS.findall(opening)) > max(8, len(opening) // 20):
-        raise TartuiError(
-            f"binary data, or text that is not in {encoding or 'UTF-8, UTF-16 or Windows-1252'} "
-            "(name its encoding with --encoding)"
-        )
-    if not text.strip():
-        raise TartuiError("the file is empty")
-    return text
 
 
 def read_cells(text: str, fit: Callable[[list[str]], int]) -> tuple[list[str], Rows, list[str]]:

@@ -66,7 +66,7 @@ class Bmi(Ranker):
         matrix = features.derived("bmi", lambda: bmi_rows(counts, counts), on_disk=False)
         good = matrix[evidence.rows[evidence.relevant]]
         if evidence.query:
-            query = matrices.term_counts(features.stems.encode("", evidence.query))
+            query = matrices.term_counts(features.stems.encode([("", evidence.query)]))
             good = sparse.vstack([good, bmi_rows(query, counts)])
         presumed = evidence.sample_unlabelled(self.presumed)
         bad = matrix[np.concatenate([evidence.rows[~evidence.relevant], presumed])]

@@ -108,8 +108,9 @@ class Project:
     def texts(self, size: int) -> Iterator[tuple[str, str]]:
         return self._scan("title, text", size)
 
-    def titles(self, size: int) -> list[str]:
-        return [title for (title,) in self._scan("title", size)]
+    def titles_and_sections(self, size: int) -> tuple[list[str], list[str]]:
+        rows = list(self._scan("title, section", size))
+        return [title for title, _ in rows], [section for _, section in rows]
 
     def pages(self, size: int) -> list[int]:
         """Each document's page number; 0 for one that is no page."""

@@ -11,6 +11,8 @@ from textual.binding import Binding
 from textual.screen import ModalScreen, Screen
 from threadpoolctl import threadpool_limits
 
+from tartui.compare.comparison import Query
+from tartui.compare.stored import Comparing
 from tartui.errors import TartuiError
 from tartui.review.live import Review
 from tartui.review.loop import Ranking
@@ -19,6 +21,7 @@ from tartui.text import one_line
 from tartui.ui.background import Background
 from tartui.ui.look import AGAINST, ANSI_COLOURS, FOR, THEME, keyword_styles
 from tartui.ui.screens.base import ProjectScreen
+from tartui.ui.screens.clusters import ClusterScreen
 from tartui.ui.screens.help import HelpDialog
 from tartui.ui.screens.review import ReviewScreen
 
@@ -28,17 +31,24 @@ class TartuiApp(App[None]):
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "narrow"), (100, "medium"), (130, "wide")]  # type: ignore[misc]
 
-    def __init__(self, review: Review, notices: Sequence[str] = ()) -> None:
-        """Trains once, so that no key has to wait for a first ranking."""
+    def __init__(
+        self, review: Review, notices: Sequence[str] = (), comparing: Comparing | None = None
+    ) -> None:
+        """Opens on the clusters if `comparing` is given. Else it trains once, so no key waits."""
         super().__init__()
         self.review = review
+        self.comparing = comparing or Comparing(review)
         self.project_name = one_line(review.project.path.name)
         self.trainer = Background(self, "Training")
         self.measurer = Background(self, "Measuring progress")
+        self.indexer = Background(self, "Clustering")
         self.progress = review.progress()
         self._notices = notices
         self._stale = False
-        self._adopt(self._with_strongest(review.retrain()))
+        self._model_styles: dict[str, str] = {}
+        self._reviewing = comparing is None
+        if self._reviewing:
+            self._adopt(self._with_strongest(review.retrain()))
         self.register_theme(THEME)
         self.theme = THEME.name
         self.ansi_theme_dark = ANSI_COLOURS
@@ -50,7 +60,7 @@ class TartuiApp(App[None]):
             self.run()
 
     def on_mount(self) -> None:
-        self.push_screen(ReviewScreen())
+        self.push_screen(ReviewScreen() if self._reviewing else ClusterScreen(self.comparing.first))
         for notice in self._notices:
             self.notify(notice, markup=False, timeout=10)
 
@@ -59,13 +69,13 @@ class TartuiApp(App[None]):
 
     def review_changed(self, _: object = None) -> None:
         """Retrain and measure again, once the screen has been drawn."""
-        if not self._stale:
+        if self._reviewing and not self._stale:
             self._stale = True
             self.call_after_refresh(self._start_background_work)
 
     @property
     def settled(self) -> bool:
-        return not (self._stale or self.trainer.busy or self.measurer.busy)
+        return not (self._stale or self.trainer.busy or self.measurer.busy or self.indexer.busy)
 
     def _start_background_work(self) -> None:
         self._stale = False
@@ -88,6 +98,27 @@ class TartuiApp(App[None]):
         for screen in self.screen_stack[-1:]:
             if isinstance(screen, ProjectScreen):
                 screen.show_progress()
+
+    async def open_comparison(self, query: Query) -> None:
+        """One comparison at a time: a new one takes the place of those on the stack."""
+        while len(self.screen_stack) > 2:
+            await self.pop_screen()
+        if isinstance(self.screen, ClusterScreen):
+            self.screen.ask(query)
+        else:
+            await self.push_screen(ClusterScreen(query))
+
+    def open_review(self) -> None:
+        """Go to the review screen, once a ranking for the present limit and criteria is ready."""
+        train = self.review.training()
+        self.trainer.submit(lambda: self._with_strongest(train()), self._enter_review)
+
+    async def _enter_review(self, trained: tuple[Ranking, dict[str, bool]]) -> None:
+        self._adopt(trained)
+        self._reviewing, self.progress = True, self.review.progress()
+        while len(self.screen_stack) > 2:
+            await self.pop_screen()
+        await self.switch_screen(ReviewScreen())
 
     @contextmanager
     def reporting(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from textual.app import App
@@ -21,13 +22,18 @@ class Background:
         self._app = app
         self._purpose = purpose
         self._lock = threading.Lock()
-        self._waiting: tuple[Callable[[], Any], Callable[[Any], object]] | None = None
+        self._waiting: tuple[Callable[..., Any], ...] | None = None
         self.busy = False
 
-    def submit(self, job: Callable[[], T], on_done: Callable[[T], object]) -> None:
-        """`on_done` runs on the app's thread."""
+    def submit(
+        self,
+        job: Callable[[], T],
+        on_done: Callable[[T], object],
+        on_failure: Callable[[], object] = lambda: None,
+    ) -> None:
+        """The callbacks run on the app's thread. A failure is reported to the user in any case."""
         with self._lock:
-            self._waiting = job, on_done
+            self._waiting = job, on_done, on_failure
             if self.busy:
                 return
             self.busy = True
@@ -40,13 +46,13 @@ class Background:
                 if task is None:
                     self.busy = False
                     return
-            job, on_done = task
+            job, on_done, on_failure = task
             try:
-                result = job()
+                callback = partial(on_done, job())
             except Exception as error:
                 cause = str(error) if isinstance(error, TartuiError) else repr(error)
-                message = f"{self._purpose} failed: {cause}. Your labels are saved."
+                message = f"{self._purpose} failed: {cause}"
                 self._app.notify(message, severity="error", markup=False, timeout=15)
-            else:
-                if self._app.is_running:
-                    self._app.call_later(on_done, result)
+                callback = partial(on_failure)
+            if self._app.is_running:
+                self._app.call_later(callback)

@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from tartui.compare.comparison import Query
 from tartui.documents import Decision, Origin
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
@@ -30,6 +31,7 @@ DOCUMENT_KEYS = [
     key("n,N", "decide('irrelevant')", "not", "Label as not relevant", True),
     key("m,M", "decide('maybe')", "maybe", "Label as maybe, to settle later", True),
     key("u", "undo", "undo", "Undo the last label or note", True),
+    key("c", "compare", "compare", "Find the documents most like this one", True),
     key("t", "annotate", "note", "Write a note or tags"),
     key("space", "page(1)", "page down", "Scroll the text a page down"),
     key("b", "page(-1)", "page up", "Scroll the text a page up"),
@@ -120,6 +122,10 @@ class DocumentScreen(ProjectScreen):
     async def action_annotate(self) -> None:
         if (row := self.row) is not None:
             await self.app.push_screen(NoteDialog(self.review, row))
+
+    async def action_compare(self) -> None:
+        if (row := self.row) is not None:
+            await self.shell.open_comparison(Query(self.review.project.document(row), row))
 
     def action_page(self, step: int) -> None:
         self.query_one("#reader", Reader).scroll_pages(step)

@@ -1,6 +1,7 @@
 """A small form over the screen."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,6 +12,16 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from tartui.errors import TartuiError
+
+
+def typed_path(name: str) -> Path:
+    """A path as typed, or as a terminal quotes a file that is dropped on it."""
+    try:
+        path = Path(name.strip("'\"")).expanduser()
+        path.exists()
+    except (OSError, RuntimeError) as error:
+        raise TartuiError(f"{name}: not a usable file name") from error
+    return path
 
 
 class Dialog(ModalScreen[None]):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tartui.errors import TartuiError
 from tartui.text import counted
-from tartui.ui.screens.dialog import Prompt
+from tartui.ui.screens.dialog import Prompt, typed_path
 
 
 class ExportDialog(Prompt):
@@ -17,12 +17,8 @@ class ExportDialog(Prompt):
         self._confirmed: Path | None = None
 
     def _export(self, name: str) -> None:
-        try:
-            path = Path(name).expanduser()
-            exists = path.exists()
-        except (OSError, RuntimeError) as error:
-            raise TartuiError(f"{name}: not a usable file name") from error
-        if exists and path != self._confirmed:
+        path = typed_path(name)
+        if path.is_file() and path != self._confirmed:
             self._confirmed = path
             raise TartuiError(f"{path} exists. Press enter again to replace it.")
         self.notify(f"Wrote {counted(self._write(path), 'row')} to {path}", markup=False)

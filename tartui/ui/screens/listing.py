@@ -83,7 +83,7 @@ class FilteredListScreen(ListScreen):
         yield self.top_bar()
         yield Input(placeholder=self.placeholder, compact=True, id="filter")
         yield Container(self.list, self.reader, id="listing")
-        yield Footer(show_command_palette=False)
+        yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
         self.refill()

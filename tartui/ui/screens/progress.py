@@ -26,7 +26,7 @@ class ProgressScreen(ProjectScreen):
         )
         yield self.top_bar()
         yield Container(*self._panels, id="charts")
-        yield Footer(show_command_palette=False)
+        yield Footer(show_command_palette=False, compact=True)
 
     def show_progress(self) -> None:
         for panel in self._panels:

@@ -36,6 +36,7 @@ _KEYS = [
     key("h", "history", "history", "Check and change earlier labels", True),
     key("g", "progress", "gain", "Gain curve and stopping indicators"),
     key("e", "criteria", "criteria", "Edit the criteria and keywords"),
+    key("w", "lift_limit", "whole", "Lift a limit to clusters: review the whole collection"),
     key("r", "ranker", "ranker", "Switch the ranker"),
     key("x", "export", "export", "Export the labels"),
     HELP_KEY,
@@ -136,6 +137,8 @@ class ReviewScreen(DocumentScreen):
         words: list[Text | str] = [Text(f"Every document{where} is read.", "bold"), ""]
         if maybes := self.review.tally.count(MAYBE):
             words.append(f"{counted(maybes, 'maybe')} left to settle: press h, then f to filter.")
+        if self.review.scope:
+            words.append("Press w to go on with the whole collection.")
         return [*words, "Press x to export, h to check your labels, u to undo or q to quit."]
 
     def show_progress(self) -> None:
@@ -199,6 +202,13 @@ class ReviewScreen(DocumentScreen):
 
     async def action_ranker(self) -> None:
         await self.app.push_screen(RankerDialog(self.review), self.shell.review_changed)
+
+    def action_lift_limit(self) -> None:
+        if self.review.scope:
+            self.review.limit(None)
+            self.shell.open_review()
+        else:
+            self.report(Text("The review already covers the whole collection"))
 
     async def action_export(self) -> None:
         review = self.review

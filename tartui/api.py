@@ -1,0 +1,136 @@
+"""The Python interface. Everything outside this module may change between versions."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from tartui.compare.comparison import Query
+from tartui.compare.stored import Comparing, queries_by_id
+from tartui.documents import Decision, Document
+from tartui.errors import TartuiError
+from tartui.ingest.importer import import_files
+from tartui.ingest.reading import ReadOptions
+from tartui.output.export import export_review
+from tartui.output.matches import describe_matches
+from tartui.review.live import Review
+from tartui.review.progress import Progress
+from tartui.review.strategy import Strategy
+from tartui.simulate.dataset import load_collections
+from tartui.simulate.grid import Grid, run_grid
+from tartui.store.project import Project, project_path
+
+__all__ = ["Document", "OpenReview", "Progress", "TartuiError", "add", "open_review", "simulate"]
+
+AnyPath = str | PathLike[str]
+
+
+def add(project: AnyPath, *inputs: AnyPath, topic: str = "default", **reading: Any) -> list[str]:
+    """Like `tartui add`; returns a line on each file. `reading` takes `text_column` and so on."""
+    paths = [Path(path) for path in inputs]
+    account = import_files(project_path(Path(project)), paths, ReadOptions(**reading), topic)
+    if account.failures:
+        raise TartuiError("\n".join(result.describe() for result in account.failures))
+    return [result.describe() for result in account.files]
+
+
+class OpenReview:
+    """One reviewer's view of one topic. Close it, or use it in a `with` block."""
+
+    def __init__(self, review: Review) -> None:
+        self._review = review
+        self._comparing = Comparing(review)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._review.project.database.close()
+
+    def next_batch(self) -> list[Document]:
+        """The open batch's unread documents, or a new batch; empty once everything is read."""
+        review = self._review
+        review.sync()
+        review.ranking = None  # so that a new batch, if one is due, learns from every label
+        batch = review.open_batch()
+        return [review.project.document(row) for row in review.unread_in(batch)] if batch else []
+
+    def label(
+        self, id: str, decision: bool | str, note: str | None = None, tags: Iterable[str] = ()
+    ) -> None:
+        """`decision` is True, False, "relevant", "irrelevant" or "maybe"."""
+        words = {True: "relevant", False: "irrelevant", **{d.value: d.value for d in Decision}}
+        if decision not in words:
+            raise TartuiError(
+                f"no decision {decision!r}. Give True, False or {', '.join(Decision)}"
+            )
+        (query,) = queries_by_id(self._review.project, [id])
+        row = query.row or 0
+        self._review.decide(row, Decision(words[decision]))
+        if note is not None or tags:
+            self._review.annotate(row, note or "", [tags] if isinstance(tags, str) else tags)
+
+    def undo(self) -> bool:
+        """Take back the last label or note; False if there is none."""
+        return self._review.undo() is not None
+
+    def progress(self) -> Progress:
+        return self._review.progress()
+
+    def export(self, path: AnyPath, only: str | None = None) -> int:
+        self._review.retrain()
+        return export_review(self._review, Path(path), only)
+
+    def compare(
+        self, *ids: str, text: str | None = None, clusters: str = "auto", top: int | None = None
+    ) -> list[dict[str, Any]]:
+        """The `queries` of `tartui compare --json`."""
+        queries = queries_by_id(self._review.project, ids)
+        queries += [Query.from_text(text)] if text is not None else []
+        return [
+            describe_matches(comparison, comparison.chosen(clusters), self._comparing.ids, top)
+            for comparison in self._comparing.compare(queries)
+        ]
+
+
+def open_review(
+    project: AnyPath,
+    topic: str = "default",
+    reviewer: str = "default",
+    query: str | None = None,
+    **strategy: Any,
+) -> OpenReview:
+    """`strategy` takes `ranker`, `batch`, `growth`, `selection` and `balance`, and saves them."""
+    opened = Project(project_path(Path(project)))
+    try:
+        review = Review(opened, topic, reviewer, create_topic=True)
+        if query is not None:
+            review.describe(keywords=query)
+        review.configure(**strategy)
+    except BaseException:
+        opened.database.close()
+        raise
+    return OpenReview(review)
+
+
+def simulate(
+    *data: AnyPath,
+    rankers: Sequence[str] = ("default",),
+    seeds: int = 1,
+    priors: Sequence[str] = (),
+    query: str = "",
+    error_rate: float = 0.0,
+    labels: AnyPath | None = None,
+    label_column: str | None = None,
+    relevant: Sequence[str] = (),
+    jobs: int = 1,
+    **strategy: Any,
+) -> list[dict[str, Any]]:
+    """The `runs` of `tartui simulate review --json`."""
+    reading = ReadOptions(label_column=label_column, relevant=relevant)
+    collections = load_collections(list(map(Path, data)), reading, Path(labels) if labels else None)
+    grid = Grid(rankers, range(seeds), Strategy(**strategy), priors, query, error_rate)
+    return run_grid(collections, grid, jobs)

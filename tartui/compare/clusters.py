@@ -1,0 +1,146 @@
+"""Clusters of a collection: by k-means or by a column, then split or renamed by the user."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tartui.arrays import Floats, Ints, best_first
+from tartui.compare.index import Index
+from tartui.compare.naming import name_groups
+from tartui.errors import TartuiError
+from tartui.features.latent import unit_vectors
+from tartui.text import one_line
+
+DEFAULT_COUNT = 10
+MAX_CLUSTERS = 2_000
+_FIT_SAMPLE = 20_000
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """`value` is the column's value that its documents share; "" under k-means."""
+
+    name: str
+    rows: Ints
+    value: str = ""
+
+
+def _k_means(index: Index, rows: Ints, count: int, value: str = "") -> list[Cluster]:
+    """Largest first. There are fewer than `count` if there are fewer distinct documents."""
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+    from threadpoolctl import threadpool_limits
+
+    vectors = index.topics[rows]
+    sample = vectors[
+        np.random.default_rng(0).permutation(len(rows))[: max(_FIT_SAMPLE, 20 * count)]
+    ]
+    model = KMeans(min(count, len(rows)), n_init=5 if count <= 30 else 1, random_state=0)
+    with warnings.catch_warnings(), threadpool_limits(1):  # threads would change the rounding
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        centres = unit_vectors(model.fit(sample).cluster_centers_)
+    # By angle, not distance: else the loosest cluster collects everything unusual.
+    owners = (vectors @ centres.T).argmax(axis=1)
+    groups = sorted((rows[owners == owner] for owner in np.unique(owners)), key=len, reverse=True)
+    names = name_groups(index.features.words, groups)
+    return [Cluster(name, group, value) for name, group in zip(names, groups, strict=True)]
+
+
+class Clustering:
+    """Never changed in place. Users count clusters from 1, code from 0."""
+
+    def __init__(self, index: Index, clusters: Sequence[Cluster]) -> None:
+        if len(clusters) > MAX_CLUSTERS:
+            raise TartuiError(f"{len(clusters):,} clusters are over the limit of {MAX_CLUSTERS:,}")
+        self.index = index
+        self.clusters = list(clusters)
+        self.sizes = np.array([len(cluster.rows) for cluster in clusters], int)
+        self._typical: dict[int, list[str]] = {}
+        self.owners = np.full(len(index), -1)
+        for number, cluster in enumerate(clusters):
+            self.owners[cluster.rows] = number
+
+    @classmethod
+    def by_k_means(cls, index: Index, count: int) -> "Clustering":
+        if not 1 <= count <= MAX_CLUSTERS:
+            raise TartuiError(f"the number of clusters must lie from 1 to {MAX_CLUSTERS:,}")
+        return cls(index, _k_means(index, np.arange(len(index)), count))
+
+    @cached_property
+    def centres(self) -> Floats:
+        topics = self.index.topics
+        return unit_vectors(np.array([topics[c.rows].sum(axis=0) for c in self.clusters]))
+
+    def joined(self, values: Sequence[str] | None = None) -> "Clustering":
+        """With each unplaced document in the nearest cluster of its value, or in a new one."""
+        waiting: dict[str, list[int]] = {}
+        for row in np.flatnonzero(self.owners < 0).tolist():
+            waiting.setdefault(one_line(values[row]).casefold() if values else "", []).append(row)
+        clusters = list(self.clusters)
+        for value, members in sorted(waiting.items(), key=lambda item: -len(item[1])):
+            rows = np.array(members)
+            homes = [n for n, cluster in enumerate(self.clusters) if cluster.value == value]
+            if not homes:
+                name = one_line(values[members[0]]) if values else ""
+                clusters.append(Cluster(name or "(none)", rows, value))
+                continue
+            nearest = (self.index.topics[rows] @ self.centres[homes].T).argmax(axis=1)
+            for place, home in enumerate(homes):
+                grown = np.concatenate([clusters[home].rows, rows[nearest == place]])
+                clusters[home] = replace(clusters[home], rows=grown)
+        return Clustering(self.index, clusters)
+
+    def renamed(self, number: int, name: str) -> "Clustering":
+        if not one_line(name):
+            raise TartuiError("a cluster needs a name")
+        clusters = list(self.clusters)
+        clusters[number] = replace(clusters[number], name=one_line(name))
+        return Clustering(self.index, clusters)
+
+    def split(self, number: int) -> "Clustering":
+        """The smaller half goes to the end, so all other clusters keep their numbers."""
+        parent = self.clusters[number]
+        halves = _k_means(self.index, parent.rows, 2, parent.value)
+        if len(halves) < 2:
+            raise TartuiError("its documents are too much alike to be split")
+        if parent.value:
+            stem = parent.name.partition(": ")[0]
+            halves = [replace(half, name=f"{stem}: {half.name}") for half in halves]
+        others = self.clusters
+        return Clustering(
+            self.index, [*others[:number], halves[0], *others[number + 1 :], halves[1]]
+        )
+
+    def most_typical(self, number: int, count: int) -> Ints:
+        rows = self.clusters[number].rows
+        return rows[best_first(self.index.topics[rows] @ self.centres[number], count)]
+
+    def typical_titles(self, number: int) -> list[str]:
+        if number not in self._typical:
+            titles = (self.index.titles[row][:200] for row in self.most_typical(number, 100))
+            self._typical[number] = list(dict.fromkeys(filter(None, titles)))[:10]
+        return self._typical[number]
+
+    def chosen_from(self, typed: str) -> set[int]:
+        """Clusters by their names, or by numbers with commas between."""
+        names = {cluster.name.casefold(): n for n, cluster in enumerate(self.clusters)}
+        parts = [typed] if typed.strip().casefold() in names else typed.replace(";", ",").split(",")
+        chosen = set()
+        for part in filter(None, (part.strip().casefold() for part in parts)):
+            if part.isdecimal() and 1 <= int(part) <= len(self.clusters):
+                chosen.add(int(part) - 1)
+            elif part in names:
+                chosen.add(names[part])
+            else:
+                raise TartuiError(
+                    f"no cluster '{part}'. Give auto, all, or 1 to {len(self.clusters)}"
+                )
+        if not chosen:
+            raise TartuiError("no cluster chosen. Give auto, all, or numbers such as 3,7")
+        return chosen
+
+    def describe(self, chosen: set[int]) -> str:
+        return "; ".join(f"{number + 1} {self.clusters[number].name}" for number in sorted(chosen))

@@ -1,0 +1,196 @@
+"""The inverted indexes that comparisons run on.
+
+One function turns documents into rows, for the collection and for queries alike.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from zlib import crc32
+
+import numpy as np
+from scipy import sparse
+
+from tartui.arrays import Floats, Ints, Mask, Sparse
+from tartui.documents import Document
+from tartui.features import matrices
+from tartui.features.collection import Features
+from tartui.features.corpus import Corpus
+from tartui.features.latent import topic_basis, unit_vectors
+
+INDEX_TERMS = 30
+_TOPICS = 200
+_HASHED_COLUMNS = 2**18
+_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6}
+_PART = re.compile(r"(?<![\w.,'’])(i{1,3}|iv|vi?|[1-9])[ab]?(?=\s*(?:[:(),–]|- |$))")
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Documents in the collection's vocabulary. Titles and sections are in lower case."""
+
+    stems: Corpus
+    titles: Sequence[str]
+    sections: Sequence[str]
+
+    @cached_property
+    def counts(self) -> Sparse:
+        return matrices.term_counts(self.stems)
+
+    @cached_property
+    def title_counts(self) -> Sparse:
+        return matrices.term_counts(self.stems, self.stems.title_mask())
+
+    @cached_property
+    def parts(self) -> Ints:
+        """The number in a title such as "Algebra II" or "Part 2: Results"; 0 without one."""
+        found = (_PART.findall(title) for title in self.titles)
+        return np.array([_ROMAN.get(f[-1]) or int(f[-1]) if f else 0 for f in found], np.int8)
+
+
+def _hashed_counts(titles: Sequence[str], pieces: Callable[[str], Sequence[str]]) -> Sparse:
+    """Count each title's pieces, cutting up each distinct word only once."""
+    known: dict[str, list[int]] = {}
+    columns, starts = list[int](), [0]
+    for title in titles:
+        for word in re.findall(r"\w+", title[:500]):
+            if word not in known:
+                known[word] = [crc32(piece.encode()) % _HASHED_COLUMNS for piece in pieces(word)]
+            columns += known[word]
+        starts.append(len(columns))
+    return matrices.count_matrix(np.array(columns, np.int32), np.array(starts), _HASHED_COLUMNS)
+
+
+def _lower(texts: Iterable[str]) -> list[str]:
+    return [text.lower() for text in texts]
+
+
+def _trigrams(word: str) -> list[str]:
+    return [f" {word} "[start : start + 3] for start in range(len(word))]
+
+
+class Index:
+    """Each view gives `rows` for any texts, and `postings`: the collection's rows, transposed."""
+
+    def __init__(self, features: Features, titles: Sequence[str], sections: Sequence[str]) -> None:
+        self.features = features
+        self.titles = titles
+        self._texts = Texts(features.stems, _lower(titles), _lower(sections))
+
+    def __len__(self) -> int:
+        return len(self.features)
+
+    def prepare(self) -> None:
+        """Build or load what the default measure needs, so that the first query is quick."""
+        for view in ("phrases", "title-trigrams"):
+            self.postings(view)
+        _ = self.topics, self.parts, self._present("stems"), self.features.stems.term_ids
+        self._texts = replace(self._texts)  # lets its counts go
+
+    def encode(self, documents: Sequence[Document]) -> Texts:
+        stems = self.features.stems.encode([(d.title, d.text) for d in documents])
+        return Texts(
+            stems, _lower(d.title for d in documents), _lower(d.section for d in documents)
+        )
+
+    def _counts(self, view: str, texts: Texts) -> Sparse:
+        match view:
+            case "phrases":
+                pairs = matrices.pair_counts(texts.stems, self.features.pairs)
+                return sparse.hstack([texts.counts, pairs], format="csr")
+            case "stems":
+                return texts.counts + 2 * texts.title_counts
+            case "index-terms":
+                return texts.counts - texts.title_counts
+            case "title-trigrams":
+                return _hashed_counts(texts.titles, _trigrams)
+            case _:
+                return _hashed_counts(texts.titles, list)
+
+    def rows(self, view: str, texts: Texts) -> Sparse:
+        """TF-IDF rows of length 1 in one of the views that `_counts` knows."""
+        counts = self._counts(view, texts)
+        idf = self.features.derived(
+            f"idf-{view}",
+            lambda: matrices.smooth_idf(
+                counts if texts is self._texts else self._counts(view, self._texts)
+            ),
+        )
+        weights = matrices.log_weighted(counts, idf)
+        if view == "index-terms":
+            weights = matrices.strongest_in_rows(weights, INDEX_TERMS)
+        return matrices.unit_rows(weights)
+
+    def postings(self, view: str) -> Sparse:
+        return self.features.derived(
+            f"postings-{view}", lambda: self.rows(view, self._texts).T.tocsr()
+        )
+
+    def cosines(self, view: str, queries: Texts) -> Floats:
+        """Queries × documents."""
+        postings = self.postings(view)
+        return np.asarray((self.rows(view, queries) @ postings).toarray())
+
+    def _present(self, view: str) -> tuple[Sparse, Floats]:
+        """The postings as ones, and how many each document has."""
+
+        def build() -> tuple[Sparse, Floats]:
+            postings = self.postings(view)
+            ones = matrices.with_values(postings, np.ones(postings.nnz, np.float32))
+            return ones, matrices.row_sums(ones.T)
+
+        return self.features.derived(f"present-{view}", build, on_disk=False)
+
+    def coverage(self, view: str, queries: Texts) -> Floats:
+        """The share of each query's weight that each document holds, however long it is."""
+        shares = matrices.averaging(self.rows(view, queries))
+        return np.asarray((shares @ self._present(view)[0]).toarray())
+
+    def overlaps(self, view: str, queries: Texts) -> tuple[Floats, Floats]:
+        """How many columns each query shares with each document, and how many either has."""
+        (present, sizes), rows = self._present(view), self.rows(view, queries).sign()
+        shared = (rows @ present).toarray()
+        return shared, matrices.row_sums(rows)[:, None] + sizes - shared
+
+    def topics_of(self, texts: Texts) -> Floats:
+        rows = self.rows("stems", texts)
+        basis = self.features.derived(
+            "compare-basis",
+            lambda: topic_basis(
+                rows if texts is self._texts else self.rows("stems", self._texts),
+                min(_TOPICS, 2 + len(self) // 4),
+            ),
+        )
+        return unit_vectors(rows @ basis)
+
+    @property
+    def topics(self) -> Floats:
+        return self.features.derived("compare-topics", lambda: self.topics_of(self._texts))
+
+    @property
+    def lower_titles(self) -> Sequence[str]:
+        return self._texts.titles
+
+    @property
+    def parts(self) -> Ints:
+        return self.features.derived("title-parts", lambda: self._texts.parts)
+
+    @cached_property
+    def _sections(self) -> tuple[dict[str, int], Ints]:
+        numbers = {name: n for n, name in enumerate(dict.fromkeys(["", *self._texts.sections]))}
+        return numbers, np.array([numbers[name] for name in self._texts.sections])
+
+    def other_section(self, queries: Texts) -> Mask:
+        """Whether query and document both have a section, and not the same one."""
+        numbers, own = self._sections
+        asked = np.array([numbers.get(name, 0) for name in queries.sections])[:, None]
+        return np.asarray((asked != own) & (asked > 0) & (own > 0))
+
+    def shared_terms(self, one: Document, other: Document) -> set[str]:
+        """The stems in both, less those that a fifth of a sizeable collection holds."""
+        first, second = self.encode([one, other]).counts
+        postings = self.postings("phrases").indptr
+        shared = np.intersect1d(first.indices, second.indices)
+        rare = postings[shared + 1] - postings[shared] <= max(len(self) / 5, 10)
+        return {self.features.stems.terms[term] for term in shared[rare]}

@@ -1,0 +1,71 @@
+"""A comparison's result as plain data."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from tartui.compare.clusters import Clustering
+from tartui.compare.comparison import Comparison
+from tartui.output.destination import TABLE_SUFFIXES, check_destination, write_table
+from tartui.output.export import own_files
+from tartui.store.project import Project
+
+_COLUMNS = ("query", "rank", "id", "score", "title", "cluster", "cluster_label")
+
+
+def describe_matches(
+    comparison: Comparison, chosen: set[int], ids: Sequence[str], top: int | None = None
+) -> dict[str, Any]:
+    clustering, rows = comparison.clustering, comparison.matches(chosen, top)
+    found = zip(
+        rows.tolist(),
+        comparison.scores[rows].tolist(),
+        clustering.owners[rows].tolist(),
+        strict=True,
+    )
+    return {
+        "id": comparison.query.document.id,
+        "title": comparison.query.document.title,
+        "clusters": [number + 1 for number in sorted(chosen)],
+        "compared": int(comparison.compared(chosen).sum()),
+        "filtered": round(comparison.filtered_share(chosen), 4),
+        "strong_match_left_out_in": [n + 1 for n in comparison.strong_left_out(chosen)],
+        "matches": [
+            {
+                "id": ids[row],
+                "score": round(score, 5),
+                "title": clustering.index.titles[row],
+                "cluster": owner + 1,
+            }
+            for row, score, owner in found
+        ],
+    }
+
+
+def describe_clusters(clustering: Clustering) -> list[dict[str, Any]]:
+    return [
+        {
+            "number": n + 1,
+            "label": cluster.name,
+            "size": len(cluster.rows),
+            "typical": clustering.typical_titles(n)[:3],
+        }
+        for n, cluster in enumerate(clustering.clusters)
+    ]
+
+
+def export_matches(
+    results: Sequence[dict[str, Any]], clustering: Clustering, project: Project, path: Path
+) -> int:
+    check_destination(path, TABLE_SUFFIXES, own_files(project))
+    rows = (
+        {
+            "query": result["id"],
+            "rank": rank,
+            **match,
+            "cluster_label": clustering.clusters[match["cluster"] - 1].name,
+        }
+        for result in results
+        for rank, match in enumerate(result["matches"], 1)
+    )
+    return write_table(path, {name: name for name in _COLUMNS}, rows)

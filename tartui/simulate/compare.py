@@ -1,0 +1,161 @@
+"""How well comparison finds known matches, with and without a filter of clusters."""
+
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from tartui.arrays import Ints
+from tartui.compare.clusters import Clustering
+from tartui.compare.comparison import Comparison, Query, compare
+from tartui.compare.index import Index
+from tartui.compare.stored import Basis
+from tartui.errors import TartuiError
+from tartui.ingest.columns import name_key
+from tartui.lists import split_list
+from tartui.simulate.dataset import Collection, Tell
+from tartui.simulate.metrics import average_precision
+from tartui.text import counted
+
+_TRUTH_COLUMNS = ("similar", "matches", "truematches", "related", "overlaps", "duplicates")
+_FILTERS = ("none", "suggested", "ideal")
+_TIMED_QUERIES = 200
+
+
+def true_matches(collection: Collection, column: str | None, tell: Tell) -> dict[int, Ints]:
+    """For each document that lists any, the rows of its true matches."""
+    usual = (name for name in collection.columns if name_key(name) in _TRUTH_COLUMNS)
+    if not (column := column or next(usual, None)):
+        raise TartuiError(
+            f"{collection.name}: name the column of true matches with --matches-column"
+        )
+    rows = {document_id: row for row, document_id in enumerate(collection.ids)}
+    truth, unknown = {}, set()
+    for row, cell in enumerate(collection.column(column)):
+        ids = [i for item in split_list(cell) for i in ([item] if item in rows else item.split())]
+        unknown |= set(ids) - rows.keys()
+        if matches := {rows[i] for i in ids if i in rows} - {row}:
+            truth[row] = np.array(sorted(matches))
+    if not truth:
+        raise TartuiError(f"{collection.name}: column '{column}' lists no ids of other documents")
+    if unknown:
+        ignored = counted(len(unknown), "unknown id")
+        tell(f"{collection.name}: ignored {ignored} in '{column}', such as {min(unknown)}")
+    return truth
+
+
+def _choose(comparison: Comparison, how: str, truth: Ints) -> set[int]:
+    if how == "ideal":
+        return set(comparison.clustering.owners[truth].tolist())
+    return comparison.chosen("all" if how == "none" else "auto")
+
+
+def _average_precision(comparison: Comparison, compared: np.ndarray, truth: Ints) -> float:
+    """Over the whole ranking of the compared documents; a match filtered out counts as 0."""
+    scores = np.where(compared, comparison.scores, -1)
+    places = [
+        1 + np.count_nonzero(scores > scores[row]) + np.count_nonzero(scores[:row] == scores[row])
+        for row in truth[compared[truth]]
+    ]
+    return average_precision(np.sort(places)) * len(places) / len(truth) if places else 0.0
+
+
+def _judge(comparison: Comparison, how: str, truth: Ints, same: np.ndarray) -> dict[str, float]:
+    """`same` marks the documents whose text is the query's."""
+    chosen = _choose(comparison, how, truth)
+    compared, listed = comparison.compared(chosen), comparison.matches(chosen)
+    found = np.isin(truth, listed)
+    unfiltered = np.isin(truth, comparison.matches(comparison.chosen("all")))
+    precision, recall = found.sum() / max(len(listed), 1), found.mean()
+    figures = {
+        "precision": precision,
+        "recall": recall,
+        "f1": 2 * precision * recall / max(precision + recall, 1e-12),
+        "map": _average_precision(comparison, compared, truth),
+        "map_listed": _average_precision(comparison, np.isin(np.arange(len(same)), listed), truth),
+        "listed": len(listed),
+        "filtered": comparison.filtered_share(chosen),
+        "pairs_kept": compared[truth].sum(),
+        "findable": unfiltered.sum(),
+        "findable_kept": (unfiltered & found).sum(),
+    }
+    # Each kind of pair is ranked as if the other kind were not in the collection.
+    if (identical := same[truth]).any():
+        others = compared.copy()
+        others[truth[~identical]] = False
+        figures["map_identical"] = _average_precision(comparison, others, truth[identical])
+    if not identical.all():
+        figures["map_different"] = _average_precision(
+            comparison, compared & ~same, truth[~identical]
+        )
+    return figures
+
+
+def _mean(judged: Iterable[dict[str, float]], name: str) -> float | None:
+    values = [figures[name] for figures in judged if name in figures]
+    return float(np.mean(values)) if values else None
+
+
+def evaluate(
+    collection: Collection, truth: dict[int, Ints], measures: Sequence[str], basis: Basis
+) -> list[dict[str, Any]]:
+    documents = collection.documents
+    index = Index(collection.features, [d.title for d in documents], [d.section for d in documents])
+    if isinstance(basis, int):
+        clustering = Clustering.by_k_means(index, basis)
+    else:
+        clustering = Clustering(index, []).joined(collection.column(basis))
+    queries = [Query(documents[row], row) for row in truth]
+    numbers: dict[str, int] = {}
+    texts = np.array([numbers.setdefault(d.text or d.title, len(numbers)) for d in documents])
+    pairs = sum(map(len, truth.values()))
+    identical = sum(int((texts[matches] == texts[row]).sum()) for row, matches in truth.items())
+
+    results = []
+    for measure in measures:
+        judged: dict[str, list[dict[str, float]]] = {how: [] for how in _FILTERS}
+        for row, comparison in zip(truth, compare(clustering, queries, measure), strict=True):
+            for how in _FILTERS:
+                judged[how].append(_judge(comparison, how, truth[row], texts == texts[row]))
+        for how, figures in judged.items():
+            means = (
+                "precision",
+                "recall",
+                "f1",
+                "map",
+                "map_listed",
+                "map_identical",
+                "map_different",
+            )
+            findable = sum(f["findable"] for f in figures)
+            results.append(
+                {
+                    "dataset": collection.name,
+                    "measure": measure,
+                    "filter": how,
+                    "queries": len(queries),
+                    "pairs": pairs,
+                    "identical_pairs": identical,
+                    **{name: _mean(figures, name) for name in (*means, "listed", "filtered")},
+                    "kept": sum(f["findable_kept"] for f in figures) / findable
+                    if findable
+                    else None,
+                    "pairs_kept": sum(f["pairs_kept"] for f in figures) / pairs,
+                    "milliseconds": _time(clustering, queries, truth, measure, how),
+                }
+            )
+    return results
+
+
+def _time(
+    clustering: Clustering, queries: Sequence[Query], truth: dict[int, Ints], measure: str, how: str
+) -> float:
+    """The median for one query on its own, from its text to its matches."""
+    seconds = []
+    for query, matches in zip(queries[:_TIMED_QUERIES], truth.values(), strict=False):
+        started = time.perf_counter()
+        (comparison,) = compare(clustering, [query], measure)
+        comparison.matches(_choose(comparison, how, matches))
+        seconds.append(time.perf_counter() - started)
+    return 1000 * float(np.median(seconds))

@@ -1,0 +1,18 @@
+"""Clusters live in the project, not the cache: users name, split and refer to them by number."""
+
+import json
+from typing import Any
+
+from tartui.store.database import Database
+
+
+def load_clusters(database: Database, basis: str) -> list[dict[str, Any]]:
+    stored = database.value("SELECT clusters FROM clusterings WHERE basis = ?", (basis,))
+    clusters: list[dict[str, Any]] = json.loads(stored or "[]")
+    return clusters
+
+
+def save_clusters(database: Database, basis: str, clusters: list[dict[str, Any]]) -> None:
+    with database.writing() as connection:
+        sql = "INSERT OR REPLACE INTO clusterings VALUES (?, ?)"
+        connection.execute(sql, (basis, json.dumps(clusters)))

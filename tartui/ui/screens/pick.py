@@ -1,0 +1,47 @@
+"""Ways to name the query of a comparison."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Static, TextArea
+
+from tartui.compare.comparison import Query
+from tartui.ui.screens.base import key
+from tartui.ui.screens.dialog import Dialog
+from tartui.ui.screens.search import SearchScreen
+
+
+class PickScreen(SearchScreen):
+    HELP = "Search by words or by id. Enter moves to the results; enter again compares."
+    BINDINGS: ClassVar = [
+        key("enter", "compare", "compare", "Find the documents most like this one", True),
+        *(b for b in SearchScreen.BINDINGS if isinstance(b, Binding) and b.key != "c"),
+    ]
+    placeholder = "Search for the document to compare, by words or by id"
+
+    def find(self, typed: str) -> tuple[list[int], str]:
+        if not typed.strip():
+            return list(range(self.review.size)), "All documents"
+        rows, title = super().find(typed)
+        exact = self.review.project.row_of(typed.strip())
+        if exact is not None and exact < self.review.size:
+            rows = [exact, *(row for row in rows if row != exact)]
+        return rows, title
+
+
+class PasteDialog(Dialog):
+    heading = "Compare a text"
+    hint = "ctrl+s compares · esc cancels"
+
+    def __init__(self, use: Callable[[Query], None]) -> None:
+        super().__init__()
+        self._use = use
+
+    def fields(self) -> ComposeResult:
+        yield Static("Paste or type it. A short first line counts as its title.")
+        yield TextArea()
+
+    def save(self) -> None:
+        self._use(Query.from_text(self.query_one(TextArea).text))
