@@ -62,14 +62,14 @@ class OpenReview:
         self, id: str, decision: bool | str, note: str | None = None, tags: Iterable[str] = ()
     ) -> None:
         """`decision` is True, False, "relevant", "irrelevant" or "maybe"."""
-        words = {True: "relevant", False: "irrelevant", **{d.value: d.value for d in Decision}}
-        if decision not in words:
+        word = ("relevant" if decision else "irrelevant") if decision in (0, 1) else decision
+        if word not in list(Decision):
             raise TartuiError(
                 f"no decision {decision!r}. Give True, False or {', '.join(Decision)}"
             )
         (query,) = queries_by_id(self._review.project, [id])
         row = query.row or 0
-        self._review.decide(row, Decision(words[decision]))
+        self._review.decide(row, Decision(str(word)))
         if note is not None or tags:
             self._review.annotate(row, note or "", [tags] if isinstance(tags, str) else tags)
 

@@ -33,8 +33,9 @@ def export(
     with Project(project_path(project)) as opened, progress_bar("Exporting"):
         review = Review(opened, topic)
         count = export_review(review, output, only)
+        caveat = review.scope and review.progress().caveat
     tell(f"Wrote {counted(count, 'record')} to {output}")
-    if review.scope:
-        tell(review.progress().caveat)
+    if caveat:
+        tell(caveat)
     if json:
         print_json({"output": str(output), "records": count})

@@ -18,7 +18,7 @@ _NAMES = {
     "label": "asreviewlabel label labelincluded finalincluded includedfinal included includedlabel "
     "includedflag include relevant isrelevant relevance responsive decision screeningdecision "
     "labels",
-    "authors": "authors author authornames authorsprimary au creator from",
+    "authors": "authors author authornames authors,primary au creator from",
     "source": "journal sourcetitle publicationtitle journaltitle journalbook periodicalfull "
     "source so publication",
     "section": "section department faculty",
@@ -30,7 +30,8 @@ _WEAK_TITLES = ["subject", "name", "coursename"]
 
 
 def name_key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
+    """Separators stay, so that a row cut with the wrong one does not pass for a header."""
+    return re.sub(r"[^\w,;|\t]|_", "", name.casefold())
 
 
 def find_roles(header: Sequence[str], options: ReadOptions) -> dict[str, int]:

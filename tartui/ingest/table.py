@@ -68,7 +68,7 @@ def _find_header(opening: str, fit: Callable[[list[str]], int]) -> tuple[str, in
             for line, cells in islice(split_rows(opening, delimiter), _HEADER_ROWS):
                 names = [one_line(cell) for cell in cells]
                 if any(names):
-                    merit = fit(names)
+                    merit = fit(cells)
                     width = sum(map(bool, names))
                     rank = (merit, -line, len(names)) if merit else (0, min(width, 2), -line)
                     candidates.append((rank, delimiter, line, names))

@@ -6,7 +6,7 @@ offers neither, and SciPy's L-BFGS-B spends longer on this many bounds than on t
 
 import numpy as np
 
-from tartui.arrays import Floats, Sparse
+from tartui.arrays import Floats, Ints, Sparse
 
 _SIGNS = np.array([[1.0], [-1.0]])
 _MEMORY = 10
@@ -32,9 +32,9 @@ class HingeSolver:
         self.margins[:, places] = 1
         self.costs[:, places] = (signs == _SIGNS) * costs
 
-    def objective(self) -> float:
-        losses = np.maximum(0, self.margins - _SIGNS * (self._rows @ self.weights))
-        return float(self.weights @ self.weights / 2 + (self.costs * losses).sum())
+    def make_neutral(self, places: slice | Ints, cost: float, epsilon: float) -> None:
+        """Charge these rows for scores outside ±epsilon."""
+        self.margins[:, places], self.costs[:, places] = -epsilon, cost
 
     def _image(self, duals: Floats) -> tuple[Floats, Floats]:
         weights = self._transposed @ (duals[0] - duals[1]).astype(self._rows.dtype)

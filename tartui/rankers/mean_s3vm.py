@@ -37,11 +37,16 @@ def separate_means(
     return solver.weights
 
 
-def fit_known_means(solver: HingeSolver, labelled: int, guesses: Floats, cost: float) -> Floats:
-    """Each unlabelled row costs max(1, |f|) − guess × f, so only the guesses' means matter."""
-    solver.costs[:, labelled:] = cost
-    solver.margins[:, labelled:] = [guesses, -guesses]
-    solver.solve(150)
+def fit_known_means(
+    labelled: Sparse, signs: Floats, costs: Floats, unread: Sparse, guesses: Floats, cost: float
+) -> Floats:
+    """Each unread row costs max(1, |f|) − guess × f, so the guesses count through a mean only."""
+    mean = sparse.csr_matrix((unread.T @ guesses / len(guesses)).astype(labelled.dtype))
+    solver = HingeSolver(sparse.vstack([labelled, unread, mean], format="csr"))
+    solver.assign(slice(len(signs)), signs, costs)
+    solver.make_neutral(slice(len(signs), -1), cost, 1.0)
+    solver.costs[0, -1], solver.margins[0, -1] = cost * len(guesses), _NEVER_REACHED
+    solver.solve(200)
     return solver.weights
 
 
@@ -56,15 +61,15 @@ class MeanS3vm(Transductive):
         count, pool = len(evidence.rows), evidence.sample_unlabelled(self.sample)
         rows, costs = with_bias(features, evidence.rows, pool), self.C * evidence.row_weights
         labelled, unread = rows[:count], rows[count:]
-        solver = HingeSolver(rows)
+        solver = HingeSolver(labelled)
         solver.assign(slice(count), evidence.signs, costs)
-        scores = solver.solve(100)
+        solver.solve(100)
         supervised = biased_fit(features, solver.weights)
         if len(pool) < 2:
             return supervised
         share = self.prevalence or estimated_prevalence(supervised.scores, evidence)
         share = min(share, 1 - 1 / len(pool))
-        guesses = top_share(scores[count:], share)
+        guesses = top_share(supervised.scores[pool], share)
         for _ in range(ROUNDS):
             means = np.vstack(
                 [unread.T @ (side / side.sum()) for side in (guesses > 0, guesses < 0)]
@@ -74,4 +79,6 @@ class MeanS3vm(Transductive):
             if settled(earlier, guesses):
                 break
         cost = self.unlabelled_cost(count, len(pool))
-        return biased_fit(features, fit_known_means(solver, count, guesses, cost))
+        return biased_fit(
+            features, fit_known_means(labelled, evidence.signs, costs, unread, guesses, cost)
+        )

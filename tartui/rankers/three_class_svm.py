@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask
+from tartui.arrays import Floats, Mask
 from tartui.errors import TartuiError
 from tartui.features.collection import Features
 from tartui.lists import holds_any
@@ -19,11 +19,6 @@ from tartui.rankers.transductive import (
     settled,
     with_bias,
 )
-
-
-def make_neutral(solver: HingeSolver, places: slice | Ints, cost: float, epsilon: float) -> None:
-    """Charge these rows for scores outside ±epsilon."""
-    solver.margins[:, places], solver.costs[:, places] = -epsilon, cost
 
 
 def three_classes(
@@ -41,7 +36,7 @@ def three_classes(
     for cost in costs:
         for _ in range(ROUNDS):
             solver.assign(slice(start, None), guesses, cost)
-            make_neutral(solver, start + np.flatnonzero(guesses == 0), cost, epsilon)
+            solver.make_neutral(start + np.flatnonzero(guesses == 0), cost, epsilon)
             earlier, guesses = guesses, sorted_out(solver.solve(15))
             if settled(earlier, guesses):
                 break
@@ -82,7 +77,7 @@ class ThreeClassSvm(Transductive):
         start, cost = labelled + len(universum), self.unlabelled_cost(labelled, len(unread))
         solver = HingeSolver(with_bias(features, evidence.rows, universum, pool))
         solver.assign(slice(labelled), evidence.signs, self.C * evidence.row_weights)
-        make_neutral(solver, slice(labelled, start), self.C0 or cost, self.epsilon)
+        solver.make_neutral(slice(labelled, start), self.C0 or cost, self.epsilon)
         solver.solve(100)
         without_pool = solver.weights
         weights = three_classes(solver, start, self.epsilon, annealed_costs(cost))

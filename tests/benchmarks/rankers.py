@@ -1,0 +1,60 @@
+"""Each ranker's slowest retraining and peak memory, beside ASReview's default model."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from common import SCRATCH, arguments, collection, measure, read_rows, report
+
+from tartui import api
+from tartui.rankers.base import Evidence
+from tartui.rankers.registry import RANKERS
+from tartui.review.live import Review
+from tartui.review.loop import Loop
+from tartui.review.strategy import Strategy
+from tartui.store.project import Project
+
+
+def slowest_retraining(path, ranker):
+    with Project(path) as project:
+        review = Review(project)
+        loop = Loop(
+            review.features, Strategy(ranker), lambda name: project.column(name, review.size)
+        )
+    truth, seconds = np.load(path.with_suffix(".npy")), []
+    order = np.argsort(np.random.default_rng(0).random(len(truth)) * np.where(truth, 0.1, 1))
+    for count in (20, 20, 200, 1_000, 3_000, 5_000):
+        rows, started = order[:count], time.perf_counter()
+        loop.rank(
+            Evidence(
+                rows,
+                truth[rows],
+                np.arange(count) // 10,
+                np.sort(order[count:]),
+                keywords="depression",
+            )
+        )
+        seconds.append(time.perf_counter() - started)
+    return max(seconds[1:])  # the first call also builds the features
+
+
+if sys.argv[1:2] == ["--one"]:
+    print(slowest_retraining(Path(sys.argv[2]), sys.argv[3]))
+    sys.exit()
+
+given = arguments(__doc__, asreview=True)
+for size in (6_000, 100_000):
+    source, path = collection(given.data, size), SCRATCH / f"{size}.tartui"
+    api.add(path, source)
+    np.save(path.with_suffix(".npy"), [row["label"] == "1" for row in read_rows(source)])
+    script = Path(__file__).with_name("asreview_step.py")
+    _, peer_memory, output = measure(given.asreview / "bin" / "python", script, source)
+    for ranker in [*RANKERS, "label-spreading:kernel=rbf", "em-subtopics:anneal=true"]:
+        _, memory, seconds = measure(sys.executable, __file__, "--one", path, ranker)
+        report(
+            f"{size:,}: {ranker}", 1000 * float(seconds), 1000 * json.loads(output)["step"], "ms"
+        )
+        if size == 100_000:
+            report(f"{size:,}: {ranker}, peak memory", memory, peer_memory, "MB")

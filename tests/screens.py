@@ -1,0 +1,45 @@
+"""Helpers for driving the app."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from tartui.ui.app import TartuiApp
+
+SMALL, LARGE = (80, 24), (160, 48)
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await self.settle()
+
+    async def type(self, text):
+        await self.pilot.press(*text)
+
+    async def settle(self):
+        async with asyncio.timeout(60):
+            while True:
+                settled = self.app.settled
+                await self.pilot.pause()
+                if settled and self.app.settled:
+                    return
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.screen._compositor.render_strips())
+
+
+@asynccontextmanager
+async def running(review, size=SMALL, **options):
+    async with TartuiApp(review, **options).run_test(size=size, notifications=True) as pilot:
+        driver = Driver(pilot)
+        await driver.settle()
+        yield driver

@@ -1,0 +1,131 @@
+import shutil
+from pathlib import Path
+
+import pytest
+from conftest import SAMPLES, SCREENING, read_jsonl, write_csv
+from fpdf import FPDF
+
+CATALOG = SAMPLES / "catalogs" / "sample_valley_college.pdf"
+
+
+def exported(tartui, project="p"):
+    assert tartui("export", project, "-o", "out.jsonl").code == 0
+    return read_jsonl("out.jsonl")
+
+
+def test_pdfs_become_pages(tartui):
+    assert tartui("add", "p", SAMPLES / "catalogs", "--json").json["added"] == 36
+    page = exported(tartui)[-8]
+    assert (page["id"], page["file"], page["page"]) == (f"{CATALOG.name}#5", CATALOG.name, 5)
+    assert "general education" in page["text"].lower()
+
+
+def test_pdfs_read_in_several_processes_come_out_the_same(tartui, monkeypatch):
+    tartui("add", "one", SAMPLES / "catalogs")
+    monkeypatch.setattr("tartui.ingest.files._PARALLEL_PDF_BYTES", 0)
+    monkeypatch.setattr("tartui.cli.sources.JOBS", 2)
+    tartui("add", "two", SAMPLES / "catalogs")
+    assert exported(tartui, "one") == exported(tartui, "two")
+
+
+def test_a_locked_pdf_asks_for_its_password_and_blank_pages_are_reported(tartui):
+    pdf = FPDF()
+    pdf.add_page()
+    pdf.set_encryption("owner", "secret")
+    pdf.output("locked.pdf")
+    assert "--password" in tartui("add", "p", "locked.pdf").err
+    assert "no text (blank" in tartui("add", "p", "locked.pdf", "--password", "secret").err
+
+
+def test_a_bad_file_in_a_folder_does_not_stop_the_rest(tartui):
+    Path("in").mkdir()
+    shutil.copy(CATALOG, "in/good.PDF")
+    Path("in/cut.pdf").write_bytes(CATALOG.read_bytes()[:500])
+    Path("in/photo.jpg").write_bytes(b"x")
+    outcome = tartui("add", "p", "in", "--json")
+    assert outcome.json["added"] == 12
+    assert "cut.pdf: damaged" in outcome.err
+    assert "photo.jpg: skipped" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("gone.csv", None, "no such file"),
+        ("empty.csv", b"", "empty"),
+        ("text.pdf", b"hello", "not a PDF"),
+        ("sheet.xlsx", b"PK", "cannot read .xlsx"),
+    ],
+)
+def test_a_bad_file_gets_one_message_and_leaves_no_project(tartui, name, content, cause):
+    if content is not None:
+        Path(name).write_bytes(content)
+    for command in (["add", "p", name], ["review", name]):
+        outcome = tartui(*command)
+        assert (outcome.code, outcome.err.count("\n")) == (1, 1)
+        assert name in outcome.err
+        assert cause in outcome.err
+    assert not list(Path().glob("*.tartui"))
+
+
+def test_clashing_ids_are_resolved(tartui):
+    write_csv("a.csv", [("id", "title"), ("", "A"), ("1", "B"), ("1", "C")])
+    write_csv("b.csv", [("id", "title"), ("1", "D"), ("9", "E")])
+    tartui("add", "p", "a.csv", "b.csv")
+    records = exported(tartui)
+    assert [r["id"] for r in records] == ["a.csv#1", "1", "a.csv#1~2", "b.csv#1", "9"]
+    assert [r["original_id"] for r in records] == ["", "1", "1", "1", "9"]
+
+
+def test_adding_again_adds_only_what_is_new(tartui):
+    write_csv("a.csv", [("title",), ("A",), ("A",), ("B",)])
+    assert tartui("add", "p", "a.csv", "--json").json["added"] == 3
+    assert tartui("add", "p", "a.csv", "--json").json["added"] == 0
+    write_csv("a.csv", [("title",), ("C",), ("A",), ("A",), ("B",)])
+    assert tartui("add", "p", "a.csv", "--json").json["added"] == 1
+    assert [r["title"] for r in exported(tartui)] == ["A", "A", "B", "C"]
+
+
+def test_labels_become_prior_decisions(tartui):
+    tartui("add", "p", SCREENING)
+    status = tartui("status", "p", "--json").json
+    assert (status["read"], status["relevant"]) == (160, 22)
+
+
+def test_a_files_label_never_overrules_the_reviewer(tartui, reviews):
+    write_csv("a.csv", [("title", "label"), ("A", ""), ("B", "")])
+    reviews("a.csv").decide(0, "relevant")
+    write_csv("a.csv", [("title", "label"), ("A", "0"), ("B", "0")])
+    assert "1 label unused" in tartui("add", "p", "a.csv").err
+    assert [r["label"] for r in exported(tartui)] == [1, 0]
+
+
+def test_review_starts_afresh_on_a_fully_labelled_file_and_resumes(tartui):
+    assert "starts afresh" in tartui("review", SCREENING).err
+    assert "Resuming screening.tartui" in tartui("review", SCREENING).err
+    records = exported(tartui, "screening")
+    assert len(records) == 160
+    assert {r["label"] for r in records} == {None}
+    assert sum(r["original_label"] == "1" for r in records) == 22
+
+
+def test_review_keeps_the_labels_of_a_partly_labelled_file(tartui):
+    write_csv("a.csv", [("title", "label"), ("A", "1"), ("B", "")])
+    tartui("review", "a.csv")
+    assert [r["label"] for r in exported(tartui, "a")] == [1, None]
+
+
+def test_review_does_not_mix_two_files_of_one_name(tartui):
+    Path("other").mkdir()
+    tartui("review", write_csv("a.csv", [("title",), ("A",)]))
+    outcome = tartui("review", write_csv("other/a.csv", [("title",), ("B",)]))
+    assert "made from other files" in outcome.err
+    assert len(exported(tartui, "a")) == 1
+
+
+def test_an_export_inside_the_folder_is_not_read_back(tartui):
+    Path("in").mkdir()
+    write_csv("in/a.csv", [("title",), ("A",)])
+    tartui("add", "p", "in")
+    tartui("export", "p", "-o", "in/labels.csv")
+    assert tartui("add", "p", "in", "--json").json["documents"] == 1

@@ -1,0 +1,65 @@
+import ast
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from typer.main import get_command
+
+from tartui.cli.main import app
+from tartui.rankers.registry import RANKERS
+
+ROOT = Path(__file__).parent.parent
+MANUAL = "\n".join(p.read_text() for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+OUTER = {"cli", "ui", "textual", "typer"}
+STORAGE = {"store", "ingest", "review", "simulate", "output", "sqlite3"}
+FORBIDDEN = {
+    "cli": {"sqlite3"},
+    "ui": {"cli", "sqlite3", "sklearn"},
+    **dict.fromkeys(["rankers", "stopping", "features"], OUTER | STORAGE),
+}
+
+
+def test_imports_point_inward():
+    for path in ROOT.glob("tartui/*/**/*.py"):
+        names = set()
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.Import):
+                names |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                names.add(node.module)
+        imported = {name.removeprefix("tartui.").split(".")[0] for name in names}
+        assert not imported & FORBIDDEN.get(path.relative_to(ROOT).parts[1], OUTER), path
+
+
+def test_help_loads_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "tartui", "--help"]
+    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = set(re.findall(r"\| +(\w+)", result.stderr))
+    assert "typer" in loaded
+    assert not loaded & {"textual", "sklearn", "numpy", "scipy"}
+    assert "completion" in result.stdout
+
+
+def test_version_and_rankers(tartui):
+    assert re.fullmatch(r"tartui \d+\.\d+\.\d+\n", tartui("--version").out)
+    assert [r["name"] for r in tartui("rankers", "--json").json["rankers"]] == list(RANKERS)
+    assert "C=3.0" in tartui("rankers", "svm").out
+
+
+@pytest.mark.parametrize(("name", "size"), [("screening", 160), ("catalog", 36), ("courses", 110)])
+def test_each_demo_finds_its_sample(tartui, name, size):
+    assert "needs a terminal" in tartui("demo", name).err
+    assert tartui("status", f"demo-{name}", "--json").json["unread"] == size
+
+
+def test_the_manual_names_every_command_option_and_ranker():
+    def names(command, path):
+        yield path
+        yield from (max(p.opts, key=len) for p in command.params if p.opts[0].startswith("-"))
+        for name, inner in getattr(command, "commands", {}).items():
+            yield from names(inner, f"{path} {name}")
+
+    wanted = {*names(get_command(app), "tartui"), *(f"`{name}`" for name in RANKERS)}
+    assert {name for name in wanted if name not in MANUAL} == set()

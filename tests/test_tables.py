@@ -1,0 +1,148 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tartui.documents import Decision
+from tartui.errors import TartuiError
+from tartui.ingest.cells import split_rows
+from tartui.ingest.reading import ReadOptions
+from tartui.ingest.table import read_table
+from tartui.text import clean
+
+YES, NO = Decision.RELEVANT, Decision.IRRELEVANT
+
+
+def read(content, encoding="utf-8", **options):
+    Path("t.csv").write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+    return read_table(Path("t.csv"), ReadOptions(**options))
+
+
+def pairs(reading):
+    return [(document.title, document.text) for document in reading.documents]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        'title,abstract\nCafé’s,"a, b"\nBeta,c\n',
+        "Title;Abstract\r\nCafé’s;a, b\r\nBeta;c",
+        "TI\tAB\nCafé’s\ta, b\t\nBeta\tc\t\n",
+        "Document Title|Abstract Note\rCafé’s|a, b\rBeta|c\r",
+        'My search, 2024\n\n ABSTRACT , Article_Title ,,\n"a, b",Café’s,,\n,,,\n\nc,Beta,,\n',
+        "sep=;\ntitle;abstract\nCafé’s;a, b\ntitle;abstract\nBeta;c\n",
+        'Title,Screening export\ntitle,abstract\nCafé’s, "a, b" \nBeta, c\n',
+    ],
+)
+def test_files_as_people_save_them_read_alike(content, encoding):
+    assert pairs(read(content, encoding)) == [("Café’s", "a, b"), ("Beta", "c")]
+
+
+def test_another_encoding_can_be_named():
+    reading = read("title\nЛечение диабета\n", "cp1251")
+    assert pairs(reading) != [("Лечение диабета", "")]
+    reading = read_table(Path("t.csv"), ReadOptions(encoding="windows-1251"))
+    assert pairs(reading) == [("Лечение диабета", "")]
+
+
+def test_stray_quotes_stay_text_and_swallow_no_row():
+    assert pairs(read('title;abstract\n"Hidden" costs;x\n')) == [('"Hidden" costs', "x")]
+    tabs = 'title\tabstract\n"Open\tone\nSecond\ttwo\n'
+    assert pairs(read(tabs)) == [('"Open', "one"), ("Second", "two")]
+
+
+def test_one_column_is_not_cut_at_commas():
+    assert pairs(read("title\nSleep, diet; age\nB\n")) == [("Sleep, diet; age", ""), ("B", "")]
+
+
+def test_a_cell_of_a_megabyte():
+    assert len(read(f'title,text\nA,"{"word, " * 200_000}x"\n').documents[0].text) == 1_200_001
+
+
+def test_what_is_skipped_is_reported():
+    reading = read("Export\nid,title,abstract\n1,A,a\nnot yet screened\n2,,\n")
+    assert [d.id for d in reading.documents] == ["1", "2"]
+    notes = " ".join(reading.notes)
+    assert "above the header: line 1" in notes
+    assert "remark between records: line 4" in notes
+    assert "1 record with neither title nor text" in notes
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"\n\n", "empty"),
+        (bytes(range(256)) * 4, "binary"),
+        ("title,abstract\n", "no records"),
+        ("a,b\n1,2\n", "no title or text column among: a, b"),
+        ('title,abstract\nA,a\nB,"cut in the mid', "line 3: a quote opens"),
+        ("title,abstract,year\nA,a,1\nB,cut in the mid", "line 3: the last row is incomplete"),
+        ("title,abstract\nA,one, two\n", "line 2: 3 cells under a header of 2"),
+    ],
+)
+def test_bad_files_name_the_cause(content, cause):
+    with pytest.raises(TartuiError, match=cause):
+        read(content)
+
+
+def test_columns_can_be_named_and_the_rest_are_kept():
+    reading = read("k,h,b,x,x\n7,H,B,1,2\n", id_column="K", title_column="h", text_column="b")
+    (document,) = reading.documents
+    assert (document.id, document.title, document.text) == ("7", "H", "B")
+    assert list(document.fields.values()) == ["7", "1", "2"]
+    with pytest.raises(TartuiError, match="no column 'body'"):
+        read("title,abstract\nA,a\n", text_column="body")
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "relevant", "labels"),
+    [
+        ("included", ["Yes", "no", ""], (), [YES, NO, None]),
+        ("Label", ["1.0", "0", "-1"], (), [YES, NO, None]),
+        ("decision", ["Include", "not_relevant", "Maybe"], (), [YES, NO, Decision.MAYBE]),
+        ("label", ["sports", "politics", "1"], (), [None] * 3),
+        ("label", ["0", "1", "2"], (), [None] * 3),
+        ("label", ["1", "-1", ""], ["1"], [YES, NO, None]),
+        ("label", ["relevant", "not relevant"], ["relevant"], [YES, NO]),
+        ("label", ["tea Coffee", "coffee-pot", ""], ["coffee"], [YES, NO, NO]),
+        ("label", ["tea; coffee", "coffee pot"], ["coffee"], [YES, NO]),
+    ],
+)
+def test_only_clear_labels_count(column, cells, relevant, labels):
+    content = f"title,{column}\n" + "".join(f"T,{cell}\n" for cell in cells)
+    assert read(content, relevant=relevant).labels == labels
+
+
+def test_a_review_tools_column_outranks_the_original_labels():
+    assert read("title,included,asreview_label\nA,0,1\n").labels == [YES]
+
+
+@given(
+    st.lists(st.lists(st.text('ab ,;"\t\n'), min_size=2, max_size=4), max_size=5),
+    st.sampled_from(",;\t"),
+)
+def test_what_the_csv_module_writes_reads_back(rows, delimiter):
+    rows = [[cell.strip() for cell in row] for row in rows]
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=delimiter).writerows(rows)
+    assert [cells for _, cells in split_rows(buffer.getvalue(), delimiter)] == rows
+
+
+@given(st.text('ab,"\n'))
+def test_any_text_is_refused_or_loses_no_letter(text):
+    try:
+        cells = "".join(cell for _, row in split_rows(text, ",") for cell in row)
+    except TartuiError as error:
+        assert "never closes" in str(error)
+    else:
+        assert [c for c in cells if c in "ab"] == [c for c in text if c in "ab"]
+
+
+@given(st.text(st.characters(max_codepoint=0x2100)))
+def test_cleaned_text_holds_no_control_character(text):
+    assert not any((c < " " and c not in "\n\t") or "\x7f" <= c <= "\x9f" for c in clean(text))
+    assert clean(clean(text)) == clean(text)
