@@ -51,6 +51,7 @@ def tartui(
 def main() -> None:
     # The matrices here are small or sparse: more BLAS threads only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # at 60, a key waits up to 17 ms for its frame
     try:
         app(prog_name="tartui")
     except TartuiError as error:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from rich.text import Text
@@ -61,9 +62,14 @@ def plot(
         line = Text()
         line.append(f"{top}┤" if row == 0 else "│".rjust(len(top) + 1), "dim")
         cells = zip(bits[row].tolist(), owners[row].tolist(), strict=True)
-        for column, (dots, owner) in enumerate(cells):
-            drawn = (chr(0x2800 + dots), curves[owner].style) if dots else (" ", "")
-            line.append(*symbols.get((row, column), drawn))
+        drawn = (
+            symbols.get(
+                (row, column), (chr(0x2800 + dots), curves[owner].style) if dots else (" ", "")
+            )
+            for column, (dots, owner) in enumerate(cells)
+        )
+        for style, run in groupby(drawn, lambda cell: cell[1]):
+            line.append("".join(symbol for symbol, _ in run), style)
         lines.append(line)
     return [*lines, Text(f"{'0':>{len(top)}}└{right:─>{columns}}", "dim")]
 

@@ -1,5 +1,6 @@
 """The app: owns the review, its background work and the command palette."""
 
+import gc
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -56,6 +57,7 @@ class TartuiApp(App[None]):
     def open(self) -> None:
         """Run, with training kept to one core and quick to hand the interpreter back."""
         sys.setswitchinterval(0.0005)
+        gc.freeze()  # else a full collection walks every loaded module between two keys
         with threadpool_limits(1):
             self.run()
 

@@ -5,14 +5,15 @@ import sys
 import time
 
 import numpy as np
-from asreview import ActiveLearningCycle, load_dataset
+import pandas as pd
+from asreview import ActiveLearningCycle
 from asreview.models.models import get_ai_config
 
-frame = load_dataset(sys.argv[1]).get_df()
+frame = pd.read_csv(sys.argv[1]).fillna("")
 cycle = ActiveLearningCycle.from_meta(get_ai_config()["value"])
 started = time.perf_counter()
 matrix = cycle.transform(frame)
-features, labels, steps = time.perf_counter() - started, frame["included"].to_numpy(int), []
+features, labels, steps = time.perf_counter() - started, frame["label"].to_numpy(int), []
 for count in range(1000, 1005):
     started = time.perf_counter()
     cycle.fit(matrix[:count], labels[:count])

@@ -6,9 +6,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from common import SCRATCH, arguments, collection, measure, read_rows, report
+from common import SCRATCH, TARTUI, arguments, collection, measure, read_rows, report
 
-from tartui import api
 from tartui.rankers.base import Evidence
 from tartui.rankers.registry import RANKERS
 from tartui.review.live import Review
@@ -47,7 +46,7 @@ if sys.argv[1:2] == ["--one"]:
 given = arguments(__doc__, asreview=True)
 for size in (6_000, 100_000):
     source, path = collection(given.data, size), SCRATCH / f"{size}.tartui"
-    api.add(path, source)
+    measure(*TARTUI, "add", path, source)
     np.save(path.with_suffix(".npy"), [row["label"] == "1" for row in read_rows(source)])
     script = Path(__file__).with_name("asreview_step.py")
     _, peer_memory, output = measure(given.asreview / "bin" / "python", script, source)

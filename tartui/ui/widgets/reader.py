@@ -63,7 +63,7 @@ class Reader(Lines):
         self._wrap_until(bottom + 1)
         arrows = "↑" * bool(self._top) + "↓" * (len(self._lines) > bottom)
         self.caption(subtitle=arrows and f"{arrows} more")
-        self.refresh()
+        self.repaint()
 
     def on_resize(self) -> None:
         self.scroll_lines(0)

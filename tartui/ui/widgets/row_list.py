@@ -34,7 +34,7 @@ class RowList(Lines, can_focus=True):
 
     def reset(self, count: int, cursor: int = 0) -> None:
         self.count, self.cursor = count, max(0, min(cursor, count - 1))
-        self.refresh()
+        self.repaint()
 
     def line(self, y: int) -> Text | None:
         height = self.size.height
