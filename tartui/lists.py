@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 
 def spelling(cell: str) -> str:
     """The same for "Not_Relevant" and "not relevant", and for "1.0" and "1"."""
     word = re.sub(r"(?<=\w)[\s_-]+(?=\w)", " ", cell.strip().casefold())
-    return re.sub(r"(?<=\d)[.,]0+$", "", word)
+    with suppress(ValueError):
+        if (number := float(word.replace(",", "."))).is_integer():
+            return str(int(number))
+    return word
 
 
 def split_list(cell: str) -> list[str]:

@@ -19,6 +19,7 @@ class Driver:
 
     async def type(self, text):
         await self.pilot.press(*text)
+        await self.settle()
 
     async def settle(self):
         async with asyncio.timeout(60):

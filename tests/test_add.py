@@ -129,3 +129,10 @@ def test_an_export_inside_the_folder_is_not_read_back(tartui):
     tartui("add", "p", "in")
     tartui("export", "p", "-o", "in/labels.csv")
     assert tartui("add", "p", "in", "--json").json["documents"] == 1
+
+
+def test_withheld_labels_stay_withheld_when_the_file_grows(tartui):
+    rows = [("title", "label"), ("A", "1"), ("B", "0")]
+    tartui("review", write_csv("a.csv", rows))
+    tartui("review", write_csv("a.csv", [*rows, ("C", "")]))
+    assert [r["label"] for r in exported(tartui, "a")] == [None] * 3

@@ -1,9 +1,11 @@
+import asyncio
 import threading
 from pathlib import Path
 
 import pytest
 from conftest import write_csv
 from screens import LARGE, SMALL, running
+from textual import events
 
 from tartui.documents import Decision
 from tartui.review.loop import Loop
@@ -37,6 +39,9 @@ async def test_keys_do_not_wait_for_training_and_it_never_swaps_the_document(rev
         release, real, first = threading.Event(), Loop.rank, review.ranking
         monkeypatch.setattr(Loop, "rank", lambda *both: release.wait(30) and real(*both))
         await app.pilot.press(*"ynnnnnn")
+        async with asyncio.timeout(10):
+            while review.tally.read < 7:
+                await app.pilot.pause()
         shown = app.screen.row
         assert (review.tally.read, review.ranking) == (7, first)
         release.set()
@@ -193,10 +198,23 @@ async def test_help_palette_and_export(review):
         assert "Label as relevant" in app.text
         await app.press("y", "escape", "ctrl+p")
         await app.type("label as maybe")
-        await app.app.workers.wait_for_complete()
+        async with asyncio.timeout(10):
+            while "Key: m" not in app.text or "Key: y" in app.text:
+                await app.pilot.pause(0.05)
         await app.press("enter")
         assert (review.progress().maybe, review.progress().read) == (1, 1)
         await app.press("x", "enter")
         assert "maybe" in Path("p-labels.csv").read_text()
         await app.press("x", "enter")
         assert "exists" in app.text
+
+
+async def test_a_burst_of_keys_lands_where_it_was_aimed(review):
+    async with running(review) as app:
+        row = app.screen.row
+        for key in ["t", *"nyx", "backspace", "tab", *"my", "enter", "y", "h", "q", "n"]:
+            app.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await app.settle()
+        entry = review.ledger.latest(row)
+        assert (entry.note, entry.tags, entry.decision) == ("ny", ("my",), "relevant")
+        assert review.tally.read == 2

@@ -179,3 +179,10 @@ def test_tuning_picks_the_lowest_log_loss(tartui):
         assert losses[0] == min(losses) < base_rate_loss
     assert "no parameter 'D'" in tartui("simulate", "tune", SCREENING, "--grid", "D=1").err
     assert "too few for 30 folds" in tartui("simulate", "tune", SCREENING, "--folds", 30).err
+
+
+def test_a_simulation_says_what_combitar_switched_on(tartui):
+    rankers = ["--ranker", "combitar", "--ranker", "combitar:total=truth", "--jobs", 1]
+    shown = tartui("simulate", "review", SCREENING, *rankers).out
+    assert "combitar switches at 50% of an estimate" in shown
+    assert "combitar:total=truth switches at 50% of the true" in shown

@@ -64,11 +64,11 @@ def test_a_cell_of_a_megabyte():
 
 
 def test_what_is_skipped_is_reported():
-    reading = read("Export\nid,title,abstract\n1,A,a\nnot yet screened\n2,,\n")
+    reading = read("Export\nid,title,abstract\n1,A,a\nnot yet screened\n2,,\nTotal,,\n---\n")
     assert [d.id for d in reading.documents] == ["1", "2"]
     notes = " ".join(reading.notes)
     assert "above the header: line 1" in notes
-    assert "remark between records: line 4" in notes
+    assert "remark between records: lines 4, 6, 7" in notes
     assert "1 record with neither title nor text" in notes
 
 
@@ -102,6 +102,7 @@ def test_columns_can_be_named_and_the_rest_are_kept():
     ("column", "cells", "relevant", "labels"),
     [
         ("included", ["Yes", "no", ""], (), [YES, NO, None]),
+        ("label", ["1E+00", "０", "NaN"], (), [YES, NO, None]),
         ("Label", ["1.0", "0", "-1"], (), [YES, NO, None]),
         ("decision", ["Include", "not_relevant", "Maybe"], (), [YES, NO, Decision.MAYBE]),
         ("label", ["sports", "politics", "1"], (), [None] * 3),

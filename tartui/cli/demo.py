@@ -61,4 +61,4 @@ def demo(
             return
         if not live.topic.criteria and not live.topic.keywords:
             live.describe(criteria, keywords)
-        open_screen(live, ["A synthetic sample. Label with y and n; ? shows every key."])
+        open_screen(live, ["A synthetic sample. Label with y and n; ? helps."])

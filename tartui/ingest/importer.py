@@ -140,6 +140,10 @@ def _store(
         placed = [next(new_rows) if row is None else row for row in rows]
         if not withhold:
             labels = {row: x for row, x in zip(placed, reading.labels, strict=True) if x}
+            if any(earlier[version].labels_withheld for version in versions):
+                labels = {
+                    row: labels[row] for row in sorted(labels.keys() - rows)
+                }  # those stay withheld
             result.labels = _store_labels(project, topic_id, ledger, labels, reading.notes)
 
 

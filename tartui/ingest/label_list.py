@@ -1,6 +1,5 @@
 """A file that lists the relevant documents, as `file,page` rows or as ids."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path, PureWindowsPath
 
@@ -10,6 +9,7 @@ from tartui.ingest.columns import name_key
 from tartui.ingest.labels import clear_labels
 from tartui.ingest.plain import decode
 from tartui.ingest.table import read_cells
+from tartui.lists import spelling
 
 _KEYS = {"filename": "file", "pdf": "file", "pagenumber": "page"}
 
@@ -39,8 +39,7 @@ def _read(path: Path, documents: Sequence[Document]) -> list[Decision | None]:
     for (line, _), record, label in zip(rows, records, listed, strict=True):
         wanted = record.get("id", "")
         if "file" in record and "page" in record:
-            page = re.sub(r"^0+|[.,]0+$", "", record["page"])
-            wanted = f"{PureWindowsPath(record['file']).name}#{page}"
+            wanted = f"{PureWindowsPath(record['file']).name}#{spelling(record['page'])}"
         row = exact.get(wanted, folded.get(wanted.casefold()))
         if row is None:
             raise TartuiError(f"line {line}: {wanted} is not among the documents")

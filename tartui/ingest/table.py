@@ -99,7 +99,7 @@ def read_table(path: Path, options: ReadOptions) -> Reading:
     for line, cells in rows:
         value = {role: cells[position] for role, position in roles.items()}.get
         title, text = value("title", ""), value("text", "")
-        if not title and not text and sum(map(bool, cells)) == 1 and _is_remark(cells[0]):
+        if not title and not text and _is_remark(cells):
             remarks.append(line)
             continue
         documents.append(
@@ -138,6 +138,8 @@ def read_table(path: Path, options: ReadOptions) -> Reading:
     return Reading(documents, labels, "record", columns, text_column, label_column, notes)
 
 
-def _is_remark(first_cell: str) -> bool:
-    """A lone phrase in the first column, such as a section heading, unlike a lone id."""
-    return " " in first_cell
+def _is_remark(cells: list[str]) -> bool:
+    """Whether a row without title or text is a heading, a total or a rule, and so no record."""
+    heading = " " in cells[0] and not any(cells[1:])
+    total = name_key(cells[0]) in ("total", "totals", "sum", "grandtotal")
+    return heading or total or not any(character.isalnum() for character in "".join(cells))

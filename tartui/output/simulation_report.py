@@ -57,6 +57,9 @@ def report(
         if dataset in by_dataset:
             yield from _terminal_curves(by_dataset[dataset], min(width, 100))
             yield ""
+    yield from map(
+        Text, dict.fromkeys(f"{r['ranker']} {r['caveat']}." for r in runs if r["caveat"])
+    )
 
 
 def _test_table(tests: Sequence[dict[str, Any]]) -> Table:

@@ -71,6 +71,10 @@ class Ranker(Protocol):
         """Whether it can rank yet. If so, the loop sees to it that there is an irrelevant row."""
         return bool(evidence.relevant.any())
 
+    def caveat(self) -> str:
+        """What a simulation's reader must know about these parameters."""
+        return ""
+
     def columns(self) -> Sequence[str]:
         """The documents' columns that it needs in `Evidence.columns`."""
         return ()

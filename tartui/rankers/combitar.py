@@ -24,6 +24,10 @@ class CombiTar(EmSubtopics):
         "estimate", "estimate the number of relevant documents, or use the truth in a simulation"
     )
 
+    def caveat(self) -> str:
+        source = "the true" if self.total == "truth" else "an estimate of the"
+        return f"switches at {self.switch:g}% of {source} number of relevant documents"
+
     def check(self, columns: Mapping[str, Sequence[str]], simulated: bool) -> None:
         if self.total == "truth" and not simulated:
             raise TartuiError("combitar: a live review cannot know the true total")

@@ -8,7 +8,7 @@ from typing import Any
 
 from tartui.errors import TartuiError
 from tartui.ingest.files import OnProgress
-from tartui.rankers.registry import with_parameters
+from tartui.rankers.registry import make_ranker, with_parameters
 from tartui.review.strategy import Strategy
 from tartui.simulate.checkpoint import Checkpoint
 from tartui.simulate.dataset import Collection, Tell
@@ -73,6 +73,7 @@ def run_grid(
             "dataset": owner.name,
             "ranker": plan.strategy.ranker,
             "seed": plan.strategy.seed,
+            "caveat": make_ranker(plan.strategy.ranker).caveat(),
             "documents": len(material.truth),
             "relevant": int(material.truth.sum()),
             "priors": [owner.ids[row] for row in plan.priors],

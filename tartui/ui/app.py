@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import ModalScreen, Screen
@@ -20,17 +21,20 @@ from tartui.review.loop import Ranking
 from tartui.review.progress import Progress
 from tartui.text import one_line
 from tartui.ui.background import Background
-from tartui.ui.look import AGAINST, ANSI_COLOURS, FOR, THEME, keyword_styles
+from tartui.ui.keyboard import KeyQueue
+from tartui.ui.look import AGAINST, ANSI_COLOURS, FOR, NARROW_BELOW, THEME, keyword_styles
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.clusters import ClusterScreen
 from tartui.ui.screens.help import HelpDialog
 from tartui.ui.screens.review import ReviewScreen
 
+_DRAWING_SECONDS = 0.015
+
 
 class TartuiApp(App[None]):
     TITLE = "tartui"
     CSS_PATH = "app.tcss"
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "narrow"), (100, "medium"), (130, "wide")]  # type: ignore[misc]
+    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "narrow"), (NARROW_BELOW, "medium"), (130, "wide")]  # type: ignore[misc]
 
     def __init__(
         self, review: Review, notices: Sequence[str] = (), comparing: Comparing | None = None
@@ -44,8 +48,9 @@ class TartuiApp(App[None]):
         self.measurer = Background(self, "Measuring progress")
         self.indexer = Background(self, "Clustering")
         self.progress = review.progress()
+        self._keys = KeyQueue(self)
         self._notices = notices
-        self._stale = False
+        self._stale = self._entering = False
         self._model_styles: dict[str, str] = {}
         self._reviewing = comparing is None
         if self._reviewing:
@@ -61,8 +66,15 @@ class TartuiApp(App[None]):
         with threadpool_limits(1):
             self.run()
 
-    def on_mount(self) -> None:
-        self.push_screen(ReviewScreen() if self._reviewing else ClusterScreen(self.comparing.first))
+    async def on_event(self, event: events.Event) -> None:
+        if not self._keys.hold(event):
+            await super().on_event(event)
+
+    async def on_mount(self) -> None:
+        await self.push_screen(
+            ReviewScreen() if self._reviewing else ClusterScreen(self.comparing.first)
+        )
+        self.run_worker(self._keys.release_in_turn(), group="keys")
         for notice in self._notices:
             self.notify(notice, markup=False, timeout=10)
 
@@ -73,16 +85,18 @@ class TartuiApp(App[None]):
         """Retrain and measure again, once the screen has been drawn."""
         if self._reviewing and not self._stale:
             self._stale = True
-            self.call_after_refresh(self._start_background_work)
+            self.set_timer(_DRAWING_SECONDS, self._start_background_work)
 
     @property
     def settled(self) -> bool:
-        return not (self._stale or self.trainer.busy or self.measurer.busy or self.indexer.busy)
+        workers = (self._keys, self.trainer, self.measurer, self.indexer)
+        return not self._stale and not any(worker.busy for worker in workers)
 
     def _start_background_work(self) -> None:
         self._stale = False
         train = self.review.training()
-        self.trainer.submit(lambda: self._with_strongest(train()), self._adopt)
+        on_done = self._enter_review if self._entering else self._adopt
+        self.trainer.submit(lambda: self._with_strongest(train()), on_done)
         self.measurer.submit(self.review.measuring(), self._show_progress)
 
     def _with_strongest(self, ranking: Ranking) -> tuple[Ranking, dict[str, bool]]:
@@ -112,12 +126,13 @@ class TartuiApp(App[None]):
 
     def open_review(self) -> None:
         """Go to the review screen, once a ranking for the present limit and criteria is ready."""
-        train = self.review.training()
-        self.trainer.submit(lambda: self._with_strongest(train()), self._enter_review)
+        self._entering = True
+        self._start_background_work()
 
     async def _enter_review(self, trained: tuple[Ranking, dict[str, bool]]) -> None:
         self._adopt(trained)
-        self._reviewing, self.progress = True, self.review.progress()
+        self._reviewing, self._entering = True, False
+        self.progress = self.review.progress()
         while len(self.screen_stack) > 2:
             await self.pop_screen()
         await self.switch_screen(ReviewScreen())

@@ -31,6 +31,7 @@ ANSI_COLOURS = TerminalTheme(
     ],
 )  # fmt: skip
 
+NARROW_BELOW = 100  # columns; the side panels then fold away
 KEYWORD, FOR, AGAINST = "bold underline yellow", "bold green", "italic red"
 MARKS = {
     Decision.RELEVANT: ("✓", "green"),

@@ -23,8 +23,8 @@ for row in baseline:
 for title, chosen in (("tuned on", names[::2]), ("held out", names[1::2]), ("all", names)):
     runs = np.concatenate([figures[name] for name in chosen])
     to_95, stop, knee, peer_95, peer_stop = runs.mean(axis=0)[:5]
-    print(
-        f"{title:8} {len(runs)} runs: to 95% recall {to_95:.1%} (peer {peer_95:.1%}, geometric mean "
-        f"ratio {np.exp(np.log(runs[:, 0] / runs[:, 3]).mean()):.3f}); recall test {stop:.1%} (peer "
-        f"{peer_stop:.1%}), {runs[:, 5].sum():.0f} missed; knee {knee:.1%}, {runs[:, 6].sum():.0f} missed"
-    )
+    ratio = np.exp(np.log(runs[:, 0] / runs[:, 3]).mean())
+    print(f"{title}, {len(runs)} runs")
+    print(f"  to 95% recall {to_95:.1%}, peer {peer_95:.1%}, geometric mean ratio {ratio:.3f}")
+    print(f"  recall test {stop:.1%}, peer {peer_stop:.1%}, missed {runs[:, 5].sum():.0f}")
+    print(f"  knee {knee:.1%}, missed {runs[:, 6].sum():.0f}")

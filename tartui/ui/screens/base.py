@@ -1,5 +1,6 @@
 """What all screens share, and what those that show a document add."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.text import Text
@@ -10,7 +11,7 @@ from tartui.compare.comparison import Query
 from tartui.documents import Decision, Origin
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
-from tartui.ui.look import MARKS, WORDS, decision_text
+from tartui.ui.look import MARKS, NARROW_BELOW, WORDS, decision_text
 from tartui.ui.screens.note import NoteDialog
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
@@ -47,11 +48,16 @@ class ProjectScreen(Screen[None]):
     def review(self) -> Review:
         return self.shell.review
 
+    @property
+    def narrow(self) -> bool:
+        return self.app.size.width < NARROW_BELOW
+
+    @cached_property
     def top_bar(self) -> Panel:
         return Panel(self._draw_top_bar, id="top-bar")
 
     def _draw_top_bar(self, panel: Panel) -> list[Text]:
-        review, tally, roomy = self.review, self.review.tally, panel.size.width >= 100
+        review, tally, roomy = self.review, self.review.tally, not self.narrow
         left = Text.assemble(("tartui", "bold blue"), "  ", self.shell.project_name)
         details = {"ranker": review.strategy.ranker}
         details = {"topic": review.topic.name, **details, "reviewer": review.reviewer}

@@ -63,7 +63,7 @@ class ClusterScreen(ProjectScreen):
         self._verdict = Panel(self._draw_verdict, "verdict")
 
     def compose(self) -> ComposeResult:
-        yield self.top_bar()
+        yield self.top_bar
         with Container(id="choosing"):
             yield Container(self._reader, self._map, id="beside")
             yield Vertical(self._list, self._typical)
@@ -77,7 +77,7 @@ class ClusterScreen(ProjectScreen):
             self._regroup(self.shell.comparing.basis)
 
     def on_screen_resume(self) -> None:
-        self.query_one("#top-bar", Panel).redraw()
+        self.top_bar.redraw()
 
     @property
     def _clustering(self) -> Clustering | None:
@@ -140,7 +140,7 @@ class ClusterScreen(ProjectScreen):
             (f" {number + 1:>2} ", "dim"),
             (cluster.name, "green" if picked else ""),
         )
-        if not self.has_class("narrow"):
+        if not self.narrow:
             left.append(f"  {' · '.join(self._clustering.typical_titles(number)[:3])}", "dim")
         right = Text(f"{len(cluster.rows):>6,}")
         if self.comparison:

@@ -11,7 +11,6 @@ from textual.timer import Timer
 from textual.widgets import Footer, Input
 
 from tartui.ui.screens.base import DocumentScreen
-from tartui.ui.widgets.lines import Panel
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 
@@ -41,8 +40,8 @@ class ListScreen(DocumentScreen):
         return ""
 
     def show(self) -> None:
-        self.query_one("#top-bar", Panel).redraw()
-        self.list.refresh()
+        self.top_bar.redraw()
+        self.list.repaint()
         if (row := self.row) is None:
             self.reader.say(self.when_empty())
         else:
@@ -59,8 +58,9 @@ class ListScreen(DocumentScreen):
         self.show()
 
     def on_row_list_moved(self) -> None:
-        with self.shell.reporting():
-            self.show()
+        if self.is_current:  # it may have been closed since the message was sent
+            with self.shell.reporting():
+                self.show()
 
     def on_screen_resume(self) -> None:
         self.on_row_list_moved()
@@ -80,7 +80,7 @@ class FilteredListScreen(ListScreen):
         return self.query_one(Input).value
 
     def compose(self) -> ComposeResult:
-        yield self.top_bar()
+        yield self.top_bar
         yield Input(placeholder=self.placeholder, compact=True, id="filter")
         yield Container(self.list, self.reader, id="listing")
         yield Footer(show_command_palette=False, compact=True)

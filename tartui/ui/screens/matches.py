@@ -42,7 +42,7 @@ class MatchesScreen(ListScreen):
         self._query = Reader("query")
 
     def compose(self) -> ComposeResult:
-        yield self.top_bar()
+        yield self.top_bar
         yield Vertical(self.list, Horizontal(self._query, self.reader), id="matching")
         yield Footer(show_command_palette=False, compact=True)
 

@@ -24,7 +24,7 @@ class ProgressScreen(ProjectScreen):
             gain_panel(lambda: self.shell.progress),
             stop_panel(lambda: self.shell.progress),
         )
-        yield self.top_bar()
+        yield self.top_bar
         yield Container(*self._panels, id="charts")
         yield Footer(show_command_palette=False, compact=True)
 

@@ -52,8 +52,7 @@ class ReviewScreen(DocumentScreen):
         "retrains the ranker, which chooses the next batch."
     )
     AUTO_FOCUS = ""
-    # Priority keys are handled strictly in order, so typing ahead lands on the right screen.
-    BINDINGS: ClassVar = [replace(binding, priority=True) for binding in _KEYS]
+    BINDINGS: ClassVar = [replace(binding, priority=True) for binding in _KEYS]  # no bubbling
 
     def __init__(self) -> None:
         super().__init__()
@@ -63,7 +62,6 @@ class ReviewScreen(DocumentScreen):
         self._list = RowList(lambda index: self.list_entry(self._members[index]), id="batch")
         self._list.can_focus = False
         self._reader = Reader("reader")
-        self._top_bar = self.top_bar()
         self._status = Panel(self._draw_status, "status")
         self._criteria = (
             Panel(self._draw_criteria, "criteria", "Criteria"),
@@ -75,7 +73,7 @@ class ReviewScreen(DocumentScreen):
         )
 
     def compose(self) -> ComposeResult:
-        yield self._top_bar
+        yield self.top_bar
         with Horizontal():
             yield Vertical(self._list, self._criteria[0], id="left")
             yield Vertical(self._criteria[1], self._reader, id="middle")
@@ -120,7 +118,7 @@ class ReviewScreen(DocumentScreen):
 
     def show(self) -> None:
         review, row = self.review, self.row
-        self._top_bar.redraw()
+        self.top_bar.redraw()
         if self.shown_batch is None or row is None:
             self._list.caption("Batch")
             self._reader.caption("Done")
@@ -155,7 +153,7 @@ class ReviewScreen(DocumentScreen):
     def _draw_status(self, panel: Panel) -> list[Text]:
         progress, width = self.shell.progress, panel.size.width
         keys = [("t", "note"), ("e", "criteria"), ("r", "ranker"), ("x", "export")]
-        if not self.has_class("narrow"):
+        if not self.narrow:
             hints = (Text.assemble((key, "bold yellow"), (f" {what}", "dim")) for key, what in keys)
             return [spread(self._last_action, Text("  ").join(hints), width)]
         knee = gauge_text(progress.indicators["knee"], 6)
