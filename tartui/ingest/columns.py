@@ -31,7 +31,7 @@ _WEAK_TITLES = ["subject", "name", "coursename"]
 
 def name_key(name: str) -> str:
     """Separators stay, so that a row cut with the wrong one does not pass for a header."""
-    return re.sub(r"[^\w,;|\t]|_", "", name.casefold())
+    return re.sub(r"[^\w,;|\t]|_", "", name[:200].casefold())
 
 
 def find_roles(header: Sequence[str], options: ReadOptions) -> dict[str, int]:

@@ -7,7 +7,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from tartui.arrays import Floats, Ints, Sparse
 
-_GRAM_LIMIT = 3_000  # past this many labels, sparse products beat the dense Gram matrix
+_GRAM_LIMIT = 2_000  # past this many labels, sparse products beat the dense Gram matrix
 
 
 class DualRidge:
