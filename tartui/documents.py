@@ -15,6 +15,7 @@ class Origin(StrEnum):
 
     RANKED = "ranked"
     RANDOM = "random"
+    UNCERTAIN = "uncertain"  # in a batch of boundary cases only
     SEARCHED = "searched"
     IMPORTED = "imported"
     RECHECKED = "rechecked"

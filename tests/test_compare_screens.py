@@ -1,9 +1,11 @@
+import threading
 from pathlib import Path
 
 import pytest
 from conftest import COURSES, read_jsonl
 from screens import LARGE, SMALL, running
 
+from tartui.compare.index import Index
 from tartui.compare.stored import Comparing, queries_by_id
 
 
@@ -102,3 +104,18 @@ async def test_a_limited_review_says_so_everywhere(tartui, reviews):
         await app.press("w")
         assert "read 4 of 110" in app.text
         assert "clusters only" not in app.text
+
+
+async def test_keys_while_the_index_is_being_built(review, monkeypatch):
+    release, real = threading.Event(), Index.prepare
+    monkeypatch.setattr(Index, "prepare", lambda index: release.wait(30) and real(index))
+    async with running(review) as app:
+        await app.pilot.press("c", "space", "a", "o", "s", "e", "d", "down", "enter")
+        await app.pilot.pause(0.2)
+        assert "Indexing" in app.text
+        await app.pilot.press("escape", "y")
+        release.set()
+        await app.settle()
+        await app.press("c")
+        assert "filtered out" in app.text
+        assert review.tally.read == 1

@@ -45,9 +45,10 @@ def test_an_export_can_be_added_to_a_new_project(tartui, review):
     assert tartui("status", "q", "--json").json["relevant"] == 1
 
 
-@pytest.mark.parametrize("target", ["unlabelled.csv", "./p.tartui", "link.csv"])
+@pytest.mark.parametrize("target", ["unlabelled.csv", "./p.tartui", "link.csv", "moved.csv"])
 def test_an_export_never_overwrites_an_input_or_the_project(tartui, review, target):
     Path("link.csv").symlink_to("p.tartui")
+    Path("moved.csv").write_bytes(Path("unlabelled.csv").read_bytes())
     before = Path(target).read_bytes()
     outcome = tartui("export", "p", "-o", target)
     assert outcome.code == 1

@@ -1,10 +1,12 @@
 import ast
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from conftest import SCREENING
 from typer.main import get_command
 
 from tartui.cli.main import app
@@ -63,3 +65,15 @@ def test_the_manual_names_every_command_option_and_ranker():
 
     wanted = {*names(get_command(app), "tartui"), *(f"`{name}`" for name in RANKERS)}
     assert {name for name in wanted if name not in MANUAL} == set()
+
+
+def test_the_python_example_runs(unlabelled, capsys):
+    unlabelled.rename("search.csv")
+    shutil.copy(SCREENING, "labelled.csv")
+    exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], {})
+    assert capsys.readouterr().out.startswith("Keep going")
+
+
+def test_ci_runs_the_readmes_test_command():
+    (command,) = re.findall(r"^python3 .*pytest$", (ROOT / "README.md").read_text(), re.MULTILINE)
+    assert command in (ROOT / ".ci" / "run").read_text()

@@ -137,3 +137,11 @@ def test_the_python_interface(unlabelled, screening):
         assert review.compare(text="text message reminders")[0]["matches"]
         with pytest.raises(api.TartuiError, match="no decision 'yes'"):
             review.label("1", "yes")
+
+
+def test_boundary_cases_are_no_evidence_for_a_stop(review):
+    review.configure(batch=157, selection=Selection.UNCERTAINTY)
+    review.decide(0, Decision.RELEVANT)
+    label_batches(review, np.zeros(160, bool), 1)
+    assert review.tally.trail()[0].read == 1
+    assert api.simulate(SCREENING, selection="uncertainty")[0]["stops"]["default"] == 160

@@ -46,8 +46,7 @@ def compare(
     from tartui.compare.stored import Comparing, basis_from, queries_by_id, query_from_file
     from tartui.errors import TartuiError
     from tartui.ingest.reading import ReadOptions
-    from tartui.output.destination import TABLE_SUFFIXES, check_destination
-    from tartui.output.export import own_files
+    from tartui.output.export import check_export
     from tartui.output.matches import describe_clusters, describe_matches, export_matches
     from tartui.review.live import Review
     from tartui.store.project import Project
@@ -70,7 +69,7 @@ def compare(
             open_screen(live, notices, comparing)
             return
         if output:
-            check_destination(output, TABLE_SUFFIXES, [*own_files(opened), *filter(None, [file])])
+            check_export(opened, output, filter(None, [file]))
         with progress_bar("Indexing"):
             clustering = comparing.load()
         choice = "auto" if clusters is None else clusters

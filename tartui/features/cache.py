@@ -32,7 +32,7 @@ class Cache:
     def save(self, name: str, value: Any) -> None:
         draft = self._folder / f"{name}.{os.getpid()}.draft.npz"
         try:
-            self._folder.mkdir(exist_ok=True)
+            self._folder.mkdir(0o700, exist_ok=True)  # the text can be read back from it
             np.savez(draft, allow_pickle=False, key=self._key, **_pack(value))
             draft.replace(self._folder / f"{name}.npz")
         except OSError:  # a full or read-only disk only costs a rebuild next time

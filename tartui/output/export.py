@@ -1,6 +1,6 @@
 """A project's documents with their labels, as a table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from tartui.documents import Decision
 from tartui.errors import TartuiError
+from tartui.ingest.files import find_files
 from tartui.output.destination import TABLE_SUFFIXES, check_destination, write_table
 from tartui.review.live import Review
 from tartui.review.tally import UNREAD
@@ -20,18 +21,19 @@ _OWN_COLUMNS = (
 )  # fmt: skip
 
 
-def own_files(project: Project) -> list[Path]:
-    """The project and its inputs, also where they would be if their folder was moved."""
+def check_export(project: Project, path: Path, other_inputs: Iterable[Path] = ()) -> None:
+    """An input that has been moved since it was added is known by its content."""
     inputs = project.inputs().values()
-    beside = [project.path.parent / origin.name for origin in inputs]
-    moved = [p for p, origin in zip(beside, inputs, strict=True) if not Path(origin.path).exists()]
-    return [project.path, *(Path(origin.path) for origin in inputs), *moved]
+    protected = [project.path, *(Path(origin.path) for origin in inputs), *other_inputs]
+    if path.is_file() and find_files([path])[0].digest in {origin.digest for origin in inputs}:
+        protected.append(path)
+    check_destination(path, TABLE_SUFFIXES, protected)
 
 
 def export_review(review: Review, path: Path, only: str | None = None) -> int:
     """Write every record, or `only` those with one decision or "unread"; returns how many."""
     project = review.project
-    check_destination(path, TABLE_SUFFIXES, own_files(project))
+    check_export(project, path)
     if only not in (None, "unread", *Decision):
         raise TartuiError(f"cannot export only '{only}'. Choose unread, {', '.join(Decision)}")
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from tartui.compare.clusters import Clustering
 from tartui.compare.comparison import Comparison
-from tartui.output.destination import TABLE_SUFFIXES, check_destination, write_table
-from tartui.output.export import own_files
+from tartui.output.destination import write_table
+from tartui.output.export import check_export
 from tartui.store.project import Project
 
 _COLUMNS = ("query", "rank", "id", "score", "title", "cluster", "cluster_label")
@@ -57,7 +57,7 @@ def describe_clusters(clustering: Clustering) -> list[dict[str, Any]]:
 def export_matches(
     results: Sequence[dict[str, Any]], clustering: Clustering, project: Project, path: Path
 ) -> int:
-    check_destination(path, TABLE_SUFFIXES, own_files(project))
+    check_export(project, path)
     rows = (
         {
             "query": result["id"],

@@ -87,6 +87,8 @@ class Loop:
             selection = Selection.RELEVANCE  # there is no boundary to be uncertain about yet
         size, read = strategy.batch_size(batches_done), len(available) - len(candidates)
         chosen = select(selection, ranking.scores, candidates, size, read, strategy.seed)
+        if selection == Selection.UNCERTAINTY:
+            return dict.fromkeys(chosen, Origin.UNCERTAIN)
         by_chance = ranking.ranker in ("diverse", "random")
         return {
             row: Origin.RANDOM if by_chance or way == Selection.RANDOM else Origin.RANKED

@@ -31,6 +31,7 @@ class Tally:
         self._batches = np.zeros(size, np.int32)
         self._offered = np.zeros(size, bool)
         self._imported = np.zeros(size, bool)
+        self._uncertain = np.zeros(size, bool)
 
     def update(self, ledger: Ledger, rows: set[int]) -> None:
         for row in rows:
@@ -40,6 +41,7 @@ class Tally:
             if first := ledger.first_decision(row):
                 self._places[row], self._batches[row] = first.id, first.batch or 0
                 self._imported[row] = first.origin is Origin.IMPORTED
+                self._uncertain[row] = first.origin is Origin.UNCERTAIN
                 # What was read under another limit says nothing about the documents outside it.
                 self._offered[row] = first.batch is not None and first.scope in (None, self._scope)
 
@@ -77,11 +79,12 @@ class Tally:
     def trail(self) -> tuple[Trail, Ints]:
         """What the stopping rules may judge, and the rows that it consists of.
 
-        A run of irrelevant documents is evidence only if the review offered them, so imported
-        labels and searched-for misses stay out. A find by search stays in: it can only delay.
+        A run of irrelevant documents is evidence only if they were the best left, or random. So
+        imported labels, searched-for misses and boundary cases stay out. A find stays in.
         """
         relevant = (self.codes == RELEVANT) & self.in_scope
-        counted = (self._decided & self._offered & self.in_scope) | (relevant & ~self._imported)
+        in_turn = self._decided & self._offered & ~self._uncertain & self.in_scope
+        counted = in_turn | (relevant & ~self._imported)
         rows = self.in_reading_order(counted)
         hits = np.flatnonzero(relevant[rows]) + 1
         elsewhere = int(np.count_nonzero(relevant)) - len(hits)

@@ -11,7 +11,7 @@ from tartui.arrays import Ints, Mask
 from tartui.features.collection import Features
 from tartui.rankers.base import Evidence
 from tartui.review.loop import Loop, Ranking
-from tartui.review.strategy import Strategy
+from tartui.review.strategy import Selection, Strategy
 from tartui.simulate.metrics import needed, order_metrics, two_phase_cost
 from tartui.stopping.base import Trail
 from tartui.stopping.registry import first_stops
@@ -64,6 +64,8 @@ def run_review(
 
     hits = np.flatnonzero(truth[order[:read]]) + 1
     stops = first_stops(Trail(np.flatnonzero(answers[order[:read]]) + 1, size, size))
+    if plan.strategy.selection == Selection.UNCERTAINTY:
+        stops = dict.fromkeys(stops, size)  # the likeliest documents may still be unread
     stop, wanted = stops["default"], needed(total, 95)
     found, remainder = int(np.count_nonzero(hits <= stop)), np.empty(0, bool)
     if found < wanted:

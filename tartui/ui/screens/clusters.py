@@ -185,6 +185,8 @@ class ClusterScreen(ProjectScreen):
         self, doing: str, job: Callable[[], Clustering], use: Callable[[Clustering], None]
     ) -> None:
         def finish(clustering: Clustering | None) -> None:
+            if not self.is_attached:  # another screen may be showing other clusters by now
+                return
             self._busy = ""
             with self.shell.reporting():
                 if clustering:
@@ -200,9 +202,8 @@ class ClusterScreen(ProjectScreen):
         comparing = self.shell.comparing
 
         def use(clustering: Clustering) -> None:
-            if self.is_attached:  # else another screen may be showing other clusters by now
-                comparing.basis, comparing.clustering = basis, clustering
-                self.ask(self.asked)
+            comparing.basis, comparing.clustering = basis, clustering
+            self.ask(self.asked)
 
         self._in_background("Indexing the collection…", comparing.loading(basis), use)
 
@@ -235,9 +236,8 @@ class ClusterScreen(ProjectScreen):
         number, added = self._number, len(self._order)
 
         def use(clustering: Clustering) -> None:
-            if self.is_attached:
-                self.shell.comparing.keep(clustering)
-                self.ask(self.asked, self.chosen | ({added} if number in self.chosen else set()))
+            self.shell.comparing.keep(clustering)
+            self.ask(self.asked, self.chosen | ({added} if number in self.chosen else set()))
 
         self._in_background("Splitting…", partial(self._clustering.split, number), use)
 
