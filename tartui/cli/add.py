@@ -7,31 +7,23 @@ from typer import Argument, Exit
 
 from tartui.cli import options
 from tartui.cli.terminal import print_json, progress_bar
+from tartui.ingest.reading import ReadOptions
 
 
+@options.reads_files
 def add(
+    reading: ReadOptions,
     project: options.ProjectArgument,
     inputs: Annotated[list[Path], Argument(help="CSV, TSV or PDF files, or folders of them.")],
     topic: options.Topic = "default",
-    id_column: options.IdColumn = None,
-    title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    relevant: options.Relevant = None,
-    encoding: options.Encoding = None,
-    password: options.Password = None,
     json: options.Json = False,
 ) -> None:
     """Add documents to a project, creating it if need be."""
     from tartui.cli.sources import JOBS, tell_account
     from tartui.ingest.importer import import_files
-    from tartui.ingest.reading import ReadOptions
     from tartui.store.project import project_path
 
     path = project_path(project)
-    reading = ReadOptions(
-        id_column, title_column, text_column, label_column, relevant or (), encoding, password
-    )
     with progress_bar("Reading") as on_progress:
         account = import_files(path, inputs, reading, topic, on_progress=on_progress, jobs=JOBS)
     tell_account(account, path)

@@ -8,10 +8,13 @@ from typer import Argument, Option
 
 from tartui.cli import options
 from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
+from tartui.ingest.reading import ReadOptions
 from tartui.text import counted
 
 
+@options.reads_files
 def compare(
+    reading: ReadOptions,
     source: Annotated[Path, Argument(help="A project, or a file or folder to read.")],
     ids: Annotated[list[str] | None, Argument(help="The documents to find matches for.")] = None,
     text: Annotated[str | None, Option(help="Find matches for this text.")] = None,
@@ -32,11 +35,6 @@ def compare(
     topic: options.Topic = "default",
     reviewer: options.Reviewer = "default",
     project: options.ProjectOption = None,
-    id_column: options.IdColumn = None,
-    title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = None,
-    encoding: options.Encoding = None,
-    password: options.Password = None,
     json: options.Json = False,
 ) -> None:
     """Choose clusters, then find the documents most like one."""
@@ -45,7 +43,6 @@ def compare(
     from tartui.compare.comparison import Query
     from tartui.compare.stored import Comparing, basis_from, queries_by_id, query_from_file
     from tartui.errors import TartuiError
-    from tartui.ingest.reading import ReadOptions
     from tartui.output.export import check_export
     from tartui.output.matches import describe_clusters, describe_matches, export_matches
     from tartui.review.live import Review
@@ -58,7 +55,6 @@ def compare(
     headless = scripted or not interactive()
     if headless and not count and not list_clusters:
         raise TartuiError("name what to compare: an id, --text or --file (or --list-clusters)")
-    reading = ReadOptions(id_column, title_column, text_column, None, (), encoding, password)
     path, notices = project_for([source], project, reading, topic)
     with Project(path) as opened:
         live = Review(opened, topic, reviewer, create_topic=True)

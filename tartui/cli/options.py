@@ -1,10 +1,14 @@
 """Arguments and options that several commands share."""
 
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from tartui.ingest.reading import ReadOptions
 from tartui.review.strategy import Balance, Growth, Selection
 
 _READING, _STRATEGY = "Reading files", "Choosing documents"
@@ -17,24 +21,39 @@ ProjectOption = Annotated[
     Path | None, Option("--project", help="The project for input files; else NAME.tartui here.")
 ]
 
-IdColumn = Annotated[str | None, Option(help="Column of ids.", rich_help_panel=_READING)]
-TitleColumn = Annotated[str | None, Option(help="Column of titles.", rich_help_panel=_READING)]
-TextColumn = Annotated[
-    str | None, Option(help="Column of abstracts or text.", rich_help_panel=_READING)
-]
-LabelColumn = Annotated[str | None, Option(help="Column of labels.", rich_help_panel=_READING)]
-Relevant = Annotated[
-    list[str] | None,
-    Option(help="A label, or topic in a list, that means relevant.", rich_help_panel=_READING),
-]
-Encoding = Annotated[
-    str | None,
-    Option(help="If not UTF-8, UTF-16 or Windows-1252.", rich_help_panel=_READING),
-]
-Password = Annotated[
-    str | None,
-    Option(help="For locked PDFs.", envvar="TARTUI_PDF_PASSWORD", rich_help_panel=_READING),
-]
+_READING_HELP = {
+    "id_column": "Column of ids.",
+    "title_column": "Column of titles.",
+    "text_column": "Column of abstracts or text.",
+    "label_column": "Column of labels.",
+    "relevant": "A label, or topic in a list, that means relevant.",
+    "encoding": "If not UTF-8, UTF-16 or Windows-1252.",
+    "password": "For locked PDFs.",
+}
+
+
+def reads_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Offer an option for each field of the command's `reading: ReadOptions` parameter."""
+    own = [p for p in signature(command).parameters.values() if p.name != "reading"]
+    for name, meaning in _READING_HELP.items():
+        variable = "TARTUI_PDF_PASSWORD" if name == "password" else None
+        option = Option(help=meaning, envvar=variable, rich_help_panel=_READING)
+        kind = list[str] | None if name == "relevant" else str | None
+        own.append(
+            Parameter(
+                name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option]
+            )
+        )
+
+    @wraps(command)
+    def run(**values: Any) -> None:
+        given = {name: value for name in _READING_HELP if (value := values.pop(name))}
+        command(reading=ReadOptions(**given), **values)
+
+    vars(run)["__signature__"] = Signature(own)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in own}
+    return run
+
 
 Query = Annotated[
     str | None, Option(help="Keywords that set the first order.", rich_help_panel=_STRATEGY)

@@ -9,13 +9,16 @@ from typer import Argument, Option
 from tartui.cli import options
 from tartui.cli.terminal import interactive, progress_bar, tell
 from tartui.errors import TartuiError
+from tartui.ingest.reading import ReadOptions
 
 if TYPE_CHECKING:
     from tartui.compare.stored import Comparing
     from tartui.review.live import Review
 
 
+@options.reads_files
 def review(
+    reading: ReadOptions,
     sources: Annotated[list[Path], Argument(help="A project, or files and folders to read.")],
     query: options.Query = None,
     criteria: Annotated[str | None, Option(help="What makes a document relevant.")] = None,
@@ -28,26 +31,15 @@ def review(
     topic: options.Topic = "default",
     reviewer: options.Reviewer = "default",
     project: options.ProjectOption = None,
-    id_column: options.IdColumn = None,
-    title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    relevant: options.Relevant = None,
-    encoding: options.Encoding = None,
-    password: options.Password = None,
 ) -> None:
     """Label documents, most promising first, until you can stop."""
     from tartui.cli.sources import project_for
-    from tartui.ingest.reading import ReadOptions
     from tartui.rankers.registry import with_parameters
     from tartui.review.live import Review
     from tartui.store.project import Project
 
     if ranker:
         with_parameters([ranker], parameters or [])  # refuse a typo before a long import
-    reading = ReadOptions(
-        id_column, title_column, text_column, label_column, relevant or (), encoding, password
-    )
     path, notices = project_for(sources, project, reading, topic)
     with Project(path) as opened:
         live = Review(opened, topic, reviewer, create_topic=True)

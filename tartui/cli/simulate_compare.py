@@ -7,6 +7,7 @@ from typer import Option
 
 from tartui.cli import options
 from tartui.cli.terminal import console, print_json, progress_bar, tell
+from tartui.ingest.reading import ReadOptions
 
 _TABLES = [
     {
@@ -26,7 +27,9 @@ _TABLES = [
 ]
 
 
+@options.reads_files
 def compare(
+    reading: ReadOptions,
     data: options.Data,
     matches_column: Annotated[
         str | None, Option(help="The column of each document's true matches; else 'similar'.")
@@ -36,10 +39,6 @@ def compare(
     ] = None,
     k: options.ClusterCount = None,
     by: options.ClusterColumn = None,
-    id_column: options.IdColumn = None,
-    title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = None,
-    encoding: options.Encoding = None,
     json: options.Json = False,
 ) -> None:
     """Measure comparison against known matches, with and without clusters."""
@@ -47,7 +46,6 @@ def compare(
 
     from tartui.compare.measures import MEASURES, measure_named
     from tartui.compare.stored import basis_from
-    from tartui.ingest.reading import ReadOptions
     from tartui.output.tables import plain_table
     from tartui.simulate.compare import evaluate, true_matches
     from tartui.simulate.dataset import load_collections
@@ -55,7 +53,6 @@ def compare(
     measures, basis = measure or list(MEASURES), basis_from(k, by)
     for name in measures:
         measure_named(name)
-    reading = ReadOptions(id_column, title_column, text_column, encoding=encoding)
     collections = load_collections(data, reading, tell=tell)
     truths = [true_matches(collection, matches_column, tell) for collection in collections]
     results = []

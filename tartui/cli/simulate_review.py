@@ -9,12 +9,15 @@ from typer import Option
 from tartui.cli import options
 from tartui.cli.terminal import console, print_json, progress_bar, tell
 from tartui.errors import TartuiError
+from tartui.ingest.reading import ReadOptions
 from tartui.review.strategy import Balance, Selection, Strategy
 
 _USUAL_METRICS = ["wss95", "wss100", "recall_at_10", "loss", "read_at_stop", "recall_at_stop"]
 
 
+@options.reads_files
 def review(
+    reading: ReadOptions,
     data: options.Data,
     ranker: options.Rankers = None,
     parameters: options.Parameters = None,
@@ -43,17 +46,10 @@ def review(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     labels: options.Labels = None,
-    id_column: options.IdColumn = None,
-    title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    relevant: options.Relevant = None,
-    encoding: options.Encoding = None,
     json: options.Json = False,
 ) -> None:
     """Replay reviews of labelled collections, and compare rankers."""
     from tartui.cli.sources import JOBS
-    from tartui.ingest.reading import ReadOptions
     from tartui.output import simulation_report as reports
     from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing
     from tartui.rankers.registry import with_parameters
@@ -84,9 +80,6 @@ def review(
         query or "",
         error_rate,
         prices,
-    )
-    reading = ReadOptions(
-        id_column, title_column, text_column, label_column, relevant or (), encoding
     )
     collections = load_collections(data, reading, labels, tell, jobs or JOBS)
     with progress_bar("Simulating") as on_progress:

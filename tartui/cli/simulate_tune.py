@@ -6,9 +6,12 @@ from typer import Option
 
 from tartui.cli import options
 from tartui.cli.terminal import console, print_json, progress_bar, tell
+from tartui.ingest.reading import ReadOptions
 
 
+@options.reads_files
 def tune(
+    reading: ReadOptions,
     data: options.Data,
     ranker: options.Rankers = None,
     grid: Annotated[
@@ -22,24 +25,14 @@ def tune(
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     labels: options.Labels = None,
-    id_column: options.IdColumn = None,
-    title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = None,
-    label_column: options.LabelColumn = None,
-    relevant: options.Relevant = None,
-    encoding: options.Encoding = None,
     json: options.Json = False,
 ) -> None:
     """Search a ranker's parameters by cross-validated log loss."""
     from tartui.cli.sources import JOBS
-    from tartui.ingest.reading import ReadOptions
     from tartui.output.tables import plain_table
     from tartui.simulate import tune as tuning
     from tartui.simulate.dataset import load_collections
 
-    reading = ReadOptions(
-        id_column, title_column, text_column, label_column, relevant or (), encoding
-    )
     collections = load_collections(data, reading, labels, tell, jobs or JOBS)
     trial = tuning.Trial("", folds, unlabelled, seed)
     with progress_bar("Tuning") as on_progress:
