@@ -56,7 +56,7 @@ def demo(
         if name is Demo.COURSES:
             comparing = Comparing(live)
             comparing.first = Query(opened.document(0), 0)
-            notice = "A synthetic sample. Enter shows the matches; / picks another course."
+            notice = "A synthetic sample. Enter shows the matches."
             open_screen(live, [notice], comparing)
             return
         if not live.topic.criteria and not live.topic.keywords:

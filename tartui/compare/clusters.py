@@ -34,7 +34,8 @@ def _k_means(index: Index, rows: Ints, count: int, value: str = "") -> list[Clus
     from sklearn.exceptions import ConvergenceWarning
     from threadpoolctl import threadpool_limits
 
-    vectors = index.topics[rows]
+    # In a small collection, the later topics are noise.
+    vectors = unit_vectors(index.topics[rows, : max(15, count, len(index) // 10)])
     sample = vectors[
         np.random.default_rng(0).permutation(len(rows))[: max(_FIT_SAMPLE, 20 * count)]
     ]

@@ -59,7 +59,7 @@ class Comparison:
     def suggested(self) -> set[int]:
         """The clusters that hold enough of the best matches to be worth their size."""
         owners, sizes = self.clustering.owners, self.clustering.sizes
-        voters = best_first(self.guide, _VOTERS)
+        voters = best_first(self.guide, min(_VOTERS, 3 + len(self.guide) // 50))
         voters = voters[self.guide[voters] > 0]
         if not len(voters):
             return set(range(len(sizes)))

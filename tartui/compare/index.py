@@ -21,6 +21,7 @@ from tartui.features.latent import topic_basis, unit_vectors
 
 INDEX_TERMS = 30
 _TOPICS = 200
+_TITLE_LENGTH = 500  # edit distance is quadratic
 _HASHED_COLUMNS = 2**18
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6}
 _PART = re.compile(r"(?<![\w.,'’])(i{1,3}|iv|vi?|[1-9])[ab]?(?=\s*(?:[:(),–]|- |$))")
@@ -54,7 +55,7 @@ def _hashed_counts(titles: Sequence[str], pieces: Callable[[str], Sequence[str]]
     known: dict[str, list[int]] = {}
     columns, starts = list[int](), [0]
     for title in titles:
-        for word in re.findall(r"\w+", title[:500]):
+        for word in re.findall(r"\w+", title):
             if word not in known:
                 known[word] = [crc32(piece.encode()) % _HASHED_COLUMNS for piece in pieces(word)]
             columns += known[word]
@@ -63,7 +64,7 @@ def _hashed_counts(titles: Sequence[str], pieces: Callable[[str], Sequence[str]]
 
 
 def _lower(texts: Iterable[str]) -> list[str]:
-    return [text.lower() for text in texts]
+    return [text[:_TITLE_LENGTH].lower() for text in texts]
 
 
 def _trigrams(word: str) -> list[str]:

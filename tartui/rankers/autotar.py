@@ -19,6 +19,7 @@ class AutoTar(Ranker):
     def fit(self, features: Features, evidence: Evidence) -> Fit:
         from sklearn.linear_model import LogisticRegression
 
-        model = LogisticRegression(C=self.C, solver="liblinear", random_state=0)
-        model.fit(features.tfidf[evidence.rows], evidence.relevant, evidence.weights)
+        model = LogisticRegression(solver="newton-cg")
+        # C enters through the weights, as scikit-learn 1.10 renames that parameter.
+        model.fit(features.tfidf[evidence.rows], evidence.relevant, self.C * evidence.row_weights)
         return linear_fit(features.tfidf, model.coef_[0], float(model.intercept_[0]))

@@ -17,7 +17,7 @@ def estimate_total(scores: Floats, found: Ints, unread: Ints, negatives: int) ->
     column = scores.astype(np.float64)[:, None]
     model = LogisticRegression(solver="newton-cholesky", warm_start=True)
     while len(unread) and not presumed.all() and len(totals) <= _MAX_ROUNDS:
-        model.set_params(C=totals[-1] / negatives).fit(column, presumed)
+        model.fit(column, presumed, np.full(len(column), totals[-1] / negatives))  # that is C
         chances = model.predict_proba(column[unread])[:, 1]
         order = np.argsort(-chances, kind="stable")
         # A group closes each time the running sum passes a whole number; its first is relevant.

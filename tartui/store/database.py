@@ -37,7 +37,7 @@ class Database:
         if not create and not path.exists():
             raise TartuiError(f"{path}: no such project")
         with self._explained():
-            self._connection = sqlite3.connect(path, BUSY_SECONDS, isolation_level=None)
+            self._connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
         try:
             self.read("PRAGMA foreign_keys = ON")
             self._migrate(create)
