@@ -114,6 +114,10 @@ def test_a_folder_of_pdfs_with_a_list_of_pages(tartui):
         tartui, SAMPLES / "catalogs", "--labels", labels, "--query", "general education"
     )["runs"]
     assert (run["dataset"], run["relevant"], run["priors"]) == ("catalogs", 7, [])
+    one = SAMPLES / "catalogs" / "placeholder_institute.pdf"
+    outcome = tartui("simulate", "review", one, "--labels", labels, "--json")
+    assert outcome.json["runs"][0]["relevant"] == 3
+    assert "not in this dataset" in outcome.err
     write_csv("bad.csv", [("File", "Page"), ("placeholder_institute.pdf", "99")])
     outcome = tartui("simulate", "review", SAMPLES / "catalogs", "--labels", "bad.csv")
     assert "line 2: placeholder_institute.pdf#99 is not among" in outcome.err

@@ -40,8 +40,7 @@ def demo(
     """Try tartui on a small synthetic collection."""
     from tartui.cli.review import open_screen
     from tartui.cli.sources import project_for
-    from tartui.compare.comparison import Query
-    from tartui.compare.stored import Comparing
+    from tartui.compare.stored import Comparing, queries_by_id
     from tartui.ingest.reading import ReadOptions
     from tartui.review.live import Review
     from tartui.store.project import Project
@@ -54,8 +53,8 @@ def demo(
     with Project(path) as opened:
         live = Review(opened)
         if name is Demo.COURSES:
-            comparing = Comparing(live)
-            comparing.first = Query(opened.document(0), 0)
+            comparing = Comparing(live, "faculty")  # k-means finds little in so few documents
+            (comparing.first,) = queries_by_id(opened, ["ECO101"])
             notice = "A synthetic sample. Enter shows the matches."
             open_screen(live, [notice], comparing)
             return

@@ -160,7 +160,7 @@ class Index:
             "compare-basis",
             lambda: topic_basis(
                 rows if texts is self._texts else self.rows("stems", self._texts),
-                min(_TOPICS, 2 + len(self) // 4),
+                min(_TOPICS, 2 + len(self) // 2),
             ),
         )
         return unit_vectors(rows @ basis)

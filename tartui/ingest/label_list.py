@@ -1,6 +1,6 @@
 """A file that lists the relevant documents, as `file,page` rows or as ids."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path, PureWindowsPath
 
 from tartui.documents import Decision, Document
@@ -8,6 +8,7 @@ from tartui.errors import TartuiError
 from tartui.ingest.columns import name_key
 from tartui.ingest.labels import clear_labels
 from tartui.ingest.plain import decode
+from tartui.ingest.reading import listed
 from tartui.ingest.table import read_cells
 from tartui.lists import spelling
 
@@ -18,30 +19,41 @@ def _keys(names: list[str]) -> list[str]:
     return [_KEYS.get(name_key(name), name_key(name)) for name in names]
 
 
-def read_label_list(path: Path, documents: Sequence[Document]) -> list[Decision | None]:
+def read_label_list(
+    path: Path, documents: Sequence[Document], tell: Callable[[str], None]
+) -> list[Decision | None]:
     """Listed documents are relevant, unless a `label` column says otherwise; the rest are not."""
     try:
-        return _read(path, documents)
+        return _read(path, documents, tell)
     except TartuiError as error:
         raise TartuiError(f"{path}: {error}") from error
 
 
-def _read(path: Path, documents: Sequence[Document]) -> list[Decision | None]:
+def _read(
+    path: Path, documents: Sequence[Document], tell: Callable[[str], None]
+) -> list[Decision | None]:
     header, rows, _ = read_cells(decode(path), lambda n: len({"file", "page", "id"} & {*_keys(n)}))
     keys = _keys(header)
     if not {"file", "page"} <= set(keys) and "id" not in keys:
         raise TartuiError(f"needs the columns file and page, or id. It has: {', '.join(header)}")
     records = [dict(zip(keys, cells, strict=True)) for _, cells in rows]
-    listed, _ = clear_labels([record.get("label", "1") for record in records], "label")
+    given, _ = clear_labels([record.get("label", "1") for record in records], "label")
     exact = {document.id: row for row, document in enumerate(documents)}
     folded = {document_id.casefold(): row for document_id, row in exact.items()}
     labels: list[Decision | None] = [Decision.IRRELEVANT] * len(documents)
-    for (line, _), record, label in zip(rows, records, listed, strict=True):
+    files, elsewhere = {document.file.casefold() for document in documents}, []
+    for (line, _), record, label in zip(rows, records, given, strict=True):
         wanted = record.get("id", "")
         if "file" in record and "page" in record:
-            wanted = f"{PureWindowsPath(record['file']).name}#{spelling(record['page'])}"
+            file = PureWindowsPath(record["file"]).name
+            if file.casefold() not in files:  # one list may serve several datasets
+                elsewhere.append(line)
+                continue
+            wanted = f"{file}#{spelling(record['page'])}"
         row = exact.get(wanted, folded.get(wanted.casefold()))
         if row is None:
             raise TartuiError(f"line {line}: {wanted} is not among the documents")
         labels[row] = label
+    if elsewhere:
+        tell(f"{path}: skipped {listed('line', elsewhere)}, on files that are not in this dataset")
     return labels

@@ -89,7 +89,7 @@ def load_collections(
         collection = _load(distinct, group, options, label_list, tell, jobs)
         if label_list:
             collection = replace(
-                collection, labels=read_label_list(label_list, collection.documents)
+                collection, labels=read_label_list(label_list, collection.documents, tell)
             )
         collections.append(collection)
     return collections
