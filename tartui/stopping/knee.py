@@ -46,8 +46,12 @@ class Knee:
             wanted.append(f"{MINIMUM_READ:,} read ({MINIMUM_READ - trail.read:,} to go)")
         if ratio >= 2:
             meaning = f"Finds came {int(ratio)} times as fast before the knee as since."
+        elif len(trail.hits):
+            meaning = "Finds have not slowed much."
         else:
-            meaning = "Finds have not slowed much." if len(trail.hits) else "No finds yet."
+            meaning = (
+                "Imported finds do not count here." if trail.found_elsewhere else "No finds yet."
+            )
         return Indicator(
             name="Knee",
             met=not wanted,
