@@ -67,8 +67,7 @@ class OpenReview:
             raise TartuiError(
                 f"no decision {decision!r}. Give True, False or {', '.join(Decision)}"
             )
-        (query,) = queries_by_id(self._review.project, [id])
-        row = query.row or 0
+        row = self._review.project.require_row(id)
         self._review.decide(row, Decision(str(word)))
         if note is not None or tags:
             self._review.annotate(row, note or "", [tags] if isinstance(tags, str) else tags)
@@ -81,7 +80,7 @@ class OpenReview:
         return self._review.progress()
 
     def export(self, path: AnyPath, only: str | None = None) -> int:
-        self._review.retrain()
+        self._review.ranking = None  # so that the scores follow from every label
         return export_review(self._review, Path(path), only)
 
     def compare(

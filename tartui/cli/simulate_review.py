@@ -1,5 +1,6 @@
 """`tartui simulate review`."""
 
+from itertools import chain
 from json import dumps
 from pathlib import Path
 from typing import Annotated
@@ -61,12 +62,8 @@ def review(
     metrics = list(TITLES) if metric == ["all"] else metric or _USUAL_METRICS
     if unknown := set(metrics) - set(TITLES):
         raise TartuiError(f"no metric '{unknown.pop()}'. Choose from: {', '.join(TITLES)}")
-    inputs = [
-        *data,
-        *(inside for path in data for inside in path.rglob("*")),
-        *filter(None, [labels]),
-    ]
     for path in output or []:
+        inputs = chain(data, *(folder.rglob("*") for folder in data), filter(None, [labels]))
         check_destination(path, [*TABLE_SUFFIXES, ".json", *reports.FIGURE_SUFFIXES], inputs)
         if path.suffix.lower() in reports.FIGURE_SUFFIXES:
             reports.require_figures()

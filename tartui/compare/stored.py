@@ -104,28 +104,7 @@ def _save(project: Project, basis: Basis, clustering: Clustering) -> None:
 
 
 def queries_by_id(project: Project, ids: Sequence[str]) -> list[Query]:
-    """An id may be in another letter case, if that leaves no doubt."""
-    queries = []
-    for wanted in map(one_line, ids):
-        row = project.row_of(wanted)
-        if row is None:
-            row = _row_by_likeness(project, wanted)
-        queries.append(Query(project.document(row), row))
-    return queries
-
-
-def _row_by_likeness(project: Project, wanted: str) -> int:
-    from rapidfuzz import fuzz, process
-
-    ids = project.ids()
-    close = process.extract(wanted, ids, scorer=fuzz.ratio, processor=str.casefold, limit=3)
-    exact = [row for _, score, row in close if score == 100]
-    if len(exact) == 1:
-        return int(exact[0])
-    rows = [row for _, score, row in close if score >= 50] + project.search(wanted, len(ids))[:2]
-    hints = [f"{ids[row]} ({project.heading(row)[:50]})" for row in dict.fromkeys(rows)]
-    hint = f"Did you mean {', '.join(hints)}?" if hints else f"Ids look like {ids[0]}"
-    raise TartuiError(f"{project.path}: no document with the id '{wanted}'. {hint}")
+    return [Query(project.document(row), row) for row in map(project.require_row, ids)]
 
 
 def query_from_file(path: Path) -> Query:

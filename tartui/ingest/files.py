@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
 
-from tartui.errors import TartuiError
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.documents import Document
+from tartui.errors import TartuiError, cause_of
+from tartui.ingest.reading import Reading, ReadOptions, is_pdf
 from tartui.text import counted
 
 ALREADY_ADDED = "already added"
@@ -81,7 +82,7 @@ def _walk(folder: Path) -> Iterator[FileResult]:
             elif not name.startswith((".", "~$")) and ".tartui" not in name:
                 yield FileResult(path, named=False, skipped="skipped: not a PDF, CSV or TSV file")
     for error in unlisted:
-        yield FileResult(Path(error.filename), named=False, problem=str(error.strerror).lower())
+        yield FileResult(Path(error.filename), named=False, problem=cause_of(error))
 
 
 def _inspect(result: FileResult) -> None:
@@ -100,16 +101,12 @@ def _inspect(result: FileResult) -> None:
             with path.open("rb") as file:
                 result.digest = hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
-        result.problem = str(error.strerror).lower()
-
-
-def _is_pdf(path: Path) -> bool:
-    return path.suffix.lower() == ".pdf"
+        result.problem = cause_of(error)
 
 
 def _read(path: Path, options: ReadOptions) -> Reading | str:
     try:
-        if _is_pdf(path):
+        if is_pdf(path):
             from tartui.ingest.pdf import read_pdf
 
             return read_pdf(path, options)
@@ -119,7 +116,7 @@ def _read(path: Path, options: ReadOptions) -> Reading | str:
     except TartuiError as error:
         return str(error)
     except OSError as error:
-        return str(error.strerror).lower()
+        return cause_of(error)
 
 
 def read_files(
@@ -130,7 +127,7 @@ def read_files(
 ) -> None:
     """Fill in a reading or a problem for each pending file; `jobs` processes share the PDFs."""
     pending = [result for result in results if result.pending]
-    pdfs = [result.path for result in pending if _is_pdf(result.path)]
+    pdfs = [result.path for result in pending if is_pdf(result.path)]
     with ExitStack() as stack:
         futures = {}
         jobs = min(jobs, len(pdfs))
@@ -152,9 +149,8 @@ def read_files(
                 result.reading = outcome
 
 
-def assign_ids(reading: Reading, taken: set[str]) -> None:
+def assign_ids(documents: Sequence[Document], taken: set[str]) -> None:
     """Give each document a free id: its own if it can, else a number or one naming its file."""
-    documents = reading.documents
     first_number = len(taken) + 1
     without = []
     for position, document in enumerate(documents):

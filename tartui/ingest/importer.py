@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from tartui.documents import Decision, Document, Origin
@@ -93,16 +93,20 @@ def import_files(
     return account
 
 
+def _place(path: Path) -> str:
+    return clean(str(path.resolve()))
+
+
 def _is_earlier_version(origin: Input, path: Path) -> bool:
     """Same name, and at the same place unless the earlier file has gone from its place."""
     return origin.name == one_line(path.name) and (
-        origin.path == clean(str(path.resolve())) or not Path(origin.path).exists()
+        origin.path == _place(path) or not Path(origin.path).exists()
     )
 
 
 def _require_related(path: Path, files: Sequence[FileResult], known: Sequence[Input]) -> None:
     digests, places = {origin.digest for origin in known}, {origin.path for origin in known}
-    if not any(f.digest in digests or clean(str(f.path.resolve())) in places for f in files):
+    if not any(f.digest in digests or _place(f.path) in places for f in files):
         raise TartuiError(
             f"{path} was made from other files ({known[0].path}). Name a new project with "
             f"--project, or add to this one with --project {path}"
@@ -130,9 +134,9 @@ def _store(
         versions = [n for n, origin in earlier.items() if _is_earlier_version(origin, result.path)]
         rows = _rows_already_there(project, versions, reading.documents)
         fresh = [d for d, row in zip(reading.documents, rows, strict=True) if row is None]
-        assign_ids(replace(reading, documents=fresh), taken)
+        assign_ids(fresh, taken)
         origin = Input(
-            one_line(result.path.name), clean(str(result.path.resolve())), result.digest,
+            one_line(result.path.name), _place(result.path), result.digest,
             reading.columns, reading.text_column, withhold,
         )  # fmt: skip
         new_rows = iter(project.add(origin, fresh))

@@ -9,7 +9,7 @@ from tartui.lists import holds_any, spelling, split_list
 from tartui.text import counted
 
 _SPELLINGS = {
-    Decision.RELEVANT: "1,+1,yes,y,true,t,include,included,in,relevant,responsive,ja,oui,sí,"
+    Decision.RELEVANT: "1,yes,y,true,t,include,included,in,relevant,responsive,ja,oui,sí,"
     "wahr,vrai,verdadero",
     Decision.IRRELEVANT: "0,no,n,false,f,exclude,excluded,out,irrelevant,not relevant,"
     "non relevant,nonrelevant,not responsive,non responsive,not included,nein,non,nee,"

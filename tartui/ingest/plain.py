@@ -5,8 +5,8 @@ from pathlib import Path
 
 import charset_normalizer
 
-from tartui.errors import TartuiError
-from tartui.ingest.reading import ReadOptions
+from tartui.errors import TartuiError, cause_of
+from tartui.ingest.reading import ReadOptions, is_pdf
 
 MAX_QUERY_BYTES = 200 * 1024**2
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
@@ -39,10 +39,10 @@ def read_text(path: Path) -> str:
             raise TartuiError("no such file")
         if path.stat().st_size > MAX_QUERY_BYTES:
             raise TartuiError(f"over the limit of {MAX_QUERY_BYTES // 1024**2} MB for a query")
-        if path.suffix.lower() != ".pdf":
+        if not is_pdf(path):
             return decode(path)
         from tartui.ingest.pdf import read_pdf
 
         return "\n".join(page.text for page in read_pdf(path, ReadOptions()).documents)
     except OSError as error:
-        raise TartuiError(str(error.strerror).lower()) from error
+        raise TartuiError(cause_of(error)) from error

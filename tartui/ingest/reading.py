@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from tartui.documents import Decision, Document
 from tartui.text import counted
@@ -31,6 +32,10 @@ class Reading:
     text_column: str = ""
     label_column: str = ""
     notes: list[str] = field(default_factory=list)
+
+
+def is_pdf(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf"
 
 
 def listed(noun: str, numbers: list[int]) -> str:

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from tartui.errors import TartuiError
+from tartui.errors import TartuiError, cause_of
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
@@ -34,7 +34,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield draft
         draft.replace(path)
     except OSError as error:
-        raise TartuiError(f"{path}: cannot be written: {str(error.strerror).lower()}") from error
+        raise TartuiError(f"{path}: cannot be written: {cause_of(error)}") from error
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -42,11 +42,11 @@ def gauge_text(indicator: Indicator, bar_width: int, name_width: int = 0) -> Tex
     )
 
 
-def stop_paragraphs(progress: Progress, bar_width: int = 10) -> list[Text]:
+def stop_paragraphs(progress: Progress) -> list[Text]:
     paragraphs = [verdict_text(progress)]
     if progress.caveat:
         paragraphs.append(Text(progress.caveat, "yellow"))
     for indicator in progress.indicators.values():
         explanation = f"{indicator.meaning} {indicator.missing if progress.unread else ''}".strip()
-        paragraphs += [Text(), gauge_text(indicator, bar_width, 6), Text(explanation, "dim")]
+        paragraphs += [Text(), gauge_text(indicator, 10, 6), Text(explanation, "dim")]
     return paragraphs

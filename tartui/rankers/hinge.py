@@ -1,7 +1,7 @@
 """The solver behind the transductive SVMs.
 
 They need margins other than 1, and dozens of refits that start from the last solution. liblinear
-offers neither, and SciPy's L-BFGS-B spends longer on this many bounds than on the problem.
+offers neither.
 """
 
 import numpy as np

@@ -11,9 +11,8 @@ from tartui.rankers.base import Evidence, Fit, parameter
 from tartui.rankers.hinge import HingeSolver
 from tartui.rankers.transductive import (
     ROUNDS,
-    Transductive,
+    WithPrevalence,
     biased_fit,
-    estimated_prevalence,
     settled,
     top_share,
     with_bias,
@@ -51,10 +50,9 @@ def fit_known_means(
 
 
 @dataclass
-class MeanS3vm(Transductive):
+class MeanS3vm(WithPrevalence):
     summary = "Separates the means of the unread classes: near tsvm, in fewer refits."
 
-    prevalence: float = parameter(0.0, "relevant share of the unread; 0 estimates it", 0, 1)
     reward: float = parameter(0.1, "weight of the margin between the two means")
 
     def fit(self, features: Features, evidence: Evidence) -> Fit:
@@ -67,7 +65,7 @@ class MeanS3vm(Transductive):
         supervised = biased_fit(features, solver.weights)
         if len(pool) < 2:
             return supervised
-        share = self.prevalence or estimated_prevalence(supervised.scores, evidence)
+        share = self.relevant_share(supervised.scores, evidence)
         share = min(share, 1 - 1 / len(pool))
         guesses = top_share(supervised.scores[pool], share)
         for _ in range(ROUNDS):

@@ -30,6 +30,20 @@ class Transductive(Ranker):
         return self.Cu or min(1.0, labelled / max(unlabelled, 1))
 
 
+@dataclass
+class WithPrevalence(Transductive):
+    """One that calls a fixed share of the unread documents relevant."""
+
+    prevalence: float = parameter(0.0, "relevant share of the unread; 0 estimates it", 0, 1)
+
+    def relevant_share(self, scores: Floats, evidence: Evidence) -> float:
+        """The labelled share would overstate it, as the best are read first."""
+        if self.prevalence:
+            return self.prevalence
+        missing = estimated_total(scores, evidence) - int(evidence.relevant.sum())
+        return missing / max(len(evidence.unlabelled), 1)
+
+
 def with_bias(features: Features, *row_sets: Ints) -> Sparse:
     rows = features.tfidf[np.concatenate(row_sets)]
     return sparse.hstack([rows, np.full((rows.shape[0], 1), BIAS, np.float32)], format="csr")
@@ -45,12 +59,6 @@ def annealed_costs(final: float) -> Iterator[float]:
         yield cost
         cost *= 2
     yield final
-
-
-def estimated_prevalence(scores: Floats, evidence: Evidence) -> float:
-    """Among the unlabelled. The labelled share would overstate it, as the best are read first."""
-    missing = estimated_total(scores, evidence) - int(evidence.relevant.sum())
-    return missing / max(len(evidence.unlabelled), 1)
 
 
 def top_share(scores: Floats, share: float) -> Floats:

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from tartui.arrays import Floats, Ints
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence, Fit, parameter
+from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver
 from tartui.rankers.transductive import (
     ROUNDS,
-    Transductive,
+    WithPrevalence,
     annealed_costs,
     biased_fit,
-    estimated_prevalence,
     settled,
     top_share,
     with_bias,
@@ -34,10 +33,8 @@ def transduce(solver: HingeSolver, labelled: int, share: float, costs: Iterable[
 
 
 @dataclass
-class Tsvm(Transductive):
+class Tsvm(WithPrevalence):
     summary = "An SVM whose boundary avoids crowds of unread documents: for few labels."
-
-    prevalence: float = parameter(0.0, "relevant share of the unread; 0 estimates it", 0, 1)
 
     def pool(self, evidence: Evidence) -> Ints:
         return evidence.sample_unlabelled(self.sample)
@@ -50,6 +47,6 @@ class Tsvm(Transductive):
         supervised = biased_fit(features, solver.weights)
         if not len(pool):
             return supervised
-        share = self.prevalence or estimated_prevalence(supervised.scores, evidence)
+        share = self.relevant_share(supervised.scores, evidence)
         costs = annealed_costs(self.unlabelled_cost(labelled, len(pool)))
         return biased_fit(features, transduce(solver, labelled, share, costs))

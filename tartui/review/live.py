@@ -141,10 +141,10 @@ class Review:
     def unread_in(self, batch: Batch) -> list[int]:
         return [row for row in batch.members if self.tally.codes[row] == UNREAD]
 
-    def decide(self, row: int, decision: Decision, origin: Origin = Origin.SEARCHED) -> None:
-        """Commit a decision. `origin` applies to an unread document that no batch has offered."""
+    def decide(self, row: int, decision: Decision) -> None:
+        """Commit a decision. A document that no batch has offered counts as searched for."""
         self.sync()
-        entry = replace(self._entry(row, origin), decision=decision)
+        entry = replace(self._entry(row, Origin.SEARCHED), decision=decision)
         if self.ledger.decision(row) is None and row in self._batch_of:
             batch = self._batches[self._batch_of[row]]
             entry = replace(

@@ -15,7 +15,7 @@ from tartui.features.collection import Features
 from tartui.features.corpus import tokenise
 from tartui.ingest.files import assign_ids, find_files, read_files
 from tartui.ingest.label_list import read_label_list
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading, ReadOptions, is_pdf
 from tartui.store.project import require_column
 from tartui.text import counted, one_line
 
@@ -80,7 +80,7 @@ def load_collections(
     jobs: int = 1,
 ) -> list[Collection]:
     """Each table or folder is one collection; PDFs that are named one by one make one together."""
-    pdfs = [path for path in paths if path.suffix.lower() == ".pdf"]
+    pdfs = [path for path in paths if is_pdf(path)]
     groups = [[path] for path in dict.fromkeys(paths) if path not in pdfs] + [pdfs] * bool(pdfs)
     names = [group[0].resolve().name if group[0].is_dir() else group[0].stem for group in groups]
     collections = []
@@ -107,7 +107,7 @@ def _load(
     taken: set[str] = set()
     for file in files:
         if file.reading:
-            assign_ids(file.reading, taken)
+            assign_ids(file.reading.documents, taken)
             file.added = len(file.reading.documents)
         if file.noteworthy:
             tell(file.describe())

@@ -11,6 +11,7 @@ from tartui.documents import STANDARD_COLUMNS, Document
 from tartui.errors import TartuiError
 from tartui.store.database import Database, now
 from tartui.store.search import index_entry, match_expression
+from tartui.text import one_line
 
 SUFFIX = ".tartui"
 _DOCUMENT = "id, title, text, file, page, source, section, date, authors, fields"
@@ -129,6 +130,23 @@ class Project:
             "SELECT row FROM documents WHERE id = ?", (document_id,)
         )
         return row
+
+    def require_row(self, document_id: str) -> int:
+        """Takes another letter case if that leaves no doubt; an error suggests likely ids."""
+        wanted = one_line(document_id)
+        if (row := self.row_of(wanted)) is not None:
+            return row
+        from rapidfuzz import fuzz, process
+
+        ids = self.ids()
+        close = process.extract(wanted, ids, scorer=fuzz.ratio, processor=str.casefold, limit=3)
+        exact = [row for _, score, row in close if score == 100]
+        if len(exact) == 1:
+            return int(exact[0])
+        rows = [row for _, score, row in close if score >= 50] + self.search(wanted, len(ids))[:2]
+        hints = [f"{ids[row]} ({self.heading(row)[:50]})" for row in dict.fromkeys(rows)]
+        hint = f"Did you mean {', '.join(hints)}?" if hints else f"Ids look like {ids[0]}"
+        raise TartuiError(f"{self.path}: no document with the id '{wanted}'. {hint}")
 
     def column_names(self) -> list[str]:
         """The original columns of all inputs, besides title and text, in order."""

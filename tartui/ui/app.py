@@ -115,10 +115,13 @@ class TartuiApp(App[None]):
             if isinstance(screen, ProjectScreen):
                 screen.show_progress()
 
-    async def open_comparison(self, query: Query) -> None:
-        """One comparison at a time: a new one takes the place of those on the stack."""
+    async def _back_to_first_screen(self) -> None:
         while len(self.screen_stack) > 2:
             await self.pop_screen()
+
+    async def open_comparison(self, query: Query) -> None:
+        """One comparison at a time: a new one takes the place of those on the stack."""
+        await self._back_to_first_screen()
         if isinstance(self.screen, ClusterScreen):
             self.screen.ask(query)
         else:
@@ -133,8 +136,7 @@ class TartuiApp(App[None]):
         self._adopt(trained)
         self._reviewing, self._entering = True, False
         self.progress = self.review.progress()
-        while len(self.screen_stack) > 2:
-            await self.pop_screen()
+        await self._back_to_first_screen()
         await self.switch_screen(ReviewScreen())
 
     @contextmanager

@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from tartui.compare.comparison import Query
-from tartui.documents import Decision, Origin
+from tartui.documents import Decision
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
 from tartui.ui.look import MARKS, NARROW_BELOW, WORDS, decision_text
@@ -59,8 +59,8 @@ class ProjectScreen(Screen[None]):
     def _draw_top_bar(self, panel: Panel) -> list[Text]:
         review, tally, roomy = self.review, self.review.tally, not self.narrow
         left = Text.assemble(("tartui", "bold blue"), "  ", self.shell.project_name)
-        details = {"ranker": review.strategy.ranker}
-        details = {"topic": review.topic.name, **details, "reviewer": review.reviewer}
+        ranker = review.strategy.ranker
+        details = {"topic": review.topic.name, "ranker": ranker, "reviewer": review.reviewer}
         for name, value in details.items():
             if value != "default" or (roomy and name != "reviewer"):
                 left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
@@ -79,7 +79,6 @@ class DocumentScreen(ProjectScreen):
     """A screen whose present document can be labelled, annotated and scrolled."""
 
     BINDINGS: ClassVar[list[BindingType]] = []
-    origin = Origin.SEARCHED
 
     @property
     def row(self) -> int | None:
@@ -104,7 +103,7 @@ class DocumentScreen(ProjectScreen):
 
     def action_decide(self, word: str) -> None:
         if (row := self.row) is not None:
-            self.review.decide(row, Decision(word), self.origin)
+            self.review.decide(row, Decision(word))
             self.shell.review_changed()
             heading = self.review.project.heading(row)
             self.decided(Text.assemble(decision_text(Decision(word)), "  ", (heading, "dim")))

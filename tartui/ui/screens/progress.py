@@ -7,7 +7,7 @@ from textual.containers import Container
 from textual.widgets import Footer
 
 from tartui.ui.screens.base import HELP_KEY, ProjectScreen, key
-from tartui.ui.widgets.progress import gain_panel, stop_panel
+from tartui.ui.widgets.progress import progress_panels
 
 
 class ProgressScreen(ProjectScreen):
@@ -20,10 +20,7 @@ class ProgressScreen(ProjectScreen):
     BINDINGS: ClassVar = [key("escape,q,g", "app.back", "back", "Go back", True), HELP_KEY]
 
     def compose(self) -> ComposeResult:
-        self._panels = (
-            gain_panel(lambda: self.shell.progress),
-            stop_panel(lambda: self.shell.progress),
-        )
+        self._panels = progress_panels(lambda: self.shell.progress)
         yield self.top_bar
         yield Container(*self._panels, id="charts")
         yield Footer(show_command_palette=False, compact=True)

@@ -22,7 +22,7 @@ from tartui.ui.screens.progress import ProgressScreen
 from tartui.ui.screens.ranker import RankerDialog
 from tartui.ui.screens.search import SearchScreen
 from tartui.ui.widgets.lines import Panel, spread
-from tartui.ui.widgets.progress import gain_panel, stop_panel
+from tartui.ui.widgets.progress import progress_panels
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 
@@ -67,10 +67,7 @@ class ReviewScreen(DocumentScreen):
             Panel(self._draw_criteria, "criteria", "Criteria"),
             Panel(self._draw_criteria_strip, "criteria-strip"),
         )
-        self._charts = (
-            gain_panel(lambda: self.shell.progress),
-            stop_panel(lambda: self.shell.progress),
-        )
+        self._charts = progress_panels(lambda: self.shell.progress)
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
@@ -102,8 +99,9 @@ class ReviewScreen(DocumentScreen):
         self._members = list(self.shown_batch.members) if self.shown_batch else []
         cursor = 0
         if self.shown_batch:
-            unread = [self._members.index(row) for row in self.review.unread_in(self.shown_batch)]
-            later = [index for index in unread if index > after and self.shown_batch == earlier]
+            waiting = set(self.review.unread_in(self.shown_batch))
+            unread = [index for index, row in enumerate(self._members) if row in waiting]
+            later = [index for index in unread if index > after and self.shown_batch is earlier]
             cursor = (later or unread)[0]
             if preferred is not None and preferred in self.shown_batch.members:
                 cursor = self._members.index(preferred)

@@ -27,7 +27,7 @@ class SearchScreen(FilteredListScreen):
         return rows, counted(len(rows), "result") if typed.strip() else "Results"
 
     def styles_for(self, row: int) -> Mapping[str, str]:
-        return keyword_styles(self.typed.replace(" OR ", " "))
+        return keyword_styles(self.typed)
 
     def when_empty(self) -> str:
         if self.typed.strip():

@@ -56,10 +56,9 @@ class Lines(Widget):
                 self._captions[place] = words
                 setattr(self, place, Content(words))
 
-    def wrapped(self, *paragraphs: Text | str) -> list[Text]:
-        texts = (Text(p) if isinstance(p, str) else p for p in paragraphs)
+    def wrapped(self, *paragraphs: Text) -> list[Text]:
         width = max(self.size.width, 2)
-        return [line for text in texts for line in text.wrap(self.app.console, width)]
+        return [line for text in paragraphs for line in text.wrap(self.app.console, width)]
 
 
 class Panel(Lines):

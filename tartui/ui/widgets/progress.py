@@ -7,9 +7,8 @@ from tartui.review.progress import Progress
 from tartui.ui.widgets.lines import Panel
 
 
-def gain_panel(progress: Callable[[], Progress]) -> Panel:
-    return Panel(lambda panel: gain_lines(progress(), *panel.size), "gain", "Gain")
-
-
-def stop_panel(progress: Callable[[], Progress]) -> Panel:
-    return Panel(lambda panel: panel.wrapped(*stop_paragraphs(progress())), "stop", "Stop?")
+def progress_panels(progress: Callable[[], Progress]) -> tuple[Panel, Panel]:
+    return (
+        Panel(lambda panel: gain_lines(progress(), *panel.size), "gain", "Gain"),
+        Panel(lambda panel: panel.wrapped(*stop_paragraphs(progress())), "stop", "Stop?"),
+    )
