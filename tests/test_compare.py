@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from conftest import COURSES, SAMPLES, read_jsonl, write_csv
+from fpdf import FPDF
 
 from tartui.compare.stored import Comparing
 
@@ -181,3 +182,20 @@ def test_simulated_figures_by_hand(tartui):
     ][0]
     assert (result["map"], result["recall"], result["map_different"]) == (0.5, 1, 1)
     assert result["precision"] == 1 / result["listed"]
+
+
+def test_a_query_file_takes_the_password_and_the_encoding(tartui):
+    compare(tartui, "--list-clusters")
+    pdf = FPDF()
+    pdf.add_page()
+    pdf.set_font("helvetica")
+    pdf.cell(text="Human Physiology")
+    pdf.set_encryption("owner", "secret")
+    pdf.output("q.pdf")
+    Path("q.txt").write_bytes("Лечение диабета".encode("cp1251"))
+    for arguments, title in (
+        (["q.pdf", "--password", "secret"], "Human Physiology"),
+        (["q.txt", "--encoding", "cp1251"], "Лечение диабета"),
+    ):
+        (query,) = compare(tartui, "--file", *arguments, source="courses.tartui")["queries"]
+        assert query["title"] == title

@@ -49,7 +49,7 @@ def compare(
     from tartui.store.project import Project
 
     outside = [Query.from_text(text)] if text is not None else []
-    outside += [query_from_file(file)] if file else []
+    outside += [query_from_file(file, reading)] if file else []
     count = len(ids or []) + len(outside)
     scripted = clusters is not None or json or output or top or list_clusters or count > 1
     headless = scripted or not interactive()
@@ -61,7 +61,7 @@ def compare(
         comparing = Comparing(live, basis_from(k, by), measure)
         queries = [*queries_by_id(opened, ids or []), *outside]
         if not headless:
-            comparing.first = next(iter(queries), None)
+            comparing.first, comparing.reading = next(iter(queries), None), reading
             open_screen(live, notices, comparing)
             return
         if output:

@@ -14,6 +14,7 @@ from tartui.compare.measures import measure_named
 from tartui.errors import TartuiError
 from tartui.features.collection import Features
 from tartui.ingest.plain import read_text
+from tartui.ingest.reading import ReadOptions
 from tartui.review.live import Review
 from tartui.store.clusterings import load_clusters, save_clusters
 from tartui.store.project import Project
@@ -42,6 +43,7 @@ class Comparing:
         self.review = review
         self.basis = basis
         self.measure = measure
+        self.reading = ReadOptions()  # for a file that is named as the query
         self.first: Query | None = None
         self.clustering: Clustering | None = None
 
@@ -107,8 +109,8 @@ def queries_by_id(project: Project, ids: Sequence[str]) -> list[Query]:
     return [Query(project.document(row), row) for row in map(project.require_row, ids)]
 
 
-def query_from_file(path: Path) -> Query:
+def query_from_file(path: Path, options: ReadOptions) -> Query:
     try:
-        return Query.from_text(read_text(path), one_line(path.name))
+        return Query.from_text(read_text(path, options), one_line(path.name))
     except TartuiError as error:
         raise TartuiError(f"{path}: {error}") from error

@@ -32,7 +32,7 @@ def decode(path: Path, encoding: str | None = None) -> str:
     return text
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, options: ReadOptions) -> str:
     """All the text of a PDF or a text file, as one document."""
     try:
         if not path.is_file():
@@ -40,9 +40,9 @@ def read_text(path: Path) -> str:
         if path.stat().st_size > MAX_QUERY_BYTES:
             raise TartuiError(f"over the limit of {MAX_QUERY_BYTES // 1024**2} MB for a query")
         if not is_pdf(path):
-            return decode(path)
+            return decode(path, options.encoding)
         from tartui.ingest.pdf import read_pdf
 
-        return "\n".join(page.text for page in read_pdf(path, ReadOptions()).documents)
+        return "\n".join(page.text for page in read_pdf(path, options).documents)
     except OSError as error:
         raise TartuiError(cause_of(error)) from error

@@ -270,7 +270,7 @@ class ClusterScreen(ProjectScreen):
 
     async def action_file(self) -> None:
         def read(name: str) -> None:
-            self.ask(query_from_file(typed_path(name)))
+            self.ask(query_from_file(typed_path(name), self.shell.comparing.reading))
 
         await self.app.push_screen(Prompt("Compare a file", "A text file or a PDF", "", read))
 
