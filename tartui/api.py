@@ -74,7 +74,7 @@ class OpenReview:
 
     def undo(self) -> bool:
         """Take back the last label or note; False if there is none."""
-        return self._review.undo() is not None
+        return bool(self._review.undo())
 
     def progress(self) -> Progress:
         return self._review.progress()

@@ -20,11 +20,16 @@ class Origin(StrEnum):
     IMPORTED = "imported"
     RECHECKED = "rechecked"
     VALIDATION = "validation"
+    RESOLVED = "resolved"  # settles a conflict between reviewers, for all of them
+    MACHINE = "machine"  # the model's decision: nobody read the document
 
 
 @dataclass(slots=True)
 class Document:
-    """A record or a page. `fields` holds the input's other non-empty cells by column name."""
+    """A record or a page. `fields` holds the input's other non-empty cells by column name.
+
+    `details` holds what the reader worked out, under standard names such as "doi".
+    """
 
     id: str
     title: str
@@ -36,6 +41,12 @@ class Document:
     date: str = ""
     authors: str = ""
     fields: dict[str, str] = field(default_factory=dict)
+    details: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def unreadable(self) -> bool:
+        """Whether a ranker has nothing to go by, so that only a person's eye can judge it."""
+        return not (self.title or self.text) or "image_only" in self.details
 
     def value(self, column: str) -> str:
         """The cell of an original column, in any letter case, or a standard attribute."""
@@ -43,7 +54,9 @@ class Document:
         for name, cell in self.fields.items():
             if name.casefold() == wanted:
                 return cell
-        return str(getattr(self, wanted)) if wanted in STANDARD_COLUMNS else ""
+        if wanted in STANDARD_COLUMNS:
+            return str(getattr(self, wanted))
+        return self.details.get(wanted, "")
 
 
 STANDARD_COLUMNS = ("file", "source", "section", "date", "authors")

@@ -78,8 +78,8 @@ def test_a_batch_keeps_its_members_and_undo_outlives_a_restart(review, reviews, 
     reopened = reviews()
     assert reopened.strategy.ranker == "random"
     assert reopened.open_batch() == shown
-    assert [reopened.undo().row for _ in order] == order[::-1]
-    assert reopened.undo() is None
+    assert [reopened.undo()[0].row for _ in order] == order[::-1]
+    assert reopened.undo() == []
     assert list(reopened.open_batch().members) == order[:1]
 
 

@@ -147,8 +147,9 @@ def test_two_processes_share_a_project(review, reviews, monkeypatch):
     other = reviews(reviewer="second")
     review.decide(0, Decision.RELEVANT)
     other.decide(1, Decision.IRRELEVANT)
-    assert review.progress().read == other.progress().read == 2
-    assert review.undo().row == 0
+    assert review.progress().read == other.progress().read == 1
+    assert reviews(reviewer=None).progress().read == 2
+    assert review.undo()[0].row == 0
     with review.project.database.writing(), pytest.raises(TartuiError, match="another program"):
         other.decide(2, Decision.RELEVANT)
 

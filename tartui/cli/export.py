@@ -31,7 +31,7 @@ def export(
     from tartui.store.project import Project, project_path
 
     with Project(project_path(project)) as opened, progress_bar("Exporting"):
-        review = Review(opened, topic)
+        review = Review(opened, topic, None)
         count = export_review(review, output, only)
         caveat = review.scope and review.progress().caveat
     tell(f"Wrote {counted(count, 'record')} to {output}")

@@ -15,7 +15,7 @@ def status(
     from tartui.text import one_line
 
     with Project(project_path(project)) as opened:
-        review = Review(opened, topic)
+        review = Review(opened, topic, None)
         progress, topics = review.progress(), topic_names(opened.database)
     if json:
         counts = ("documents", "read", "unread", "relevant", "irrelevant", "maybe")

@@ -1,6 +1,6 @@
 """A review of one topic in a project: the loop, tied to the ledger."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property, partial
 from typing import Any
@@ -25,17 +25,21 @@ from tartui.text import clean, one_line
 
 
 class Review:
-    """Use it from one thread. `training` and `measuring` hand out work that any thread can do."""
+    """Use it from one thread. `training` and `measuring` hand out work that any thread can do.
+
+    A reviewer is blind to the others' labels; `reviewer=None` gives the team's view.
+    """
 
     def __init__(
         self,
         project: Project,
         topic: str = topics.DEFAULT,
-        reviewer: str = topics.DEFAULT,
+        reviewer: str | None = topics.DEFAULT,
         create_topic: bool = False,
     ) -> None:
         self.project = project
-        self.reviewer = one_line(reviewer) or topics.DEFAULT
+        self.reviewer = one_line(reviewer or "") or topics.DEFAULT
+        self.blind = reviewer is not None
         self.topic = topics.load_topic(project.database, topic, create_topic)
         self.size, self._documents_key = project.snapshot()
         if not self.size:
@@ -43,13 +47,25 @@ class Review:
         self.ranking: Ranking | None = None
         self._enter_scope()
 
+    def reload(self) -> None:
+        """Take in changed groups of duplicates, and new documents, which need a new ranking."""
+        if (snapshot := self.project.snapshot()) != (self.size, self._documents_key):
+            self.size, self._documents_key = snapshot
+            self.ranking = None
+            for built in ("features", "_loop"):
+                vars(self).pop(built, None)
+        self._enter_scope()
+
     def _enter_scope(self) -> None:
         database, number = self.project.database, self.topic.scope
         in_scope, self.scope = np.full(self.size, number is None), ""
+        heads = self.project.heads(self.size)
         if number is not None:
             scope = topics.load_scope(database, number)
-            in_scope[scope.rows], self.scope = True, scope.description
-        self.ledger = Ledger(database, self.topic.id)
+            in_scope[[heads.get(row, row) for row in scope.rows]] = True
+            self.scope = scope.description
+        in_scope[list(heads)] = False  # a group is read once, as its head
+        self.ledger = Ledger(database, self.topic.id, self.reviewer if self.blind else None, heads)
         self.tally = Tally(in_scope, number)
         self._batches = load_batches(database, self.topic, self.reviewer)
         self._batch_of = {row: n for n, batch in enumerate(self._batches) for row in batch.members}
@@ -139,18 +155,28 @@ class Review:
         return batch
 
     def unread_in(self, batch: Batch) -> list[int]:
-        return [row for row in batch.members if self.tally.codes[row] == UNREAD]
+        codes, in_scope = self.tally.codes, self.tally.in_scope
+        return [row for row in batch.members if codes[row] == UNREAD and in_scope[row]]
 
     def decide(self, row: int, decision: Decision) -> None:
-        """Commit a decision. A document that no batch has offered counts as searched for."""
+        self.decide_many({row: decision})
+
+    def decide_many(self, decisions: Mapping[int, Decision], origin: Origin | None = None) -> None:
+        """Commit decisions as one action.
+
+        Without an `origin`, a document that no batch has offered counts as searched for.
+        """
         self.sync()
+        self._append(*(self._deciding(row, word, origin) for row, word in decisions.items()))
+
+    def _deciding(self, row: int, decision: Decision, origin: Origin | None) -> Entry:
         entry = replace(self._entry(row, Origin.SEARCHED), decision=decision)
-        if self.ledger.decision(row) is None and row in self._batch_of:
-            batch = self._batches[self._batch_of[row]]
-            entry = replace(
-                entry, origin=batch.members[row], batch=batch.number, ranker=batch.ranker
-            )
-        self._append(entry)
+        if origin:
+            return replace(entry, origin=origin)
+        if self.ledger.decision(row) is not None or row not in self._batch_of:
+            return entry
+        batch = self._batches[self._batch_of[row]]
+        return replace(entry, origin=batch.members[row], batch=batch.number, ranker=batch.ranker)
 
     def annotate(self, row: int, note: str, tags: Iterable[str]) -> None:
         self.sync()
@@ -159,12 +185,12 @@ class Review:
         if (entry.note, entry.tags) != (clean(note).strip(), distinct):
             self._append(replace(entry, note=clean(note).strip(), tags=distinct))
 
-    def undo(self) -> Entry | None:
-        """Take back this reviewer's last action that still stands, and return it."""
+    def undo(self) -> list[Entry]:
+        """Take back this reviewer's last action that still stands, and return its entries."""
         self.sync()
         last = self.ledger.last_action(self.reviewer)
         if last:
-            self._append(Entry(last.row, self.reviewer, None, last.origin, undoes=last.id))
+            self._append(*(Entry(e.row, self.reviewer, None, e.origin, undoes=e.id) for e in last))
         return last
 
     def _entry(self, row: int, origin: Origin) -> Entry:
@@ -175,6 +201,6 @@ class Review:
             row, self.reviewer, last.decision, origin, last.note, last.tags, scope=self.topic.scope
         )
 
-    def _append(self, entry: Entry) -> None:
-        append_entries(self.project.database, self.topic.id, [entry])
+    def _append(self, *entries: Entry) -> None:
+        append_entries(self.project.database, self.topic.id, entries, one_action=True)
         self.sync()

@@ -14,8 +14,9 @@ from tartui.store.search import index_entry, match_expression
 from tartui.text import one_line
 
 SUFFIX = ".tartui"
-_DOCUMENT = "id, title, text, file, page, source, section, date, authors, fields"
+_DOCUMENT = "id, title, text, file, page, source, section, date, authors, fields, details"
 _CHUNK = 2_000  # rows a query: a long read would hold up another process's labels
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True)
@@ -77,10 +78,11 @@ class Project:
             ).lastrowid  # fmt: skip
             rows = range(self.count(), self.count() + len(documents))
             connection.executemany(
-                f"INSERT INTO documents (row, input, {_DOCUMENT}) VALUES (?{', ?' * 11})",
+                f"INSERT INTO documents (row, input, {_DOCUMENT}, unreadable) "
+                f"VALUES (?{', ?' * 13})",
                 (
                     (row, number, d.id, d.title, d.text, d.file, d.page, d.source, d.section,
-                     d.date, d.authors, json.dumps(d.fields, ensure_ascii=False))
+                     d.date, d.authors, _to_json(d.fields), _to_json(d.details), d.unreadable)
                     for row, d in zip(rows, documents, strict=True)
                 ),
             )  # fmt: skip
@@ -120,6 +122,15 @@ class Project:
         for row, page in self.database.read(sql, (size,)):
             numbers[row] = page
         return numbers
+
+    def heads(self, size: int) -> dict[int, int]:
+        """For each duplicate, the row of the document that stands for its group."""
+        sql = "SELECT row, duplicate_of FROM documents WHERE duplicate_of NOT NULL"
+        return {row: head for row, head in self.database.read(sql) if max(row, head) < size}
+
+    def unreadable(self, size: int) -> list[int]:
+        sql = "SELECT row FROM documents WHERE unreadable"
+        return sorted(row for (row,) in self.database.read(sql) if row < size)
 
     def ids(self) -> list[str]:
         rows = self.database.read("SELECT row, id FROM documents")
@@ -195,7 +206,7 @@ def require_column(name: str, original: Sequence[str], place: str) -> None:
 
 
 def _document(row: Sequence[Any]) -> Document:
-    *plain, fields = row
+    *plain, fields, details = row
     document = Document(*plain)
-    document.fields = json.loads(fields)
+    document.fields, document.details = json.loads(fields), json.loads(details)
     return document

@@ -87,4 +87,14 @@ MIGRATIONS: list[list[str]] = [
             clusters TEXT NOT NULL  -- JSON: each cluster's name and rows
         )""",
     ],
+    [
+        "ALTER TABLE documents ADD COLUMN details TEXT NOT NULL DEFAULT '{}'",  # JSON
+        "ALTER TABLE documents ADD COLUMN unreadable INTEGER NOT NULL DEFAULT 0",
+        "UPDATE documents SET unreadable = 1 WHERE title = '' AND text = ''",
+        "CREATE INDEX unreadable_documents ON documents (unreadable) WHERE unreadable",
+        "CREATE INDEX duplicates ON documents (duplicate_of) WHERE duplicate_of NOT NULL",
+        "CREATE INDEX pages ON documents (page) WHERE page NOT NULL",
+        # The entries of one action share the id of its first; NULL for an entry on its own.
+        "ALTER TABLE decisions ADD COLUMN action INTEGER",
+    ],
 ]

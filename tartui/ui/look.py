@@ -39,6 +39,7 @@ MARKS = {
     Decision.MAYBE: ("?", "yellow"),
     None: (" ", ""),
 }
+MACHINE_MARKS = {Decision.RELEVANT: ("⊕", "dim green"), Decision.IRRELEVANT: ("⊖", "dim red")}
 WORDS = {
     Decision.RELEVANT: "relevant",
     Decision.IRRELEVANT: "not relevant",

@@ -11,7 +11,7 @@ from tartui.compare.comparison import Query
 from tartui.documents import Decision
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
-from tartui.ui.look import MARKS, NARROW_BELOW, WORDS, decision_text
+from tartui.ui.look import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
 from tartui.ui.screens.note import NoteDialog
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
@@ -98,7 +98,9 @@ class DocumentScreen(ProjectScreen):
         self.notify(message.plain, markup=False, timeout=2)
 
     def list_entry(self, row: int) -> Text:
-        mark = MARKS[self.review.ledger.decision(row)]
+        ledger = self.review.ledger
+        by_machine = ledger.machine_decision(row)
+        mark = MACHINE_MARKS[by_machine] if by_machine else MARKS[ledger.decision(row)]
         return Text.assemble(mark, " ", self.review.project.heading(row))
 
     def action_decide(self, word: str) -> None:
@@ -113,11 +115,16 @@ class DocumentScreen(ProjectScreen):
         """A list shows the new mark by itself."""
 
     def action_undo(self) -> None:
-        undone = self.review.undo()
-        if undone is None:
+        entries = self.review.undo()
+        if not entries:
             self.report(Text("Nothing to undo"))
             return
         self.shell.review_changed()
+        undone = entries[0]
+        if len(entries) > 1:
+            self.report(Text(f"Undid {len(entries):,} labels"))
+            self.return_to(undone.row)
+            return
         kept = self.review.ledger.decision(undone.row) == undone.decision
         what = "the note" if kept or not undone.decision else f"“{WORDS[undone.decision]}”"
         heading = self.review.project.heading(undone.row)
