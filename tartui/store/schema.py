@@ -96,5 +96,18 @@ MIGRATIONS: list[list[str]] = [
         "CREATE INDEX pages ON documents (page) WHERE page NOT NULL",
         # The entries of one action share the id of its first; NULL for an entry on its own.
         "ALTER TABLE decisions ADD COLUMN action INTEGER",
+        """CREATE TABLE duplicate_links (
+            one INTEGER NOT NULL REFERENCES documents,  -- the lower row
+            other INTEGER NOT NULL REFERENCES documents,
+            verdict TEXT NOT NULL,  -- found: same, doubtful; the user's: merged, apart
+            reason TEXT NOT NULL,
+            PRIMARY KEY (one, other)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX duplicate_links_by_other ON duplicate_links (other)",
+        """CREATE TABLE duplicate_keys (
+            end_row INTEGER PRIMARY KEY,  -- a run of examined documents ends before it
+            version INTEGER NOT NULL,
+            keys BLOB NOT NULL  -- little-endian (hash, row) pairs
+        )""",
     ],
 ]
