@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tartui.documents import Decision, Document
-from tartui.text import counted
+from tartui.text import counted, one_line
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,12 @@ class Reading:
     text_column: str = ""
     label_column: str = ""
     notes: list[str] = field(default_factory=list)
+
+
+def single(document: Document, path: Path, kind: str) -> Reading:
+    """The reading of a file that is one document, which takes the file's name as its id."""
+    document.id = document.file = one_line(path.name)
+    return Reading([document], [None], "document", list(document.fields))
 
 
 def is_pdf(path: Path) -> bool:

@@ -1,0 +1,41 @@
+"""A whole web page as one document: its article, without menus and footers."""
+
+from pathlib import Path
+
+import trafilatura
+from lxml import etree
+
+from tartui.documents import Document
+from tartui.ingest.markup import html_text
+from tartui.ingest.reading import Reading, ReadOptions, single
+from tartui.text import clean, one_line
+
+
+def page_document(html: bytes | str, url: str = "") -> Document:
+    """Its id is empty. The title is the headline; `fields` has the page's own <title>."""
+    tree = trafilatura.load_html(html)
+    if tree is None:  # a fragment, which has no menus to leave out
+        markup = html if isinstance(html, str) else trafilatura.utils.decode_file(html)
+        return Document("", "", clean(html_text(markup)))
+    page_title = one_line(tree.findtext(".//title") or "")
+    about = trafilatura.extract_metadata(tree, url or None, extensive=False)
+    text = trafilatura.extract(tree, url or None, include_comments=False, favor_recall=True)
+    fields = {"page_title": page_title, "url": one_line(url or about.url or "")}
+    return Document(
+        id="",
+        title=one_line(about.title or "") or page_title,
+        text=clean(text or html_text(etree.tostring(tree, encoding="unicode", method="html"))),
+        source=one_line(about.sitename or ""),
+        date=about.date or "",
+        authors=one_line(about.author or ""),
+        fields={name: value for name, value in fields.items() if value},
+    )
+
+
+def read_webpage(path: Path, options: ReadOptions) -> Reading:
+    content = path.read_bytes()
+    document = page_document(
+        content.decode(options.encoding, "replace") if options.encoding else content
+    )
+    document.title = document.fields.pop("page_title", document.title)
+    return single(document, path, "html")
