@@ -52,12 +52,15 @@ class Project:
         return int(self.database.value("SELECT coalesce(max(row) + 1, 0) FROM documents"))
 
     def snapshot(self) -> tuple[int, str]:
-        """How many documents there are, and a key that changes whenever they do."""
-        inputs = self.database.read(
-            "SELECT digest, time, (SELECT max(row) + 1 FROM documents) FROM inputs ORDER BY id"
-        )
-        size = inputs[0][2] or 0 if inputs else 0
-        return size, hashlib.sha256(repr(inputs).encode()).hexdigest()
+        size = self.count()
+        return size, self.identity(size)
+
+    def identity(self, size: int) -> str:
+        """A key for the first `size` documents, which never change once they are stored."""
+        sql = """SELECT time, d.id, title, text FROM documents d JOIN inputs i ON i.id = input
+                 WHERE row IN (0, ?) ORDER BY row"""
+        ends = self.database.read(sql, (size - 1,))
+        return hashlib.sha256(repr((size, ends)).encode()).hexdigest()
 
     def inputs(self) -> dict[int, Input]:
         rows = self.database.read(
@@ -69,13 +72,26 @@ class Project:
         }
 
     def add(self, origin: Input, documents: Sequence[Document]) -> range:
-        """Append documents whose ids are new; returns their rows."""
+        with self.database.writing():
+            return self.append(self.add_input(origin), documents)
+
+    def add_input(self, origin: Input) -> int:
         with self.database.writing() as connection:
-            number = connection.execute(
+            cursor = connection.execute(
                 "INSERT INTO inputs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
                 (origin.name, origin.path, origin.digest, json.dumps(origin.columns),
                  origin.text_column, origin.labels_withheld, now()),
-            ).lastrowid  # fmt: skip
+            )  # fmt: skip
+        return cursor.lastrowid or 0
+
+    def finish_input(self, number: int, digest: str) -> None:
+        """An input has no digest until all its documents are stored."""
+        with self.database.writing() as connection:
+            connection.execute("UPDATE inputs SET digest = ? WHERE id = ?", (digest, number))
+
+    def append(self, number: int, documents: Sequence[Document]) -> range:
+        """Store documents of that input, whose ids are new; returns their rows."""
+        with self.database.writing() as connection:
             rows = range(self.count(), self.count() + len(documents))
             connection.executemany(
                 f"INSERT INTO documents (row, input, {_DOCUMENT}, unreadable) "
@@ -104,9 +120,13 @@ class Project:
     def documents(self, size: int | None = None) -> Iterator[Document]:
         return map(_document, self._scan(_DOCUMENT, size))
 
-    def documents_from(self, input_id: int) -> dict[int, Document]:
-        sql = f"SELECT row, {_DOCUMENT} FROM documents WHERE input = ? ORDER BY row"
-        return {row[0]: _document(row[1:]) for row in self.database.read(sql, (input_id,))}
+    def documents_from(self, input_id: int) -> Iterator[tuple[int, Document]]:
+        sql = "SELECT min(row), max(row) FROM documents WHERE input = ?"
+        first, last = self.database.read(sql, (input_id,))[0]
+        if first is not None:
+            for number, row, *rest in self._scan(f"input, row, {_DOCUMENT}", last + 1, first):
+                if number == input_id:
+                    yield row, _document(rest)
 
     def texts(self, size: int) -> Iterator[tuple[str, str]]:
         return self._scan("title, text", size)
@@ -175,10 +195,10 @@ class Project:
         sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY bm25(search, 3, 1, 1)"
         return [row for (row,) in self.database.read(sql, (expression,)) if row < size]
 
-    def _scan(self, columns: str, size: int | None) -> Iterator[Any]:
+    def _scan(self, columns: str, size: int | None, first: int = 0) -> Iterator[Any]:
         end = self.count() if size is None else size
         sql = f"SELECT {columns} FROM documents WHERE row >= ? AND row < ? ORDER BY row"
-        for start in range(0, end, _CHUNK):
+        for start in range(first, end, _CHUNK):
             yield from self.database.read(sql, (start, min(start + _CHUNK, end)))
 
 
