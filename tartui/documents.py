@@ -20,6 +20,7 @@ class Origin(StrEnum):
     IMPORTED = "imported"
     RECHECKED = "rechecked"
     VALIDATION = "validation"
+    QUALITY = "quality"  # a second reviewer's blind check
     RESOLVED = "resolved"  # settles a conflict between reviewers, for all of them
     MACHINE = "machine"  # the model's decision: nobody read the document
 

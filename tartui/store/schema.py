@@ -109,5 +109,12 @@ MIGRATIONS: list[list[str]] = [
             version INTEGER NOT NULL,
             keys BLOB NOT NULL  -- little-endian (hash, row) pairs
         )""",
+        """CREATE TABLE samples (
+            id INTEGER PRIMARY KEY,
+            topic INTEGER NOT NULL REFERENCES topics,
+            time TEXT NOT NULL,
+            design TEXT NOT NULL,  -- JSON: the test, its seed, the reviews and the strata
+            members TEXT NOT NULL  -- JSON: [row, stratum] pairs in the order shown
+        )""",
     ],
 ]

@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, ClassVar
@@ -37,9 +37,13 @@ class TartuiApp(App[None]):
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "narrow"), (NARROW_BELOW, "medium"), (130, "wide")]  # type: ignore[misc]
 
     def __init__(
-        self, review: Review, notices: Sequence[str] = (), comparing: Comparing | None = None
+        self,
+        review: Review,
+        notices: Sequence[str] = (),
+        comparing: Comparing | None = None,
+        first: Screen[Any] | None = None,
     ) -> None:
-        """Opens on the clusters if `comparing` is given. Else it trains once, so no key waits."""
+        """Opens on `first`, or the clusters of `comparing`. Else it trains, so no key waits."""
         super().__init__()
         self.review = review
         self.comparing = comparing or Comparing(review)
@@ -52,7 +56,8 @@ class TartuiApp(App[None]):
         self._notices = notices
         self._stale = self._entering = False
         self._model_styles: dict[str, str] = {}
-        self._reviewing = comparing is None
+        self._first = first or (comparing and ClusterScreen(comparing.first))
+        self._reviewing = self._first is None
         if self._reviewing:
             self._adopt(self._with_strongest(review.retrain()))
         self.register_theme(THEME)
@@ -71,9 +76,7 @@ class TartuiApp(App[None]):
             await super().on_event(event)
 
     async def on_mount(self) -> None:
-        await self.push_screen(
-            ReviewScreen() if self._reviewing else ClusterScreen(self.comparing.first)
-        )
+        await self.push_screen(self._first or ReviewScreen())
         self.run_worker(self._keys.release_in_turn(), group="keys")
         for notice in self._notices:
             self.notify(notice, markup=False, timeout=10)
@@ -96,8 +99,13 @@ class TartuiApp(App[None]):
         self._stale = False
         train = self.review.training()
         on_done = self._enter_review if self._entering else self._adopt
-        self.trainer.submit(lambda: self._with_strongest(train()), on_done)
-        self.measurer.submit(self.review.measuring(), self._show_progress)
+        review = self.review
+
+        def unless_switched(adopt: Callable[[Any], object]) -> Callable[[Any], object]:
+            return lambda result: self.review is review and adopt(result)
+
+        self.trainer.submit(lambda: self._with_strongest(train()), unless_switched(on_done))
+        self.measurer.submit(review.measuring(), unless_switched(self._show_progress))
 
     def _with_strongest(self, ranking: Ranking) -> tuple[Ranking, dict[str, bool]]:
         return ranking, ranking.strongest_terms(self.review.features)
@@ -131,6 +139,15 @@ class TartuiApp(App[None]):
         """Go to the review screen, once a ranking for the present limit and criteria is ready."""
         self._entering = True
         self._start_background_work()
+
+    def switch_review(self, topic: str, reviewer: str) -> None:
+        """Go on with another question, created if it is new, or as another person."""
+        features = self.review.features
+        self.review = Review(self.review.project, topic, reviewer, create_topic=True)
+        if self.review.size == len(features):
+            self.review.features = features
+        self.comparing = Comparing(self.review)
+        self.open_review()
 
     async def _enter_review(self, trained: tuple[Ranking, dict[str, bool]]) -> None:
         self._adopt(trained)
