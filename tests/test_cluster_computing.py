@@ -6,7 +6,6 @@ import pytest
 from distributed import Client, LocalCluster
 
 from tartui.errors import TartuiError
-from tartui.simulate import workers
 from tartui.simulate.grid import Grid, run_grid
 
 GRID = Grid(["default", "svm", "em-subtopics"], range(6))
@@ -32,7 +31,7 @@ def test_a_dask_cluster_gives_the_same_runs_even_after_losing_a_worker(screening
 
 
 def test_a_scheduler_that_does_not_answer(screening, monkeypatch):
-    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("tartui.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as silent, pytest.raises(TartuiError, match="no Dask scheduler answers"):
         silent.bind(("127.0.0.1", 0))
         run_grid([screening], GRID, scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")

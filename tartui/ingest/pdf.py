@@ -1,103 +1,113 @@
-"""PDF files, a document for each page."""
+"""One PDF as a document for each page. `pdf_pool` runs this where a crash does no harm."""
 
-import re
-from collections import Counter
-from itertools import pairwise
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import pypdfium2 as pdfium
 
 from tartui.documents import Document
 from tartui.errors import TartuiError
+from tartui.ingest.pdf_headings import body_size, bookmarks, headings_in, title_of
+from tartui.ingest.pdf_job import PdfJob, PdfOutcome
+from tartui.ingest.pdf_lines import Page, read_page
+from tartui.ingest.pdf_margins import take_margins
+from tartui.ingest.pdf_words import Reflow, plain
 from tartui.ingest.reading import Reading, ReadOptions, listed
-from tartui.text import clean, one_line
+from tartui.text import counted, one_line
 
 MAX_PAGES = 100_000
-_TITLE_LENGTH = 100
+_FIRST_LINE_LENGTH = 100
+_STAMP_LENGTH = 60  # characters; a scan with no more than this has not been through OCR
+_SECTION_RANK = 1.25  # without bookmarks, a heading this much larger than the body opens a section
+
+
+def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutcome:
+    """PDFium is not thread-safe: call this from one thread of a process."""
+    pdf = _opened(job)
+    if isinstance(pdf, PdfOutcome):
+        return pdf
+    with pdf:
+        count = len(pdf)
+        if count > MAX_PAGES:
+            return PdfOutcome(problem=f"{count:,} pages, over the limit of {MAX_PAGES:,}")
+        if count < job.min_pages:
+            size = counted(count, "page")
+            return PdfOutcome(skipped=f"set aside: {size}, fewer than {job.min_pages:,}")
+        pages = []
+        for index in range(count):
+            pages.append(read_page(pdf, index))
+            on_page()
+        outline = bookmarks(pdf)
+    if all(page.damaged for page in pages):
+        return PdfOutcome(problem="damaged: none of its pages can be read")
+    documents = []
+    for document in _documents(one_line(job.name), pages, outline):
+        documents.append(document)
+        on_page()
+    return PdfOutcome(Reading(documents, [None] * count, "page", notes=_notes(pages, documents)))
 
 
 def read_pdf(path: Path, options: ReadOptions) -> Reading:
-    """PDFium is not thread-safe: call this from one thread of a process."""
-    try:
-        pdf = pdfium.PdfDocument(path, password=options.password)
-    except pdfium.PdfiumError as error:
-        if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
-            raise TartuiError("locked with a password. Give it with --password") from error
-        raise TartuiError("damaged, cut short or not a PDF") from error
-    with pdf:
-        if len(pdf) > MAX_PAGES:
-            raise TartuiError(f"{len(pdf):,} pages, over the limit of {MAX_PAGES:,}")
-        texts = [_page_text(pdf, index) for index in range(len(pdf))]
-        outline = _outline(pdf)
-
-    file = one_line(path.name)
-    pages = [(text or "").split("\n") for text in texts]
-    running = _running_lines(pages)
-    documents, section = [], ""
-    for index, lines in enumerate(pages):
-        section = outline.get(index, section)
-        title = outline.get(index) or _first_line(lines, running)
-        page = index + 1
-        text = _reflowed(lines)
-        documents.append(Document(f"{file}#{page}", title, text, file, page, file, section))
-
-    notes = []
-    if blank := [page for page, text in enumerate(texts, 1) if text == ""]:
-        notes.append(f"no text (blank, or a scan that needs OCR) on {listed('page', blank)}")
-    if broken := [page for page, text in enumerate(texts, 1) if text is None]:
-        notes.append(f"damaged, and kept without text: {listed('page', broken)}")
-    return Reading(documents, [None] * len(documents), "page", notes=notes)
+    outcome = extract(PdfJob(path, path.name, (options.password or "",)))
+    if outcome.reading is None:
+        raise TartuiError(outcome.problem)
+    return outcome.reading
 
 
-def _page_text(pdf: pdfium.PdfDocument, index: int) -> str | None:
-    try:
-        page = pdf[index]
-        text = page.get_textpage().get_text_range()
-        page.close()
-    except pdfium.PdfiumError:
-        return None
-    # PDFium marks a hyphen that only breaks a word over two lines with U+FFFE or U+0002.
-    lines = clean(text.replace("\ufffe", "").replace("\x02", "")).split("\n")
-    return "\n".join(line.strip() for line in lines).strip()
+def _opened(job: PdfJob) -> "pdfium.PdfDocument | PdfOutcome":
+    for password in dict.fromkeys(["", *job.passwords]):
+        try:
+            return pdfium.PdfDocument(job.source, password=password or None)
+        except pdfium.PdfiumError as error:
+            if error.err_code == pdfium.raw.FPDF_ERR_SECURITY:
+                return PdfOutcome(problem="locked by a certificate or rights management")
+            if error.err_code != pdfium.raw.FPDF_ERR_PASSWORD:
+                return PdfOutcome(problem="damaged, cut short or not a PDF")
+    advice = "The one given does not open it" if any(job.passwords) else "Give it with --password"
+    return PdfOutcome(problem=f"locked with a password. {advice}", locked=True)
 
 
-def _reflowed(lines: list[str]) -> str:
-    """Join the lines of a paragraph, which would wrap raggedly at another width."""
-    longest, parts = max(map(len, lines)), []
-    for line, following in pairwise([*lines, ""]):
-        full = len(line) > max(40, 0.8 * longest) and (line[-1].isalpha() or line[-1] == ",")
-        runs_on = full or (len(line) > 25 and following[:1].islower())
-        parts += [line, " " if runs_on and following[:1].isalnum() else "\n"]
-    return "".join(parts).strip()
+def _documents(
+    file: str, pages: Sequence[Page], outline: Mapping[int, list[str]]
+) -> Iterator[Document]:
+    margins = take_margins(pages)
+    body, reflow = body_size(pages), Reflow([page.lines for page in pages])
+    open_section = ""
+    for index, (page, margin) in enumerate(zip(pages, margins, strict=True)):
+        number, marked = index + 1, outline.get(index, [])
+        headings = headings_in(page.lines, body, margin.own)
+        opened = marked if outline else [h.text for h in headings if h.rank >= _SECTION_RANK]
+        section = opened[0] if opened else open_section
+        open_section = opened[-1] if opened else open_section
+        text = reflow.text(page.lines, {at for heading in headings for at in heading.lines})
+        image_only = page.pictured and len(text) <= _STAMP_LENGTH
+        title = title_of(headings, marked) or one_line(text.partition("\n")[0][:_FIRST_LINE_LENGTH])
+        # Many writers label every page with its position, whatever is printed on it.
+        label = page.label if page.label not in ("", str(number)) else margin.number or page.label
+        details = {
+            "page_label": one_line(label),
+            "headings": "\n".join(heading.text for heading in headings),
+            "running": "\n".join(one_line(plain(line)) for line in margin.running),
+            "image_only": "1" * image_only,
+        }
+        document = Document(f"{file}#{number}", title, text, file, number, file, section)
+        document.details = {name: value for name, value in details.items() if value}
+        yield document
 
 
-def _outline(pdf: pdfium.PdfDocument) -> dict[int, str]:
-    """The first bookmark that points at each page."""
-    titles: dict[int, str] = {}
-    for bookmark in pdf.get_toc():
-        destination = bookmark.get_dest()
-        index = destination.get_index() if destination else None
-        if index is not None:
-            try:
-                titles.setdefault(index, one_line(bookmark.get_title())[:_TITLE_LENGTH])
-            except UnicodeDecodeError:
-                continue
-    return titles
-
-
-def _without_numbers(line: str) -> str:
-    return re.sub(r"[\W\d]+", " ", line).strip()
-
-
-def _running_lines(pages: list[list[str]]) -> set[str]:
-    """Headers that open many pages, and so name none of them."""
-    openings = Counter(text for lines in pages for text in set(map(_without_numbers, lines[:3])))
-    return {line for line, count in openings.items() if count >= max(3, len(pages) // 5)}
-
-
-def _first_line(lines: list[str], running: set[str]) -> str:
-    for line in lines:
-        letters = _without_numbers(line)
-        if len(letters) > 2 and letters not in running:
-            return one_line(line)[:_TITLE_LENGTH]
-    return ""
+def _notes(pages: Sequence[Page], documents: Sequence[Document]) -> list[str]:
+    scans, blank, damaged = [], [], []
+    for number, (page, document) in enumerate(zip(pages, documents, strict=True), 1):
+        if page.damaged:
+            damaged.append(number)
+        elif "image_only" in document.details:
+            scans.append(number)
+        elif not document.text:
+            blank.append(number)
+    notes = {
+        f"{counted(len(scans), 'page')} with an image and no text, to read by eye or to put "
+        "through OCR (such as ocrmypdf)": scans,
+        "no text (blank)": blank,
+        "damaged, and kept without text": damaged,
+    }
+    return [f"{what}: {listed('page', numbers)}" for what, numbers in notes.items() if numbers]

@@ -9,6 +9,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from tartui.arrays import Ints, Mask
+from tartui.cluster import dask_client, workers_failed
 from tartui.errors import TartuiError
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
@@ -17,7 +18,6 @@ from tartui.simulate.dataset import Collection
 
 Work = Callable[[Features, Mask, Mapping[str, Sequence[str]], Any], dict[str, Any]]
 
-_CONNECT_SECONDS = 10
 # liblinear's random state and BLAS's thread count belong to the process, not the thread.
 _ONE_AT_A_TIME = threading.Lock()
 _latest: dict[str, Features] = {}
@@ -65,7 +65,7 @@ def perform_all(
 
     with ExitStack() as stack:
         if scheduler:
-            client = stack.enter_context(_dask_client(scheduler))
+            client = stack.enter_context(dask_client(scheduler))
             stack.enter_context(parallel_config("dask", client=client))
         workers = -1 if scheduler else min(jobs, len(tasks))
         parallel = Parallel(workers, return_as="generator_unordered", batch_size=1)
@@ -73,19 +73,5 @@ def perform_all(
             yield from parallel(delayed(_perform)(work, n, *task) for n, task in tasks.items())
         except TartuiError:
             raise
-        except Exception as error:  # joblib and Dask each have several errors for a lost worker
-            cause = str(error).strip().split("\n")[0] or type(error).__name__
-            raise TartuiError(f"the workers failed: {cause}") from error
-
-
-def _dask_client(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise TartuiError(
-            '--scheduler needs Dask: pip install ".[dask]" in tartui\'s folder'
-        ) from error
-    try:
-        return Client(address, timeout=_CONNECT_SECONDS)
-    except (OSError, ValueError) as error:
-        raise TartuiError(f"no Dask scheduler answers at {address}") from error
+        except Exception as error:
+            raise workers_failed(error) from error
