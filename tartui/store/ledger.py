@@ -1,15 +1,16 @@
 """The append-only record of decisions, and the present state that follows from it."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from tartui.documents import Decision, Origin
 from tartui.store.database import Database, now
 from tartui.store.topics import reviewer_id
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # never changed, but not frozen: that makes a ledger far slower to load
 class Entry:
     """A document's whole state after one action, or the undoing of an earlier entry."""
 
@@ -27,8 +28,19 @@ class Entry:
     time: str = field(default="", compare=False)
     action: int | None = None
 
+    @property
+    def seconds(self) -> float:
+        return datetime.fromisoformat(self.time).timestamp()
+
+    @property
+    def place(self) -> int:
+        """Sorts entries by time, then id, in 64 bits: ids alone misplace merged entries."""
+        return round(self.seconds * 1000) << 20 | self.id % 2**20
+
 
 _SHARED = (Origin.IMPORTED, Origin.RESOLVED, Origin.MACHINE)  # seen by every reviewer
+_DECISIONS: dict[str | None, Decision] = {decision.value: decision for decision in Decision}
+_ORIGINS = {origin.value: origin for origin in Origin}
 
 
 def append_entries(
@@ -38,17 +50,44 @@ def append_entries(
     entries = list(entries)
     with database.writing() as connection:
         reviewers = {name: reviewer_id(database, name) for name in {e.reviewer for e in entries}}
-        time, action = now(), None
-        if one_action and len(entries) > 1:
-            action = database.value("SELECT coalesce(max(id), 0) + 1 FROM decisions")
+        time = now()
+        action = next_entry_id(database) if one_action and len(entries) > 1 else None
         connection.executemany(
             f"INSERT INTO decisions VALUES (NULL{', ?' * 13})",
             (
                 (topic, e.row, reviewers[e.reviewer], e.decision, e.note, json.dumps(e.tags),
-                 e.time or time, e.batch, e.ranker, e.origin, e.scope, e.undoes, action)
+                 e.time or time, e.batch, e.ranker, e.origin, e.scope, e.undoes, action or e.action)
                 for e in entries
             ),
         )  # fmt: skip
+
+
+def next_entry_id(database: Database) -> int:
+    return int(database.value("SELECT coalesce(max(id), 0) + 1 FROM decisions"))
+
+
+def read_entries(
+    database: Database, topic: int, after: int = 0, origin: Origin | None = None
+) -> list[Entry]:
+    """A topic's entries as they were written: everyone's, the undone and the undoing too."""
+    rows = database.read(
+        """SELECT document, name, decision, origin, note, tags, batch, ranker, scope, undoes,
+                  d.id, time, action
+           FROM decisions d JOIN reviewers r ON r.id = reviewer
+           WHERE d.id > ? AND topic = ? AND origin = coalesce(?, origin) ORDER BY d.id""",
+        (after, topic, origin),
+    )
+    return [
+        Entry(row, name, _DECISIONS.get(decision), _ORIGINS[how], note,
+              () if tags == "[]" else tuple(json.loads(tags)), *rest)
+        for row, name, decision, how, note, tags, *rest in rows
+    ]  # fmt: skip
+
+
+def standing(entries: Sequence[Entry]) -> list[Entry]:
+    """Those that are neither an undo nor undone."""
+    undone = {entry.undoes for entry in entries}
+    return [entry for entry in entries if entry.undoes is None and entry.id not in undone]
 
 
 class Ledger:
@@ -79,54 +118,62 @@ class Ledger:
 
     def sync(self) -> set[int]:
         """Read the entries made since the last call; returns the heads that they touch."""
-        fresh = self._database.read(
-            """SELECT d.id, document, name, decision, origin, note, tags, batch, ranker, scope,
-                      undoes, time, action
-               FROM decisions d JOIN reviewers r ON r.id = reviewer
-               WHERE d.id > ? AND topic = ? ORDER BY d.id""",
-            (self.revision, self._topic),
-        )
         touched = set()
-        for number, row, name, decision, origin, note, tags, *middle, undoes, time, action in fresh:
-            self.revision = number
-            if undoes is not None:
-                if undone := self._standing.pop(undoes, None):
-                    self._entries_like(undone).remove(undone)
-                    touched.add(self.head(row))
+        for entry in read_entries(self._database, self._topic, self.revision):
+            self.revision = entry.id
+            if entry.undoes is not None:
+                if not (undone := self._standing.pop(entry.undoes, None)):
+                    continue
+                self._entries_like(undone).remove(undone)
+            elif self._sees(entry):
+                self._standing[entry.id] = entry
+                self._entries_like(entry).append(entry)
+            else:
                 continue
-            own = self._reviewer in (None, name.casefold())
-            if origin == Origin.VALIDATION or not (own or origin in _SHARED):
-                continue
-            batch, ranker, scope = middle
-            entry = Entry(
-                row, name, decision and Decision(decision), Origin(origin), note,
-                tuple(json.loads(tags)), batch, ranker, scope, None, number, time, action,
-            )  # fmt: skip
-            self._standing[number] = entry
-            self._entries_like(entry).append(entry)
-            touched.add(self.head(row))
+            touched.add(self.head(entry.row))
         return touched
+
+    def _sees(self, entry: Entry) -> bool:
+        own = self._reviewer is None or self._reviewer == entry.reviewer.casefold()
+        return entry.origin is not Origin.VALIDATION if own else entry.origin in _SHARED
 
     def _entries_like(self, entry: Entry) -> list[Entry]:
         kept = self._by_machine if entry.origin is Origin.MACHINE else self._by_row
         return kept.setdefault(self.head(entry.row), [])
 
+    def history(self, row: int) -> Sequence[Entry]:
+        """The document's standing entries by people, oldest first."""
+        return self._by_row.get(self.head(row), ())
+
+    def rows(self) -> list[int]:
+        """The heads that have such an entry."""
+        return [row for row, entries in self._by_row.items() if entries]
+
+    def machine_rows(self) -> list[int]:
+        """The heads that have a `machine_decision`."""
+        return [row for row in self._by_machine if self.machine_decision(row)]
+
     def latest(self, row: int) -> Entry | None:
-        """The document's present state, as people left it."""
-        entries = self._by_row.get(self.head(row))
+        """The document's present state, as people left it. Several people's notes are joined."""
+        entries = self._by_row.get(self._heads.get(row, row))
         if not entries:
             return None
-        if len(entries) == 1 or self._reviewer:
+        if len(entries) == 1 or (self._reviewer and entries[-1].origin not in _SHARED):
             return entries[-1]
         opinions = set(self.opinions(row).values())
-        if len(opinions) > 1:
-            return replace(entries[-1], decision=Decision.MAYBE)
-        return replace(entries[-1], decision=opinions.pop()) if opinions else entries[-1]
+        if not opinions:
+            decided = next((entry for entry in reversed(entries) if entry.decision), entries[-1])
+            return _with_notes(entries[-1], decided.decision, entries)
+        entries = [entry for entry in entries if entry.origin is not Origin.IMPORTED]
+        if len(opinions) == 1:
+            return _with_notes(entries[-1], opinions.pop(), entries)
+        decision = entries[-1].decision if self._reviewer else Decision.MAYBE
+        return _with_notes(entries[-1], decision, entries)
 
     def opinions(self, row: int) -> dict[str, Decision]:
         """Each reviewer's decision since the last settlement. Any of them overrules an import."""
         opinions: dict[str, Decision] = {}
-        for entry in self._by_row.get(self.head(row), ()):
+        for entry in self.history(row):
             if entry.origin is Origin.RESOLVED:
                 opinions.clear()
             if entry.decision and entry.origin is not Origin.IMPORTED:
@@ -144,7 +191,11 @@ class Ledger:
 
     def first_decision(self, row: int) -> Entry | None:
         """The entry that fixes the document's place in the reading order."""
-        return next((e for e in self._by_row.get(self.head(row), ()) if e.decision), None)
+        first = None
+        for entry in self.history(row):
+            if entry.decision and (first is None or entry.time < first.time):
+                first = entry
+        return first
 
     def newest_first(self) -> list[Entry]:
         """The present entry of every document that a person's entry stands on."""
@@ -160,3 +211,18 @@ class Ledger:
             if entry.reviewer.casefold() == name and entry.origin is not Origin.IMPORTED:
                 taken.append(entry)
         return taken[::-1]
+
+
+def _with_notes(last: Entry, decision: Decision | None, entries: Sequence[Entry]) -> Entry:
+    """`last` with that decision, and with the present note and tags of each reviewer."""
+    if not any(entry.note or entry.tags for entry in entries):
+        return last if decision is last.decision else replace(last, decision=decision)
+    present = {e.reviewer: e for e in entries if e.note or e.tags or e.origin not in _SHARED}
+    authors = {e.note: name for name, e in reversed(present.items()) if e.note}
+    signed = sorted(f"{name}: {note}" for note, name in authors.items())
+    return replace(
+        last,
+        decision=decision,
+        note="; ".join(signed if len(authors) > 1 else authors),
+        tags=tuple(dict.fromkeys(tag for entry in present.values() for tag in entry.tags)),
+    )
