@@ -61,3 +61,4 @@ class Document:
 
 
 STANDARD_COLUMNS = ("file", "source", "section", "date", "authors")
+NEWS_COLUMNS = ("source_type", "universum")  # among the details

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from tartui.documents import STANDARD_COLUMNS, Document
+from tartui.documents import NEWS_COLUMNS, STANDARD_COLUMNS, Document
 from tartui.errors import TartuiError
 from tartui.store.database import Database, now
 from tartui.store.search import index_entry, match_expression
@@ -184,8 +184,12 @@ class Project:
         return list(dict.fromkeys(c for origin in self.inputs().values() for c in origin.columns))
 
     def column(self, name: str, size: int) -> list[str]:
-        require_column(name, self.column_names(), str(self.path))
-        return [document.value(name) for document in self.documents(size)]
+        original, wanted = self.column_names(), name.casefold()
+        require_column(name, original, str(self.path))
+        if wanted in map(str.casefold, original):
+            return [document.value(name) for document in self.documents(size)]
+        cell = wanted if wanted in STANDARD_COLUMNS else f"json_extract(details, '$.{wanted}')"
+        return [value or "" for (value,) in self._scan(cell, size)]
 
     def search(self, typed: str, size: int) -> list[int]:
         """Rows that match, best first; a hit in the title counts three times."""
@@ -220,7 +224,7 @@ def project_path(path: Path) -> Path:
 
 
 def require_column(name: str, original: Sequence[str], place: str) -> None:
-    known = list(dict.fromkeys([*original, *STANDARD_COLUMNS]))
+    known = list(dict.fromkeys([*original, *STANDARD_COLUMNS, *NEWS_COLUMNS]))
     if name.casefold() not in (column.casefold() for column in known):
         raise TartuiError(f"{place}: no column '{name}'. Its columns: {', '.join(known)}")
 

@@ -116,5 +116,29 @@ MIGRATIONS: list[list[str]] = [
             design TEXT NOT NULL,  -- JSON: the test, its seed, the reviews and the strata
             members TEXT NOT NULL  -- JSON: [row, stratum] pairs in the order shown
         )""",
+        """CREATE TABLE feeds (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            url TEXT NOT NULL UNIQUE,
+            name TEXT NOT NULL,
+            source_type TEXT NOT NULL,
+            section TEXT NOT NULL,
+            universum INTEGER NOT NULL,
+            validators TEXT NOT NULL DEFAULT '{}',  -- JSON: headers of a conditional request
+            fetched TEXT NOT NULL DEFAULT '',
+            problem TEXT NOT NULL DEFAULT ''
+        )""",
+        """CREATE TABLE feed_items (
+            key TEXT PRIMARY KEY,  -- an item's link or id
+            feed INTEGER NOT NULL,  -- it may have been removed since
+            document INTEGER REFERENCES documents  -- NULL: a link that held no article
+        ) WITHOUT ROWID""",
+        "CREATE TABLE host_pauses (host TEXT PRIMARY KEY, until REAL NOT NULL)",
+        """CREATE TABLE summaries (
+            topic INTEGER NOT NULL REFERENCES topics,
+            document INTEGER NOT NULL REFERENCES documents,
+            theme TEXT NOT NULL,
+            summary TEXT NOT NULL,
+            PRIMARY KEY (topic, document)
+        )""",
     ],
 ]
