@@ -19,8 +19,11 @@ class TsvmMeta(Tsvm):
     def columns(self) -> Sequence[str]:
         return [self.column]
 
-    def pool(self, evidence: Evidence) -> Ints:
+    def from_proven_sources(self, rows: Ints, evidence: Evidence) -> Ints:
         sources = evidence.columns[self.column]
         proven = {sources[row].casefold() for row in evidence.rows[evidence.relevant]} - {""}
-        kept = [row for row in evidence.unlabelled.tolist() if sources[row].casefold() in proven]
-        return super().pool(replace(evidence, unlabelled=np.array(kept, np.intp)))
+        return rows[np.array([sources[row].casefold() in proven for row in rows.tolist()], bool)]
+
+    def pool(self, evidence: Evidence) -> Ints:
+        kept = self.from_proven_sources(evidence.unlabelled, evidence)
+        return super().pool(replace(evidence, unlabelled=kept))
