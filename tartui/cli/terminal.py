@@ -10,6 +10,9 @@ from tartui.text import clean
 
 if TYPE_CHECKING:
     from rich.console import Console
+    from rich.progress import Progress
+
+_bars: list["Progress"] = []
 
 
 def console(stderr: bool = False) -> "Console":
@@ -48,6 +51,20 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     )
     with progress.Progress(*columns, console=console(stderr=True), transient=True) as bar:
         task = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(
-            task, completed=done, total=total if total > 1 else None
-        )
+        _bars.append(bar)
+        try:
+            yield lambda done, total: bar.update(
+                task, completed=done, total=total if total > 1 else None
+            )
+        finally:
+            _bars.remove(bar)
+
+
+@contextmanager
+def progress_paused() -> Iterator[None]:
+    """A bar would draw over a question."""
+    for bar in _bars:
+        bar.stop()
+    yield
+    for bar in _bars:
+        bar.start()
