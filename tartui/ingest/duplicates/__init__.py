@@ -1,0 +1,1 @@
+"""Finding the records that are copies of one another."""

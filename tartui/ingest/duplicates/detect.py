@@ -1,0 +1,145 @@
+"""Grouping the documents that have been added since the last time."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+import numpy as np
+
+from tartui.ingest.duplicates import keys
+from tartui.ingest.duplicates.matching import compare, incompatible
+from tartui.ingest.duplicates.record import Match, Record, Strength
+from tartui.store import duplicates as store
+from tartui.store.duplicates import Link, Verdict
+from tartui.store.grouping import Grouping
+from tartui.store.project import Project
+
+_CHUNK = 10_000
+_ALL_PAIRS_UP_TO = 8  # records under one key; past that, only neighbours in sorted order
+_NEIGHBOURS = 3
+_MEMBERS_CHECKED = 6
+_RECORDS_KEPT = 5_000
+_LABELLED_DIFFERENTLY = "copies, but labelled differently"
+
+
+@dataclass
+class Found:
+    """The rows that have become surplus copies, and how many new pairs are doubtful."""
+
+    copies: list[int] = field(default_factory=list)
+    doubtful: int = 0
+
+    def merged_in(self, rows: range) -> int:
+        return sum(row in rows for row in self.copies)
+
+
+def find_duplicates(
+    project: Project, on_progress: Callable[[int, int], None] | None = None
+) -> Found:
+    """Compare the new documents with all. Existing groups grow, and are never taken apart.
+
+    It writes in short transactions, and the keys last, so that an interrupted run is repeated.
+    """
+    report = on_progress or (lambda done, total: None)
+    database, size = project.database, project.count()
+    start = store.examined(database, keys.VERSION)
+    if start >= size:
+        return Found()
+    old = np.frombuffer(store.load_keys(database, keys.VERSION), "<u8")
+    new, total = {}, size - start
+    for first in range(start, size, _CHUNK):
+        rows = range(first, min(first + _CHUNK, size))
+        new[rows.stop] = keys.keys_of(store.citations(database, rows))
+        report((rows.stop - start) // 2, total)
+    before, search = project.heads(size), _Search(project, start)
+    offered = len(store.doubtful_pairs(database))
+    candidates = keys.candidates(old, np.concatenate(list(new.values())))
+    for done, sharing in enumerate(candidates):
+        search.examine(sharing)
+        if done % 500 == 0:
+            report(total * (len(candidates) + done) // (2 * len(candidates)), total)
+    search.save()
+    with database.writing():
+        if store.examined(database, keys.VERSION) == start:  # else another process was first
+            for end, packed in new.items():
+                store.save_keys(database, end, keys.VERSION, packed.tobytes())
+    copies = sorted(project.heads(size).keys() - before.keys())
+    return Found(copies, max(len(store.doubtful_pairs(database)) - offered, 0))
+
+
+class _Search:
+    def __init__(self, project: Project, start: int) -> None:
+        self._project, self._database, self._start = project, project.database, start
+        self._groups = Grouping(project)
+        self._records: OrderedDict[int, Record] = OrderedDict()
+        self._links: dict[tuple[int, int], Link] = {}
+
+    def _load(self, rows: Sequence[int]) -> dict[int, Record]:
+        kept = self._records
+        missing = [row for row in rows if row not in kept]
+        kept.update((row, Record(d)) for row, d in store.citations(self._database, missing))
+        wanted = {row: kept[row] for row in rows}
+        while len(kept) > _RECORDS_KEPT:
+            kept.popitem(last=False)
+        return wanted
+
+    def _pairs(self, records: dict[int, Record]) -> Iterator[tuple[int, int]]:
+        rows, reach = list(records), _ALL_PAIRS_UP_TO
+        if len(rows) > _ALL_PAIRS_UP_TO:
+            rows, reach = sorted(rows, key=lambda row: records[row].order), _NEIGHBOURS
+        for position, one in enumerate(rows, 1):
+            for other in rows[position : position + reach]:
+                if max(one, other) >= self._start and not self._groups.together(one, other):
+                    yield min(one, other), max(one, other)
+
+    def examine(self, rows: list[int]) -> None:
+        if all(self._groups.together(rows[0], row) for row in rows[1:]):
+            return
+        records = self._load(rows)
+        matches = [
+            (match, one, other)
+            for one, other in self._pairs(records)
+            if (match := compare(records[one], records[other]))
+        ]
+        for match, one, other in sorted(matches, key=lambda found: -found[0].strength):
+            if not self._groups.together(one, other) and not self._groups.kept_apart(one, other):
+                self._links[one, other] = self._settle(one, other, match)
+        if len(self._links) >= _CHUNK:
+            self.save()
+
+    def _settle(self, one: int, other: int, match: Match) -> Link:
+        doubt = match.reason if match.strength is Strength.DOUBTFUL else self._obstacle(one, other)
+        if doubt:
+            return Link(one, other, Verdict.DOUBTFUL, doubt)
+        self._groups.join(one, other)
+        return Link(one, other, Verdict.SAME, match.reason)
+
+    def _obstacle(self, one: int, other: int) -> str:
+        if self._groups.labels_differ(one, other):
+            return _LABELLED_DIFFERENTLY
+        sides = [self._groups.members(row)[:_MEMBERS_CHECKED] for row in (one, other)]
+        if others := [pair for pair in product(*sides) if pair != (one, other)]:
+            records = self._load([*sides[0], *sides[1]])
+            if any(incompatible(records[a], records[b]) for a, b in others):
+                return "alike, but unlike another copy"
+        return ""
+
+    def save(self) -> None:
+        with self._database.writing():
+            links = list(self._redone() if self._groups.stale else self._links.values())
+            store.save_links(self._database, links)
+            self._groups.save()
+        self._links.clear()
+
+    def _redone(self) -> Iterator[Link]:
+        """The links that hold after what a reviewer has done meanwhile."""
+        self._groups = groups = Grouping(self._project)
+        for (one, other), link in self._links.items():
+            if groups.together(one, other) or groups.kept_apart(one, other):
+                continue
+            if link.verdict is Verdict.SAME and groups.labels_differ(one, other):
+                link = Link(one, other, Verdict.DOUBTFUL, _LABELLED_DIFFERENTLY)
+            if link.verdict is Verdict.SAME:
+                groups.join(one, other)
+            yield link

@@ -1,0 +1,91 @@
+"""Whether two documents are copies, by the rule for their kind."""
+
+from datetime import date
+
+from rapidfuzz import fuzz
+
+from tartui.ingest.duplicates.folding import numbers_in
+from tartui.ingest.duplicates.record import Kind, Match, Record, Strength
+from tartui.ingest.duplicates.references import compare_references, contradict
+
+_PREFIXES = {"re", "fw", "fwd", "aw", "wg", "tr", "sv"}
+_SENTENCE, _PARAGRAPH = 40, 200  # bytes of text
+_SHORTEST_STORY = 40  # words
+_DAYS_OF_NEWS = 7
+
+
+def compare(one: Record, other: Record) -> Match | None:
+    if one.kind is not other.kind:
+        return None
+    if one.kind is Kind.ARTICLE:
+        return _articles(one, other)
+    if one.kind is Kind.MESSAGE:
+        return _messages(one, other)
+    if match := compare_references(one, other):
+        return match
+    untitled = not (one.title or other.title)
+    return _messages(one, other) if untitled and not contradict(one, other) else None
+
+
+def incompatible(one: Record, other: Record) -> bool:
+    """Whether two documents must stay apart although each matches a third."""
+    if one.kind is Kind.REFERENCE:
+        return contradict(one, other)
+    return one.kind is Kind.ARTICLE and _articles(one, other) is None
+
+
+def _subject(record: Record) -> list[str]:
+    return [word for word in record.title_words if word not in _PREFIXES]
+
+
+def _messages(one: Record, other: Record) -> Match | None:
+    """The shorter the text, the more else must agree: many different mails say "Thanks"."""
+    first, second = one.document, other.document
+    text = first.text.split()
+    if not text or text != second.text.split() or one.document.unreadable:
+        return None
+    size, same_subject = len(" ".join(text).encode()), _subject(one) == _subject(other)
+    same_sending = bool(first.date) and (first.date, first.authors) == (second.date, second.authors)
+    if size >= _PARAGRAPH or (same_subject and (size >= _SENTENCE or same_sending)):
+        return Match(Strength.CERTAIN, "same text")
+    if size >= _SENTENCE:
+        return Match(Strength.DOUBTFUL, "same short text under another subject")
+    return None
+
+
+def _articles(one: Record, other: Record) -> Match | None:
+    """Daily reports share their wording and differ in figures; paywalls share their whole text."""
+    short, long = sorted((one, other), key=lambda record: len(record.phrases))
+    if not short.phrases or _days_apart(one, other) > _DAYS_OF_NEWS:
+        return None
+    if len(short.text_words) < _SHORTEST_STORY:
+        same = one.title == other.title and one.text_words == other.text_words
+        return Match(Strength.CERTAIN, "same title and text") if same else None
+    shared = len(short.phrases & long.phrases)
+    if shared < 0.8 * len(short.phrases) or shared < 0.4 * len(long.phrases):
+        return None
+    if numbers_in(short.vocabulary - long.vocabulary) and numbers_in(
+        long.vocabulary - short.vocabulary
+    ):
+        close = shared >= 0.95 * len(short.phrases)
+        return Match(Strength.DOUBTFUL, "nearly the same story, other figures") if close else None
+    same_title = fuzz.ratio(one.title, other.title) >= 90
+    if not (same_title or (_tells_its_title(one) and _tells_its_title(other))):
+        return None
+    if shared >= 0.9 * len(short.phrases) and shared >= 0.7 * len(long.phrases):
+        return Match(Strength.LIKELY, "same story")
+    return Match(Strength.DOUBTFUL, "much of the story is the same")
+
+
+def _tells_its_title(record: Record) -> bool:
+    stems = {word[:4] for word in record.vocabulary}
+    wanted = [word[:4] for word in record.title_words if len(word) > 3 or not word.isascii()]
+    return 2 * sum(stem in stems for stem in wanted) >= len(wanted)
+
+
+def _days_apart(one: Record, other: Record) -> int:
+    try:
+        first, second = (date.fromisoformat(r.document.date[:10]) for r in (one, other))
+    except ValueError:
+        return 0
+    return abs((first - second).days)

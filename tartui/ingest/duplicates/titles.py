@@ -1,0 +1,73 @@
+"""How alike two titles are."""
+
+import re
+from enum import IntEnum
+
+from rapidfuzz.distance import OSA, Indel, Levenshtein
+
+from tartui.ingest.duplicates.record import Record
+
+_SMALL_WORDS = {"the", "a", "an", "of", "and", "or", "s", "in", "for", "on"}
+# A notice about a paper repeats its title.
+_NOTICE = re.compile(
+    r"errat(um|a)|corrigend(um|a)|correction|retract(ion|ed)|withdrawn|addendum|repl(y|ies)|"
+    r"respon(se|ds?)|rejoinder|comment(s|ary)?|re|letter|discussion|editorial|supplement(ary|al)"
+)
+_PART = re.compile(r"\d+|\b(?:[ivx]{1,4}|one|two|three|four|first|second|third)\b|[一二三四上中下]")
+
+
+class Likeness(IntEnum):
+    UNLIKE = 0
+    LOOSE = 1  # much in common
+    CLOSE = 2  # a word or two differ
+    EXTENDED = 3  # one adds a subtitle, or is cut short
+    SAME = 4  # but for spelling
+
+
+def likeness(one: Record, other: Record) -> Likeness:
+    if one.title == other.title:
+        return Likeness.SAME if one.title else Likeness.UNLIKE
+    short, long = sorted((one.title, other.title), key=len)
+    ratio = Indel.normalized_similarity(short, long, score_cutoff=0.7)
+    contained = len(short.encode()) >= 12 and short in long
+    if not (ratio or contained):
+        return Likeness.UNLIKE
+    if ratio > 0.85 and _only_spelling_differs(one.title_words, other.title_words):
+        return Likeness.SAME
+    differing = set(one.title_words) ^ set(other.title_words)
+    ends = (word for r in (one, other) for word in r.title_words[:4] + r.title_words[-4:])
+    if any(word in differing and _NOTICE.fullmatch(word) for word in ends):
+        return Likeness.LOOSE
+    if contained:
+        return Likeness.EXTENDED
+    texts = " ".join(one.title_words), " ".join(other.title_words)
+    same_part = _PART.findall(texts[0]) == _PART.findall(texts[1])
+    return Likeness.CLOSE if ratio >= 0.9 and same_part else Likeness.LOOSE
+
+
+def is_distinctive(record: Record) -> bool:
+    """Unlike "Editorial" or "Introduction to the special issue"."""
+    return len(record.title_words) >= 5 and len(record.title.encode()) >= 32
+
+
+def _only_spelling_differs(one: list[str], other: list[str]) -> bool:
+    """Hypertension is not hypotension, nor type 1 type 2, nor symptomatic asymptomatic."""
+    changes: list[list[str]] = [["", ""]]
+    for edit in Levenshtein.opcodes(one, other):
+        if edit.tag == "equal":
+            changes.append(["", ""])
+        else:
+            changes[-1][0] += "".join(one[edit.src_start : edit.src_end])
+            changes[-1][1] += "".join(other[edit.dest_start : edit.dest_end])
+    return all(_is_slip(*change) for change in changes)
+
+
+def _is_slip(one: str, other: str) -> bool:
+    if one == other or not (one and other):
+        return one == other or one + other in _SMALL_WORDS
+    return (
+        min(len(one), len(other)) >= 5
+        and one[0] == other[0] < "\u0900"
+        and (one + other).isalpha()
+        and OSA.distance(one, other, score_cutoff=1) <= 1
+    )
