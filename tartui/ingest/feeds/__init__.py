@@ -1,0 +1,1 @@
+"""Feeds and section pages to articles."""
