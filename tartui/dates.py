@@ -41,7 +41,7 @@ def _day_number(cell: str, day_first: bool | None) -> int:
     try:
         # dateutil fills gaps from the default, so two defaults agree only on a full date.
         readings = {
-            parse(cell, default, dayfirst=order, ignoretz=True).toordinal()
+            parse(cell, default=default, dayfirst=order, ignoretz=True).toordinal()
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
             for order in orders
         }
