@@ -7,7 +7,13 @@ import pypdfium2 as pdfium
 
 from tartui.documents import Document
 from tartui.errors import TartuiError
-from tartui.ingest.pdf_headings import body_size, bookmarks, headings_in, title_of
+from tartui.ingest.pdf_headings import (
+    body_size,
+    bookmarks,
+    continued_sections,
+    headings_in,
+    title_of,
+)
 from tartui.ingest.pdf_job import PdfJob, PdfOutcome
 from tartui.ingest.pdf_lines import Page, read_page
 from tartui.ingest.pdf_margins import take_margins
@@ -73,15 +79,19 @@ def _documents(
     margins = take_margins(pages)
     body, reflow = body_size(pages), Reflow([page.lines for page in pages])
     open_section = ""
-    for index, (page, margin) in enumerate(zip(pages, margins, strict=True)):
+    all_headings = [headings_in(p.lines, body, m.own) for p, m in zip(pages, margins, strict=True)]
+    continued = continued_sections(all_headings)
+    for index, (page, margin, headings) in enumerate(
+        zip(pages, margins, all_headings, strict=True)
+    ):
         number, marked = index + 1, outline.get(index, [])
-        headings = headings_in(page.lines, body, margin.own)
         opened = marked if outline else [h.text for h in headings if h.rank >= _SECTION_RANK]
         section = opened[0] if opened else open_section
         open_section = opened[-1] if opened else open_section
         text = reflow.text(page.lines, {at for heading in headings for at in heading.lines})
         image_only = page.pictured and len(text) <= _STAMP_LENGTH
-        title = title_of(headings, marked) or one_line(text.partition("\n")[0][:_FIRST_LINE_LENGTH])
+        title = title_of(headings, marked, continued[index] if text else "")
+        title = title or one_line(text.partition("\n")[0][:_FIRST_LINE_LENGTH])
         # Many writers label every page with its position, whatever is printed on it.
         label = page.label if page.label not in ("", str(number)) else margin.number or page.label
         details = {

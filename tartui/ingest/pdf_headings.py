@@ -15,6 +15,7 @@ from tartui.text import one_line
 _LARGER = 1.12  # than the body type: a point more, at the usual sizes
 _MOST_LINES = 3  # more in a row are an emphasised paragraph
 _TITLE_LENGTH = 150
+_LONGEST_SECTION = 12  # pages
 _WORDS = re.compile(r"[^\W\d]{3}|[^\W\d\x00-\u024f]{2}")
 _ENTRY = re.compile(r"\. ?\. ?\.|…")  # the leader in a table of contents
 
@@ -86,12 +87,39 @@ def bookmarks(pdf: pdfium.PdfDocument) -> dict[int, list[str]]:
     return titles
 
 
-def title_of(headings: Sequence[Heading], marked: Sequence[str]) -> str:
-    """The page's bookmarks and its most prominent headings, as many as fit."""
+def title_of(headings: Sequence[Heading], marked: Sequence[str], continued: str) -> str:
+    """The section that runs on, the page's bookmarks, and as many of its headings as fit."""
     chosen: dict[str, str] = {}
     room = _TITLE_LENGTH
     for text in [*marked, *(h.text for h in sorted(headings, key=lambda h: -h.rank))]:
         if text.casefold() not in chosen and len(text) <= room:
             chosen[text.casefold()] = text
             room -= len(text) + 3
-    return " · ".join(chosen.values())
+    own = " · ".join(chosen.values())
+    if not continued or continued.casefold() in chosen:
+        return own
+    return f"{continued} › {own or '…'}"
+
+
+def continued_sections(headings: Sequence[Sequence[Heading]]) -> list[str]:
+    """For each page, the outermost heading of an earlier page that still holds at its top.
+
+    A heading holds until one as prominent follows. Those that hold for long, such as the
+    book's title, say little about a page and are passed over.
+    """
+    continued = [""] * len(headings)
+    open_since: list[tuple[Heading, int]] = []
+
+    def close(rank: float, last: int) -> None:
+        while open_since and open_since[-1][0].rank <= rank:
+            heading, first = open_since.pop()
+            if 0 < last - first <= _LONGEST_SECTION:
+                continued[first + 1 : last + 1] = [heading.text] * (last - first)
+
+    for index, own in enumerate(headings):
+        for place, heading in enumerate(own):
+            at_the_top = heading.lines.start == sum(len(h.lines) for h in own[:place])
+            close(heading.rank, index - at_the_top)
+            open_since.append((heading, index))
+    close(float("inf"), len(headings) - 1)
+    return continued

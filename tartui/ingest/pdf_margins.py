@@ -1,8 +1,10 @@
 """Running headers and footers, and the page numbers printed in them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from tartui.ingest.pdf_columns import Line
 from tartui.ingest.pdf_lines import Page
@@ -10,8 +12,11 @@ from tartui.ingest.pdf_lines import Page
 _MARGIN = 0.15  # of the page's height
 _OUTER_LINES = 3
 _NEARBY = 6  # pages either way: a chapter's header runs over that chapter only
+_OFTEN = 20  # pages
+_SLACK = 4  # points
+_WORD = re.compile(r"\w+")
 _NUMBER = re.compile(r"(?<![\w.,])\d{1,6}(?!\w|[.,]\d)")
-_ROMAN = re.compile(r"(?i)(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
+_ROMAN = re.compile(r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
 
 
 @dataclass(slots=True)
@@ -29,61 +34,92 @@ class _Candidate:
     offsets: dict[int, re.Match[str]]  # each number in it, less the page's index
     number: str = ""
     words: str = ""
+    running: bool = False
+
+
+_Side = Sequence[list[_Candidate]]  # every page's head, or every page's foot
 
 
 def take_margins(pages: Sequence[Page]) -> list[Margins]:
     """Remove the lines that recur at the same height on nearby pages, page numbers apart."""
-    outer = [
-        [_candidate(line, index) for line in _outer_lines(page)] for index, page in enumerate(pages)
+    edges = [
+        [[_candidate(line, index) for line in edge] for edge in _edges(page)]
+        for index, page in enumerate(pages)
     ]
     needed = 2 if len(pages) > 2 else 1  # other pages that must agree
+    for side in zip(*edges, strict=True):
+        for index, candidates in enumerate(side):
+            for candidate in candidates:
+                _find_number(candidate, _level_with(candidate, side, index), needed)
+        for index, candidates in enumerate(side):
+            _mark_running(candidates, side, index, needed)
+    everywhere = Counter(c.words for page in edges for c in chain(*page) if c.running)
 
-    def level_with(index: int, candidate: _Candidate) -> list[_Candidate]:
-        nearby = outer[max(index - _NEARBY, 0) : index] + outer[index + 1 : index + _NEARBY + 1]
-        height = candidate.line.bottom
-        return [other for page in nearby for other in page if abs(other.line.bottom - height) < 4]
-
-    for index, candidates in enumerate(outer):
-        for candidate in candidates:
-            text = candidate.line.text
-            others = level_with(index, candidate) if candidate.offsets else []
-            for offset, match in candidate.offsets.items():
-                if sum(offset in other.offsets for other in others) >= needed:
-                    candidate.number, text = match[0], text[: match.start()] + text[match.end() :]
-                    break
-            if _ROMAN.fullmatch(text) and text.islower():
-                candidate.number, text = text, ""
-            candidate.words = " ".join(re.findall(r"\w+", text))
+    # Where the pages hold nothing else, what recurs is their text.
+    filled = 2 * sum(len(page.lines) > _OUTER_LINES for page in pages) > len(pages)
 
     found = []
-    for index, (page, candidates) in enumerate(zip(pages, outer, strict=True)):
-        margins, running = Margins(), []
-        for candidate in candidates:
-            wordings = [other.words for other in level_with(index, candidate)]
-            repeats = wordings.count(candidate.words)
-            if not candidate.number:
-                # At the height of the body's first line, the words differ from page to page.
-                if repeats >= needed and 2 * (len(set(wordings)) - 1) < len(wordings):
-                    running.append(candidate.line)
-            elif repeats or not candidate.words:
-                running.append(candidate.line)
-            else:
-                margins.own = candidate.line
-            margins.number = margins.number or candidate.number
-        body = [line for line in page.lines if not any(line is other for other in running)]
-        if body or page.pictured:  # else they are all that the page says
+    for page, candidates in zip(pages, ([*head, *foot] for head, foot in edges), strict=True):
+        # A page in another format has the usual header at another height.
+        running = [
+            c.line for c in candidates if c.running or (c.words and everywhere[c.words] > _OFTEN)
+        ]
+        numbered = [c for c in candidates if c.number]
+        own = next((c.line for c in numbered if not c.running), None)
+        margins = Margins([], numbered[0].number if numbered else "", own)
+        gone = set(map(id, running))
+        body = [line for line in page.lines if id(line) not in gone]
+        if body or page.pictured or filled:
             page.lines, margins.running = body, [line.text for line in running]
         found.append(margins)
     return found
+
+
+def _edges(page: Page) -> tuple[list[Line], list[Line]]:
+    """The lines at the head and at the foot, outermost first."""
+    depth = _MARGIN * (page.top - page.bottom)
+    head = [line for line in page.lines if line.bottom > page.top - depth]
+    foot = [line for line in page.lines if line.bottom < page.bottom + depth]
+    return (
+        sorted(head, key=lambda line: -line.bottom)[:_OUTER_LINES],
+        sorted(foot, key=lambda line: line.bottom)[:_OUTER_LINES],
+    )
 
 
 def _candidate(line: Line, index: int) -> _Candidate:
     return _Candidate(line, {int(match[0]) - index: match for match in _NUMBER.finditer(line.text)})
 
 
-def _outer_lines(page: Page) -> Iterator[Line]:
-    depth = _MARGIN * (page.top - page.bottom)
-    head = [line for line in page.lines if line.bottom > page.top - depth]
-    foot = [line for line in page.lines if line.bottom < page.bottom + depth]
-    yield from sorted(head, key=lambda line: -line.bottom)[:_OUTER_LINES]
-    yield from sorted(foot, key=lambda line: line.bottom)[:_OUTER_LINES]
+def _level_with(candidate: _Candidate, side: _Side, index: int) -> Iterator[_Candidate]:
+    low, high = candidate.line.bottom - _SLACK, candidate.line.bottom + _SLACK
+    for page in (*side[max(index - _NEARBY, 0) : index], *side[index + 1 : index + _NEARBY + 1]):
+        for other in page:
+            if low < other.line.bottom < high:
+                yield other
+
+
+def _find_number(candidate: _Candidate, level: Iterator[_Candidate], needed: int) -> None:
+    """A page number is one that keeps step with the pages."""
+    text = candidate.line.text
+    others = list(level) if candidate.offsets else []
+    for offset, match in candidate.offsets.items():
+        if sum([offset in other.offsets for other in others]) >= needed:
+            candidate.number, text = match[0], text[: match.start()] + text[match.end() :]
+            break
+    if _ROMAN.fullmatch(text):
+        candidate.number, text = text, ""
+    candidate.words = " ".join(_WORD.findall(text))
+
+
+def _mark_running(candidates: list[_Candidate], side: _Side, index: int, needed: int) -> None:
+    """From the edge inward, up to the first line of the body."""
+    for candidate in candidates:
+        wordings = [other.words for other in _level_with(candidate, side, index)]
+        repeats = wordings.count(candidate.words)
+        if candidate.number:
+            candidate.running = repeats > 0 or not candidate.words
+        # At the height of the body's first line, the words differ from page to page.
+        elif repeats >= needed and 3 * (len(set(wordings)) - 1) <= len(wordings):
+            candidate.running = True
+        else:
+            return

@@ -1,0 +1,65 @@
+"""The catalog miner's learner (Faidley, Robinson and Hughes): naive Bayes on word pairs."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from tartui.arrays import Ints, Sparse
+from tartui.features import matrices
+from tartui.features.collection import Features
+from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.rankers.pages import layout
+
+
+@dataclass
+class PairsNaiveBayes(Ranker):
+    summary = "Naive Bayes on word pairs; pages beside a find and random ones count against."
+    log_odds = True
+    presumes_irrelevant = True
+    grid: ClassVar = {"alpha": [0.01, 0.1, 1.0], "random": [0, 20, 100]}
+
+    alpha: float = parameter(0.1, "smoothing")
+    adjacent: int = parameter(1, "unread pages each side of a find presumed irrelevant", 0, 100)
+    random: int = parameter(100, "random unread documents presumed irrelevant", low=0)
+
+    def fit(self, features: Features, evidence: Evidence) -> Fit:
+        pairs = word_pairs(features)
+        presumed = np.union1d(
+            self._adjacent_unread(features, evidence), evidence.sample_unlabelled(self.random)
+        )
+        weights, relevant = evidence.row_weights, evidence.relevant
+        sides = [
+            (evidence.rows[relevant], weights[relevant]),
+            (
+                np.concatenate([evidence.rows[~relevant], presumed]),
+                np.concatenate([weights[~relevant], np.ones(len(presumed))]),
+            ),
+        ]
+        counts = np.array([pairs[rows].T @ row_weights for rows, row_weights in sides])
+        seen = counts.any(axis=0)  # a pair that no training page has speaks for neither side
+        smoothed = counts[:, seen] + self.alpha
+        likelihoods = np.log(smoothed / smoothed.sum(axis=1, keepdims=True))
+        odds = np.zeros(pairs.shape[1], np.float32)
+        odds[seen] = likelihoods[0] - likelihoods[1]
+        sizes = [row_weights.sum() + 1 for _, row_weights in sides]
+        return Fit(pairs @ odds + np.float32(np.log(sizes[0] / sizes[1])))
+
+    def _adjacent_unread(self, features: Features, evidence: Evidence) -> Ints:
+        pages, found = layout(features), evidence.rows[evidence.relevant]
+        if pages is None:
+            return np.empty(0, np.intp)
+        rows = found[:, None] + np.arange(-self.adjacent, self.adjacent + 1)
+        same_file = pages.files.take(rows, mode="clip") == pages.files[found, None]
+        return np.intersect1d(rows[same_file], evidence.unlabelled)
+
+
+def word_pairs(features: Features) -> Sparse:
+    """1 where a document has a pair of `features.pairs`, however often."""
+    first = features.stem_counts.shape[1]
+
+    def build() -> Sparse:
+        weighted = features.blend[:, first : first + max(len(features.pairs), 1)]
+        return matrices.with_values(weighted, np.ones(weighted.nnz))
+
+    return features.derived("word-pairs", build, on_disk=False)
