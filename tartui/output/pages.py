@@ -1,0 +1,136 @@
+"""Chosen pages of PDFs, as a PDF of their own or as page ranges."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+
+from tartui.documents import Document
+from tartui.errors import TartuiError
+from tartui.output.destination import replacing, write_table
+from tartui.review.files import file_rows, runs, span_text
+from tartui.review.live import Review
+from tartui.store.pages import PageSource, find_pdf, page_source
+from tartui.text import counted
+
+Tell = Callable[[str], None]
+_COLUMNS = (
+    "file", "first_page", "last_page", "pages", "first_label", "last_label", "section",
+    "decision", "decided_by", "path",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class _Stretch:
+    """Consecutive pages with one decision, which is "" if there is none."""
+
+    first: Document
+    last: Document
+    pages: range
+    decision: str
+    by_machine: bool
+
+
+def write_ranges(
+    review: Review, rows: Sequence[int], path: Path, tell: Tell = lambda message: None
+) -> int:
+    """A line for each stretch of pages; returns how many pages they cover."""
+    lines = [
+        dict(zip(_COLUMNS, (
+            source.file, s.pages[0], s.pages[-1], len(s.pages), _label(s.first), _label(s.last),
+            s.first.section, s.decision, "machine" if s.by_machine else s.decision and "reviewer",
+            str(source.added),
+        ), strict=True))
+        for source, stretches in _by_file(review, rows, tell)
+        for s in stretches
+    ]  # fmt: skip
+    write_table(path, dict(zip(_COLUMNS, _COLUMNS, strict=True)), lines)
+    return int((review.features.pages[list(rows)] > 0).sum())
+
+
+def write_pdf(
+    review: Review,
+    rows: Sequence[int],
+    path: Path,
+    password: str | None = None,
+    tell: Tell = lambda message: None,
+    ask_password: Callable[[Path, bool], str | None] = lambda path, again: None,
+) -> int:
+    """The original pages, under a bookmark for each file; returns how many."""
+    from pypdf import PdfReader, PdfWriter
+
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it remarks on every flaw it mends
+    writer, passwords = PdfWriter(), ["", password or ""]
+    for source, stretches in _by_file(review, rows, tell):
+        indexes = [page - 1 for stretch in stretches for page in stretch.pages]
+        if source.attached:
+            tell(f"Left out {counted(len(indexes), 'page')} of {source.file}, a mail attachment")
+            continue
+        original, start = find_pdf(review.project, source), len(writer.pages)
+        try:
+            with original.open("rb") as file:
+                reader = PdfReader(file)
+                if reader.is_encrypted and not reader.decrypt(""):
+                    if not any(map(reader.decrypt, passwords)):
+                        passwords.append(ask_password(original, False) or "")
+                        if not reader.decrypt(passwords[-1]):
+                            raise TartuiError(f"{original}: locked. Give its --password")
+                    tell(f"{source.file} has a password; the exported pages have none")
+                writer.append(reader, pages=indexes, import_outline=False)
+        except TartuiError:
+            raise
+        except Exception as error:  # pypdf meets a damaged file with errors of any kind
+            raise TartuiError(f"{original}: too damaged to copy pages from: {error}") from error
+        bookmark = writer.add_outline_item(source.file, start)
+        for stretch in stretches:
+            writer.add_outline_item(_caption(stretch), start, parent=bookmark)
+            start += len(stretch.pages)
+    if not writer.pages:
+        raise TartuiError(f"{path}: there are no PDF pages to put in it")
+    writer.page_mode = "/UseOutlines"
+    with replacing(path) as draft:
+        writer.write(draft)
+    return len(writer.pages)
+
+
+def _by_file(
+    review: Review, rows: Sequence[int], tell: Tell
+) -> Iterator[tuple[PageSource, list[_Stretch]]]:
+    project, ledger, numbers = review.project, review.ledger, review.features.pages
+    pages = sorted(row for row in map(int, rows) if numbers[row])
+    if not numbers.any():
+        raise TartuiError(f"{project.path}: holds no PDF pages. Export it as a table")
+    if others := len(rows) - len(pages):
+        tell(f"Left out {counted(others, 'document')} that did not come from a PDF")
+
+    def verdict(row: int) -> tuple[str, bool]:
+        by_machine = ledger.machine_decision(row)
+        return str(ledger.decision(row) or by_machine or ""), by_machine is not None
+
+    for _, grouped in groupby(pages, lambda row: file_rows(review, row)):
+        in_file = list(grouped)
+        yield (
+            page_source(project, in_file[0]),
+            [
+                _Stretch(
+                    project.document(run[0]),
+                    project.document(run[-1]),
+                    range(numbers[run[0]], numbers[run[-1]] + 1),
+                    *alike,
+                )
+                for alike, same in groupby(in_file, verdict)
+                for run in runs(same)
+            ],
+        )
+
+
+def _label(page: Document) -> str:
+    return page.details.get("page_label", "")
+
+
+def _caption(stretch: _Stretch) -> str:
+    pages = stretch.pages
+    place = f"{'page' if len(pages) == 1 else 'pages'} {span_text(pages[0], pages[-1])}"
+    mark = " (machine decision, not read)" * stretch.by_machine
+    return f"{place}{mark}: {stretch.first.title[:80]}".removesuffix(": ")

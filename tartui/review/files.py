@@ -1,0 +1,91 @@
+"""A review of pages, seen file by file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tartui.documents import Decision
+from tartui.rankers.pages import layout
+from tartui.review.live import Review
+from tartui.review.tally import RELEVANT, UNREAD
+from tartui.store.pages import page_source
+
+
+@dataclass(frozen=True)
+class FileState:
+    """Lists hold rows. `best` is the unread page that the ranker would show first."""
+
+    name: str
+    rows: range
+    read: int
+    found: list[int]
+    by_machine: list[int]
+    unread_scans: list[int]
+    best: int | None
+
+
+def file_rows(review: Review, row: int) -> range | None:
+    """The rows of the file that this page is in; None if it is no page."""
+    pages = layout(review.features)
+    if pages is None or not pages.is_page[row]:
+        return None
+    start, stop = np.searchsorted(pages.files, [pages.files[row], pages.files[row] + 1]).tolist()
+    return range(start, stop)
+
+
+def file_states(review: Review) -> list[FileState]:
+    """Those in which nothing has been found come first."""
+    pages = layout(review.features)
+    if pages is None:
+        return []
+    tally, scores = review.tally, (review.ranking or review.retrain()).scores
+    scans, by_machine = np.zeros((2, review.size), bool)
+    scans[review.project.unreadable(review.size)] = True
+    by_machine[machine_rows(review, Decision.RELEVANT)] = True
+    unread, states = tally.unread, []
+    starts = np.flatnonzero(np.diff(pages.files, prepend=-1, append=-1))
+    for start in np.flatnonzero(pages.is_page[starts[:-1]]).tolist():
+        rows = np.arange(starts[start], starts[start + 1])
+        if not tally.in_scope[rows].any():
+            continue
+        left = rows[unread[rows]]
+        states.append(
+            FileState(
+                page_source(review.project, rows[0]).file,
+                range(rows[0], rows[-1] + 1),
+                int(np.count_nonzero(tally.codes[rows] != UNREAD)),
+                rows[tally.codes[rows] == RELEVANT].tolist(),
+                rows[by_machine[rows]].tolist(),
+                left[scans[left]].tolist(),
+                int(left[scores[left].argmax()]) if len(left) else None,
+            )
+        )
+    return sorted(states, key=lambda state: (bool(state.found), bool(state.by_machine)))
+
+
+def machine_rows(review: Review, decision: Decision) -> list[int]:
+    ledger = review.ledger
+    return sorted(r for r in ledger.machine_rows() if ledger.machine_decision(r) is decision)
+
+
+def runs(numbers: Iterable[int]) -> Iterator[range]:
+    """Ascending numbers as stretches without a gap."""
+    run = range(0)
+    for number in numbers:
+        if run and number != run.stop:
+            yield run
+            run = range(0)
+        run = range(run.start if run else number, number + 1)
+    if run:
+        yield run
+
+
+def span_text(first: object, last: object) -> str:
+    return str(first) if first == last else f"{first}–{last}"
+
+
+def page_ranges(review: Review, rows: Sequence[int]) -> str:
+    """For example "7, 10–11"."""
+    numbers = review.features.pages[list(rows)].tolist()
+    return ", ".join(span_text(run[0], run[-1]) for run in runs(numbers))
