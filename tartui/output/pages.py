@@ -82,9 +82,9 @@ def write_pdf(
             raise
         except Exception as error:  # pypdf meets a damaged file with errors of any kind
             raise TartuiError(f"{original}: too damaged to copy pages from: {error}") from error
-        bookmark = writer.add_outline_item(source.file, start)
+        bookmark = writer.add_outline_item(title=source.file, page_number=start)
         for stretch in stretches:
-            writer.add_outline_item(_caption(stretch), start, parent=bookmark)
+            writer.add_outline_item(title=_caption(stretch), page_number=start, parent=bookmark)
             start += len(stretch.pages)
     if not writer.pages:
         raise TartuiError(f"{path}: there are no PDF pages to put in it")
