@@ -14,6 +14,7 @@ from tartui.rankers.combitar import CombiTar
 from tartui.rankers.default import Default
 from tartui.rankers.em_nb import EmNaiveBayes
 from tartui.rankers.em_subtopics import EmSubtopics
+from tartui.rankers.foodsis import FoodSis
 from tartui.rankers.keywords import Keywords
 from tartui.rankers.label_spreading import LabelSpreading
 from tartui.rankers.mean_s3vm import MeanS3vm
@@ -44,6 +45,7 @@ RANKERS: dict[str, Any] = {
     "tsvm-meta": TsvmMeta,
     "3c-svm": ThreeClassSvm,
     "rank-svm": RankSvm,
+    "foodsis": FoodSis,
 }
 
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

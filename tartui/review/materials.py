@@ -1,0 +1,20 @@
+"""A project's documents as features."""
+
+from collections.abc import Iterator
+
+from tartui.features.cache import Cache
+from tartui.features.collection import Features
+from tartui.features.corpus import tokenise
+from tartui.store.project import Project
+
+
+def project_features(project: Project, size: int) -> Features:
+    """Of the first `size` documents. Any thread may build them, so each read connects anew."""
+    path = project.path
+
+    def texts(first: int = 0) -> Iterator[tuple[str, str]]:
+        with Project(path) as opened:
+            yield from opened.texts(size)
+
+    stored = Cache(project.cache_folder, project.identity(size))
+    return Features(lambda: tokenise(texts()), project.pages(size), stored)
