@@ -9,11 +9,10 @@ import numpy as np
 
 from tartui.documents import Decision, Origin
 from tartui.errors import TartuiError
-from tartui.features.cache import Cache
 from tartui.features.collection import Features
-from tartui.features.corpus import Corpus, tokenise
 from tartui.rankers.registry import with_parameters
 from tartui.review.loop import Loop, Ranking
+from tartui.review.materials import project_features
 from tartui.review.progress import Progress, measure_progress
 from tartui.review.strategy import Strategy
 from tartui.review.tally import UNREAD, Tally
@@ -43,7 +42,10 @@ class Review:
         self.topic = topics.load_topic(project.database, topic, create_topic)
         self.size, self._documents_key = project.snapshot()
         if not self.size:
-            raise TartuiError(f"{project.path}: holds no documents yet. Use `tartui add`")
+            raise TartuiError(
+                f"{project.path}: holds no documents yet. Use `tartui add`, or "
+                "`tartui feed fetch` if it has feeds"
+            )
         self.ranking: Ranking | None = None
         self._enter_scope()
 
@@ -75,14 +77,7 @@ class Review:
 
     @cached_property
     def features(self) -> Features:
-        path, size = self.project.path, self.size
-
-        def read_corpus() -> Corpus:
-            with Project(path) as project:  # its own connection: any thread may get here
-                return tokenise(project.texts(size))
-
-        cache = Cache(self.project.cache_folder, self._documents_key)
-        return Features(read_corpus, self.project.pages(size), cache)
+        return project_features(self.project, self.size)
 
     @property
     def strategy(self) -> Strategy:
@@ -147,8 +142,11 @@ class Review:
             return None
         ranking = self.ranking or self.retrain()
         members = self._loop.choose(ranking, unread, len(self._batches))
-        database = self.project.database
-        batch = save_batch(database, self.topic, self.reviewer, ranking.ranker, members)
+        return self.offer(members, ranking.ranker)
+
+    def offer(self, members: dict[int, Origin], ranker: str) -> Batch:
+        """Store these documents as the newest batch."""
+        batch = save_batch(self.project.database, self.topic, self.reviewer, ranker, members)
         self._batch_of |= dict.fromkeys(members, len(self._batches))
         self._offered[list(members)] = True
         self._batches.append(batch)

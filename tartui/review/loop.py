@@ -8,9 +8,10 @@ import numpy as np
 from tartui.arrays import Floats, Ints, Mask, best_first
 from tartui.documents import Origin
 from tartui.features.collection import Features
-from tartui.features.query import bm25, diverse_order
+from tartui.features.query import diverse_order
 from tartui.features.words import term_of
 from tartui.rankers.base import Evidence, Fit
+from tartui.rankers.pages import query_match
 from tartui.rankers.registry import make_ranker
 from tartui.review.balancing import balance_weights
 from tartui.review.selection import select
@@ -98,7 +99,7 @@ class Loop:
     def _opening(self, evidence: Evidence) -> Ranking:
         """Documents that match the query come first, then a diverse sample."""
         spread = diverse_order(self.features, self.strategy.seed)
-        if evidence.query and (matches := bm25(self.features, evidence.query)).any():
+        if evidence.query and (matches := query_match(self.features, evidence.query)).any():
             return Ranking(Fit(np.where(matches > 0, matches, spread - 1)), "bm25")
         return Ranking(Fit(spread), "diverse")
 

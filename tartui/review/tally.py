@@ -27,7 +27,7 @@ class Tally:
         self.in_scope = in_scope
         self._scope = scope
         self.codes = np.zeros(size, np.int8)
-        self._places = np.zeros(size, np.int32)
+        self._places = np.zeros(size, np.int64)
         self._batches = np.zeros(size, np.int32)
         self._offered = np.zeros(size, bool)
         self._imported = np.zeros(size, bool)
@@ -39,7 +39,7 @@ class Tally:
                 continue  # added by another process since this one opened the project
             self.codes[row] = _CODES[ledger.decision(row)]
             if first := ledger.first_decision(row):
-                self._places[row], self._batches[row] = first.id, first.batch or 0
+                self._places[row], self._batches[row] = first.place, first.batch or 0
                 self._imported[row] = first.origin is Origin.IMPORTED
                 self._uncertain[row] = first.origin is Origin.UNCERTAIN
                 # What was read under another limit says nothing about the documents outside it.

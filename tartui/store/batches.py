@@ -22,7 +22,8 @@ def save_batch(
         sql = "SELECT coalesce(max(number), 0) + 1 FROM batches WHERE topic = ?"
         number = database.value(sql, (topic.id,))
         connection.execute(
-            "INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            """INSERT INTO batches (topic, reviewer, scope, number, ranker, members)
+               VALUES (?, ?, ?, ?, ?, ?)""",
             (topic.id, reviewer_id(database, reviewer), topic.scope, number, ranker,
              json.dumps(list(members.items()))),
         )  # fmt: skip
