@@ -16,6 +16,7 @@ class Origin(StrEnum):
     RANKED = "ranked"
     RANDOM = "random"
     UNCERTAIN = "uncertain"  # in a batch of boundary cases only
+    SAMPLED = "sampled"  # drawn by a protocol, for its estimate
     SEARCHED = "searched"
     IMPORTED = "imported"
     RECHECKED = "rechecked"
