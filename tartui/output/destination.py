@@ -1,18 +1,16 @@
 """Writing a file whole or not at all, and never over the user's inputs."""
 
-import csv
-import json
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from tartui.errors import TartuiError, cause_of
+from tartui.output.writers.delimited import write_delimited
+from tartui.output.writers.json_lines import write_json_lines
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl")
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 
 
 def check_destination(path: Path, suffixes: Sequence[str], protected: Iterable[Path]) -> None:
@@ -32,6 +30,8 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         draft.touch(path.stat().st_mode if path.exists() else 0o666)
         yield draft
+        with draft.open("ab") as written:  # else a power cut could leave the name on an empty file
+            os.fsync(written.fileno())
         draft.replace(path)
     except OSError as error:
         raise TartuiError(f"{path}: cannot be written: {cause_of(error)}") from error
@@ -40,28 +40,18 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
-def spreadsheet_cell(value: Any) -> Any:
-    """An apostrophe stops a spreadsheet from running text as a formula."""
-    if isinstance(value, list):
-        value = "; ".join(value)
-    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if risky and not _NUMBER.fullmatch(value) else value
-
-
 def write_table(path: Path, columns: Mapping[str, str], rows: Iterable[Mapping[str, Any]]) -> int:
-    """Write CSV, TSV or JSON Lines by the suffix. `columns` maps keys to a CSV's headings."""
-    suffix, count = path.suffix.lower(), 0
-    # Excel reads a CSV as UTF-8 only behind a byte-order mark.
-    encoding = "utf-8" if suffix == ".jsonl" else "utf-8-sig"
-    with replacing(path) as draft, draft.open("w", encoding=encoding, newline="") as file:
-        table = csv.writer(file, delimiter="\t" if suffix == ".tsv" else ",")
-        if suffix != ".jsonl":
-            table.writerow(map(spreadsheet_cell, columns.values()))
-        for row in rows:
-            count += 1
-            if suffix == ".jsonl":
-                file.write(json.dumps({key: row[key] for key in columns}, ensure_ascii=False))
-                file.write("\n")
-            else:
-                table.writerow([spreadsheet_cell(row[key]) for key in columns])
-    return count
+    """Write the format that the suffix names. `columns` maps keys to a table's headings."""
+    suffix = path.suffix.lower()
+    with replacing(path) as draft:
+        if suffix == ".jsonl":
+            return write_json_lines(draft, ({key: row[key] for key in columns} for row in rows))
+        cells = (
+            ["; ".join(cell) if type(cell := row[key]) is list else cell for key in columns]
+            for row in rows
+        )
+        if suffix == ".xlsx":
+            from tartui.output.writers.workbook import write_workbook
+
+            return write_workbook(draft, list(columns.values()), cells)
+        return write_delimited(draft, list(columns.values()), cells)

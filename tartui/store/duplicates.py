@@ -48,16 +48,22 @@ def links(database: Database, verdict: Verdict) -> list[Link]:
     return [Link(one, other, verdict, why) for one, other, why in database.read(sql, (verdict,))]
 
 
-def doubtful_pairs(database: Database) -> list[Link]:
-    """The links between heads that are still open, one for each pair of groups."""
+def heads(database: Database) -> list[int]:
+    sql = "SELECT DISTINCT duplicate_of FROM documents WHERE duplicate_of NOT NULL ORDER BY 1"
+    return [head for (head,) in database.read(sql)]
+
+
+def pairs(database: Database, verdict: Verdict = Verdict.DOUBTFUL) -> list[Link]:
+    """A link between the heads of each two groups that are in doubt, or else kept apart."""
     sql = """
-        SELECT min(a, b), max(a, b), max(reason) FROM (
+        SELECT min(a, b), max(a, b), max(iif(verdict = ?, reason, '')) FROM (
             SELECT coalesce(x.duplicate_of, one) a, coalesce(y.duplicate_of, other) b,
                    verdict, reason
             FROM duplicate_links JOIN documents x ON x.row = one JOIN documents y ON y.row = other
             WHERE verdict IN ('doubtful', 'apart')
-        ) WHERE a != b GROUP BY 1, 2 HAVING min(verdict = 'doubtful')"""
-    return [Link(one, other, Verdict.DOUBTFUL, why) for one, other, why in database.read(sql)]
+        ) WHERE a != b GROUP BY 1, 2 HAVING max(verdict = 'apart') = (? = 'apart')"""
+    found = database.read(sql, (verdict, verdict))
+    return [Link(one, other, verdict, why) for one, other, why in found]
 
 
 def reasons(database: Database, rows: Sequence[int]) -> list[str]:

@@ -1,7 +1,7 @@
 """Joining and splitting groups of duplicates without losing a label or a user's choice."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 
 from tartui.documents import Decision, Origin
@@ -12,16 +12,22 @@ from tartui.store.ledger import read_entries, standing
 from tartui.store.project import Project
 
 _EVERYONE = ""  # in place of a reviewer: an imported label, or a settled conflict
+_MEMBER = "WITH member AS (SELECT value FROM json_each(?))"
+_LINKS_AMONG = "FROM duplicate_links WHERE one IN member AND +other IN member"
 _Labels = dict[int, dict[str, Decision]]  # by topic and reviewer
 
 
 class Grouping:
-    """The project's groups, changed in memory until `save`."""
+    """The project's groups, changed in memory until `save`; or only those of `rows`."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, rows: Iterable[int] | None = None) -> None:
         self._database = database = project.database
         self._version = database.value("PRAGMA data_version")
-        self._members = {head: [head, *rest] for head, rest in duplicates.groups(database).items()}
+        if rows is None:
+            groups = [[head, *rest] for head, rest in duplicates.groups(database).items()]
+        else:
+            groups = [duplicates.members(database, row) for row in rows]
+        self._members = {group[0]: group for group in groups}
         self._first = {row: head for head, rows in self._members.items() for row in rows}
         self._changed: set[int] = set()
         self._apart: dict[int, set[int]] = {}
@@ -120,7 +126,7 @@ def _chosen(one: int, other: int, verdict: Verdict) -> Link:
 def merge(project: Project, one: int, other: int) -> None:
     """Join the two documents' groups, for good unless the user splits them."""
     with project.database.writing() as connection:
-        groups = Grouping(project)
+        groups = Grouping(project, (one, other))
         if groups.together(one, other):
             return
         if any(project.document(row).page is not None for row in (one, other)):
@@ -131,11 +137,8 @@ def merge(project: Project, one: int, other: int) -> None:
                 "one label. Give them the same label first."
             )
         groups.join(one, other)
-        connection.execute(
-            """WITH member AS (SELECT value FROM json_each(?)) DELETE FROM duplicate_links
-               WHERE one IN member AND +other IN member AND verdict = 'apart'""",
-            (json.dumps(groups.members(one)),),
-        )
+        sql = f"{_MEMBER} DELETE {_LINKS_AMONG} AND verdict = 'apart'"
+        connection.execute(sql, (json.dumps(groups.members(one)),))
         duplicates.save_links(project.database, [_chosen(one, other, Verdict.MERGED)])
         groups.save()
 
@@ -143,7 +146,7 @@ def merge(project: Project, one: int, other: int) -> None:
 def split(project: Project, row: int) -> None:
     """Take the document out of its group, for good. Each label stays on the record it was given."""
     with project.database.writing():
-        groups = Grouping(project)
+        groups = Grouping(project, [row])
         if rest := [member for member in groups.members(row) if member != row]:
             links = (_chosen(row, member, Verdict.APART) for member in rest)
             duplicates.save_links(project.database, links)
@@ -158,3 +161,22 @@ def keep_apart(project: Project, one: int, other: int) -> None:
         if other in duplicates.members(project.database, one):
             split(project, other)
         duplicates.save_links(project.database, [_chosen(one, other, Verdict.APART)])
+
+
+def restorer(project: Project, rows: Sequence[int]) -> Callable[[], None]:
+    """A function that puts these documents' groups and links back as they are now."""
+    database = project.database
+    groups = [duplicates.members(database, row) for row in rows]
+    among = (json.dumps([row for group in groups for row in group]),)
+    links = database.read(f"{_MEMBER} SELECT * {_LINKS_AMONG}", among)
+
+    def restore() -> None:
+        with database.writing() as connection:
+            now = {row for one in rows for row in duplicates.members(database, one)}
+            if now != {row for group in groups for row in group}:
+                raise TartuiError("The group has gained a copy since, so this cannot be undone.")
+            connection.execute(f"{_MEMBER} DELETE {_LINKS_AMONG}", among)
+            duplicates.save_links(database, links)
+            Grouping(project, ()).write(groups)
+
+    return restore

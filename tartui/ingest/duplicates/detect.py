@@ -53,7 +53,7 @@ def find_duplicates(
         new[rows.stop] = keys.keys_of(store.citations(database, rows))
         report((rows.stop - start) // 2, total)
     before, search = project.heads(size), _Search(project, start)
-    offered = len(store.doubtful_pairs(database))
+    offered = len(store.pairs(database))
     candidates = keys.candidates(old, np.concatenate(list(new.values())))
     for done, sharing in enumerate(candidates):
         search.examine(sharing)
@@ -65,7 +65,7 @@ def find_duplicates(
             for end, packed in new.items():
                 store.save_keys(database, end, keys.VERSION, packed.tobytes())
     copies = sorted(project.heads(size).keys() - before.keys())
-    return Found(copies, max(len(store.doubtful_pairs(database)) - offered, 0))
+    return Found(copies, max(len(store.pairs(database)) - offered, 0))
 
 
 class _Search:

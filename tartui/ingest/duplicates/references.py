@@ -38,7 +38,9 @@ def contradict(one: Record, other: Record) -> bool:
     pages = _pages(one, other)
     if pages:
         return False
-    differences = (_volumes(one, other), _authors(one, other), _sources(one, other), pages)
+    volumes = _volumes(one, other)
+    sources = (volumes and _equal(one.issue, other.issue)) or _sources(one, other)
+    differences = (volumes, _authors(one, other), sources, pages)
     return _years_apart(one, other) > 1 or False in differences
 
 

@@ -35,7 +35,7 @@ def likeness(one: Record, other: Record) -> Likeness:
     if ratio > 0.85 and _only_spelling_differs(one.title_words, other.title_words):
         return Likeness.SAME
     differing = set(one.title_words) ^ set(other.title_words)
-    ends = (word for r in (one, other) for word in r.title_words[:4] + r.title_words[-4:])
+    ends = (word for r in (one, other) for word in r.title_words[:4] + r.title_words[-3:])
     if any(word in differing and _NOTICE.fullmatch(word) for word in ends):
         return Likeness.LOOSE
     if contained:

@@ -2,23 +2,124 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Input, Select, Static
 
 from tartui.errors import TartuiError
+from tartui.output.export import export_review
+from tartui.review.live import Review
+from tartui.store.project import Project
 from tartui.text import counted
-from tartui.ui.screens.dialog import Prompt, typed_path
+from tartui.ui.screens.dialog import Dialog, Prompt, typed_path
+
+if TYPE_CHECKING:
+    from tartui.ui.app import TartuiApp
+
+_RECORDS = {
+    "Every record (in a PDF, the relevant pages)": "",
+    "Relevant": "relevant",
+    "Not relevant": "irrelevant",
+    "Maybe": "maybe",
+    "Unread": "unread",
+}
 
 
-class ExportDialog(Prompt):
-    """`write` returns the number of rows that it wrote."""
+class _Destination:
+    """Replaces a file only when it is named twice in a row."""
 
-    def __init__(self, suggestion: str, write: Callable[[Path], int]) -> None:
-        super().__init__("Export", "File name (.csv, .tsv or .jsonl)", suggestion, self._export)
-        self._write = write
-        self._confirmed: Path | None = None
+    _confirmed: Path | None = None
 
-    def _export(self, name: str) -> None:
+    def named(self, name: str) -> Path:
         path = typed_path(name)
         if path.is_file() and path != self._confirmed:
             self._confirmed = path
             raise TartuiError(f"{path} exists. Press enter again to replace it.")
+        return path
+
+
+class ExportDialog(Prompt):
+    """For a short list. `write` returns the number of rows that it wrote."""
+
+    def __init__(self, suggestion: str, write: Callable[[Path], int]) -> None:
+        label = "File name (.csv, .tsv, .xlsx or .jsonl)"
+        super().__init__("Export", label, suggestion, self._export)
+        self._write, self._destination = write, _Destination()
+
+    def _export(self, name: str) -> None:
+        path = self._destination.named(name)
         self.notify(f"Wrote {counted(self._write(path), 'row')} to {path}", markup=False)
+
+
+class ReviewExportDialog(Dialog):
+    """Writes what this reviewer sees, on another thread. Closing the dialog cancels that."""
+
+    DEFAULT_CSS = "ReviewExportDialog #state { display: none; color: $accent; }"
+    heading = "Export"
+    hint = "enter writes · tab chooses records · esc cancels"
+
+    def __init__(self, review: Review) -> None:
+        super().__init__()
+        self._review, self._destination = review, _Destination()
+        self._writing = self._cancelled = False
+
+    def fields(self) -> ComposeResult:
+        yield Static("File name (.csv, .tsv, .xlsx, .jsonl, .ris or .pdf)")
+        yield Input(f"{self._review.project.path.stem}-labels.csv")
+        yield Select(_RECORDS.items(), allow_blank=False, compact=True)
+        yield Static(id="state")
+
+    def on_unmount(self) -> None:
+        self._cancelled = True
+
+    def _say(self, place: str, message: str) -> None:
+        for line in self.query("#state, #problem").results(Static):
+            line.display = line.id == place
+            line.update(Content(message))
+
+    def action_save(self) -> None:
+        if self._writing or not self.is_active:
+            return
+        try:
+            path = self._destination.named(self.query_one(Input).value.strip())
+        except TartuiError as error:
+            self._say("problem", str(error))
+            return
+        self._writing = True
+        self._say("state", "Writing…")
+        only = str(self.query_one(Select).value) or None
+        app = cast("TartuiApp", self.app)
+
+        def finish(outcome: list[str] | TartuiError) -> None:
+            self._writing = False
+            if isinstance(outcome, TartuiError):
+                self._say("problem", str(outcome))
+                return
+            app.notify("\n".join(outcome), markup=False)
+            if self.is_active:
+                self.dismiss()
+
+        def report(done: int, total: int) -> None:
+            if self._cancelled:
+                raise TartuiError("cancelled")
+            app.call_later(self._say, "state", f"Writing… {done:,} of {total:,}")
+
+        failed = TartuiError("Nothing was written.")
+        app.errands.submit(lambda: self._write(path, only, report), finish, lambda: finish(failed))
+
+    def _write(
+        self, path: Path, only: str | None, report: Callable[[int, int], None]
+    ) -> list[str] | TartuiError:
+        shown, notes = self._review, list[str]()
+        try:
+            with Project(shown.project.path) as project:  # a connection belongs to one thread
+                review = Review(project, shown.topic.name, shown.reviewer if shown.blind else None)
+                if review.size == shown.size:
+                    review.ranking = shown.ranking
+                count = export_review(review, path, only, on_progress=report, tell=notes.append)
+        except TartuiError as error:
+            return error
+        unit = "page" if path.suffix.lower() == ".pdf" else "record"
+        return [f"Wrote {counted(count, unit)} to {path}", *notes]

@@ -1,0 +1,46 @@
+"""`tartui duplicates`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from tartui.cli import options
+from tartui.cli.terminal import print_json, progress_bar, tell
+from tartui.errors import TartuiError
+
+_Pair = tuple[str, str] | None
+
+
+def duplicates(
+    project: options.ProjectArgument,
+    merge: Annotated[_Pair, Option(metavar="ID ID", help="Merge these records' groups.")] = None,
+    apart: Annotated[_Pair, Option(metavar="ID ID", help="Keep these records apart.")] = None,
+    split: Annotated[str | None, Option(metavar="ID", help="Take it out of its group.")] = None,
+    json: options.Json = False,
+) -> None:
+    """List the groups of duplicates and the doubtful pairs, or change them."""
+    from tartui.ingest.duplicates.detect import find_duplicates
+    from tartui.output.duplicates import list_duplicates, listing_lines, summary
+    from tartui.store import grouping
+    from tartui.store.duplicates import members
+    from tartui.store.project import Project, project_path
+
+    with Project(project_path(project)) as opened:
+        with progress_bar("Finding duplicates") as report:
+            find_duplicates(opened, report)
+        with opened.database.writing():
+            if split is not None:
+                if len(members(opened.database, row := opened.require_row(split))) == 1:
+                    raise TartuiError(f"{opened.path}: '{split}' is in no group")
+                grouping.split(opened, row)
+            if apart:
+                grouping.keep_apart(opened, *map(opened.require_row, apart))
+            if merge:
+                grouping.merge(opened, *map(opened.require_row, merge))
+        listing = list_duplicates(opened)
+    if json:
+        print_json(listing)
+    elif not (merge or apart or split):
+        for line in listing_lines(listing):
+            print(line)
+    tell(summary(listing))

@@ -1,0 +1,81 @@
+"""The columns of an exported table: the review's, the citation's and the inputs' own."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from tartui.documents import Document
+from tartui.store.project import Project
+
+_CITATION = ("authors", "year", "date", "source", "doi")
+# ASReview stops at the first four as headings, and prefers the last two to `label`.
+_ASREVIEW_OWN = {
+    "duplicate_of", "group_id", "dataset_id", "dataset_row", "included", "asreview_label",
+}  # fmt: skip
+_ASREVIEW_ABSTRACTS = {"abstract", "notes_abstract", "abstract note"}
+_ASREVIEW_READS = {"abstract", "authors", "keywords", "year", "doi", "url"}  # one column each
+
+
+class Columns:
+    """`headings` maps the keys of a `row` to a table's headings. JSON Lines uses the keys."""
+
+    def __init__(self, project: Project, review_keys: Iterable[str], table: bool) -> None:
+        own = ["id", "title", "text", *review_keys, "file", "page"]
+        self.headings = {name: name for name in own}
+        self._originals: dict[str, list[str]] = {}
+        text_names = {origin.text_column for origin in project.inputs().values()}
+        if len(text_names) == 1 and (name := min(text_names)) and name.casefold() not in own:
+            self.headings["text"] = name
+        reserved = set(own)
+        if table:
+            self.headings["duplicate_of"] = "duplicate_of_id"
+            reserved |= {*_ASREVIEW_OWN, "duplicate_of_id"}
+        for column in project.column_names():
+            self._add_original(project, column, reserved, table)
+        by_name = {key.casefold(): key for key in self._originals}
+        self._citation = {by_name.get(name, name): name for name in _CITATION}
+        self.headings |= {key: key for key in self._citation}
+        readable = _ASREVIEW_ABSTRACTS & {name.casefold() for name in self.headings.values()}
+        self._copy_text = table and any(text_names) and not readable
+        if self._copy_text:
+            self.headings["abstract"] = "abstract"
+
+    def _add_original(self, project: Project, column: str, reserved: set[str], table: bool) -> None:
+        name, folded = column, column.casefold()
+        if folded == "id" and _all_cells(project, column, "cell = id"):
+            return
+        if table and folded == "year" and not _all_cells(project, column, "cell + 0 || '' = cell"):
+            name = f"original_{name}"  # "in press" is no year to a program that wants a number
+        once = table and folded in _ASREVIEW_READS
+        twin = next((key for key in self._originals if key.casefold() == name.casefold()), None)
+        if once and twin and not _in_one_input(project, [*self._originals[twin], column]):
+            self._originals[twin].append(column)
+            return
+        taken = {*self.headings, *self.headings.values()}
+        reserved = reserved | {name.casefold() for name in taken if once}
+        while name.casefold() in reserved or name in taken or re.search(r"\(continued \d+\)$", name):
+            name = f"original_{name}".replace("(continued ", "(part ")
+        self.headings[name], self._originals[name] = name, [column]
+
+    def row(self, document: Document, review: Mapping[str, Any]) -> dict[str, Any]:
+        row = {"id": document.id, "title": document.title, "text": document.text, **review}
+        row["file"], row["page"], fields = document.file, document.page, document.fields
+        for key, columns in self._originals.items():
+            row[key] = fields.get(columns[0]) or "".join([fields.get(c, "") for c in columns[1:]])
+        for key, name in self._citation.items():
+            row[key] = row.get(key) or document.details.get(name) or getattr(document, name, "")
+        if self._copy_text:
+            row["abstract"] = document.text
+        return row
+
+
+def _in_one_input(project: Project, columns: list[str]) -> bool:
+    return any(len({*columns} & {*origin.columns}) > 1 for origin in project.inputs().values())
+
+
+def _all_cells(project: Project, column: str, condition: str) -> bool:
+    """Whether an SQL condition on `cell` and `id` holds wherever the column is filled."""
+    sql = f"""SELECT 1 FROM (SELECT id, json_extract(fields, ?) cell FROM documents
+                             WHERE row >= ? AND row < ?) WHERE NOT ({condition}) LIMIT 1"""
+    starts, step = range(0, project.count(), 10_000), 10_000
+    return not any(project.database.read(sql, (f"$.{column}", n, n + step)) for n in starts)

@@ -1,0 +1,128 @@
+"""RIS, with the review where ASReview, EndNote and Zotero look for it."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from tartui.documents import Document
+
+_Line = tuple[str, str]
+_TAG = re.compile(r"[A-Z][A-Z0-9]")
+_ASREVIEW = {1: "ASReview_relevant", 0: "ASReview_irrelevant", None: "ASReview_not_seen"}
+_OLD_LABEL = re.compile(r"ASReview_(relevant|irrelevant|not_seen)\.? ?|^asreview_label: .*")
+_OLD_REVIEW = re.compile(r"(?:<p>)?tartui: (\{.*\})(?:</p>)?")
+_OLD_COPY = re.compile(r"tartui(:| rank )\S+")
+_TYPES = {
+    "CHAP": "chapter|incollection|inbook|book ?section",
+    "CPAPER": "conference|proceedings",
+    "THES": "thesis|dissertation",
+    "RPRT": "report",
+    "JOUR": "article|journal|review|editorial|letter",
+    "BOOK": "book",
+}
+_TYPE_OF_FORMAT = {"mail": "ICOMM", "article": "NEWS", "html": "ELEC"}
+_DETAILS = {"PY": "year", "VL": "volume", "IS": "issue", "DO": "doi", "SN": "issn", "UR": "url"}
+
+
+def write_ris(
+    path: Path, records: Iterable[tuple[Document, Mapping[str, Any]]], digits: int
+) -> int:
+    """Each document comes with its review. Ranks are padded to `digits`, to sort as text."""
+    count = 0
+    with path.open("w", encoding="utf-8-sig", newline="\r\n") as file:
+        for document, review in records:
+            # A value stays on one line: a second could pass for a tag, or end the record.
+            lines = [
+                f"{tag}  - {line}\n"
+                for tag, value in _record(document, review, digits)
+                if (line := value.replace("\n", " ").strip())
+            ]
+            file.write(f"{''.join(lines)}ER  - \n\n")
+            count += 1
+    return count
+
+
+def _record(document: Document, review: Mapping[str, Any], digits: int) -> Iterator[_Line]:
+    if document.details.get("format") == "ris":
+        own, other_fields = _original(document)
+    else:
+        own = list(_citation(document))
+        written = {document.id, document.authors, document.date, *(value for _, value in own)}
+        other_fields = {k: value for k, value in document.fields.items() if value not in written}
+    kind = next((value for tag, value in own if tag == "TY"), "") or _type(document)
+    yield from (("TY", kind), ("TI", document.title), ("AB", document.text))
+    yield "N1", _ASREVIEW[review["label"]]  # ASReview takes the first note that holds a label
+    yield from (line for line in own if line[0] not in ("TY", "ER"))
+
+    machine = review["machine_decision"]
+    state = review["decision"] or (f"machine-{machine}" if machine else "unread")
+    if not any(tag == "LB" for tag, _ in own):
+        yield "LB", f"tartui:{state}"
+    marks = [f"tartui:{state}", *["tartui:duplicate"] * (review["duplicate_of"] is not None)]
+    yield from (("KW", word) for word in (*marks, *review["tags"]) if ("KW", word) not in own)
+    yield from (("RN", line) for line in review["note"].split("\n"))
+    if review["rank"]:
+        yield from ((tag, f"tartui rank {review['rank']:0{digits}}") for tag in ("C8", "M2"))
+    exact = {"id": document.id, **review, **({"fields": other_fields} if other_fields else {})}
+    exact = {key: value for key, value in exact.items() if value is not None or key == "decision"}
+    text = json.dumps(exact, ensure_ascii=False)
+    # Reference managers treat a note as HTML, in which runs of spaces collapse too.
+    yield "N1", "tartui: " + re.sub(r"[<>&]|(?<= ) ", lambda c: f"\\u{ord(c[0]):04x}", text)
+
+
+def _original(document: Document) -> tuple[list[_Line], dict[str, Any]]:
+    """The record's own tags, less what an earlier export added, and its fields that are no tags."""
+    earlier: dict[str, Any] = {}
+    if found := _OLD_REVIEW.search(document.fields.get("N1", "")):
+        with suppress(ValueError, RecursionError):
+            earlier = json.loads(found[1])
+    tags, others = earlier.get("tags"), earlier.get("fields")
+    stale = {("KW", str(tag)) for tag in (tags if isinstance(tags, list) else ())}
+    stale |= {("RN", line.strip()) for line in str(earlier.get("note", "")).split("\n")}
+    lines, others = [], dict(others) if isinstance(others, dict) else {}
+    for tag, values in document.fields.items():
+        if not _TAG.fullmatch(tag):
+            others[tag] = values
+            continue
+        for value in values.split("\n"):
+            if tag == "N1":
+                value = _OLD_LABEL.sub("", _OLD_REVIEW.sub("", value) if earlier else value)
+            if value != "<p></p>" and (tag, value) not in stale and not _OLD_COPY.fullmatch(value):
+                lines.append((tag, value))
+    return lines, others
+
+
+def _citation(document: Document) -> Iterator[_Line]:
+    details = document.details
+    yield from (("AU", name) for name in _authors(document.authors))
+    yield "T2", document.source
+    yield from ((tag, details.get(name, "")) for tag, name in _DETAILS.items())
+    if document.date != details.get("year"):
+        iso = re.match(r"\d{4}-\d\d(-\d\d)?", document.date)
+        yield "DA", iso[0].replace("-", "/") if iso else document.date
+    pages = details.get("pages", "") or str(document.page or "")
+    yield from zip(("SP", "EP"), re.split(r"\s*[-–]+\s*", pages, maxsplit=1), strict=False)
+    yield from (("KW", word) for word in details.get("keywords", "").split(";"))
+    yield "AN", details.get("pmid", "")
+    yield "ID", document.id
+
+
+def _authors(cell: str) -> list[str]:
+    """Commas part names only as in "Lind A, Okafor B", where each piece ends in initials."""
+    if ";" in cell or " and " in cell:
+        return cell.split(";" if ";" in cell else " and ")
+    names = cell.split(",")
+    listed = all(re.search(r"\w\w.* ([A-Z]\.?-?){1,4}$", name.strip()) for name in names)
+    return names if listed else [cell]
+
+
+def _type(document: Document) -> str:
+    details = document.details
+    if kind := _TYPE_OF_FORMAT.get(details.get("format", "")):
+        return kind
+    named = details.get("type", "")
+    found = (kind for kind, words in _TYPES.items() if re.search(f"{kind}|{words}", named, re.I))
+    return next(found, "JOUR" if document.source and document.page is None else "GEN")
