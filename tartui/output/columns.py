@@ -53,7 +53,9 @@ class Columns:
             return
         taken = {*self.headings, *self.headings.values()}
         reserved = reserved | {name.casefold() for name in taken if once}
-        while name.casefold() in reserved or name in taken or re.search(r"\(continued \d+\)$", name):
+        while (
+            name.casefold() in reserved or name in taken or re.search(r"\(continued \d+\)$", name)
+        ):
             name = f"original_{name}".replace("(continued ", "(part ")
         self.headings[name], self._originals[name] = name, [column]
 

@@ -1,4 +1,4 @@
-"""Excel workbooks. What exceeds a cell goes on in further columns, and a sheet in further sheets."""
+"""Excel workbooks. An overfull cell goes on in further columns, and a sheet in further sheets."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -38,31 +38,33 @@ def _pieces(value: Any) -> list[Any]:
 def write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
     """Rows wait in a file, since the headings depend on the longest cells and are written first."""
     # Beside the workbook: confidential text stays on the disk that the user chose.
-    with TemporaryDirectory(prefix=".", dir=path.parent) as folder:
-        with Path(folder, "rows").open("w+", encoding="utf-8") as waiting:
-            count, names = 0, list(headings)
-            continued: dict[tuple[int, int], int] = {}
-            for row in rows:
-                cells = []
-                for column, value in enumerate(row):
-                    if value is None or value == "":
-                        continue
-                    first, *rest = _pieces(value)
-                    cells.append((column, first))
-                    for number, piece in enumerate(rest, 2):
-                        if (column, number) not in continued:
-                            continued[column, number] = len(names)
-                            names.append(f"{headings[column]} (continued {number})")
-                        cells.append((continued[column, number], piece))
-                waiting.write(f"{json.dumps(cells)}\n")
-                count += 1
-            if len(names) > _COLUMN_LIMIT:
-                raise TartuiError(
-                    f"a workbook holds {_COLUMN_LIMIT:,} columns, and these records need "
-                    f"{len(names):,}. Export to .csv or .jsonl"
-                )
-            waiting.seek(0)
-            _write_sheets(path, folder, names, map(json.loads, waiting), count)
+    with (
+        TemporaryDirectory(prefix=".", dir=path.parent) as folder,
+        Path(folder, "rows").open("w+", encoding="utf-8") as waiting,
+    ):
+        count, names = 0, list(headings)
+        continued: dict[tuple[int, int], int] = {}
+        for row in rows:
+            cells = []
+            for column, value in enumerate(row):
+                if value is None or value == "":
+                    continue
+                first, *rest = _pieces(value)
+                cells.append((column, first))
+                for number, piece in enumerate(rest, 2):
+                    if (column, number) not in continued:
+                        continued[column, number] = len(names)
+                        names.append(f"{headings[column]} (continued {number})")
+                    cells.append((continued[column, number], piece))
+            waiting.write(f"{json.dumps(cells)}\n")
+            count += 1
+        if len(names) > _COLUMN_LIMIT:
+            raise TartuiError(
+                f"a workbook holds {_COLUMN_LIMIT:,} columns, and these records need "
+                f"{len(names):,}. Export to .csv or .jsonl"
+            )
+        waiting.seek(0)
+        _write_sheets(path, folder, names, map(json.loads, waiting), count)
     return count
 
 

@@ -93,7 +93,7 @@ class DuplicatesScreen(ProjectScreen):
 
         def report(done: int, total: int) -> None:
             message = Text(f"Looking for duplicates… {done / total:.0%}")
-            self.app.call_later(lambda: self.is_current and self._copies.show([message], {}))
+            self.call_later(self._copies.show, [message], {})
 
         def finish(_: None) -> None:
             shell.review.reload()
@@ -233,7 +233,9 @@ class DuplicatesScreen(ProjectScreen):
 
     def action_decide(self, word: str) -> None:
         if rows := self.rows:
-            self.review.decide_many(dict.fromkeys(rows if self._pairs else rows[:1], Decision(word)))
+            self.review.decide_many(
+                dict.fromkeys(rows if self._pairs else rows[:1], Decision(word))
+            )
             self._undos.append((self._view, self.list.cursor, self.review.undo))
             self.shell.review_changed()
             self._show()
