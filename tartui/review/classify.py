@@ -1,0 +1,158 @@
+"""The model decides the documents that nobody has read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from tartui.arrays import Floats, Ints, Mask
+from tartui.documents import Decision, Origin
+from tartui.errors import TartuiError
+from tartui.rankers.base import Evidence
+from tartui.rankers.pages import Layout, layout
+from tartui.review.live import Review
+from tartui.review.loop import Loop
+from tartui.store.ledger import Entry, append_entries
+
+_FOLDS = 5
+_CUTS = 25
+_RECALL_WEIGHT = 2.0  # β of the F-measure: a miss is worse than a false alarm
+_BESIDE = 0.7  # of the cut, for a page beside an accepted one
+_LONGEST_RUN = 4
+_TOWARDS_BEST = 0.5  # the cut rises this far towards the best score in each file
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    hits: int
+    misses: int
+    false_alarms: int
+    correct_rejections: int
+
+    @classmethod
+    def of(cls, accepted: Mask, truth: Mask) -> "Outcomes":
+        cells = np.bincount(2 * ~truth + ~accepted, minlength=4)
+        return cls(*cells.tolist())
+
+    def f_measure(self, beta: float = 1.0) -> float:
+        weighted = (1 + beta**2) * self.hits
+        return weighted / max(weighted + beta**2 * self.misses + self.false_alarms, 1)
+
+
+@dataclass(frozen=True)
+class Classification:
+    """`check` is how it did on the files with finds, each classified without its own labels."""
+
+    relevant: Ints
+    irrelevant: Ints
+    unreadable: Ints
+    check: Outcomes | None
+
+
+def accepted_by(loop: Loop, evidence: Evidence) -> tuple[Mask, Outcomes | None]:
+    """Which documents the model takes for relevant.
+
+    The ranker's own boundary decides, unless pages have been found in two files or more. Then
+    the cut is the one that would have done best on those files, had they been new.
+    """
+    ranking = loop.rank(evidence)
+    if not (ranking.trained and evidence.relevant.any()):
+        raise TartuiError("the model has nothing to go by yet. Label a relevant document first")
+    accepted, pages = ranking.scores > 0, layout(loop.features)
+    found = np.zeros(len(accepted), bool)
+    found[evidence.rows[evidence.relevant]] = True
+    if pages is None or len(files := np.unique(pages.files[found & pages.is_page])) < 2:
+        return accepted, None
+
+    held_out = np.zeros(len(found))
+    for fold in range(min(_FOLDS, len(files))):
+        inside = np.isin(pages.files, files[fold::_FOLDS])
+        rest = _without(evidence, inside)
+        held_out[inside] = _in_units_of_a_find(loop.rank(rest).scores, rest)[inside]
+    tried, nothing = np.isin(pages.files, files), np.zeros(len(found), bool)
+    of_finds = held_out[found & tried]
+    checks = {
+        cut: Outcomes.of(_pages_above(pages, held_out, cut, nothing)[tried], found[tried])
+        for cut in np.linspace(of_finds.min(), of_finds.max(), _CUTS) - 1e-6
+    }
+    cut = max(checks, key=lambda cut: checks[cut].f_measure(_RECALL_WEIGHT))
+    scores = _in_units_of_a_find(ranking.scores, evidence)
+    scores[evidence.rows] = -np.inf
+    return np.where(pages.is_page, _pages_above(pages, scores, cut, found), accepted), checks[cut]
+
+
+def _without(evidence: Evidence, hidden: Mask) -> Evidence:
+    kept = ~hidden[evidence.rows]
+    return replace(
+        evidence,
+        rows=evidence.rows[kept],
+        relevant=evidence.relevant[kept],
+        batches=evidence.batches[kept],
+        unlabelled=np.union1d(evidence.unlabelled, evidence.rows[~kept]),
+    )
+
+
+def _in_units_of_a_find(scores: Floats, evidence: Evidence) -> Floats:
+    """0 for the median document and 1 for the mean find, so that several fits compare."""
+    above = scores - np.median(scores)
+    return np.asarray(above / max(above[evidence.rows[evidence.relevant]].mean(), 1e-9), float)
+
+
+def _pages_above(pages: Layout, scores: Floats, cut: float, found: Mask) -> Mask:
+    """Each file's best pages, and the runs that continue from them or from finds."""
+    joined = pages.files[1:] == pages.files[:-1]
+    best = np.maximum.reduceat(scores, np.flatnonzero(np.append(True, ~joined)))[pages.files]
+    scores = scores - _TOWARDS_BEST * np.maximum(best - cut, 0)
+    accepted, nearly = found | (scores > cut), scores > _BESIDE * cut
+    for _ in range(_LONGEST_RUN):
+        beside = np.append(False, accepted[:-1] & joined) | np.append(accepted[1:] & joined, False)
+        accepted |= beside & nearly
+    return accepted
+
+
+def classifying(review: Review) -> Callable[[], Classification]:
+    """Work for any thread. Documents without text are left to a person's eye."""
+    review.sync()
+    evidence = review.tally.evidence(review.topic.criteria, review.topic.keywords)
+    loop = Loop(review.features, review.strategy, partial(review.project.column, size=review.size))
+    unreadable = np.intersect1d(evidence.unlabelled, review.project.unreadable(review.size))
+
+    def work() -> Classification:
+        accepted, check = accepted_by(loop, evidence)
+        rows = np.setdiff1d(evidence.unlabelled, unreadable)
+        yes = accepted[rows]
+        return Classification(rows[yes], rows[~yes], unreadable.astype(np.intp), check)
+
+    return work
+
+
+def record(review: Review, classification: Classification) -> None:
+    """Store it as one action, in place of the machine's earlier decisions."""
+    decisions = dict.fromkeys(classification.irrelevant.tolist(), Decision.IRRELEVANT)
+    decisions |= dict.fromkeys(classification.relevant.tolist(), Decision.RELEVANT)
+    _store(review, dict(decisions))
+
+
+def classify_rest(review: Review) -> Classification:
+    classification = classifying(review)()
+    record(review, classification)
+    return classification
+
+
+def withdraw(review: Review) -> int:
+    """Take back every machine decision; returns how many there were."""
+    review.sync()
+    return _store(review, dict.fromkeys(review.ledger.machine_rows()))
+
+
+def _store(review: Review, decisions: dict[int, Decision | None]) -> int:
+    ledger, ranker = review.ledger, review.strategy.ranker
+    entries = [
+        Entry(row, review.reviewer, decision, Origin.MACHINE, ranker=ranker)
+        for row, decision in decisions.items()
+        if ledger.machine_decision(row) is not decision
+    ]
+    append_entries(review.project.database, review.topic.id, entries, one_action=True)
+    review.sync()
+    return len(entries)
