@@ -90,8 +90,9 @@ def estimate_unfound(trail: Trail, constants: Constants = FITTED) -> Unfound | N
     finds = summarise(trail, np.array([trail.read]))
 
     def exceeded_with(chance: float) -> int:
+        counts = range(1, unread + 1)
         return bisect_left(
-            range(unread), True, key=lambda n: chance_of_at_least(n + 1, finds, constants) <= chance
+            counts, -chance, key=lambda n: -chance_of_at_least(n, finds, constants)[0]
         )
 
     return Unfound(exceeded_with(0.5), exceeded_with(0.95), exceeded_with(0.05))
