@@ -1,5 +1,7 @@
 """Names for the array types that cross module borders."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,3 +21,9 @@ def best_first(scores: Floats, count: int) -> Ints:
     if count < len(scores):
         candidates = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
     return candidates[np.argsort(-scores[candidates], kind="stable")[:count]]
+
+
+def spans(starts: Ints, size: int) -> Iterator[tuple[int, int]]:
+    """Runs of rows with about `size` items each, where row i's items begin at `starts[i]`."""
+    cuts = np.searchsorted(starts, np.arange(starts[0] + size, starts[-1], size))
+    return pairwise(sorted({0, *cuts.tolist(), len(starts) - 1}))

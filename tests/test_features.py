@@ -2,8 +2,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import write_csv
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from tartui.features import matrices
@@ -18,11 +20,12 @@ def features_of(*texts):
     return Features(lambda: tokenise(("", text) for text in texts), [0] * len(texts))
 
 
-TEXT = st.text("aB é-肺癌がд1’,", max_size=20)
+TEXT = st.lists(st.sampled_from([*"aB é-肺癌がд1’,\0", "longword"]), max_size=20).map("".join)
 
 
 @given(st.lists(st.tuples(TEXT, TEXT), max_size=4))
 def test_the_fast_tokeniser_agrees_with_the_plain_one(documents):
+    documents *= 60  # past the first block, known chunks come from the table
     corpus = stemmed(tokenise(documents))
     for number, part in enumerate(part for document in documents for part in document):
         tokens = corpus.tokens[corpus.bounds[number] : corpus.bounds[number + 1]]
@@ -87,8 +90,9 @@ def trained(review):
 
 def test_reopening_builds_no_features(review, reviews, monkeypatch):
     scores = trained(review)
-    monkeypatch.setattr("tartui.review.live.tokenise", None)
-    monkeypatch.setattr("tartui.features.collection.matrices", None)
+    monkeypatch.setattr("tartui.review.materials.tokenise", None)
+    for builder in ("matrices", "blended", "topics_of"):
+        monkeypatch.setattr(f"tartui.features.collection.{builder}", None)
     assert trained(reviews()) == pytest.approx(scores)
 
 
@@ -105,3 +109,49 @@ def test_added_documents_make_the_cache_stale(review, reviews):
     trained(review)
     Path("more.csv").write_text("title\nOne more\n")
     assert len(trained(reviews("more.csv"))) == 161
+
+
+def test_a_large_collections_features_are_extended(review, reviews, monkeypatch, screening):
+    monkeypatch.setattr("tartui.features.collection.EXTENDED_FROM", 100)
+    trained(review)
+    twin = screening.documents[0]
+    write_csv("more.csv", [("title", "text"), ("Zebras", twin.text), ("Zebras graze", "")])
+    grown = reviews("more.csv")
+    fresh = stemmed(tokenise(grown.project.texts(162)))
+    monkeypatch.setattr("tartui.review.materials.tokenise", None)
+    assert np.argsort(-trained(grown))[:2].tolist() in ([0, 160], [160, 0])
+    features = grown.features
+    assert (features.stems.terms, *features.stems.tokens) == (fresh.terms, *fresh.tokens)
+    assert (features.blend.matrix[:160].data == review.features.blend.matrix.data).all()
+    assert features.neighbours[160].argmax() == 0
+    assert features.neighbours[161].argmax() == 160  # by a word that the cache did not know
+    assert features.topics[160] @ features.topics[0] > 0.9
+
+
+def test_the_blend_is_a_sum_of_two_cosines(screening):
+    stems = screening.features.stems
+    pairs = matrices.pair_counts(stems, matrices.repeated_pairs(stems))
+    text = matrices.tfidf(sparse.hstack([matrices.term_counts(stems), pairs], format="csr"))
+    title = matrices.tfidf(matrices.term_counts(stems, stems.title_mask()))
+    blend, expected = screening.features.blend.matrix, 0.68 * text @ text.T + 0.28 * title @ title.T
+    assert (blend @ blend.T).toarray() == pytest.approx(expected.toarray(), abs=1e-5)
+
+
+def test_the_size_of_the_blocks_changes_nothing(screening, monkeypatch):
+    whole = screening.features
+    expected = [whole.blend.matrix, whole.neighbours, whole.stem_counts]
+    for name in ("corpus._BLOCK_TOKENS", "matrices._BLOCK", "blend._BLOCK", "latent._BLOCK"):
+        monkeypatch.setattr(f"tartui.features.{name}", 500)
+    cut = Features(lambda: whole.words, whole.pages)
+    for one, other in zip(
+        [cut.blend.matrix, cut.neighbours, cut.stem_counts], expected, strict=True
+    ):
+        assert abs(one - other).max() < 1e-6
+
+
+@given(st.lists(st.lists(st.integers(0, 3), min_size=6, max_size=6), min_size=1, max_size=5))
+def test_the_strongest_in_each_row_are_kept(rows):
+    dense = np.array(rows, np.float32)
+    places = np.argsort(np.argsort(-dense, kind="stable"))
+    kept = matrices.strongest_in_rows(sparse.csr_matrix(dense), 2)
+    assert kept.toarray().tolist() == (dense * (places < 2)).tolist()

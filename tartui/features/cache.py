@@ -1,7 +1,11 @@
 """Derived arrays on disk. Whatever is missing, stale or damaged simply reads as absent."""
 
+import json
 import os
+import threading
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -9,51 +13,98 @@ import numpy as np
 import Stemmer
 from scipy import sparse
 
+from tartui.features.blend import Blend
 from tartui.features.corpus import Corpus
+from tartui.features.latent import Topics
 
-VERSION = 1  # raise it when any cached array would come out differently
+VERSION = 2  # raise it when any cached array would come out differently
+_BUNDLES: dict[str, Any] = {kind.__name__: kind for kind in (Corpus, Blend, Topics)}
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A value for the first `size` documents, last built afresh when there were `built_for`."""
+
+    value: Any
+    size: int
+    built_for: int
 
 
 class Cache:
-    """Holds arrays, sparse matrices and corpora as .npz files, whose checksums reveal damage."""
+    """A file a value: a line of JSON, then arrays in NumPy's format, without pickle."""
 
-    def __init__(self, folder: Path, documents_key: str) -> None:
+    def __init__(self, folder: Path, identity: Callable[[int], str]) -> None:
+        """`identity` gives a key for that many of the first documents."""
         self._folder = folder
-        self._key = f"{VERSION}/{Stemmer.version()}/{documents_key}"
+        self._identity = identity
 
-    def load(self, name: str) -> Any:
-        # NumPy and zipfile raise many unrelated errors on a damaged file.
-        with suppress(Exception), (self._folder / f"{name}.npz").open("rb") as file:
-            stored = np.load(file, allow_pickle=False)
-            if stored["key"] == self._key:
-                return _unpack(stored)
+    def _key(self, size: int) -> str:
+        return f"{VERSION}/{Stemmer.version()}/{self._identity(size)}"
+
+    def load(self, name: str, usable: Callable[[int, int], bool]) -> Stored | None:
+        """`usable` is asked about the stored `size` and `built_for` before the arrays are read."""
+        # JSON and NumPy raise many unrelated errors on a damaged file.
+        with suppress(Exception), (self._folder / f"{name}.arrays").open("rb") as file:
+            head = json.loads(file.readline(10_000))
+            if usable(head["size"], head["built_for"]) and head["key"] == self._key(head["size"]):
+                arrays = [np.load(file, allow_pickle=False) for _ in head["checks"]]
+                if list(map(_checksum, arrays)) == head["checks"]:
+                    return Stored(_unpack(head["kind"], arrays), head["size"], head["built_for"])
         return None
 
-    def save(self, name: str, value: Any) -> None:
-        draft = self._folder / f"{name}.{os.getpid()}.draft.npz"
+    def save(self, name: str, stored: Stored) -> None:
+        draft = self._folder / f"{name}.{os.getpid()}.{threading.get_ident()}.draft"
+        arrays: list[Any] = []
+        head = {
+            "key": self._key(stored.size),
+            "size": stored.size,
+            "built_for": stored.built_for,
+            "kind": _pack(stored.value, arrays),
+            "checks": list(map(_checksum, arrays)),
+        }
         try:
             self._folder.mkdir(0o700, exist_ok=True)  # the text can be read back from it
-            np.savez(draft, allow_pickle=False, key=self._key, **_pack(value))
-            draft.replace(self._folder / f"{name}.npz")
+            for unused in [*self._folder.glob("*.npz"), *self._folder.glob(f"{name}.*.draft")]:
+                unused.unlink()
+            with draft.open("wb") as file:
+                file.write(f"{json.dumps(head)}\n".encode())
+                for part in arrays:
+                    np.save(file, part, allow_pickle=False)
+            draft.replace(self._folder / f"{name}.arrays")
         except OSError:  # a full or read-only disk only costs a rebuild next time
             with suppress(OSError):
                 draft.unlink()
 
 
-def _pack(value: Any) -> dict[str, Any]:
-    if isinstance(value, Corpus):
-        terms = np.frombuffer("".join(f"{term}\n" for term in value.terms).encode(), np.uint8)
-        return {"tokens": value.tokens, "bounds": value.bounds, "terms": terms}
+def _checksum(part: Any) -> str:
+    """A sum of 64-bit words: it reveals damage at the speed of memory, unlike a CRC."""
+    content = part.ravel("K").view(np.uint8)
+    whole = len(content) // 8 * 8
+    total = content[:whole].view(np.uint64).sum()
+    return f"{part.dtype.str} {part.shape} {total} {content[whole:].tobytes().hex()}"
+
+
+def _pack(value: Any, arrays: list[Any]) -> Any:
+    """Append the value's arrays; returns what `_unpack` needs to know about them."""
+    if (name := type(value).__name__) in _BUNDLES:
+        return [name, *(_pack(getattr(value, field.name), arrays) for field in fields(value))]
+    if isinstance(value, list):
+        arrays.append(np.frombuffer("\n".join([*value, ""]).encode(), np.uint8))
+        return ["lines"]
     if sparse.issparse(value):
-        return {part: getattr(value, part) for part in ("data", "indices", "indptr", "shape")}
-    return {"array": value}
+        arrays += [value.data, value.indices, value.indptr, np.array(value.shape)]
+        return ["sparse"]
+    arrays.append(value)
+    return ["array"]
 
 
-def _unpack(stored: Any) -> Any:
-    if "tokens" in stored:
-        terms = stored["terms"].tobytes().decode().split("\n")[:-1]
-        return Corpus(stored["tokens"], stored["bounds"], terms)
-    if "indptr" in stored:
-        parts = (stored["data"], stored["indices"], stored["indptr"])
-        return sparse.csr_matrix(parts, tuple(stored["shape"]))
-    return stored["array"]
+def _unpack(kind: list[Any], arrays: list[Any]) -> Any:
+    match kind:
+        case ["array"]:
+            return arrays.pop(0)
+        case ["lines"]:
+            return arrays.pop(0).tobytes().decode().split("\n")[:-1]
+        case ["sparse"]:
+            *parts, shape = (arrays.pop(0) for _ in range(4))
+            return sparse.csr_matrix(tuple(parts), tuple(shape))
+    return _BUNDLES[kind[0]](*(_unpack(part, arrays) for part in kind[1:]))

@@ -1,60 +1,94 @@
 """A collection's matrices, each built on first use and at most once."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from scipy import sparse
 
 from tartui.arrays import Floats, Ints, Sparse
 from tartui.features import matrices
-from tartui.features.cache import Cache
-from tartui.features.corpus import Corpus, stemmed
-from tartui.features.latent import nearest_neighbours, topic_basis, unit_vectors
+from tartui.features.blend import Blend, blended
+from tartui.features.cache import Cache, Stored
+from tartui.features.corpus import Corpus, stemmed, tokenise
+from tartui.features.latent import Topics, nearest_neighbours, topics_of
 
 T = TypeVar("T")
+Texts = Callable[[int], Iterable[tuple[str, str]]]
 
 TOPICS = 50
 NEIGHBOURS = 10
-_TEXT_SHARE, _TITLE_SHARE = 0.68, 0.28
+EXTENDED_FROM = 10_000  # documents; fewer are as quickly built afresh
+_GROWTH = 1.25  # past this factor, the pairs, weights and topics are chosen anew
 
 
 class Features:
-    """A sparse matrix's first columns are the terms of `words` or of `stems`, in order."""
+    """The columns of a matrix of counts are the terms of `words` or of `stems`, in order."""
 
     def __init__(
-        self, corpus: Callable[[], Corpus], pages: Sequence[int] | Ints, cache: Cache | None = None
+        self,
+        corpus: Callable[[], Corpus],
+        pages: Sequence[int] | Ints,
+        cache: Cache | None = None,
+        texts: Texts | None = None,
     ) -> None:
-        """`pages` has each document's page number, or 0; a file's pages are consecutive rows."""
+        """`pages` has each document's page number, or 0; a file's pages are consecutive rows.
+
+        `texts` gives the titles and texts from a row on. With it, what was cached before
+        documents were added is extended.
+        """
         self.pages: Ints = np.asarray(pages)
+        self.texts = texts
+        self.hurried = False  # whether a ranker should do without what takes long to build
         self._tokenise = corpus
         self._cache = cache
         self._built: dict[str, Any] = {}
-        self._lock = threading.RLock()
+        self._locks: dict[str, threading.Lock] = {}
 
     def __len__(self) -> int:
         return len(self.pages)
 
-    def derived(self, name: str, build: Callable[[], T], on_disk: bool = True) -> T:
-        """The value kept under this name; `on_disk=False` is for what is as quick to rebuild."""
+    def derived(
+        self,
+        name: str,
+        build: Callable[[], T],
+        on_disk: bool = True,
+        extend: Callable[[T], T] | None = None,
+    ) -> T:
+        """The value kept under this name; `on_disk=False` is for what is as quick to rebuild.
+
+        `extend` completes a value that covers the first documents only.
+        """
         if name not in self._built:
-            with self._lock:
-                cache = self._cache if on_disk else None
-                value = self._built.get(name)
-                if value is None and cache:
-                    value = cache.load(name)
-                if value is None:
-                    value = build()
-                    if cache:
-                        cache.save(name, value)
-                self._built[name] = value
+            with self._locks.setdefault(name, threading.Lock()):
+                if name not in self._built:
+                    self._built[name] = self._obtain(name, build, extend) if on_disk else build()
         return cast(T, self._built[name])
+
+    def _obtain(self, name: str, build: Callable[[], T], extend: Callable[[T], T] | None) -> T:
+        size = len(self)
+
+        def usable(covered: int, built_for: int) -> bool:
+            grown = EXTENDED_FROM <= covered < size <= _GROWTH * built_for
+            return covered == size or (grown and bool(extend and self.texts))
+
+        stored = self._cache and self._cache.load(name, usable)
+        if stored and stored.size == size:
+            return cast(T, stored.value)
+        value = extend(stored.value) if stored and extend else build()
+        if self._cache:
+            self._cache.save(name, Stored(value, size, stored.built_for if stored else size))
+        return value
+
+    def _added_since(self, earlier: Corpus) -> Corpus:
+        return tokenise(self.texts(len(earlier)) if self.texts else ())
 
     @property
     def words(self) -> Corpus:
         """Whole words, stop words too: what the papers' rankers learn from."""
-        return self.derived("words", self._tokenise)
+        return self.derived(
+            "words", self._tokenise, extend=lambda old: old.followed_by(self._added_since(old))
+        )
 
     @property
     def word_counts(self) -> Sparse:
@@ -74,7 +108,15 @@ class Features:
 
     @property
     def stems(self) -> Corpus:
-        return self.derived("stems", lambda: stemmed(self.words))
+        def build() -> Corpus:
+            stems = stemmed(self.words)
+            if self._cache:
+                self._built.pop("words", None)  # a gigabyte at a million; few rankers need it
+            return stems
+
+        return self.derived(
+            "stems", build, extend=lambda old: old.followed_by(stemmed(self._added_since(old)))
+        )
 
     @property
     def stem_counts(self) -> Sparse:
@@ -85,38 +127,32 @@ class Features:
         return self.derived("pairs", lambda: matrices.repeated_pairs(self.stems))
 
     @property
-    def blend(self) -> Sparse:
-        """Stems and their pairs beside the title's stems: its dot product is a sum of cosines."""
-        return self.derived("blend", self._blend)
-
-    def _blend(self) -> Sparse:
-        corpus = self.stems
-        text = sparse.hstack(
-            [self.stem_counts, matrices.pair_counts(corpus, self.pairs)], format="csr"
+    def blend(self) -> Blend:
+        return self.derived(
+            "blend", lambda: blended(self.stems), extend=lambda old: blended(self.stems, old)
         )
-        title = matrices.term_counts(corpus, corpus.title_mask())
-        parts = []
-        for counts, share in ((text, _TEXT_SHARE), (title, _TITLE_SHARE)):
-            parts.append(matrices.tfidf(counts))
-            parts[-1].data *= share**0.5
-        return sparse.hstack(parts, format="csr")
 
     @property
     def topics(self) -> Floats:
         """Each document's direction among the latent topics."""
 
-        def build() -> Floats:
-            weights = matrices.tfidf(self.stem_counts)
-            return unit_vectors(weights @ topic_basis(weights, TOPICS))
+        def build(earlier: Topics | None = None) -> Topics:
+            blend = self.blend
+            stems = np.arange(blend.matrix.shape[1])[blend.stem_columns]
+            return topics_of(blend.matrix, stems, TOPICS, earlier)
 
-        return self.derived("topics", build)
+        return self.derived("topics", build, extend=build).vectors
 
     @property
     def neighbours(self) -> Sparse:
         """Each row averages over that document's nearest neighbours, by similarity."""
 
-        def build() -> Sparse:
-            text = self.blend[:, : -self.stem_counts.shape[1]]
-            return matrices.averaging(nearest_neighbours(text, NEIGHBOURS))
+        def build(first: int = 0) -> Sparse:
+            blend = self.blend
+            nearest = nearest_neighbours(blend.matrix, NEIGHBOURS, blend.linking, first)
+            return matrices.averaging(nearest)
 
-        return self.derived("neighbours", build)
+        def extend(old: Sparse) -> Sparse:
+            return matrices.stacked([old, build(old.shape[0])], len(self))
+
+        return self.derived("neighbours", build, extend=extend)

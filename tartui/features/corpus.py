@@ -2,22 +2,20 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count, islice
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tartui.arrays import Ints
+from tartui.arrays import Ints, spans
+from tartui.features.chunks import Chunks
 from tartui.features.words import term_of, words_in
 
-# Lower-cases ASCII and blanks its punctuation; the bytes of other characters pass through.
-_ASCII_FOLD = bytes(
-    byte if byte > 127 else ord(chr(byte).lower()) if chr(byte).isalnum() else 32
-    for byte in range(256)
-)
+_BLOCK_PARTS = 200
+_BLOCK_TOKENS = 200_000  # keeps the temporary arrays in the CPU's cache
 
 
 @dataclass
@@ -43,9 +41,23 @@ class Corpus:
         return Corpus(tokens[tokens >= 0], bounds, self.terms)
 
     def subset(self, rows: Ints) -> "Corpus":
-        spans = [self.tokens[self.bounds[2 * row] : self.bounds[2 * row + 2]] for row in rows]
+        pieces = [self.tokens[self.bounds[2 * row] : self.bounds[2 * row + 2]] for row in rows]
         lengths = np.diff(self.bounds).reshape(-1, 2)[rows]
-        return Corpus(np.concatenate(spans), np.concatenate(([0], np.cumsum(lengths))), self.terms)
+        return Corpus(np.concatenate(pieces), np.append(0, np.cumsum(lengths)), self.terms)
+
+    def blocks(self, first: int = 0) -> Iterator["Corpus"]:
+        """The documents from `first` on, a few at a time."""
+        for start, end in spans(self.bounds[2 * first :: 2], _BLOCK_TOKENS):
+            bounds = self.bounds[2 * (first + start) : 2 * (first + end) + 1]
+            yield Corpus(self.tokens[bounds[0] : bounds[-1]], bounds - bounds[0], self.terms)
+
+    def followed_by(self, other: "Corpus") -> "Corpus":
+        """Both sets of documents. The terms keep their ids, and new ones come last."""
+        ids = dict(zip(self.terms, count()))
+        renumbered = np.array([ids.setdefault(term, len(ids)) for term in other.terms], np.int32)
+        tokens = np.concatenate([self.tokens, renumbered[other.tokens]])
+        bounds = np.concatenate([self.bounds, other.bounds[1:] + len(self.tokens)])
+        return Corpus(tokens, bounds, list(ids))
 
     def title_mask(self) -> np.ndarray:
         """For each token, whether it stands in a title."""
@@ -55,19 +67,19 @@ class Corpus:
 def tokenise(documents: Iterable[tuple[str, str]]) -> Corpus:
     """(title, text) pairs as lower-case words.
 
-    The text is only cut at ASCII punctuation, in C. Unicode word breaks then run once for each
+    The text is only cut at ASCII punctuation. Unicode word breaks then run once for each
     distinct chunk, and NumPy puts the resulting words in its places.
     """
-    chunk_ids: defaultdict[bytes, int] = defaultdict(count().__next__)
-    stream, ends = array("i"), [0]
-    for document in documents:
-        for part in document:
-            chunks = part.encode(errors="replace").translate(_ASCII_FOLD).split()
-            stream.fromlist(list(map(chunk_ids.__getitem__, chunks)))
-            ends.append(len(stream))
-
-    distinct = (chunk.decode() for chunk in chunk_ids)
-    return _rewritten(stream, ends, ([c] if c.isascii() else words_in(c) for c in distinct))
+    chunks = Chunks()
+    stream, ends = array("i"), [np.zeros(1, np.int64)]
+    parts = chain.from_iterable(documents)
+    while block := list(islice(parts, _BLOCK_PARTS)):
+        ids, bounds = chunks.cut(block)
+        ends.append(bounds + len(stream))
+        stream.frombytes(ids.tobytes())
+    distinct = (chunk.decode() for chunk in chunks.ids)
+    words = ([chunk] if chunk.isascii() else words_in(chunk) for chunk in distinct)
+    return _rewritten(stream, np.concatenate(ends), words)
 
 
 def stemmed(words: Corpus) -> Corpus:
@@ -83,9 +95,15 @@ def _rewritten(tokens: ArrayLike, bounds: ArrayLike, replacements: Iterable[list
         ids = [term_ids[term] for term in terms if term]
         expansions.fromlist(ids)
         sizes.append(len(ids))
-    counts, places = np.asarray(sizes), np.asarray(tokens)
-    lengths = counts[places]
-    offsets = np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
-    picks = np.repeat((np.cumsum(counts) - counts)[places] - offsets[:-1], lengths)
-    picks += np.arange(len(picks))
-    return Corpus(np.asarray(expansions)[picks], offsets[np.asarray(bounds)], list(term_ids))
+    counts, targets = np.asarray(sizes), np.asarray(expansions)
+    firsts = np.cumsum(counts, dtype=np.int32) - counts
+    stream, ends = array("i"), [np.zeros(1, np.int64)]
+    for block in Corpus(np.asarray(tokens), np.asarray(bounds), []).blocks():
+        lengths = counts.take(block.tokens)
+        offsets = np.zeros(len(lengths) + 1, np.int32)
+        np.cumsum(lengths, out=offsets[1:])
+        picks = np.repeat(firsts.take(block.tokens) - offsets[:-1], lengths)
+        picks += np.arange(len(picks), dtype=np.int32)
+        ends.append(offsets[block.bounds[1:]].astype(np.int64) + len(stream))
+        stream.frombytes(targets.take(picks).tobytes())
+    return Corpus(np.asarray(stream), np.concatenate(ends), list(term_ids))

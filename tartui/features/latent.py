@@ -1,15 +1,27 @@
 """What the unlabelled documents teach: latent topics and nearest neighbours."""
 
-import numpy as np
-from scipy import sparse
+from dataclasses import dataclass
 
-from tartui.arrays import Floats, Sparse
-from tartui.features.matrices import document_frequency, strongest_in_rows, with_values
+import numpy as np
+
+from tartui.arrays import Floats, Ints, Sparse, spans
+from tartui.features import matrices
+from tartui.features.matrices import row_span, stacked, strongest_in_rows, with_values
 
 _TOPIC_SAMPLE = 20_000
 _PROBE_TERMS = 40
-_PROBE_POSTINGS = 200
-_BLOCK = 1_000
+_PROBE_POSTINGS = 50
+_BLOCK = 200_000  # values at a time
+_PROBE_ROWS = 200
+
+
+@dataclass
+class Topics:
+    """Each document's direction, and the `basis` that gives it from the `columns` of a row."""
+
+    vectors: Floats
+    columns: Ints
+    basis: Floats
 
 
 def unit_vectors(vectors: Floats) -> Floats:
@@ -41,23 +53,50 @@ def _orthonormal(vectors: Floats) -> Floats:
     return np.asarray(precise @ (rotation[:, solid] / np.sqrt(strengths[solid])), np.float32)
 
 
-def nearest_neighbours(weights: Sparse, count: int) -> Sparse:
+def topics_of(rows: Sparse, columns: Ints, count: int, earlier: Topics | None = None) -> Topics:
+    """Topics among these columns. The basis and vectors of `earlier` stay as they are."""
+    if earlier:
+        first, columns, basis = len(earlier.vectors), earlier.columns, earlier.basis
+    else:
+        sample = rows[:: -(-rows.shape[0] // _TOPIC_SAMPLE)][:, columns]
+        first, used = 0, np.flatnonzero(matrices.document_frequency(sample) > 1)
+        columns, basis = columns[used], topic_basis(matrices.unit_rows(sample[:, used]), count)
+    vectors = np.empty((rows.shape[0], count), np.float32)
+    if earlier:
+        vectors[:first] = earlier.vectors
+    for start, end in spans(rows.indptr[first:], 50 * _BLOCK):
+        block = row_span(rows, first + start, first + end)
+        vectors[first + start : first + end] = unit_vectors(block[:, columns] @ basis)
+    return Topics(vectors, columns, basis)
+
+
+def nearest_neighbours(
+    weights: Sparse, count: int, usable: Floats | None = None, first: int = 0
+) -> Sparse:
     """Each document's `count` most similar others, with the similarity, in linear time.
 
     A document is compared through its strongest terms only, with the documents in which those
-    terms are strongest. The similarities are thus lower bounds on the cosines.
+    terms are strongest. The similarities are thus lower bounds on the cosines. `usable` is 1 for
+    each column that may serve, and the rows before `first` are left out of the result.
     """
-    shared = document_frequency(weights) > 1
-    probes = strongest_in_rows(
-        with_values(weights, weights.data * shared[weights.indices]), _PROBE_TERMS
+    if usable is None:
+        usable = (matrices.document_frequency(weights) > 1).astype(np.float32)
+    size, width = weights.shape
+    blocks = (
+        row_span(weights, first + a, first + b) for a, b in spans(weights.indptr[first:], _BLOCK)
     )
-    postings = strongest_in_rows(weights.T.tocsr(), _PROBE_POSTINGS)
-    blocks = []
-    for start in range(0, weights.shape[0], _BLOCK):
-        block = probes[start : start + _BLOCK] @ postings
-        rows = np.repeat(np.arange(start, start + block.shape[0]), np.diff(block.indptr))
-        block.data[block.indices == rows] = 0
-        nearest = strongest_in_rows(block, count)
-        nearest.eliminate_zeros()
-        blocks.append(nearest)
-    return sparse.vstack(blocks, format="csr")
+    usable_parts = (with_values(b, b.data * usable.take(b.indices)) for b in blocks)
+    probes = stacked((strongest_in_rows(part, _PROBE_TERMS) for part in usable_parts), width)
+    probes.eliminate_zeros()
+    probed = np.flatnonzero(matrices.document_frequency(probes))
+    postings = strongest_in_rows(weights[:, probed].T.tocsr(), _PROBE_POSTINGS)
+    probes = probes[:, probed]
+
+    def nearest(start: int) -> Sparse:
+        block = row_span(probes, start, start + _PROBE_ROWS) @ postings
+        block.data[block.indices == first + start + matrices.row_of_each(block.indptr)] = 0
+        return strongest_in_rows(block, count)
+
+    graph = stacked(map(nearest, range(0, size - first, _PROBE_ROWS)), size)
+    graph.eliminate_zeros()
+    return graph

@@ -1,21 +1,69 @@
 """Counting and weighting terms, as sparse matrices with a row for each document."""
 
+from array import array
+from collections.abc import Iterable
+
 import numpy as np
 from scipy import sparse
 
-from tartui.arrays import Floats, Ints, Mask, Sparse
+from tartui.arrays import Floats, Ints, Mask, Sparse, spans
 from tartui.features.corpus import Corpus
+
+_BLOCK = 200_000  # values at a time
+
+
+def row_of_each(starts: Ints) -> Ints:
+    """For each item, the row that it lies in."""
+    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+
+def _distinct(ordered: Ints) -> tuple[Ints, Ints]:
+    """The distinct values of a sorted array, and how often each occurs."""
+    opens = np.ones(len(ordered) + 1, bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=opens[1:-1])
+    places = np.flatnonzero(opens)
+    return ordered[places[:-1]], np.diff(places)
+
+
+def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
+    """How often each (row, column) occurs. One sort in NumPy beats SciPy's sort of each row."""
+    cells = rows << 32 | columns
+    cells.sort()
+    cells, counts = _distinct(cells)
+    starts = np.searchsorted(cells, np.arange(shape[0] + 1) << 32)
+    parts = (counts.astype(np.float32), cells.astype(np.int32), starts.astype(np.int32))
+    return sparse.csr_matrix(parts, (shape[0], max(shape[1], 1)))
+
+
+def stacked(blocks: Iterable[Sparse], width: int) -> Sparse:
+    """The blocks' rows in one matrix, without holding them twice."""
+    values, columns, starts = array("f"), array("i"), [np.zeros(1, np.int64)]
+    for block in blocks:
+        starts.append(block.indptr[1:].astype(np.int64) + len(values))
+        values.frombytes(block.data.astype(np.float32, copy=False).data.cast("B"))
+        columns.frombytes(block.indices.astype(np.int32, copy=False).data.cast("B"))
+    bounds = np.concatenate(starts)
+    parts = (np.asarray(values), np.asarray(columns), bounds)
+    return sparse.csr_matrix(parts, (len(bounds) - 1, max(width, 1)))
+
+
+def row_span(matrix: Sparse, start: int, end: int) -> Sparse:
+    """`matrix[start:end]`, without SciPy's check of every column."""
+    starts = matrix.indptr[start : end + 1]
+    span = slice(starts[0], starts[-1])
+    parts = (matrix.data[span], matrix.indices[span], starts - starts[0])
+    return sparse.csr_matrix(parts, (len(starts) - 1, matrix.shape[1]))
 
 
 def count_matrix(columns: Ints, starts: Ints, width: int, keep: Mask | None = None) -> Sparse:
     """Row i counts the values in `columns[starts[i]:starts[i+1]]`, of those marked in `keep`."""
-    if keep is not None:
-        starts = np.concatenate(([0], np.cumsum(keep)))[starts]
-        columns = columns[keep]
-    ones = np.ones(len(columns), np.float32)
-    matrix = sparse.csr_matrix((ones, columns.copy(), starts), (len(starts) - 1, max(width, 1)))
-    matrix.sum_duplicates()
-    return matrix
+
+    def block(first: int, end: int) -> Sparse:
+        span, rows = slice(starts[first], starts[end]), row_of_each(starts[first : end + 1])
+        kept = slice(None) if keep is None else keep[span]
+        return tally(rows[kept], columns[span][kept], (end - first, width))
+
+    return stacked((block(*span) for span in spans(starts, _BLOCK)), width)
 
 
 def term_counts(corpus: Corpus, keep: Mask | None = None) -> Sparse:
@@ -24,36 +72,58 @@ def term_counts(corpus: Corpus, keep: Mask | None = None) -> Sparse:
 
 def pair_codes(corpus: Corpus) -> tuple[Ints, Mask]:
     """A code for each token with its successor, and whether the two share a title or text."""
-    codes = corpus.tokens.astype(np.int64) * len(corpus.terms) + np.roll(corpus.tokens, -1)
+    codes = corpus.tokens.astype(np.int64) << 32 | np.roll(corpus.tokens, -1)
     adjacent = np.ones(len(codes), bool)
     adjacent[corpus.bounds[corpus.bounds > 0] - 1] = False
     return codes, adjacent
 
 
+def pair_terms(codes: Ints) -> tuple[Ints, Ints]:
+    """The ids of each pair's first and second term."""
+    return codes >> 32, codes & 0xFFFFFFFF
+
+
 def repeated_pairs(corpus: Corpus) -> Ints:
     """Sorted codes of the pairs that occur twice or more; a lone pair links no two documents."""
     codes, adjacent = pair_codes(corpus)
-    distinct, occurrences = np.unique(codes[adjacent], return_counts=True)
-    return distinct[occurrences > 1]
+    codes = codes[adjacent]
+    codes.sort()
+    return _distinct(codes[1:][codes[1:] == codes[:-1]])[0]
 
 
-def pair_counts(corpus: Corpus, pairs: Ints, among: Mask | bool = True) -> Sparse:
-    codes, keep = pair_codes(corpus)
-    keep &= among
+def pair_columns(corpus: Corpus, pairs: Ints) -> tuple[Ints, Mask]:
+    """For each token, the place in `pairs` of the pair that it opens, and whether it has one."""
+    codes, known = pair_codes(corpus)
     order = np.argsort(codes)  # a search for sorted keys stays in the CPU's cache
     columns = np.empty(len(codes), np.int32)
     columns[order] = np.searchsorted(pairs, codes[order])
-    keep &= pairs.take(columns, mode="clip") == codes if len(pairs) else False
+    known &= pairs.take(columns, mode="clip") == codes if len(pairs) else False
+    return columns, known
+
+
+def pair_counts(corpus: Corpus, pairs: Ints, among: Mask | None = None) -> Sparse:
+    if among is None and len(corpus.tokens) > 2 * _BLOCK:
+        blocks = ((block, np.ones(len(block.tokens), bool)) for block in corpus.blocks())
+        return stacked((pair_counts(block, pairs, every) for block, every in blocks), len(pairs))
+    columns, known = pair_columns(corpus, pairs)
+    keep = known if among is None else known & among
     return count_matrix(columns, corpus.bounds[::2], len(pairs), keep)
 
 
 def document_frequency(counts: Sparse) -> Ints:
-    return np.bincount(counts.indices, minlength=counts.shape[1])
+    frequency = np.zeros(counts.shape[1], np.int64)
+    step = max(50 * _BLOCK, len(frequency))  # bincount copies its input to 64 bits
+    for start in range(0, counts.nnz, step):
+        frequency += np.bincount(counts.indices[start : start + step], minlength=len(frequency))
+    return frequency
+
+
+def idf_of(frequency: Ints, documents: int) -> Floats:
+    return np.asarray(1 + np.log((1 + documents) / (1 + frequency)), np.float32)
 
 
 def smooth_idf(counts: Sparse) -> Floats:
-    idf: Floats = 1 + np.log((1 + counts.shape[0]) / (1 + document_frequency(counts)))
-    return idf.astype(np.float32)
+    return idf_of(document_frequency(counts), counts.shape[0])
 
 
 def with_values(matrix: Sparse, values: Floats) -> Sparse:
@@ -67,7 +137,7 @@ def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:
 
 
 def row_sums(matrix: Sparse) -> Floats:
-    return np.asarray(matrix.sum(axis=1)).ravel()
+    return np.asarray(matrix @ np.ones(matrix.shape[1], matrix.dtype))
 
 
 def unit_rows(matrix: Sparse, floor: float = 1e-12) -> Sparse:
@@ -82,17 +152,27 @@ def log_weighted(counts: Sparse, idf: Floats) -> Sparse:
 
 def strongest_in_rows(matrix: Sparse, count: int) -> Sparse:
     """Only the `count` largest of each row's positive values; the earlier column wins a tie."""
-    sizes = np.diff(matrix.indptr)
-    keep = np.ones(matrix.nnz, bool)
-    for row in np.flatnonzero(sizes > count).tolist():
-        span = slice(matrix.indptr[row], matrix.indptr[row + 1])
-        values = matrix.data[span]
-        cut = np.partition(values, -count)[-count]
-        kept = values > cut
-        kept[np.flatnonzero(values == cut)[: count - np.count_nonzero(kept)]] = True
-        keep[span] = kept
-    starts = np.concatenate(([0], np.cumsum(np.minimum(sizes, count))))
-    return sparse.csr_matrix((matrix.data[keep], matrix.indices[keep], starts), matrix.shape)
+    blocks = (row_span(matrix, *span) for span in spans(matrix.indptr, _BLOCK))
+    return stacked((_strongest(block, count) for block in blocks), matrix.shape[1])
+
+
+def _strongest(block: Sparse, count: int) -> Sparse:
+    values, sizes = block.data.astype(np.float32, copy=False), np.diff(block.indptr)
+    if sizes.max(initial=0) <= count:
+        return block
+    # Positive floats sort as their bits do, so one sort of integers orders every row.
+    keys = row_of_each(block.indptr) << 32 | np.maximum(values, 0).view(np.int32)
+    cuts = np.sort(keys).take(block.indptr[1:] - np.minimum(sizes, count), mode="clip")
+    places = np.flatnonzero(keys >= np.repeat(cuts, sizes))
+    keys = keys[places]
+    rows = keys >> 32
+    tied = keys == cuts[rows]
+    ties_so_far = np.cumsum(tied)
+    ties_before = np.append(0, ties_so_far)[np.searchsorted(rows, np.arange(len(sizes)))]
+    room = count - np.bincount(rows[~tied], minlength=len(sizes))
+    places = places[~tied | (ties_so_far <= (ties_before + room)[rows])]
+    starts = np.append(0, np.cumsum(np.minimum(sizes, count)))
+    return sparse.csr_matrix((values[places], block.indices[places], starts), block.shape)
 
 
 def tfidf(counts: Sparse) -> Sparse:

@@ -9,9 +9,21 @@ from tartui.arrays import Floats
 from tartui.features.collection import Features
 from tartui.features.query import bm25
 from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.rankers.likeness import Likeness
+from tartui.rankers.pages import with_page_structure
 from tartui.rankers.ridge import DualRidge
+from tartui.rankers.shortlist import Shortlist
 
 _BIAS = 0.05  # a small constant feature: a free intercept ranked worse
+_LIKENESS_HALVES_AT = 2  # finds: with fewer, a term's share among them is mostly chance
+
+
+@dataclass(frozen=True)
+class _FullFit:
+    shortlist: Shortlist
+    term_weights: Floats
+    gap: float  # between the classes' mean scores: the unit of bonuses, as it grows with the labels
+    hurried: bool
 
 
 @dataclass
@@ -22,30 +34,54 @@ class Default(Ranker):
     C: float = parameter(0.2, "how closely it fits the labels")
     ratio: float = parameter(12.0, "total weight of the relevant over that of the irrelevant")
     topics: float = parameter(0.05, "weight of the latent topics", low=0)
-    neighbours: float = parameter(0.5, "weight of the nearest neighbours' mean score", low=0)
-    pages: float = parameter(0.3, "bonus for a page next to a relevant one", low=0)
+    likeness: float = parameter(0.8, "weight of the terms' mean likelihood ratio", low=0)
+    neighbours: float = parameter(0.3, "weight of the nearest neighbours' mean score", low=0)
+    pages: float = parameter(1.0, "weight of a page's place, headings and neighbours", low=0)
     query: float = parameter(2.0, "weight of the criteria and keywords, fading with finds", low=0)
-    _ridge: DualRidge | None = field(default=None, init=False, repr=False, compare=False)
+    shortlist: bool = parameter(True, "between full fits, rescore the best unread documents only")
+    _parts: tuple[DualRidge, Likeness] | None = field(default=None, init=False, compare=False)
+    _last: _FullFit | None = field(default=None, init=False, repr=False, compare=False)
+
+    def dense_part(self, features: Features) -> list[Floats]:
+        """Blocks of columns that the ridge learns from, beside the terms."""
+        bias = np.full((len(features), 1), _BIAS**0.5, np.float32)
+        return [features.topics * np.float32(self.topics**0.5), bias]
 
     def fit(self, features: Features, evidence: Evidence) -> Fit:
-        if self._ridge is None:
-            bias = np.full((len(features), 1), _BIAS**0.5, np.float32)
-            dense = np.hstack([features.topics * np.float32(self.topics**0.5), bias])
-            self._ridge = DualRidge(features.blend, dense)
-        penalties = 1 / (2 * self.C * self._weights(evidence))
-        scores, weights = self._ridge.fit(evidence.rows, evidence.signs, penalties)
-        scores += self.neighbours * (features.neighbours @ scores)
-
-        found = evidence.rows[evidence.relevant]
-        # Bonuses are in units of the gap between the classes, which grows with the labels.
-        middle = (scores[found].mean() + scores[evidence.rows[~evidence.relevant]].mean()) / 2
-        gap = 2 * max(scores[found].mean() - middle, 1e-3)
+        last = self._last
+        may_follow = self.shortlist and evidence.weights is None
+        if not (
+            last
+            and may_follow
+            and last.hurried == features.hurried
+            and last.shortlist.follow(evidence)
+        ):
+            last = self._last = self._full_fit(features, evidence)
+        scores = last.shortlist.scores.copy()
+        scores = with_page_structure(features, evidence, scores, last.gap, self.pages)
         if evidence.query:
-            scores += gap * self.query / len(found) * bm25(features, evidence.query)
-        scores[found[features.pages[found] > 1] - 1] += gap * self.pages
-        following = found[found + 1 < len(features)] + 1
-        scores[following[features.pages[following] > 1]] += gap * self.pages
-        return Fit(scores - middle, weights, stemmed=True)
+            weight = last.gap * self.query / np.count_nonzero(evidence.relevant)
+            scores += weight * bm25(features, evidence.query)
+        return Fit(scores, last.term_weights, stemmed=True)
+
+    def _full_fit(self, features: Features, evidence: Evidence) -> _FullFit:
+        blend, hurried = features.blend, features.hurried
+        if self._parts is None:
+            dense = np.hstack(self.dense_part(features))
+            self._parts = DualRidge(blend.matrix, dense), Likeness(features)
+        ridge, likeness = self._parts
+        rows, relevant, found = evidence.rows, evidence.relevant, evidence.rows[evidence.relevant]
+        penalties = 1 / (2 * self.C * self._weights(evidence))
+        predictions, weights = ridge.fit(rows, evidence.signs, penalties)
+        trust = len(found) / (len(found) + _LIKENESS_HALVES_AT)
+        scores = predictions + self.likeness * trust * predictions.std() * likeness.scores(found)
+        if self.neighbours and not hurried:
+            scores += self.neighbours * (features.neighbours @ scores)
+        high, low = scores[found].mean(), scores[rows[~relevant]].mean()
+        scores -= (high + low) / 2
+        by_class = penalties[relevant.argmin()], penalties[relevant.argmax()]
+        shortlist = Shortlist(ridge, evidence, predictions, scores, by_class)
+        return _FullFit(shortlist, weights[blend.stem_columns], max(high - low, 2e-3), hurried)
 
     def _weights(self, evidence: Evidence) -> Floats:
         if evidence.weights is not None:

@@ -19,6 +19,7 @@ from tartui.rankers.keywords import Keywords
 from tartui.rankers.label_spreading import LabelSpreading
 from tartui.rankers.mean_s3vm import MeanS3vm
 from tartui.rankers.nb import NaiveBayes
+from tartui.rankers.pairs_nb import PairsNaiveBayes
 from tartui.rankers.random import Random
 from tartui.rankers.rank_svm import RankSvm
 from tartui.rankers.self_training import SelfTraining
@@ -31,6 +32,7 @@ RANKERS: dict[str, Any] = {
     "default": Default,
     "autotar": AutoTar,
     "nb": NaiveBayes,
+    "pairs-nb": PairsNaiveBayes,
     "svm": Svm,
     "bmi": Bmi,
     "keywords": Keywords,

@@ -1,6 +1,7 @@
 """A project's documents as features."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from tartui.features.cache import Cache
 from tartui.features.collection import Features
@@ -14,7 +15,12 @@ def project_features(project: Project, size: int) -> Features:
 
     def texts(first: int = 0) -> Iterator[tuple[str, str]]:
         with Project(path) as opened:
-            yield from opened.texts(size)
+            yield from opened.texts(size, first)
 
-    stored = Cache(project.cache_folder, project.identity(size))
-    return Features(lambda: tokenise(texts()), project.pages(size), stored)
+    @cache
+    def identity(count: int) -> str:
+        with Project(path) as opened:
+            return opened.identity(count)
+
+    stored = Cache(project.cache_folder, identity)
+    return Features(lambda: tokenise(texts()), project.pages(size), stored, texts)

@@ -128,8 +128,8 @@ class Project:
                 if number == input_id:
                     yield row, _document(rest)
 
-    def texts(self, size: int) -> Iterator[tuple[str, str]]:
-        return self._scan("title, text", size)
+    def texts(self, size: int, first: int = 0) -> Iterator[tuple[str, str]]:
+        return self._scan("title, text", size, first)
 
     def titles_and_sections(self, size: int) -> tuple[list[str], list[str]]:
         rows = list(self._scan("title, section", size))

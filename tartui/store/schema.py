@@ -96,6 +96,8 @@ MIGRATIONS: list[list[str]] = [
         "CREATE INDEX pages ON documents (page) WHERE page NOT NULL",
         # The entries of one action share the id of its first; NULL for an entry on its own.
         "ALTER TABLE decisions ADD COLUMN action INTEGER",
+        # JSON: the members' scores when they were offered, and the protocol's state
+        "ALTER TABLE batches ADD COLUMN details TEXT NOT NULL DEFAULT '{}'",
         """CREATE TABLE duplicate_links (
             one INTEGER NOT NULL REFERENCES documents,  -- the lower row
             other INTEGER NOT NULL REFERENCES documents,
