@@ -11,6 +11,7 @@ from tartui.cli import simulate_compare, simulate_review, simulate_tune
 from tartui.cli.add import add
 from tartui.cli.compare import compare
 from tartui.cli.demo import demo
+from tartui.cli.duplicates import duplicates
 from tartui.cli.export import export
 from tartui.cli.rankers import rankers
 from tartui.cli.review import review
@@ -23,7 +24,7 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, add, review, status, export, compare, rankers):
+for command in (demo, add, review, status, duplicates, export, compare, rankers):
     app.command()(command)
 simulate = Typer(no_args_is_help=True, help="Run experiments offline on labelled collections.")
 simulate.command()(simulate_review.review)

@@ -70,8 +70,8 @@ def tokenise(documents: Iterable[tuple[str, str]]) -> Corpus:
     The text is only cut at ASCII punctuation. Unicode word breaks then run once for each
     distinct chunk, and NumPy puts the resulting words in its places.
     """
-    chunks = Chunks()
-    stream, ends = array("i"), [np.zeros(1, np.int64)]
+    chunks, stream = Chunks(), array("i")
+    ends: list[Ints] = [np.zeros(1, np.int64)]
     parts = chain.from_iterable(documents)
     while block := list(islice(parts, _BLOCK_PARTS)):
         ids, bounds = chunks.cut(block)

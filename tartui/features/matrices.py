@@ -27,9 +27,7 @@ def _distinct(ordered: Ints) -> tuple[Ints, Ints]:
 
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     """How often each (row, column) occurs. One sort in NumPy beats SciPy's sort of each row."""
-    cells = rows << 32 | columns
-    cells.sort()
-    cells, counts = _distinct(cells)
+    cells, counts = _distinct(np.sort(rows << 32 | columns))
     starts = np.searchsorted(cells, np.arange(shape[0] + 1) << 32)
     parts = (counts.astype(np.float32), cells.astype(np.int32), starts.astype(np.int32))
     return sparse.csr_matrix(parts, (shape[0], max(shape[1], 1)))

@@ -51,6 +51,7 @@ class TartuiApp(App[None]):
         self.trainer = Background(self, "Training")
         self.measurer = Background(self, "Measuring progress")
         self.indexer = Background(self, "Clustering")
+        self.errands = Background(self, "The task")  # one that the user waits for: an export
         self.progress = review.progress()
         self._keys = KeyQueue(self)
         self._notices = notices
@@ -92,7 +93,7 @@ class TartuiApp(App[None]):
 
     @property
     def settled(self) -> bool:
-        workers = (self._keys, self.trainer, self.measurer, self.indexer)
+        workers = (self._keys, self.trainer, self.measurer, self.indexer, self.errands)
         return not self._stale and not any(worker.busy for worker in workers)
 
     def _start_background_work(self) -> None:

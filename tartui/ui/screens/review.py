@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Footer
 
-from tartui.output.export import export_review
 from tartui.output.progress_text import gauge_text, verdict_text
 from tartui.review.tally import MAYBE
 from tartui.store.batches import Batch
@@ -16,7 +15,8 @@ from tartui.text import counted, one_line
 from tartui.ui.look import KEYWORD
 from tartui.ui.screens.base import DOCUMENT_KEYS, HELP_KEY, DocumentScreen, key
 from tartui.ui.screens.criteria import CriteriaDialog
-from tartui.ui.screens.export import ExportDialog
+from tartui.ui.screens.duplicates import DuplicatesScreen
+from tartui.ui.screens.export import ReviewExportDialog
 from tartui.ui.screens.history import HistoryScreen
 from tartui.ui.screens.progress import ProgressScreen
 from tartui.ui.screens.ranker import RankerDialog
@@ -38,6 +38,7 @@ _KEYS = [
     key("e", "criteria", "criteria", "Edit the criteria and keywords"),
     key("w", "lift_limit", "whole", "Lift a limit to clusters: review the whole collection"),
     key("r", "ranker", "ranker", "Switch the ranker"),
+    key("d", "duplicates", "duplicates", "Check duplicates and settle doubtful pairs"),
     key("x", "export", "export", "Export the labels"),
     HELP_KEY,
     key("q", "app.quit", "quit", "Quit; every label is already saved", True),
@@ -103,7 +104,7 @@ class ReviewScreen(DocumentScreen):
             unread = [index for index, row in enumerate(self._members) if row in waiting]
             later = [index for index in unread if index > after and self.shown_batch is earlier]
             cursor = (later or unread)[0]
-            if preferred is not None and preferred in self.shown_batch.members:
+            if preferred in self._members and self.review.ledger.head(preferred) == preferred:
                 cursor = self._members.index(preferred)
         self._list.reset(len(self._members), cursor)
         self.show()
@@ -207,6 +208,7 @@ class ReviewScreen(DocumentScreen):
             self.report(Text("The review already covers the whole collection"))
 
     async def action_export(self) -> None:
-        review = self.review
-        name = f"{review.project.path.stem}-labels.csv"
-        await self.app.push_screen(ExportDialog(name, lambda path: export_review(review, path)))
+        await self.app.push_screen(ReviewExportDialog(self.review))
+
+    async def action_duplicates(self) -> None:
+        await self.app.push_screen(DuplicatesScreen(self.row))
