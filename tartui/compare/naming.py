@@ -30,9 +30,9 @@ def name_groups(words: Corpus, groups: Sequence[Ints]) -> list[str]:
         bool,
     )
     pairs = matrices.repeated_pairs(corpus)
-    firsts, seconds = np.divmod(pairs, max(len(telling), 1))
+    firsts, seconds = matrices.pair_terms(pairs)
     usable = telling[firsts] & telling[seconds]
-    pairs, firsts, seconds = pairs[usable], firsts[usable], seconds[usable]
+    pairs, firsts, seconds = matrices.pair_terms(pairs)
     words_kept, titles = telling[corpus.tokens], corpus.title_mask()
 
     def holders(part: Mask) -> Sparse:
