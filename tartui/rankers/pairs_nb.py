@@ -56,10 +56,6 @@ class PairsNaiveBayes(Ranker):
 
 def word_pairs(features: Features) -> Sparse:
     """1 where a document has a pair of `features.pairs`, however often."""
-    first = features.stem_counts.shape[1]
-
-    def build() -> Sparse:
-        weighted = features.blend[:, first : first + max(len(features.pairs), 1)]
-        return matrices.with_values(weighted, np.ones(weighted.nnz))
-
-    return features.derived("word-pairs", build, on_disk=False)
+    return features.derived(
+        "word-pairs", lambda: matrices.pair_counts(features.stems, features.pairs).sign()
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from tartui.documents import Decision
 from tartui.rankers.pages import layout
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT, UNREAD
-from tartui.store.pages import page_source
+from tartui.store.pages import page_source, scanned_pages
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def file_states(review: Review) -> list[FileState]:
         return []
     tally, scores = review.tally, (review.ranking or review.retrain()).scores
     scans, by_machine = np.zeros((2, review.size), bool)
-    scans[review.project.unreadable(review.size)] = True
+    scans[scanned_pages(review.project, review.size)] = True
     by_machine[machine_rows(review, Decision.RELEVANT)] = True
     unread, states = tally.unread, []
     starts = np.flatnonzero(np.diff(pages.files, prepend=-1, append=-1))
@@ -62,6 +63,23 @@ def file_states(review: Review) -> list[FileState]:
             )
         )
     return sorted(states, key=lambda state: (bool(state.found), bool(state.by_machine)))
+
+
+def file_records(review: Review, states: Sequence[FileState]) -> list[dict[str, Any]]:
+    """The same with page numbers for rows, fit for JSON."""
+    numbers = review.features.pages
+    return [
+        {
+            "file": state.name,
+            "pages": len(state.rows),
+            "read": state.read,
+            "relevant": numbers[state.found].tolist(),
+            "machine_relevant": numbers[state.by_machine].tolist(),
+            "unread_image_only": numbers[state.unread_scans].tolist(),
+            "best_unread": None if state.best is None else int(numbers[state.best]),
+        }
+        for state in states
+    ]
 
 
 def machine_rows(review: Review, decision: Decision) -> list[int]:

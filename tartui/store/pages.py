@@ -42,3 +42,9 @@ def find_pdf(project: Project, source: PageSource) -> Path:
         else:
             problem = "changed since it was added, so its pages may not be those reviewed"
     raise TartuiError(f"{added}: {problem}")
+
+
+def scanned_pages(project: Project, size: int) -> list[int]:
+    """The rows of the pages that have an image and no text."""
+    sql = "SELECT row FROM documents WHERE unreadable AND json_extract(details, '$.image_only')"
+    return sorted(row for (row,) in project.database.read(sql) if row < size)

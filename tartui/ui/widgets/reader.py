@@ -6,13 +6,14 @@ from itertools import islice
 
 from rich.text import Text
 
-from tartui.documents import Document
+from tartui.documents import Decision, Document
 from tartui.store.ledger import Entry
 from tartui.text import one_line
-from tartui.ui.look import decision_text, highlighted
+from tartui.ui.look import MACHINE_MARKS, WORDS, decision_text, highlighted
 from tartui.ui.widgets.lines import Lines
 
 _PIECE = re.compile(r"[^\n]{0,1500}(?:\n|\Z)|[^\n]{1,1500} |[^\n]{1500}")
+_PAGE_HINT = "[ ] turn · p run · o open"
 _WIDEST = 100  # longer lines are hard to follow
 
 
@@ -26,9 +27,15 @@ class Reader(Lines):
         self._width = -1
         self._top = 0
 
-    def show(self, document: Document, styles: Mapping[str, str], entry: Entry | None) -> None:
+    def show(
+        self,
+        document: Document,
+        styles: Mapping[str, str],
+        entry: Entry | None,
+        by_machine: Decision | None = None,
+    ) -> None:
         top = self._top if document == self.document else 0
-        self._start(lambda: _paragraphs(document, styles, entry), document, top)
+        self._start(lambda: _paragraphs(document, styles, entry, by_machine), document, top)
 
     def say(self, *paragraphs: Text | str) -> None:
         self._start(lambda: [Text(p) if isinstance(p, str) else p for p in paragraphs], None, 0)
@@ -62,7 +69,8 @@ class Reader(Lines):
         bottom = self._top + self.size.height
         self._wrap_until(bottom + 1)
         arrows = "↑" * bool(self._top) + "↓" * (len(self._lines) > bottom)
-        self.caption(subtitle=arrows and f"{arrows} more")
+        hints = [_PAGE_HINT] * bool(self.document and self.document.page)
+        self.caption(subtitle=" · ".join(hints + [f"{arrows} more"] * bool(arrows)))
         self.repaint()
 
     def on_resize(self) -> None:
@@ -97,12 +105,13 @@ def _pieces(text: str, styles: Mapping[str, str], base: str = "") -> Iterator[Te
 
 
 def _paragraphs(
-    document: Document, styles: Mapping[str, str], entry: Entry | None
+    document: Document, styles: Mapping[str, str], entry: Entry | None, by_machine: Decision | None
 ) -> Iterator[Text]:
     yield from _pieces(document.title, styles, "bold")
-    place = [document.file, f"page {document.page}"] if document.page else [document.file]
+    place = [document.file, _page_name(document)] if document.page else [document.file]
     details = [document.authors, document.date, document.source, document.section, *place]
-    shown = dict.fromkeys(_shortened(d) for d in details if d and d != document.title)
+    in_title = re.split(" [·›] ", document.title)
+    shown = dict.fromkeys(_shortened(d) for d in details if d and d not in in_title)
     own_id = [f"id {_shortened(document.id)}"] if document.id and not document.page else []
     if shown or own_id:
         yield Text(" · ".join([*shown, *own_id]), "dim")
@@ -111,12 +120,43 @@ def _paragraphs(
         parts += [Text(f"#{tag}", "cyan") for tag in entry.tags]
         parts += [Text(f"✎ {entry.note}", "italic")] if entry.note else []
         yield Text("  ").join(parts)
+    if by_machine:
+        mark, style = MACHINE_MARKS[by_machine]
+        yield Text(f"{mark} machine decision, not read: {WORDS[by_machine]}", style)
     if document.title or shown or entry:
         yield Text()
-    if document.text:
+    if document.page:
+        yield from _page(document, styles)
+    elif document.text:
         yield from _pieces(document.text, styles)
     else:
-        yield Text("No text on this page." if document.page else "No abstract or text.", "dim")
+        yield Text("No abstract or text.", "dim")
+
+
+def _page_name(page: Document) -> str:
+    label = page.details.get("page_label", str(page.page))
+    return f"page {page.page}" + f" (printed {label})" * (label != str(page.page))
+
+
+def _page(page: Document, styles: Mapping[str, str]) -> Iterator[Text]:
+    if "image_only" in page.details:
+        yield Text("This page is an image without text. Press o to read it by eye.", "yellow")
+        yield Text("OCR, with a tool such as ocrmypdf, would make it searchable.", "dim")
+    elif not page.text:
+        yield Text("No text on this page.", "dim")
+    headings = page.details.get("headings", "").split("\n")
+    previous_was_heading = True
+    for line in page.text.splitlines():
+        is_heading = any(
+            line == heading or (len(line) > 12 and line in heading) for heading in headings
+        )
+        if is_heading and not previous_was_heading:
+            yield Text()
+        yield from _pieces(line, styles, "bold" if is_heading else "")
+        previous_was_heading = is_heading
+    if running := page.details.get("running"):
+        yield Text()
+        yield Text(running.replace("\n", " · "), "dim")
 
 
 def _shortened(detail: str) -> str:

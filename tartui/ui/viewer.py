@@ -1,0 +1,47 @@
+"""Showing a PDF in the system's own viewer."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+
+from tartui.errors import TartuiError
+from tartui.store.pages import find_pdf, page_source
+from tartui.store.project import Project
+from tartui.ui.background import Background
+
+NO_PAGE = "This document is not a page of a PDF"
+_FAILS_WITHIN = 1.5  # seconds; some openers run for as long as the viewer does
+
+
+def show_in_viewer(app: App[Any], project: Project, row: int) -> str:
+    """Starts the viewer without waiting for it, and returns what to tell the user."""
+    if not (page := project.document(row).page):
+        raise TartuiError(NO_PAGE)
+    source = page_source(project, row)
+    opener = Background(app, "Opening the PDF")
+    opener.submit(lambda: _launch(find_pdf(project, source)), lambda _: None)
+    return f"Go to page {page} of {source.file}"
+
+
+def _launch(path: Path) -> None:
+    place, failed = str(path.resolve()), False  # an absolute path cannot pass for an option
+    try:
+        if sys.platform == "win32":
+            os.startfile(place)
+        else:
+            quiet = subprocess.DEVNULL
+            opener = subprocess.Popen(
+                ["open" if sys.platform == "darwin" else "xdg-open", place],
+                stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True,
+            )  # fmt: skip
+            with suppress(subprocess.TimeoutExpired):
+                failed = opener.wait(_FAILS_WITHIN) != 0
+    except OSError:
+        failed = True
+    if failed:
+        raise TartuiError(f"no viewer starts here. The file is {place}")
