@@ -22,7 +22,6 @@ def test_pdfs_become_pages(tartui):
 
 def test_pdfs_read_in_several_processes_come_out_the_same(tartui, monkeypatch):
     tartui("add", "one", SAMPLES / "catalogs")
-    monkeypatch.setattr("tartui.ingest.files._PARALLEL_PDF_BYTES", 0)
     monkeypatch.setattr("tartui.cli.sources.JOBS", 2)
     tartui("add", "two", SAMPLES / "catalogs")
     assert exported(tartui, "one") == exported(tartui, "two")
@@ -54,7 +53,7 @@ def test_a_bad_file_in_a_folder_does_not_stop_the_rest(tartui):
         ("gone.csv", None, "no such file"),
         ("empty.csv", b"", "empty"),
         ("text.pdf", b"hello", "not a PDF"),
-        ("sheet.xlsx", b"PK", "cannot read .xlsx"),
+        ("sheet.xlsx", b"PK", "not really a .xlsx"),
     ],
 )
 def test_a_bad_file_gets_one_message_and_leaves_no_project(tartui, name, content, cause):

@@ -43,8 +43,8 @@ def test_files_as_people_save_them_read_alike(content, encoding):
 
 
 def test_another_encoding_can_be_named():
-    reading = read("title\nЛечение диабета\n", "cp1251")
-    assert pairs(reading) != [("Лечение диабета", "")]
+    with pytest.raises(TartuiError, match="--encoding"):
+        read("title\nЛечение диабета\n", "cp1251")
     reading = read_table(Path("t.csv"), ReadOptions(encoding="windows-1251"))
     assert pairs(reading) == [("Лечение диабета", "")]
 
@@ -66,7 +66,7 @@ def test_a_cell_of_a_megabyte():
 def test_what_is_skipped_is_reported():
     reading = read("Export\nid,title,abstract\n1,A,a\nnot yet screened\n2,,\nTotal,,\n---\n")
     assert [d.id for d in reading.documents] == ["1", "2"]
-    notes = " ".join(reading.notes)
+    notes = " ".join(reading.remarks())
     assert "above the header: line 1" in notes
     assert "remark between records: lines 4, 6, 7" in notes
     assert "1 record with neither title nor text" in notes
@@ -130,13 +130,15 @@ def test_what_the_csv_module_writes_reads_back(rows, delimiter):
     rows = [[cell.strip() for cell in row] for row in rows]
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=delimiter).writerows(rows)
-    assert [cells for _, cells in split_rows(buffer.getvalue(), delimiter)] == rows
+    assert [
+        cells for _, cells in split_rows(io.StringIO(buffer.getvalue(), None), delimiter)
+    ] == rows
 
 
 @given(st.text('ab,"\n'))
 def test_any_text_is_refused_or_loses_no_letter(text):
     try:
-        cells = "".join(cell for _, row in split_rows(text, ",") for cell in row)
+        cells = "".join(cell for _, row in split_rows(io.StringIO(text), ",") for cell in row)
     except TartuiError as error:
         assert "never closes" in str(error)
     else:

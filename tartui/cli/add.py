@@ -1,51 +1,66 @@
 """`tartui add`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit
 
 from tartui.cli import options
-from tartui.cli.terminal import print_json, progress_bar
+from tartui.cli.terminal import print_json
 from tartui.ingest.reading import ReadOptions
+
+if TYPE_CHECKING:
+    from tartui.ingest.files import FileResult
 
 
 @options.reads_files
 def add(
     reading: ReadOptions,
     project: options.ProjectArgument,
-    inputs: Annotated[list[Path], Argument(help="CSV, TSV or PDF files, or folders of them.")],
+    inputs: Annotated[list[Path], Argument(help="Files, or folders of them.")],
     topic: options.Topic = "default",
+    scheduler: options.Scheduler = None,
     json: options.Json = False,
 ) -> None:
-    """Add documents to a project, creating it if need be."""
-    from tartui.cli.sources import JOBS, tell_account
-    from tartui.ingest.importer import import_files
+    """Add documents to a project, creating it if need be.
+
+    It reads CSV, TSV, Excel, JSON Lines, RIS, PubMed, Web of Science, EndNote, RefWorks, BibTeX, \
+ASReview projects, PDF, Word, HTML, Markdown, text, .eml, mbox and saved feeds.
+    """
+    from tartui.cli.sources import import_with_progress, tell_account
     from tartui.store.project import project_path
 
     path = project_path(project)
-    with progress_bar("Reading") as on_progress:
-        account = import_files(path, inputs, reading, topic, on_progress=on_progress, jobs=JOBS)
+    account = import_with_progress(path, inputs, replace(reading, scheduler=scheduler), topic)
     tell_account(account, path)
     if json:
-        files = [
-            {
-                "file": str(result.path),
-                "added": result.added,
-                "labels": result.labels,
-                "error": result.problem or None,
-                "skipped": result.skipped or None,
-                "notes": result.reading.notes if result.reading else [],
-            }
-            for result in account.files
-        ]
         print_json(
             {
                 "project": str(path),
                 "added": account.added,
+                "merged": account.merged,
+                "doubtful_pairs": account.doubtful,
                 "documents": account.total,
-                "files": files,
+                "files": [_described(result) for result in account.files],
             }
         )
     if account.failures:
         raise Exit(1)
+
+
+def _described(result: "FileResult") -> dict[str, Any]:
+    reading = result.reading
+    return {
+        "file": str(result.path),
+        "read": result.read - result.attachments,
+        "attachments": result.attachments,
+        "without_text": result.without_text,
+        "added": result.added,
+        "merged": result.merged,
+        "labels": result.labels,
+        "error": result.problem or None,
+        "skipped": result.skipped or None,
+        "skipped_lines": [skip._asdict() for skip in sorted(reading.skips)] if reading else [],
+        "notes": reading.remarks() if reading else [],
+    }

@@ -27,9 +27,11 @@ _READING_HELP = {
     "text_column": "Column of abstracts or text.",
     "label_column": "Column of labels.",
     "relevant": "A label, or topic in a list, that means relevant.",
-    "encoding": "If not UTF-8, UTF-16 or Windows-1252.",
+    "encoding": "Of text files; else it is detected.",
     "password": "For locked PDFs.",
+    "min_pages": "Set aside PDFs with fewer pages.",
 }
+_READING_TYPES = {"relevant": list[str] | None, "min_pages": int | None}
 
 
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:
@@ -38,7 +40,7 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     for name, meaning in _READING_HELP.items():
         variable = "TARTUI_PDF_PASSWORD" if name == "password" else None
         option = Option(help=meaning, envvar=variable, rich_help_panel=_READING)
-        kind = list[str] | None if name == "relevant" else str | None
+        kind = _READING_TYPES.get(name, str | None)
         own.append(
             Parameter(
                 name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option]

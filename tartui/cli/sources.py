@@ -1,11 +1,15 @@
 """From what the user names on the command line to a project."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from pathlib import Path
 
+from tartui.cli.passwords import ask_password
 from tartui.cli.terminal import progress_bar, tell
 from tartui.errors import TartuiError
+from tartui.ingest.files import OnStage
 from tartui.ingest.importer import AFRESH, Account, import_files
 from tartui.ingest.reading import ReadOptions
 from tartui.store.project import SUFFIX, is_project, project_path
@@ -15,12 +19,40 @@ JOBS = min(os.cpu_count() or 1, 8)
 _LISTED_FILES = 30
 
 
+def import_with_progress(
+    path: Path, inputs: Sequence[Path], options: ReadOptions, topic: str, **how: bool
+) -> Account:
+    options = replace(options, ask_password=ask_password)
+    with _stage_bars() as on_stage:
+        return import_files(path, inputs, options, topic, on_stage=on_stage, jobs=JOBS, **how)
+
+
+@contextmanager
+def _stage_bars() -> Iterator[OnStage]:
+    """One progress bar at a time, a new one for each stage."""
+    with ExitStack() as stack:
+        shown, report = "Reading", stack.enter_context(progress_bar("Reading"))
+
+        def on_stage(stage: str, done: int, total: int) -> None:
+            nonlocal shown, report
+            if stage != shown:
+                stack.close()
+                shown, report = stage, stack.enter_context(progress_bar(stage))
+            report(done, total)
+
+        yield on_stage
+
+
 def tell_account(account: Account, project: Path) -> None:
     """A line for each file; among very many, only for those with something to say."""
     for result in account.files:
         if len(account.files) <= _LISTED_FILES or result.noteworthy:
             tell(result.describe())
-    tell(f"{project}: added {account.added:,}, now {counted(account.total, 'document')}")
+    merged = f" ({account.merged:,} merged with a duplicate)" * bool(account.merged)
+    tell(f"{project}: added {account.added:,}{merged}, now {counted(account.total, 'document')}")
+    if account.doubtful:
+        pairs = counted(account.doubtful, "pair")
+        tell(f"{pairs} may be duplicates and stay apart. See `tartui duplicates`, or d in a review")
 
 
 def project_for(
@@ -37,11 +69,9 @@ def project_for(
     first = Path(os.path.abspath(inputs[0]))  # noqa: PTH100 (a link keeps its own name)
     name = first.name if first.is_dir() else first.stem
     path = project_path(given) if given else Path(name + SUFFIX)
-    with progress_bar("Reading") as on_progress:
-        account = import_files(
-            path, inputs, options, topic,
-            for_review=True, must_be_related=not given, on_progress=on_progress, jobs=JOBS,
-        )  # fmt: skip
+    account = import_with_progress(
+        path, inputs, options, topic, for_review=True, must_be_related=not given
+    )
     if not account.added and not any(result.problem or result.labels for result in account.files):
         tell(f"Resuming {path}")
         return path, []

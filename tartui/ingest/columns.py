@@ -4,29 +4,10 @@ import re
 from collections.abc import Sequence
 
 from tartui.errors import TartuiError
+from tartui.ingest.field_names import WEAK_TITLES, names_in
 from tartui.ingest.reading import ReadOptions
 
-# In order of preference, with letter case, spaces and punctuation removed.
-_NAMES = {
-    "title": "title articletitle documenttitle primarytitle titleprimary papertitle studytitle "
-    "itemtitle coursetitle ti t1 headline displayname titel titre título titulo titolo",
-    "text": "abstract abstractnote abstracttext notesabstract ab n2 text body content fulltext "
-    "bodytext description coursedescription summary message article abstracts "
-    "zusammenfassung résumé resumen resumo samenvatting",
-    "id": "id recordid documentid docid",
-    # A review tool's own column is newer than the labels that the file came with.
-    "label": "asreviewlabel label labelincluded finalincluded includedfinal included includedlabel "
-    "includedflag include relevant isrelevant relevance responsive decision screeningdecision "
-    "labels",
-    "authors": "authors author authornames authors,primary au creator from",
-    "source": "journal sourcetitle publicationtitle journaltitle journalbook periodicalfull "
-    "source so publication",
-    "section": "section department faculty",
-    "date": "date publicationdate datepublished published year publicationyear publishedyear "
-    "pubyear py",
-}
-# These name a document only where nothing better does.
-_WEAK_TITLES = ["subject", "name", "coursename"]
+Roles = dict[str, list[str]]  # for each role, the fields that may hold it, best first
 
 
 def name_key(name: str) -> str:
@@ -34,25 +15,23 @@ def name_key(name: str) -> str:
     return re.sub(r"[^\w,;|\t]|_", "", name[:200].casefold())
 
 
-def find_roles(header: Sequence[str], options: ReadOptions) -> dict[str, int]:
-    """The position of each role's column, for the roles that have one."""
-    keys = [name_key(name) for name in header]
+def find_roles(header: Sequence[str], options: ReadOptions) -> Roles:
+    """The columns of each role that has any."""
+    columns = {name_key(name): name for name in reversed(header)}
     chosen = overrides(options)
-    roles = {role: keys.index(name_key(n)) for role, n in chosen.items() if name_key(n) in keys}
-    # In Web of Science's two-letter headers, ID means keywords.
-    skipped = {"id"} if {"ti", "ut"} <= set(keys) else set()
-    for role, names in _NAMES.items():
-        wanted = names.split() + (_WEAK_TITLES if role == "title" and len(keys) > 1 else [])
-        found = [keys.index(name) for name in wanted if name in keys]
-        free = [position for position in found if position not in roles.values()]
-        if free and role not in chosen and role not in skipped:
-            roles[role] = free[0]
-    if (
-        "text" not in roles
-        and "title" not in chosen
-        and keys[roles.get("title", 0)] in _WEAK_TITLES
-    ):
-        roles.pop("title", None)
+    roles = {r: [columns[name_key(n)]] for r, n in chosen.items() if name_key(n) in columns}
+    taken = {names[0] for names in roles.values()}
+    known = names_in("columns")
+    if {"ti", "ut"} <= columns.keys():  # in Web of Science's tags, ID means keywords
+        known = known | {r: [*map(name_key, tags)] for r, tags in names_in("wos").items()}
+        known["id"] = []
+    for role, keys in known.items():
+        found = [columns[key] for key in keys if key in columns and columns[key] not in taken]
+        if found and role not in chosen:
+            roles[role] = found
+    if "text" in roles and "title" not in roles and "title" not in chosen:
+        weak = [columns[key] for key in WEAK_TITLES if key in columns and columns[key] not in taken]
+        roles |= {"title": weak} if weak else {}
     return roles
 
 
@@ -66,7 +45,7 @@ def overrides(options: ReadOptions) -> dict[str, str]:
     return {role: name for role, name in named.items() if name}
 
 
-def check_roles(header: Sequence[str], roles: dict[str, int], options: ReadOptions) -> None:
+def check_roles(header: Sequence[str], roles: Roles, options: ReadOptions) -> None:
     shown = ", ".join(name[:40] for name in header[:30] if name)
     for role, name in overrides(options).items():
         if role not in roles:

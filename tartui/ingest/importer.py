@@ -1,31 +1,35 @@
-"""Adding files to a project, all in one transaction."""
+"""Adding files to a project as they are read, with an account of each."""
 
-from collections import defaultdict
+import time
+from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from tartui.documents import Decision, Document, Origin
+from tartui.documents import Document
 from tartui.errors import TartuiError
 from tartui.ingest.files import (
     ALREADY_ADDED,
     FileResult,
-    OnProgress,
-    assign_ids,
+    OnStage,
     find_files,
-    read_files,
+    read_in_turn,
+    unwatched,
 )
-from tartui.ingest.reading import Reading, ReadOptions
-from tartui.store.ledger import Entry, Ledger, append_entries
+from tartui.ingest.reading import ReadOptions
+from tartui.ingest.spool import BATCH_WEIGHT, Spool, weight
+from tartui.ingest.storing import Storing, place_of
 from tartui.store.project import Input, Project
-from tartui.store.topics import DEFAULT, load_topic
-from tartui.text import clean, counted, one_line
+from tartui.store.topics import DEFAULT
+from tartui.text import one_line
 
-_EXPORT_COLUMNS = {"duplicate_of", "decision", "origin", "rank", "score"}
 AFRESH = (
     "Every record came labelled, which would leave nothing to read, so the review starts afresh. "
     "Those labels stay as a field and do not train the ranker."
 )
+_WAIT_SECONDS = 5.0  # an interruption loses no more reading than this
 
 
 @dataclass
@@ -35,6 +39,8 @@ class Account:
     files: list[FileResult]
     total: int = 0
     afresh: bool = False
+    merged: int = 0
+    doubtful: int = 0  # pairs that may be duplicates
 
     @property
     def added(self) -> int:
@@ -54,7 +60,7 @@ def import_files(
     *,
     for_review: bool = False,
     must_be_related: bool = False,
-    on_progress: OnProgress | None = None,
+    on_stage: OnStage = unwatched,
     jobs: int = 1,
 ) -> Account:
     """Add what can be read; the project is created only if there is something.
@@ -62,51 +68,113 @@ def import_files(
     `for_review` withholds labels that cover every record, and adds nothing unless every named
     file can be read. `must_be_related` refuses a project that holds none of the inputs.
     """
-    account = Account(find_files(inputs))
-    known: list[Input] = []
-    if path.exists():
-        with Project(path, create=True) as project:
-            known, account.total = list(project.inputs().values()), project.count()
-    if must_be_related and known and not account.failures:
-        _require_related(path, account.files, known)
-    _skip_known(account.files, known)
-    read_files(account.files, options, on_progress, jobs)
-    for result in account.files:
-        if not result.named and result.reading and set(result.reading.columns) >= _EXPORT_COLUMNS:
-            result.reading, result.skipped = None, "skipped: a tartui export (name it to add it)"
+    account = Account(find_files(inputs, on_stage))
+    with ExitStack() as stack:
+        project = stack.enter_context(Project(path, create=True)) if path.exists() else None
+        known = list(project.inputs().values()) if project else []
+        if must_be_related and known and not account.failures:
+            _require_related(path, account.files, known)
+        _skip_known(account.files, known)
+        account.afresh = for_review and all(origin.labels_withheld for origin in known)
+        queue, storing = _Queue(), None
 
-    readings = [(result, result.reading) for result in account.files if result.reading]
-    if for_review and account.failures:
-        raise TartuiError("\n".join(result.describe() for result in account.failures))
-    if not readings:
-        if not account.total:
+        def store_waiting() -> None:
+            nonlocal project, storing
+            project = project or stack.enter_context(Project(path, create=True))
+            storing = storing or Storing(project, topic, account.afresh, on_stage)
+            queue.empty_into(storing, on_stage)
+
+        # Until it is known whether to add anything, and with or without labels, files wait.
+        unsure = for_review * sum(r.named and not r.skipped for r in account.files)
+        readings = stack.enter_context(
+            closing(read_in_turn(account.files, options, jobs, on_stage))
+        )
+        for result in readings:
+            unsure -= for_review and result.named and not result.problem
+            if result.reading and result.reading.is_export and not result.named:
+                result.reading = None
+                result.skipped = "skipped: a tartui export (name it to add it)"
+            if result.reading:
+                account.afresh = account.afresh and all(result.reading.labels)
+                queue.put(result)
+            if queue.is_due and not unsure and not account.afresh:
+                store_waiting()
+        if for_review and account.failures:
+            raise TartuiError("\n".join(result.describe() for result in account.failures))
+        account.afresh = account.afresh and bool(queue.files)
+        if queue.files:
+            store_waiting()
+        account.total = project.count() if project else 0
+        if project is None or not account.total:
             raise TartuiError("\n".join(result.describe() for result in account.files))
-        return account
-    account.afresh = (
-        for_review
-        and all(all(reading.labels) for _, reading in readings)
-        and all(origin.labels_withheld for origin in known)
-    )
-    with Project(path, create=True) as project, project.database.writing():
-        _store(project, readings, topic, account.afresh)
-        account.total = project.count()
+        _merge_duplicates(project, account, on_stage)
     return account
 
 
-def _place(path: Path) -> str:
-    return clean(str(path.resolve()))
+class _Queue:
+    """Files that are read and not yet stored. The small ones share a spool, and transactions."""
+
+    def __init__(self) -> None:
+        self._clear()
+
+    def _clear(self) -> None:
+        self.files: list[tuple[FileResult, slice | None, int]] = []
+        self._spool, self._weight, self._since = Spool(), 0, time.monotonic()
+
+    @property
+    def is_due(self) -> bool:
+        late = time.monotonic() - self._since > _WAIT_SECONDS
+        return bool(self.files) and (late or self._weight > BATCH_WEIGHT // 2)
+
+    def put(self, result: FileResult) -> None:
+        assert result.reading is not None
+        documents, start = result.reading.documents, len(self._spool)
+        if isinstance(documents, Spool) and documents.is_on_disk:
+            self.files.append((result, None, BATCH_WEIGHT))
+        else:
+            for document in documents:
+                self._spool.append(document)
+            result.reading.documents = []
+            self.files.append((result, slice(start, len(self._spool)), sum(map(weight, documents))))
+        self._weight += self.files[-1][2]
+
+    def empty_into(self, storing: Storing, on_stage: OnStage) -> None:
+        together: list[tuple[FileResult, Sequence[Document]]] = []
+        size = 0
+        for done, (result, part, file_weight) in enumerate(self.files):
+            assert result.reading is not None
+            if together and size + file_weight > BATCH_WEIGHT:
+                on_stage("Storing", done, len(self.files))
+                storing.store_together(together)
+                together, size = [], 0
+            documents = self._spool[part] if part else result.reading.documents
+            if file_weight >= BATCH_WEIGHT:
+                storing.store(result, documents)
+            else:
+                together.append((result, documents))
+                size += file_weight
+        storing.store_together(together)
+        self._clear()
 
 
-def _is_earlier_version(origin: Input, path: Path) -> bool:
-    """Same name, and at the same place unless the earlier file has gone from its place."""
-    return origin.name == one_line(path.name) and (
-        origin.path == _place(path) or not Path(origin.path).exists()
-    )
+def _merge_duplicates(project: Project, account: Account, on_stage: OnStage) -> None:
+    """Also when nothing was added, as an earlier import may have been stopped at this step."""
+    if {result.reading.unit for result in account.files if result.reading} == {"page"}:
+        return  # pages are never duplicates
+    from tartui.ingest.duplicates.detect import find_duplicates
+
+    found = find_duplicates(project, partial(on_stage, "Finding duplicates"))
+    copies = sorted(found.copies)
+    account.merged, account.doubtful = len(copies), found.doubtful
+    for result in account.files:
+        result.merged = sum(
+            bisect_left(copies, rows.stop) - bisect_left(copies, rows.start) for rows in result.rows
+        )
 
 
 def _require_related(path: Path, files: Sequence[FileResult], known: Sequence[Input]) -> None:
-    digests, places = {origin.digest for origin in known}, {origin.path for origin in known}
-    if not any(f.digest in digests or _place(f.path) in places for f in files):
+    digests, places = {origin.digest for origin in known} - {""}, {origin.path for origin in known}
+    if not any(f.digest in digests or place_of(f.path) in places for f in files):
         raise TartuiError(
             f"{path} was made from other files ({known[0].path}). Name a new project with "
             f"--project, or add to this one with --project {path}"
@@ -121,63 +189,3 @@ def _skip_known(files: Sequence[FileResult], known: Sequence[Input]) -> None:
             result.skipped = ALREADY_ADDED if same else f"a copy of {names[result.digest]}"
         elif result.pending:
             names[result.digest] = one_line(result.path.name)
-
-
-def _store(
-    project: Project, readings: Sequence[tuple[FileResult, Reading]], topic: str, withhold: bool
-) -> None:
-    topic_id = load_topic(project.database, topic, create=True).id
-    ledger = Ledger(project.database, topic_id)
-    ledger.sync()
-    taken, earlier = set(project.ids()), project.inputs()
-    for result, reading in readings:
-        versions = [n for n, origin in earlier.items() if _is_earlier_version(origin, result.path)]
-        rows = _rows_already_there(project, versions, reading.documents)
-        fresh = [d for d, row in zip(reading.documents, rows, strict=True) if row is None]
-        assign_ids(fresh, taken)
-        origin = Input(
-            one_line(result.path.name), _place(result.path), result.digest,
-            reading.columns, reading.text_column, withhold,
-        )  # fmt: skip
-        new_rows = iter(project.add(origin, fresh))
-        result.added = len(fresh)
-        placed = [next(new_rows) if row is None else row for row in rows]
-        if not withhold:
-            labels = {row: x for row, x in zip(placed, reading.labels, strict=True) if x}
-            if any(earlier[version].labels_withheld for version in versions):
-                labels = {
-                    row: labels[row] for row in sorted(labels.keys() - rows)
-                }  # those stay withheld
-            result.labels = _store_labels(project, topic_id, ledger, labels, reading.notes)
-
-
-def _store_labels(
-    project: Project, topic: int, ledger: Ledger, labels: dict[int, Decision], notes: list[str]
-) -> int:
-    """A file's label fills a gap or corrects an imported one; it never overrules a reviewer."""
-    entries, overruled = [], 0
-    for row, label in labels.items():
-        present = ledger.latest(row) or Entry(row, DEFAULT, None, Origin.IMPORTED)
-        if present.decision is None or (
-            present.decision != label and present.origin is Origin.IMPORTED
-        ):
-            entries.append(Entry(row, DEFAULT, label, Origin.IMPORTED, present.note, present.tags))
-        else:
-            overruled += present.decision != label
-    if overruled:
-        notes.append(f"{counted(overruled, 'label')} unused: the reviewer decided otherwise")
-    append_entries(project.database, topic, entries)
-    return len(entries)
-
-
-def _rows_already_there(
-    project: Project, versions: Sequence[int], documents: Sequence[Document]
-) -> list[int | None]:
-    """For each document, its row if an earlier version of the file held it."""
-    rows: defaultdict[tuple[str, str, int | None], list[int]] = defaultdict(list)
-    for version in reversed(versions):
-        for row, document in reversed(project.documents_from(version).items()):
-            rows[document.title, document.text, document.page].append(row)
-    return [
-        same.pop() if (same := rows.get((d.title, d.text, d.page))) else None for d in documents
-    ]

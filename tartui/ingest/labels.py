@@ -20,6 +20,10 @@ _MEANINGS = {word: meaning for meaning, words in _SPELLINGS.items() for word in 
 _NO_LABEL = {"", "na", "n/a", "nan", "null", "none", "unread", "unlabelled", "unlabeled", "-"}
 
 
+def meaning_of(cell: str) -> Decision | None:
+    return _MEANINGS.get(cell) or _MEANINGS.get(spelling(cell)) if cell else None
+
+
 def labels_by_value(cells: Sequence[str], relevant: Sequence[str]) -> list[Decision | None]:
     """Relevant where a cell is or lists one of the values, irrelevant elsewhere.
 

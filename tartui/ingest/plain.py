@@ -1,48 +1,95 @@
 """A file's bytes as text."""
 
+import codecs
+import io
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TextIO
 
-import charset_normalizer
+from tartui.errors import TartuiError
+from tartui.ingest.reading import ReadOptions
 
-from tartui.errors import TartuiError, cause_of
-from tartui.ingest.reading import ReadOptions, is_pdf
+_DECLARES_ENCODING = re.compile(rb"\s*<.{0,2000}?(?:charset|encoding)=", re.DOTALL | re.IGNORECASE)
+_SAMPLE_BYTES = 4 * 1024**2
+_MAX_CHAOS = 0.5  # Cyrillic or Chinese bytes read as Windows-1252 look messier than this
+NOT_TEXT = (
+    "binary data, or text that is not in UTF-8, UTF-16 or Windows-1252 "
+    "(name its encoding, such as cp1251 or gb18030, with --encoding)"
+)
 
-MAX_QUERY_BYTES = 200 * 1024**2
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+
+def encoding_of(data: bytes) -> str:
+    """Only markup may be in other encodings: guessing among all garbles short Western files."""
+    import charset_normalizer
+
+    declared = _DECLARES_ENCODING.match(data) is not None
+    match = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=None if declared else ["utf_8", "utf_16", "cp1252"],
+        threshold=_MAX_CHAOS,
+        preemptive_behaviour=declared,
+    ).best()
+    if match is None:
+        raise TartuiError(NOT_TEXT)
+    return "utf_8" if match.encoding == "ascii" else match.encoding
+
+
+def telling_part(path: Path) -> bytes:
+    """A small file whole; of a large one, the first few megabytes that are not all ASCII."""
+    part = b""
+    with path.open("rb") as file:
+        while part.isascii() and (block := file.read(_SAMPLE_BYTES)):
+            part = block
+        rest = file.read(10_000)
+    # End on a whole character, in UTF-8 as in UTF-16.
+    whole = next((n for n in range(2, len(rest), 2) if rest[n - 1] < 0x80), len(rest))
+    return part + rest[:whole]
+
+
+class _WatchedFile(io.FileIO):
+    on_bytes_read: Callable[[int], None] | None = None
+
+    def readinto(self, buffer: Any) -> int | None:
+        if self.on_bytes_read:
+            self.on_bytes_read(self.tell())
+        return super().readinto(buffer)
+
+
+def open_bytes(path: Path, options: ReadOptions) -> io.BufferedReader:
+    """A file that reports how far it has been read."""
+    file = _WatchedFile(path)
+    file.on_bytes_read = options.on_bytes_read
+    return io.BufferedReader(file, 1024**2)
+
+
+@contextmanager
+def open_text(path: Path, options: ReadOptions) -> Iterator[TextIO]:
+    """The file in the encoding named, or else detected, with all line ends as `\\n`."""
+    encoding = options.encoding or encoding_of(telling_part(path))
+    try:
+        name = codecs.lookup(encoding).name
+        "".encode(name)  # codecs such as "zip" are no text encodings
+    except LookupError as error:
+        raise TartuiError(f"no encoding is called '{encoding}'") from error
+    try:
+        with io.TextIOWrapper(
+            open_bytes(path, options), "utf-8-sig" if name == "utf-8" else name
+        ) as file:
+            yield file
+    except UnicodeError as error:
+        raise TartuiError(
+            f"not all of it is {encoding} text. It may be cut short, or need --encoding"
+        ) from error
 
 
 def decode(path: Path, encoding: str | None = None) -> str:
-    """The text of a file in UTF-8, UTF-16 or Windows-1252, or in the encoding named."""
-    match = charset_normalizer.from_bytes(
-        path.read_bytes(),
-        cp_isolation=[encoding] if encoding else ["utf_8", "utf_16", "cp1252"],
-        threshold=100.0,
-        preemptive_behaviour=False,
-    ).best()
-    text = "" if match is None else str(match)
-    opening = text[:4096]
-    if match is None or len(_CONTROLS.findall(opening)) > max(8, len(opening) // 20):
-        raise TartuiError(
-            f"binary data, or text that is not in {encoding or 'UTF-8, UTF-16 or Windows-1252'} "
-            "(name its encoding with --encoding)"
-        )
-    if not text.strip():
-        raise TartuiError("the file is empty")
-    return text
+    with open_text(path, ReadOptions(encoding=encoding)) as file:
+        return file.read()
 
 
 def read_text(path: Path, options: ReadOptions) -> str:
-    """All the text of a PDF or a text file, as one document."""
-    try:
-        if not path.is_file():
-            raise TartuiError("no such file")
-        if path.stat().st_size > MAX_QUERY_BYTES:
-            raise TartuiError(f"over the limit of {MAX_QUERY_BYTES // 1024**2} MB for a query")
-        if not is_pdf(path):
-            return decode(path, options.encoding)
-        from tartui.ingest.pdf import read_pdf
+    from tartui.ingest.whole_text import whole_text
 
-        return "\n".join(page.text for page in read_pdf(path, options).documents)
-    except OSError as error:
-        raise TartuiError(cause_of(error)) from error
+    return whole_text(path, options)

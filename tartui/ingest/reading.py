@@ -1,8 +1,10 @@
 """What every reader is told, and what it hands back."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from tartui.documents import Decision, Document
 from tartui.text import counted, one_line
@@ -10,7 +12,7 @@ from tartui.text import counted, one_line
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Overrides for what readers otherwise work out themselves."""
+    """Overrides for what readers otherwise work out themselves, and ways to reach the user."""
 
     id_column: str | None = None
     title_column: str | None = None
@@ -19,24 +21,54 @@ class ReadOptions:
     relevant: Sequence[str] = ()
     encoding: str | None = None
     password: str | None = None
+    min_pages: int = 0
+    scheduler: str | None = field(default=None, repr=False)
+    ask_password: Callable[[Path, bool], str | None] | None = field(default=None, repr=False)
+    on_bytes_read: Callable[[int], None] | None = field(default=None, repr=False)
+
+
+class Skip(NamedTuple):
+    line: int
+    reason: str
+
+
+class Annotation(NamedTuple):
+    """What a review tool knew of a record besides its label. Lower `order` was read earlier."""
+
+    note: str = ""
+    tags: tuple[str, ...] = ()
+    order: float | None = None
 
 
 @dataclass
 class Reading:
     """One file's documents, with their own ids or "", and a label or None for each."""
 
-    documents: list[Document]
+    documents: Sequence[Document]
     labels: list[Decision | None]
     unit: str
     columns: list[str] = field(default_factory=list)
     text_column: str = ""
     label_column: str = ""
     notes: list[str] = field(default_factory=list)
+    skips: list[Skip] = field(default_factory=list)
+    annotations: dict[int, Annotation] = field(default_factory=dict)  # by position
+    own_ids: set[str] = field(default_factory=set)  # which no assigned number may take
+    is_export: bool = False  # written by tartui
+
+    def remarks(self) -> list[str]:
+        """The notes, and a line for each reason to skip something."""
+        lines = defaultdict(list)
+        for line, reason in sorted(self.skips):
+            lines[reason].append(line)
+        skipped = [f"skipped {reason}: {listed('line', at)}" for reason, at in lines.items()]
+        return skipped + self.notes
 
 
 def single(document: Document, path: Path, kind: str) -> Reading:
     """The reading of a file that is one document, which takes the file's name as its id."""
     document.id = document.file = one_line(path.name)
+    document.details["format"] = kind
     return Reading([document], [None], "document", list(document.fields))
 
 

@@ -1,19 +1,29 @@
 """A whole web page as one document: its article, without menus and footers."""
 
+import warnings
 from pathlib import Path
+from typing import Any
 
-import trafilatura
 from lxml import etree
 
 from tartui.documents import Document
 from tartui.ingest.markup import html_text
+from tartui.ingest.plain import decode
 from tartui.ingest.reading import Reading, ReadOptions, single
 from tartui.text import clean, one_line
+
+with warnings.catch_warnings(action="ignore"):  # urllib3 warns of a proxy library that it lacks
+    import trafilatura
+
+
+def page_tree(html: bytes | str) -> Any:
+    """None if it is no whole page."""
+    return trafilatura.load_html(html)
 
 
 def page_document(html: bytes | str, url: str = "") -> Document:
     """Its id is empty. The title is the headline; `fields` has the page's own <title>."""
-    tree = trafilatura.load_html(html)
+    tree = page_tree(html)
     if tree is None:  # a fragment, which has no menus to leave out
         markup = html if isinstance(html, str) else trafilatura.utils.decode_file(html)
         return Document("", "", clean(html_text(markup)))
@@ -33,9 +43,6 @@ def page_document(html: bytes | str, url: str = "") -> Document:
 
 
 def read_webpage(path: Path, options: ReadOptions) -> Reading:
-    content = path.read_bytes()
-    document = page_document(
-        content.decode(options.encoding, "replace") if options.encoding else content
-    )
+    document = page_document(decode(path, options.encoding))
     document.title = document.fields.pop("page_title", document.title)
     return single(document, path, "html")

@@ -13,7 +13,8 @@ from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.features.collection import Features
 from tartui.features.corpus import tokenise
-from tartui.ingest.files import assign_ids, find_files, read_files
+from tartui.ingest.files import FileResult, find_files, read_files
+from tartui.ingest.ids import Ids
 from tartui.ingest.label_list import read_label_list
 from tartui.ingest.reading import Reading, ReadOptions, is_pdf
 from tartui.store.project import require_column
@@ -99,16 +100,18 @@ def _load(
     name: str, paths: list[Path], options: ReadOptions, skip: Path | None, tell: Tell, jobs: int
 ) -> Collection:
     files = [f for f in find_files(paths) if not skip or f.path.resolve() != skip.resolve()]
-    read_files(files, options, jobs=jobs)
+    read_files(files, options, jobs)
+    _set_aside_descriptions(files)
     readings: list[Reading] = [file.reading for file in files if file.reading]
     if not readings or any(file.named and file.problem for file in files):
         problems = [file.describe() for file in files if not file.reading]
         raise TartuiError("\n".join(problems) or f"{name}: no documents")
-    taken: set[str] = set()
+    ids = Ids()
     for file in files:
         if file.reading:
-            assign_ids(file.reading.documents, taken)
-            file.added = len(file.reading.documents)
+            file.reading.documents = list(file.reading.documents)
+            ids.assign(file.reading.documents, {})
+            file.read = file.added = len(file.reading.documents)
         if file.noteworthy:
             tell(file.describe())
     return Collection(
@@ -118,3 +121,11 @@ def _load(
         list(dict.fromkeys(column for reading in readings for column in reading.columns)),
         hashlib.sha256(repr(([file.digest for file in files], options)).encode()).hexdigest(),
     )
+
+
+def _set_aside_descriptions(files: Sequence[FileResult]) -> None:
+    """A loose document in a folder of tables or PDFs, such as a README, is not part of the data."""
+    loose = [f for f in files if f.reading and f.reading.unit == "document" and not f.named]
+    if any(file.reading and file.reading.unit in ("record", "page") for file in files):
+        for file in loose:
+            file.reading, file.skipped = None, "skipped: not part of the dataset"
