@@ -32,7 +32,7 @@ def name_groups(words: Corpus, groups: Sequence[Ints]) -> list[str]:
     pairs = matrices.repeated_pairs(corpus)
     firsts, seconds = matrices.pair_terms(pairs)
     usable = telling[firsts] & telling[seconds]
-    pairs, firsts, seconds = matrices.pair_terms(pairs)
+    pairs, firsts, seconds = pairs[usable], firsts[usable], seconds[usable]
     words_kept, titles = telling[corpus.tokens], corpus.title_mask()
 
     def holders(part: Mask) -> Sparse:
