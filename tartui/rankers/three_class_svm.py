@@ -20,6 +20,13 @@ from tartui.rankers.transductive import (
     with_bias,
 )
 
+UNIVERSUM = "universum"  # the column that marks articles of neither class
+
+
+def marked(cells: Sequence[str]) -> Mask:
+    yes = {cell for cell in set(cells) if holds_any(cell, ["yes", "true", "1"])}
+    return np.fromiter(map(yes.__contains__, cells), bool, len(cells))
+
 
 def three_classes(
     solver: HingeSolver, start: int, epsilon: float, costs: Iterable[float]
@@ -48,13 +55,13 @@ def three_classes(
 class ThreeClassSvm(Transductive):
     summary = "tsvm with a third class, such as sport in the news, that is neither yes nor no."
 
-    universum: str = parameter("", "values of `column` that are neither class, separated by |")
+    universum: str = parameter("", "values of `column`, separated by |; else the Universum feeds")
     column: str = parameter("section", "the column that holds those values")
     C0: float = parameter(0.0, "cost of a Universum document's score; 0 takes Cu", low=0)
     epsilon: float = parameter(0.1, "scores within this of 0 count as neutral", 0, 0.99)
 
     def columns(self) -> Sequence[str]:
-        return [self.column] if self.universum else []
+        return [self.column if self.universum else UNIVERSUM]
 
     def check(self, columns: Mapping[str, Sequence[str]], simulated: bool) -> None:
         if self.universum and not self._members(columns[self.column]).any():
@@ -69,6 +76,8 @@ class ThreeClassSvm(Transductive):
         neither = np.zeros(len(features), bool)
         if self.universum:
             neither = self._members(evidence.columns[self.column])
+        elif UNIVERSUM in evidence.columns:
+            neither = marked(evidence.columns[UNIVERSUM])
         unread, labelled = evidence.unlabelled, len(evidence.rows)
         universum, pool = (
             replace(evidence, unlabelled=unread[chosen]).sample_unlabelled(self.sample)

@@ -22,7 +22,7 @@ class TsvmMeta(Tsvm):
     def from_proven_sources(self, rows: Ints, evidence: Evidence) -> Ints:
         sources = evidence.columns[self.column]
         proven = {sources[row].casefold() for row in evidence.rows[evidence.relevant]} - {""}
-        return rows[np.array([sources[row].casefold() in proven for row in rows.tolist()], bool)]
+        return np.array([r for r in rows.tolist() if sources[r].casefold() in proven], np.intp)
 
     def pool(self, evidence: Evidence) -> Ints:
         kept = self.from_proven_sources(evidence.unlabelled, evidence)

@@ -1,0 +1,74 @@
+"""`tartui newsletter`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from tartui.cli import options
+from tartui.cli.terminal import print_json, progress_bar, tell
+from tartui.errors import TartuiError
+from tartui.text import counted
+
+_EDITING, _MAIL = "Editing (kept in the project)", "Mail"
+
+
+def newsletter(
+    project: options.ProjectArgument,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="OUT.html, .md or .eml; else print Markdown.")
+    ] = None,
+    since: Annotated[str | None, Option(help="The first day, as year-month-day.")] = None,
+    until: Annotated[str | None, Option(help="The last day; else the newest find's.")] = None,
+    days: Annotated[int | None, Option(min=1, help="The period's length; else 7.")] = None,
+    title: Annotated[str | None, Option(help="The heading, and the mail's subject.")] = None,
+    summary: Annotated[
+        list[str] | None,
+        Option(metavar="ID=TEXT", help="Your summary of an article.", rich_help_panel=_EDITING),
+    ] = None,
+    theme: Annotated[
+        list[str] | None,
+        Option(metavar="ID=NAME", help="An article's theme.", rich_help_panel=_EDITING),
+    ] = None,
+    sender: Annotated[str, Option(help="The From header.", rich_help_panel=_MAIL)] = "",
+    recipient: Annotated[
+        list[str] | None, Option(help="For the To header.", rich_help_panel=_MAIL)
+    ] = None,
+    topic: options.Topic = "default",
+    reviewer: Annotated[str | None, Option(help="Whose ticks; else the team's.")] = None,
+    json: options.Json = False,
+) -> None:
+    """Write a period's relevant articles, summarised and grouped by theme."""
+    from tartui.dates import typed_day
+    from tartui.output import newsletter_formats as formats
+    from tartui.output.newsletter import compose, edit_story
+    from tartui.review.live import Review
+    from tartui.store.project import Project, project_path
+
+    if since and until and days:
+        raise TartuiError("give two of --since, --until and --days at most")
+    first, last = (typed_day(day) if day else None for day in (since, until))
+    with Project(project_path(project)) as opened, progress_bar("Summarising"):
+        if output:
+            formats.check_newsletter_path(opened, output)
+        review = Review(opened, topic, reviewer)
+        with opened.database.writing():
+            for name, changes in (("summary", summary), ("theme", theme)):
+                for document_id, equals, words in (c.partition("=") for c in changes or ()):
+                    if not equals:
+                        raise TartuiError(f"--{name} takes ID=TEXT; --json lists the ids")
+                    edit_story(review, opened.require_row(document_id), **{name: words})
+        letter = compose(review, first, last, days, title)
+    if output:
+        formats.write_newsletter(letter, output, sender, recipient or ())
+        tell(f"Wrote {counted(len(letter.stories), 'article')} of {letter.period} to {output}")
+    elif not json:
+        print(formats.as_markdown(letter), end="")
+    if letter.outside:
+        tell(f"Left out {counted(letter.outside, 'relevant article')} of other days; see --since")
+    if json:
+        described = asdict(letter)
+        for story in described["stories"]:
+            del story["row"]
+        print_json(described)

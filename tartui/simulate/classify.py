@@ -1,0 +1,93 @@
+"""Classifiers trained on a random share of the labels and tested on the rest."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from tartui.arrays import Ints, Mask
+from tartui.rankers.base import Evidence, Ranker
+from tartui.rankers.registry import make_ranker
+from tartui.rankers.transductive import WithPrevalence
+from tartui.rankers.tsvm_meta import TsvmMeta
+from tartui.simulate.dataset import Collection
+from tartui.simulate.news import Question
+
+CLASSIFIERS = ("keywords", "svm", "tsvm", "tsvm-meta", "3c-svm")
+PERCENTS = (10, 20, 30, 40, 50)
+FIGURES = ("precision", "recall", "f1")
+
+
+def split(question: Question, percent: int, seed: int) -> tuple[Ints, Ints]:
+    """Training and test rows, each with both classes and without the Universum."""
+    rng, training = np.random.default_rng([seed, percent]), np.zeros(len(question.truth), bool)
+    for members in (question.truth, ~question.truth & ~question.universum):
+        rows = np.flatnonzero(members)
+        count = min(max(round(len(rows) * percent / 100), 1), len(rows) - 1)
+        training[rng.choice(rows, count, replace=False)] = True
+    return np.flatnonzero(training), np.flatnonzero(~training & ~question.universum)
+
+
+def figures(called: Mask, truth: Mask) -> dict[str, float]:
+    """Calling nothing relevant has precision 0."""
+    hits, calls, relevant = int((called & truth).sum()), int(called.sum()), int(truth.sum())
+    values = hits / max(calls, 1), hits / relevant, 2 * hits / (calls + relevant)
+    return dict(zip(FIGURES, values, strict=True))
+
+
+def classify(
+    collection: Collection,
+    question: Question,
+    rankers: Sequence[str] = CLASSIFIERS,
+    percents: Sequence[int] = PERCENTS,
+    splits: int = 10,
+) -> Iterator[dict[str, Any]]:
+    """A run for each share, split and ranker. The test articles are also the unlabelled ones."""
+    column = cache(lambda name: question.column(collection, name))
+    for percent in percents:
+        for seed in range(splits):
+            training, test = split(question, percent, seed)
+            evidence = Evidence(
+                rows=training,
+                relevant=question.truth[training],
+                batches=np.zeros(len(training), int),
+                unlabelled=np.setdiff1d(np.arange(len(question.truth)), training),
+                keywords=question.phrases,
+                seed=seed,
+            )
+            for spec in rankers:
+                ranker = make_ranker(spec)
+                seen = replace(evidence, columns={name: column(name) for name in ranker.columns()})
+                if isinstance(ranker, WithPrevalence):
+                    seen = replace(seen, unlabelled=test)  # these have no use for a Universum
+                    ranker.prevalence = ranker.prevalence or _labelled_share(ranker, seen)
+                called = ranker.fit(collection.features, seen).scores[test] > 0
+                yield {
+                    "dataset": collection.name, "topic": question.topic, "ranker": spec,
+                    "percent": percent, "split": seed, **figures(called, question.truth[test]),
+                }  # fmt: skip
+
+
+def _labelled_share(ranker: Ranker, evidence: Evidence) -> float:
+    """The labels are a random sample, so they estimate the relevant share of the ranker's pool."""
+    alike = np.ones(len(evidence.rows), bool)
+    if isinstance(ranker, TsvmMeta):
+        alike = np.isin(evidence.rows, ranker.from_proven_sources(evidence.rows, evidence))
+    return float(evidence.relevant[alike].mean()) if alike.any() else 0.0
+
+
+def summarise(runs: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Means over the splits, for each topic and, if there are several, over them ("all")."""
+    groups: dict[tuple[str, str, int], list[dict[str, Any]]] = {}
+    several = len({run["topic"] for run in runs}) > 1
+    for overall in [False, True][: 1 + several]:
+        for run in runs:
+            topic = "all" if overall else run["topic"]
+            groups.setdefault((topic, run["ranker"], run["percent"]), []).append(run)
+    return [
+        {"topic": topic, "ranker": ranker, "percent": percent}
+        | {name: float(np.mean([run[name] for run in same])) for name in FIGURES}
+        for (topic, ranker, percent), same in groups.items()
+    ]

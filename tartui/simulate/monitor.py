@@ -1,0 +1,181 @@
+"""A monitoring desk replayed day by day: rank today's articles, read the top, learn overnight."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from tartui.arrays import Ints, Mask, best_first
+from tartui.dates import UNDATED, day_numbers, iso_day
+from tartui.errors import TartuiError
+from tartui.features.collection import Features
+from tartui.features.corpus import tokenise
+from tartui.rankers.base import Evidence
+from tartui.review.loop import Loop
+from tartui.review.strategy import Strategy
+from tartui.simulate.dataset import Collection
+from tartui.simulate.news import Question
+from tartui.text import counted
+
+RANKERS = ("news", "default", "nb", "3c-svm", "rank-svm", "foodsis")
+PAGE = 10
+_PERIODS = 4
+
+Day = dict[str, Any]
+
+
+def average_precision_at(relevant: Mask, total: int, top: int) -> float:
+    """Of a ranked list's first `top`. Relevant articles below them count as missed."""
+    hits = np.flatnonzero(relevant[:top]) + 1
+    return float(np.sum(np.arange(1, len(hits) + 1) / hits) / min(total, top))
+
+
+@dataclass
+class _Desk:
+    """One ranker's reader, who knows the examples and what that ranker has shown since."""
+
+    question: Question
+    ranker: str
+    truth: Mask
+    universum: Mask
+    column: Callable[[str], Sequence[str]]
+    rows: list[int]
+    pages: list[int] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.pages = [0] * len(self.rows)
+
+    def read(self, features: Features, today: Ints, top: int, keywords: str) -> Ints:
+        size, rows = len(features), np.array(self.rows, np.intp)
+        unread = np.setdiff1d(np.arange(size), rows)
+        evidence = Evidence(
+            rows, self.truth[rows], np.array(self.pages, int), unread, None, "", keywords
+        )
+        loop = Loop(features, Strategy(self.ranker), lambda name: self.column(name)[:size])
+        offered = today[~self.universum[today]]
+        shown = offered[best_first(loop.rank(evidence).scores[offered], top)]
+        self.rows += shown.tolist()
+        first_page = max(self.pages, default=0) + 1
+        self.pages += [first_page + place // PAGE for place in range(len(shown))]
+        return shown
+
+
+def _days(collection: Collection) -> Ints:
+    dates = [document.date for document in collection.documents]
+    days = day_numbers(dates)
+    if len(undated := np.flatnonzero(days == UNDATED)):
+        raise TartuiError(
+            f"{collection.name}: {counted(len(undated), 'article')} without a clear day, such as "
+            f"id {collection.ids[undated[0]]} ('{dates[undated[0]]}'). A column named date must "
+            "give each one's, best as year-month-day"
+        )
+    return days
+
+
+def monitor(
+    collection: Collection,
+    asked: Sequence[Question],
+    rankers: Sequence[str] = RANKERS,
+    top: int = 30,
+    examples: int = 10,
+    use_phrases: bool = False,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+) -> list[Day]:
+    """A result for each ranker on each day that has a relevant article.
+
+    A topic's first `examples` relevant articles are given, and ranking starts the day after the
+    last of them. Features come from the articles up to the day; labels from earlier days only.
+    """
+    days = _days(collection)
+    order = np.argsort(days, kind="stable")
+    days = days[order]
+    documents = [collection.documents[row] for row in order.tolist()]
+
+    def column(question: Question, name: str) -> list[str]:
+        cells = question.column(collection, name)
+        return [cells[row] for row in order.tolist()]
+
+    desks = []
+    for question in asked:
+        truth, universum = question.truth[order], question.universum[order]
+        found = np.flatnonzero(truth)
+        if examples and days[found[:examples][-1]] == days[found[-1]]:
+            raise TartuiError(
+                f"{question.topic}: no relevant article is dated after the first {examples}, "
+                "which are given as examples. Lower --examples"
+            )
+        cells = cache(partial(column, question))
+        for ranker in rankers:
+            desks.append(
+                _Desk(question, ranker, truth, universum, cells, found[:examples].tolist())
+            )
+    starts = [days[desk.rows[-1]] if desk.rows else UNDATED for desk in desks]
+
+    results, calendar = [], np.unique(days).tolist()
+    for done, day in enumerate(calendar):
+        on_progress(done, len(calendar))
+        today = np.flatnonzero(days == day)
+        texts = [(d.title, d.text) for d in documents[: today[-1] + 1]]
+        features = Features(partial(tokenise, texts), np.zeros(len(texts), int))
+        for desk in (desk for desk, start in zip(desks, starts, strict=True) if start < day):
+            shown = desk.read(features, today, top, desk.question.phrases * use_phrases)
+            if total := int(desk.truth[today].sum()):
+                results.append({
+                    "dataset": collection.name, "topic": desk.question.topic,
+                    "ranker": desk.ranker, "day": iso_day(day), "relevant": total,
+                    "found": int(desk.truth[shown].sum()),
+                    "ap": average_precision_at(desk.truth[shown], total, top),
+                })  # fmt: skip
+    return results
+
+
+def _by_topic(results: Sequence[Day]) -> dict[str, dict[str, list[Day]]]:
+    groups: dict[str, dict[str, list[Day]]] = {}
+    for day in results:
+        groups.setdefault(day["topic"], {}).setdefault(day["ranker"], []).append(day)
+    return groups
+
+
+def summarise(results: Sequence[Day]) -> list[dict[str, Any]]:
+    """Mean average precision, overall and in each quarter of the days. "all" averages topics."""
+    rows: list[dict[str, Any]] = []
+    groups = _by_topic(results)
+    for topic, rankers in groups.items():
+        for ranker, days in rankers.items():
+            scores = np.array([day["ap"] for day in days])
+            parts = np.array_split(scores, _PERIODS) if len(days) >= _PERIODS else []
+            rows.append({
+                "topic": topic, "ranker": ranker, "days": len(days), "map": float(scores.mean()),
+                "recall": sum(d["found"] for d in days) / sum(d["relevant"] for d in days),
+                "trend": [float(part.mean()) for part in parts],
+            })  # fmt: skip
+    for ranker in dict.fromkeys(row["ranker"] for row in rows) if len(groups) > 1 else ():
+        own = [row for row in rows if row["ranker"] == ranker]
+        trends = [row["trend"] for row in own if row["trend"]]
+        rows.append({
+            "topic": "all", "ranker": ranker, "days": sum(row["days"] for row in own),
+            **{name: float(np.mean([row[name] for row in own])) for name in ("map", "recall")},
+            "trend": np.mean(trends, axis=0).tolist() if trends else [],
+        })  # fmt: skip
+    return rows
+
+
+def paired_tests(results: Sequence[Day]) -> list[dict[str, Any]]:
+    """Each ranker against the first: over a topic's days, and for "all" over the topics' means."""
+    from tartui.simulate.summary import paired_test
+
+    samples = {
+        topic: {ranker: [day["ap"] for day in days] for ranker, days in rankers.items()}
+        for topic, rankers in _by_topic(results).items()
+    }
+    if len(each := list(samples.values())) > 1:
+        samples["all"] = {ranker: [float(np.mean(s[ranker])) for s in each] for ranker in each[0]}
+    return [
+        {"topic": topic, "ranker": ranker, "baseline": first}
+        | paired_test(values[ranker], values[first])
+        for topic, values in samples.items()
+        for first, *others in [list(values)]
+        for ranker in others
+    ]

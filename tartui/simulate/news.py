@@ -1,0 +1,71 @@
+"""What the two monitoring experiments share: the topics to find, and the Universum."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tartui.arrays import Mask
+from tartui.errors import TartuiError
+from tartui.lists import holds_any
+from tartui.rankers.three_class_svm import UNIVERSUM, marked
+from tartui.simulate.dataset import Collection
+from tartui.text import counted
+
+
+@dataclass(frozen=True)
+class Question:
+    """One topic of a collection. No relevant article is in the Universum."""
+
+    topic: str
+    truth: Mask
+    universum: Mask
+    phrases: str
+
+    def column(self, collection: Collection, name: str) -> list[str]:
+        if name == UNIVERSUM:
+            return ["yes" if inside else "" for inside in self.universum.tolist()]
+        return collection.column(name)
+
+
+def questions(
+    collection: Collection,
+    topics: Sequence[str] = (),
+    label_column: str | None = None,
+    far: Sequence[str] = (),
+    queries: Sequence[str] = (),
+) -> list[Question]:
+    """One for each topic, or else one from the collection's own labels.
+
+    `far` names the Universum's topics or sections. A topic's phrases are its query, else its name.
+    """
+    if queries and len(queries) != max(len(topics), 1):
+        raise TartuiError("give one --query for each --relevant, in the same order")
+    universum = marked([document.value(UNIVERSUM) for document in collection.documents])
+    for value in far:
+        universum |= _holders(collection, value, [label_column, "section"] if label_column else [])
+    truths = {t: _holders(collection, t, [label_column] if label_column else []) for t in topics}
+    asked = []
+    for place, (topic, truth) in enumerate((truths or {"": collection.truth()}).items()):
+        found = int(truth.sum())
+        if min(found, int(np.sum(~truth & ~universum))) < 2:
+            raise TartuiError(
+                f"{collection.name}: {counted(found, 'relevant article')} of {len(truth):,}. "
+                "It takes at least two relevant ones, and two others outside the Universum"
+            )
+        phrases = queries[place] if queries else topic
+        asked.append(Question(topic or collection.name, truth, universum & ~truth, phrases))
+    return asked
+
+
+def _holders(collection: Collection, value: str, columns: Sequence[str]) -> Mask:
+    """The documents that list the value, in whichever of the columns has it most often."""
+    columns = columns or list(dict.fromkeys([*collection.columns, "section"]))
+    candidates = []
+    for cells in map(collection.column, columns):
+        holding = {cell for cell in set(cells) if holds_any(cell, [value])}
+        candidates.append(np.fromiter(map(holding.__contains__, cells), bool, len(cells)))
+    best = max(candidates, key=lambda holders: int(holders.sum()))
+    if not best.any():
+        raise TartuiError(f"{collection.name}: no article has '{value}' in {', '.join(columns)}")
+    return best

@@ -1,0 +1,126 @@
+"""The sources that a project follows, and which of their items it has seen."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from time import time
+
+from tartui.store.database import Database, now
+
+
+@dataclass
+class Feed:
+    """`name` is "" until the user or the feed itself gives one."""
+
+    url: str
+    name: str = ""
+    source_type: str = ""
+    section: str = ""
+    universum: bool = False
+    validators: dict[str, str] = field(default_factory=dict)
+    fetched: str = ""
+    problem: str = ""
+    id: int = 0
+
+
+def has_feeds(database: Database) -> bool:
+    return bool(database.value("SELECT 1 FROM feeds LIMIT 1"))
+
+
+def load_feeds(database: Database) -> list[Feed]:
+    rows = database.read(
+        """SELECT url, name, source_type, section, universum, validators, fetched, problem, id
+           FROM feeds ORDER BY id"""
+    )
+    return [
+        Feed(url, name, kind, section, bool(universum), json.loads(validators), *rest)
+        for url, name, kind, section, universum, validators, *rest in rows
+    ]
+
+
+def save_feed(database: Database, feed: Feed) -> None:
+    """Add it, or change its description, and with that its articles'."""
+    with database.writing() as connection:
+        connection.execute(
+            """INSERT INTO feeds (url, name, source_type, section, universum)
+               VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (url)
+               DO UPDATE SET name = ?2, source_type = ?3, section = ?4, universum = ?5""",
+            (feed.url, feed.name, feed.source_type, feed.section, feed.universum),
+        )
+        feed.id = database.value("SELECT id FROM feeds WHERE url = ?", (feed.url,))
+        connection.execute(
+            """UPDATE documents SET section = ?, details = json_patch(details, ?)
+               WHERE row IN (SELECT document FROM feed_items WHERE feed = ?)""",
+            (feed.section, json.dumps(feed_details(feed)), feed.id),
+        )
+
+
+def feed_details(feed: Feed) -> dict[str, str | None]:
+    return {"source_type": feed.source_type or None, "universum": "yes" if feed.universum else None}
+
+
+def delete_feed(database: Database, feed: Feed) -> None:
+    with database.writing() as connection:
+        connection.execute("DELETE FROM feeds WHERE id = ?", (feed.id,))
+
+
+def record_fetch(database: Database, feed: Feed) -> None:
+    with database.writing() as connection:
+        connection.execute(
+            "UPDATE feeds SET name = ?, validators = ?, fetched = ?, problem = ? WHERE id = ?",
+            (feed.name, json.dumps(feed.validators), now(), feed.problem, feed.id),
+        )
+
+
+def article_counts(database: Database) -> dict[int, int]:
+    sql = "SELECT feed, count(DISTINCT document) FROM feed_items GROUP BY feed"
+    return dict(database.read(sql))
+
+
+def sighting(database: Database, key: str) -> tuple[int, int | None] | None:
+    """The feed in which that key was first seen, and the row of its article."""
+    rows = database.read("SELECT feed, document FROM feed_items WHERE key = ?", (key,))
+    return rows[0] if rows else None
+
+
+def remember(database: Database, feed: Feed, keys: Iterable[str], row: int | None) -> None:
+    with database.writing() as connection:
+        sql = "INSERT OR IGNORE INTO feed_items VALUES (?, ?, ?)"
+        connection.executemany(sql, [(key, feed.id, row) for key in keys])
+
+
+def leave_universum(database: Database, feed: Feed, row: int) -> None:
+    """An article that an ordinary feed carries too must not stay hidden."""
+    with database.writing() as connection:
+        connection.execute(
+            """UPDATE documents SET section = ?, details = json_patch(details, ?)
+               WHERE row = ? AND json_extract(details, '$.universum') NOT NULL""",
+            (feed.section, json.dumps(feed_details(feed)), row),
+        )
+
+
+def load_pauses(database: Database) -> dict[str, float]:
+    return dict(database.read("SELECT host, until FROM host_pauses WHERE until > ?", (time(),)))
+
+
+def save_pauses(database: Database, pauses: Mapping[str, float]) -> None:
+    with database.writing() as connection:
+        connection.executemany("INSERT OR REPLACE INTO host_pauses VALUES (?, ?)", pauses.items())
+        connection.execute("DELETE FROM host_pauses WHERE until < ?", (time(),))
+
+
+def first_recent_row(database: Database, days: int) -> int:
+    """Where the documents begin that came within so many days of the last addition."""
+    row = database.value(
+        """SELECT min(row) FROM documents WHERE input IN (SELECT id FROM inputs
+           WHERE julianday(time) >= (SELECT julianday(max(time)) FROM inputs) - ?)""",
+        (days,),
+    )
+    return int(row or 0)
+
+
+def day_added(database: Database, row: int) -> str:
+    sql = (
+        "SELECT date(time, 'localtime') FROM documents JOIN inputs i ON i.id = input WHERE row = ?"
+    )
+    return str(database.value(sql, (row,)))
