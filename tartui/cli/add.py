@@ -1,7 +1,6 @@
 """`tartui add`."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 def add(
     reading: ReadOptions,
     project: options.ProjectArgument,
-    inputs: Annotated[list[Path], Argument(help="Files, or folders of them.")],
+    inputs: Annotated[list[str], Argument(help="Files, folders, URLs, or a file that lists URLs.")],
     topic: options.Topic = "default",
     scheduler: options.Scheduler = None,
     json: options.Json = False,
@@ -52,7 +51,7 @@ ASReview projects, PDF, Word, HTML, Markdown, text, .eml, mbox and saved feeds.
 def _described(result: "FileResult") -> dict[str, Any]:
     reading = result.reading
     return {
-        "file": str(result.path),
+        "file": result.url or str(result.path),
         "read": result.read - result.attachments,
         "attachments": result.attachments,
         "without_text": result.without_text,

@@ -1,14 +1,17 @@
 """From what the user names on the command line to a project."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote, urlsplit
 
 from tartui.cli.passwords import ask_password
 from tartui.cli.terminal import progress_bar, tell
 from tartui.errors import TartuiError
+from tartui.ingest.download import is_url
 from tartui.ingest.files import OnStage
 from tartui.ingest.importer import AFRESH, Account, import_files
 from tartui.ingest.reading import ReadOptions
@@ -20,7 +23,7 @@ _LISTED_FILES = 30
 
 
 def import_with_progress(
-    path: Path, inputs: Sequence[Path], options: ReadOptions, topic: str, **how: bool
+    path: Path, inputs: Sequence[Path | str], options: ReadOptions, topic: str, **how: bool
 ) -> Account:
     options = replace(options, ask_password=ask_password)
     with _stage_bars() as on_stage:
@@ -56,19 +59,17 @@ def tell_account(account: Account, project: Path) -> None:
 
 
 def project_for(
-    sources: Sequence[Path], named: Path | None, options: ReadOptions, topic: str
+    sources: Sequence[Path | str], named: Path | None, options: ReadOptions, topic: str
 ) -> tuple[Path, list[str]]:
     """The project that the sources are, or are read into, and notices to show on screen."""
-    projects = [source for source in sources if is_project(source)]
-    inputs = [source for source in sources if source not in projects]
+    projects = [Path(s) for s in sources if not is_url(str(s)) and is_project(Path(s))]
+    inputs = [source for source in sources if Path(source) not in projects]
     if len(projects) + bool(named) > 1:
         raise TartuiError("name one project only")
     if projects and not inputs:
         return project_path(projects[0]), []
     given = named or next(iter(projects), None)
-    first = Path(os.path.abspath(inputs[0]))  # noqa: PTH100 (a link keeps its own name)
-    name = first.name if first.is_dir() else first.stem
-    path = project_path(given) if given else Path(name + SUFFIX)
+    path = project_path(given) if given else Path(_name_of(str(inputs[0])) + SUFFIX)
     account = import_with_progress(
         path, inputs, options, topic, for_review=True, must_be_related=not given
     )
@@ -83,3 +84,12 @@ def project_for(
         tell(AFRESH)
         notices.append(AFRESH)
     return path, notices
+
+
+def _name_of(source: str) -> str:
+    if is_url(source):
+        address = urlsplit(source)
+        name = PurePosixPath(unquote(address.path)).stem or address.hostname or ""
+        return re.sub(r"[^\w.-]+", "_", name).strip(".")[:60] or "download"
+    path = Path(os.path.abspath(source))  # noqa: PTH100 (a link keeps its own name)
+    return path.name if path.is_dir() else path.stem

@@ -33,6 +33,7 @@ class FileResult:
 
     path: Path
     named: bool
+    url: str = ""  # from which it was fetched
     digest: str = ""
     size: int = 0
     reading: Reading | None = None  # without its documents, once they are stored
@@ -57,7 +58,7 @@ class FileResult:
         return self.skipped != ALREADY_ADDED
 
     def describe(self, short: bool = False) -> str:
-        name = self.path.name if short else self.path
+        name = self.url or (self.path.name if short else self.path)
         if self.reading is None:
             return f"{name}: {self.problem or self.skipped}"
         counts = {
@@ -91,7 +92,7 @@ def find_files(paths: Sequence[Path], on_stage: OnStage = unwatched) -> list[Fil
 def _walk(folder: Path) -> Iterator[FileResult]:
     unlisted: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unlisted.append):
-        folders[:] = sorted(f for f in folders if f[0] != "." and not f.endswith(".tartui.cache"))
+        folders[:] = sorted(f for f in folders if f[0] != "." and ".tartui." not in f)
         for name in sorted(names):
             if not name.startswith((".", "~$")) and ".tartui" not in name:
                 result = FileResult(Path(parent, name), named=False)

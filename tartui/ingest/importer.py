@@ -14,10 +14,10 @@ from tartui.ingest.files import (
     ALREADY_ADDED,
     FileResult,
     OnStage,
-    find_files,
     read_in_turn,
     unwatched,
 )
+from tartui.ingest.links import find_inputs
 from tartui.ingest.reading import ReadOptions
 from tartui.ingest.spool import BATCH_WEIGHT, Spool, weight
 from tartui.ingest.storing import Storing, place_of
@@ -54,7 +54,7 @@ class Account:
 
 def import_files(
     path: Path,
-    inputs: Sequence[Path],
+    inputs: Sequence[Path | str],
     options: ReadOptions,
     topic: str = DEFAULT,
     *,
@@ -68,7 +68,7 @@ def import_files(
     `for_review` withholds labels that cover every record, and adds nothing unless every named
     file can be read. `must_be_related` refuses a project that holds none of the inputs.
     """
-    account = Account(find_files(inputs, on_stage))
+    account = Account(find_inputs(path, inputs, on_stage))
     with ExitStack() as stack:
         project = stack.enter_context(Project(path, create=True)) if path.exists() else None
         known = list(project.inputs().values()) if project else []
