@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections import Counter
 
 from tartui.text import is_unspaced
 
@@ -14,6 +15,9 @@ _SPELLED = {
     "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d", "þ": "th",
     "ـ": "", "\u00ad": "", "\u200c": "", "\u200d": "",
 }  # fmt: skip
+_NUMERALS = "two three four five six seven eight nine ten"
+_DIGITS = {word: str(number) for number, word in enumerate(_NUMERALS.split(), 2)}
+_FIGURE = re.compile(rf"\d+(?:[.,·]\d+)*|\b(?:{'|'.join(_DIGITS)})\b")
 _MARKUP = re.compile(r"</?[a-zA-Z][\w:]{0,15}/?>|\\[a-zA-Z]{1,15}(?=\{)|\\[\"'`^~]|[{}]")
 # What databases append to a title: [Review] [33 refs], [Chinese], (Structured abstract).
 _REMARKS = re.compile(
@@ -64,5 +68,7 @@ def title_words(title: str) -> list[str]:
     return words(title.replace("&", " and "))
 
 
-def numbers_in(found: "set[str] | list[str]") -> set[str]:
-    return {word for word in found if word[0].isdigit()}
+def figures(text: str) -> Counter[str]:
+    """The numbers in a text, in digits and without separators."""
+    found = _FIGURE.findall(text.lower())
+    return Counter(_DIGITS.get(n) or re.sub(r"[.,·]0$|[.,·]", "", n).lstrip("0") for n in found)

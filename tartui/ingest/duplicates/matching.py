@@ -4,7 +4,6 @@ from datetime import date
 
 from rapidfuzz import fuzz
 
-from tartui.ingest.duplicates.folding import numbers_in
 from tartui.ingest.duplicates.record import Kind, Match, Record, Strength
 from tartui.ingest.duplicates.references import compare_references, contradict
 
@@ -64,17 +63,22 @@ def _articles(one: Record, other: Record) -> Match | None:
     shared = len(short.phrases & long.phrases)
     if shared < 0.8 * len(short.phrases) or shared < 0.4 * len(long.phrases):
         return None
-    if numbers_in(short.vocabulary - long.vocabulary) and numbers_in(
-        long.vocabulary - short.vocabulary
-    ):
+    if one.changes_figures_of(other) or (_own_subject(one, other) and _own_subject(other, one)):
         close = shared >= 0.95 * len(short.phrases)
-        return Match(Strength.DOUBTFUL, "nearly the same story, other figures") if close else None
+        return Match(Strength.DOUBTFUL, "nearly the same story, other names or figures") if close else None
     same_title = fuzz.ratio(one.title, other.title) >= 90
     if not (same_title or (_tells_its_title(one) and _tells_its_title(other))):
         return None
-    if shared >= 0.9 * len(short.phrases) and shared >= 0.7 * len(long.phrases):
+    # A short notice may be issued every day, with one word changed.
+    routine = len(short.text_words) < 2 * _SHORTEST_STORY and _days_apart(one, other)
+    if shared >= (1 if routine else 0.9) * len(short.phrases) and shared >= 0.7 * len(long.phrases):
         return Match(Strength.LIKELY, "same story")
     return Match(Strength.DOUBTFUL, "much of the story is the same")
+
+
+def _own_subject(record: Record, other: Record) -> set[str]:
+    """The words of its title that its own story has and the other lacks."""
+    return set(record.title_words) & record.vocabulary - other.vocabulary
 
 
 def _tells_its_title(record: Record) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from tartui.documents import Document
-from tartui.ingest.duplicates.folding import plain, title_words, words
+from tartui.ingest.duplicates.folding import figures, plain, title_words, words
 
 _DOI = re.compile(r"10\.\d+/\S+")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]|20)\d\d(?!\d)")
@@ -21,6 +21,7 @@ _NO_SOURCE = re.compile(
     r"the|of|and|for|in|on|de|fur|und|la|et|proceedings|annual|\d.*|(twen|thir|for|fif)(ty|tieth)|"
     r"first|second|third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th"
 )
+_BULLETIN = 600  # characters
 _FILES = {"mail", "text", "html", "docx"}
 
 
@@ -120,6 +121,14 @@ class Record:
     @cached_property
     def phrases(self) -> set[tuple[str, str]]:
         return set(pairwise(self.text_words))
+
+    def changes_figures_of(self, other: "Record") -> bool:
+        """A text may add numbers, unless it is so short that they are all it has to say."""
+        texts = self.document.text, other.document.text
+        ours, theirs = map(figures, texts)
+        if min(map(len, texts)) < _BULLETIN:
+            return ours != theirs
+        return bool(ours - theirs and theirs - ours)
 
     @property
     def order(self) -> tuple[object, ...]:

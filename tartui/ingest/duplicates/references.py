@@ -6,7 +6,6 @@ A conference abstract, a preprint and a reprint are publications of their own.
 
 from rapidfuzz.distance import Indel
 
-from tartui.ingest.duplicates.folding import numbers_in
 from tartui.ingest.duplicates.record import Match, Record, Strength
 from tartui.ingest.duplicates.titles import Likeness, is_distinctive, likeness
 
@@ -38,6 +37,8 @@ def contradict(one: Record, other: Record) -> bool:
     pages = _pages(one, other)
     if pages:
         return False
+    if not (one.names or other.names) and _listed_apart(one, other):
+        return True
     volumes = _volumes(one, other)
     sources = (volumes and _equal(one.issue, other.issue)) or _sources(one, other)
     differences = (volumes, _authors(one, other), sources, pages)
@@ -140,7 +141,7 @@ def _by_content(one: Record, other: Record, title: Likeness) -> Match | None:
     if title is not Likeness.SAME or _years_apart(one, other) > 1:
         return None
     first, second = one.document, other.document
-    if _equal(first.section or None, second.section or None) is False:
+    if _listed_apart(one, other):
         return None
     distinctive = is_distinctive(one)
     if _pages(one, other) and _sources(one, other) and one.year == other.year:
@@ -157,6 +158,13 @@ def _by_content(one: Record, other: Record, title: Likeness) -> Match | None:
         if distinctive and _same_abstract(one, other):
             return Match(Strength.LIKELY, "same title, nearly the same text")
     return _doubt("same title, similar text") if distinctive else None
+
+
+def _listed_apart(one: Record, other: Record) -> bool:
+    """Entries of a catalogue, such as two courses, may share their title and description."""
+    first, second = one.document, other.document
+    filed = bool(first.section and second.section)
+    return filed and (first.section != second.section or first.file == second.file)
 
 
 def _equal(one: object, other: object) -> bool | None:
@@ -256,6 +264,6 @@ def _same_abstract(one: Record, other: Record) -> bool | None:
     if (overlap := _overlap(one, other)) is None:
         return None
     short, long = sorted((one.vocabulary, other.vocabulary), key=len)
-    if overlap >= 0.95 and len(short) >= 0.7 * len(long) and not numbers_in(short - long):
+    if overlap >= 0.95 and len(short) >= 0.7 * len(long) and not one.changes_figures_of(other):
         return True
     return None if overlap > 0.7 else False
