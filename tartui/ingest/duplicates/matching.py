@@ -65,7 +65,11 @@ def _articles(one: Record, other: Record) -> Match | None:
         return None
     if one.changes_figures_of(other) or (_own_subject(one, other) and _own_subject(other, one)):
         close = shared >= 0.95 * len(short.phrases)
-        return Match(Strength.DOUBTFUL, "nearly the same story, other names or figures") if close else None
+        return (
+            Match(Strength.DOUBTFUL, "nearly the same story, other names or figures")
+            if close
+            else None
+        )
     same_title = fuzz.ratio(one.title, other.title) >= 90
     if not (same_title or (_tells_its_title(one) and _tells_its_title(other))):
         return None

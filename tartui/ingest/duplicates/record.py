@@ -93,8 +93,9 @@ class Record:
         self.pages = _pages(details["pages"]) if "pages" in details else None
 
     @cached_property
-    def issue(self) -> int | None:
-        return _first_number(self.document.details.get("issue", ""))
+    def issues(self) -> set[int]:
+        """Several for a double issue, or for "5 Suppl 2"."""
+        return set(map(int, _NUMBER.findall(self.document.details.get("issue", "")[:40])))
 
     @cached_property
     def names(self) -> set[str]:
@@ -138,7 +139,13 @@ class Record:
         if self.kind is not Kind.REFERENCE:
             return self.kind.value, *text, self.title, document.date, document.authors
         first_page = self.pages.first if self.pages else 0
-        place = self.year or 0, self.volume or 0, first_page, document.section
+        place = (
+            self.year or 0,
+            self.volume or 0,
+            min(self.issues, default=0),
+            first_page,
+            document.section,
+        )
         return self.kind.value, self.title, *place, document.authors[:4].lower(), *text
 
 

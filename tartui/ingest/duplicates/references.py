@@ -9,6 +9,8 @@ from rapidfuzz.distance import Indel
 from tartui.ingest.duplicates.record import Match, Record, Strength
 from tartui.ingest.duplicates.titles import Likeness, is_distinctive, likeness
 
+_MEETINGS = {"conference", "symposium", "workshop", "congress"}
+_FRONT_PAGES = 20
 _SUPPLEMENTS = {"s", "p", "abstract"}
 _SHORTEST_ABSTRACT = 100  # characters; below that it may be a placeholder
 
@@ -36,11 +38,11 @@ def contradict(one: Record, other: Record) -> bool:
         return not identifier
     pages = _pages(one, other)
     if pages:
-        return False
+        return not _one_place(one, other)
     if not (one.names or other.names) and _listed_apart(one, other):
         return True
     volumes = _volumes(one, other)
-    sources = (volumes and _equal(one.issue, other.issue)) or _sources(one, other)
+    sources = (volumes and _issues(one, other)) or _sources(one, other)
     differences = (volumes, _authors(one, other), sources, pages)
     return _years_apart(one, other) > 1 or False in differences
 
@@ -72,22 +74,25 @@ def _with_one_identifier(one: Record, other: Record, title: Likeness) -> Match |
 def _by_citation(one: Record, other: Record, title: Likeness) -> Match | None:
     authors, pages, volumes = _authors(one, other), _pages(one, other), _volumes(one, other)
     apart = _years_apart(one, other)
-    if pages and volumes is not False and apart <= (1 if volumes else 0):
+    if _one_place(one, other):
         long = one.pages and one.pages.last > one.pages.first > 1
         if volumes or long or _sources(one, other) is not False:
             return _in_one_place(one, other, title, authors)
     if title < Likeness.CLOSE or authors is False or apart > 1:
         return None
     sources = _sources(one, other)
-    issues = _equal(one.issue, other.issue) if volumes else None
+    issues = _issues(one, other) if volumes or not apart else None
     if issues and one.pages and other.pages and one.pages.series == other.pages.series != "":
         pages = None  # a book of abstracts may print one under two sessions
-    if issues and not apart:
+    if issues and volumes and not apart:
         sources = sources or None  # a journal's name may be translated
     fields = {"volumes": volumes, "pages": pages, "sources": sources, "issues": issues}
     differing = [name for name, agree in fields.items() if agree is False]
     # What is not in a volume yet, or in proceedings, is often dated a year apart.
-    early = sources and any(not (record.volume or record.issue) for record in (one, other))
+    unbound = [not (record.volume or record.issues) for record in (one, other)]
+    proceedings = not _MEETINGS.isdisjoint(one.source + other.source)
+    supplement = any(r.pages and r.pages.series in _SUPPLEMENTS for r in (one, other))
+    early = sources and not supplement and (any(unbound) if proceedings else sum(unbound) == 1)
     differing += ["years"] * (apart > 0 and not (volumes or early))
     if differing:
         worth_a_look = title is Likeness.SAME and is_distinctive(one) and len(differing) < 3
@@ -111,6 +116,19 @@ def _by_citation(one: Record, other: Record, title: Likeness) -> Match | None:
     return _doubt("similar title, and too little else to tell")
 
 
+def _one_place(one: Record, other: Record) -> bool:
+    """Whether they start on one page. Some journals page each issue anew, with regular columns."""
+    volumes, issues = _volumes(one, other), _issues(one, other)
+    if not (one.pages and other.pages and _pages(one, other)) or volumes is False:
+        return False
+    if _years_apart(one, other) > (1 if volumes else 0):
+        return False
+    same_end, front = one.pages.last == other.pages.last, one.pages.first <= _FRONT_PAGES
+    if is_distinctive(one) or is_distinctive(other):
+        return issues is not False or (same_end and (not front or _same_span(one, other)))
+    return bool(issues) or (issues is None and same_end and not front)
+
+
 def _in_one_place(
     one: Record, other: Record, title: Likeness, authors: bool | None
 ) -> Match | None:
@@ -121,7 +139,7 @@ def _in_one_place(
     elif title is Likeness.SAME:
         sure = bool(authors or is_distinctive(one) or _sources(one, other))
     elif title <= Likeness.LOOSE:  # translated, perhaps
-        issues = _equal(one.issue, other.issue)
+        issues = _issues(one, other)
         journal = _volumes(one, other) and _sources(one, other) is not False and issues is not False
         own_pages = title is Likeness.LOOSE or (one.pages and one.pages.first > 1)
         sure = bool(authors and span and journal and own_pages)
@@ -144,7 +162,7 @@ def _by_content(one: Record, other: Record, title: Likeness) -> Match | None:
     if _listed_apart(one, other):
         return None
     distinctive = is_distinctive(one)
-    if _pages(one, other) and _sources(one, other) and one.year == other.year:
+    if _one_place(one, other) and _sources(one, other) and one.year == other.year:
         return _in_one_place(one, other, title, None)
     if (overlap := _overlap(one, other)) is None:
         offer = distinctive and not contradict(one, other)
@@ -180,10 +198,17 @@ def _years_apart(one: Record, other: Record) -> int:
     return abs(one.year - other.year) if one.year and other.year else 0
 
 
+def _issues(one: Record, other: Record) -> bool | None:
+    return bool(one.issues & other.issues) if one.issues and other.issues else None
+
+
 def _volumes(one: Record, other: Record) -> bool | None:
     same = _equal(one.volume, other.volume)
     # Some databases put the year, or the issue, in the volume's place.
-    misplaced = one.volume in (one.year, other.issue) or other.volume in (other.year, one.issue)
+    misplaced = any(
+        a.volume == a.year or (a.volume in b.issues and (not a.issues or b.volume in a.issues))
+        for a, b in ((one, other), (other, one))
+    )
     return None if same is False and misplaced else same
 
 

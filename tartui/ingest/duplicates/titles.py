@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA, Indel, Levenshtein
 from tartui.ingest.duplicates.record import Record
 
 _SMALL_WORDS = {"the", "a", "an", "of", "and", "or", "s", "in", "for", "on"}
+_FRONT_MATTER = {"editor", "editors", "editorial", "preface", "foreword", "issue", "president"}
 # A notice about a paper repeats its title.
 _NOTICE = re.compile(
     r"errat(um|a)|corrigend(um|a)|correction|retract(ion|ed)|withdrawn|addendum|repl(y|ies)|"
@@ -47,7 +48,9 @@ def likeness(one: Record, other: Record) -> Likeness:
 
 def is_distinctive(record: Record) -> bool:
     """Unlike "Editorial" or "Introduction to the special issue"."""
-    return len(record.title_words) >= 5 and len(record.title.encode()) >= 32
+    words = record.title_words
+    recurring = len(words) <= 12 and not _FRONT_MATTER.isdisjoint(words)
+    return len(words) >= 5 and len(record.title.encode()) >= 32 and not recurring
 
 
 def _only_spelling_differs(one: list[str], other: list[str]) -> bool:
