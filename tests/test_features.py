@@ -140,7 +140,7 @@ def test_the_blend_is_a_sum_of_two_cosines(screening):
 def test_the_size_of_the_blocks_changes_nothing(screening, monkeypatch):
     whole = screening.features
     expected = [whole.blend.matrix, whole.neighbours, whole.stem_counts]
-    for name in ("corpus._BLOCK_TOKENS", "matrices._BLOCK", "blend._BLOCK", "latent._BLOCK"):
+    for name in ("corpus._BLOCK_TOKENS", "matrices._BLOCK", "latent._BLOCK"):
         monkeypatch.setattr(f"tartui.features.{name}", 500)
     cut = Features(lambda: whole.words, whole.pages)
     for one, other in zip(

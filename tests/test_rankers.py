@@ -56,7 +56,7 @@ VARIANTS = ["label-spreading:kernel=rbf", "em-subtopics:anneal=yes", "nb:alpha=1
 
 
 @pytest.mark.parametrize("balance", Balance)
-@pytest.mark.parametrize("spec", [*sorted(set(RANKERS) - {"random"}), *VARIANTS])
+@pytest.mark.parametrize("spec", [*sorted(set(RANKERS) - {"random", "semantic"}), *VARIANTS])
 def test_every_ranker_puts_the_relevant_first(subjects, spec, balance):
     features, truth = subjects
     seen = evidence_for(truth, range(60), keywords="s0w1, s0w2, s0w3, s0w4, s0w5, s0w6")
@@ -68,7 +68,7 @@ def test_every_ranker_puts_the_relevant_first(subjects, spec, balance):
 
 
 @pytest.mark.parametrize("texts", [["only one"], ["", "", ""], ["same"] * 3, ["a cat", "", "肺癌"]])
-@pytest.mark.parametrize("name", RANKERS)
+@pytest.mark.parametrize("name", sorted(set(RANKERS) - {"semantic"}))
 def test_every_ranker_copes_with_next_to_nothing(name, texts):
     features = Features(lambda: tokenise(("", text) for text in texts), [0] * len(texts))
     loop = Loop(features, Strategy(name), lambda _: ["s"] * len(texts))

@@ -13,6 +13,7 @@ from tartui.cli.compare import compare
 from tartui.cli.demo import demo
 from tartui.cli.duplicates import duplicates
 from tartui.cli.export import export
+from tartui.cli.pages import classify, files, phrases
 from tartui.cli.rankers import rankers
 from tartui.cli.review import review
 from tartui.cli.status import status
@@ -24,7 +25,19 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (demo, add, review, status, duplicates, export, compare, rankers):
+for command in (
+    demo,
+    add,
+    review,
+    status,
+    duplicates,
+    export,
+    compare,
+    files,
+    phrases,
+    classify,
+    rankers,
+):
     app.command()(command)
 simulate = Typer(no_args_is_help=True, help="Run experiments offline on labelled collections.")
 simulate.command()(simulate_review.review)

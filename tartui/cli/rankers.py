@@ -2,14 +2,17 @@
 
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from tartui.cli import options
-from tartui.cli.terminal import console, print_json
+from tartui.cli.terminal import console, print_json, tell
 
 
 def rankers(
     name: Annotated[str | None, Argument(help="Show this ranker's parameters.")] = None,
+    download: Annotated[
+        bool, Option("--download", help="Fetch the semantic ranker's model from Hugging Face.")
+    ] = False,
     json: options.Json = False,
 ) -> None:
     """List the rankers, and when to use each."""
@@ -17,6 +20,12 @@ def rankers(
 
     from tartui.rankers.registry import RANKERS, parameters_of, parse_spec
 
+    if download:
+        from tartui.features.embeddings import DEFAULT_MODEL, model_files
+
+        model = parse_spec(name or "semantic")[1].get("model", DEFAULT_MODEL)
+        tell(f"{model} is in {model_files(model, download=True)[0].parent}")
+        return
     names = [parse_spec(name)[0]] if name else list(RANKERS)
     if json:
         listed = [

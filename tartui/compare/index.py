@@ -4,9 +4,9 @@ One function turns documents into rows, for the collection and for queries alike
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -17,7 +17,7 @@ from tartui.documents import Document
 from tartui.features import matrices
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
-from tartui.features.latent import topic_basis, unit_vectors
+from tartui.features.latent import Topics, topics_of
 
 INDEX_TERMS = 30
 _TOPICS = 200
@@ -35,6 +35,12 @@ class Texts:
     titles: Sequence[str]
     sections: Sequence[str]
 
+    def blocks(self) -> Iterator["Texts"]:
+        start = 0
+        for stems in self.stems.blocks():
+            span = slice(start, start := start + len(stems))
+            yield Texts(stems, self.titles[span], self.sections[span])
+
     @cached_property
     def counts(self) -> Sparse:
         return matrices.term_counts(self.stems)
@@ -50,15 +56,16 @@ class Texts:
         return np.array([_ROMAN.get(f[-1]) or int(f[-1]) if f else 0 for f in found], np.int8)
 
 
+@lru_cache(maxsize=2**17)
+def _hashed(word: str, pieces: Callable[[str], Sequence[str]]) -> list[int]:
+    return [crc32(piece.encode()) % _HASHED_COLUMNS for piece in pieces(word)]
+
+
 def _hashed_counts(titles: Sequence[str], pieces: Callable[[str], Sequence[str]]) -> Sparse:
-    """Count each title's pieces, cutting up each distinct word only once."""
-    known: dict[str, list[int]] = {}
     columns, starts = list[int](), [0]
     for title in titles:
         for word in re.findall(r"\w+", title):
-            if word not in known:
-                known[word] = [crc32(piece.encode()) % _HASHED_COLUMNS for piece in pieces(word)]
-            columns += known[word]
+            columns += _hashed(word, pieces)
         starts.append(len(columns))
     return matrices.count_matrix(np.array(columns, np.int32), np.array(starts), _HASHED_COLUMNS)
 
@@ -84,10 +91,9 @@ class Index:
 
     def prepare(self) -> None:
         """Build or load what the default measure needs, so that the first query is quick."""
-        for view in ("phrases", "title-trigrams"):
+        for view in ("phrases", "stems", "title-trigrams"):
             self.postings(view)
-        _ = self.topics, self.parts, self._present("stems"), self.features.stems.term_ids
-        self._texts = replace(self._texts)  # lets its counts go
+        _ = self.topics, self.parts, self.features.stems.term_ids
 
     def encode(self, documents: Sequence[Document]) -> Texts:
         stems = self.features.stems.encode([(d.title, d.text) for d in documents])
@@ -109,23 +115,26 @@ class Index:
             case _:
                 return _hashed_counts(texts.titles, list)
 
+    def _all_counts(self, view: str) -> Sparse:
+        return matrices.stacked(self._counts(view, block) for block in self._texts.blocks())
+
+    def _weighted(self, view: str, counts: Sparse, of_all: bool = False) -> Sparse:
+        idf = self.features.derived(
+            f"idf-{view}", lambda: matrices.smooth_idf(counts if of_all else self._all_counts(view))
+        )
+        if view == "index-terms":
+            weights = matrices.log_weighted(counts, idf)
+            return matrices.unit_rows(matrices.strongest_in_rows(weights, INDEX_TERMS))
+        return matrices.weigh_in_place(counts, idf)
+
     def rows(self, view: str, texts: Texts) -> Sparse:
         """TF-IDF rows of length 1 in one of the views that `_counts` knows."""
-        counts = self._counts(view, texts)
-        idf = self.features.derived(
-            f"idf-{view}",
-            lambda: matrices.smooth_idf(
-                counts if texts is self._texts else self._counts(view, self._texts)
-            ),
-        )
-        weights = matrices.log_weighted(counts, idf)
-        if view == "index-terms":
-            weights = matrices.strongest_in_rows(weights, INDEX_TERMS)
-        return matrices.unit_rows(weights)
+        return self._weighted(view, self._counts(view, texts))
 
     def postings(self, view: str) -> Sparse:
         return self.features.derived(
-            f"postings-{view}", lambda: self.rows(view, self._texts).T.tocsr()
+            f"postings-{view}",
+            lambda: self._weighted(view, self._all_counts(view), of_all=True).T.tocsr(),
         )
 
     def cosines(self, view: str, queries: Texts) -> Floats:
@@ -133,41 +142,38 @@ class Index:
         postings = self.postings(view)
         return np.asarray((self.rows(view, queries) @ postings).toarray())
 
-    def _present(self, view: str) -> tuple[Sparse, Floats]:
-        """The postings as ones, and how many each document has."""
-
-        def build() -> tuple[Sparse, Floats]:
-            postings = self.postings(view)
-            ones = matrices.with_values(postings, np.ones(postings.nnz, np.float32))
-            return ones, matrices.row_sums(ones.T)
-
-        return self.features.derived(f"present-{view}", build, on_disk=False)
+    def _held(self, view: str, rows: Sparse) -> Floats:
+        """For each row and document, the sum of the row's values in the columns that it holds."""
+        used = np.unique(rows.indices)
+        return np.asarray((rows[:, used] @ self.postings(view)[used].sign()).toarray())
 
     def coverage(self, view: str, queries: Texts) -> Floats:
         """The share of each query's weight that each document holds, however long it is."""
-        shares = matrices.averaging(self.rows(view, queries))
-        return np.asarray((shares @ self._present(view)[0]).toarray())
+        return self._held(view, matrices.averaging(self.rows(view, queries)))
 
     def overlaps(self, view: str, queries: Texts) -> tuple[Floats, Floats]:
         """How many columns each query shares with each document, and how many either has."""
-        (present, sizes), rows = self._present(view), self.rows(view, queries).sign()
-        shared = (rows @ present).toarray()
+        sizes = self.features.derived(
+            f"sizes-{view}", lambda: matrices.document_frequency(self.postings(view))
+        )
+        rows = self.rows(view, queries).sign()
+        shared = self._held(view, rows)
         return shared, matrices.row_sums(rows)[:, None] + sizes - shared
 
+    @property
+    def _topics(self) -> Topics:
+        def build() -> Topics:
+            rows = self.postings("stems").T.tocsr()
+            return topics_of(rows, np.arange(rows.shape[1]), min(_TOPICS, 2 + len(self) // 2))
+
+        return self.features.derived("compare-topics", build)
+
     def topics_of(self, texts: Texts) -> Floats:
-        rows = self.rows("stems", texts)
-        basis = self.features.derived(
-            "compare-basis",
-            lambda: topic_basis(
-                rows if texts is self._texts else self.rows("stems", self._texts),
-                min(_TOPICS, 2 + len(self) // 2),
-            ),
-        )
-        return unit_vectors(rows @ basis)
+        return self._topics.project(self.rows("stems", texts)[:, self._topics.terms])
 
     @property
     def topics(self) -> Floats:
-        return self.features.derived("compare-topics", lambda: self.topics_of(self._texts))
+        return self._topics.vectors
 
     @property
     def lower_titles(self) -> Sequence[str]:

@@ -1,17 +1,14 @@
 """The default ranker's matrix: stems and their pairs, beside the title's stems."""
 
 from dataclasses import dataclass
-from math import ceil
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Sparse, spans
+from tartui.arrays import Floats, Ints, Sparse
 from tartui.features import matrices
 from tartui.features.corpus import Corpus
 
 _TEXT_SHARE, _TITLE_SHARE = 0.68, 0.28
-_PAIR_SAMPLE = 50_000  # documents from which the pairs are chosen
-_BLOCK = 200_000
 
 
 @dataclass
@@ -46,21 +43,20 @@ class Blend:
         return shared
 
 
-def sampled_pairs(corpus: Corpus) -> Ints:
-    step = ceil(len(corpus) / _PAIR_SAMPLE)
-    sample = corpus.subset(np.arange(0, len(corpus), step)) if step > 1 else corpus
-    return matrices.repeated_pairs(sample)
-
-
 def blended(corpus: Corpus, earlier: Blend | None = None) -> Blend:
     """The rows of `earlier`, which covers the first documents, stay as they are."""
-    pairs = earlier.pairs if earlier else sampled_pairs(corpus)
+    pairs = earlier.pairs if earlier else matrices.repeated_pairs(corpus)
     first, width = earlier.matrix.shape[0] if earlier else 0, len(pairs) + 2 * len(corpus.terms)
     rows = matrices.stacked((_counts(b, pairs, width) for b in corpus.blocks(first)), width)
     blend = Blend(rows, pairs, matrices.document_frequency(rows))
     if earlier:
         blend.frequency[: len(earlier.frequency)] += earlier.frequency
-    _weigh(rows, matrices.idf_of(blend.frequency, len(corpus)), len(pairs))
+    matrices.weigh_in_place(
+        rows,
+        matrices.idf_of(blend.frequency, len(corpus)),
+        (_TEXT_SHARE, _TITLE_SHARE),
+        lambda columns: (columns >= len(pairs)) & (columns - len(pairs)),  # odd: in the title
+    )
     if earlier:
         blend.matrix = matrices.stacked([earlier.matrix, rows], width)
     return blend
@@ -75,16 +71,3 @@ def _counts(block: Corpus, pairs: Ints, width: int) -> Sparse:
         np.concatenate([stems, columns[paired], stems[in_title] + 1]),
         (len(block), width),
     )
-
-
-def _weigh(counts: Sparse, idf: Floats, pairs: int) -> None:
-    """In place, as a second copy of a million rows would take gigabytes."""
-    for start, end in spans(counts.indptr, _BLOCK):
-        starts = counts.indptr[start : end + 1]
-        span = slice(starts[0], starts[-1])
-        columns, values = counts.indices[span], counts.data[span]
-        values[:] = (1 + np.log(values)) * idf.take(columns)
-        parts = 2 * matrices.row_of_each(starts) + ((columns >= pairs) & (columns - pairs))
-        squares = np.bincount(parts, values**2, 2 * (end - start)).reshape(-1, 2)
-        factors = np.sqrt((_TEXT_SHARE, _TITLE_SHARE) / np.maximum(squares, 1e-12))
-        values *= factors.astype(np.float32).take(parts)

@@ -17,7 +17,7 @@ from tartui.features.blend import Blend
 from tartui.features.corpus import Corpus
 from tartui.features.latent import Topics
 
-VERSION = 2  # raise it when any cached array would come out differently
+VERSION = 3  # raise it when any cached array would come out differently
 _BUNDLES: dict[str, Any] = {kind.__name__: kind for kind in (Corpus, Blend, Topics)}
 
 
@@ -35,7 +35,7 @@ class Cache:
 
     def __init__(self, folder: Path, identity: Callable[[int], str]) -> None:
         """`identity` gives a key for that many of the first documents."""
-        self._folder = folder
+        self.folder = folder
         self._identity = identity
 
     def _key(self, size: int) -> str:
@@ -44,7 +44,7 @@ class Cache:
     def load(self, name: str, usable: Callable[[int, int], bool]) -> Stored | None:
         """`usable` is asked about the stored `size` and `built_for` before the arrays are read."""
         # JSON and NumPy raise many unrelated errors on a damaged file.
-        with suppress(Exception), (self._folder / f"{name}.arrays").open("rb") as file:
+        with suppress(Exception), (self.folder / f"{name}.arrays").open("rb") as file:
             head = json.loads(file.readline(10_000))
             if usable(head["size"], head["built_for"]) and head["key"] == self._key(head["size"]):
                 arrays = [np.load(file, allow_pickle=False) for _ in head["checks"]]
@@ -53,7 +53,7 @@ class Cache:
         return None
 
     def save(self, name: str, stored: Stored) -> None:
-        draft = self._folder / f"{name}.{os.getpid()}.{threading.get_ident()}.draft"
+        draft = self.folder / f"{name}.{os.getpid()}.{threading.get_ident()}.draft"
         arrays: list[Any] = []
         head = {
             "key": self._key(stored.size),
@@ -63,14 +63,16 @@ class Cache:
             "checks": list(map(_checksum, arrays)),
         }
         try:
-            self._folder.mkdir(0o700, exist_ok=True)  # the text can be read back from it
-            for unused in [*self._folder.glob("*.npz"), *self._folder.glob(f"{name}.*.draft")]:
+            if not self.folder.parent.exists():
+                self.folder.parent.mkdir(0o700, parents=True)
+            self.folder.mkdir(0o700, exist_ok=True)  # the text can be read back from it
+            for unused in [*self.folder.glob("*.npz"), *self.folder.glob(f"{name}.*.draft")]:
                 unused.unlink()
             with draft.open("wb") as file:
                 file.write(f"{json.dumps(head)}\n".encode())
                 for part in arrays:
                     np.save(file, part, allow_pickle=False)
-            draft.replace(self._folder / f"{name}.arrays")
+            draft.replace(self.folder / f"{name}.arrays")
         except OSError:  # a full or read-only disk only costs a rebuild next time
             with suppress(OSError):
                 draft.unlink()

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -30,20 +31,21 @@ class Features:
         corpus: Callable[[], Corpus],
         pages: Sequence[int] | Ints,
         cache: Cache | None = None,
-        texts: Texts | None = None,
+        texts: Texts = lambda first: (),
     ) -> None:
         """`pages` has each document's page number, or 0; a file's pages are consecutive rows.
 
-        `texts` gives the titles and texts from a row on. With it, what was cached before
-        documents were added is extended.
+        `texts` gives the titles and texts from a row on. A `cache` needs it, to extend what it
+        held before documents were added, and so does a ranker that `reads_text`.
         """
         self.pages: Ints = np.asarray(pages)
         self.texts = texts
-        self.hurried = False  # whether a ranker should do without what takes long to build
+        self.hurried = False  # whether a reader is waiting: see `when_ready`
         self._tokenise = corpus
-        self._cache = cache
+        self.cache = cache
         self._built: dict[str, Any] = {}
         self._locks: dict[str, threading.Lock] = {}
+        self._builders: dict[str, threading.Thread] = {}
 
     def __len__(self) -> int:
         return len(self.pages)
@@ -65,23 +67,33 @@ class Features:
                     self._built[name] = self._obtain(name, build, extend) if on_disk else build()
         return cast(T, self._built[name])
 
+    def when_ready(self, name: str, get: Callable[[], T]) -> T | None:
+        """`get()`, which is derived under this name; but if hurried, None while it is built."""
+        if self.hurried and name not in self._built:
+            if name not in self._builders:
+                self._builders[name] = threading.Thread(target=_quietly, args=[get], daemon=True)
+                self._builders[name].start()
+            if self._builders[name].is_alive():
+                return None
+        return get()
+
     def _obtain(self, name: str, build: Callable[[], T], extend: Callable[[T], T] | None) -> T:
         size = len(self)
 
         def usable(covered: int, built_for: int) -> bool:
             grown = EXTENDED_FROM <= covered < size <= _GROWTH * built_for
-            return covered == size or (grown and bool(extend and self.texts))
+            return covered == size or (grown and extend is not None)
 
-        stored = self._cache and self._cache.load(name, usable)
+        stored = self.cache and self.cache.load(name, usable)
         if stored and stored.size == size:
             return cast(T, stored.value)
         value = extend(stored.value) if stored and extend else build()
-        if self._cache:
-            self._cache.save(name, Stored(value, size, stored.built_for if stored else size))
+        if self.cache:
+            self.cache.save(name, Stored(value, size, stored.built_for if stored else size))
         return value
 
     def _added_since(self, earlier: Corpus) -> Corpus:
-        return tokenise(self.texts(len(earlier)) if self.texts else ())
+        return tokenise(self.texts(len(earlier)))
 
     @property
     def words(self) -> Corpus:
@@ -110,7 +122,7 @@ class Features:
     def stems(self) -> Corpus:
         def build() -> Corpus:
             stems = stemmed(self.words)
-            if self._cache:
+            if self.cache:
                 self._built.pop("words", None)  # a gigabyte at a million; few rankers need it
             return stems
 
@@ -156,3 +168,8 @@ class Features:
             return matrices.stacked([old, build(old.shape[0])], len(self))
 
         return self.derived("neighbours", build, extend=extend)
+
+
+def _quietly(build: Callable[[], object]) -> None:
+    with suppress(Exception):  # whoever asks next builds it again, and hears of the failure
+        build()

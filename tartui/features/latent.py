@@ -1,6 +1,7 @@
 """What the unlabelled documents teach: latent topics and nearest neighbours."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 
@@ -17,11 +18,14 @@ _PROBE_ROWS = 200
 
 @dataclass
 class Topics:
-    """Each document's direction, and the `basis` that gives it from the `columns` of a row."""
+    """Each document's direction, and the `basis` that gives it from the weights of `terms`."""
 
     vectors: Floats
-    columns: Ints
+    terms: Ints
     basis: Floats
+
+    def project(self, weights: Sparse) -> Floats:
+        return unit_vectors(weights @ self.basis)
 
 
 def unit_vectors(vectors: Floats) -> Floats:
@@ -53,21 +57,19 @@ def _orthonormal(vectors: Floats) -> Floats:
     return np.asarray(precise @ (rotation[:, solid] / np.sqrt(strengths[solid])), np.float32)
 
 
-def topics_of(rows: Sparse, columns: Ints, count: int, earlier: Topics | None = None) -> Topics:
-    """Topics among these columns. The basis and vectors of `earlier` stay as they are."""
-    if earlier:
-        first, columns, basis = len(earlier.vectors), earlier.columns, earlier.basis
-    else:
-        sample = rows[:: -(-rows.shape[0] // _TOPIC_SAMPLE)][:, columns]
-        first, used = 0, np.flatnonzero(matrices.document_frequency(sample) > 1)
-        columns, basis = columns[used], topic_basis(matrices.unit_rows(sample[:, used]), count)
-    vectors = np.empty((rows.shape[0], count), np.float32)
-    if earlier:
-        vectors[:first] = earlier.vectors
-    for start, end in spans(rows.indptr[first:], 50 * _BLOCK):
-        block = row_span(rows, first + start, first + end)
-        vectors[first + start : first + end] = unit_vectors(block[:, columns] @ basis)
-    return Topics(vectors, columns, basis)
+def topics_of(rows: Sparse, terms: Ints, count: int, earlier: Topics | None = None) -> Topics:
+    """`terms` has each term's column. The basis and vectors of `earlier` stay as they are."""
+    if earlier is None:
+        sample = rows[:: ceil(rows.shape[0] / _TOPIC_SAMPLE)][:, terms]
+        used = np.flatnonzero(matrices.document_frequency(sample))
+        basis = topic_basis(matrices.unit_rows(sample[:, used]), count)
+        earlier = Topics(np.empty((0, count), np.float32), used, basis)
+    first, vectors = len(earlier.vectors), np.empty((rows.shape[0], count), np.float32)
+    vectors[:first] = earlier.vectors
+    for start, end in spans(rows.indptr[first:], 20 * _BLOCK):
+        block = row_span(rows, first + start, first + end)[:, terms[earlier.terms]]
+        vectors[first + start : first + end] = earlier.project(block)
+    return replace(earlier, vectors=vectors)
 
 
 def nearest_neighbours(

@@ -1,7 +1,8 @@
 """Counting and weighting terms, as sparse matrices with a row for each document."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from math import ceil
 
 import numpy as np
 from scipy import sparse
@@ -10,6 +11,7 @@ from tartui.arrays import Floats, Ints, Mask, Sparse, spans
 from tartui.features.corpus import Corpus
 
 _BLOCK = 200_000  # values at a time
+_PAIR_SAMPLE = 50_000  # documents from which the pairs are chosen
 
 
 def row_of_each(starts: Ints) -> Ints:
@@ -33,10 +35,11 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     return sparse.csr_matrix(parts, (shape[0], max(shape[1], 1)))
 
 
-def stacked(blocks: Iterable[Sparse], width: int) -> Sparse:
-    """The blocks' rows in one matrix, without holding them twice."""
+def stacked(blocks: Iterable[Sparse], width: int = 1) -> Sparse:
+    """The blocks' rows in one matrix of at least that width, without holding them twice."""
     values, columns, starts = array("f"), array("i"), [np.zeros(1, np.int64)]
     for block in blocks:
+        width = max(width, block.shape[1])
         starts.append(block.indptr[1:].astype(np.int64) + len(values))
         values.frombytes(block.data.astype(np.float32, copy=False).data.cast("B"))
         columns.frombytes(block.indices.astype(np.int32, copy=False).data.cast("B"))
@@ -83,6 +86,8 @@ def pair_terms(codes: Ints) -> tuple[Ints, Ints]:
 
 def repeated_pairs(corpus: Corpus) -> Ints:
     """Sorted codes of the pairs that occur twice or more; a lone pair links no two documents."""
+    if len(corpus) > _PAIR_SAMPLE:
+        corpus = corpus.subset(np.arange(0, len(corpus), ceil(len(corpus) / _PAIR_SAMPLE)))
     codes, adjacent = pair_codes(corpus)
     codes = codes[adjacent]
     codes.sort()
@@ -100,12 +105,14 @@ def pair_columns(corpus: Corpus, pairs: Ints) -> tuple[Ints, Mask]:
 
 
 def pair_counts(corpus: Corpus, pairs: Ints, among: Mask | None = None) -> Sparse:
-    if among is None and len(corpus.tokens) > 2 * _BLOCK:
-        blocks = ((block, np.ones(len(block.tokens), bool)) for block in corpus.blocks())
-        return stacked((pair_counts(block, pairs, every) for block, every in blocks), len(pairs))
-    columns, known = pair_columns(corpus, pairs)
-    keep = known if among is None else known & among
-    return count_matrix(columns, corpus.bounds[::2], len(pairs), keep)
+    def blocks(start: int = 0) -> Iterator[Sparse]:
+        for block in corpus.blocks():
+            columns, keep = pair_columns(block, pairs)
+            if among is not None:
+                keep &= among[start : (start := start + len(keep))]
+            yield count_matrix(columns, block.bounds[::2], len(pairs), keep)
+
+    return stacked(blocks(), len(pairs))
 
 
 def document_frequency(counts: Sparse) -> Ints:
@@ -173,8 +180,30 @@ def _strongest(block: Sparse, count: int) -> Sparse:
     return sparse.csr_matrix((values[places], block.indices[places], starts), block.shape)
 
 
+def weigh_in_place(
+    counts: Sparse,
+    idf: Floats,
+    shares: tuple[float, ...] = (1.0,),
+    part_of: Callable[[Ints], Ints] | None = None,
+) -> Sparse:
+    """TF-IDF, where a row's columns of part p have the squared length `shares[p]`.
+
+    In place, as a second copy of a million rows would take gigabytes.
+    """
+    for start, end in spans(counts.indptr, _BLOCK):
+        starts = counts.indptr[start : end + 1]
+        span = slice(starts[0], starts[-1])
+        columns, values = counts.indices[span], counts.data[span]
+        values[:] = (1 + np.log(values)) * idf.take(columns)
+        parts = len(shares) * row_of_each(starts) + (part_of(columns) if part_of else 0)
+        squares = np.bincount(parts, values**2, len(shares) * (end - start))
+        factors = np.sqrt(shares / np.maximum(squares.reshape(end - start, -1), 1e-12))
+        values *= factors.astype(np.float32).take(parts)
+    return counts
+
+
 def tfidf(counts: Sparse) -> Sparse:
-    return unit_rows(log_weighted(counts, smooth_idf(counts)))
+    return weigh_in_place(with_values(counts, counts.data.copy()), smooth_idf(counts))
 
 
 def averaging(weights: Sparse) -> Sparse:

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from tartui.arrays import Floats
-from tartui.features.collection import Features
+from tartui.arrays import Floats, Sparse
+from tartui.features.collection import EXTENDED_FROM, TOPICS, Features
 from tartui.features.query import bm25
 from tartui.rankers.base import Evidence, Fit, Ranker, parameter
 from tartui.rankers.likeness import Likeness
@@ -23,7 +23,6 @@ class _FullFit:
     shortlist: Shortlist
     term_weights: Floats
     gap: float  # between the classes' mean scores: the unit of bonuses, as it grows with the labels
-    hurried: bool
 
 
 @dataclass
@@ -39,23 +38,17 @@ class Default(Ranker):
     pages: float = parameter(1.0, "weight of a page's place, headings and neighbours", low=0)
     query: float = parameter(2.0, "weight of the criteria and keywords, fading with finds", low=0)
     shortlist: bool = parameter(True, "between full fits, rescore the best unread documents only")
-    _parts: tuple[DualRidge, Likeness] | None = field(default=None, init=False, compare=False)
+    _ridge: DualRidge | None = field(default=None, init=False, repr=False, compare=False)
+    _likeness: Likeness | None = field(default=None, init=False, repr=False, compare=False)
     _last: _FullFit | None = field(default=None, init=False, repr=False, compare=False)
 
-    def dense_part(self, features: Features) -> list[Floats]:
-        """Blocks of columns that the ridge learns from, beside the terms."""
-        bias = np.full((len(features), 1), _BIAS**0.5, np.float32)
-        return [features.topics * np.float32(self.topics**0.5), bias]
+    def embeddings(self, features: Features) -> Floats | None:
+        """More columns for the ridge to learn from, if there are any yet."""
+        return None
 
     def fit(self, features: Features, evidence: Evidence) -> Fit:
         last = self._last
-        may_follow = self.shortlist and evidence.weights is None
-        if not (
-            last
-            and may_follow
-            and last.hurried == features.hurried
-            and last.shortlist.follow(evidence)
-        ):
+        if not (last and self.shortlist and last.shortlist.follow(evidence)):
             last = self._last = self._full_fit(features, evidence)
         scores = last.shortlist.scores.copy()
         scores = with_page_structure(features, evidence, scores, last.gap, self.pages)
@@ -65,23 +58,29 @@ class Default(Ranker):
         return Fit(scores, last.term_weights, stemmed=True)
 
     def _full_fit(self, features: Features, evidence: Evidence) -> _FullFit:
-        blend, hurried = features.blend, features.hurried
-        if self._parts is None:
-            dense = np.hstack(self.dense_part(features))
-            self._parts = DualRidge(blend.matrix, dense), Likeness(features)
-        ridge, likeness = self._parts
+        blend, ridge = features.blend, self._ridge_for(features)
+        likeness = self._likeness = self._likeness or Likeness(features)
         rows, relevant, found = evidence.rows, evidence.relevant, evidence.rows[evidence.relevant]
         penalties = 1 / (2 * self.C * self._weights(evidence))
         predictions, weights = ridge.fit(rows, evidence.signs, penalties)
         trust = len(found) / (len(found) + _LIKENESS_HALVES_AT)
         scores = predictions + self.likeness * trust * predictions.std() * likeness.scores(found)
-        if self.neighbours and not hurried:
-            scores += self.neighbours * (features.neighbours @ scores)
+        if self.neighbours and (graph := _neighbours(features)) is not None:
+            scores += self.neighbours * (graph @ scores)
         high, low = scores[found].mean(), scores[rows[~relevant]].mean()
         scores -= (high + low) / 2
         by_class = penalties[relevant.argmin()], penalties[relevant.argmax()]
         shortlist = Shortlist(ridge, evidence, predictions, scores, by_class)
-        return _FullFit(shortlist, weights[blend.stem_columns], max(high - low, 2e-3), hurried)
+        return _FullFit(shortlist, weights[blend.stem_columns], max(high - low, 2e-3))
+
+    def _ridge_for(self, features: Features) -> DualRidge:
+        more = [] if (embeddings := self.embeddings(features)) is None else [embeddings]
+        if self._ridge is None or (more and self._ridge.dense.shape[1] == TOPICS + 1):
+            bias = np.full((len(features), 1), _BIAS**0.5, np.float32)
+            dense = np.hstack([features.topics, bias, *more])
+            dense[:, :TOPICS] *= self.topics**0.5
+            self._ridge = DualRidge(features.blend.matrix, dense)
+        return self._ridge
 
     def _weights(self, evidence: Evidence) -> Floats:
         if evidence.weights is not None:
@@ -90,3 +89,9 @@ class Default(Ranker):
         irrelevant_weight = found / (self.ratio * (len(evidence.rows) - found))
         weights = np.where(evidence.relevant, 1.0, irrelevant_weight)
         return np.asarray(weights / weights.mean())
+
+
+def _neighbours(features: Features) -> Sparse | None:
+    if len(features) < EXTENDED_FROM:
+        return features.neighbours
+    return features.when_ready("neighbours", lambda: features.neighbours)

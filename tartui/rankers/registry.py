@@ -23,6 +23,7 @@ from tartui.rankers.pairs_nb import PairsNaiveBayes
 from tartui.rankers.random import Random
 from tartui.rankers.rank_svm import RankSvm
 from tartui.rankers.self_training import SelfTraining
+from tartui.rankers.semantic import Semantic
 from tartui.rankers.svm import Svm
 from tartui.rankers.three_class_svm import ThreeClassSvm
 from tartui.rankers.tsvm import Tsvm
@@ -30,6 +31,7 @@ from tartui.rankers.tsvm_meta import TsvmMeta
 
 RANKERS: dict[str, Any] = {
     "default": Default,
+    "semantic": Semantic,
     "autotar": AutoTar,
     "nb": NaiveBayes,
     "pairs-nb": PairsNaiveBayes,

@@ -38,7 +38,7 @@ class Shortlist:
         """Update `scores`, or answer False if these labels call for a full fit."""
         rows, relevant = self._labelled
         known = len(rows)
-        if not known < len(evidence.rows) <= self._last or not len(self._rows):
+        if not known < len(evidence.rows) <= self._last or evidence.weights is not None:
             return False
         fresh = evidence.relevant[known:].tolist()
         self._drift_left -= sum(self._drifts[found] for found in fresh)
@@ -63,6 +63,6 @@ class Shortlist:
         scratch[columns] = values
         change = dual * (self._parts[0] @ scratch + self._parts[1] @ dense)
         scratch[columns] = 0
-        change -= change.sum() / len(change)  # the other documents' scores stay comparable
+        change -= change.sum() / max(len(change), 1)  # the other documents' scores stay comparable
         self._predictions[rows] += change
         self.scores[rows] += change

@@ -8,11 +8,13 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from tartui.compare.comparison import Query
-from tartui.documents import Decision
+from tartui.documents import Decision, Origin
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
+from tartui.text import counted
 from tartui.ui.look import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
 from tartui.ui.screens.note import NoteDialog
+from tartui.ui.viewer import show_in_viewer
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 
@@ -36,6 +38,10 @@ DOCUMENT_KEYS = [
     key("t", "annotate", "note", "Write a note or tags"),
     key("space", "page(1)", "page down", "Scroll the text a page down"),
     key("b", "page(-1)", "page up", "Scroll the text a page up"),
+    key("right_square_bracket", "turn(1)", "next page", "Next page of the PDF"),
+    key("left_square_bracket", "turn(-1)", "previous page", "Previous page of the PDF"),
+    key("p", "run_of_pages", "run", "Label a run of pages, starting here"),
+    key("o", "view", "open", "Open the PDF in the system's viewer"),
 ]
 
 
@@ -121,8 +127,9 @@ class DocumentScreen(ProjectScreen):
             return
         self.shell.review_changed()
         undone = entries[0]
-        if len(entries) > 1:
-            self.report(Text(f"Undid {len(entries):,} labels"))
+        if len(entries) > 1 or undone.origin is Origin.MACHINE:
+            what = "machine decision" if undone.origin is Origin.MACHINE else "label"
+            self.report(Text(f"Undid {counted(len(entries), what)}"))
             self.return_to(undone.row)
             return
         kept = self.review.ledger.decision(undone.row) == undone.decision
@@ -138,6 +145,19 @@ class DocumentScreen(ProjectScreen):
     async def action_compare(self) -> None:
         if (row := self.row) is not None:
             await self.shell.open_comparison(Query(self.review.project.document(row), row))
+
+    async def action_turn(self, step: int) -> None:
+        from tartui.ui.screens.pages import open_pages  # it builds on this module
+
+        if (row := self.row) is not None:
+            await open_pages(self, row, step, in_run=not step)
+
+    async def action_run_of_pages(self) -> None:
+        await self.action_turn(0)
+
+    def action_view(self) -> None:
+        if (row := self.row) is not None:
+            self.report(Text(show_in_viewer(self.app, self.review.project, row)))
 
     def action_page(self, step: int) -> None:
         self.query_one("#reader", Reader).scroll_pages(step)

@@ -45,8 +45,9 @@ class ListScreen(DocumentScreen):
         if (row := self.row) is None:
             self.reader.say(self.when_empty())
         else:
-            entry = self.review.ledger.latest(row)
-            self.reader.show(self.review.project.document(row), self.styles_for(row), entry)
+            ledger, document = self.review.ledger, self.review.project.document(row)
+            by_machine = ledger.machine_decision(row)
+            self.reader.show(document, self.styles_for(row), ledger.latest(row), by_machine)
 
     def advance(self) -> None:
         self.list.reset(len(self.rows), self.list.cursor + 1)

@@ -14,10 +14,13 @@ from tartui.store.batches import Batch
 from tartui.text import counted, one_line
 from tartui.ui.look import KEYWORD
 from tartui.ui.screens.base import DOCUMENT_KEYS, HELP_KEY, DocumentScreen, key
+from tartui.ui.screens.classify import ClassifyScreen
 from tartui.ui.screens.criteria import CriteriaDialog
 from tartui.ui.screens.duplicates import DuplicatesScreen
 from tartui.ui.screens.export import ReviewExportDialog
+from tartui.ui.screens.files import FilesScreen
 from tartui.ui.screens.history import HistoryScreen
+from tartui.ui.screens.phrases import PhrasesScreen
 from tartui.ui.screens.progress import ProgressScreen
 from tartui.ui.screens.ranker import RankerDialog
 from tartui.ui.screens.search import SearchScreen
@@ -40,6 +43,9 @@ _KEYS = [
     key("r", "ranker", "ranker", "Switch the ranker"),
     key("d", "duplicates", "duplicates", "Check duplicates and settle doubtful pairs"),
     key("x", "export", "export", "Export the labels"),
+    key("f", "files", "files", "By file: where nothing has been found yet"),
+    key("s", "phrases", "phrases", "Suggest search phrases"),
+    key("a", "classify", "classify", "Let the model classify the rest"),
     HELP_KEY,
     key("q", "app.quit", "quit", "Quit; every label is already saved", True),
     key("pagedown", "page(1)", "", ""),
@@ -127,7 +133,8 @@ class ReviewScreen(DocumentScreen):
         place = f"{self._list.cursor + 1} of {len(self._members)}"
         self._reader.caption(f"Batch {self.shown_batch.number} · {place}")
         document, entry = review.project.document(row), review.ledger.latest(row)
-        self._reader.show(document, self.shell.term_styles(), entry)
+        by_machine = review.ledger.machine_decision(row)
+        self._reader.show(document, self.shell.term_styles(), entry, by_machine)
 
     def _closing_words(self) -> list[Text | str]:
         where = " in the chosen clusters" if self.review.scope else ""
@@ -190,6 +197,15 @@ class ReviewScreen(DocumentScreen):
 
     async def action_history(self) -> None:
         await self.app.push_screen(HistoryScreen())
+
+    async def action_files(self) -> None:
+        await self.app.push_screen(FilesScreen())
+
+    async def action_phrases(self) -> None:
+        await self.app.push_screen(PhrasesScreen())
+
+    async def action_classify(self) -> None:
+        await self.app.push_screen(ClassifyScreen())
 
     async def action_progress(self) -> None:
         await self.app.push_screen(ProgressScreen())

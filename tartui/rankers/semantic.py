@@ -1,0 +1,39 @@
+"""The default ranker, with sentence embeddings as one more kind of similarity."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from tartui.arrays import Floats
+from tartui.features.collection import Features
+from tartui.features.embeddings import DEFAULT_MODEL, Encoder, model_files
+from tartui.rankers.base import parameter
+from tartui.rankers.default import Default
+
+
+@dataclass
+class Semantic(Default):
+    summary = "The default with sentence embeddings. An extra; slow the first time."
+    twin = "default"
+    reads_text = True
+    grid: ClassVar = {"weight": [0.05, 0.15, 0.4]}
+
+    model: str = parameter(DEFAULT_MODEL, "a Hugging Face name, or a folder with an ONNX model")
+    weight: float = parameter(0.15, "weight of the embeddings' cosine")
+
+    def check(self, columns: Mapping[str, Sequence[str]], simulated: bool) -> None:
+        model_files(self.model)
+
+    def embeddings(self, features: Features) -> Floats | None:
+        name = f"embeddings {self.model} {self.weight}"
+
+        def build() -> Floats:
+            from platformdirs import user_cache_path
+
+            folder = features.cache.folder if features.cache else user_cache_path("tartui")
+            vectors = Encoder(self.model).embed(features.texts(0), folder / "embeddings")
+            return vectors * np.float32(self.weight**0.5)
+
+        return features.when_ready(name, lambda: features.derived(name, build, on_disk=False))

@@ -1,0 +1,85 @@
+import json
+import socket
+import threading
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+from conftest import write_csv
+from onnx import TensorProto, helper, numpy_helper
+
+from tartui.documents import Decision
+from tartui.features.embeddings import Encoder
+
+MEANINGS = {"[UNK]": 0, "car": 1, "automobile": 1, "rose": 2, "tulip": 2, "soup": 3, "stew": 3}
+
+
+@pytest.fixture
+def model(monkeypatch, tmp_path):
+    """A tiny encoder in which synonyms share a vector."""
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / ".cache")
+    folder = Path("tiny")
+    folder.mkdir()
+    table = numpy_helper.from_array(np.eye(4, dtype=np.float32)[list(MEANINGS.values())], "table")
+    graph = helper.make_graph(
+        [helper.make_node("Gather", ["table", "input_ids"], ["states"])],
+        "tiny",
+        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, None])],
+        [helper.make_tensor_value_info("states", TensorProto.FLOAT, [1, None, 4])],
+        [table],
+    )
+    network = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
+    onnx.save(network, folder / "model.onnx")
+    vocabulary = {word: number for number, word in enumerate(MEANINGS)}
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "Whitespace"},
+        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "[UNK]"},
+    }
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    return "semantic:model=tiny"
+
+
+@pytest.fixture
+def synonyms():
+    words = ["car", "rose", "soup", "tulip", "stew", "automobile"]
+    rows = [(word, word, int(MEANINGS[word] == 1)) for word in words]
+    return write_csv("words.csv", [("id", "title", "truth"), *rows])
+
+
+def test_a_synonym_comes_first_and_is_embedded_once(tartui, model, synonyms, monkeypatch):
+    command = ["simulate", "review", synonyms, "--label-column", "truth", "--json", "--jobs", 1]
+    command += ["--prior", "car", "--prior", "rose", "--ranker", "default", "--ranker", model]
+    plain, semantic = tartui(*command).json["runs"]
+    assert semantic["order"] == ["car", "rose", "automobile"] != plain["order"]
+    monkeypatch.setattr(Encoder, "_encode", None)
+    assert tartui(*command).json["runs"][1]["order"] == semantic["order"]
+
+
+def test_a_waiting_reader_starts_without_the_embeddings(reviews, model, synonyms, monkeypatch):
+    go, encode = threading.Event(), Encoder._encode
+    monkeypatch.setattr(Encoder, "_encode", lambda *given: go.wait(10) and encode(*given))
+    review = reviews(synonyms)
+    review.configure(ranker=model)
+    review.decide_many({0: Decision.RELEVANT, 1: Decision.IRRELEVANT})
+    review.features.hurried = True
+    early = review.retrain().scores
+    assert early[5] == pytest.approx(early[4], abs=1e-4)
+    go.set()
+    review.features.hurried = False
+    later = review.retrain().scores
+    assert later[5] > later[4] + 0.01
+
+
+def test_a_missing_model_is_not_fetched_unasked(tartui, synonyms, monkeypatch):
+    monkeypatch.setattr(socket, "socket", None)
+    failed = tartui("review", synonyms, "--ranker", "semantic:model=nobody/nothing")
+    assert "tartui rankers semantic:model=nobody/nothing --download" in failed.err
+
+
+def test_a_damaged_model_is_named(tartui, model, synonyms):
+    Path("tiny/model.onnx").write_text("nonsense")
+    failed = tartui("simulate", "review", synonyms, "--label-column", "truth", "--ranker", model)
+    assert "tiny: not a text encoder" in failed.err
