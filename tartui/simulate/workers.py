@@ -32,24 +32,30 @@ class Material:
     pages: Ints
     truth: Mask
     columns: dict[str, list[str]]
+    texts: list[tuple[str, str]]  # empty unless a ranker reads them
 
     @classmethod
     def of(cls, collection: Collection, rankers: Sequence[str]) -> "Material":
         """Raises if the collection cannot be simulated with these rankers."""
         truth = collection.truth()
         columns: dict[str, list[str]] = {}
+        texts: list[tuple[str, str]] = []
         for ranker in map(make_ranker, rankers):
+            if ranker.reads_text:
+                texts = [(document.title, document.text) for document in collection.documents]
             columns |= {name: collection.column(name) for name in ranker.columns()}
             ranker.check(columns, simulated=True)
         features = collection.features
-        return cls(collection.digest, features.words, features.pages, truth, columns)
+        return cls(collection.digest, features.words, features.pages, truth, columns, texts)
 
 
 def _perform(work: Work, number: int, material: Material, plan: Any) -> tuple[int, dict[str, Any]]:
     with _ONE_AT_A_TIME, threadpool_limits(1):
         if material.digest not in _latest:
             _latest.clear()
-            _latest[material.digest] = Features(lambda: material.corpus, material.pages)
+            _latest[material.digest] = Features(
+                lambda: material.corpus, material.pages, texts=lambda first: material.texts[first:]
+            )
         return number, work(_latest[material.digest], material.truth, material.columns, plan)
 
 
