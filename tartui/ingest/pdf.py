@@ -1,12 +1,10 @@
 """One PDF as a document for each page. `pdf_pool` runs this where a crash does no harm."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from pathlib import Path
 
 import pypdfium2 as pdfium
 
 from tartui.documents import Document
-from tartui.errors import TartuiError
 from tartui.ingest.pdf_headings import (
     body_size,
     bookmarks,
@@ -18,7 +16,7 @@ from tartui.ingest.pdf_job import PdfJob, PdfOutcome
 from tartui.ingest.pdf_lines import Page, read_page
 from tartui.ingest.pdf_margins import take_margins
 from tartui.ingest.pdf_words import Reflow, plain
-from tartui.ingest.reading import Reading, ReadOptions, listed
+from tartui.ingest.reading import Reading, listed
 from tartui.text import counted, one_line
 
 MAX_PAGES = 100_000
@@ -51,13 +49,6 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
         documents.append(document)
         on_page()
     return PdfOutcome(Reading(documents, [None] * count, "page", notes=_notes(pages, documents)))
-
-
-def read_pdf(path: Path, options: ReadOptions) -> Reading:
-    outcome = extract(PdfJob(path, path.name, (options.password or "",)))
-    if outcome.reading is None:
-        raise TartuiError(outcome.problem)
-    return outcome.reading
 
 
 def _opened(job: PdfJob) -> "pdfium.PdfDocument | PdfOutcome":

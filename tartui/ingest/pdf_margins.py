@@ -113,13 +113,16 @@ def _find_number(candidate: _Candidate, level: Iterator[_Candidate], needed: int
 
 def _mark_running(candidates: list[_Candidate], side: _Side, index: int, needed: int) -> None:
     """From the edge inward, up to the first line of the body."""
-    for candidate in candidates:
+    for place, candidate in enumerate(candidates):
         wordings = [other.words for other in _level_with(candidate, side, index)]
         repeats = wordings.count(candidate.words)
         if candidate.number:
             candidate.running = repeats > 0 or not candidate.words
-        # At the height of the body's first line, the words differ from page to page.
-        elif repeats >= needed and 3 * (len(set(wordings)) - 1) <= len(wordings):
-            candidate.running = True
-        else:
+            continue
+        # The body's first line has more text right under it, and differs from page to page.
+        line, inward = candidate.line, candidates[place + 1 :]
+        apart = all(abs(c.line.bottom - line.bottom) > 1.6 * line.size for c in inward)
+        steady = 3 * (len(set(wordings)) - 1) <= len(wordings)
+        if repeats < needed or not (steady and (apart or 5 * repeats >= 2 * len(wordings))):
             return
+        candidate.running = True

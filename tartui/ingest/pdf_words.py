@@ -53,6 +53,8 @@ class Reflow:
             text, opening = line.text, following.text[0]
             if text[-1] in _BREAKS and text[-2:-1].isalnum() and opening.isalnum():
                 parts.append(text[:-1] + self._hyphen(text, following.text))
+            elif abs(line.bottom - following.bottom) < 1 and line.right <= following.left:
+                parts += [text, " "]  # cells of one row
             elif at in headings or at + 1 in headings or not opening.isalnum():
                 parts += [text, "\n"]
             else:
