@@ -1,7 +1,7 @@
 """The Python interface. Everything outside this module may change between versions."""
 
 from collections.abc import Iterable, Sequence
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,7 +27,7 @@ AnyPath = str | PathLike[str]
 
 def add(project: AnyPath, *inputs: AnyPath, topic: str = "default", **reading: Any) -> list[str]:
     """Like `tartui add`; returns a line on each file. `reading` takes `text_column` and so on."""
-    paths = [Path(path) for path in inputs]
+    paths = list(map(fspath, inputs))
     account = import_files(project_path(Path(project)), paths, ReadOptions(**reading), topic)
     if account.failures:
         raise TartuiError("\n".join(result.describe() for result in account.failures))

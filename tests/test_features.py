@@ -14,6 +14,7 @@ from tartui.features.corpus import stemmed, tokenise
 from tartui.features.latent import topic_basis
 from tartui.features.query import bm25
 from tartui.features.words import terms_in
+from tartui.review.last_ranking import keep_ranking, last_ranking
 
 
 def features_of(*texts):
@@ -112,7 +113,7 @@ def test_added_documents_make_the_cache_stale(review, reviews):
 
 
 def test_a_large_collections_features_are_extended(review, reviews, monkeypatch, screening):
-    monkeypatch.setattr("tartui.features.collection.EXTENDED_FROM", 100)
+    monkeypatch.setattr("tartui.features.collection.LARGE", 100)
     trained(review)
     twin = screening.documents[0]
     write_csv("more.csv", [("title", "text"), ("Zebras", twin.text), ("Zebras graze", "")])
@@ -155,3 +156,13 @@ def test_the_strongest_in_each_row_are_kept(rows):
     places = np.argsort(np.argsort(-dense, kind="stable"))
     kept = matrices.strongest_in_rows(sparse.csr_matrix(dense), 2)
     assert kept.toarray().tolist() == (dense * (places < 2)).tolist()
+
+
+def test_a_large_project_reopens_on_its_last_ranking(review, reviews, monkeypatch):
+    monkeypatch.setattr("tartui.review.last_ranking.LARGE", 100)
+    scores = trained(review)
+    keep_ranking(review)
+    assert last_ranking(reviews()).scores.tolist() == scores.tolist()
+    assert last_ranking(reviews(reviewer="other")) is None
+    review.decide(1, "irrelevant")
+    assert last_ranking(reviews()) is None

@@ -13,8 +13,8 @@ from tartui.compare.index import Index
 from tartui.compare.measures import measure_named
 from tartui.errors import TartuiError
 from tartui.features.collection import Features
-from tartui.ingest.plain import read_text
 from tartui.ingest.reading import ReadOptions
+from tartui.ingest.whole_text import whole_text
 from tartui.review.live import Review
 from tartui.store.clusterings import load_clusters, save_clusters
 from tartui.store.project import Project
@@ -111,6 +111,6 @@ def queries_by_id(project: Project, ids: Sequence[str]) -> list[Query]:
 
 def query_from_file(path: Path, options: ReadOptions) -> Query:
     try:
-        return Query.from_text(read_text(path, options), one_line(path.name))
+        return Query.from_text(whole_text(path, options), one_line(path.name))
     except TartuiError as error:
         raise TartuiError(f"{path}: {error}") from error

@@ -90,6 +90,8 @@ def _pack(value: Any, arrays: list[Any]) -> Any:
     """Append the value's arrays; returns what `_unpack` needs to know about them."""
     if (name := type(value).__name__) in _BUNDLES:
         return [name, *(_pack(getattr(value, field.name), arrays) for field in fields(value))]
+    if isinstance(value, tuple):
+        return ["tuple", *(_pack(part, arrays) for part in value)]
     if isinstance(value, list):
         arrays.append(np.frombuffer("\n".join([*value, ""]).encode(), np.uint8))
         return ["lines"]
@@ -104,6 +106,8 @@ def _unpack(kind: list[Any], arrays: list[Any]) -> Any:
     match kind:
         case ["array"]:
             return arrays.pop(0)
+        case ["tuple", *parts]:
+            return tuple(_unpack(part, arrays) for part in parts)
         case ["lines"]:
             return arrays.pop(0).tobytes().decode().split("\n")[:-1]
         case ["sparse"]:

@@ -19,7 +19,7 @@ Texts = Callable[[int], Iterable[tuple[str, str]]]
 
 TOPICS = 50
 NEIGHBOURS = 10
-EXTENDED_FROM = 10_000  # documents; fewer are as quickly built afresh
+LARGE = 10_000  # documents; with fewer, everything is built afresh in a second or so
 _GROWTH = 1.25  # past this factor, the pairs, weights and topics are chosen anew
 
 
@@ -81,7 +81,7 @@ class Features:
         size = len(self)
 
         def usable(covered: int, built_for: int) -> bool:
-            grown = EXTENDED_FROM <= covered < size <= _GROWTH * built_for
+            grown = LARGE <= covered < size <= _GROWTH * built_for
             return covered == size or (grown and extend is not None)
 
         stored = self.cache and self.cache.load(name, usable)

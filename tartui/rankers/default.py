@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from tartui.arrays import Floats, Sparse
-from tartui.features.collection import EXTENDED_FROM, TOPICS, Features
+from tartui.features.collection import LARGE, TOPICS, Features
 from tartui.features.query import bm25
 from tartui.rankers.base import Evidence, Fit, Ranker, parameter
 from tartui.rankers.likeness import Likeness
@@ -92,6 +92,6 @@ class Default(Ranker):
 
 
 def _neighbours(features: Features) -> Sparse | None:
-    if len(features) < EXTENDED_FROM:
+    if len(features) < LARGE:
         return features.neighbours
     return features.when_ready("neighbours", lambda: features.neighbours)

@@ -16,6 +16,8 @@ from threadpoolctl import threadpool_limits
 from tartui.compare.comparison import Query
 from tartui.compare.stored import Comparing
 from tartui.errors import TartuiError
+from tartui.features.collection import LARGE
+from tartui.review.last_ranking import keep_ranking, last_ranking
 from tartui.review.live import Review
 from tartui.review.loop import Ranking
 from tartui.review.progress import Progress
@@ -59,8 +61,11 @@ class TartuiApp(App[None]):
         self._model_styles: dict[str, str] = {}
         self._first = first or (comparing and ClusterScreen(comparing.first))
         self._reviewing = self._first is None
+        review.features.hurried = True
         if self._reviewing:
-            self._adopt(self._with_strongest(review.retrain()))
+            review.ranking = last_ranking(review)
+            if review.ranking is None:
+                self._adopt(self._with_strongest(review.retrain()))
         self.register_theme(THEME)
         self.theme = THEME.name
         self.ansi_theme_dark = ANSI_COLOURS
@@ -71,6 +76,7 @@ class TartuiApp(App[None]):
         gc.freeze()  # else a full collection walks every loaded module between two keys
         with threadpool_limits(1):
             self.run()
+        keep_ranking(self.review)
 
     async def on_event(self, event: events.Event) -> None:
         if not self._keys.hold(event):
@@ -79,6 +85,8 @@ class TartuiApp(App[None]):
     async def on_mount(self) -> None:
         await self.push_screen(self._first or ReviewScreen())
         self.run_worker(self._keys.release_in_turn(), group="keys")
+        if len(self.review.features) >= LARGE:
+            self.review_changed()  # the ranking that it opened with may be the last visit's
         for notice in self._notices:
             self.notify(notice, markup=False, timeout=10)
 
@@ -98,6 +106,7 @@ class TartuiApp(App[None]):
 
     def _start_background_work(self) -> None:
         self._stale = False
+        self.review.features.hurried = True
         train = self.review.training()
         on_done = self._enter_review if self._entering else self._adopt
         review = self.review
