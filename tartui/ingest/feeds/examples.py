@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tartui.documents import Decision, Document, Origin
+from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.features.words import words_in
-from tartui.ingest.files import ALREADY_ADDED, FileResult, assign_ids, find_files, read_files
+from tartui.ingest.files import FileResult, find_files, read_files
 from tartui.ingest.markup import plain_text
 from tartui.ingest.reading import ReadOptions
-from tartui.store.ledger import Entry, append_entries
-from tartui.store.project import Input, Project
-from tartui.store.topics import DEFAULT, load_topic
-from tartui.text import clean, one_line
+from tartui.ingest.storing import Storing
+from tartui.store.project import Project
+from tartui.store.topics import DEFAULT
+from tartui.text import one_line
 
 EXAMPLE = "example"  # the format of a document that is no news, and only shows what is relevant
 _NEWSLETTERS = (".md", ".txt", ".html", ".htm", ".eml", ".mbox", ".docx", ".pdf")
@@ -66,30 +66,19 @@ def add_examples(
     read_files(files, options or ReadOptions())
     if failed := [file.describe() for file in files if file.named and file.problem]:
         raise TartuiError("\n".join(failed))
-    with Project(path, create=True) as project, project.database.writing():
-        topic_id = load_topic(project.database, topic, create=True).id
-        digests, taken = {origin.digest for origin in project.inputs().values()}, set(project.ids())
+    with Project(path, create=True) as project:
+        storing = Storing(project, topic)
         for file in files:
-            digest = f"examples for {topic_id} {file.digest}"
-            if file.reading and digest in digests:
-                file.reading, file.skipped = None, ALREADY_ADDED
-            if not (reading := file.reading):
-                continue
-            labelled = zip(reading.documents, reading.labels, strict=True)
-            wanted = [d for d, label in labelled if label in (None, Decision.RELEVANT)]
-            if left_out := len(reading.documents) - len(wanted):
-                reading.notes.append(
-                    f"{left_out:,} left out, as the file does not call them relevant"
-                )
-            documents = _examples(file, wanted, whole)
-            assign_ids(documents, taken)
-            place = clean(str(file.path.resolve()))
-            origin = Input(
-                one_line(file.path.name), place, digest, reading.columns, reading.text_column
-            )
-            rows = project.add(origin, documents)
-            entries = (Entry(row, DEFAULT, Decision.RELEVANT, Origin.IMPORTED) for row in rows)
-            append_entries(project.database, topic_id, entries)
-            file.added, reading.documents, reading.unit = len(rows), documents, "relevant example"
-            digests.add(digest)
+            if reading := file.reading:
+                labelled = zip(reading.documents, reading.labels, strict=True)
+                wanted = [d for d, label in labelled if label in (None, Decision.RELEVANT)]
+                if left_out := len(reading.labels) - len(wanted):
+                    reading.notes.append(f"{left_out:,} left out: not labelled relevant")
+                documents = _examples(file, wanted, whole)
+                file.reading = replace(
+                    reading, labels=[Decision.RELEVANT] * len(documents), annotations={},
+                    unit="relevant example",
+                )  # fmt: skip
+                storing.store(file, documents)
+                file.labels = 0  # they come from no column
     return files

@@ -17,7 +17,7 @@ from tartui.ingest.duplicates.detect import find_duplicates
 from tartui.ingest.feeds.articles import Followed, complete, follow, list_items
 from tartui.ingest.feeds.items import Item, Listing
 from tartui.ingest.feeds.subscriptions import choose_feeds
-from tartui.ingest.files import assign_ids
+from tartui.ingest.ids import Ids
 from tartui.ingest.web import Limits, Web, WebError, without_password
 from tartui.store import feeds as store
 from tartui.store.database import Database, now
@@ -126,7 +126,7 @@ class _Shelf:
         self._project = project
         self._waiting: list[tuple[_Task, dict[str, str], str]] = []
         self._strays: set[str] = set()
-        self._ids: set[str] = set()
+        self._ids = Ids()
         self._saved = monotonic()
 
     def take(self, task: _Task, followed: Followed | None) -> None:
@@ -150,7 +150,7 @@ class _Shelf:
         waiting, self._waiting = self._waiting, []
         with database.writing():
             if waiting and len(self._ids) != project.count():
-                self._ids = set(project.ids())
+                self._ids = Ids(project.ids())
             for task, keys, cause in waiting:
                 if _is_known(database, task, keys):  # through another feed, or another process
                     continue
@@ -160,7 +160,7 @@ class _Shelf:
                 else:
                     origin = Input("feeds", "", f"fetched {now()}", [], "text")
                     number = number or project.add_input(origin)
-                    assign_ids([document], self._ids)
+                    self._ids.assign([document], {})
                     (row,) = project.append(number, [document])
                     report.added += 1
                     report.summary_only.update([cause] * bool(cause))

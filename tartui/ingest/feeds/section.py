@@ -1,13 +1,11 @@
 """The links on a site's section page that look like its articles."""
 
 import re
-from typing import Any
 from urllib.parse import urldefrag, urlsplit
-
-import trafilatura
 
 from tartui.documents import Document
 from tartui.ingest.feeds.items import Item, Listing, web_link
+from tartui.ingest.webpage import page_tree
 from tartui.text import one_line
 
 _NO_ARTICLE = re.compile(
@@ -33,7 +31,7 @@ def _site(url: str) -> str:
 
 def parse_section(html: bytes | str, url: str) -> tuple[Listing, str]:
     """The page's articles, and the address of the feed that it advertises, if any."""
-    tree: Any = trafilatura.load_html(html)
+    tree = page_tree(html)
     if tree is None:
         return Listing("", [], is_page=True), ""
     base = web_link("".join(tree.xpath("//base/@href")[:1]), url) or url

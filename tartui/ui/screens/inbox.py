@@ -18,7 +18,6 @@ from tartui.review.loop import Ranking
 from tartui.store.feeds import has_feeds
 from tartui.store.project import Project
 from tartui.text import counted
-from tartui.ui.background import Background
 from tartui.ui.look import keyword_styles
 from tartui.ui.screens import inbox_text
 from tartui.ui.screens.base import DOCUMENT_KEYS, HELP_KEY, key
@@ -88,7 +87,7 @@ class InboxScreen(ListScreen):
         )
 
     def compose(self) -> ComposeResult:
-        self.inbox, self.fetcher = Inbox(self.review), Background(self.app, "Fetching")
+        self.inbox = Inbox(self.review)
         yield self.top_bar
         yield self.list
         yield Horizontal(self.reader, self._desk)
@@ -250,9 +249,9 @@ class InboxScreen(ListScreen):
 
         if not has_feeds(self.review.project.database):
             self.report(Text("No feeds yet: add some with `tartui feed add`"))
-        elif not self.fetcher.busy:
+        elif not self.shell.errands.busy:
             self.report(Text("Fetching the feeds…"))
-            self.fetcher.submit(fetch, self._fetched, partial(self.report, Text()))
+            self.shell.errands.submit(fetch, self._fetched, partial(self.report, Text()))
 
     def _fetched(self, reports: "Sequence[Report]") -> None:
         """The page under the reader's eyes stays; the next one includes the new articles."""
