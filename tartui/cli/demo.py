@@ -14,6 +14,7 @@ class Demo(StrEnum):
     SCREENING = "screening"
     CATALOG = "catalog"
     COURSES = "courses"
+    NEWS = "news"
 
 
 # Sample, criteria and keywords.
@@ -30,6 +31,7 @@ _DEMOS = {
         "general education",
     ),
     Demo.COURSES: ("courses.csv", "", ""),
+    Demo.NEWS: ("news.csv", "", "food safety, food poisoning, hygiene, recall, outbreak"),
 }
 
 
@@ -42,6 +44,7 @@ def demo(
     from tartui.cli.sources import project_for
     from tartui.compare.stored import Comparing, queries_by_id
     from tartui.ingest.reading import ReadOptions
+    from tartui.review.inbox import prefer_news_ranker
     from tartui.review.live import Review
     from tartui.store.project import Project
 
@@ -60,4 +63,9 @@ def demo(
             return
         if not live.topic.criteria and not live.topic.keywords:
             live.describe(criteria, keywords)
+        if name is Demo.NEWS:
+            prefer_news_ranker(live)
+            notice = "Synthetic news. Tick the food safety stories with space, then press enter."
+            open_screen(live, [notice], inbox=True)
+            return
         open_screen(live, ["A synthetic sample. Label with y and n; ? helps."])

@@ -2,17 +2,20 @@
 
 import os
 import sys
+from collections.abc import Callable
 from io import TextIOWrapper
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from tartui.cli import simulate_compare, simulate_review, simulate_tune
+from tartui.cli import simulate_compare, simulate_news, simulate_review, simulate_tune
 from tartui.cli.add import add
 from tartui.cli.compare import compare
 from tartui.cli.demo import demo
 from tartui.cli.duplicates import duplicates
 from tartui.cli.export import export
+from tartui.cli.feed import feed
+from tartui.cli.newsletter import newsletter
 from tartui.cli.pages import classify, files, phrases
 from tartui.cli.rankers import rankers
 from tartui.cli.review import review
@@ -25,25 +28,23 @@ app = Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    demo,
-    add,
-    review,
-    status,
-    duplicates,
-    export,
-    compare,
-    files,
-    phrases,
-    classify,
-    rankers,
-):
-    app.command()(command)
+_GROUPS: dict[str, list[Callable[..., None]]] = {
+    "Review": [demo, add, review, status, duplicates, export, compare],
+    "PDF pages": [files, phrases, classify],
+    "News": [newsletter],
+    "Research": [rankers],
+}
+for group, commands in _GROUPS.items():
+    for command in commands:
+        app.command(rich_help_panel=group)(command)
+app.add_typer(feed, name="feed", rich_help_panel="News")
 simulate = Typer(no_args_is_help=True, help="Run experiments offline on labelled collections.")
 simulate.command()(simulate_review.review)
 simulate.command()(simulate_tune.tune)
 simulate.command()(simulate_compare.compare)
-app.add_typer(simulate, name="simulate")
+simulate.command()(simulate_news.classify)
+simulate.command()(simulate_news.monitor)
+app.add_typer(simulate, name="simulate", rich_help_panel="Research")
 
 
 def _print_version(wanted: bool) -> None:

@@ -20,6 +20,7 @@ from tartui.rankers.label_spreading import LabelSpreading
 from tartui.rankers.mean_s3vm import MeanS3vm
 from tartui.rankers.nb import NaiveBayes
 from tartui.rankers.pairs_nb import PairsNaiveBayes
+from tartui.rankers.news import News
 from tartui.rankers.random import Random
 from tartui.rankers.rank_svm import RankSvm
 from tartui.rankers.self_training import SelfTraining
@@ -31,7 +32,6 @@ from tartui.rankers.tsvm_meta import TsvmMeta
 
 RANKERS: dict[str, Any] = {
     "default": Default,
-    "semantic": Semantic,
     "autotar": AutoTar,
     "nb": NaiveBayes,
     "pairs-nb": PairsNaiveBayes,
@@ -50,6 +50,8 @@ RANKERS: dict[str, Any] = {
     "3c-svm": ThreeClassSvm,
     "rank-svm": RankSvm,
     "foodsis": FoodSis,
+    "semantic": Semantic,
+    "news": News,
 }
 
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

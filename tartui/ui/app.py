@@ -28,6 +28,7 @@ from tartui.ui.look import AGAINST, ANSI_COLOURS, FOR, NARROW_BELOW, THEME, keyw
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.clusters import ClusterScreen
 from tartui.ui.screens.help import HelpDialog
+from tartui.ui.screens.inbox import InboxScreen
 from tartui.ui.screens.review import ReviewScreen
 
 _DRAWING_SECONDS = 0.015
@@ -44,6 +45,7 @@ class TartuiApp(App[None]):
         notices: Sequence[str] = (),
         comparing: Comparing | None = None,
         first: Screen[Any] | None = None,
+        inbox: bool = False,
     ) -> None:
         """Opens on `first`, or the clusters of `comparing`. Else it trains, so no key waits."""
         super().__init__()
@@ -66,6 +68,7 @@ class TartuiApp(App[None]):
             review.ranking = last_ranking(review)
             if review.ranking is None:
                 self._adopt(self._with_strongest(review.retrain()))
+            self._first = InboxScreen() if inbox else None
         self.register_theme(THEME)
         self.theme = THEME.name
         self.ansi_theme_dark = ANSI_COLOURS

@@ -20,6 +20,7 @@ from tartui.ui.screens.duplicates import DuplicatesScreen
 from tartui.ui.screens.export import ReviewExportDialog
 from tartui.ui.screens.files import FilesScreen
 from tartui.ui.screens.history import HistoryScreen
+from tartui.ui.screens.inbox import InboxScreen
 from tartui.ui.screens.phrases import PhrasesScreen
 from tartui.ui.screens.progress import ProgressScreen
 from tartui.ui.screens.ranker import RankerDialog
@@ -42,6 +43,7 @@ _KEYS = [
     key("w", "lift_limit", "whole", "Lift a limit to clusters: review the whole collection"),
     key("r", "ranker", "ranker", "Switch the ranker"),
     key("d", "duplicates", "duplicates", "Check duplicates and settle doubtful pairs"),
+    key("i", "inbox", "inbox", "The inbox: new articles, ten to a page"),
     key("x", "export", "export", "Export the labels"),
     key("f", "files", "files", "By file: where nothing has been found yet"),
     key("s", "phrases", "phrases", "Suggest search phrases"),
@@ -194,6 +196,9 @@ class ReviewScreen(DocumentScreen):
 
     async def action_search(self) -> None:
         await self.app.push_screen(SearchScreen())
+
+    async def action_inbox(self) -> None:
+        await self.app.push_screen(InboxScreen())
 
     async def action_history(self) -> None:
         await self.app.push_screen(HistoryScreen())
