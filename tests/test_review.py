@@ -36,11 +36,12 @@ def test_batch_schedules():
 
 def test_selections():
     scores, rows = np.arange(100.0) - 50.2, np.arange(100)
-    assert list(select(Selection.RELEVANCE, scores, rows, 2, 0, 0)) == [99, 98]
-    assert list(select(Selection.UNCERTAINTY, scores, rows, 2, 0, 0)) == [50, 51]
-    assert len(select(Selection.RANDOM, scores, rows[:3], 10, 0, 0)) == 3
-    at_once = select(Selection.MIXED, scores, rows, 10, 0, 0).values()
-    singly = [w for n in range(10) for w in select(Selection.MIXED, scores, rows, 1, n, 0).values()]
+    every = rows >= 0
+    assert list(select(Selection.RELEVANCE, scores, every, 2)) == [99, 98]
+    assert list(select(Selection.UNCERTAINTY, scores, every, 2)) == [50, 51]
+    assert sorted(select(Selection.RANDOM, scores, rows < 3, 10)) == [0, 1, 2]
+    at_once = select(Selection.MIXED, scores, every, 10).values()
+    singly = [w for n in range(10) for w in select(Selection.MIXED, scores, rows >= n, 1).values()]
     assert Counter(at_once) == Counter(singly) == {"relevance": 7, "uncertainty": 2, "random": 1}
 
 
@@ -107,7 +108,8 @@ def test_imported_labels_never_trigger_a_stop(reviews):
 def test_searched_misses_are_no_evidence_for_a_stop(review):
     for row in range(158):
         review.decide(row, Decision.RELEVANT if row < 20 else Decision.IRRELEVANT)
-    assert review.tally.trail()[0].read == 20
+    trail, _ = review.tally.trail()
+    assert (trail.read, trail.size, trail.found_elsewhere) == (0, 2, 20)
 
 
 def test_reading_under_a_limit_is_no_evidence_once_it_is_lifted(review):
@@ -143,5 +145,5 @@ def test_boundary_cases_are_no_evidence_for_a_stop(review):
     review.configure(batch=157, selection=Selection.UNCERTAINTY)
     review.decide(0, Decision.RELEVANT)
     label_batches(review, np.zeros(160, bool), 1)
-    assert review.tally.trail()[0].read == 1
+    assert review.tally.trail()[0].read == 0
     assert api.simulate(SCREENING, selection="uncertainty")[0]["stops"]["default"] == 160

@@ -5,9 +5,11 @@ from hypothesis import strategies as st
 from scipy.stats import hypergeom
 
 from tartui.stopping.base import Trail
-from tartui.stopping.hypergeometric import Hypergeometric, p_value
+from tartui.stopping.hypergeometric import Hypergeometric
 from tartui.stopping.knee import Knee, knee_of
 from tartui.stopping.semi import estimate_total
+
+p_value = Hypergeometric().p_value
 
 
 def trail(labels, read, size):

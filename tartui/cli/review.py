@@ -1,12 +1,12 @@
 """`tartui review`."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from tartui.cli import options
+from tartui.cli import options, stopping_options
 from tartui.cli.terminal import interactive, progress_bar, tell
 from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @options.reads_files
 def review(
     reading: ReadOptions,
-    sources: Annotated[list[Path], Argument(help="A project, or files and folders to read.")],
+    sources: Annotated[list[str], Argument(help="A project, or files, folders and URLs to read.")],
     query: options.Query = None,
     criteria: Annotated[str | None, Option(help="What makes a document relevant.")] = None,
     ranker: Annotated[str | None, Option(help="See `tartui rankers`.")] = None,
@@ -28,26 +28,35 @@ def review(
     growth: options.GrowthOption = None,
     selection: options.SelectionOption = None,
     balance: options.BalanceOption = None,
+    recall: stopping_options.Recall = None,
+    rule: stopping_options.Rule = None,
+    protocol: stopping_options.Protocol = None,
     topic: options.Topic = "default",
     reviewer: options.Reviewer = "default",
     project: options.ProjectOption = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Label documents, most promising first, until you can stop."""
     from tartui.cli.sources import project_for
     from tartui.rankers.registry import with_parameters
     from tartui.review.live import Review
+    from tartui.review.protocols.registry import revised
+    from tartui.review.strategy import Strategy
     from tartui.store.project import Project
 
+    given: dict[str, object] = {"batch": batch, "growth": growth, "selection": selection}
+    given |= {"balance": balance, "recall": recall, "rule": rule, "protocol": protocol}
+    changes = {name: value for name, value in given.items() if value is not None}
+    revised(Strategy(), **changes)  # refuse a typo before a long import
     if ranker:
-        with_parameters([ranker], parameters or [])  # refuse a typo before a long import
-    path, notices = project_for(sources, project, reading, topic)
+        with_parameters([ranker], parameters or [])
+    path, notices = project_for(sources, project, replace(reading, scheduler=scheduler), topic)
     with Project(path) as opened:
         live = Review(opened, topic, reviewer, create_topic=True)
         if query is not None or criteria is not None:
             live.describe(criteria, query)
         (spec,) = with_parameters([ranker or live.strategy.ranker], parameters or [])
-        given = {"batch": batch, "growth": growth, "selection": selection, "balance": balance}
-        live.configure(ranker=spec, **{name: value for name, value in given.items() if value})
+        live.configure(ranker=spec, **changes)
         open_screen(live, notices)
 
 
@@ -70,7 +79,7 @@ def open_screen(
             f"Read {progress.read:,} of {progress.documents:,}, found {progress.relevant:,}. "
             f"{progress.verdict}. Saved in {path}."
         )
-    if progress.caveat:
-        tell(progress.caveat)
+    for sentence in progress.advice if progress.enough_read else filter(None, [progress.caveat]):
+        tell(sentence)
     if app.return_code:
         raise SystemExit(app.return_code)

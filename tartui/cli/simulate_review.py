@@ -7,11 +7,11 @@ from typing import Annotated
 
 from typer import Option
 
-from tartui.cli import options
+from tartui.cli import options, stopping_options
 from tartui.cli.terminal import console, print_json, progress_bar, tell
 from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
-from tartui.review.strategy import Balance, Selection, Strategy
+from tartui.review.strategy import RANKED, Balance, Selection, Strategy, recall_target
 
 _USUAL_METRICS = ["wss95", "wss100", "recall_at_10", "loss", "read_at_stop", "recall_at_stop"]
 
@@ -30,6 +30,9 @@ def review(
     growth: options.GrowthOption = None,
     selection: options.SelectionOption = None,
     balance: options.BalanceOption = None,
+    recall: stopping_options.Recall = None,
+    rule: stopping_options.Rules = None,
+    protocol: stopping_options.Protocol = None,
     error_rate: Annotated[
         float, Option(min=0, max=0.5, help="The share of documents that the reviewer gets wrong.")
     ] = 0.0,
@@ -57,7 +60,7 @@ def review(
     from tartui.simulate.dataset import load_collections
     from tartui.simulate.grid import Grid, run_grid
     from tartui.simulate.metrics import TITLES
-    from tartui.simulate.summary import compare_rankers, summarise
+    from tartui.simulate.summary import compare_rankers, summarise, summarise_stops
 
     metrics = list(TITLES) if metric == ["all"] else metric or _USUAL_METRICS
     if unknown := set(metrics) - set(TITLES):
@@ -71,25 +74,34 @@ def review(
         with_parameters(ranker or ["default"], parameters or []),
         range(seed, seed + seeds),
         Strategy(
-            "default", batch, growth, selection or Selection.RELEVANCE, balance or Balance.AUTO
+            batch=batch,
+            growth=growth,
+            selection=selection or Selection.RELEVANCE,
+            balance=balance or Balance.AUTO,
+            protocol=protocol or RANKED,
+            recall=Strategy.recall if recall is None else recall_target(recall),
         ),
         prior or (),
         query or "",
         error_rate,
         prices,
+        rule or (),
     )
     collections = load_collections(data, reading, labels, tell, jobs or JOBS)
     with progress_bar("Simulating") as on_progress:
         runs = run_grid(collections, grid, jobs or JOBS, scheduler, on_progress, tell)
 
     summary, tests = summarise(runs), compare_rankers(runs, metrics[0])
-    results = {"runs": runs, "summary": summary, "comparisons": tests}
+    stopping = summarise_stops(runs)
+    results = {"runs": runs, "summary": summary, "comparisons": tests, "stopping": stopping}
     if json:
         print_json(results)
     else:
         out = console()
         shown = [*metrics, "reviewer_recall"] if error_rate and not metric else metrics
         for part in reports.report(runs, summary, tests, shown, out.width):
+            out.print(part)
+        for part in reports.stopping_report(stopping, grid.strategy.recall):
             out.print(part)
     for path in output or []:
         if path.suffix.lower() in reports.FIGURE_SUFFIXES:

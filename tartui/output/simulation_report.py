@@ -18,6 +18,8 @@ from tartui.output.tables import plain_table
 from tartui.simulate.grid import Run
 from tartui.simulate.metrics import TITLES
 from tartui.simulate.summary import grouped
+from tartui.stopping.base import percent
+from tartui.stopping.registry import RULES
 
 FIGURE_SUFFIXES = (".png", ".svg")
 _PERCENT_READ = np.linspace(0, 100, 501)
@@ -71,6 +73,18 @@ def _test_table(tests: Sequence[dict[str, Any]]) -> Table:
     return table
 
 
+def stopping_report(rows: Sequence[dict[str, Any]], target: float) -> Iterator[RenderableType]:
+    for ranker, group in groupby(rows, lambda row: row["ranker"]):
+        title = f"Stopping at {percent(target)} recall with the {ranker} ranker"
+        table = plain_table(title, ["Rule", "Read", "Recall", "Lowest", "Missed"])
+        for row in group:
+            shares = (f"{row[name]:.1%}" for name in ("read", "recall", "lowest_recall"))
+            table.add_row(Text(row["rule"]), *shares, f"{row['missed']:,} of {row['runs']:,}")
+        yield from (table, "")
+    if set(RULES) - {row["rule"] for row in rows}:
+        yield Text("--rule all adds the rules that need a review of their own.", "dim")
+
+
 def mean_recall(runs: Sequence[Run]) -> Floats:
     """Percent found at each step of `_PERCENT_READ`, averaged over the seeds."""
     read = _PERCENT_READ * runs[0]["documents"] / 100
@@ -121,9 +135,11 @@ def save_figure(runs: Sequence[Run], path: Path) -> None:
 
 def save_runs(runs: Sequence[Run], path: Path) -> None:
     """A row for each run, without its order."""
+    nested = ("order", "found_at", "stops", "recalls")
     rows = [
-        {name: value for name, value in run.items() if name not in ("order", "found_at", "stops")}
+        {name: value for name, value in run.items() if name not in nested}
         | {f"stop_{rule}": read for rule, read in run["stops"].items()}
+        | {f"recall_{rule}": recall for rule, recall in run["recalls"].items()}
         for run in runs
     ]
     write_table(path, {name: name for name in rows[0]}, rows)

@@ -13,11 +13,16 @@ from tartui.features.collection import Features
 from tartui.rankers.registry import with_parameters
 from tartui.review.loop import Loop, Ranking
 from tartui.review.materials import project_features
-from tartui.review.progress import Progress, measure_progress
+from tartui.review.offers import Offers
+from tartui.review.progress import Progress, Snapshot, measure_progress
+from tartui.review.protocols.base import Situation
+from tartui.review.protocols.registry import revised
+from tartui.review.selection import shortlists_for
 from tartui.review.strategy import Strategy
-from tartui.review.tally import UNREAD, Tally
+from tartui.review.tally import IRRELEVANT, RELEVANT, UNREAD, Tally
+from tartui.stopping.forecast import forecast_is_due
 from tartui.store import topics
-from tartui.store.batches import Batch, load_batches, save_batch
+from tartui.store.batches import Batch, busiest_reviewer, load_batches, save_batch
 from tartui.store.ledger import Entry, Ledger, append_entries
 from tartui.store.project import Project
 from tartui.text import clean, one_line
@@ -69,11 +74,17 @@ class Review:
         in_scope[list(heads)] = False  # a group is read once, as its head
         self.ledger = Ledger(database, self.topic.id, self.reviewer if self.blind else None, heads)
         self.tally = Tally(in_scope, number)
-        self._batches = load_batches(database, self.topic, self.reviewer)
-        self._batch_of = {row: n for n, batch in enumerate(self._batches) for row in batch.members}
-        self._offered = np.zeros(self.size, bool)
-        self._offered[[row for row in self._batch_of if row < self.size]] = True
+        self._unreadable = np.array(self.project.unreadable(self.size), int)
+        # The team's view takes its protocol's sample from whoever has led the reading.
+        reader = self.reviewer if self.blind else busiest_reviewer(database, self.topic)
+        batches = load_batches(database, self.topic, reader or self.reviewer)
+        self._offers = Offers(batches, self.size, self.strategy)
+        self._drop_look_ahead()
         self.sync()
+
+    def _drop_look_ahead(self) -> None:
+        """What came with the ranking was worked out for another scope or strategy."""
+        self.ranking = self.ranking and Ranking(self.ranking.fit, self.ranking.ranker)
 
     @cached_property
     def features(self) -> Features:
@@ -92,12 +103,14 @@ class Review:
 
     def configure(self, **changes: Any) -> None:
         """Change fields of the strategy, for this and later visits."""
-        strategy = replace(self.strategy, **changes)
+        strategy = revised(self.strategy, **changes)
         strategy = replace(strategy, ranker=with_parameters([strategy.ranker])[0])
         if strategy != self.strategy:
             loop = self._loop_for(strategy)
             topics.update_topic(self.project.database, self.topic, settings=asdict(strategy))
             self._loop = loop
+            self._offers = Offers(self._offers.batches, self.size, strategy)
+            self._drop_look_ahead()
 
     def describe(self, criteria: str | None = None, keywords: str | None = None) -> None:
         """Set the criteria text, the keywords or both."""
@@ -118,11 +131,37 @@ class Review:
         self.tally.update(self.ledger, self.ledger.sync())
 
     def training(self) -> Callable[[], Ranking]:
-        evidence = self.tally.evidence(self.topic.criteria, self.topic.keywords)
-        return partial(self._loop.rank, evidence)
+        loop, tally, offers = self._loop, self.tally.copy(), self._offers
+        criteria, keywords = self.topic.criteria, self.topic.keywords
+        hidden = offers.history.hidden.copy()
+        last_forecast = offers.forecasts[-1] if offers.forecasts else None
+
+        def train() -> Ranking:
+            evidence = tally.evidence(criteria, keywords, hidden)
+            ranking, unread, forecast = loop.rank(evidence), evidence.unlabelled, None
+            trail, rows = tally.trail()
+            if loop.strategy.best_first and forecast_is_due(trail.hits, last_forecast):
+                forecast = loop.forecast(ranking, trail, rows, offers.scores[rows], unread)
+            shortlists = shortlists_for(loop.strategy.selection, ranking.scores, unread)
+            ranking = replace(ranking, shortlists=shortlists, forecast=forecast)
+            loop.protocol.prepare(loop.features, evidence, ranking)
+            return ranking
+
+        return train
 
     def measuring(self) -> Callable[[], Progress]:
-        return partial(measure_progress, self.tally.copy(), self.scope)
+        offers = self._offers
+        snapshot = Snapshot(
+            self.tally.copy(),
+            self.strategy,
+            offers.rounds_read(self.tally.unread),
+            offers.forecasts,
+            offers.last_before_additions,
+            self._unreadable,
+            offers.history.rounds[-1].phase if offers.history.rounds else "",
+            self.scope,
+        )
+        return partial(measure_progress, snapshot)
 
     def retrain(self) -> Ranking:
         self.sync()
@@ -135,21 +174,31 @@ class Review:
 
     def open_batch(self) -> Batch | None:
         """The oldest batch with an unread member, else a new one from the newest ranking."""
-        unread = self.tally.unread
-        if len(waiting := np.flatnonzero(unread & self._offered)):
-            return self._batches[min(self._batch_of[row] for row in waiting.tolist())]
-        if not unread.any():
-            return None
-        ranking = self.ranking or self.retrain()
-        members = self._loop.choose(ranking, unread, len(self._batches))
-        return self.offer(members, ranking.ranker)
+        tally, offers, unread = self.tally, self._offers, self.tally.unread
+        if (batch := offers.oldest_open(unread)) or not unread.any():
+            return batch
+        ranking, loop = self.ranking or self.retrain(), self._loop
+        situation = Situation(
+            ranking, loop.features, loop.strategy, unread, tally.having(RELEVANT),
+            tally.having(IRRELEVANT), offers.history, len(offers.batches),
+            self.topic.criteria, self.topic.keywords,
+        )  # fmt: skip
+        choice = loop.protocol.choose(situation)
+        batch = Batch(**vars(choice), ranker=ranking.ranker, protocol=loop.strategy.protocol)
+        if ranking.trained and loop.strategy.best_first:
+            batch.scores = ranking.scores[list(batch.members)].tolist()
+        if ranking.forecast and ranking.forecast not in offers.forecasts:
+            batch.forecast = vars(ranking.forecast)
+        return self._store(batch)
 
     def offer(self, members: dict[int, Origin], ranker: str) -> Batch:
-        """Store these documents as the newest batch."""
-        batch = save_batch(self.project.database, self.topic, self.reviewer, ranker, members)
-        self._batch_of |= dict.fromkeys(members, len(self._batches))
-        self._offered[list(members)] = True
-        self._batches.append(batch)
+        """Store these documents as the newest batch, outside any protocol."""
+        return self._store(Batch(members, ranker=ranker))
+
+    def _store(self, batch: Batch) -> Batch:
+        batch.documents = self.size
+        batch = save_batch(self.project.database, self.topic, self.reviewer, batch)
+        self._offers.add(batch)
         return batch
 
     def unread_in(self, batch: Batch) -> list[int]:
@@ -171,15 +220,14 @@ class Review:
         entry = replace(self._entry(row, Origin.SEARCHED), decision=decision)
         if origin:
             return replace(entry, origin=origin)
-        if self.ledger.decision(row) is not None or row not in self._batch_of:
+        if self.ledger.decision(row) is not None or not (batch := self._offers.of(row)):
             return entry
-        batch = self._batches[self._batch_of[row]]
         return replace(entry, origin=batch.members[row], batch=batch.number, ranker=batch.ranker)
 
     def annotate(self, row: int, note: str, tags: Iterable[str]) -> None:
         self.sync()
         distinct = tuple(dict.fromkeys(filter(None, map(one_line, tags))))
-        entry = self._entry(row, Origin.RANKED if row in self._batch_of else Origin.SEARCHED)
+        entry = self._entry(row, Origin.RANKED if self._offers.of(row) else Origin.SEARCHED)
         if (entry.note, entry.tags) != (clean(note).strip(), distinct):
             self._append(replace(entry, note=clean(note).strip(), tags=distinct))
 

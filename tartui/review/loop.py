@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from tartui.arrays import Floats, Ints, Mask, best_first
-from tartui.documents import Origin
 from tartui.features.collection import Features
 from tartui.features.query import diverse_order
 from tartui.features.words import term_of
@@ -14,11 +14,15 @@ from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.pages import query_match
 from tartui.rankers.registry import make_ranker
 from tartui.review.balancing import balance_weights
-from tartui.review.selection import select
-from tartui.review.strategy import Balance, Selection, Strategy
+from tartui.review.protocols.registry import protocol_named
+from tartui.review.selection import Shortlists
+from tartui.review.strategy import Balance, Strategy
+from tartui.stopping.base import Trail
+from tartui.stopping.forecast import Forecast, calibrated, logistic, sum_up
 
 _PRESUMED_IRRELEVANT = 100
 _STRONG_TERMS = 30
+_LEVELS = 255
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class Ranking:
 
     fit: Fit
     ranker: str
+    shortlists: Shortlists | None = None
+    forecast: Forecast | None = None
 
     @property
     def scores(self) -> Floats:
@@ -35,6 +41,20 @@ class Ranking:
     @property
     def trained(self) -> bool:
         return self.ranker not in ("bm25", "diverse")
+
+    @cached_property
+    def order(self) -> Ints:
+        """Every row, best first."""
+        return np.argsort(-self.scores, kind="stable")
+
+    @cached_property
+    def levels(self) -> Ints:
+        """Each row's ln((N + 1) / rank) on a scale of 1 to 255: a ranking in a byte a document."""
+        size = len(self.scores)
+        weights = np.log((size + 1) / np.arange(1, size + 1))
+        levels = np.zeros(size, np.uint8)
+        levels[self.order] = np.ceil(_LEVELS * (weights / weights[0]))
+        return levels
 
     def strongest_terms(self, features: Features) -> dict[str, bool]:
         """The stems that weigh most, each True if it speaks for relevance."""
@@ -63,15 +83,25 @@ class Loop:
     ) -> None:
         self.features = features
         self.strategy = strategy
+        self.protocol = protocol_named(strategy.protocol)
         self._ranker = make_ranker(strategy.ranker)
         self._columns = {name: column(name) for name in self._ranker.columns()}
         self._true_total = true_total
         self._ranker.check(self._columns, simulated=true_total is not None)
 
+    def evidence(
+        self, rows: Ints, relevant: Mask, batches: Ints, unlabelled: Ints, keywords: str
+    ) -> Evidence:
+        """Complete, so that `rank` need not copy it."""
+        return Evidence(
+            rows, relevant, batches, unlabelled, None, "", keywords,
+            self._columns, self._true_total, self.strategy.seed,
+        )  # fmt: skip
+
     def rank(self, evidence: Evidence) -> Ranking:
-        evidence = replace(
-            evidence, columns=self._columns, true_total=self._true_total, seed=self.strategy.seed
-        )
+        if evidence.columns is not self._columns:
+            seed, total = self.strategy.seed, self._true_total
+            evidence = replace(evidence, columns=self._columns, true_total=total, seed=seed)
         nothing_to_tell_apart = not len(evidence.unlabelled) and evidence.relevant.all()
         if nothing_to_tell_apart or not self._ranker.ready(evidence):
             return self._opening(evidence)
@@ -80,21 +110,18 @@ class Loop:
         fit = self._ranker.fit(self.features, self._balanced(evidence))
         return Ranking(fit, self.strategy.ranker)
 
-    def choose(self, ranking: Ranking, available: Mask, batches_done: int) -> dict[int, Origin]:
-        """The next batch, in reading order; empty when nothing is available."""
-        strategy, candidates = self.strategy, np.flatnonzero(available)
-        selection = strategy.selection
-        if not ranking.trained and selection != Selection.RANDOM:
-            selection = Selection.RELEVANCE  # there is no boundary to be uncertain about yet
-        size, read = strategy.batch_size(batches_done), len(available) - len(candidates)
-        chosen = select(selection, ranking.scores, candidates, size, read, strategy.seed)
-        if selection == Selection.UNCERTAINTY:
-            return dict.fromkeys(chosen, Origin.UNCERTAIN)
-        by_chance = ranking.ranker in ("diverse", "random")
-        return {
-            row: Origin.RANDOM if by_chance or way == Selection.RANDOM else Origin.RANKED
-            for row, way in chosen.items()
-        }
+    def forecast(
+        self, ranking: Ranking, trail: Trail, rows: Ints, offered: Floats, unread: Ints
+    ) -> Forecast:
+        """`rows` are the trail's, and `offered` their scores when they came up."""
+        scores, elsewhere = ranking.scores, trail.found_elsewhere
+        if not ranking.trained:
+            return Forecast(trail.read, [], [], [])
+        if self._ranker.log_odds:
+            return sum_up(logistic(scores[rows]), logistic(scores[unread]), elsewhere)
+        relevant = np.zeros(trail.read, bool)
+        relevant[trail.hits - 1] = True
+        return calibrated(offered, relevant, scores[unread], elsewhere)
 
     def _opening(self, evidence: Evidence) -> Ranking:
         """Documents that match the query come first, then a diverse sample."""

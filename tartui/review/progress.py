@@ -1,15 +1,24 @@
 """How far a review has come, and whether it can stop."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tartui.arrays import Ints
+from tartui.review.protocols.base import History
+from tartui.review.protocols.registry import PROTOCOLS, rules_for
+from tartui.review.strategy import Strategy
 from tartui.review.tally import IRRELEVANT, MAYBE, RELEVANT, UNREAD, Tally
-from tartui.stopping.base import Indicator
-from tartui.stopping.knee import knee_of
-from tartui.stopping.registry import DEFAULT_RULE, RULES
+from tartui.stopping.autostop import OptimisticAutoStop
+from tartui.stopping.base import Indicator, percent
+from tartui.stopping.default import MEASURED_MISS_RATES
+from tartui.stopping.default_model import Unfound, estimate_unfound
+from tartui.stopping.forecast import Forecast
+from tartui.stopping.knee import Knee, knee_of
 from tartui.text import counted
+
+FOLLOW_UP = 20  # ranked documents to read after news that no rule has seen the ranker act on
 
 
 @dataclass(frozen=True)
@@ -25,42 +34,168 @@ class Progress:
     knee: int  # such a place, or 0
     batches: list[tuple[int, int]]  # found and read in each
     indicators: dict[str, Indicator]
-    scope: str = ""
+    rule: str  # the one that gives the verdict
+    recall: float  # the target
+    unfound: Unfound | None
+    unreadable: int  # unread documents without text
+    machine_relevant: int  # unread documents that the model has classified
+    machine_irrelevant: int
+    follow_up: int  # how many to read in any case, because of `follow_up_cause`
+    follow_up_cause: str
+    phase: str
+    scope: str
 
     @property
     def unread(self) -> int:
         return self.documents - self.read
 
     @property
+    def enough_read(self) -> bool:
+        return not self.unread or (self.indicators[self.rule].met and not self.follow_up)
+
+    @property
     def can_stop(self) -> bool:
-        return (not self.unread or self.indicators[DEFAULT_RULE].met) and not self.maybe
+        return self.enough_read and not self.maybe
+
+    @property
+    def needed(self) -> int | None:
+        """The reading still needed if nothing more is found; None if the rule cannot tell."""
+        more = self.indicators[self.rule].more
+        return None if more is None else max(more, self.follow_up)
 
     @property
     def verdict(self) -> str:
-        if self.can_stop:
-            return "You can stop" if self.unread else "Everything is read"
-        if not self.unread or self.indicators[DEFAULT_RULE].met:
-            return f"Settle {counted(self.maybe, 'maybe')}, then stop"
-        return "Knee reached" if self.indicators["knee"].met else "Keep going"
+        if not self.enough_read:
+            return "Keep going"
+        words = "You can stop" if self.unread else "Everything is read"
+        if self.maybe:
+            words = f"Settle {counted(self.maybe, 'maybe')}, then stop"
+        if self.unreadable:
+            words += f", but check {counted(self.unreadable, 'unreadable document')}"
+        return words
+
+    @property
+    def outlook(self) -> list[str]:
+        """The grounds for the verdict, in sentences."""
+        if not self.unread:
+            return []
+        indicator, sentences = self.indicators[self.rule], []
+        if self.enough_read or (self.needed is None and self.relevant):
+            sentences.append(indicator.meaning)
+        if unfound := self.unfound:
+            sentences.append(
+                f"About {unfound.likely:,} relevant unfound "
+                f"(90% range: {unfound.low:,} to {unfound.high:,})."
+            )
+        if indicator.met and self.follow_up:
+            sentences.append(f"Read {self.follow_up:,} more, as {self.follow_up_cause}.")
+        elif self.needed == self.unread:
+            sentences.append(f"As it stands, all {self.unread:,} unread need reading.")
+        elif self.needed:
+            sentences.append(f"Read {self.needed:,} more, or longer if you find more.")
+        elif indicator.missing:
+            sentences.append(indicator.missing)
+        return sentences
+
+    @property
+    def warnings(self) -> list[str]:
+        """What any advice to stop must name."""
+        sentences = [self.caveat] if self.scope else []
+        if self.maybe:
+            sentences.append(f"{counted(self.maybe, 'maybe')} to settle.")
+        if self.unreadable:
+            sentences.append(
+                f"{counted(self.unreadable, 'unread document is', 'unread documents are')} "
+                "unreadable (no text, or only an image): check by eye, or run OCR."
+            )
+        return sentences
+
+    @property
+    def record(self) -> str:
+        """How far the verdict can be trusted."""
+        if self.rule != "default":
+            return f"The verdict follows the {self.rule} rule."
+        measured = self.recall if self.recall in MEASURED_MISS_RATES else 0.95
+        sentence = (
+            f"In simulated reviews this rule missed a {percent(measured)} recall target "
+            f"{MEASURED_MISS_RATES[measured]:.0%} of the time"
+        )
+        if measured != self.recall:
+            return f"{sentence}; at {percent(self.recall)} it is unmeasured."
+        return f"{sentence}. It is no guarantee."
+
+    @property
+    def advice(self) -> list[str]:
+        """All that goes with the verdict."""
+        return [*self.outlook, *self.warnings, *([self.record] if self.unread else [])]
 
     @property
     def caveat(self) -> str:
         return self.scope and f"Recall concerns these clusters only: {self.scope}"
 
 
-def measure_progress(tally: Tally, scope: str = "") -> Progress:
+@dataclass(frozen=True)
+class Snapshot:
+    """A review's state, for any thread to measure."""
+
+    tally: Tally
+    strategy: Strategy
+    history: History
+    forecasts: Sequence[Forecast]
+    last_before_additions: int
+    unreadable: Ints
+    phase: str
+    scope: str
+
+
+def measure_progress(snapshot: Snapshot) -> Progress:
+    tally, strategy = snapshot.tally, snapshot.strategy
     trail, trail_rows = tally.trail()
+    unread, relevant = tally.unread, tally.having(RELEVANT)
+    sample = PROTOCOLS[strategy.protocol].sample(
+        snapshot.history, relevant, unread, strategy.recall
+    )
+    trail = replace(trail, forecasts=snapshot.forecasts, sample=sample)
+    chosen, rules = rules_for(strategy)
+    rule, follow_up, cause = rules[chosen], 0, ""
+    if isinstance(rule, OptimisticAutoStop):
+        unfound = rule.unfound(trail)
+    elif rule.protocol:
+        unfound = None
+    else:
+        unfound, (follow_up, cause) = estimate_unfound(trail), _follow_up(snapshot, trail_rows)
+    rules.setdefault("knee", Knee())
     order = tally.in_reading_order((tally.codes != UNREAD) & tally.in_scope)
     knee, ratio = knee_of(trail)
     return Progress(
         documents=tally.size,
         read=len(order),
-        relevant=tally.count(RELEVANT),
+        relevant=trail.found,
         irrelevant=tally.count(IRRELEVANT),
         maybe=tally.count(MAYBE),
-        hits=np.flatnonzero(tally.codes[order] == RELEVANT) + 1,
+        hits=np.flatnonzero(relevant[order]) + 1,
         knee=int((order == trail_rows[knee - 1]).argmax()) + 1 if ratio > 1 else 0,
         batches=tally.batch_yields(),
-        indicators={name: rule.indicator(trail) for name, rule in RULES.items()},
-        scope=scope,
+        indicators={name: each.indicator(trail) for name, each in rules.items()},
+        rule=chosen,
+        recall=strategy.recall,
+        unfound=unfound,
+        unreadable=int(np.count_nonzero(unread[snapshot.unreadable])),
+        machine_relevant=tally.count_by_machine(RELEVANT),
+        machine_irrelevant=tally.count_by_machine(IRRELEVANT),
+        follow_up=min(follow_up, trail.unread),
+        follow_up_cause=cause,
+        phase=snapshot.phase,
+        scope=snapshot.scope,
     )
+
+
+def _follow_up(snapshot: Snapshot, trail_rows: Ints) -> tuple[int, str]:
+    """A dry run says nothing of documents added since, or of the likes of a find by search."""
+    read_since = {"": FOLLOW_UP}
+    if (count := snapshot.tally.read_since_find_elsewhere(trail_rows)) is not None:
+        read_since["a find from outside the ranking may lead to others"] = count
+    if number := snapshot.last_before_additions:
+        read_since["documents were added"] = snapshot.tally.read_after_batch(trail_rows, number)
+    cause = min(read_since, key=read_since.__getitem__)
+    return FOLLOW_UP - read_since[cause], cause

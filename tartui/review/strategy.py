@@ -7,6 +7,7 @@ from math import ceil
 from tartui.errors import TartuiError
 
 DEFAULT_BATCH = 10
+RANKED = "ranked"  # the usual protocol
 
 
 class Growth(StrEnum):
@@ -40,20 +41,49 @@ class Strategy:
     selection: Selection = Selection.RELEVANCE
     balance: Balance = Balance.AUTO
     seed: int = 0
+    protocol: str = RANKED
+    rule: str = "default"
+    recall: float = 0.95
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "recall", recall_target(self.recall))
+        object.__setattr__(self, "protocol", self.protocol.strip().lower())
         if self.batch is not None and self.batch < 1:
             raise TartuiError("a batch holds at least 1 document")
         for name, kind in (("growth", Growth), ("selection", Selection), ("balance", Balance)):
             if (value := getattr(self, name)) not in (None, *kind):
                 raise TartuiError(f"no {name} '{value}'. Choose from: {', '.join(kind)}")
 
+    @property
+    def best_first(self) -> bool:
+        return self.protocol == RANKED and self.selection == Selection.RELEVANCE
+
     def batch_size(self, batches_done: int) -> int:
         growth = self.growth or (Growth.FIXED if self.batch else Growth.START)
         if growth == Growth.BMI:
             size, limit = 1, self.batch or 10**9
             while batches_done and size < limit:
-                size, batches_done = size + ceil(size / 10), batches_done - 1
+                size, batches_done = grown(size), batches_done - 1
             return min(size, limit)
         limit = self.batch or DEFAULT_BATCH
         return min(batches_done + 1, limit) if growth == Growth.START else limit
+
+
+def grown(size: int) -> int:
+    """The next batch size on AutoTAR's schedule."""
+    return size + max(ceil(size / 10), 1)
+
+
+def recall_target(given: float | str) -> float:
+    """0.95, 95 and "95%" are the same."""
+    text = str(given).strip().replace(",", ".")
+    try:
+        number = float(text.removesuffix("%"))
+    except ValueError:
+        number = 0
+    share = round(number / 100 if text.endswith("%") or number > 1 else number, 6)
+    if not 0.1 <= share <= 1:
+        raise TartuiError(
+            f"the recall target must be from 10% to 100%, such as 0.95, 95 or 95%, not '{given}'"
+        )
+    return share

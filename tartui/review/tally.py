@@ -1,6 +1,6 @@
 """The ledger's present state as arrays, from which training data and curves are cut."""
 
-from copy import deepcopy
+from copy import copy
 
 import numpy as np
 
@@ -17,6 +17,8 @@ _CODES = {
     Decision.IRRELEVANT: IRRELEVANT,
     Decision.MAYBE: MAYBE,
 }
+# A run of irrelevant documents is evidence only if they were the best left, or random.
+IN_TURN = (Origin.RANKED, Origin.RANDOM)
 
 
 class Tally:
@@ -27,33 +29,44 @@ class Tally:
         self.in_scope = in_scope
         self._scope = scope
         self.codes = np.zeros(size, np.int8)
+        self._machine_codes = np.zeros(size, np.int8)
         self._places = np.zeros(size, np.int64)
         self._batches = np.zeros(size, np.int32)
         self._offered = np.zeros(size, bool)
-        self._imported = np.zeros(size, bool)
-        self._uncertain = np.zeros(size, bool)
+        self._in_turn = np.zeros(size, bool)
 
     def update(self, ledger: Ledger, rows: set[int]) -> None:
         for row in rows:
             if row >= len(self.codes):
                 continue  # added by another process since this one opened the project
             self.codes[row] = _CODES[ledger.decision(row)]
+            self._machine_codes[row] = _CODES[ledger.machine_decision(row)]
             if first := ledger.first_decision(row):
                 self._places[row], self._batches[row] = first.place, first.batch or 0
-                self._imported[row] = first.origin is Origin.IMPORTED
-                self._uncertain[row] = first.origin is Origin.UNCERTAIN
                 # What was read under another limit says nothing about the documents outside it.
-                self._offered[row] = first.batch is not None and first.scope in (None, self._scope)
+                offered = first.batch is not None and first.scope in (None, self._scope)
+                self._offered[row] = offered
+                self._in_turn[row] = offered and first.origin in IN_TURN
 
     def copy(self) -> "Tally":
-        return deepcopy(self)
+        """For another thread. The other arrays change only when a row is undone and read again."""
+        twin = copy(self)
+        twin.codes = self.codes.copy()
+        return twin
+
+    def having(self, code: int) -> Mask:
+        return np.asarray((self.codes == code) & self.in_scope)
 
     @property
     def unread(self) -> Mask:
-        return np.asarray((self.codes == UNREAD) & self.in_scope)
+        return self.having(UNREAD)
 
     def count(self, code: int) -> int:
-        return int(np.count_nonzero((self.codes == code) & self.in_scope))
+        return int(np.count_nonzero(self.having(code)))
+
+    def count_by_machine(self, code: int) -> int:
+        """Unread documents that the model has classified so."""
+        return int(np.count_nonzero((self._machine_codes == code) & self.unread))
 
     @property
     def size(self) -> int:
@@ -71,28 +84,36 @@ class Tally:
     def _decided(self) -> Mask:
         return np.asarray((self.codes == RELEVANT) | (self.codes == IRRELEVANT))
 
-    def evidence(self, criteria: str, keywords: str) -> Evidence:
-        rows = self.in_reading_order(self._decided)
-        relevant, unread = self.codes[rows] == RELEVANT, np.flatnonzero(self.unread)
+    def evidence(self, criteria: str, keywords: str, hidden: Mask | None = None) -> Evidence:
+        """`hidden` documents pass for unlabelled."""
+        decided, unlabelled = self._decided, self.unread
+        if hidden is not None:
+            decided, unlabelled = decided & ~hidden, unlabelled | (hidden & self.in_scope)
+        rows = self.in_reading_order(decided)
+        relevant, unread = self.codes[rows] == RELEVANT, np.flatnonzero(unlabelled)
         return Evidence(rows, relevant, self._batches[rows], unread, None, criteria, keywords)
 
     def trail(self) -> tuple[Trail, Ints]:
         """What the stopping rules may judge, and the rows that it consists of.
 
-        A run of irrelevant documents is evidence only if they were the best left, or random. So
-        imported labels, searched-for misses and boundary cases stay out. A find stays in.
+        A document keeps the place at which it came up, whenever its label was settled or changed.
         """
-        relevant = (self.codes == RELEVANT) & self.in_scope
-        in_turn = self._decided & self._offered & ~self._uncertain & self.in_scope
-        counted = in_turn | (relevant & ~self._imported)
-        rows = self.in_reading_order(counted)
-        hits = np.flatnonzero(relevant[rows]) + 1
-        elsewhere = int(np.count_nonzero(relevant)) - len(hits)
+        rows = self.in_reading_order(self._decided & self._in_turn & self.in_scope)
+        hits = np.flatnonzero(self.codes[rows] == RELEVANT) + 1
+        elsewhere = self.count(RELEVANT) - len(hits)
         return Trail(hits, len(rows), len(rows) + self.count(UNREAD), elsewhere), rows
+
+    def read_since_find_elsewhere(self, trail_rows: Ints) -> int | None:
+        """How much of the trail came after the latest find outside it; None if there is none."""
+        finds = self._places[self.having(RELEVANT) & ~self._in_turn]
+        return int(np.count_nonzero(self._places[trail_rows] > finds.max())) if len(finds) else None
+
+    def read_after_batch(self, trail_rows: Ints, number: int) -> int:
+        return int(np.count_nonzero(self._batches[trail_rows] > number))
 
     def batch_yields(self) -> list[tuple[int, int]]:
         """Found and read in each batch, oldest first."""
-        read = (self.codes != UNREAD) & self._offered & self.in_scope
-        sizes = np.bincount(self._batches[read])
-        finds = np.bincount(self._batches[read & (self.codes == RELEVANT)], minlength=len(sizes))
+        rows = np.flatnonzero((self.codes != UNREAD) & self._offered & self.in_scope)
+        sizes = np.bincount(self._batches[rows])
+        finds = np.bincount(self._batches[rows[self.codes[rows] == RELEVANT]], minlength=len(sizes))
         return list(zip(finds[sizes > 0].tolist(), sizes[sizes > 0].tolist(), strict=True))

@@ -9,11 +9,13 @@ from typing import Any
 from tartui.errors import TartuiError
 from tartui.ingest.files import OnProgress
 from tartui.rankers.registry import make_ranker, with_parameters
-from tartui.review.strategy import Strategy
+from tartui.review.protocols.registry import revised
+from tartui.review.strategy import RANKED, Strategy
 from tartui.simulate.checkpoint import Checkpoint
 from tartui.simulate.dataset import Collection, Tell
 from tartui.simulate.run import Plan, draw_priors, run_review
 from tartui.simulate.workers import Material, perform_all
+from tartui.stopping.registry import RULES, make_rule, usual_spelling
 
 Run = dict[str, Any]
 MAX_RUNS = 1_000_000
@@ -21,7 +23,10 @@ MAX_RUNS = 1_000_000
 
 @dataclass(frozen=True)
 class Grid:
-    """Every ranker meets the same priors and the same mistakes for a given seed."""
+    """Every ranker meets the same priors and the same mistakes for a given seed.
+
+    `rules` are judged besides those that fit the strategy's protocol; "all" stands for every one.
+    """
 
     rankers: Sequence[str] = ("default",)
     seeds: Sequence[int] = (0,)
@@ -30,6 +35,17 @@ class Grid:
     query: str = ""
     error_rate: float = 0.0
     prices: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
+    rules: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        named = {} if self.strategy.rule == "default" else {"rule": self.strategy.rule}
+        if self.strategy.protocol != RANKED:
+            named["protocol"] = self.strategy.protocol
+        object.__setattr__(self, "strategy", revised(self.strategy, **named))
+        specs = (s for spec in self.rules for s in (RULES if spec.lower() == "all" else [spec]))
+        object.__setattr__(self, "rules", tuple(dict.fromkeys(map(usual_spelling, specs))))
+        for spec in self.rules:
+            make_rule(spec, self.strategy.recall)
 
 
 def run_grid(
@@ -52,7 +68,9 @@ def run_grid(
             for seed in grid.seeds:
                 priors = named if named or grid.query else draw_priors(material.truth, seed)
                 strategy = replace(grid.strategy, ranker=ranker, seed=seed)
-                plan = Plan(strategy, priors, grid.query, grid.error_rate, grid.prices)
+                plan = Plan(
+                    strategy, priors, grid.query, grid.error_rate, grid.prices, tuple(grid.rules)
+                )
                 tasks.append((material, plan))
                 owners.append(collection)
 
@@ -73,6 +91,7 @@ def run_grid(
             "dataset": owner.name,
             "ranker": plan.strategy.ranker,
             "seed": plan.strategy.seed,
+            "protocol": plan.strategy.protocol,
             "caveat": make_ranker(plan.strategy.ranker).caveat(),
             "documents": len(material.truth),
             "relevant": int(material.truth.sum()),

@@ -25,17 +25,18 @@ TITLES = {
 }
 
 
-def needed(relevant: int, percent: int) -> int:
+def needed(relevant: int, percent: float) -> int:
     """The count that reaches a recall, rounded up in whole numbers."""
-    return -(-relevant * percent // 100)
+    return -(-relevant * round(percent * 10**4) // 10**6)
 
 
 def wss(hits: Ints, size: int, percent: int) -> float:
     return float((size - hits[needed(len(hits), percent) - 1]) / size - (100 - percent) / 100)
 
 
-def recall_after(hits: Ints, read: int) -> float:
-    return float(np.count_nonzero(hits <= read) / len(hits))
+def recall_after(hits: Ints, read: int, total: int = 0) -> float:
+    """Give the `total` if the order ended before the last relevant document."""
+    return float(np.count_nonzero(hits <= read) / (total or len(hits)))
 
 
 def asreview_loss(hits: Ints, size: int) -> float:

@@ -9,23 +9,27 @@ import numpy as np
 
 from tartui.arrays import Ints, Mask
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence
-from tartui.review.loop import Loop, Ranking
-from tartui.review.strategy import Selection, Strategy
-from tartui.simulate.metrics import needed, order_metrics, two_phase_cost
-from tartui.stopping.base import Trail
-from tartui.stopping.registry import first_stops
+from tartui.review.loop import Loop
+from tartui.review.protocols.registry import revised, rules_for
+from tartui.review.strategy import RANKED, Strategy
+from tartui.simulate.metrics import needed, order_metrics, recall_after, two_phase_cost
+from tartui.simulate.replay import Replay
+from tartui.stopping.registry import make_rule
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`priors` are rows. `error_rate` is the chance that the reviewer gets a document wrong."""
+    """`priors` are rows. `error_rate` is the chance that the reviewer gets a document wrong.
+
+    `rules` are judged besides the strategy's own.
+    """
 
     strategy: Strategy
     priors: tuple[int, ...]
     query: str = ""
     error_rate: float = 0.0
     prices: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
+    rules: tuple[str, ...] = ()
 
 
 def draw_priors(truth: Mask, seed: int) -> tuple[int, int]:
@@ -38,45 +42,63 @@ def run_review(
 ) -> dict[str, Any]:
     """The reading order as rows, where each rule would have stopped, and the metrics."""
     started, size, total = time.perf_counter(), len(truth), int(truth.sum())
-    loop = Loop(features, plan.strategy, columns.__getitem__, total)
+    strategy = plan.strategy
     # Mistakes belong to the document and the seed, so all rankers meet the same ones.
-    mistakes = np.random.default_rng([plan.strategy.seed, 1]).random(size) < plan.error_rate
+    mistakes = np.random.default_rng([strategy.seed, 1]).random(size) < plan.error_rate
     mistakes[list(plan.priors)] = False
     answers = truth ^ mistakes
-    order, batches = np.zeros(size, np.intp), np.zeros(size, np.intp)
-    unread, read, batches_done = np.ones(size, bool), 0, 0
+    verdict, _ = rules_for(strategy)
+    stops, recalls, replays = dict[str, int](), dict[str, float](), list[Replay]()
+    for each, specs in _reviews_needed(plan).items():
+        rules = {name: make_rule(spec, each.recall) for name, spec in specs.items()}
+        loop = Loop(features, each, columns.__getitem__, total)
+        replays.append(replay := Replay(loop, answers, plan.priors, plan.query, rules))
+        only_for_its_sample = each != strategy and all(rule.protocol for rule in rules.values())
+        replay.read_on(np.zeros(size, bool) if only_for_its_sample else truth | answers)
+        for name, read in replay.stops().items():
+            stops[name], recalls[name] = read, recall_after(_hits(replay, truth), read, total)
 
-    def rank(count: int, unlabelled: Ints) -> Ranking:
-        rows = order[:count]
-        return loop.rank(
-            Evidence(rows, answers[rows], batches[:count], unlabelled, None, "", plan.query)
-        )
-
-    # Past the last document that is, or will be called, relevant, the order decides nothing.
-    decisive, batch = truth | answers, list(plan.priors)
-    while True:
-        order[read : read + len(batch)], batches[read : read + len(batch)] = batch, batches_done
-        unread[batch], read = False, read + len(batch)
-        if not (unread & decisive).any():
-            break
-        batch = list(loop.choose(rank(read, np.flatnonzero(unread)), unread, batches_done))
-        batches_done += 1
-
-    hits = np.flatnonzero(truth[order[:read]]) + 1
-    stops = first_stops(Trail(np.flatnonzero(answers[order[:read]]) + 1, size, size))
-    if plan.strategy.selection == Selection.UNCERTAINTY:
-        stops = dict.fromkeys(stops, size)  # the likeliest documents may still be unread
-    stop, wanted = stops["default"], needed(total, 95)
+    replay, stop, wanted = replays[0], stops[verdict], needed(total, 100 * strategy.recall)
+    hits = _hits(replay, truth)
     found, remainder = int(np.count_nonzero(hits <= stop)), np.empty(0, bool)
     if found < wanted:
-        rest = np.setdiff1d(np.arange(size), order[:stop])
-        remainder = truth[rest[np.argsort(-rank(stop, rest).scores[rest], kind="stable")]]
+        rest = np.setdiff1d(np.arange(size), replay.order[:stop])
+        scores = replay.ranking_after(stop, rest).scores
+        remainder = truth[rest[np.argsort(-scores[rest], kind="stable")]]
     return {
         **order_metrics(hits, size, stop),
         "cost": two_phase_cost(found, stop, remainder, wanted, plan.prices),
         "reviewer_recall": float(answers[truth].mean()),
-        "stops": stops,
+        "recall_target": strategy.recall,
+        "stops": stops | {"default": stop},
+        "recalls": recalls | {"default": recalls[verdict]},
         "seconds": round(time.perf_counter() - started, 3),
         "found_at": hits.tolist(),
-        "order": order[:read].tolist(),
+        "order": replay.order.tolist(),
     }
+
+
+def _hits(replay: Replay, truth: Mask) -> Ints:
+    return np.flatnonzero(truth[replay.order]) + 1
+
+
+def _reviews_needed(plan: Plan) -> dict[Strategy, dict[str, str]]:
+    """The plan's own review, then one for each sample that a rule needs; with the rules' specs."""
+    strategy = plan.strategy
+    verdict, own = rules_for(strategy)
+    specs = {name: name for name in own}
+    if strategy.rule != "default":
+        specs[verdict] = strategy.rule
+    reviews = {strategy: specs}
+    for spec in plan.rules:
+        if spec in specs.values() or spec == "default":
+            continue
+        protocol = make_rule(spec, strategy.recall).protocol
+        if protocol == "target":  # its parameters shape its sample
+            each = revised(strategy, rule=spec)
+        elif protocol == next(iter(own.values())).protocol:
+            each = strategy
+        else:
+            each = revised(strategy, protocol=protocol or RANKED, rule="default")
+        reviews.setdefault(each, {})[spec] = spec
+    return reviews

@@ -44,6 +44,27 @@ def summarise(runs: Sequence[Run]) -> list[dict[str, Any]]:
     return list(rows.values())
 
 
+def summarise_stops(runs: Sequence[Run]) -> list[dict[str, Any]]:
+    """For each ranker and rule, over all runs: reading, recall, and how often it fell short."""
+    rows = []
+    for ranker in dict.fromkeys(run["ranker"] for run in runs):
+        own = [run for run in runs if run["ranker"] == ranker]
+        for rule in own[0]["stops"]:
+            recalls = np.array([run["recalls"][rule] for run in own])
+            rows.append(
+                {
+                    "ranker": ranker,
+                    "rule": rule,
+                    "runs": len(own),
+                    "read": float(np.mean([run["stops"][rule] / run["documents"] for run in own])),
+                    "recall": float(recalls.mean()),
+                    "lowest_recall": float(recalls.min()),
+                    "missed": int(np.count_nonzero(recalls < own[0]["recall_target"])),
+                }
+            )
+    return rows
+
+
 def paired_test(values: Sequence[float], baseline: Sequence[float]) -> dict[str, Any]:
     """Two-sided Wilcoxon signed-rank test; tied pairs are dropped, as Wilcoxon did."""
     from scipy.stats import wilcoxon

@@ -1,9 +1,16 @@
 """What a stopping rule is given and what it answers."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Protocol
 
-from tartui.arrays import Ints
+import numpy as np
+
+from tartui.arrays import Ints, Mask
+from tartui.stopping.forecast import Forecast
+
+_BLOCK = 500
 
 
 @dataclass(frozen=True)
@@ -12,21 +19,38 @@ class Trail:
 
     `hits` are the 1-based places of the relevant ones, and `size` is `read` plus the unread.
     Documents decided in another way are in neither, but their finds count towards recall.
+    `sample` is what a sampling protocol has gathered for its own rules.
     """
 
     hits: Ints
     read: int
     size: int
     found_elsewhere: int = 0
+    forecasts: Sequence[Forecast] = ()
+    sample: object = None
+
+    @property
+    def found(self) -> int:
+        return len(self.hits) + self.found_elsewhere
+
+    @property
+    def unread(self) -> int:
+        return self.size - self.read
+
+    def hits_after(self, reads: Ints) -> Ints:
+        return self.hits.searchsorted(reads, side="right")
 
     def until(self, read: int) -> "Trail":
         """The trail as it was, or as it will be if nothing more is found."""
-        return Trail(self.hits[self.hits <= read], read, self.size, self.found_elsewhere)
+        return replace(self, hits=self.hits[: self.hits.searchsorted(read, "right")], read=read)
 
 
 @dataclass(frozen=True)
 class Indicator:
-    """`value` against `threshold`; `share` is how far along that is, from 0 to 1, for a gauge."""
+    """`value` against `threshold`; `share` is how far along that is, from 0 to 1, for a gauge.
+
+    `more` is the reading that would meet the rule if nothing else is found; None if unknown.
+    """
 
     name: str
     met: bool
@@ -36,10 +60,96 @@ class Indicator:
     figure: str
     meaning: str
     missing: str
+    more: int | None = None
 
 
 class StoppingRule(Protocol):
+    """A frozen dataclass whose fields are its parameters; `target` is the recall wanted.
+
+    Subclass it and write `holds` and `indicator`.
+    """
+
+    name: ClassVar[str]
+    protocol: ClassVar[str] = ""  # the review protocol that draws its sample, if it needs one
+
+    def holds(self, trail: Trail, reads: Ints) -> Mask:
+        """Its condition after each number read, from what was known by then.
+
+        Past `trail.read`, nothing more is found.
+        """
+
     def indicator(self, trail: Trail) -> Indicator: ...
 
-    def first_stop(self, trail: Trail) -> int:
+    def met_after(self, trail: Trail, reads: Ints) -> Mask:
+        """Every rule is met once everything is read, and none before anything is found."""
+        any_found = trail.hits_after(reads) + trail.found_elsewhere > 0
+        return np.asarray((any_found & self.holds(trail, reads)) | (reads >= trail.size))
+
+    def met(self, trail: Trail) -> bool:
+        return bool(self.met_after(trail, np.array([trail.read]))[0])
+
+    def reading_needed(self, trail: Trail) -> int | None:
+        """How many more must be read if none of them is relevant."""
+        return 0 if self.met(trail) else self._first_met(trail, trail.read, trail.size) - trail.read
+
+    def first_stop(self, trail: Trail, start: int = 1) -> int:
         """The number read when the rule was first met; the collection's size if never."""
+        for first in range(start, trail.read + 1, _BLOCK):
+            met = self.met_after(trail, np.arange(first, min(first + _BLOCK, trail.read + 1)))
+            if met.any():
+                return first + int(met.argmax())
+        return trail.size
+
+    def _first_met(self, trail: Trail, start: int, end: int) -> int:
+        """Within a run without a find, a rule that is met stays met. `end` if it never is."""
+        return start + bisect_left(
+            range(start, end), True, key=lambda read: self.met_after(trail, np.array([read]))[0]
+        )
+
+    def _showing(
+        self,
+        trail: Trail,
+        value: float,
+        threshold: float,
+        share: float,
+        figure: str,
+        meaning: str,
+        missing: str = "",
+    ) -> Indicator:
+        more = self.reading_needed(trail)
+        if more == 0:
+            return Indicator(self.name, True, value, threshold, 1.0, figure, meaning, "", 0)
+        if not trail.found:
+            more, missing = None, missing or "Needs a relevant document."
+        elif more == trail.unread:
+            missing = missing or "Not met before everything is read."
+        elif more:
+            missing = missing or f"Met after {more:,} more without a find."
+        share = min(max(share, 0.0), 0.99)
+        return Indicator(self.name, False, value, threshold, share, figure, meaning, missing, more)
+
+
+class SamplingRule(StoppingRule, Protocol):
+    """Judges `trail.sample`, so it knows the present only."""
+
+    def satisfied(self, trail: Trail) -> bool: ...
+
+    def holds(self, trail: Trail, reads: Ints) -> Mask:
+        return np.asarray((reads == trail.read) & self.satisfied(trail))
+
+    def reading_needed(self, trail: Trail) -> int | None:
+        return 0 if self.met(trail) else None
+
+
+def setting(default: float, low: float, high: float) -> Any:
+    """A rule's parameter, with its range."""
+    return field(default=default, metadata={"range": (low, high)})
+
+
+def too_many_unfound(found: Ints, target: float) -> Ints:
+    """The fewest that would mean a missed target. In whole numbers: floats floor wrongly."""
+    return np.asarray(found * 10**6 // round(target * 10**6) + 1 - found)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:g}%"

@@ -1,14 +1,17 @@
-"""The hypergeometric test of Callaghan and Müller-Hansen (2020), for 95% recall."""
+"""The hypergeometric test of Callaghan and Müller-Hansen (2020), and its biased urn."""
 
-from bisect import bisect_left
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import betainc, gammaln, ndtri
 
-from tartui.arrays import Floats, Ints
-from tartui.stopping.base import Indicator, Trail
+from tartui.arrays import Floats, Ints, Mask, best_first
+from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, setting, too_many_unfound
 
-ALPHA = 0.05
+_WINDOWS = 16  # the most telling by a normal approximation, which alone are worked out exactly
+_NODES = np.linspace(-12, 12, 81)
+_BLOCK = 64
 
 
 def _log_choose(n: Ints | int, k: Ints) -> Floats:
@@ -16,71 +19,96 @@ def _log_choose(n: Ints | int, k: Ints) -> Floats:
     return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
 
 
-def p_value(trail: Trail, only_if_low: bool = False) -> float:
-    """The chance of so few recent finds, were recall still under 95%; the least over windows.
+def _surprise(pool: Ints, seen: Ints, unread: Ints, missed: Ints, odds: float) -> Floats:
+    """Roughly the z-score of a window that drew `seen` relevant from `pool` and left `missed`.
 
-    With `only_if_low`, values of a half and more are all returned as 1, which is much faster.
+    Let every document be drawn after an exponential wait. This compares the time that the
+    irrelevant draws took with the time in which one more relevant draw would have come.
     """
-    hits, unread = trail.hits, trail.size - trail.read
-    found = len(hits) + trail.found_elsewhere
-    missed = found * 20 // 19 + 1 - found  # the fewest unfound that would put recall under 95%
-    if missed > unread:
-        return 0.0
-    pool = trail.size - np.concatenate(([0], hits))
-    relevant = missed + np.arange(len(hits), -1, -1)
-    # If a window's pool held `relevant`, this many of them would be expected among the unread.
-    expected = relevant * unread / pool
-    promising = (
-        expected < missed + 1 if only_if_low else expected <= max(missed + 1, expected.min())
-    )
-    if not promising.any():
-        return 1.0
-    pool, relevant, left = pool[promising, None], relevant[promising, None], np.arange(missed)
-    chances = np.exp(
-        _log_choose(unread, left)
-        + _log_choose(pool - unread, relevant - left)
-        - _log_choose(pool, relevant)
-    )
-    return float(np.clip(1 - chances.sum(axis=1).max(), 0, 1))
+    others, others_left = pool - seen - missed + 0.5, unread - missed + 0.5
+    relevant, relevant_left = seen + missed + 0.5, missed - 0.5
+    lead = np.log(others / others_left) - np.log(relevant / relevant_left) / odds
+    variance = 1 / others_left - 1 / others + (1 / relevant_left - 1 / relevant) / odds**2
+    return np.asarray(lead / np.sqrt(variance))
 
 
-def _passes(trail: Trail) -> bool:
-    return bool(len(trail.hits) + trail.found_elsewhere) and p_value(trail, True) < ALPHA
+def _fair_urn(pool: Ints, seen: Ints, unread: int, missed: int) -> Floats:
+    pool, relevant, left = pool[:, None], seen[:, None] + missed, np.arange(missed)
+    fewer_left = _log_choose(unread, left) + _log_choose(pool - unread, relevant - left)
+    return np.asarray(1 - np.exp(fewer_left - _log_choose(pool, relevant)).sum(axis=1))
 
 
-def _first_pass(trail: Trail, start: int, end: int) -> int:
-    """The first number read in start..end-1 that passes, else `end`. No hit may lie after `start`.
+def _biased_urn(pool: Ints, seen: Ints, unread: int, missed: int, odds: float) -> Floats:
+    """Wallenius' distribution function, as the race in `_surprise` between two beta variables."""
+    drawn = pool - unread - seen
+    a, b = unread - missed + 1, np.maximum(drawn, 1)[:, None]
+    logit = np.log(a / b) + _NODES * np.sqrt(1 / a + 1 / b)
+    log_left = -np.logaddexp(0, -logit)
+    log_density = (a + b) * log_left - b * logit
+    weights = np.exp(log_density - log_density.max(axis=1, keepdims=True))
+    chances = betainc(missed, seen[:, None] + 1, np.exp(odds * log_left))
+    return np.where(drawn > 0, (weights * chances).sum(axis=1) / weights.sum(axis=1), 1)
 
-    Without a new hit the p-value only falls, so bisection finds it.
-    """
-    return start + bisect_left(range(start, end), True, key=lambda n: _passes(trail.until(n)))
 
+@dataclass(frozen=True)
+class Hypergeometric(StoppingRule):
+    """`odds` is how much likelier a relevant document is to be drawn than another."""
 
-class Hypergeometric:
-    def indicator(self, trail: Trail) -> Indicator:
-        any_found = bool(len(trail.hits) + trail.found_elsewhere)
-        p = p_value(trail) if any_found else 1.0
-        more = _first_pass(trail, trail.read, trail.size) - trail.read
-        met = _passes(trail)
-        if met:
-            meaning, missing = "So few recent finds are unlikely if over 5% were still missing.", ""
-        else:
-            meaning = "Over 5% of the relevant documents may still be unread."
-            missing = f"Passes after {more:,} more without a find."
-        return Indicator(
-            name="Recall",
-            met=met,
-            value=p,
-            threshold=ALPHA,
-            share=min(1.0, (1 - p) / (1 - ALPHA)),
-            figure=f"p = {int(p * 100) / 100:.2f}",
-            meaning=meaning,
-            missing=missing if any_found else "Needs a relevant document.",
-        )
+    name: ClassVar = "Hypergeometric"
 
-    def first_stop(self, trail: Trail) -> int:
-        starts = [0, *trail.hits.tolist()]
-        for start, end in zip(starts, [*starts[1:], trail.read + 1], strict=True):
-            if end > start and _passes(trail.until(end - 1)):
-                return _first_pass(trail, start, end)
+    target: float = 0.95
+    alpha: float = setting(0.05, 1e-6, 0.5)
+    odds: float = setting(1.0, 0.1, 100)
+
+    def p_value(self, trail: Trail) -> float:
+        """The chance of so few recent finds, were recall under the target: the least of windows."""
+        missed = too_many_unfound(np.array(trail.found), self.target)
+        if missed > trail.unread:
+            return 0.0
+        pool = trail.size - np.append(0, trail.hits)
+        seen = np.arange(len(trail.hits), -1, -1)
+        surprise = _surprise(pool, seen, np.array(trail.unread), missed, self.odds)
+        telling = best_first(surprise, _WINDOWS)
+        urn = pool[telling], seen[telling], trail.unread, int(missed)
+        chances = _fair_urn(*urn) if self.odds == 1 else _biased_urn(*urn, self.odds)
+        return min(max(float(chances.min()), 0.0), 1.0)
+
+    def holds(self, trail: Trail, reads: Ints) -> Mask:
+        return np.array([self.p_value(trail.until(read)) < self.alpha for read in reads.tolist()])
+
+    def first_stop(self, trail: Trail, start: int = 1) -> int:
+        """Between finds the p-value only falls, so each run is tried at its end first."""
+        ends = np.append(trail.hits[trail.hits > start] - 1, trail.read)
+        starts = np.append(start, ends[:-1] + 1)
+        for first in range(0, len(ends), _BLOCK):
+            block = slice(first, first + _BLOCK)
+            for run in first + np.flatnonzero(self._worth_a_test(trail, ends[block])):
+                if self.met_after(trail, ends[run : run + 1])[0]:
+                    return self._first_met(trail, int(starts[run]), int(ends[run]))
         return trail.size
+
+    def _worth_a_test(self, trail: Trail, reads: Ints) -> Mask:
+        hits, unread = trail.hits_after(reads)[:, None], trail.size - reads[:, None]
+        missed = too_many_unfound(hits + trail.found_elsewhere, self.target)
+        before = np.minimum(np.arange(hits.max() + 1), hits)
+        pool = trail.size - np.append(0, trail.hits)[before]
+        with np.errstate(invalid="ignore"):  # where `missed` is over `unread`, which passes anyway
+            surprise = _surprise(pool, hits - before, unread, missed, self.odds)
+        near = surprise > -0.6 * ndtri(self.alpha) - 0.4
+        return np.asarray((near | (missed > unread)).any(axis=1))
+
+    def indicator(self, trail: Trail) -> Indicator:
+        p = self.p_value(trail) if trail.found else 1.0
+        target = percent(self.target)
+        meaning = f"Recall may still be under {target}."
+        if p < self.alpha:
+            meaning = f"So few recent finds are unlikely if recall were under {target}."
+        figure = f"p = {int(p * 100) / 100:.2f}"
+        return self._showing(trail, p, self.alpha, (1 - p) / (1 - self.alpha), figure, meaning)
+
+
+@dataclass(frozen=True)
+class BiasedUrn(Hypergeometric):
+    name: ClassVar = "Biased urn"
+
+    odds: float = setting(2.0, 0.1, 100)

@@ -1,20 +1,28 @@
-"""The knee rule of Cormack and Grossman (2016)."""
+"""The knee and budget rules of Cormack and Grossman (2016)."""
+
+from dataclasses import dataclass
+from math import ceil
+from typing import ClassVar
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints
-from tartui.stopping.base import Indicator, Trail
+from tartui.arrays import Floats, Ints, Mask
+from tartui.stopping.base import Indicator, StoppingRule, Trail, setting
 
-MINIMUM_READ = 1_000
-_BLOCK = 250
+_LOWEST_RATIO = 6
 
 
 def knees(hits: Ints, reads: Ints) -> tuple[Ints, Floats]:
     """The knee and the slope ratio after each number read; both are 0 before the first hit."""
-    if not len(hits):
+    found = hits.searchsorted(reads, side="right")
+    if not found.any():
         return np.zeros(len(reads), int), np.zeros(len(reads))
-    found = np.searchsorted(hits, reads, side="right")
-    ranks = np.arange(1, len(hits) + 1)
+    ranks = np.arange(1, found.max() + 1)
+    # As the chord flattens, the knee only moves on: the steepest and flattest chords bound it.
+    slopes = found / np.maximum(reads, 1)
+    settled = hits[: max(found.min(), 1)]
+    first = int((ranks[: len(settled)] - (slopes.max() + 1e-12) * settled).argmax())
+    ranks, hits = ranks[first:], hits[first : len(ranks)]
     height = reads[:, None] * ranks - found[:, None] * hits  # above the chord, times `reads`
     best = np.where(ranks <= found[:, None], height, -1).argmax(axis=1)
     knee, found_by_knee = hits[best], ranks[best]
@@ -28,10 +36,24 @@ def knee_of(trail: Trail) -> tuple[int, float]:
 
 
 def _thresholds(found: Ints | int) -> Ints:
-    return np.asarray(156 - np.minimum(found, 150))
+    return np.asarray(np.maximum(156 - found, _LOWEST_RATIO))
 
 
-class Knee:
+def _steep(trail: Trail, reads: Ints, among: Mask, threshold: Ints | int) -> Mask:
+    ratios = np.zeros(len(reads))
+    ratios[among] = knees(trail.hits, reads[among])[1]
+    return np.asarray(ratios >= threshold)
+
+
+@dataclass(frozen=True)
+class Knee(StoppingRule):
+    name: ClassVar = "Knee"
+
+    minimum: int = setting(1_000, 1, 1e9)
+
+    def holds(self, trail: Trail, reads: Ints) -> Mask:
+        return _steep(trail, reads, reads >= self.minimum, _thresholds(trail.hits_after(reads)))
+
     def indicator(self, trail: Trail) -> Indicator:
         _, ratio = knee_of(trail)
         threshold = int(_thresholds(len(trail.hits)))
@@ -40,34 +62,38 @@ class Knee:
             wanted.append("a relevant document")
         elif ratio < threshold:
             wanted.append(f"a slope ratio of {threshold}")
-        if trail.size < MINIMUM_READ:
-            wanted = [f"{MINIMUM_READ:,} read, more than this review can reach"]
-        elif trail.read < MINIMUM_READ:
-            wanted.append(f"{MINIMUM_READ:,} read ({MINIMUM_READ - trail.read:,} to go)")
+        if trail.size < self.minimum:
+            wanted = [f"{self.minimum:,} read, more than this review can reach"]
+        elif trail.read < self.minimum:
+            wanted.append(f"{self.minimum:,} read ({self.minimum - trail.read:,} to go)")
         if ratio >= 2:
             meaning = f"Finds came {int(ratio)} times as fast before the knee as since."
         elif len(trail.hits):
             meaning = "Finds have not slowed much."
+        elif trail.found_elsewhere:
+            meaning = "Only finds that the ranking led to count here."
         else:
-            meaning = (
-                "Imported finds do not count here." if trail.found_elsewhere else "No finds yet."
-            )
-        return Indicator(
-            name="Knee",
-            met=not wanted,
-            value=ratio,
-            threshold=threshold,
-            share=min(1.0, ratio / threshold),
-            figure=f"{int(ratio)} of {threshold}",
-            meaning=meaning,
-            missing=f"Needs {' and '.join(wanted)}." if wanted else "",
+            meaning = "No finds yet."
+        figure, missing = f"{int(ratio)} of {threshold}", f"Needs {' and '.join(wanted)}."
+        return self._showing(trail, ratio, threshold, ratio / threshold, figure, meaning, missing)
+
+
+@dataclass(frozen=True)
+class Budget(StoppingRule):
+    name: ClassVar = "Budget"
+
+    def holds(self, trail: Trail, reads: Ints) -> Mask:
+        spent = reads * trail.hits_after(reads) >= 10 * trail.size
+        return np.asarray(
+            _steep(trail, reads, spent, _LOWEST_RATIO) | (4 * reads >= 3 * trail.size)
         )
 
-    def first_stop(self, trail: Trail) -> int:
-        for start in range(MINIMUM_READ, trail.read + 1, _BLOCK):
-            reads = np.arange(start, min(start + _BLOCK, trail.read + 1))
-            found = np.searchsorted(trail.hits, reads, side="right")
-            met = knees(trail.hits[: found[-1]], reads)[1] >= _thresholds(found)
-            if met.any():
-                return int(reads[met.argmax()])
-        return trail.size
+    def indicator(self, trail: Trail) -> Indicator:
+        most = ceil(0.75 * trail.size)
+        budget = min(most, ceil(10 * trail.size / max(len(trail.hits), 1)))
+        meaning = f"Stops at {most:,} read"
+        if budget < most:
+            meaning += f", or from {budget:,} on at a slope ratio of {_LOWEST_RATIO}"
+            budget = most if trail.read >= budget and not self.met(trail) else budget
+        figure, share = f"{trail.read:,} of {budget:,}", trail.read / max(budget, 1)
+        return self._showing(trail, trail.read, budget, share, figure, f"{meaning}.")

@@ -1,43 +1,93 @@
 """Batches, stored so that they keep their members across restarts."""
 
 import json
-from dataclasses import dataclass
+from base64 import b64decode, b64encode
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
 
 from tartui.documents import Origin
 from tartui.store.database import Database
 from tartui.store.topics import Topic, reviewer_id
 
+_ORIGINS = {origin.value: origin for origin in Origin}
 
-@dataclass(frozen=True)
-class Batch:
-    number: int
-    ranker: str
+
+@dataclass
+class Choice:
+    """A batch as a protocol chooses it: rows in reading order, each with how it came up."""
+
     members: dict[int, Origin]
+    phase: str = ""  # shown on the screen
+    state: dict[str, Any] = field(default_factory=dict, compare=False)  # JSON values or arrays
+    finished: bool = False  # whether the protocol had come to its end before this batch
+    hide: list[int] = field(default_factory=list)  # rows whose labels the learner must not see
+    reveal: list[int] = field(default_factory=list)
 
 
-def save_batch(
-    database: Database, topic: Topic, reviewer: str, ranker: str, members: dict[int, Origin]
-) -> Batch:
+@dataclass
+class Batch(Choice):
+    number: int = 0
+    ranker: str = ""
+    protocol: str = ""
+    documents: int = 0  # in the project at the time; 0 if unknown
+    scores: list[float] = field(default_factory=list)  # of the members, by a trained ranker
+    forecast: dict[str, Any] = field(default_factory=dict)
+
+
+def save_batch(database: Database, topic: Topic, reviewer: str, batch: Batch) -> Batch:
+    """Returns it with its number."""
+    columns = ("number", "ranker", "members")
+    details = {name: value for name, value in vars(batch).items() if value and name not in columns}
     with database.writing() as connection:
         sql = "SELECT coalesce(max(number), 0) + 1 FROM batches WHERE topic = ?"
         number = database.value(sql, (topic.id,))
         connection.execute(
-            """INSERT INTO batches (topic, reviewer, scope, number, ranker, members)
-               VALUES (?, ?, ?, ?, ?, ?)""",
-            (topic.id, reviewer_id(database, reviewer), topic.scope, number, ranker,
-             json.dumps(list(members.items()))),
+            """INSERT INTO batches (topic, reviewer, scope, number, ranker, members, details)
+               VALUES (?, ?, ?, ?, ?, ?, ?)""",
+            (topic.id, reviewer_id(database, reviewer), topic.scope, number, batch.ranker,
+             json.dumps(list(batch.members.items())), json.dumps(details, default=_packed)),
         )  # fmt: skip
-    return Batch(number, ranker, members)
+    return replace(batch, number=number)
 
 
 def load_batches(database: Database, topic: Topic, reviewer: str) -> list[Batch]:
     """The reviewer's batches under the topic's present scope, oldest first."""
     rows = database.read(
-        """SELECT number, ranker, members FROM batches JOIN reviewers r ON r.id = reviewer
+        """SELECT number, ranker, members, details
+           FROM batches JOIN reviewers r ON r.id = reviewer
            WHERE topic = ? AND name = ? AND scope IS ? ORDER BY number""",
         (topic.id, reviewer, topic.scope),
     )
-    return [
-        Batch(number, ranker, {row: Origin(origin) for row, origin in json.loads(members)})
-        for number, ranker, members in rows
+    members, details = (json.loads(f"[{','.join(row[i] for row in rows)}]") for i in (2, 3))
+    batches = [
+        Batch({row: _ORIGINS[way] for row, way in pairs}, number=number, ranker=ranker, **rest)
+        for (number, ranker, _, _), pairs, rest in zip(rows, members, details, strict=True)
     ]
+    for batch in batches:
+        for name, value in batch.state.items():
+            batch.state[name] = _unpacked(value)
+    return batches
+
+
+def busiest_reviewer(database: Database, topic: Topic) -> str | None:
+    """Who has been offered the most batches under the topic's present scope."""
+    name: str | None = database.value(
+        """SELECT name FROM batches JOIN reviewers r ON r.id = reviewer
+           WHERE topic = ? AND scope IS ? GROUP BY r.id ORDER BY count(*) DESC, r.id LIMIT 1""",
+        (topic.id, topic.scope),
+    )
+    return name
+
+
+def _packed(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    return {"dtype": value.dtype.str, "base64": b64encode(value.tobytes()).decode()}
+
+
+def _unpacked(value: Any) -> Any:
+    if isinstance(value, dict) and "base64" in value:
+        return np.frombuffer(b64decode(value["base64"]), value["dtype"])
+    return value

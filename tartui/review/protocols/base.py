@@ -1,0 +1,117 @@
+"""What a review protocol is given and what it answers."""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Protocol
+
+import numpy as np
+
+from tartui.arrays import Mask
+from tartui.documents import Origin
+from tartui.features.collection import Features
+from tartui.rankers.base import Evidence
+from tartui.review.selection import select
+from tartui.review.strategy import Selection, Strategy
+from tartui.store.batches import Choice
+
+if TYPE_CHECKING:
+    from tartui.review.loop import Ranking
+
+__all__ = ["Choice", "History", "ReviewProtocol", "Situation"]
+
+
+class History:
+    """One protocol's batches, oldest first, and the rows that they hide or once hid."""
+
+    def __init__(self, size: int) -> None:
+        self.rounds: list[Choice] = []
+        self.hidden: Mask = np.zeros(size, bool)
+        self.ever_hidden: Mask = np.zeros(size, bool)
+
+    def add(self, choice: Choice) -> None:
+        self.rounds.append(choice)
+        if choice.hide:
+            self.hidden[choice.hide] = self.ever_hidden[choice.hide] = True
+        if choice.reveal:
+            self.hidden[choice.reveal] = False
+
+    def first(self, count: int) -> "History":
+        """A copy, as it was after that many rounds."""
+        earlier = copy(self)
+        earlier.rounds = self.rounds[:count]
+        earlier.hidden, earlier.ever_hidden = self.hidden.copy(), self.ever_hidden.copy()
+        for choice in reversed(self.rounds[count:]):
+            earlier.hidden[choice.reveal] = True
+            earlier.hidden[choice.hide] = earlier.ever_hidden[choice.hide] = False
+        return earlier
+
+
+@dataclass(slots=True)
+class Situation:
+    """A review at the moment when a batch is due. `available` are the unread."""
+
+    ranking: "Ranking"
+    features: Features
+    strategy: Strategy
+    available: Mask
+    relevant: Mask
+    irrelevant: Mask
+    history: History
+    batches_done: int
+    criteria: str = ""
+    keywords: str = ""
+
+    @property
+    def rounds(self) -> list[Choice]:
+        return self.history.rounds
+
+    @property
+    def size(self) -> int:
+        return self.strategy.batch_size(self.batches_done)
+
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng([self.strategy.seed, 3, len(self.rounds)])
+
+    def best(self, count: int, among: Mask | None = None) -> list[int]:
+        """The highest-scored available rows."""
+        available = self.available if among is None else self.available & among
+        return list(self._select(Selection.RELEVANCE, available, count))
+
+    def usual(self) -> Choice:
+        """The batch of a review without a protocol."""
+        ranking, selection = self.ranking, self.strategy.selection
+        if selection != Selection.RANDOM and not ranking.trained:
+            selection = Selection.RELEVANCE  # there is no boundary to be uncertain about yet
+        chosen = self._select(selection, self.available, self.size)
+        if selection == Selection.UNCERTAINTY:
+            return Choice(dict.fromkeys(chosen, Origin.UNCERTAIN))
+        by_chance = ranking.ranker in ("diverse", "random")
+        return Choice(
+            {
+                row: Origin.RANDOM if by_chance or way == Selection.RANDOM else Origin.RANKED
+                for row, way in chosen.items()
+            }
+        )
+
+    def _select(self, selection: Selection, available: Mask, count: int) -> dict[int, Selection]:
+        ranking = self.ranking
+        return select(
+            selection, ranking.scores, available, count, self.strategy.seed, ranking.shortlists
+        )
+
+
+class ReviewProtocol(Protocol):
+    """It keeps no state of its own: what it must remember goes into its `Choice`."""
+
+    summary: ClassVar[str]
+
+    def choose(self, situation: Situation) -> Choice:
+        """At least one available row. A key press waits for this."""
+
+    def prepare(self, features: Features, evidence: Evidence, ranking: "Ranking") -> None:
+        """Work out in the background what `choose` will need."""
+        return None
+
+    def sample(self, history: History, relevant: Mask, available: Mask, recall: float) -> object:
+        """What its stopping rules judge. Every round of this `history` is fully read."""
+        return None

@@ -1,0 +1,10 @@
+"""Continuous active learning."""
+
+from tartui.review.protocols.base import Choice, ReviewProtocol, Situation
+
+
+class Ranked(ReviewProtocol):
+    summary = "The most promising documents first, to the end."
+
+    def choose(self, situation: Situation) -> Choice:
+        return situation.usual()

@@ -1,0 +1,87 @@
+"""S-CAL: take ever larger strata off the top of the ranking, and read a sample of each."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tartui.arrays import Mask
+from tartui.documents import Origin
+from tartui.features.collection import Features
+from tartui.rankers.base import Evidence
+from tartui.review.protocols.base import Choice, History, ReviewProtocol, Situation
+from tartui.review.strategy import grown
+from tartui.stopping.scal import Strata, cutoff_round, running_estimates
+
+if TYPE_CHECKING:
+    from tartui.review.loop import Ranking
+
+_SAMPLE = 30
+
+
+class ScalProtocol(ReviewProtocol):
+    summary = "At most 30 documents of each stratum of the ranking; then all above a cutoff."
+
+    def prepare(self, features: Features, evidence: Evidence, ranking: "Ranking") -> None:
+        _ = ranking.levels
+
+    def choose(self, situation: Situation) -> Choice:
+        rounds = _sampling_rounds(situation.history)
+        covered = _covered(rounds, len(situation.available))
+        remaining = situation.available & ~covered
+        if remaining.any():
+            size, order = (
+                grown(len(rounds[-1].state["stratum"]) if rounds else 0),
+                situation.ranking.order,
+            )
+            stratum = order[remaining[order]][:size].astype(np.int32)
+            places = situation.rng().choice(len(stratum), min(len(stratum), _SAMPLE), replace=False)
+            members = dict.fromkeys(stratum[np.sort(places)].tolist(), Origin.SAMPLED)
+            state = {"stratum": stratum, "levels": situation.ranking.levels}
+            return Choice(members, f"Sample of stratum {len(rounds) + 1:,}", state)
+        _, produced = _produce(rounds, covered, situation.relevant, situation.strategy.recall)
+        if rows := situation.best(situation.size, among=produced):
+            return Choice(dict.fromkeys(rows, Origin.RANKED), "Reading to the cutoff")
+        return replace(situation.usual(), phase="Past the cutoff")
+
+    def sample(self, history: History, relevant: Mask, available: Mask, recall: float) -> Strata:
+        rounds = _sampling_rounds(history)
+        covered = _covered(rounds, len(relevant))
+        estimate, produced = _produce(rounds, covered, relevant, recall)
+        done, to_do, above, waiting = (
+            int(np.count_nonzero(rows))
+            for rows in (covered, available & ~covered, produced, available & produced)
+        )
+        return Strata(done, to_do, estimate, above, waiting)
+
+
+def _sampling_rounds(history: History) -> list[Choice]:
+    return [choice for choice in history.rounds if choice.state]
+
+
+def _covered(rounds: list[Choice], size: int) -> Mask:
+    covered = np.zeros(size, bool)
+    for choice in rounds:
+        covered[choice.state["stratum"]] = True
+    return covered
+
+
+def _produce(
+    rounds: list[Choice], covered: Mask, relevant: Mask, recall: float
+) -> tuple[float, Mask]:
+    """The estimated number of relevant documents, and the documents above the cutoff."""
+    known, produced = int(np.count_nonzero(relevant & ~covered)), np.zeros(len(relevant), bool)
+    if not rounds:
+        return known, produced
+    samples = [np.array(list(choice.members)) for choice in rounds]
+    finds = [rows[relevant[rows]] for rows in samples]
+    counts = [
+        (len(choice.state["stratum"]), len(rows), len(hits))
+        for choice, rows, hits in zip(rounds, samples, finds, strict=True)
+    ]
+    estimates = running_estimates(counts, known)
+    chosen = cutoff_round(estimates, recall)
+    levels, found = rounds[chosen].state["levels"], np.concatenate(finds[: chosen + 1])
+    if len(found):
+        produced[: len(levels)] = levels >= levels[found].min()
+    return estimates[-1], produced & covered

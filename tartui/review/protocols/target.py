@@ -1,0 +1,35 @@
+"""The target method: a random sample, hidden from the learner until the ranking reaches it."""
+
+import numpy as np
+
+from tartui.arrays import Mask
+from tartui.documents import Origin
+from tartui.review.protocols.base import Choice, History, ReviewProtocol, Situation
+from tartui.stopping.registry import make_rule
+from tartui.stopping.target import Target, Targets
+
+
+class TargetProtocol(ReviewProtocol):
+    summary = (
+        "A random sample first; then ranked reading until it has come upon the sample's finds."
+    )
+
+    def choose(self, situation: Situation) -> Choice:
+        strategy, history = situation.strategy, situation.history
+        rule = make_rule(strategy.rule, strategy.recall)
+        wanted = (rule if isinstance(rule, Target) else Target(strategy.recall)).wanted
+        lacking = wanted - int(np.count_nonzero(history.ever_hidden & situation.relevant))
+        if lacking > 0:
+            unread = np.flatnonzero(situation.available)
+            count = min(situation.size, lacking, len(unread))  # so it cannot find too many
+            rows = situation.rng().choice(unread, count, replace=False).tolist()
+            return Choice(dict.fromkeys(rows, Origin.SAMPLED), "Random sample", hide=rows)
+        rows, scores = situation.best(situation.size), situation.ranking.scores
+        hidden = np.flatnonzero(history.hidden)
+        passed = hidden[scores[hidden] > scores[rows[-1]]].tolist()
+        return Choice(dict.fromkeys(rows, Origin.RANKED), "Ranked reading", reveal=passed)
+
+    def sample(self, history: History, relevant: Mask, available: Mask, recall: float) -> Targets:
+        targets = history.ever_hidden & relevant
+        reached = targets & ~history.hidden
+        return Targets(int(np.count_nonzero(targets)), int(np.count_nonzero(reached)))

@@ -1,0 +1,68 @@
+"""Quant and QuantCI (Yang, Lewis and Frieder 2021): recall by the model's own probabilities."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from tartui.arrays import Floats, Ints, Mask
+from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, setting
+from tartui.stopping.forecast import Forecast
+
+
+def estimated_recall(forecast: Forecast, ahead: Ints, deviations: float) -> Floats:
+    """After reading that many of the best unread documents, less some standard deviations."""
+    if not forecast.ahead or not (total := forecast.expected[-1]):
+        return np.zeros(len(ahead))
+    recall = np.interp(ahead, forecast.ahead, forecast.expected) / total
+    variance = np.interp(ahead, forecast.ahead, forecast.variance)
+    spread = np.sqrt(variance + recall**2 * forecast.variance[-1]) / total
+    return np.asarray(recall - deviations * spread)
+
+
+@dataclass(frozen=True)
+class Quant(StoppingRule):
+    name: ClassVar = "Quant"
+
+    target: float = 0.95
+    deviations: float = setting(0.0, 0, 10)
+
+    def _recalls(self, trail: Trail, reads: Ints) -> Floats:
+        recalls = np.zeros(len(reads))
+        for forecast in reversed(trail.forecasts):
+            if len(reads) and reads[-1] > forecast.read:
+                first = int(reads.searchsorted(forecast.read, "right"))
+                ahead = reads[first:] - forecast.read
+                recalls[first : len(reads)] = estimated_recall(forecast, ahead, self.deviations)
+                reads = reads[:first]
+        return recalls
+
+    def holds(self, trail: Trail, reads: Ints) -> Mask:
+        return self._recalls(trail, reads) >= self.target
+
+    def reading_needed(self, trail: Trail) -> int | None:
+        more = super().reading_needed(trail)
+        return more if not more or self._has_model(trail) else None
+
+    def _has_model(self, trail: Trail) -> bool:
+        made = [forecast for forecast in trail.forecasts if forecast.read < trail.read]
+        return bool(made and made[-1].ahead)
+
+    def indicator(self, trail: Trail) -> Indicator:
+        if not self._has_model(trail):
+            meaning = "Estimates recall from the model's probabilities."
+            missing = "Needs more finds in ranked reading."
+            return self._showing(trail, 0, self.target, 0, "no estimate", meaning, missing)
+        recall = max(float(self._recalls(trail, np.array([trail.read]))[0]), 0)
+        shown = f"{int(100 * recall)}%"
+        bound = "at least" if self.deviations else "about"
+        meaning = f"By the model's probabilities, recall is {bound} {shown}."
+        figure = f"{shown} of {percent(self.target)}"
+        return self._showing(trail, recall, self.target, recall / self.target, figure, meaning)
+
+
+@dataclass(frozen=True)
+class QuantCi(Quant):
+    name: ClassVar = "QuantCI"
+
+    deviations: float = setting(2.0, 0, 10)
