@@ -39,9 +39,14 @@ def review(
     """Label documents, most promising first, until you can stop."""
     from tartui.cli.sources import project_for
     from tartui.rankers.registry import with_parameters
+    from tartui.review.inbox import prefer_news_ranker
     from tartui.review.live import Review
+<<<<<<< ours
     from tartui.review.protocols.registry import revised
     from tartui.review.strategy import Strategy
+=======
+    from tartui.store.feeds import has_feeds
+>>>>>>> theirs
     from tartui.store.project import Project
 
     given: dict[str, object] = {"batch": batch, "growth": growth, "selection": selection}
@@ -55,13 +60,24 @@ def review(
         live = Review(opened, topic, reviewer, create_topic=True)
         if query is not None or criteria is not None:
             live.describe(criteria, query)
+        if inbox := has_feeds(opened.database):
+            prefer_news_ranker(live)
         (spec,) = with_parameters([ranker or live.strategy.ranker], parameters or [])
+<<<<<<< ours
         live.configure(ranker=spec, **changes)
         open_screen(live, notices)
+=======
+        given = {"batch": batch, "growth": growth, "selection": selection, "balance": balance}
+        live.configure(ranker=spec, **{name: value for name, value in given.items() if value})
+        open_screen(live, notices, inbox=inbox)
+>>>>>>> theirs
 
 
 def open_screen(
-    live: "Review", notices: Sequence[str], comparing: "Comparing | None" = None
+    live: "Review",
+    notices: Sequence[str],
+    comparing: "Comparing | None" = None,
+    inbox: bool = False,
 ) -> None:
     path = live.project.path
     if not interactive():
@@ -71,10 +87,12 @@ def open_screen(
 
         if comparing:
             comparing.load()
-        app = TartuiApp(live, notices, comparing)
+        app = TartuiApp(live, notices, comparing, inbox=inbox)
     app.open()
     progress = live.progress()
-    if progress.read or not comparing:
+    if inbox:
+        tell(f"{progress.relevant:,} relevant so far. Saved in {path}.")
+    elif progress.read or not comparing:
         tell(
             f"Read {progress.read:,} of {progress.documents:,}, found {progress.relevant:,}. "
             f"{progress.verdict}. Saved in {path}."

@@ -78,7 +78,7 @@ def _converted(text: str, parameter: "Field[Any]", rule: str) -> Any:
         kind, (low, high) = type(parameter.default), parameter.metadata["range"]
         wanted = f"a {'whole ' * (kind is int)}number from {low:g} to {high:g}"
         try:
-            if low <= (value := kind(text)) <= high:  # type: ignore[call-arg, misc]
+            if low <= (value := kind(text)) <= high:  # type: ignore[misc]
                 return value
         except ValueError:
             pass

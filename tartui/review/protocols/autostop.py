@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tartui.arrays import Mask
+from tartui.arrays import Ints, Mask
 from tartui.documents import Origin
 from tartui.features.collection import Features
 from tartui.rankers.base import Evidence
@@ -31,7 +31,7 @@ class AutoStopProtocol(ReviewProtocol):
             size = grown(last["sizes"][-1])
         weights = situation.ranking.levels * population
         bounds, rng = np.cumsum(weights, dtype=np.int64), situation.rng()
-        sizes, draws = [], []
+        sizes, draws = list[int](), list[Ints]()
         while not draws or not situation.available[draws[-1]].any():
             sizes.append(min(size, len(weights)))
             draws.append(bounds.searchsorted(rng.integers(bounds[-1], size=sizes[-1]), "right"))
