@@ -41,12 +41,9 @@ def review(
     from tartui.rankers.registry import with_parameters
     from tartui.review.inbox import prefer_news_ranker
     from tartui.review.live import Review
-<<<<<<< ours
     from tartui.review.protocols.registry import revised
     from tartui.review.strategy import Strategy
-=======
     from tartui.store.feeds import has_feeds
->>>>>>> theirs
     from tartui.store.project import Project
 
     given: dict[str, object] = {"batch": batch, "growth": growth, "selection": selection}
@@ -63,14 +60,8 @@ def review(
         if inbox := has_feeds(opened.database):
             prefer_news_ranker(live)
         (spec,) = with_parameters([ranker or live.strategy.ranker], parameters or [])
-<<<<<<< ours
         live.configure(ranker=spec, **changes)
-        open_screen(live, notices)
-=======
-        given = {"batch": batch, "growth": growth, "selection": selection, "balance": balance}
-        live.configure(ranker=spec, **{name: value for name, value in given.items() if value})
         open_screen(live, notices, inbox=inbox)
->>>>>>> theirs
 
 
 def open_screen(
