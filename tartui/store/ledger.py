@@ -7,6 +7,7 @@ from datetime import datetime
 
 from tartui.documents import Decision, Origin
 from tartui.store.database import Database, now
+from tartui.store.project import Project
 from tartui.store.topics import reviewer_id
 
 
@@ -158,27 +159,38 @@ class Ledger:
         entries = self._by_row.get(self._heads.get(row, row))
         if not entries:
             return None
-        if len(entries) == 1 or (self._reviewer and entries[-1].origin not in _SHARED):
-            return entries[-1]
+        last = entries[-1]
+        if len(entries) == 1:
+            return last
+        if (
+            self._reviewer
+            and last.origin not in _SHARED
+            and all(e.row == last.row for e in entries)
+        ):
+            return last
         opinions = set(self.opinions(row).values())
-        if not opinions:
-            decided = next((entry for entry in reversed(entries) if entry.decision), entries[-1])
-            return _with_notes(entries[-1], decided.decision, entries)
-        entries = [entry for entry in entries if entry.origin is not Origin.IMPORTED]
-        if len(opinions) == 1:
-            return _with_notes(entries[-1], opinions.pop(), entries)
-        decision = entries[-1].decision if self._reviewer else Decision.MAYBE
-        return _with_notes(entries[-1], decision, entries)
+        by_people = [entry for entry in entries if entry.origin is not Origin.IMPORTED]
+        if any(entry.decision for entry in by_people):
+            entries = by_people
+            if self._reviewer:
+                opinions = set()  # one's own relabel follows a settlement, it is no conflict
+        decided = next((entry.decision for entry in reversed(entries) if entry.decision), None)
+        return _with_notes(entries[-1], Decision.MAYBE if len(opinions) > 1 else decided, entries)
 
     def opinions(self, row: int) -> dict[str, Decision]:
-        """Each reviewer's decision since the last settlement. Any of them overrules an import."""
+        """Each reviewer's decision since the last settlement. Any of them overrules an import.
+
+        Imports are opinions only where merged copies had imported different labels.
+        """
         opinions: dict[str, Decision] = {}
+        imported: dict[str, Decision] = {}
         for entry in self.history(row):
             if entry.origin is Origin.RESOLVED:
                 opinions.clear()
-            if entry.decision and entry.origin is not Origin.IMPORTED:
-                opinions[entry.reviewer] = entry.decision
-        return opinions
+            if entry.decision:
+                kept = imported if entry.origin is Origin.IMPORTED else opinions
+                kept[entry.reviewer] = entry.decision
+        return opinions or (imported if len(set(imported.values())) > 1 else {})
 
     def decision(self, row: int) -> Decision | None:
         entry = self.latest(row)
@@ -187,7 +199,9 @@ class Ledger:
     def machine_decision(self, row: int) -> Decision | None:
         """What the model decided, for as long as no person has."""
         entries = self._by_machine.get(self.head(row))
-        return entries[-1].decision if entries and self.decision(row) is None else None
+        if not entries or self.decision(row):
+            return None
+        return max(reversed(entries), key=lambda entry: entry.time).decision
 
     def first_decision(self, row: int) -> Entry | None:
         """The entry that fixes the document's place in the reading order."""
@@ -217,12 +231,26 @@ def _with_notes(last: Entry, decision: Decision | None, entries: Sequence[Entry]
     """`last` with that decision, and with the present note and tags of each reviewer."""
     if not any(entry.note or entry.tags for entry in entries):
         return last if decision is last.decision else replace(last, decision=decision)
-    present = {e.reviewer: e for e in entries if e.note or e.tags or e.origin not in _SHARED}
-    authors = {e.note: name for name, e in reversed(present.items()) if e.note}
-    signed = sorted(f"{name}: {note}" for note, name in authors.items())
-    return replace(
-        last,
-        decision=decision,
-        note="; ".join(signed if len(authors) > 1 else authors),
-        tags=tuple(dict.fromkeys(tag for entry in present.values() for tag in entry.tags)),
-    )
+    # Duplicates may have been annotated one by one before they were grouped.
+    present: dict[tuple[str, int], Entry] = {}
+    for entry in entries:
+        if entry.note or entry.tags or entry.origin not in _SHARED:
+            present = {key: e for key, e in present.items() if not _is_within(e, entry)}
+            present[entry.reviewer, entry.row] = entry
+    authors = {entry.note: entry.reviewer for entry in present.values() if entry.note}
+    signed = len(set(authors.values())) > 1
+    notes = sorted(f"{name}: {note}" for note, name in authors.items()) if signed else authors
+    tags = dict.fromkeys(tag for entry in present.values() for tag in entry.tags)
+    return replace(last, decision=decision, note="; ".join(notes), tags=tuple(tags))
+
+
+def _is_within(earlier: Entry, later: Entry) -> bool:
+    same_hand = earlier.reviewer == later.reviewer or earlier.origin in _SHARED
+    return same_hand and earlier.note in later.note and set(earlier.tags) <= set(later.tags)
+
+
+def load_ledger(project: Project, topic: int, reviewer: str | None = None) -> Ledger:
+    """A ledger that is up to date and knows the project's duplicates."""
+    ledger = Ledger(project.database, topic, reviewer, project.heads(project.count()))
+    ledger.sync()
+    return ledger

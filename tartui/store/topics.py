@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from tartui.documents import Origin
 from tartui.errors import TartuiError
 from tartui.store.database import Database
 from tartui.text import one_line
@@ -32,6 +33,15 @@ class Scope:
 
 def topic_names(database: Database) -> list[str]:
     return [name for (name,) in database.read("SELECT name FROM topics ORDER BY id")]
+
+
+def reviewer_names(database: Database, topic: int) -> list[str]:
+    """Those who have labelled for the topic, in the order in which they began."""
+    sql = """SELECT name FROM decisions d JOIN reviewers r ON r.id = reviewer
+             WHERE topic = ? AND decision NOT NULL AND origin NOT IN (?, ?, ?)
+             GROUP BY reviewer ORDER BY min(d.id)"""
+    unread = (Origin.IMPORTED, Origin.MACHINE, Origin.VALIDATION)
+    return [name for (name,) in database.read(sql, (topic, *unread))]
 
 
 def load_topic(database: Database, name: str, create: bool = False) -> Topic:

@@ -159,10 +159,11 @@ class Elusion:
     least_recall: float | None
 
 
-def elusion(produced: int, unread: Count) -> Elusion:
-    eluded, most = unread.relevant, unread.bounds(ALPHA)[1]
+def elusion(produced: int, unread: Sequence[Count]) -> Elusion:
+    eluded = sum(count.relevant for count in unread)
+    most = sum(count.bounds(ALPHA / len(unread))[1] for count in unread)
     return Elusion(
-        eluded / unread.size,
+        eluded / sum(count.size for count in unread),
         eluded,
         most,
         produced / (produced + eluded) if produced + eluded else None,

@@ -8,8 +8,6 @@ import numpy as np
 
 from tartui.arrays import Ints
 
-READ_SAMPLE, UNREAD_SAMPLE, ELUSION_SAMPLE = 400, 1600, 2395  # as in O'Halloran et al.
-
 
 class Code(IntEnum):
     """Where a review left a document. Samples store the numbers."""
@@ -48,7 +46,11 @@ class Stratum:
 
     @property
     def unseen(self) -> bool:
-        return all(code in DISCARDED_UNSEEN for code in self.codes)
+        return _unseen(self.codes)
+
+
+def _unseen(codes: Sequence[Code]) -> bool:
+    return all(code in DISCARDED_UNSEEN for code in codes)
 
 
 def draw(
@@ -66,7 +68,7 @@ def draw(
     for key in np.unique(keys):
         positions = np.flatnonzero(keys == key)
         codes = tuple(Code(int(code)) for code in np.unravel_index(key, shape))
-        wanted = unread if Stratum(codes, 0, 0).unseen else read
+        wanted = unread if _unseen(codes) else read
         chosen = rng.choice(positions, min(wanted, len(positions)), replace=False)
         members += [(position, len(strata)) for position in chosen.tolist()]
         strata.append(Stratum(codes, len(positions), len(chosen)))

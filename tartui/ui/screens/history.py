@@ -18,6 +18,7 @@ _FILTERS: dict[str, Callable[[Entry], object]] = {
     "maybe": lambda entry: entry.decision is Decision.MAYBE,
     "with notes or tags": lambda entry: entry.note or entry.tags,
 }
+_BY_MACHINE = "decided by machine"
 
 
 class HistoryScreen(FilteredListScreen):
@@ -31,22 +32,28 @@ class HistoryScreen(FilteredListScreen):
         BACK_KEY,
     ]
     placeholder = "/ finds by text, note, tag or reviewer"
-    _filter = 0
+    _filter = "all"
 
     def find(self, typed: str) -> tuple[list[int], str]:
-        name, wanted = list(_FILTERS.items())[self._filter]
-        review = self.review
-        entries = [e for e in review.ledger.newest_first() if wanted(e) and e.row < review.size]
-        if needle := typed.strip().lstrip("#").casefold():
-            matching = set(review.project.search(typed, review.size))
-            entries = [
-                e
-                for e in entries
-                if e.row in matching
+        review, name = self.review, self._filter
+        ledger, needle = review.ledger, typed.strip().lstrip("#").casefold()
+        matching = set(
+            map(ledger.head, review.project.search(typed, review.size) if needle else ())
+        )
+        if name == _BY_MACHINE:
+            rows = [row for row in ledger.machine_rows() if not needle or row in matching]
+            rows.sort(key=lambda row: ledger.machine_decision(row) is not Decision.RELEVANT)
+        else:
+            rows = [
+                ledger.head(e.row)
+                for e in filter(_FILTERS[name], ledger.newest_first())
+                if not needle
+                or ledger.head(e.row) in matching
                 or needle in " ".join([e.note, *e.tags]).casefold()
                 or needle == e.reviewer.casefold()
             ]
-        return [entry.row for entry in entries], f"History: {name} ({len(entries):,})"
+        rows = [row for row in rows if row < review.size]
+        return rows, f"History: {name} ({len(rows):,})"
 
     def describe(self, index: int) -> Text:
         entry = self.review.ledger.latest(self.rows[index])
@@ -59,5 +66,6 @@ class HistoryScreen(FilteredListScreen):
         return "Nothing here. Press f for another filter, or esc to go back."
 
     def action_next_filter(self) -> None:
-        self._filter = (self._filter + 1) % len(_FILTERS)
+        names = [*_FILTERS, *[_BY_MACHINE] * bool(self.review.ledger.machine_rows()), "all"]
+        self._filter = names[names.index(self._filter) + 1] if self._filter in names else "all"
         self.refill()

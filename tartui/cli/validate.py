@@ -1,0 +1,120 @@
+"""`tartui validate`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from tartui.cli import options
+from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
+from tartui.ingest.reading import ReadOptions
+from tartui.text import counted
+from tartui.validate.design import (
+    ELUSION_SAMPLE,
+    READ_SAMPLE,
+    UNREAD_SAMPLE,
+    VALIDATOR,
+    Method,
+    Request,
+)
+
+if TYPE_CHECKING:
+    from tartui.validate.validation import Validation
+
+_DRAWING = "Drawing a sample"
+
+
+def _drawing(meaning: str, least: int | None = None) -> Any:
+    return Option(help=meaning, min=least, rich_help_panel=_DRAWING)
+
+
+@options.reads_files
+def validate(
+    reading: ReadOptions,
+    project: options.ProjectArgument,
+    test: Annotated[Method | None, _drawing("Else confusion; elusion tends to flatter.")] = None,
+    of: Annotated[str | None, _drawing("Test this reviewer's labels, not the team's.")] = None,
+    against: Annotated[
+        str | None, _drawing("Compare with a reviewer, a topic, a project or a labelled file.")
+    ] = None,
+    sample: Annotated[
+        int | None, _drawing(f"Documents from each labelled stratum; else {READ_SAMPLE}.", 1)
+    ] = None,
+    unread: Annotated[
+        int | None,
+        _drawing(f"Unread documents; else {UNREAD_SAMPLE}, or {ELUSION_SAMPLE} for elusion.", 1),
+    ] = None,
+    seed: Annotated[int | None, _drawing("Else a random one. It is recorded.", 0)] = None,
+    new: Annotated[
+        bool, Option("--new", help="Draw another; the last is kept.", rich_help_panel=_DRAWING)
+    ] = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write the sample as a blind sheet to fill in.")
+    ] = None,
+    answers: Annotated[Path | None, Option(help="Take the answers in such a sheet.")] = None,
+    reviewer: Annotated[str, Option(help="The validator's name.")] = VALIDATOR,
+    topic: options.Topic = "default",
+    json: options.Json = False,
+) -> None:
+    """Estimate a review's recall and precision from a blind sample."""
+    from tartui.store.project import Project, project_path
+    from tartui.validate.results import describe
+    from tartui.validate.sheet import read_sheet, write_sheet
+    from tartui.validate.validation import open_validation
+
+    request = Request(test, of, against, sample, unread, seed, new, reading)
+    with Project(project_path(project)) as opened:
+        with progress_bar("Preparing the sample"):
+            validation = open_validation(opened, request, topic, reviewer, tell)
+        if answers:
+            taken = read_sheet(validation, answers, reading, tell)
+            tell(f"Took {counted(taken, 'answer')} from {answers}")
+        if output and validation.waiting:
+            written = write_sheet(validation, output)
+            tell(
+                f"Wrote {counted(written, 'document')} to {output}. Put yes, no or unsure under "
+                f"'label', then use --answers {output}"
+            )
+        elif validation.waiting and not (json or answers):
+            _open_screen(validation)
+        described = describe(validation)
+    if json:
+        print_json(described)
+    else:
+        _print(described)
+
+
+def _open_screen(validation: "Validation") -> None:
+    if not interactive():
+        tell("Answering needs a terminal, or a sheet: see --output")
+        return
+    from tartui.review.live import Review
+    from tartui.ui.app import TartuiApp
+    from tartui.ui.screens.blind import BlindScreen
+
+    outdated = "The review has changed since this sample was drawn. --new draws another."
+    review = Review(validation.project, validation.topic.name, validation.validator)
+    app = TartuiApp(review, [outdated] * validation.outdated(), first=BlindScreen(validation))
+    app.open()
+    if app.return_code:
+        raise SystemExit(app.return_code)
+
+
+def _print(described: dict[str, Any]) -> None:
+    from tartui.output import validation_text as text
+    from tartui.output.tables import plain_table
+
+    out = console()
+    out.print(text.headline(described), "", sep="\n")
+    if described["results"]:
+        parts = [
+            ("Sample", *text.strata_table(described), len(described["reviews"])),
+            ("Weighted by stratum", *text.estimates_table(described), 1),
+        ]
+        for title, headings, rows, words in parts:
+            if rows:
+                table = plain_table(title, headings, words)
+                for row in rows:
+                    table.add_row(*row)
+                out.print(table, "")
+    out.print(*text.remarks(described), sep="\n")

@@ -1,0 +1,1 @@
+"""Joining copies of a project."""

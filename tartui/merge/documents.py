@@ -1,0 +1,49 @@
+"""Bringing over the documents that a copy added, and its users' verdicts on duplicates."""
+
+from collections.abc import Mapping
+from itertools import islice
+
+from tartui.errors import TartuiError
+from tartui.ingest.files import assign_ids
+from tartui.store import grouping
+from tartui.store.duplicates import Verdict, links
+from tartui.store.project import Project
+from tartui.text import counted
+
+_CHUNK = 2_000
+
+
+def add_missing(project: Project, other: Project, rows: dict[int, int]) -> int:
+    """Add the documents that `rows` lacks, and enter them in it; returns how many."""
+    missing = other.count() - len(rows)
+    taken = set(project.ids()) if missing else set()
+    for its_number, origin in other.inputs().items() if missing else ():
+        fresh = ((row, d) for row, d in other.documents_from(its_number) if row not in rows)
+        number = None
+        while chunk := dict(islice(fresh, _CHUNK)):
+            number = number or project.add_input(origin)
+            documents = list(chunk.values())
+            assign_ids(documents, taken)
+            rows.update(zip(chunk, project.append(number, documents), strict=True))
+    return missing
+
+
+def replay_verdicts(project: Project, other: Project, rows: Mapping[int, int]) -> list[str]:
+    """Merge and part records as their users did, unless ours chose otherwise; returns notes."""
+    choices = {Verdict.APART: grouping.keep_apart, Verdict.MERGED: grouping.merge}
+    ours = {
+        (x.one, x.other): verdict for verdict in choices for x in links(project.database, verdict)
+    }
+    unused = 0
+    for verdict, choose in choices.items():
+        for link in links(other.database, verdict):
+            one, two = sorted((rows[link.one], rows[link.other]))
+            if (one, two) in ours:
+                unused += ours[one, two] is not verdict
+                continue
+            try:
+                choose(project, one, two)
+            except TartuiError:  # joining them would hide a label
+                unused += 1
+    note = f"{counted(unused, 'choice')} on duplicates unused: choices or labels here differ"
+    return [note] if unused else []

@@ -1,0 +1,109 @@
+"""A validation in words and figures, for the command line and the report."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tartui.text import counted
+
+Data = Mapping[str, Any]
+
+
+def percent(share: float | None, form: str = ".1%") -> str:
+    return "undefined" if share is None else format(share, form)
+
+
+def span(limits: tuple[float, float], form: str = ".1%") -> str:
+    return f"{limits[0]:{form}} to {limits[1]:{form}}"
+
+
+def headline(validation: Data) -> str:
+    reviews = " against ".join(validation["reviews"])
+    return (
+        f"{validation['test'].capitalize()} test of {reviews}: {validation['sample']:,} of "
+        f"{counted(validation['documents'], 'document')}, drawn on {validation['drawn'][:10]} "
+        f"with seed {validation['seed']}"
+    )
+
+
+def strata_table(validation: Data) -> tuple[list[str], list[list[str]]]:
+    """Headings and rows; the first columns, one for each review, are words."""
+    reviews = validation["reviews"]
+    headings = [*(reviews if len(reviews) > 1 else ["Stratum"]), "Documents", "Sampled"]
+    rows = [
+        [*s["codes"], *(f"{s[name]:,}" for name in ("size", "sampled", "hits", "unsure"))]
+        for s in validation["results"]["strata"]
+    ]
+    return [*headings, "Relevant", "Unsure"], rows
+
+
+def estimates_table(validation: Data) -> tuple[list[str], list[list[str]]]:
+    """Headings and rows; no rows for an elusion test."""
+    results = validation["results"]
+    reviews = results["reviews"]
+    figures = [
+        (name.capitalize() + f" of {review['name']}" * (len(reviews) > 1), review[name], ".1%")
+        for name in ("recall", "precision")
+        for review in reviews
+    ]
+    figures.insert(len(reviews), ("Difference in recall", results["recall_difference"], "+.1%"))
+    figures.append(("Relevant documents in all", results["relevant"], ",.0f"))
+    return ["", "Estimate", "95% interval", "Narrow interval"], [
+        [name, percent(e["value"], form), span(e["interval"], form), span(e["narrow"], form)]
+        for name, e, form in figures
+        if e
+    ]
+
+
+def remarks(validation: Data) -> list[str]:
+    results, said = validation["results"], []
+    if results is None:
+        said.append(
+            f"Unfinished: {validation['answered']:,} of {validation['sample']:,} answered. "
+            "Results appear when all are."
+        )
+    else:
+        said += filter(None, [_comparison(results), _elusion(validation)])
+        if unsure := sum(stratum["unsure"] for stratum in results["strata"]):
+            said.append(
+                f"{counted(unsure, 'document')} could not be judged: the estimates leave them "
+                "out, and the intervals allow for either answer."
+            )
+        for review in results["reviews"]:
+            if missed := review["missed_ids"]:
+                more = f" and {len(missed) - 10:,} more" * (len(missed) > 10)
+                said.append(
+                    f"The sample holds {counted(len(missed), 'relevant document')} that "
+                    f"{review['name']} did not label so: id {', '.join(missed[:10])}{more}."
+                )
+    if both := validation["validators_who_reviewed"]:
+        said.append(f"Not independent: {', '.join(both)} also labelled in the review.")
+    if validation["outdated"]:
+        said.append("The review has changed since: this test concerns it as it stood then.")
+    return said
+
+
+def _comparison(results: Data) -> str:
+    if not results["recall_difference"]:
+        return ""
+    low, high = results["recall_difference"]["interval"]
+    if low <= 0 <= high:
+        return "The sample does not show that either review has the higher recall."
+    return f"The higher recall is that of {results['reviews'][high < 0]['name']}."
+
+
+def _elusion(validation: Data) -> str:
+    elusion = validation["results"]["elusion"]
+    if not elusion:
+        return ""
+    found = (
+        f"{elusion['rate']:.2%} of the unread are relevant, about "
+        f"{counted(round(elusion['eluded']), 'document')} and at most {elusion['most_eluded']:,}. "
+        f"If every label is right, recall is {percent(elusion['recall'])} and at least "
+        f"{percent(elusion['least_recall'])}, at 95% confidence."
+    )
+    if validation["test"] == "confusion":
+        return f"Elusion: {found}"
+    return (
+        f"{found} Relevant documents that were rejected, or left as maybe, are not counted, so "
+        "this tends to flatter. The confusion test counts them."
+    )

@@ -1,0 +1,68 @@
+"""Switching to another question or reviewer, and creating one."""
+
+from typing import TYPE_CHECKING, cast
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.suggester import SuggestFromList
+from textual.widgets import Input, OptionList, Static
+
+from tartui.errors import TartuiError
+from tartui.store.topics import load_topic, reviewer_names, topic_names, update_topic
+from tartui.text import one_line
+from tartui.ui.screens.dialog import Dialog
+
+if TYPE_CHECKING:
+    from tartui.ui.app import TartuiApp
+
+
+class TopicsDialog(Dialog):
+    heading = "Topics: other questions over the same documents"
+    hint = "enter chooses · tab switches · esc cancels"
+    DEFAULT_CSS = """
+    TopicsDialog .dialog OptionList { max-height: 8; }
+    TopicsDialog .question { margin-top: 1; }
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shell = cast("TartuiApp", self.app)
+        self._database = self._shell.review.project.database
+        self._topics = [load_topic(self._database, name) for name in topic_names(self._database)]
+
+    def fields(self) -> ComposeResult:
+        review = self._shell.review
+        width = min(max(len(topic.name) for topic in self._topics), 30) + 2
+        choices = OptionList(
+            *(
+                Content.assemble(
+                    f"{'●' if topic.id == review.topic.id else ' '} {topic.name + '  ':{width}}",
+                    (one_line((topic.criteria or topic.keywords)[:200]), "dim"),
+                )
+                for topic in self._topics
+            )
+        )
+        choices.highlighted = [topic.id for topic in self._topics].index(review.topic.id)
+        yield choices
+        yield Static(
+            "Or a new topic: its name, and what makes a document relevant", classes="question"
+        )
+        yield Input(placeholder="Name", id="name", compact=True)
+        yield Input(placeholder="Criteria (optional)", id="wording", compact=True)
+        yield Static("Label as (each reviewer sees only their own labels)", classes="question")
+        names = SuggestFromList(reviewer_names(self._database, review.topic.id))
+        yield Input(review.reviewer, id="reviewer", suggester=names, compact=True)
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_save()
+
+    def save(self) -> None:
+        name, criteria, reviewer = (one_line(field.value) for field in self.query(Input))
+        known = {topic.name.casefold() for topic in self._topics}
+        if criteria and (not name or name.casefold() in known):
+            raise TartuiError("Criteria need a new name. To edit a topic's, switch and press e.")
+        chosen = self._topics[self.query_one(OptionList).highlighted or 0]
+        if criteria:
+            created = load_topic(self._database, name, create=True)
+            update_topic(self._database, created, criteria=criteria)
+        self._shell.switch_review(name or chosen.name, reviewer)

@@ -1,0 +1,147 @@
+"""What a review made of each document: the team's, one reviewer's, or another tool's."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tartui.arrays import Ints
+from tartui.documents import Decision
+from tartui.errors import TartuiError
+from tartui.ingest.files import find_files, read_files
+from tartui.ingest.reading import Reading, ReadOptions
+from tartui.merge.matching import SAME_CONTENT, SAME_TITLE, fingerprint, fingerprints, match
+from tartui.store.ledger import Ledger, load_ledger
+from tartui.store.project import Project, is_project, project_path
+from tartui.store.snapshot import opened_copy
+from tartui.store.topics import DEFAULT, Topic, load_topic, reviewer_names, topic_names
+from tartui.text import counted, one_line
+from tartui.validate.strata import Code
+
+Tell = Callable[[str], None]
+
+_BY_PERSON = {
+    None: Code.UNREAD,
+    Decision.RELEVANT: Code.RELEVANT,
+    Decision.IRRELEVANT: Code.IRRELEVANT,
+    Decision.MAYBE: Code.UNSETTLED,
+}
+
+
+@dataclass(frozen=True)
+class Coding:
+    """`codes` has a `Code` for every row; a duplicate has its group's."""
+
+    name: str
+    codes: Ints
+    reviewer: str | None = None
+
+
+def codes_in(ledger: Ledger, size: int) -> Ints:
+    """A `Code` for every row; duplicates count as unread."""
+    codes = np.full(size, Code.UNREAD, np.int8)
+    for row in ledger.rows():
+        codes[row] = _BY_PERSON[ledger.decision(row)]
+    for row in ledger.machine_rows():
+        relevant = ledger.machine_decision(row) is Decision.RELEVANT
+        codes[row] = Code.MACHINE_RELEVANT if relevant else Code.MACHINE_IRRELEVANT
+    return codes
+
+
+def coding_of(project: Project, topic: Topic, reviewer: str | None = None) -> Coding:
+    codes = codes_in(load_ledger(project, topic.id, reviewer), project.count())
+    heads = project.heads(len(codes))
+    codes[list(heads)] = codes[list(heads.values())]
+    return Coding(f"reviewer {reviewer}" if reviewer else f"topic {topic.name}", codes, reviewer)
+
+
+def _spelled(name: str, names: Iterable[str]) -> str | None:
+    return next((known for known in names if known.casefold() == one_line(name).casefold()), None)
+
+
+def codings_for(
+    project: Project,
+    topic: Topic,
+    of: str | None,
+    against: str | None,
+    reading: ReadOptions,
+    tell: Tell,
+) -> list[Coding]:
+    """The review under test, and any that it is compared with."""
+    reviewers = reviewer_names(project.database, topic.id)
+    listed = f"Its reviewers: {', '.join(reviewers) or 'none yet'}"
+    first = _spelled(of, reviewers) if of else None
+    if of and not first:
+        raise TartuiError(f"{project.path}: no reviewer '{of}' in topic {topic.name}. {listed}")
+    if not against:
+        return [coding_of(project, topic, first)]
+
+    path, topics = Path(against), topic_names(project.database)
+    if rival := _spelled(against, reviewers):
+        others = [name for name in reviewers if name != rival]
+        if first == rival or (not first and len(others) != 1):
+            raise TartuiError(f"name the reviewer to compare {rival} with: --of NAME. {listed}")
+        first, second = first or others[0], coding_of(project, topic, rival)
+    elif (name := _spelled(against.removeprefix("topic:"), topics)) and name != topic.name:
+        second = coding_of(project, load_topic(project.database, name))
+    elif is_project(path):
+        second = _from_project(project, topic, project_path(path), tell)
+    elif path.exists():
+        second = _from_table(project, path, reading, tell)
+    else:
+        raise TartuiError(
+            f"{project.path}: '{against}' is no reviewer, other topic or file. {listed}. "
+            f"Its topics: {', '.join(topics)}"
+        )
+    return [coding_of(project, topic, first), second]
+
+
+def read_labelled(path: Path, options: ReadOptions, tell: Tell) -> Reading:
+    """One file's records, of which some must have a label."""
+    if path.is_dir():
+        raise TartuiError(f"{path}: a folder, not a file of labels")
+    (file,) = find_files([path])
+    read_files([file], options)
+    if file.reading is None:
+        raise TartuiError(file.describe())
+    for note in file.reading.notes:
+        tell(f"{path}: {note}")
+    if not any(file.reading.labels):
+        raise TartuiError(f"{path}: no labels found. Name their column with --label-column")
+    return file.reading
+
+
+def _from_project(project: Project, topic: Topic, path: Path, tell: Tell) -> Coding:
+    with opened_copy(path, project.path) as other:
+        name = _spelled(topic.name, topic_names(other.database)) or DEFAULT
+        theirs = coding_of(other, load_topic(other.database, name)).codes
+        rows = match(fingerprints(other), fingerprints(project))
+    return _translated(project, path, theirs, rows, tell)
+
+
+def _from_table(project: Project, path: Path, options: ReadOptions, tell: Tell) -> Coding:
+    reading = read_labelled(path, options, tell)
+    prints = [fingerprint(document, "") for document in reading.documents]
+    rows = match(prints, fingerprints(project), [*SAME_CONTENT, *SAME_TITLE])
+    theirs = np.array([_BY_PERSON[label] for label in reading.labels])
+    return _translated(project, path, theirs, rows, tell)
+
+
+def _translated(
+    project: Project, path: Path, theirs: Ints, rows: dict[int, int], tell: Tell
+) -> Coding:
+    """Duplicates that the other review coded differently count as in conflict."""
+    size, coded = project.count(), np.flatnonzero(theirs != Code.UNREAD).tolist()
+    heads, codes = project.heads(size), np.full(size, Code.UNREAD, np.int8)
+    known = [position for position in coded if position in rows]
+    if not known:
+        raise TartuiError(f"{path}: has no label on any document of {project.path}")
+    if strangers := len(coded) - len(known):
+        tell(f"{path}: left out {counted(strangers, 'label')} on documents not in the project")
+    for position in known:
+        head = heads.get(rows[position], rows[position])
+        agrees = codes[head] in (Code.UNREAD, theirs[position])
+        codes[head] = theirs[position] if agrees else Code.UNSETTLED
+    codes[list(heads)] = codes[list(heads.values())]
+    return Coding(one_line(path.name), codes)

@@ -1,0 +1,155 @@
+"""A validation: one blind sample, and the answers to it."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import asdict
+
+import numpy as np
+
+from tartui.arrays import Ints
+from tartui.documents import Decision, Origin
+from tartui.errors import TartuiError
+from tartui.store.ledger import Entry, append_entries, read_entries, standing
+from tartui.store.project import Project
+from tartui.store.samples import Sample, load_samples, save_sample
+from tartui.store.topics import DEFAULT, Topic, load_topic
+from tartui.text import one_line
+from tartui.validate.codings import Tell, coding_of, codings_for
+from tartui.validate.design import VALIDATOR, Method, Request
+from tartui.validate.strata import Code, Stratum, draw
+
+
+class Validation:
+    """The answers go into the ledger, where no review sees them."""
+
+    heading = "Blind validation"
+
+    def __init__(
+        self, project: Project, topic: Topic, sample: Sample, validator: str = VALIDATOR
+    ) -> None:
+        self.project, self.topic, self.sample, self.validator = project, topic, sample, validator
+        self.method = Method(sample.design["test"])
+        self.rows = [row for row, _ in sample.members]
+        self.strata = [
+            Stratum(tuple(map(Code, stratum["codes"])), stratum["size"], stratum["sampled"])
+            for stratum in sample.design["strata"]
+        ]
+        self.answers: dict[int, Entry] = {}
+        self._entries: list[Entry] = []
+        self._revision = 0
+        self._sync()
+
+    def _sync(self) -> None:
+        database = self.project.database
+        if fresh := read_entries(database, self.topic.id, self._revision, Origin.VALIDATION):
+            self._revision = fresh[-1].id
+            self._entries += [entry for entry in fresh if entry.batch == self.sample.id]
+            # Of two answers, as from merged copies, the first stands: results may have been seen.
+            newest_first = sorted(standing(self._entries), key=lambda e: e.time, reverse=True)
+            self.answers = {entry.row: entry for entry in newest_first}
+
+    @property
+    def waiting(self) -> list[int]:
+        return [row for row in self.rows if row not in self.answers]
+
+    @property
+    def total(self) -> int:
+        return len(self.rows)
+
+    def answer(self, decisions: Mapping[int, Decision]) -> None:
+        entries = [self._entry(row, decision) for row, decision in decisions.items()]
+        append_entries(self.project.database, self.topic.id, entries)
+        self._sync()
+
+    def undo(self) -> int | None:
+        """Take back the validator's last answer, and return its row."""
+        name = self.validator.casefold()
+        own = [entry for entry in standing(self._entries) if entry.reviewer.casefold() == name]
+        if not own:
+            return None
+        undoing = self._entry(own[-1].row, None, own[-1].id)
+        append_entries(self.project.database, self.topic.id, [undoing])
+        self._sync()
+        return undoing.row
+
+    def closing_words(self) -> list[str]:
+        return [
+            "Press q to see the results. Your answers are final from then on.",
+            "Press u to change the last one.",
+        ]
+
+    def _entry(self, row: int, decision: Decision | None, undoes: int | None = None) -> Entry:
+        return Entry(
+            row, self.validator, decision, Origin.VALIDATION, batch=self.sample.id, undoes=undoes
+        )
+
+    def outdated(self) -> bool:
+        """Whether the review has moved on since the sample was drawn."""
+        coding = coding_of(self.project, self.topic, self.sample.design["of"])
+        then = np.zeros(len(Code), int)
+        for stratum in self.strata:
+            then[stratum.codes[0]] += stratum.size
+        present = np.bincount(coding.codes[_distinct(self.project)], minlength=len(Code))
+        return not np.array_equal(then, present)
+
+
+def _distinct(project: Project) -> Ints:
+    """A group of duplicates counts once."""
+    size = project.count()
+    is_head = np.ones(size, bool)
+    is_head[list(project.heads(size))] = False
+    return np.flatnonzero(is_head)
+
+
+def validations(project: Project, topic: Topic, validator: str = VALIDATOR) -> list[Validation]:
+    """All that were ever drawn, oldest first."""
+    samples = load_samples(project.database, topic.id)
+    return [Validation(project, topic, sample, validator) for sample in samples]
+
+
+def open_validation(
+    project: Project,
+    request: Request,
+    topic: str = DEFAULT,
+    validator: str = VALIDATOR,
+    tell: Tell = lambda message: None,
+) -> Validation:
+    """The newest sample that fits the request. One is drawn if there is none or `new` asks."""
+    question, validator = load_topic(project.database, topic), one_line(validator) or VALIDATOR
+    earlier, asked = validations(project, question, validator), request.options()
+    if earlier and not request.new:
+        for validation in reversed(earlier):
+            design = validation.sample.design
+            drawn_with = {**design["options"], "test": design["test"], "seed": str(design["seed"])}
+            if all(drawn_with.get(k, "").casefold() == v.casefold() for k, v in asked.items()):
+                return validation
+        if left := len(earlier[-1].waiting):
+            raise TartuiError(
+                f"{project.path}: a sample drawn with other options has {left:,} documents to go. "
+                "Leave the options out to resume it, or add --new to draw another"
+            )
+    return Validation(project, question, _draw_sample(project, question, request, tell), validator)
+
+
+def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -> Sample:
+    codings = codings_for(project, topic, request.of, request.against, request.reading, tell)
+    rows = _distinct(project)
+    for coding in codings:
+        if (coding.codes == Code.UNREAD).all():
+            raise TartuiError(
+                f"{project.path}: {coding.name} has no labels to validate. Use `tartui review`"
+            )
+    seed = secrets.randbelow(10**9) if request.seed is None else request.seed
+    strata, members = draw([coding.codes[rows] for coding in codings], *request.sizes(), seed)
+    if not members:
+        raise TartuiError(f"{project.path}: nothing is unread. Use the confusion test instead")
+    design = {
+        "test": request.test or Method.CONFUSION,
+        "seed": seed,
+        "options": request.options(),
+        "reviews": [coding.name for coding in codings],
+        "of": codings[0].reviewer,
+        "strata": [asdict(stratum) for stratum in strata],
+    }
+    placed = [(int(rows[position]), stratum) for position, stratum in members]
+    return save_sample(project.database, topic.id, design, placed)
