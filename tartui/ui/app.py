@@ -54,6 +54,7 @@ class TartuiApp(App[None]):
         self.project_name = one_line(review.project.path.name)
         self.trainer = Background(self, "Training")
         self.measurer = Background(self, "Measuring progress")
+        self.searcher = Background(self, "Searching")
         self.indexer = Background(self, "Clustering")
         self.errands = Background(self, "The task")  # one that the user waits for: an export
         self.progress = review.progress()
@@ -104,7 +105,14 @@ class TartuiApp(App[None]):
 
     @property
     def settled(self) -> bool:
-        workers = (self._keys, self.trainer, self.measurer, self.indexer, self.errands)
+        workers = (
+            self._keys,
+            self.trainer,
+            self.measurer,
+            self.indexer,
+            self.searcher,
+            self.errands,
+        )
         return not self._stale and not any(worker.busy for worker in workers)
 
     def _start_background_work(self) -> None:

@@ -3,7 +3,6 @@
 import argparse
 import csv
 import os
-import random
 import subprocess
 import sys
 import tempfile
@@ -18,11 +17,13 @@ _SCRATCH = tempfile.TemporaryDirectory()
 SCRATCH = Path(_SCRATCH.name)
 
 
-def arguments(description, asreview=False):
+def arguments(description, asreview=False, parts=()):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder of real data")
     if asreview:
         parser.add_argument("asreview", type=Path, help="a virtual environment with ASReview")
+    if parts:
+        parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parsed = parser.parse_args()
     if not (parsed.data / "screening").is_dir():
         print(f"Skipped: {parsed.data} has no screening folder.")
@@ -36,23 +37,20 @@ def read_rows(path):
 
 
 def collection(data, size):
-    """A synthetic collection: each abstract joins the halves of two real ones from one review."""
-    rng, path = random.Random(0), SCRATCH / f"synthetic-{size}.csv"
-    reviews = [read_rows(file) for file in sorted((data / "screening").glob("*.csv"))]
-    with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(["id", "title", "abstract", "source", "label"])
-        for number in range(size):
-            source = rng.randrange(len(reviews))
-            first, second = rng.sample(reviews[source], 2)
-            head, tail = first["abstract"].split(), second["abstract"].split()
-            text = " ".join(head[: len(head) // 2] + tail[len(tail) // 2 :])
-            label = int(source < 3 and first["label"] == "1")
-            writer.writerow([number + 1, first["title"], text, source, label])
+    """Written by another process, so that this one stays small: its children inherit its peak."""
+    path = SCRATCH / f"synthetic-{size}.csv"
+    if not path.exists():
+        measure(sys.executable, Path(__file__).with_name("synthetic.py"), data, size, path)
     return path
 
 
-def measure(*command):
+def read_for(order, relevant, percent):
+    """How many of the ids in `order` it takes to reach that recall. It scores both tools."""
+    places = [place for place, name in enumerate(order, 1) if name in relevant]
+    return places[-(-percent * len(relevant) // 100) - 1]
+
+
+def measure(*command, may_fail=False):
     """Seconds, peak memory in MB, and the output."""
     started = time.perf_counter()
     process = subprocess.Popen(
@@ -60,7 +58,7 @@ def measure(*command):
     )
     output = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if status and not may_fail:
         sys.exit(f"Failed: {command}")
     return time.perf_counter() - started, usage.ru_maxrss / 1024, output.decode()
 
@@ -70,3 +68,8 @@ def report(what, ours, peer, unit):
         f"{what:52} {ours:9.2f} {unit:3} peer {peer:9.2f} {unit:3} ratio {ours / peer:6.3f}",
         flush=True,
     )
+
+
+def relevant_ids(path):
+    with path.open(encoding="utf-8") as file:
+        return {row["id"] for row in csv.DictReader(file) if row["label"] == "1"}

@@ -1,30 +1,94 @@
-"""Reading needed by the default ranker, beside ASReview's recorded runs with the same priors."""
+"""Reading needed by a ranker, beside ASReview's default model from the same priors."""
+
+import csv
+import json
+import random
+from pathlib import Path
 
 import numpy as np
-from common import arguments, read_rows
+from common import SCRATCH, arguments, measure, read_for, read_rows, relevant_ids
 
 from tartui.api import simulate
 
-given = arguments(__doc__)
+PARTS = ["reviews", "news", "shortlist", "semantic"]
+TOPICS = ("coffee", "cocoa", "ship", "sugar", "gold", "gnp", "nat-gas", "veg-oil", "cpi", "jobs")
+given = arguments(__doc__, asreview=True, parts=PARTS)
 baseline = read_rows(given.data / "screening_baseline.csv")
 names = sorted({row["dataset"] for row in baseline})
-figures = {name: [] for name in names}
-for row in baseline:
-    source = given.data / "screening" / f"{row['dataset']}.csv"
-    (run,) = simulate(source, priors=[row["prior_relevant"], row["prior_irrelevant"]])
-    ours = [run["read_to_95"], run["stops"]["default"], run["stops"]["knee"]]
-    missed = [
-        100 * sum(hit <= stop for hit in run["found_at"]) < 95 * run["relevant"]
-        for stop in ours[1:]
-    ]
-    reads = [*ours, int(row["read_to_95"]), int(row["hypergeometric_stop"])]
-    figures[row["dataset"]].append([*np.divide(reads, run["documents"]), *missed])
 
-for title, chosen in (("tuned on", names[::2]), ("held out", names[1::2]), ("all", names)):
-    runs = np.concatenate([figures[name] for name in chosen])
-    to_95, stop, knee, peer_95, peer_stop = runs.mean(axis=0)[:5]
-    ratio = np.exp(np.log(runs[:, 0] / runs[:, 3]).mean())
-    print(f"{title}, {len(runs)} runs")
-    print(f"  to 95% recall {to_95:.1%}, peer {peer_95:.1%}, geometric mean ratio {ratio:.3f}")
-    print(f"  recall test {stop:.1%}, peer {peer_stop:.1%}, missed {runs[:, 5].sum():.0f}")
-    print(f"  knee {knee:.1%}, missed {runs[:, 6].sum():.0f}")
+
+def needed(order, relevant):
+    return [read_for(order, relevant, percent) for percent in (80, 95)]
+
+
+def ours(source, priors, ranker="default"):
+    (run,) = simulate(source, rankers=[ranker], priors=priors, batch=1)
+    return needed(run["order"], relevant_ids(source))
+
+
+def show(title, pairs):
+    ratios = np.array([np.divide(*pair) for pair in pairs])
+    at_80, at_95 = np.exp(np.log(ratios).mean(axis=0))
+    print(f"{title}, {len(ratios)} runs: ratio {at_80:.3f} at 80% recall, {at_95:.3f} at 95%")
+
+
+def reviews(ranker):
+    runs, shares = {name: [] for name in names}, []
+    for row in baseline:
+        source = given.data / "screening" / f"{row['dataset']}.csv"
+        own = ours(source, [row["prior_relevant"], row["prior_irrelevant"]], ranker)
+        peer = [int(row["read_to_80"]), int(row["read_to_95"])]
+        runs[row["dataset"]].append((own, peer))
+        shares.append(np.divide([own[1], peer[1]], int(row["documents"])))
+    for name in names:
+        show(f"  {name}", runs[name])
+    for title, chosen in (("odd", names[::2]), ("even", names[1::2]), ("all", names)):
+        show(f"{ranker}, {title} reviews", [pair for name in chosen for pair in runs[name]])
+    print("mean share read for 95% recall {:.1%}, peer {:.1%}".format(*np.mean(shares, axis=0)))
+
+
+def written(records, relevant):
+    with (path := SCRATCH / "task.csv").open("w", newline="", encoding="utf-8") as file:
+        rows = ((*record, int(record[0] in relevant)) for record in records)
+        csv.writer(file).writerows([("id", "title", "abstract", "label"), *rows])
+    return path
+
+
+def news():
+    rows, rng, tasks = read_rows(given.data / "news" / "reuters.csv"), random.Random(0), []
+    records = [(row["id"], row["title"], row["text"]) for row in rows]
+    for topic in TOPICS:
+        relevant = [row["id"] for row in rows if topic in row["topics"].split()]
+        others = sorted({row["id"] for row in rows} - set(relevant))
+        tasks += [([rng.choice(relevant), rng.choice(others)], relevant) for _ in range(2)]
+    command = [given.asreview / "bin" / "python", Path(__file__).with_name("asreview_side.py")]
+    output = measure(*command, "orders", written(records, ()), json.dumps(tasks))[2]
+    pairs = [
+        (ours(written(records, set(relevant)), priors), needed(order, set(relevant)))
+        for (priors, relevant), order in zip(tasks, json.loads(output)["orders"], strict=True)
+    ]
+    show("Reuters topics", pairs)
+
+
+def shortlist():
+    """All reviews in one collection, so that the shortlist is a small part of it."""
+    records = [
+        (f"{name} {row['id']}", row["title"], row["abstract"])
+        for name in names
+        for row in read_rows(given.data / "screening" / f"{name}.csv")
+    ]
+    pairs = []
+    for row in (row for row in baseline if row["seed"] == "0" and row["dataset"] in names[1::2]):
+        name = row["dataset"]
+        relevant = {f"{name} {n}" for n in relevant_ids(given.data / "screening" / f"{name}.csv")}
+        priors = [f"{name} {row['prior_relevant']}", f"{name} {row['prior_irrelevant']}"]
+        source = written(records, relevant)
+        pairs.append([ours(source, priors, f"default:shortlist={x}") for x in (True, False)])
+    show(f"shortlist against full fits, {len(records):,} documents", pairs)
+
+
+for part in given.only:
+    if part in ("reviews", "semantic"):
+        reviews("default" if part == "reviews" else part)
+    else:
+        {"news": news, "shortlist": shortlist}[part]()

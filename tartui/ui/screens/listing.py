@@ -104,13 +104,21 @@ class FilteredListScreen(ListScreen):
 
     def on_input_changed(self) -> None:
         self._cancel_pause()
-        self._pause = self.set_timer(_TYPING_PAUSE, self.refill)
+        self._pause = self.set_timer(_TYPING_PAUSE, self.typing_paused)
+
+    @property
+    def outdated(self) -> bool:
+        """Whether something was typed since the list was filled."""
+        return self._pause is not None
+
+    def typing_paused(self) -> None:
+        self.refill()
 
     def on_input_submitted(self) -> None:
         self.action_focus_list()
 
     def action_focus_list(self) -> None:
-        if self._pause:
+        if self.outdated:
             self.refill()
         if self.rows:
             self.set_focus(self.list)

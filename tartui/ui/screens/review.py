@@ -1,11 +1,13 @@
 """The review screen: one batch, one document, and how far there is to go."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
 from textual.widgets import Footer
 
 from tartui.output.progress_text import gauge_text, verdict_text
@@ -30,24 +32,33 @@ from tartui.ui.widgets.progress import progress_panels
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 
+_SCREENS: dict[str, Callable[[], Screen[Any]]] = {
+    "search": SearchScreen,
+    "history": HistoryScreen,
+    "progress": ProgressScreen,
+    "inbox": InboxScreen,
+    "files": FilesScreen,
+    "phrases": PhrasesScreen,
+    "classify": ClassifyScreen,
+}
 _KEYS = [
     *DOCUMENT_KEYS,
     key("down,j", "scroll(1)", "down", "Scroll the text a line down"),
     key("up,k", "scroll(-1)", "up", "Scroll the text a line up"),
     key("right", "step(1)", "next", "Next document of the batch"),
     key("left", "step(-1)", "previous", "Previous document of the batch"),
-    key("slash", "search", "search", "Search all documents", True),
-    key("h", "history", "history", "Check and change earlier labels", True),
-    key("g", "progress", "gain", "Gain curve and stopping indicators"),
+    key("slash", "open('search')", "search", "Search all documents", True),
+    key("h", "open('history')", "history", "Check and change earlier labels", True),
+    key("g", "open('progress')", "gain", "Gain curve and stopping indicators"),
     key("e", "criteria", "criteria", "Edit the criteria and keywords"),
     key("w", "lift_limit", "whole", "Lift a limit to clusters: review the whole collection"),
     key("r", "ranker", "ranker", "Switch the ranker"),
     key("d", "duplicates", "duplicates", "Check duplicates and settle doubtful pairs"),
-    key("i", "inbox", "inbox", "The inbox: new articles, ten to a page"),
+    key("i", "open('inbox')", "inbox", "The inbox: new articles, ten to a page"),
     key("x", "export", "export", "Export the labels"),
-    key("f", "files", "files", "By file: where nothing has been found yet"),
-    key("s", "phrases", "phrases", "Suggest search phrases"),
-    key("a", "classify", "classify", "Let the model classify the rest"),
+    key("f", "open('files')", "files", "By file: where nothing has been found yet"),
+    key("s", "open('phrases')", "phrases", "Suggest search phrases"),
+    key("a", "open('classify')", "classify", "Let the model classify the rest"),
     HELP_KEY,
     key("q", "app.quit", "quit", "Quit; every label is already saved", True),
     key("pagedown", "page(1)", "", ""),
@@ -194,26 +205,8 @@ class ReviewScreen(DocumentScreen):
     def action_scroll(self, step: int) -> None:
         self._reader.scroll_lines(step)
 
-    async def action_search(self) -> None:
-        await self.app.push_screen(SearchScreen())
-
-    async def action_inbox(self) -> None:
-        await self.app.push_screen(InboxScreen())
-
-    async def action_history(self) -> None:
-        await self.app.push_screen(HistoryScreen())
-
-    async def action_files(self) -> None:
-        await self.app.push_screen(FilesScreen())
-
-    async def action_phrases(self) -> None:
-        await self.app.push_screen(PhrasesScreen())
-
-    async def action_classify(self) -> None:
-        await self.app.push_screen(ClassifyScreen())
-
-    async def action_progress(self) -> None:
-        await self.app.push_screen(ProgressScreen())
+    async def action_open(self, name: str) -> None:
+        await self.app.push_screen(_SCREENS[name]())
 
     async def action_criteria(self) -> None:
         await self.app.push_screen(CriteriaDialog(self.review), self.shell.review_changed)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
+from tartui.store.project import Project
 from tartui.text import counted
 from tartui.ui.look import keyword_styles
 from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
@@ -21,9 +22,28 @@ class SearchScreen(FilteredListScreen):
         BACK_KEY,
     ]
     placeholder = f"Search: {SYNTAX}"
+    _ahead: tuple[str, list[int]] = ("", [])
+
+    def typing_paused(self) -> None:
+        """A common word takes a second among a million documents, so typing does not wait."""
+        typed, path, size = self.typed, self.review.project.path, self.review.size
+
+        def search() -> list[int]:
+            with Project(path) as project:
+                return project.search(typed, size)
+
+        def show(rows: list[int]) -> None:
+            if self.is_attached and self.outdated and typed == self.typed:
+                self._ahead = typed, rows
+                self.refill()
+
+        self.list.caption("Searching…")
+        self.shell.searcher.submit(search, show)
 
     def find(self, typed: str) -> tuple[list[int], str]:
-        rows = self.review.project.search(typed, self.review.size)
+        searched, rows = self._ahead
+        if typed != searched:
+            rows = self.review.project.search(typed, self.review.size)
         return rows, counted(len(rows), "result") if typed.strip() else "Results"
 
     def styles_for(self, row: int) -> Mapping[str, str]:

@@ -1,0 +1,66 @@
+"""Driving the review screen in a pseudo-terminal."""
+
+import fcntl
+import os
+import pty
+import re
+import select
+import struct
+import subprocess
+import termios
+import time
+
+import numpy as np
+
+
+class Terminal:
+    def __init__(self, *command):
+        self.end, other = pty.openpty()
+        fcntl.ioctl(other, termios.TIOCSWINSZ, struct.pack("HHHH", 48, 160, 0, 0))
+        environment = {**os.environ, "TERM": "xterm-256color", "COLUMNS": "160", "LINES": "48"}
+        self.process = subprocess.Popen(
+            list(map(str, command)), stdin=other, stdout=other, stderr=other, env=environment
+        )
+        self.shown = None
+
+    def wait_for_next_document(self):
+        started, output = time.perf_counter(), b""
+        while select.select([self.end], [], [], 900)[0]:
+            output += os.read(self.end, 1 << 20)
+            if ids := [
+                i for i in re.findall(rb"csv \xc2\xb7 id (\d+)\D", output) if i != self.shown
+            ]:
+                self.shown = ids[-1]
+                return time.perf_counter() - started
+        raise TimeoutError(output[-500:])
+
+    def wait_for(self, keys, pattern):
+        """Seconds from typing the keys until the pattern is drawn."""
+        started, output = time.perf_counter(), b""
+        os.write(self.end, keys.encode())
+        while not re.search(pattern.encode(), output):
+            if not select.select([self.end], [], [], 300)[0]:
+                raise TimeoutError(output[-500:])
+            output += os.read(self.end, 1 << 20)
+        return time.perf_counter() - started
+
+    def idle(self, seconds):
+        until = time.perf_counter() + seconds
+        while select.select([self.end], [], [], max(0, until - time.perf_counter()))[0]:
+            os.read(self.end, 1 << 20)
+
+    def quit(self):
+        """Returns its peak memory in MB."""
+        os.write(self.end, b"q")
+        while not (ended := os.wait4(self.process.pid, os.WNOHANG))[0]:
+            self.idle(0.05)
+        return ended[2].ru_maxrss / 1024
+
+
+def key_times(terminal, relevant, count, pause):
+    times = []
+    for _ in range(count):
+        terminal.idle(pause)
+        os.write(terminal.end, b"y" if terminal.shown.decode() in relevant else b"n")
+        times.append(1000 * terminal.wait_for_next_document())
+    return np.percentile(times, 95)
