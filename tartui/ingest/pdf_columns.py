@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _FEWEST_LINES = 3  # of a column
@@ -28,7 +28,11 @@ def is_prose(line: Line) -> bool:
 
 def in_reading_order(lines: list[Line]) -> list[Line]:
     """Each column in turn, between lines that span them. Otherwise as they were drawn."""
-    gutter = _gutter(lines)
+    steps_back = any(
+        following.right <= line.left and (is_prose(line) or is_prose(following))
+        for line, following in pairwise(lines)
+    )
+    gutter = _gutter(lines) if steps_back else None
     if gutter is None:
         return lines
     ordered: list[Line] = []

@@ -1,9 +1,12 @@
 """A PDF page's lines with their places and type sizes, as PDFium reports them."""
 
 import re
-from collections.abc import Iterator
-from ctypes import byref, create_string_buffer
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from ctypes import byref, c_ulong, c_ushort, c_void_p, cast, create_string_buffer, string_at
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -11,12 +14,26 @@ from pypdfium2 import raw
 from tartui.ingest.pdf_columns import Line, in_reading_order, is_prose
 
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at a line's end, which it joins to the next line
-_LINE = re.compile(f"[^\\s{HYPHEN}](?:[^\r\n{HYPHEN}]*(?:{HYPHEN}|[^\\s{HYPHEN}]))?")
+_LINE = re.compile(f"[^\\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
+_INNER_SPACE = re.compile(r"\s++(?=\S)")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|bx\d|-medi\b")
 LONGEST_HEADING = 90
-_SAMPLED_LINES = 4
+_SAMPLED_LINES = 3
+_FONT_NAME = 128  # bytes
 _FEW_CHARACTERS = 200  # a scan may carry a stamp or a page number as text
 _SCAN_SHARE = 0.5  # of the page, covered by one image
+
+
+def _unchecked(function: Any) -> Any:
+    """Without ctypes' conversion of arguments, a call takes a third of the time."""
+    quick = type(function)(cast(function, c_void_p).value)
+    quick.restype, quick.argtypes = function.restype, None
+    return quick
+
+
+_char_box = _unchecked(raw.FPDFText_GetLooseCharBox)
+_font_name = _unchecked(raw.FPDFText_GetFontInfo)
+_FONT_NAME_SIZE = c_ulong(_FONT_NAME)
 
 
 @dataclass(slots=True)
@@ -32,107 +49,114 @@ class Page:
 
 
 def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
-    try:
-        page = pdf[index]
-        text = _Text(page.get_textpage())
-        left, bottom, right, top = page.get_bbox()
-        lines = text.lines()
-        pictured = False
-        if len(text.characters) < _FEW_CHARACTERS:
-            pictured = _is_pictured(page, (right - left) * (top - bottom) if lines else 0)
-        page.close()
-    except pdfium.PdfiumError:
+    page = raw.FPDF_LoadPage(pdf, index)
+    if not page:
         return Page(damaged=True)
+    handle, box = raw.FPDFText_LoadPage(page), raw.FS_RECTF()
+    try:
+        text = _Text(handle)
+        lines = text.lines()
+        raw.FPDF_GetPageBoundingBox(page, box)
+    finally:
+        raw.FPDFText_ClosePage(handle)
+        raw.FPDF_ClosePage(page)
+    area = (box.right - box.left) * (box.top - box.bottom) if lines else 0
+    pictured = len(text.characters) < _FEW_CHARACTERS and _is_pictured(pdf, index, area)
     try:
         label = pdf.get_page_label(index)
     except UnicodeDecodeError:
         label = ""
-    return Page(lines, bottom, top, label, pictured)
+    return Page(lines, box.bottom, box.top, label, pictured)
 
 
-def _is_pictured(page: pdfium.PdfPage, area: float) -> bool:
+def _is_pictured(pdf: pdfium.PdfDocument, index: int, area: float) -> bool:
     drawn = 0
-    for part in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]):
-        if part.type == raw.FPDF_PAGEOBJ_IMAGE:
-            left, bottom, right, top = part.get_bounds()
-            # Inside a form, bounds are in the form's units and say nothing about the page.
-            if part.level or (right - left) * (top - bottom) >= _SCAN_SHARE * area:
-                return True
-        drawn += 1
+    with suppress(pdfium.PdfiumError), closing(pdf[index]) as page:
+        for part in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]):
+            if part.type == raw.FPDF_PAGEOBJ_IMAGE:
+                left, bottom, right, top = part.get_bounds()
+                # Inside a form, bounds are in the form's units and say nothing about the page.
+                if part.level or (right - left) * (top - bottom) >= _SCAN_SHARE * area:
+                    return True
+            drawn += 1
     return drawn > 50  # letters turned into outlines, or a scan in strips
 
 
 class _Text:
     """Asks PDFium about two characters a line: asking about each would triple the time."""
 
-    def __init__(self, page: pdfium.PdfTextPage) -> None:
-        self._page, self._handle = page, page.raw
-        self._box, self._font = raw.FS_RECTF(), create_string_buffer(128)
-        self._box_pointer = byref(self._box)
-        self.characters: str = page.get_text_range()
-        if len(self.characters) != (count := page.count_chars()):  # positions would be off
-            codes = (raw.FPDFText_GetUnicode(self._handle, at) for at in range(count))
-            self.characters = "".join(chr(c) if 0 < c < 0x110000 else " " for c in codes)
-        self.characters = self.characters.replace("\x02", HYPHEN)
+    def __init__(self, handle: Any) -> None:
+        self._handle = handle
+        count = max(raw.FPDFText_CountChars(handle), 0)
+        units = (c_ushort * (2 * count + 1))()
+        written = raw.FPDFText_GetText(handle, 0, count, units)
+        text = string_at(units, 2 * max(written - 1, 0)).decode("utf-16-le", "replace")
+        if len(text) != count:  # positions would be off
+            codes = (raw.FPDFText_GetUnicode(handle, at) for at in range(count))
+            text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
+        self.characters = text.replace("\x02", HYPHEN)
 
     def lines(self) -> list[Line]:
         spans = [match.span() for match in _LINE.finditer(self.characters)]
-        lines = [self._line(*span) for span in spans]
+        lines = self._measured(spans)
         if self._runs_across_columns(spans, lines):
-            parts = [
-                [self._line(*part) for part in self._cut_at_gaps(*span, line.size)]
-                for span, line in zip(spans, lines, strict=True)
-            ]
-            if 2 * sum(len(row) > 1 and all(map(is_prose, row)) for row in parts) > sum(
-                len(row) > 1 for row in parts
-            ):
-                lines = [line for row in parts for line in row]
+            rows = [self._cut_at_gaps(span, line) for span, line in zip(spans, lines, strict=True)]
+            if 2 * sum(map(_is_columns, rows)) > sum(len(row) > 1 for row in rows):
+                lines = [line for row in rows for line in row]
         return in_reading_order(lines)
 
-    def _line(self, start: int, end: int) -> Line:
-        box, text = self._box, self.characters[start:end]
-        raw.FPDFText_GetLooseCharBox(self._handle, start, self._box_pointer)
-        left, first_size = box.left, box.top - box.bottom
-        raw.FPDFText_GetLooseCharBox(self._handle, end - 1, self._box_pointer)
-        bottom = box.bottom
-        size = min(first_size, box.top - bottom)  # a bullet or an initial may be larger
-        bold = (
-            end - start <= LONGEST_HEADING
-            and not text[0].islower()
-            and self._is_bold(start)
-            and self._is_bold(end - 1)
-        )
-        return Line(text, left, box.right, bottom, size, bold)
-
-    def _is_bold(self, at: int) -> bool:
-        size = raw.FPDFText_GetFontInfo(self._handle, at, self._font, len(self._font), None)
-        return 0 < size <= len(self._font) and _BOLD.search(self._font.value) is not None
+    def _measured(self, spans: Iterable[tuple[int, int]]) -> list[Line]:
+        handle, characters, lines = self._handle, self.characters, []
+        box, font = raw.FS_RECTF(), create_string_buffer(_FONT_NAME)
+        into_box = byref(box)
+        for start, end in spans:
+            text = characters[start:end].rstrip()
+            last = start + len(text) - 1
+            _char_box(handle, start, into_box)
+            left, first_size = box.left, box.top - box.bottom
+            _char_box(handle, last, into_box)
+            size = box.top - box.bottom
+            if first_size < size:  # a bullet or an initial may be larger
+                size = first_size
+            bold = False
+            if last - start < LONGEST_HEADING and not text[0].islower():
+                for at in (start, last):
+                    length = _font_name(handle, at, font, _FONT_NAME_SIZE, None)
+                    if not (bold := 0 < length <= _FONT_NAME and _is_bold(font.value)):
+                        break
+            lines.append(Line(text, left, box.right, box.bottom, size, bold))
+        return lines
 
     def _runs_across_columns(self, spans: list[tuple[int, int]], lines: list[Line]) -> bool:
         """Columns that were drawn row by row come out of PDFium as one line a row."""
-        widest = max((line.right - line.left for line in lines), default=0)
-        wide = [at for at, line in enumerate(lines) if line.right - line.left > 0.7 * widest]
-        if len(wide) < 3:
+        widths = [line.right - line.left for line in lines]
+        least = 0.7 * max(widths, default=0)
+        wide = [at for at, width in enumerate(widths) if width > least]
+        if len(wide) < _SAMPLED_LINES:
             return False
-        sample = wide[len(wide) // (2 * _SAMPLED_LINES) :: max(len(wide) // _SAMPLED_LINES, 1)]
-        cut = 0
-        for at in sample:
-            parts = list(self._cut_at_gaps(*spans[at], lines[at].size))
-            cut += len(parts) > 1 and all(is_prose(self._line(*part)) for part in parts)
-        return cut >= 2
+        sample = wide[len(wide) // (2 * _SAMPLED_LINES) :: len(wide) // _SAMPLED_LINES]
+        return sum(_is_columns(self._cut_at_gaps(spans[at], lines[at])) for at in sample) >= 2
 
-    def _cut_at_gaps(self, start: int, end: int, size: float) -> Iterator[tuple[int, int]]:
+    def _cut_at_gaps(self, span: tuple[int, int], line: Line) -> list[Line]:
         """The stretches of a line between gaps wider than its type is high."""
-        runs = self._page.count_rects(start, end - start)
-        if runs > 1:
-            box, previous = self._box, start
-            for word in re.finditer(r"\s+", self.characters[start:end]):
-                before, after = start + word.start(), start + word.end()
-                raw.FPDFText_GetLooseCharBox(self._handle, before - 1, self._box_pointer)
-                right = box.right
-                raw.FPDFText_GetLooseCharBox(self._handle, after, self._box_pointer)
-                if box.left - right > size and before - previous > 4:  # not after a list's mark
-                    yield previous, before
-                    previous = after
-            start = previous
-        yield start, end
+        (start, end), handle, spans = span, self._handle, []
+        box = raw.FS_RECTF()
+        into_box = byref(box)
+        for space in _INNER_SPACE.finditer(self.characters, start, end):
+            before, after = space.span()
+            _char_box(handle, before - 1, into_box)
+            right = box.right
+            _char_box(handle, after, into_box)
+            if box.left - right > line.size and before - start > 4:  # not after a list's mark
+                spans.append((start, before))
+                start = after
+        return self._measured([*spans, (start, end)]) if spans else [line]
+
+
+def _is_columns(row: list[Line]) -> bool:
+    return len(row) > 1 and all(map(is_prose, row))
+
+
+@lru_cache(maxsize=1024)
+def _is_bold(font: bytes) -> bool:
+    return _BOLD.search(font) is not None

@@ -19,6 +19,10 @@ _PLAIN |= {"\xa0": " ", "\t": " ", _SOFT_HYPHEN: "", HYPHEN: "-", "\uf0b7": "•
 _ODD = re.compile(f"[{''.join(_PLAIN)}]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"\w+(?:-\w+)*")
+# Cutting at ASCII punctuation first leaves the regular expression the distinct words only.
+_ASCII_FOLD = bytes(
+    b if b > 127 or chr(b).isalnum() or b in b"-_" else 32 for b in range(256)
+).lower()
 _LETTERS = re.compile(r"[^\W\d]*")
 
 
@@ -39,10 +43,11 @@ class Reflow:
     @cached_property
     def _vocabulary(self) -> set[str]:
         """The words that are printed whole somewhere."""
-        chunks: set[str] = set()
+        chunks: set[bytes] = set()
         for lines in self._pages:
-            chunks.update("\n".join([line.text for line in lines]).replace(_BROKEN, "_").split())
-        return set(_WORD.findall(plain(" ".join(chunks)).lower()))
+            text = "\n".join([line.text for line in lines]).replace(_BROKEN, "_")
+            chunks.update(text.encode(errors="replace").translate(_ASCII_FOLD).split())
+        return set(_WORD.findall(plain(b" ".join(chunks).decode()).lower()))
 
     def text(self, lines: Sequence[Line], headings: set[int]) -> str:
         """Paragraphs on one line each, as printed lines would wrap raggedly at another width."""
