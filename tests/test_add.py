@@ -1,9 +1,14 @@
+import csv
 import shutil
 from pathlib import Path
 
 import pytest
 from conftest import SAMPLES, SCREENING, read_jsonl, write_csv
 from fpdf import FPDF
+
+from tartui.ingest.importer import import_files
+from tartui.ingest.reading import ReadOptions
+from tartui.store.project import Project
 
 CATALOG = SAMPLES / "catalogs" / "sample_valley_college.pdf"
 
@@ -135,3 +140,73 @@ def test_withheld_labels_stay_withheld_when_the_file_grows(tartui):
     tartui("review", write_csv("a.csv", rows))
     tartui("review", write_csv("a.csv", [*rows, ("C", "")]))
     assert [r["label"] for r in exported(tartui, "a")] == [None] * 3
+
+
+def test_the_account_says_what_became_of_each_record(tartui):
+    rows = [("title", "abstract", "doi"), ("A paper", "a", "10.1/a"), ("A paper", "", "10.1/a")]
+    write_csv("a.csv", [("My search",), *rows])
+    outcome = tartui("add", "p", "a.csv", "--json")
+    (file,) = outcome.json["files"]
+    assert [file[name] for name in ("read", "without_text", "added", "merged")] == [2, 1, 2, 1]
+    assert file["skipped_lines"] == [{"line": 1, "reason": "above the header"}]
+    assert "2 records, 1 without text, 1 merged with a duplicate" in outcome.err
+
+
+@pytest.fixture
+def small_batches(monkeypatch):
+    for module in ("spool", "storing", "importer"):
+        monkeypatch.setattr(f"tartui.ingest.{module}.BATCH_WEIGHT", 3000)
+    rows = [("" if n < 20 else 40 - n, f"Title {n}", n % 2) for n in range(40)]
+    write_csv("a.csv", [("id", "title", "label"), *rows])
+
+
+def states(tartui, project):
+    return [(r["id"], r["title"], r["label"]) for r in exported(tartui, project)]
+
+
+def test_an_interrupted_import_resumes_and_lets_others_write_meanwhile(tartui, small_batches):
+    def interrupt(stage, done, total):
+        if stage.startswith("Storing") and done > 10:
+            with Project(Path("p.tartui")) as other, other.database.writing():
+                assert 10 < other.count() < 40
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        import_files(Path("p.tartui"), [Path("a.csv")], ReadOptions(), on_stage=interrupt)
+    assert "already in the project" in tartui("add", "p", "a.csv").err
+    assert "already added" in tartui("add", "p", "a.csv").err
+    tartui("add", "whole", "a.csv")
+    assert states(tartui, "p") == states(tartui, "whole")
+    assert states(tartui, "p")[-1] == ("1", "Title 39", 1)
+
+
+def test_a_file_that_turns_out_broken_adds_nothing(tartui, small_batches):
+    Path("a.csv").write_bytes(Path("a.csv").read_bytes() + b'9,"cut')
+    outcome = tartui("add", "p", "a.csv", write_csv("b.csv", [("title",), ("B",)]))
+    assert outcome.code == 1
+    assert len(exported(tartui)) == 1
+
+
+def test_review_adds_nothing_if_a_later_file_is_bad(tartui, small_batches):
+    write_csv("b.csv", [("title",), *[(f"T{n}",) for n in range(40)]])
+    assert tartui("review", "b.csv", write_csv("c.csv", [("x", "y"), (1, 2)])).code == 1
+    assert not Path("b.tartui").exists()
+
+
+def test_imported_labels_keep_their_reading_order_and_notes(tartui):
+    header = ("title", "asreview_label", "asreview_time", "asreview_note")
+    write_csv("a.csv", [header, ("A", 1, 30, ""), ("B", 0, 10, "why"), ("C", 1, 20, "")])
+    tartui("add", "p", "a.csv")
+    assert [(r["rank"], r["note"]) for r in exported(tartui)] == [(3, ""), (1, "why"), (2, "")]
+
+
+def test_an_export_labelled_in_a_spreadsheet_labels_the_same_documents(tartui):
+    tartui("add", "p", write_csv("a.csv", [("title",), ("A",), ("B",)]))
+    tartui("export", "p", "-o", "out.csv")
+    with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, first, second = csv.reader(file)
+    second[header.index("label")] = "1"
+    assert (
+        tartui("add", "p", write_csv("b.csv", [header, first, second]), "--json").json["added"] == 0
+    )
+    assert [r["label"] for r in exported(tartui)] == [None, 1]

@@ -42,11 +42,64 @@ def test_files_as_people_save_them_read_alike(content, encoding):
     assert pairs(read(content, encoding)) == [("Café’s", "a, b"), ("Beta", "c")]
 
 
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [
+        ("cp1251", "Лечение диабета у пожилых пациентов"),
+        ("gb18030", "肺癌的早期筛查与随机对照试验"),
+        ("cp932", "肺がんの早期発見について"),
+        ("cp1253", "Θεραπεία του διαβήτη σε ασθενείς"),
+        ("cp1252", "Müller"),
+        ("utf-8", "€3"),
+        ("utf-16-le", "Sleep and diet"),
+    ],
+)
+def test_the_encoding_is_recognised(encoding, title):
+    assert pairs(read(f"title\n{title}\n", encoding)) == [(title, "")]
+
+
 def test_another_encoding_can_be_named():
-    with pytest.raises(TartuiError, match="--encoding"):
-        read("title\nЛечение диабета\n", "cp1251")
-    reading = read_table(Path("t.csv"), ReadOptions(encoding="windows-1251"))
-    assert pairs(reading) == [("Лечение диабета", "")]
+    Path("t.csv").write_bytes("title\nCafé\n".encode("mac_roman"))
+    assert pairs(read_table(Path("t.csv"), ReadOptions(encoding="mac_roman"))) == [("Café", "")]
+    for name, cause in [("klingon", "no encoding is called"), ("utf-8", "not all of it is utf-8")]:
+        with pytest.raises(TartuiError, match=cause):
+            read_table(Path("t.csv"), ReadOptions(encoding=name))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(encoding, monkeypatch):
+    monkeypatch.setattr("tartui.ingest.plain._SAMPLE_BYTES", 1000)
+    assert pairs(read("title\n" + "Sleep\n" * 1000 + "Café\n", encoding))[-1] == ("Café", "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gb18030"])
+@pytest.mark.parametrize("size", [1000, 1001, 1002])
+def test_the_sample_may_end_inside_a_character(encoding, size, monkeypatch):
+    monkeypatch.setattr("tartui.ingest.plain._SAMPLE_BYTES", size)
+    title = "肺癌的早期筛查" * 300
+    assert pairs(read(f"title\n{title}\n", encoding)) == [(title, "")]
+
+
+def test_a_row_with_too_many_cells_loses_no_text_and_gets_no_label():
+    reading = read("title,abstract,label\nA,a,1\nB,one, two,0\nC\nD,d,0\n")
+    assert pairs(reading) == [("A", "a"), ("B", "one, two"), ("C", ""), ("D", "d")]
+    assert reading.labels == [YES, None, None, NO]
+    assert "more cells than the header, joined to the text and unlabelled: line 3" in reading.notes
+
+
+def test_placeholders_are_no_abstracts_and_html_becomes_text():
+    rows = ["NA", "[No abstract available]", "<p>H<sub>2</sub>O &amp; p<0.05</p>", "a<b and c>d"]
+    reading = read("title,abstract\n" + "".join(f"<i>T</i>,{row}\n" for row in rows))
+    assert pairs(reading) == [("T", ""), ("T", ""), ("T", "H2O & p<0.05"), ("T", "a<b and c>d")]
+
+
+def test_details_have_standard_names_and_spellings():
+    header = "Title,DOI,Publication Date,Volume,Page start,Page end,PubMed ID,ISSN"
+    row = 'T,https://doi.org/10.1000/AB%3C1,4/3/2024,7,12,19,0,="0123"'
+    assert read(f"{header}\n{row}\n").documents[0].details == {
+        "format": "csv", "doi": "10.1000/ab<1", "year": "2024", "volume": "7", "pages": "12-19",
+        "issn": "0123",
+    }  # fmt: skip
 
 
 def test_stray_quotes_stay_text_and_swallow_no_row():

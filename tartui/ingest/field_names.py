@@ -126,7 +126,7 @@ _NAMES = {
         "bibtex": "number issue",
     },
     "pages": {
-        "columns": "pages pagination pagerange startpage pagestart firstpage bibliofirstpage",
+        "columns": "pages page pagination pagerange startpage pagestart firstpage bibliofirstpage",
         "ris": "SP",
         "medline": "PG",
         "wos": "BP",

@@ -1,5 +1,6 @@
 """Mailboxes in the mbox format. The standard library's reader would cut a mail at "From here"."""
 
+import io
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,14 +11,16 @@ from tartui.ingest.plain import open_bytes
 from tartui.ingest.reading import Reading, ReadOptions, Skip
 from tartui.text import one_line
 
-_SEPARATOR = re.compile(rb"(\xef\xbb\xbf)?From (.{0,300}\d\d:\d\d.*\d{4}.*|- *|)\r?\n")
-_QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_SEPARATOR = re.compile(rb"(\xef\xbb\xbf)?From (.{0,300}\d\d:\d\d.*\d{4}.*|- *|)[\r\n]")
+_QUOTED_FROM = re.compile(rb"(?<=[\r\n])>(>*From )")
 
 
 def read_mbox(path: Path, options: ReadOptions) -> Reading:
     mails, skips = Mails(path, options), []
-    with open_bytes(path, options) as file:
-        for number, (line, content) in enumerate(_messages(file), 1):
+    # Latin-1 keeps every byte as it is, and the wrapper knows all three kinds of line end.
+    with io.TextIOWrapper(open_bytes(path, options), "latin-1", newline="") as file:
+        lines = (line.encode("latin-1") for line in file)
+        for number, (line, content) in enumerate(_messages(lines), 1):
             try:
                 mails.add(_QUOTED_FROM.sub(rb"\1", content), f"{one_line(path.name)}#{number}")
             except TartuiError as error:

@@ -8,7 +8,7 @@ from tartui.ingest.tagged import Dialect, read_tagged
 
 _MEDLINE = Dialect(
     "medline",
-    re.compile(r"(<(?=\d+>\s*$)|[A-Z][A-Z0-9]{1,3}(?= {0,2}-(?:\s|$)))(?:\d+>| *-(.*))"),
+    re.compile(r"(<(?=\d+>\s*$)|[A-Z][A-Z0-9]{1,3}(?=\s{0,2}[-–](?:\s|$)))(?:\d+>|\s*[-–](.*))"),
     openers=("PMID", "<"),
 )
 

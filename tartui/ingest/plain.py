@@ -13,27 +13,32 @@ from tartui.ingest.reading import ReadOptions
 
 _DECLARES_ENCODING = re.compile(rb"\s*<.{0,2000}?(?:charset|encoding)=", re.DOTALL | re.IGNORECASE)
 _SAMPLE_BYTES = 4 * 1024**2
-_MAX_CHAOS = 0.5  # Cyrillic or Chinese bytes read as Windows-1252 look messier than this
-NOT_TEXT = (
-    "binary data, or text that is not in UTF-8, UTF-16 or Windows-1252 "
-    "(name its encoding, such as cp1251 or gb18030, with --encoding)"
+_ENCODINGS = (
+    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 "
+    "cp1256 cp874 cp932 cp949 koi8-r gb18030 big5 euc-jp"
 )
+_WESTERN_PRIOR = 0.07  # a lone "é" is a letter in every code page, and most often this one's
+NOT_TEXT = "binary data, or text in an unknown encoding (name it with --encoding)"
 
 
 def encoding_of(data: bytes) -> str:
-    """Only markup may be in other encodings: guessing among all garbles short Western files."""
-    import charset_normalizer
+    """The likeliest of the usual encodings, or whichever one a page or XML file declares."""
+    import chardet
 
-    declared = _DECLARES_ENCODING.match(data) is not None
-    match = charset_normalizer.from_bytes(
+    guesses = chardet.detect_all(
         data,
-        cp_isolation=None if declared else ["utf_8", "utf_16", "cp1252"],
-        threshold=_MAX_CHAOS,
-        preemptive_behaviour=declared,
-    ).best()
-    if match is None:
+        ignore_threshold=True,
+        max_bytes=len(data) + 1,
+        include_encodings=None if _DECLARES_ENCODING.match(data) else _ENCODINGS.split(),
+        prefer_superset=True,
+        compat_names=False,
+    )
+    best = max(
+        guesses, key=lambda g: g["confidence"] + _WESTERN_PRIOR * (g["encoding"] == "cp1252")
+    )
+    if best["encoding"] is None:
         raise TartuiError(NOT_TEXT)
-    return "utf_8" if match.encoding == "ascii" else match.encoding
+    return best["encoding"]
 
 
 def telling_part(path: Path) -> bytes:
@@ -42,10 +47,7 @@ def telling_part(path: Path) -> bytes:
     with path.open("rb") as file:
         while part.isascii() and (block := file.read(_SAMPLE_BYTES)):
             part = block
-        rest = file.read(10_000)
-    # End on a whole character, in UTF-8 as in UTF-16.
-    whole = next((n for n in range(2, len(rest), 2) if rest[n - 1] < 0x80), len(rest))
-    return part + rest[:whole]
+    return part
 
 
 class _WatchedFile(io.FileIO):
@@ -87,9 +89,3 @@ def open_text(path: Path, options: ReadOptions) -> Iterator[TextIO]:
 def decode(path: Path, encoding: str | None = None) -> str:
     with open_text(path, ReadOptions(encoding=encoding)) as file:
         return file.read()
-
-
-def read_text(path: Path, options: ReadOptions) -> str:
-    from tartui.ingest.whole_text import whole_text
-
-    return whole_text(path, options)

@@ -53,6 +53,8 @@ def read_columns(
     """Records whose field names are anybody's. Without `fixed_columns`, each may have its own."""
     roles = find_roles(header, options)
     check_roles(header, roles, options)
+    if "source_type" in map(str.casefold, header):  # tartui's own mark of news
+        source.kind = "article"
     is_export = carried.EXPORT_COLUMNS.issubset(header)
     if is_export and "text" in header and not options.text_column:
         roles["text"] = ["text"]

@@ -10,7 +10,7 @@ from tartui.ingest.tagged import Dialect, read_tagged
 
 _RIS = Dialect(
     "ris",
-    re.compile(r"\s*([A-Z][A-Z0-9]|DOI|PMID)(?:\s\s-|(?<=ER)\s*-?\s*$)(.*)"),
+    re.compile(r"\s*([A-Z][A-Z0-9]|DOI|PMID)(?:\s\s[-–]|(?<=ER)\s*-?\s*$)(.*)"),
     openers=("TY",),
     closer="ER",
     listing=("KW", "AU", "A1", "A2", "A3", "AD", "N1", "UR", "SN", "DB", "DO", "L1", "L2", "RN"),
