@@ -44,7 +44,11 @@ class Columns:
         name, folded = column, column.casefold()
         if folded == "id" and _all_cells(project, column, "cell = id"):
             return
-        if table and folded == "year" and not _all_cells(project, column, "cell + 0 || '' = cell"):
+        if (
+            table
+            and folded == "year"
+            and not _all_cells(project, column, "cell NOT GLOB '*[^0-9]*'")
+        ):
             name = f"original_{name}"  # "in press" is no year to a program that wants a number
         once = table and folded in _ASREVIEW_READS
         twin = next((key for key in self._originals if key.casefold() == name.casefold()), None)

@@ -4,12 +4,15 @@ Each comparison of a field gives True (they agree), False (they differ) or None 
 A conference abstract, a preprint and a reprint are publications of their own.
 """
 
+import re
+
 from rapidfuzz.distance import Indel
 
 from tartui.ingest.duplicates.record import Match, Record, Strength
 from tartui.ingest.duplicates.titles import Likeness, is_distinctive, likeness
 
 _MEETINGS = {"conference", "symposium", "workshop", "congress"}
+_TELLING = re.compile(r"part|ii|iii|2|3|no|not|non\w*|without|\w*[+#]+")  # a sequel, an opposite
 _FRONT_PAGES = 20
 _SUPPLEMENTS = {"s", "p", "abstract"}
 _SHORTEST_ABSTRACT = 100  # characters; below that it may be a placeholder
@@ -272,8 +275,8 @@ def _few_words_added(one: Record, other: Record, shortest: int = 5) -> bool:
     """Whether one title only adds to the other: a subtitle, or a symbol that the other lost."""
     short, long = sorted((one, other), key=lambda record: len(record.title))
     added = Indel.distance(short.title, long.title) == len(long.title) - len(short.title)
-    sequel = {"part", "ii", "iii", "2", "3"} & (set(long.title_words) - set(short.title_words))
-    return added and len(short.title_words) >= shortest and not sequel
+    telling = map(_TELLING.fullmatch, set(long.title_words) - set(short.title_words))
+    return added and len(short.title_words) >= shortest and not any(telling)
 
 
 def _overlap(one: Record, other: Record) -> float | None:
