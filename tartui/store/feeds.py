@@ -92,11 +92,13 @@ def remember(database: Database, feed: Feed, keys: Iterable[str], row: int | Non
 def leave_universum(database: Database, feed: Feed, row: int) -> None:
     """An article that an ordinary feed carries too must not stay hidden."""
     with database.writing() as connection:
-        connection.execute(
+        moved = connection.execute(
             """UPDATE documents SET section = ?, details = json_patch(details, ?)
                WHERE row = ? AND json_extract(details, '$.universum') NOT NULL""",
             (feed.section, json.dumps(feed_details(feed)), row),
         )
+        if moved.rowcount:
+            connection.execute("UPDATE feed_items SET feed = ? WHERE document = ?", (feed.id, row))
 
 
 def load_pauses(database: Database) -> dict[str, float]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import date
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain, zip_longest
 from time import monotonic
 from urllib.parse import urlsplit
@@ -60,21 +60,21 @@ class _Task:
     from_page: bool
     own_link: bool  # False if other items of the feed have the same
 
-    @property
+    @cached_property
     def keys(self) -> dict[str, str]:
-        """What it can be known by, as digests."""
+        """Digests of what it can be known by, as the feed gave it."""
         item, feed, document = self.item, self.report.feed, self.item.document
         link = _plain_link(item.link)
-        names = {"content": f"{link or feed.url} {document.title or document.text}"}
-        if item.guid:
-            names["guid"] = f"{feed.url} {item.guid}"
-        if self.own_link:
-            names["link"] = link
-        else:
-            names["content"] += f" {document.date} {document.text}"
+        names = {
+            "guid": item.guid and f"{feed.url} {item.guid}",
+            "whole": f"{link or feed.url} {document.title} {document.date} {document.text}",
+            "headline": f"{link} {document.title}" * bool(link),
+            "link": link * self.own_link,
+        }
         return {
             kind: hashlib.sha256(f"{kind} {name}".encode()).hexdigest()[:24]
             for kind, name in names.items()
+            if name
         }
 
 
@@ -86,17 +86,20 @@ def _plain_link(link: str) -> str:
     return link and f"{host}{parts.path.rstrip('/')}?{'&'.join(query)}"
 
 
-def _is_known(database: Database, task: _Task, keys: dict[str, str]) -> bool:
+def _is_known(database: Database, task: _Task) -> bool:
     """A feed that gives a known link a new id and a new title has something new to say."""
-    feed = task.report.feed
-    for kind, key in keys.items():
-        seen = store.sighting(database, key)
-        renewed = "guid" in keys and not task.item.guid.startswith("http")
-        if seen and not (kind == "link" and renewed and seen[0] == feed.id):
-            if seen[0] != feed.id and seen[1] is not None and not feed.universum:
-                store.leave_universum(database, feed, seen[1])
-            task.report.known += 1
-            return True
+    feed, guid = task.report.feed, task.item.guid
+    for kind, key in task.keys.items():
+        if not (seen := store.sighting(database, key)):
+            continue
+        first_feed, row = seen
+        if kind == "link" and first_feed == feed.id and guid and not guid.startswith("http"):
+            continue
+        if first_feed != feed.id and row is not None and not feed.universum:
+            store.leave_universum(database, feed, row)
+        store.remember(database, feed, task.keys.values(), row)
+        task.report.known += 1
+        return True
     return False
 
 
@@ -107,7 +110,7 @@ def _new_tasks(database: Database, report: Report, listing: Listing) -> Iterator
     for item in listing.items:
         own_link = bool(item.link) and len(titles[_plain_link(item.link)]) == 1
         task = _Task(report, item, listing.is_page, own_link)
-        if not _is_known(database, task, task.keys):
+        if not _is_known(database, task):
             yield task
 
 
@@ -124,14 +127,16 @@ class _Shelf:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._waiting: list[tuple[_Task, dict[str, str], str]] = []
+        self._waiting: list[tuple[_Task, str]] = []
         self._strays: set[str] = set()
         self._ids = Ids()
         self._saved = monotonic()
 
     def take(self, task: _Task, followed: Followed | None) -> None:
-        keys, document, feed = task.keys, task.item.document, task.report.feed
-        cause = complete(task.item, followed, task.from_page, self._strays) if followed else ""
+        document, feed = task.item.document, task.report.feed
+        cause = "other items have the same link" * bool(task.item.link)
+        if followed:
+            cause = complete(task.item, followed, task.from_page, self._strays)
         if followed and followed.passing and (task.from_page or document.unreadable):
             task.report.skipped[f"{cause} (left for the next fetch)"] += 1
             feed.validators = {}
@@ -141,7 +146,7 @@ class _Shelf:
         document.details |= {name: v for name, v in store.feed_details(feed).items() if v}
         if task.item.link:
             document.details["url"] = without_password(task.item.link)
-        self._waiting.append((task, keys, cause))
+        self._waiting.append((task, cause))
         if monotonic() - self._saved > _SAVE_EVERY:
             self.save()
 
@@ -151,8 +156,8 @@ class _Shelf:
         with database.writing():
             if waiting and len(self._ids) != project.count():
                 self._ids = Ids(project.ids())
-            for task, keys, cause in waiting:
-                if _is_known(database, task, keys):  # through another feed, or another process
+            for task, cause in waiting:
+                if _is_known(database, task):  # through another feed, or another process
                     continue
                 report, document, row = task.report, task.item.document, None
                 if cause and (task.from_page or document.unreadable):
@@ -164,7 +169,7 @@ class _Shelf:
                     (row,) = project.append(number, [document])
                     report.added += 1
                     report.summary_only.update([cause] * bool(cause))
-                store.remember(database, report.feed, keys.values(), row)
+                store.remember(database, report.feed, task.keys.values(), row)
         self._saved = monotonic()
 
 
@@ -199,10 +204,10 @@ def fetch_feeds(
     try:
         with web:
             tasks: list[_Task] = []
-            for report, listing in zip(
-                reports, pool.map(partial(_list, web), reports), strict=True
-            ):
-                tasks += _new_tasks(database, report, listing) if listing else ()
+            listings = pool.map(partial(_list, web), reports)
+            for report, listing in zip(reports, listings, strict=True):
+                with database.writing():
+                    tasks += _new_tasks(database, report, listing) if listing else ()
             tasks = _hosts_in_turn(tasks)
             pages = {}  # a link that several feeds carry is followed once
             for task in tasks:
