@@ -160,6 +160,20 @@ def test_undo_notes_topics_limits_and_batches_come_along():
         assert (noted.note, noted.tags) == ("ann: cheap; bob: dear", ("price",))
 
 
+@pytest.mark.parametrize("words", [WORDS, WORDS[::-1]])
+def test_a_sampling_protocol_goes_on_only_where_the_rows_are_the_same(words):
+    create("a")
+    create("b", words)
+    with opened("b", "bob") as review:
+        review.configure(protocol="target")
+        review.decide(review.unread_in(review.open_batch())[0], YES)
+        sampled = review.progress().indicators["target"]
+    notes = merge("a", "b").notes
+    with opened("a", "bob") as review:
+        assert review.tally.read == 1
+        assert (review.progress().indicators["target"] == sampled) == (words == WORDS) != any(notes)
+
+
 def test_the_reading_order_follows_time_so_that_no_dry_run_is_made_up(copies):
     label("b", {0: NO, 1: NO}, "bob")
     label("a", {2: YES}, "ann")

@@ -61,7 +61,7 @@ def test_quality_control_takes_a_tenth_of_each_reviewer_and_grows(review, review
 
 def label_with_two_slips(review, screening):
     truth = screening.truth()
-    slips = [int(truth.argmax()), int(truth.argmin())]
+    slips = [int(truth.nonzero()[0][3]), int((~truth).nonzero()[0][3])]
     truth[slips] ^= True
     review.decide_many({row: YES if flag else NO for row, flag in enumerate(truth[:150])})
     return slips

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import islice
 
 from tartui.errors import TartuiError
-from tartui.ingest.files import assign_ids
+from tartui.ingest.ids import Ids
 from tartui.store import grouping
 from tartui.store.duplicates import Verdict, links
 from tartui.store.project import Project
@@ -16,14 +16,17 @@ _CHUNK = 2_000
 def add_missing(project: Project, other: Project, rows: dict[int, int]) -> int:
     """Add the documents that `rows` lacks, and enter them in it; returns how many."""
     missing = other.count() - len(rows)
-    taken = set(project.ids()) if missing else set()
-    for its_number, origin in other.inputs().items() if missing else ():
+    if not missing:
+        return 0
+    our_ids, their_ids = project.ids(), other.ids()
+    ids, renamed = Ids(our_ids), {their_ids[theirs]: our_ids[row] for theirs, row in rows.items()}
+    for its_number, origin in other.inputs().items():
         fresh = ((row, d) for row, d in other.documents_from(its_number) if row not in rows)
         number = None
         while chunk := dict(islice(fresh, _CHUNK)):
             number = number or project.add_input(origin)
             documents = list(chunk.values())
-            assign_ids(documents, taken)
+            ids.assign(documents, renamed)
             rows.update(zip(chunk, project.append(number, documents), strict=True))
     return missing
 

@@ -105,6 +105,11 @@ def _merge_topics(
         for what in merge.copy_wording():
             account.notes.append(f"Topic {topic.name}: the {what} differ; this project's are kept")
         copied = merge.copy_entries(people)
+        account.notes += [
+            f"Topic {topic.name}: the {protocol} protocol's labels came along, but its sample "
+            "cannot go on here, so its rule does not count them"
+            for protocol in sorted(merge.broken_protocols)
+        ]
         by_name = Counter(entry.reviewer for entry in copied)
         revised = _revised(before.ours, copied)
         account.topics.append(TopicAccount(topic.name, merge.is_new, dict(by_name), revised))

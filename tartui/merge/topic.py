@@ -1,18 +1,19 @@
 """Carrying one topic over: its wording, limits, batches, samples and ledger."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from functools import cache
 
 from tartui.documents import Origin
 from tartui.merge.entries import Comparison, Filing, People
+from tartui.review.strategy import RANKED
 from tartui.store import topics
-from tartui.store.batches import save_batch
+from tartui.store.batches import Batch, save_batch
 from tartui.store.database import Database
 from tartui.store.ledger import Entry, append_entries, next_entry_id, read_entries
 from tartui.store.samples import load_samples, save_sample
-from tartui.store.transfer import StoredBatch, all_batches, copy_summaries
+from tartui.store.transfer import OwnedBatch, all_batches, copy_summaries
 
 
 class TopicMerge:
@@ -26,6 +27,7 @@ class TopicMerge:
         self._its_topic = topics.load_topic(theirs, name)
         self.topic = topics.load_topic(ours, name, create=True)
         self.is_new = self.topic.name not in known
+        self.broken_protocols: set[str] = set()
         self._scope = cache(self._our_scope)
         entries = read_entries(theirs, self._its_topic.id)
         for entry in entries:
@@ -84,23 +86,34 @@ class TopicMerge:
             for theirs, ours in self.comparison.shared
             if theirs.batch and ours.batch and theirs.origin is not Origin.VALIDATION
         }
-        used = set(numbers.values())
-        free: defaultdict[StoredBatch, list[int]] = defaultdict(list)
-        for number, batch in all_batches(self._ours, self.topic.id).items():
-            if number not in used:
-                free[batch._replace(reviewer=batch.reviewer.casefold())].append(number)
+        ours, used = all_batches(self._ours, self.topic), set(numbers.values())
+        free: defaultdict[Hashable, list[int]] = defaultdict(list)
+        for number in sorted(ours.keys() - used):
+            free[_identity(ours[number])].append(number)
         labelled = {entry.reviewer for entry in self.comparison.theirs if entry.batch}
-        for number, batch in all_batches(self._theirs, self._its_topic.id).items():
-            if number in numbers or batch.reviewer not in labelled:
-                continue
-            name, scope = people.name(batch.reviewer), self._scope(batch.scope)
-            members = tuple((self._rows[row], origin) for row, origin in batch.members)
-            if same := free.get(StoredBatch(name.casefold(), scope, batch.ranker, members)):
-                numbers[number] = same.pop(0)
-            else:
-                topic = replace(self.topic, scope=scope)
-                saved = save_batch(self._ours, topic, name, batch.ranker, dict(members))
-                numbers[number] = saved.number
+        fresh: dict[int, OwnedBatch] = {}
+        for number, (reviewer, scope, batch) in all_batches(self._theirs, self._its_topic).items():
+            if number not in numbers and reviewer in labelled:
+                members = {self._rows[row]: origin for row, origin in batch.members.items()}
+                batch = replace(batch, members=members)
+                owned = OwnedBatch(people.name(reviewer), self._scope(scope), batch)
+                if same := free.get(_identity(owned)):
+                    numbers[number] = same.pop(0)
+                else:
+                    fresh[number] = owned
+        # A sampling protocol's state is in rows, and is one unbroken series of one person's.
+        same_rows = all(theirs == row for theirs, row in self._rows.items()) if fresh else True
+        diverged = {
+            ours[number].reviewer.casefold()
+            for number in ours.keys() - numbers.values()
+            if _is_sampling(ours[number].batch)
+        }
+        for number, (name, scope, batch) in fresh.items():
+            if _is_sampling(batch) and (not same_rows or name.casefold() in diverged):
+                self.broken_protocols.add(batch.protocol)
+                batch = Batch(batch.members, ranker=batch.ranker, documents=batch.documents)
+            topic = replace(self.topic, scope=scope)
+            numbers[number] = save_batch(self._ours, topic, name, batch).number
         return numbers
 
     def _copy_samples(self) -> dict[int, int]:
@@ -113,3 +126,11 @@ class TopicMerge:
             )
             numbers[sample.id] = twin.id
         return numbers
+
+
+def _identity(owned: OwnedBatch) -> Hashable:
+    return owned.reviewer.casefold(), owned.scope, owned.batch.ranker, *owned.batch.members.items()
+
+
+def _is_sampling(batch: Batch) -> bool:
+    return batch.protocol not in ("", RANKED)

@@ -2,31 +2,32 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from tartui.documents import Origin
+from tartui.store.batches import Batch, load_batches
 from tartui.store.database import Database
+from tartui.store.topics import Topic
 
 _CHUNK = 2_000
 
 
-class StoredBatch(NamedTuple):
+class OwnedBatch(NamedTuple):
     reviewer: str
     scope: int | None
-    ranker: str
-    members: tuple[tuple[int, Origin], ...]
+    batch: Batch
 
 
-def all_batches(database: Database, topic: int) -> dict[int, StoredBatch]:
-    """Every reviewer's, under every limit, by number."""
-    sql = """SELECT number, name, scope, ranker, members FROM batches
-             JOIN reviewers r ON r.id = reviewer WHERE topic = ? ORDER BY number"""
-    return {
-        number: StoredBatch(
-            name, scope, ranker, tuple((row, Origin(how)) for row, how in json.loads(members))
-        )
-        for number, name, scope, ranker, members in database.read(sql, (topic,))
+def all_batches(database: Database, topic: Topic) -> dict[int, OwnedBatch]:
+    """Every reviewer's, under every limit, by rising number."""
+    sql = """SELECT DISTINCT name, scope FROM batches JOIN reviewers r ON r.id = reviewer
+             WHERE topic = ?"""
+    found = {
+        batch.number: OwnedBatch(name, scope, batch)
+        for name, scope in database.read(sql, (topic.id,))
+        for batch in load_batches(database, replace(topic, scope=scope), name)
     }
+    return dict(sorted(found.items()))
 
 
 def copy_summaries(

@@ -105,7 +105,7 @@ def read_labelled(path: Path, options: ReadOptions, tell: Tell) -> Reading:
     read_files([file], options)
     if file.reading is None:
         raise TartuiError(file.describe())
-    for note in file.reading.notes:
+    for note in file.reading.remarks():
         tell(f"{path}: {note}")
     if not any(file.reading.labels):
         raise TartuiError(f"{path}: no labels found. Name their column with --label-column")

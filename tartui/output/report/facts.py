@@ -23,6 +23,7 @@ class Facts:
 
     flow: Flow
     progress: Progress
+    protocol: str
     origins: Counter[Origin]
     rankers: Counter[str]
     validations: list[dict[str, Any]]
@@ -83,6 +84,7 @@ def gather(review: Review, rates: Mapping[str, float]) -> Facts:
     return Facts(
         flow=measure_flow(review),
         progress=progress,
+        protocol=review.strategy.protocol,
         origins=Counter(entry.origin for entry in firsts),
         rankers=Counter(entry.ranker for entry in firsts if entry.origin is Origin.RANKED),
         validations=[describe(validation) for validation in validations(project, review.topic)],

@@ -6,6 +6,7 @@ from typing import Any
 from tartui.documents import Origin
 from tartui.output.report.facts import Facts
 from tartui.output.validation_text import percent, span
+from tartui.review.strategy import RANKED
 from tartui.text import counted
 
 
@@ -45,6 +46,8 @@ def _screening(facts: Facts, version: str) -> Iterator[str]:
             "Records were prioritised by continuous active learning, with the ranker "
             f"({', '.join(learners)}) retrained as labels came in."
         )
+    if facts.protocol != RANKED:
+        yield f"Batches followed the {facts.protocol} protocol."
     if searched := facts.origins[Origin.SEARCHED]:
         yield f"Reviewers reached {searched:,} of the records by searching or browsing."
     if flow.imported:
@@ -74,8 +77,19 @@ def _stopping(facts: Facts) -> Iterator[str]:
     progress = facts.progress
     if not progress.read or not progress.unread:
         return
-    met = "had been met" if progress.can_stop else "had not been met"
-    yield f"With {counted(progress.unread, 'record')} unread, the stopping criterion {met}."
+    rule = "tartui's default rule" if progress.rule == "default" else f"the {progress.rule} rule"
+    yield (
+        f"With {counted(progress.unread, 'record')} unread, the stopping criterion ({rule}, with "
+        f"a recall target of {100 * progress.recall:g}%) had "
+        f"{'' if progress.enough_read else 'not '}been met."
+    )
+    if unfound := progress.unfound:
+        yield (
+            f"The number of relevant records among them was estimated at {unfound.likely:,} "
+            f"(90% range {unfound.low:,} to {unfound.high:,})."
+        )
+    if progress.enough_read and progress.rule == "default":
+        yield progress.record
 
 
 def _team(facts: Facts) -> Iterator[str]:
