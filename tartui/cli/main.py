@@ -15,12 +15,15 @@ from tartui.cli.demo import demo
 from tartui.cli.duplicates import duplicates
 from tartui.cli.export import export
 from tartui.cli.feed import feed
+from tartui.cli.merge import merge
 from tartui.cli.newsletter import newsletter
 from tartui.cli.pages import classify, files, phrases
 from tartui.cli.rankers import rankers
+from tartui.cli.report import report
 from tartui.cli.review import review
 from tartui.cli.status import status
 from tartui.cli.terminal import tell
+from tartui.cli.validate import validate
 from tartui.errors import TartuiError
 
 app = Typer(
@@ -30,6 +33,7 @@ app = Typer(
 )
 _GROUPS: dict[str, list[Callable[..., None]]] = {
     "Review": [demo, add, review, status, duplicates, export, compare],
+    "Teams and evidence": [merge, validate, report],
     "PDF pages": [files, phrases, classify],
     "News": [newsletter],
     "Research": [rankers],

@@ -17,6 +17,7 @@ from tartui.text import counted, one_line
 from tartui.ui.look import KEYWORD
 from tartui.ui.screens.base import DOCUMENT_KEYS, HELP_KEY, DocumentScreen, key
 from tartui.ui.screens.classify import ClassifyScreen
+from tartui.ui.screens.conflicts import ConflictsScreen
 from tartui.ui.screens.criteria import CriteriaDialog
 from tartui.ui.screens.duplicates import DuplicatesScreen
 from tartui.ui.screens.export import ReviewExportDialog
@@ -25,8 +26,11 @@ from tartui.ui.screens.history import HistoryScreen
 from tartui.ui.screens.inbox import InboxScreen
 from tartui.ui.screens.phrases import PhrasesScreen
 from tartui.ui.screens.progress import ProgressScreen
+from tartui.ui.screens.quality import QualityDialog
 from tartui.ui.screens.ranker import RankerDialog
+from tartui.ui.screens.recheck import RecheckScreen
 from tartui.ui.screens.search import SearchScreen
+from tartui.ui.screens.topics import TopicsDialog
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.progress import progress_panels
 from tartui.ui.widgets.reader import Reader
@@ -40,6 +44,10 @@ _SCREENS: dict[str, Callable[[], Screen[Any]]] = {
     "files": FilesScreen,
     "phrases": PhrasesScreen,
     "classify": ClassifyScreen,
+    "topics": TopicsDialog,
+    "conflicts": ConflictsScreen,
+    "recheck": RecheckScreen,
+    "quality": QualityDialog,
 }
 _KEYS = [
     *DOCUMENT_KEYS,
@@ -59,6 +67,10 @@ _KEYS = [
     key("f", "open('files')", "files", "By file: where nothing has been found yet"),
     key("s", "open('phrases')", "phrases", "Suggest search phrases"),
     key("a", "open('classify')", "classify", "Let the model classify the rest"),
+    key("T", "open('topics')", "topics", "Switch or create a topic, or label as another reviewer"),
+    key("C", "open('conflicts')", "conflicts", "Settle conflicts between reviewers"),
+    key("R", "open('recheck')", "recheck", "Recheck the labels that the model most disagrees with"),
+    key("Q", "open('quality')", "quality", "Quality control: a second person checks 10%, blind"),
     HELP_KEY,
     key("q", "app.quit", "quit", "Quit; every label is already saved", True),
     key("pagedown", "page(1)", "", ""),
