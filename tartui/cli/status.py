@@ -1,14 +1,19 @@
 """`tartui status`."""
 
-from tartui.cli import options
+from dataclasses import asdict
+
+from tartui.cli import options, stopping_options
 from tartui.cli.terminal import console, print_json
 
 
 def status(
-    project: options.ProjectArgument, topic: options.Topic = "default", json: options.Json = False
+    project: options.ProjectArgument,
+    topic: options.Topic = "default",
+    recall: stopping_options.Recall = None,
+    json: options.Json = False,
 ) -> None:
     """Show how far a review has come, and whether it can stop."""
-    from tartui.output.progress_text import gain_lines, stop_paragraphs
+    from tartui.output.progress_text import gain_lines, rule_line, stop_paragraphs
     from tartui.review.live import Review
     from tartui.store.project import Project, project_path
     from tartui.store.topics import topic_names
@@ -16,10 +21,11 @@ def status(
 
     with Project(project_path(project)) as opened:
         review = Review(opened, topic, None)
-        progress, topics = review.progress(), topic_names(opened.database)
+        progress, topics = review.progress(recall), topic_names(opened.database)
     if json:
         counts = ("documents", "read", "unread", "relevant", "irrelevant", "maybe")
-        rule_fields = ("met", "value", "threshold", "meaning", "missing")
+        more_counts = ("unreadable", "machine_relevant", "machine_irrelevant")
+        rule_fields = ("met", "value", "threshold", "meaning", "missing", "more")
         print_json(
             {
                 "project": str(opened.path),
@@ -29,7 +35,16 @@ def status(
                 "criteria": review.topic.criteria,
                 "keywords": review.topic.keywords,
                 "recall_concerns_only": progress.scope or None,
-                **{name: getattr(progress, name) for name in (*counts, "can_stop", "verdict")},
+                **{name: getattr(progress, name) for name in (*counts, *more_counts)},
+                "can_stop": progress.can_stop,
+                "verdict": progress.verdict,
+                "advice": progress.advice,
+                "recall_target": progress.recall,
+                "rule": progress.rule,
+                "protocol": review.strategy.protocol,
+                "phase": progress.phase or None,
+                "unfound": progress.unfound and asdict(progress.unfound),
+                "reading_needed": progress.needed,
                 "knee": progress.knee or None,
                 "stopping": {
                     rule: {name: getattr(indicator, name) for name in rule_fields}
@@ -46,8 +61,17 @@ def status(
     out.print(f"{name}   topic: {review.topic.name}{others}   ranker: {review.strategy.ranker}")
     out.print(
         f"Read {progress.read:,} of {progress.documents:,}: {progress.relevant:,} relevant, "
-        f"{progress.irrelevant:,} not relevant, {progress.maybe:,} maybe\n"
+        f"{progress.irrelevant:,} not relevant, {progress.maybe:,} maybe"
     )
+    if progress.machine_relevant or progress.machine_irrelevant:
+        out.print(
+            f"Unread, classified by the model: {progress.machine_relevant:,} relevant, "
+            f"{progress.machine_irrelevant:,} not relevant"
+        )
+    out.print()
     if progress.read:
         out.print(*gain_lines(progress, min(out.width, 72), 10), "", sep="\n")
-    out.print(*filter(None, stop_paragraphs(progress)), sep="\n")
+    rules = (each for rule, each in progress.indicators.items() if rule != "knee")
+    out.print(
+        *stop_paragraphs(progress), "", *(rule_line(each, out.width) for each in rules), sep="\n"
+    )

@@ -9,7 +9,7 @@ _PANEL = "Stopping"
 Recall = Annotated[
     str | None,
     Option(
-        help="The share of the relevant documents to find, as 0.95, 95 or 95%; else 95%.",
+        help="The share of the relevant documents to find, as 0.95, 95 or 95%.",
         metavar="TARGET",
         rich_help_panel=_PANEL,
     ),

@@ -7,6 +7,8 @@ from tartui.output.gain_plot import Curve, gain_curve, gauge, plot, yield_bars
 from tartui.review.progress import Progress
 from tartui.stopping.base import Indicator
 
+_NAME, _GAUGE, _FIGURE, _MORE = 14, 10, 18, 13  # widths
+
 
 def gain_lines(progress: Progress, width: int, height: int) -> list[Text]:
     """The gain curve over its random baseline, a legend, and the yield of recent batches."""
@@ -42,11 +44,49 @@ def gauge_text(indicator: Indicator, bar_width: int, name_width: int = 0) -> Tex
     )
 
 
-def stop_paragraphs(progress: Progress) -> list[Text]:
+def rule_line(indicator: Indicator, width: int) -> Text:
+    """A row of a list of rules: with a shorter gauge, or the reading needed, as room allows."""
+    roomy = width >= _NAME + _GAUGE + _FIGURE + _MORE
+    line = gauge_text(indicator, max(min(width - _NAME - _FIGURE, _GAUGE), 2), _NAME)
+    if roomy and indicator.more:
+        line.pad_right(_NAME + _GAUGE + _FIGURE - line.cell_len)
+        line.append(f"{indicator.more:>7,} to go", "dim")
+    return line
+
+
+def status_text(progress: Progress, width: int) -> Text:
+    """The gist on one line: the verdict, and as much of the rest as fits."""
+    line, unfound = verdict_text(progress), progress.unfound
+    knee = gauge_text(progress.indicators["knee"], 6)
+    parts = []
+    if progress.sampling:
+        parts.append(gauge_text(progress.indicators[progress.rule], 6))
+    elif progress.needed:
+        parts.append(
+            Text(f"{progress.needed:,}{'+' * (progress.needed < progress.unread)} to read")
+        )
+    if unfound and progress.unread:
+        parts.append(Text(f"~{unfound.likely:,} unfound ({unfound.low:,} to {unfound.high:,})"))
+    for part in parts if progress.sampling else [*parts, knee]:
+        if line.cell_len + 2 + part.cell_len <= width:
+            line.pad_right(width - line.cell_len - knee.cell_len if part is knee else 2)
+            line.append_text(part)
+    return line
+
+
+def advice_paragraphs(progress: Progress) -> list[Text]:
     paragraphs = [verdict_text(progress)]
-    if progress.caveat:
-        paragraphs.append(Text(progress.caveat, "yellow"))
-    for indicator in progress.indicators.values():
-        explanation = f"{indicator.meaning} {indicator.missing if progress.unread else ''}".strip()
-        paragraphs += [Text(), gauge_text(indicator, 10, 6), Text(explanation, "dim")]
+    if progress.phase and progress.unread:
+        paragraphs.append(Text(f"Phase: {progress.phase}"))
+    paragraphs += map(Text, progress.outlook)
+    paragraphs += (Text(warning, "yellow") for warning in progress.warnings)
+    if progress.unread:
+        paragraphs.append(Text(progress.record, "dim"))
     return paragraphs
+
+
+def stop_paragraphs(progress: Progress, explained: str = "knee") -> list[Text]:
+    """The advice, and one rule in words."""
+    indicator = progress.indicators[explained]
+    explanation = Text(f"{indicator.meaning} {indicator.missing}".strip(), "dim")
+    return [*advice_paragraphs(progress), Text(), gauge_text(indicator, 6), explanation]

@@ -25,6 +25,7 @@ from tartui.store import topics
 from tartui.store.batches import Batch, busiest_reviewer, load_batches, save_batch
 from tartui.store.ledger import Entry, Ledger, append_entries
 from tartui.store.project import Project
+from tartui.store.unreadable import unreadable_rows
 from tartui.text import clean, one_line
 
 
@@ -74,7 +75,7 @@ class Review:
         in_scope[list(heads)] = False  # a group is read once, as its head
         self.ledger = Ledger(database, self.topic.id, self.reviewer if self.blind else None, heads)
         self.tally = Tally(in_scope, number)
-        self._unreadable = np.array(self.project.unreadable(self.size), int)
+        self._unreadable = np.array(unreadable_rows(database, self.size), int)
         # The team's view takes its protocol's sample from whoever has led the reading.
         reader = self.reviewer if self.blind else busiest_reviewer(database, self.topic)
         batches = load_batches(database, self.topic, reader or self.reviewer)
@@ -149,11 +150,12 @@ class Review:
 
         return train
 
-    def measuring(self) -> Callable[[], Progress]:
-        offers = self._offers
+    def measuring(self, recall: float | str | None = None) -> Callable[[], Progress]:
+        """Against another `recall` target than the saved one, if that is given."""
+        offers, strategy = self._offers, self.strategy
         snapshot = Snapshot(
             self.tally.copy(),
-            self.strategy,
+            strategy if recall is None else revised(strategy, recall=recall),
             offers.rounds_read(self.tally.unread),
             offers.forecasts,
             offers.last_before_additions,
@@ -168,14 +170,20 @@ class Review:
         self.ranking = self.training()()
         return self.ranking
 
-    def progress(self) -> Progress:
+    def progress(self, recall: float | str | None = None) -> Progress:
         self.sync()
-        return self.measuring()()
+        return self.measuring(recall)()
 
     def open_batch(self) -> Batch | None:
         """The oldest batch with an unread member, else a new one from the newest ranking."""
         tally, offers, unread = self.tally, self._offers, self.tally.unread
         if (batch := offers.oldest_open(unread)) or not unread.any():
+            return batch
+        # The same reviewer may have drawn one in another window: a round must not count twice.
+        last = offers.batches[-1].number if offers.batches else 0
+        for batch in load_batches(self.project.database, self.topic, self.reviewer, last):
+            offers.add(batch)
+        if batch := offers.oldest_open(unread):
             return batch
         ranking, loop = self.ranking or self.retrain(), self._loop
         situation = Situation(

@@ -16,6 +16,7 @@ from tartui.stopping.default import MEASURED_MISS_RATES
 from tartui.stopping.default_model import Unfound, estimate_unfound
 from tartui.stopping.forecast import Forecast
 from tartui.stopping.knee import Knee, knee_of
+from tartui.stopping.registry import RULES
 from tartui.text import counted
 
 FOLLOW_UP = 20  # ranked documents to read after news that no rule has seen the ranker act on
@@ -50,6 +51,10 @@ class Progress:
         return self.documents - self.read
 
     @property
+    def sampling(self) -> bool:
+        return bool(RULES[self.rule].protocol)
+
+    @property
     def enough_read(self) -> bool:
         return not self.unread or (self.indicators[self.rule].met and not self.follow_up)
 
@@ -67,12 +72,13 @@ class Progress:
     def verdict(self) -> str:
         if not self.enough_read:
             return "Keep going"
-        words = "You can stop" if self.unread else "Everything is read"
+        check = f"check {counted(self.unreadable, 'unreadable document')}"
         if self.maybe:
-            words = f"Settle {counted(self.maybe, 'maybe')}, then stop"
+            also = f" and {check}" if self.unreadable else ""
+            return f"Settle {counted(self.maybe, 'maybe')}{also}, then stop"
         if self.unreadable:
-            words += f", but check {counted(self.unreadable, 'unreadable document')}"
-        return words
+            return f"You can stop, but {check}"
+        return "You can stop" if self.unread else "Everything is read"
 
     @property
     def outlook(self) -> list[str]:
@@ -80,19 +86,18 @@ class Progress:
         if not self.unread:
             return []
         indicator, sentences = self.indicators[self.rule], []
-        if self.enough_read or (self.needed is None and self.relevant):
+        aim = f"For {percent(self.recall)} recall" if self.rule == "default" else "By this rule"
+        if self.enough_read or self.sampling:
             sentences.append(indicator.meaning)
         if unfound := self.unfound:
-            sentences.append(
-                f"About {unfound.likely:,} relevant unfound "
-                f"(90% range: {unfound.low:,} to {unfound.high:,})."
-            )
+            span = f"{unfound.low:,} to {unfound.high:,}"
+            sentences.append(f"About {unfound.likely:,} relevant unfound (90% range: {span}).")
         if indicator.met and self.follow_up:
             sentences.append(f"Read {self.follow_up:,} more, as {self.follow_up_cause}.")
-        elif self.needed == self.unread:
-            sentences.append(f"As it stands, all {self.unread:,} unread need reading.")
-        elif self.needed:
-            sentences.append(f"Read {self.needed:,} more, or longer if you find more.")
+        elif self.needed == self.unread and not self.sampling:
+            sentences.append(f"{aim}, read all {self.unread:,} that are left.")
+        elif self.needed and not self.sampling:
+            sentences.append(f"{aim}, read {self.needed:,} more without a find.")
         elif indicator.missing:
             sentences.append(indicator.missing)
         return sentences
@@ -105,8 +110,8 @@ class Progress:
             sentences.append(f"{counted(self.maybe, 'maybe')} to settle.")
         if self.unreadable:
             sentences.append(
-                f"{counted(self.unreadable, 'unread document is', 'unread documents are')} "
-                "unreadable (no text, or only an image): check by eye, or run OCR."
+                f"{counted(self.unreadable, 'unread document has', 'unread documents have')} no "
+                "text for the ranker to judge: check by eye, or put scans through OCR."
             )
         return sentences
 
@@ -114,14 +119,14 @@ class Progress:
     def record(self) -> str:
         """How far the verdict can be trusted."""
         if self.rule != "default":
-            return f"The verdict follows the {self.rule} rule."
+            return f"The verdict follows the {self.rule} rule, which can stop too early."
         measured = self.recall if self.recall in MEASURED_MISS_RATES else 0.95
         sentence = (
-            f"In simulated reviews this rule missed a {percent(measured)} recall target "
-            f"{MEASURED_MISS_RATES[measured]:.0%} of the time"
+            f"This rule missed a target of {percent(measured)} in "
+            f"{MEASURED_MISS_RATES[measured]:.0%} of simulated reviews"
         )
         if measured != self.recall:
-            return f"{sentence}; at {percent(self.recall)} it is unmeasured."
+            sentence += f"; at {percent(self.recall)} it is unmeasured"
         return f"{sentence}. It is no guarantee."
 
     @property

@@ -60,7 +60,8 @@ class Draws:
 
 @dataclass(frozen=True)
 class OptimisticAutoStop(SamplingRule):
-    name: ClassVar = "Optimistic"
+    name: ClassVar = "AutoStop opt."
+    summary: ClassVar = "the same, without a margin of safety"
     protocol: ClassVar = "autostop"
     deviations: ClassVar[int] = 0
 
@@ -98,12 +99,15 @@ class OptimisticAutoStop(SamplingRule):
             _, total, error = estimate
             figure = f"{int(100 * recall)}% of {percent(self.target)}"
             meaning = f"AutoStop estimates {total:,.0f} ± {error:,.0f} relevant documents in all."
-            missing = f"Needs {percent(self.target)} of {total + self.deviations * error:,.0f}."
+            missing = (
+                f"Needs {percent(self.target)} of {total + self.deviations * error:,.0f} found."
+            )
         share = recall / self.target
         return self._showing(trail, recall, self.target, share, figure, meaning, missing)
 
 
 @dataclass(frozen=True)
 class ConservativeAutoStop(OptimisticAutoStop):
-    name: ClassVar = "Conservative"
+    name: ClassVar = "AutoStop cons."
+    summary: ClassVar = "changes the order: weighted random draws"
     deviations: ClassVar[int] = 1

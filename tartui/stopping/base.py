@@ -70,6 +70,7 @@ class StoppingRule(Protocol):
     """
 
     name: ClassVar[str]
+    summary: ClassVar[str]
     protocol: ClassVar[str] = ""  # the review protocol that draws its sample, if it needs one
 
     def holds(self, trail: Trail, reads: Ints) -> Mask:

@@ -15,6 +15,7 @@ class Consecutive(StoppingRule):
     """`run` irrelevant documents in a row; without it, a `share` of the collection."""
 
     name: ClassVar = "Consecutive"
+    summary: ClassVar = "5% of the collection irrelevant in a row"
 
     run: int = setting(0, 1, 1e9)
     share: float = setting(0.05, 1e-6, 1)
@@ -39,6 +40,7 @@ class MarginalPrecision(StoppingRule):
     """O'Halloran et al.: so many `blocks` of `size` documents in a row, each under `precision`."""
 
     name: ClassVar = "Marginal"
+    summary: ClassVar = "three blocks of 200 under 5% relevant"
 
     size: int = setting(200, 1, 1e9)
     precision: float = setting(0.05, 1e-6, 1)
@@ -76,6 +78,7 @@ class MarginalPrecision(StoppingRule):
 @dataclass(frozen=True)
 class Rule2399(StoppingRule):
     name: ClassVar = "2399"
+    summary: ClassVar = "2,399 documents, and 1.2 for each find"
 
     def _wanted(self, trail: Trail, reads: Ints) -> Ints:
         return np.asarray(2399 - (-6 * trail.hits_after(reads) // 5))

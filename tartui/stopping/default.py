@@ -32,6 +32,7 @@ def risks(trail: Trail, reads: Ints, target: float, constants: Constants = FITTE
 @dataclass(frozen=True)
 class Default(StoppingRule):
     name: ClassVar = "Default"
+    summary: ClassVar = "start here: fitted to real reviews"
 
     target: float = 0.95
 

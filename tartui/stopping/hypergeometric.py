@@ -55,6 +55,7 @@ class Hypergeometric(StoppingRule):
     """`odds` is how much likelier a relevant document is to be drawn than another."""
 
     name: ClassVar = "Hypergeometric"
+    summary: ClassVar = "a cautious statistical test"
 
     target: float = 0.95
     alpha: float = setting(0.05, 1e-6, 0.5)
@@ -110,5 +111,6 @@ class Hypergeometric(StoppingRule):
 @dataclass(frozen=True)
 class BiasedUrn(Hypergeometric):
     name: ClassVar = "Biased urn"
+    summary: ClassVar = "that test, trusting the ranking twofold"
 
     odds: float = setting(2.0, 0.1, 100)

@@ -48,6 +48,7 @@ def _steep(trail: Trail, reads: Ints, among: Mask, threshold: Ints | int) -> Mas
 @dataclass(frozen=True)
 class Knee(StoppingRule):
     name: ClassVar = "Knee"
+    summary: ClassVar = "finds have slowed sharply; needs 1,000 read"
 
     minimum: int = setting(1_000, 1, 1e9)
 
@@ -81,6 +82,7 @@ class Knee(StoppingRule):
 @dataclass(frozen=True)
 class Budget(StoppingRule):
     name: ClassVar = "Budget"
+    summary: ClassVar = "a gentler knee, or 75% read"
 
     def holds(self, trail: Trail, reads: Ints) -> Mask:
         spent = reads * trail.hits_after(reads) >= 10 * trail.size
@@ -91,9 +93,11 @@ class Budget(StoppingRule):
     def indicator(self, trail: Trail) -> Indicator:
         most = ceil(0.75 * trail.size)
         budget = min(most, ceil(10 * trail.size / max(len(trail.hits), 1)))
-        meaning = f"Stops at {most:,} read"
+        meaning, ratio = f"Stops at {most:,} read", knee_of(trail)[1]
+        value, wanted, unit = float(trail.read), budget, ""
         if budget < most:
             meaning += f", or from {budget:,} on at a slope ratio of {_LOWEST_RATIO}"
-            budget = most if trail.read >= budget and not self.met(trail) else budget
-        figure, share = f"{trail.read:,} of {budget:,}", trail.read / max(budget, 1)
-        return self._showing(trail, trail.read, budget, share, figure, f"{meaning}.")
+        if budget <= trail.read < most:
+            value, wanted, unit = ratio, _LOWEST_RATIO, "ratio "
+        figure, share = f"{unit}{int(value):,} of {wanted:,}", value / max(wanted, 1)
+        return self._showing(trail, value, wanted, share, figure, f"{meaning}.")

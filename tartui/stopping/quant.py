@@ -23,6 +23,7 @@ def estimated_recall(forecast: Forecast, ahead: Ints, deviations: float) -> Floa
 @dataclass(frozen=True)
 class Quant(StoppingRule):
     name: ClassVar = "Quant"
+    summary: ClassVar = "recall by the model's probabilities"
 
     target: float = 0.95
     deviations: float = setting(0.0, 0, 10)
@@ -64,5 +65,6 @@ class Quant(StoppingRule):
 @dataclass(frozen=True)
 class QuantCi(Quant):
     name: ClassVar = "QuantCI"
+    summary: ClassVar = "the same, less two standard deviations"
 
     deviations: float = setting(2.0, 0, 10)

@@ -39,6 +39,7 @@ def cutoff_round(estimates: Sequence[float], target: float) -> int:
 @dataclass(frozen=True)
 class Scal(SamplingRule):
     name: ClassVar = "S-CAL"
+    summary: ClassVar = "changes the order: samples, then a cutoff"
     protocol: ClassVar = "s-cal"
 
     target: float = 0.95

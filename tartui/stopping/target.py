@@ -24,6 +24,7 @@ class Target(SamplingRule):
     """`sample` is how many relevant documents to draw; without it, the fewest that will do."""
 
     name: ClassVar = "Target"
+    summary: ClassVar = "changes the order: a random sample first"
     protocol: ClassVar = "target"
 
     target: float = 0.95

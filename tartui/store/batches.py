@@ -52,13 +52,13 @@ def save_batch(database: Database, topic: Topic, reviewer: str, batch: Batch) ->
     return replace(batch, number=number)
 
 
-def load_batches(database: Database, topic: Topic, reviewer: str) -> list[Batch]:
+def load_batches(database: Database, topic: Topic, reviewer: str, after: int = 0) -> list[Batch]:
     """The reviewer's batches under the topic's present scope, oldest first."""
     rows = database.read(
         """SELECT number, ranker, members, details
            FROM batches JOIN reviewers r ON r.id = reviewer
-           WHERE topic = ? AND name = ? AND scope IS ? ORDER BY number""",
-        (topic.id, reviewer, topic.scope),
+           WHERE topic = ? AND name = ? AND scope IS ? AND number > ? ORDER BY number""",
+        (topic.id, reviewer, topic.scope, after),
     )
     members, details = (json.loads(f"[{','.join(row[i] for row in rows)}]") for i in (2, 3))
     batches = [

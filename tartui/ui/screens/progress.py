@@ -1,30 +1,111 @@
-"""The gain curve and the stopping indicators at full size."""
+"""The verdict, the gain curve and every stopping rule."""
 
 from typing import ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container
-from textual.widgets import Footer
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.widgets import Footer, Input, OptionList, Static
 
+from tartui.output.progress_text import rule_line, stop_paragraphs
+from tartui.review.live import Review
+from tartui.stopping.base import percent
+from tartui.stopping.registry import RULES
 from tartui.ui.screens.base import HELP_KEY, ProjectScreen, key
-from tartui.ui.widgets.progress import progress_panels
+from tartui.ui.screens.dialog import Dialog
+from tartui.ui.widgets.lines import Panel
+from tartui.ui.widgets.progress import gain_panel
+from tartui.ui.widgets.row_list import RowList
 
 
 class ProgressScreen(ProjectScreen):
     HELP = (
-        "The knee is the point after which finds slowed most. The knee rule compares the pace "
-        "before and after it. The recall test asks how likely so few recent finds would be if "
-        "over 5% of the relevant documents were still unread; the verdict follows that test. "
-        "Neither is a guarantee."
+        "The verdict follows one rule, for the recall that you set. The list shows how near each "
+        "rule is to being met; move through it to see why. The knee ◆ is the point after which "
+        "finds slowed most. Reading still needed assumes that nothing more is found. No rule can "
+        "see a document that was labelled wrongly: `tartui validate` measures that."
     )
-    BINDINGS: ClassVar = [key("escape,q,g", "app.back", "back", "Go back", True), HELP_KEY]
+    DEFAULT_CSS = """
+    ProgressScreen #measures { width: 60%; }
+    ProgressScreen.narrow #measures { width: 42; }
+    """
+    BINDINGS: ClassVar = [
+        key("e", "target", "recall target and rule", "Set the recall target and the rule", True),
+        key("escape,q,g", "app.back", "back", "Go back", True),
+        HELP_KEY,
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._chosen = "knee"
+        self._gain = gain_panel(lambda: self.shell.progress)
+        self._rules = RowList(self._rule_line, "rules")
+        self._stop = Panel(self._draw_stop, "stop", "Stop?")
 
     def compose(self) -> ComposeResult:
-        self._panels = progress_panels(lambda: self.shell.progress)
         yield self.top_bar
-        yield Container(*self._panels, id="charts")
+        yield Horizontal(Vertical(self._gain, self._rules, id="measures"), self._stop)
         yield Footer(show_command_palette=False, compact=True)
 
+    def on_mount(self) -> None:
+        self._rules.caption("Rules", "↑↓ explains")
+        self.show_progress()
+
+    @property
+    def _names(self) -> list[str]:
+        return list(self.shell.progress.indicators)
+
+    def _rule_line(self, index: int) -> Text:
+        indicators = list(self.shell.progress.indicators.values())
+        return rule_line(indicators[index % len(indicators)], self._rules.size.width - 1)
+
+    def _draw_stop(self, panel: Panel) -> list[Text]:
+        progress = self.shell.progress
+        chosen = self._chosen if self._chosen in progress.indicators else progress.rule
+        lines = panel.wrapped(*stop_paragraphs(progress, chosen))
+        return lines if len(lines) <= panel.size.height else [line for line in lines if line]
+
     def show_progress(self) -> None:
-        for panel in self._panels:
-            panel.redraw()
+        names = self._names
+        self._chosen = self._chosen if self._chosen in names else names[0]
+        self._rules.styles.height = len(names) + 2
+        self._rules.reset(len(names), names.index(self._chosen))
+        self._gain.redraw()
+        self._stop.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.show_progress()
+
+    def on_row_list_moved(self) -> None:
+        self._chosen = self._names[self._rules.cursor]
+        self._stop.redraw()
+
+    async def action_target(self) -> None:
+        dialog = TargetDialog(self.review, self.shell.progress.rule)
+        await self.app.push_screen(dialog, self.shell.review_changed)
+
+
+class TargetDialog(Dialog):
+    heading = "When to stop"
+    hint = "enter saves · tab for the rule · esc cancels"
+
+    def __init__(self, review: Review, rule: str) -> None:
+        super().__init__()
+        self._review, self._rule = review, rule
+
+    def fields(self) -> ComposeResult:
+        yield Static("The share of the relevant documents that you want to find:")
+        yield Input(percent(self._review.strategy.recall))
+        rules = (Content(f"{name:23}{rule.summary}") for name, rule in RULES.items())
+        choices = OptionList(*rules)
+        choices.highlighted = list(RULES).index(self._rule)
+        yield choices
+
+    def on_option_list_option_selected(self) -> None:
+        self.action_save()
+
+    def save(self) -> None:
+        name = list(RULES)[self.query_one(OptionList).highlighted or 0]
+        changes = {} if name == self._rule else {"rule": name}
+        self._review.configure(recall=self.query_one(Input).value, **changes)

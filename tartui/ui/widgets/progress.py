@@ -2,13 +2,27 @@
 
 from collections.abc import Callable
 
-from tartui.output.progress_text import gain_lines, stop_paragraphs
+from rich.text import Text
+
+from tartui.output.progress_text import gain_lines, rule_line, stop_paragraphs
 from tartui.review.progress import Progress
 from tartui.ui.widgets.lines import Panel
 
 
+def gain_panel(progress: Callable[[], Progress]) -> Panel:
+    return Panel(lambda panel: gain_lines(progress(), *panel.size), "gain", "Gain")
+
+
 def progress_panels(progress: Callable[[], Progress]) -> tuple[Panel, Panel]:
-    return (
-        Panel(lambda panel: gain_lines(progress(), *panel.size), "gain", "Gain"),
-        Panel(lambda panel: panel.wrapped(*stop_paragraphs(progress())), "stop", "Stop?"),
-    )
+    """Beside a document. The other rules follow the knee if all of them fit."""
+
+    def draw_stop(panel: Panel) -> list[Text]:
+        width, height = panel.size
+        lines = panel.wrapped(*stop_paragraphs(progress()))
+        others = [each for name, each in progress().indicators.items() if name != "knee"]
+        if len(lines) + len(others) < height:
+            return [*lines, Text(), *(rule_line(each, width) for each in others)]
+        hint = [Text(), Text.assemble(("g", "bold yellow"), (" every rule", "dim"))]
+        return lines + hint if len(lines) + len(hint) <= height else lines
+
+    return gain_panel(progress), Panel(draw_stop, "stop", "Stop?")
