@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tartui.arrays import Ints, Sparse
+from tartui.arrays import Floats, Ints, Sparse
 from tartui.features import matrices
 from tartui.features.collection import Features
 from tartui.rankers.base import Evidence, Fit, Ranker, parameter
@@ -37,13 +37,18 @@ class PairsNaiveBayes(Ranker):
             ),
         ]
         counts = np.array([pairs[rows].T @ row_weights for rows, row_weights in sides])
-        seen = counts.any(axis=0)  # a pair that no training page has speaks for neither side
-        smoothed = counts[:, seen] + self.alpha
-        likelihoods = np.log(smoothed / smoothed.sum(axis=1, keepdims=True))
-        odds = np.zeros(pairs.shape[1], np.float32)
-        odds[seen] = likelihoods[0] - likelihoods[1]
+        totals = counts.sum(axis=1) + self.alpha * max(np.count_nonzero(counts.any(axis=0)), 1)
+
+        def log_odds(for_it: Floats, against: Floats) -> Floats:
+            """A pair that no training page has speaks for neither side."""
+            ratio = (for_it + self.alpha) / (against + self.alpha) * totals[1] / totals[0]
+            return np.where(for_it + against > 0, np.log(ratio), 0).astype(np.float32)
+
+        scores = pairs @ log_odds(*counts)
+        # A page is not judged by the presumption about itself, or it could never come up.
+        scores[presumed] = pairs[presumed] @ log_odds(counts[0], np.maximum(counts[1] - 1, 0))
         sizes = [row_weights.sum() + 1 for _, row_weights in sides]
-        return Fit(pairs @ odds + np.float32(np.log(sizes[0] / sizes[1])))
+        return Fit(scores + np.float32(np.log(sizes[0] / sizes[1])))
 
     def _adjacent_unread(self, features: Features, evidence: Evidence) -> Ints:
         pages, found = layout(features), evidence.rows[evidence.relevant]

@@ -6,6 +6,7 @@ from typing import Any
 from tartui.errors import TartuiError
 from tartui.review.protocols.autostop import AutoStopProtocol
 from tartui.review.protocols.base import ReviewProtocol
+from tartui.review.protocols.phases import Phases
 from tartui.review.protocols.ranked import Ranked
 from tartui.review.protocols.scal import ScalProtocol
 from tartui.review.protocols.target import TargetProtocol
@@ -18,6 +19,7 @@ PROTOCOLS: dict[str, ReviewProtocol] = {
     "target": TargetProtocol(),
     "autostop": AutoStopProtocol(),
     "s-cal": ScalProtocol(),
+    "phases": Phases(),
 }
 
 

@@ -1,0 +1,96 @@
+"""The comparison that Faidley et al. left undone: searching, training once and learning on."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from tartui.arrays import Mask
+from tartui.features.collection import Features
+from tartui.features.words import phrases_in
+from tartui.rankers.base import Evidence
+from tartui.rankers.pages import layout
+from tartui.rankers.pairs_nb import PairsNaiveBayes
+from tartui.review.classify import Outcomes, accepted_by
+from tartui.review.loop import Loop
+from tartui.review.protocols.phases import holding_any
+from tartui.review.strategy import Strategy
+from tartui.simulate.dataset import Collection
+from tartui.simulate.replay import Replay
+
+_FOLDS = 5
+_PHASES = "phases"
+
+
+@dataclass(frozen=True)
+class Method:
+    """`put_forward` are the pages that it showed or accepted, given that many `labels`."""
+
+    name: str
+    put_forward: Mask
+    labels: int = 0
+
+
+def compare_methods(collection: Collection, query: str, seed: int = 0) -> list[dict[str, Any]]:
+    """A record for each method; none unless there are pages and a query."""
+    features, truth = collection.features, collection.truth()
+    if not (features.pages.any() and phrases_in(query)):
+        return []
+    return [
+        {
+            "dataset": collection.name,
+            "method": method.name,
+            **asdict(Outcomes.of(method.put_forward, truth)),
+            "labels": method.labels,
+        }
+        for method in _methods(features, truth, query, seed)
+    ]
+
+
+def _methods(features: Features, truth: Mask, query: str, seed: int) -> Iterator[Method]:
+    phrases = phrases_in(query)
+    yield Method("single words", holding_any(features, [[term] for p in phrases for term in p]))
+    pairs = [pair for phrase in phrases for pair in list(pairwise(phrase)) or [phrase]]
+    yield Method("word pairs", holding_any(features, pairs))
+    yield _trained_once(features, truth, seed)
+    for name, ranker in (("naive Bayes", "pairs-nb"), ("default ranker", "default")):
+        loop = Loop(features, Strategy(ranker, seed=seed, protocol=_PHASES), lambda _: ())
+        yield Method(f"continuous learning, {name}", *read_in_phases(loop, truth, query))
+
+
+def _trained_once(features: Features, truth: Mask, seed: int) -> Method:
+    """Each fifth of the files is classified by a model of the others, labelled in full."""
+    pages = layout(features)
+    assert pages is not None
+    groups = pages.files
+    if len(np.unique(groups[truth])) < 2:  # a single file is dealt out page by page
+        groups = np.arange(len(truth))
+    with_finds = np.unique(groups[truth])
+    dealt = np.append(with_finds, np.setdiff1d(groups, with_finds))
+    folds = (np.argsort(dealt) % _FOLDS)[groups]
+    accepted, labels = np.zeros(len(truth), bool), []
+    for fold in np.unique(folds):
+        known = folds != fold
+        found, others = np.flatnonzero(known & truth), np.flatnonzero(known & ~truth)
+        labels.append(np.count_nonzero(known))
+        if len(found):
+            batches = np.zeros(len(found), np.intp)
+            evidence = Evidence(found, truth[found], batches, others, seed=seed)
+            accepted |= ~known & (PairsNaiveBayes().fit(features, evidence).scores > 0)
+    return Method("naive Bayes, trained once", accepted, round(float(np.mean(labels))))
+
+
+def read_in_phases(loop: Loop, truth: Mask, query: str) -> tuple[Mask, int]:
+    """The pages read in the phases or accepted by the model after them, and the number read."""
+    replay = Replay(loop, truth, (), query, {})
+    replay.read_on(np.zeros(len(truth), bool))
+    rows = replay.order[: replay.stops()[_PHASES]]
+    read = np.zeros(len(truth), bool)
+    read[rows] = True
+    if read.all():
+        return read, len(rows)
+    batches, unread = np.zeros(len(rows), np.intp), np.flatnonzero(~read)
+    accepted, _ = accepted_by(loop, loop.evidence(rows, truth[rows], batches, unread, query))
+    return read | accepted, len(rows)
