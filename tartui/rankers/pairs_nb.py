@@ -37,7 +37,7 @@ class PairsNaiveBayes(Ranker):
             ),
         ]
         counts = np.array([pairs[rows].T @ row_weights for rows, row_weights in sides])
-        totals = counts.sum(axis=1) + self.alpha * max(np.count_nonzero(counts.any(axis=0)), 1)
+        totals = counts.sum(axis=1) + self.alpha * max(int(counts.any(axis=0).sum()), 1)
 
         def log_odds(for_it: Floats, against: Floats) -> Floats:
             """A pair that no training page has speaks for neither side."""

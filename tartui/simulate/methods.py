@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -35,9 +34,9 @@ class Method:
 
 def compare_methods(collection: Collection, query: str, seed: int = 0) -> list[dict[str, Any]]:
     """A record for each method; none unless there are pages and a query."""
-    features, truth = collection.features, collection.truth()
-    if not (features.pages.any() and phrases_in(query)):
+    if not (phrases_in(query) and collection.features.pages.any()):
         return []
+    features, truth = collection.features, collection.truth()
     return [
         {
             "dataset": collection.name,
@@ -52,7 +51,7 @@ def compare_methods(collection: Collection, query: str, seed: int = 0) -> list[d
 def _methods(features: Features, truth: Mask, query: str, seed: int) -> Iterator[Method]:
     phrases = phrases_in(query)
     yield Method("single words", holding_any(features, [[term] for p in phrases for term in p]))
-    pairs = [pair for phrase in phrases for pair in list(pairwise(phrase)) or [phrase]]
+    pairs = [p[at : at + 2] for p in phrases for at in range(max(len(p) - 1, 1))]
     yield Method("word pairs", holding_any(features, pairs))
     yield _trained_once(features, truth, seed)
     for name, ranker in (("naive Bayes", "pairs-nb"), ("default ranker", "default")):

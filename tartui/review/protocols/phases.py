@@ -20,10 +20,10 @@ if TYPE_CHECKING:
 
 KEYWORDS, LIKELY, BOUNDARY, REST = 1, 2, 3, 4
 _NAMES = {
-    KEYWORDS: "Phase 1 of 4: keyword hits",
-    LIKELY: "Phase 2 of 4: high probability",
-    BOUNDARY: "Phase 3 of 4: boundary cases",
-    REST: "Phase 4 of 4: press a to classify the rest",
+    KEYWORDS: "keyword hits (1 of 4)",
+    LIKELY: "high probability (2 of 4)",
+    BOUNDARY: "boundary cases (3 of 4)",
+    REST: "press a to classify the rest (4 of 4)",
 }
 
 
@@ -66,7 +66,7 @@ class Phases(ReviewProtocol):
         foreseen = [row for row in choice.members if s.ranking.trained and scores[row] > 0]
         name = _NAMES[phase]
         if phase == KEYWORDS and not hits.any():
-            name = "Phase 1 of 4: no keyword hits; e edits the keywords"
+            name = "no keyword hits; e edits the keywords (1 of 4)"
         state = {"phase": phase, "foreseen": foreseen}
         return replace(choice, phase=name, state=state, finished=phase == REST)
 
