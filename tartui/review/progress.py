@@ -10,7 +10,6 @@ from tartui.review.protocols.base import History
 from tartui.review.protocols.registry import PROTOCOLS, rules_for
 from tartui.review.strategy import Strategy
 from tartui.review.tally import IRRELEVANT, MAYBE, RELEVANT, UNREAD, Tally
-from tartui.stopping.autostop import OptimisticAutoStop
 from tartui.stopping.base import Indicator, percent
 from tartui.stopping.default import MEASURED_MISS_RATES
 from tartui.stopping.default_model import Unfound, estimate_unfound
@@ -162,12 +161,8 @@ def measure_progress(snapshot: Snapshot) -> Progress:
     )
     trail = replace(trail, forecasts=snapshot.forecasts, sample=sample)
     chosen, rules = rules_for(strategy)
-    rule, follow_up, cause = rules[chosen], 0, ""
-    if isinstance(rule, OptimisticAutoStop):
-        unfound = rule.unfound(trail)
-    elif rule.protocol:
-        unfound = None
-    else:
+    unfound, follow_up, cause = None, 0, ""
+    if not rules[chosen].protocol:
         unfound, (follow_up, cause) = estimate_unfound(trail), _follow_up(snapshot, trail_rows)
     rules.setdefault("knee", Knee())
     order = tally.in_reading_order((tally.codes != UNREAD) & tally.in_scope)

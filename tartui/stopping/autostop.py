@@ -8,10 +8,8 @@ import numpy as np
 
 from tartui.arrays import Floats, Ints
 from tartui.stopping.base import Indicator, SamplingRule, Trail, percent
-from tartui.stopping.default_model import Unfound
 
 _EXACT_PAIRS = 150  # relevant documents; past that, pairs enter the variance to first order
-_Z_90 = 1.645
 
 
 @dataclass(frozen=True)
@@ -84,13 +82,6 @@ class OptimisticAutoStop(SamplingRule):
     def satisfied(self, trail: Trail) -> bool:
         return self._recall(trail) >= self.target
 
-    def unfound(self, trail: Trail) -> Unfound | None:
-        if not (estimate := self._estimate(trail)):
-            return None
-        _, total, error = estimate
-        counts = total - trail.found + _Z_90 * error * np.array([0, -1, 1])
-        return Unfound(*np.clip(np.round(counts), 0, trail.unread).astype(int).tolist())
-
     def indicator(self, trail: Trail) -> Indicator:
         recall, figure = self._recall(trail), "no estimate"
         meaning = "AutoStop estimates the relevant documents from weighted random draws."
@@ -98,7 +89,8 @@ class OptimisticAutoStop(SamplingRule):
         if estimate := self._estimate(trail):
             _, total, error = estimate
             figure = f"{int(100 * recall)}% of {percent(self.target)}"
-            meaning = f"AutoStop estimates {total:,.0f} ± {error:,.0f} relevant documents in all."
+            meaning = f"AutoStop estimates {total:,.0f} ± {error:,.0f} relevant documents in all"
+            meaning += ", a figure that tends to be low."
             missing = (
                 f"Needs {percent(self.target)} of {total + self.deviations * error:,.0f} found."
             )
@@ -109,5 +101,5 @@ class OptimisticAutoStop(SamplingRule):
 @dataclass(frozen=True)
 class ConservativeAutoStop(OptimisticAutoStop):
     name: ClassVar = "AutoStop cons."
-    summary: ClassVar = "changes the order: weighted random draws"
+    summary: ClassVar = "changes the order: draws; often stops early"
     deviations: ClassVar[int] = 1
