@@ -38,7 +38,9 @@ def real_data(request):
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tartui.simulate.checkpoint.user_cache_path", lambda _: tmp_path / ".cache")
-    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr("tartui.ui.themes.user_config_path", lambda _: tmp_path / ".config")
+    for name in ("NO_COLOR", "TEXTUAL_THEME"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @dataclass

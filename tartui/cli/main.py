@@ -22,7 +22,7 @@ from tartui.cli.rankers import rankers
 from tartui.cli.report import report
 from tartui.cli.review import review
 from tartui.cli.status import status
-from tartui.cli.terminal import tell
+from tartui.cli.terminal import interactive, tell
 from tartui.cli.validate import validate
 from tartui.errors import TartuiError
 
@@ -65,7 +65,7 @@ def tartui(
         bool, Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """Find nearly every relevant document while reading far fewer. Start with `tartui demo`."""
+    """Find nearly every relevant document while reading far fewer. Start with plain `tartui`."""
 
 
 def main() -> None:
@@ -75,7 +75,13 @@ def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a character
     try:
-        app(prog_name="tartui")
+        arguments = None  # those of the command line, whose wildcards Typer expands on Windows
+        if not sys.argv[1:] and interactive():
+            from tartui.ui.start import StartApp
+
+            if not (arguments := StartApp().run()):
+                sys.exit(0)
+        app(arguments, prog_name="tartui")
     except TartuiError as error:
         tell(f"tartui: {error}")
         sys.exit(1)

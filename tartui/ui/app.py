@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.screen import ModalScreen, Screen
 from threadpoolctl import threadpool_limits
@@ -24,18 +24,18 @@ from tartui.review.progress import Progress
 from tartui.text import one_line
 from tartui.ui.background import Background
 from tartui.ui.keyboard import KeyQueue
-from tartui.ui.look import AGAINST, ANSI_COLOURS, FOR, NARROW_BELOW, THEME, keyword_styles
+from tartui.ui.look import AGAINST, FOR, NARROW_BELOW, keyword_styles
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.clusters import ClusterScreen
 from tartui.ui.screens.help import HelpDialog
 from tartui.ui.screens.inbox import InboxScreen
 from tartui.ui.screens.review import ReviewScreen
+from tartui.ui.themes import ThemedApp
 
 _DRAWING_SECONDS = 0.015
 
 
-class TartuiApp(App[None]):
-    TITLE = "tartui"
+class TartuiApp(ThemedApp[None]):
     CSS_PATH = "app.tcss"
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "narrow"), (NARROW_BELOW, "medium"), (130, "wide")]  # type: ignore[misc]
 
@@ -70,9 +70,6 @@ class TartuiApp(App[None]):
             if review.ranking is None:
                 self._adopt(self._with_strongest(review.retrain()))
             self._first = InboxScreen() if inbox else None
-        self.register_theme(THEME)
-        self.theme = THEME.name
-        self.ansi_theme_dark = ANSI_COLOURS
 
     def open(self) -> None:
         """Run, with training kept to one core and quick to hand the interpreter back."""
@@ -199,7 +196,8 @@ class TartuiApp(App[None]):
         for binding in self._keys_of(screen):
             run = partial(self.run_action, binding.action, screen)
             yield SystemCommand(binding.tooltip, f"Key: {self._key_name(binding)}", run)
-        yield SystemCommand("Theme", "Change the colours", self.action_change_theme)
+        yield SystemCommand("Light or dark", "Switch the colours", self.action_light_or_dark)
+        yield SystemCommand("Theme", "Choose from more colours", self.action_change_theme)
 
     async def action_help(self) -> None:
         keys = [(self._key_name(b), b.tooltip) for b in self._keys_of(self.screen)]

@@ -2,34 +2,10 @@
 
 from collections.abc import Mapping
 
-from rich.terminal_theme import TerminalTheme
 from rich.text import Text
-from textual.theme import Theme
 
 from tartui.documents import Decision
 from tartui.features.words import term_of, terms_in, word_spans
-
-THEME = Theme(
-    name="tartui",
-    primary="#7aa2d8",
-    secondary="#566178",
-    accent="#e2b96f",
-    success="#8fcb8b",
-    warning="#e2b96f",
-    error="#e08585",
-    foreground="#d9dce3",
-    background="#191c23",
-    surface="#20242d",
-    panel="#2a2f3b",
-)
-ANSI_COLOURS = TerminalTheme(
-    (25, 28, 35),
-    (217, 220, 227),
-    [
-        (25, 28, 35), (224, 133, 133), (143, 203, 139), (226, 185, 111),
-        (122, 162, 216), (196, 152, 220), (120, 196, 200), (217, 220, 227),
-    ],
-)  # fmt: skip
 
 NARROW_BELOW = 100  # columns; the side panels then fold away
 KEYWORD, FOR, AGAINST = "bold underline yellow", "bold green", "italic red"

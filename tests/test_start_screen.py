@@ -1,0 +1,45 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tartui.ui.start import StartApp
+
+
+@pytest.fixture(autouse=True)
+def folder():
+    Path("pdfs").mkdir()
+    for name in ("old.tartui", "new.tartui", "[b]a.ris", "b.csv", "photo.jpg", "pdfs/c.pdf"):
+        Path(name).write_text("x")
+    os.utime("old.tartui", (0, 1e9))
+
+
+async def chosen(*keys):
+    async with StartApp().run_test() as pilot:
+        await pilot.press(*keys)
+    command = pilot.app.return_value
+    return command and [os.path.relpath(word) for word in command]
+
+
+@pytest.mark.parametrize(
+    ("keys", "command"),
+    [
+        (["enter"], ["review", "new.tartui"]),
+        (["down", "down", "down", "enter"], ["demo", "catalog"]),
+        (["end", "up", "up", "space", "space", "enter"], ["review", "[b]a.ris", "b.csv"]),
+        (["end", "enter", "enter"], ["review", str(Path("pdfs/c.pdf"))]),
+        (["o", "z", "enter", "backspace", *"pdfs", "enter"], ["review", "pdfs"]),
+        (["o", "escape", "q"], None),
+    ],
+)
+async def test_it_resumes_picks_files_or_opens_a_demo(keys, command):
+    assert await chosen(*keys) == command
+
+
+async def test_the_theme_is_remembered():
+    await chosen("L", "q")
+    assert StartApp().theme == "tartui-light"
+
+
+def test_without_a_terminal_the_help_is_printed(tartui):
+    assert "Usage" in tartui().out
