@@ -125,11 +125,12 @@ def simulate(
     labels: AnyPath | None = None,
     label_column: str | None = None,
     relevant: Sequence[str] = (),
+    rules: Sequence[str] = (),
     jobs: int = 1,
     **strategy: Any,
 ) -> list[dict[str, Any]]:
     """The `runs` of `tartui simulate review --json`."""
     reading = ReadOptions(label_column=label_column, relevant=relevant)
     collections = load_collections(list(map(Path, data)), reading, Path(labels) if labels else None)
-    grid = Grid(rankers, range(seeds), Strategy(**strategy), priors, query, error_rate)
+    grid = Grid(rankers, range(seeds), Strategy(**strategy), priors, query, error_rate, rules=rules)
     return run_grid(collections, grid, jobs)

@@ -134,8 +134,7 @@ class TartuiApp(ThemedApp[None]):
 
     def _show_progress(self, progress: Progress) -> None:
         if progress.can_stop and progress.unread and not self.progress.can_stop:
-            message = f"The test for 95% recall has passed: you can stop. {progress.caveat}"
-            self.notify(message.strip(), markup=False, timeout=10)
+            self.notify(" ".join(progress.advice), title=progress.verdict, markup=False, timeout=15)
         self.progress = progress
         for screen in self.screen_stack[-1:]:
             if isinstance(screen, ProjectScreen):

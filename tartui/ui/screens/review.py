@@ -10,7 +10,7 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
 from textual.widgets import Footer
 
-from tartui.output.progress_text import gauge_text, verdict_text
+from tartui.output.progress_text import status_text
 from tartui.review.tally import MAYBE
 from tartui.store.batches import Batch
 from tartui.text import counted, one_line
@@ -57,7 +57,7 @@ _KEYS = [
     key("left", "step(-1)", "previous", "Previous document of the batch"),
     key("slash", "open('search')", "search", "Search all documents", True),
     key("h", "open('history')", "history", "Check and change earlier labels", True),
-    key("g", "open('progress')", "gain", "Gain curve and stopping indicators"),
+    key("g", "open('progress')", "gain", "Gain curve, stopping rules and the recall target"),
     key("e", "criteria", "criteria", "Edit the criteria and keywords"),
     key("w", "lift_limit", "whole", "Lift a limit to clusters: review the whole collection"),
     key("r", "ranker", "ranker", "Switch the ranker"),
@@ -156,7 +156,8 @@ class ReviewScreen(DocumentScreen):
             return
         self._list.caption(f"Batch {self.shown_batch.number}")
         place = f"{self._list.cursor + 1} of {len(self._members)}"
-        self._reader.caption(f"Batch {self.shown_batch.number} · {place}")
+        parts = (f"Batch {self.shown_batch.number}", place, self.shown_batch.phase)
+        self._reader.caption(" · ".join(filter(None, parts)))
         document, entry = review.project.document(row), review.ledger.latest(row)
         by_machine = review.ledger.machine_decision(row)
         self._reader.show(document, self.shell.term_styles(), entry, by_machine)
@@ -184,14 +185,11 @@ class ReviewScreen(DocumentScreen):
     def _draw_status(self, panel: Panel) -> list[Text]:
         progress, width = self.shell.progress, panel.size.width
         keys = [("t", "note"), ("e", "criteria"), ("r", "ranker"), ("x", "export")]
-        if not self.narrow:
-            hints = (Text.assemble((key, "bold yellow"), (f" {what}", "dim")) for key, what in keys)
-            return [spread(self._last_action, Text("  ").join(hints), width)]
-        knee = gauge_text(progress.indicators["knee"], 6)
-        gain = Text.assemble(("g", "bold yellow"), " gain")
-        return [
-            spread(self._last_action, Text("  ").join([verdict_text(progress), knee, gain]), width)
-        ]
+        if self.narrow:
+            keys = [("g", "gain and rules")]
+        hints = (Text.assemble((key, "bold yellow"), (f" {what}", "dim")) for key, what in keys)
+        line = spread(self._last_action, Text("  ").join(hints), width)
+        return [status_text(progress, width), line] if self.narrow else [line]
 
     def _criteria_line(self) -> str:
         return one_line((self.review.topic.criteria or self.review.topic.keywords)[:500])
