@@ -63,9 +63,12 @@ def demo(
             return
         if not live.topic.criteria and not live.topic.keywords:
             live.describe(criteria, keywords)
+            if name is Demo.CATALOG:
+                live.configure(protocol="phases")
         if name is Demo.NEWS:
             prefer_news_ranker(live)
             notice = "Synthetic news. Tick the food safety stories with space, then press enter."
             open_screen(live, [notice], inbox=True)
             return
-        open_screen(live, ["A synthetic sample. Label with y and n; ? helps."])
+        more = "] turns the page, f lists the files, " * (name is Demo.CATALOG)
+        open_screen(live, [f"A synthetic sample. y and n label, {more}? helps."])
