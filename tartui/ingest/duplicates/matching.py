@@ -45,10 +45,14 @@ def _messages(one: Record, other: Record) -> Match | None:
         return None
     size, same_subject = len(" ".join(text).encode()), _subject(one) == _subject(other)
     same_sending = bool(first.date) and (first.date, first.authors) == (second.date, second.authors)
-    if size >= _PARAGRAPH or (same_subject and (size >= _SENTENCE or same_sending)):
+    # A file's name says little, but a mail's subject may be all that precedes a disclaimer.
+    mail = any(
+        d.details.get("format") == "mail" and "parent" not in d.details for d in (first, second)
+    )
+    if (size >= _PARAGRAPH and not mail) or (same_subject and (size >= _SENTENCE or same_sending)):
         return Match(Strength.CERTAIN, "same text")
     if size >= _SENTENCE:
-        return Match(Strength.DOUBTFUL, "same short text under another subject")
+        return Match(Strength.DOUBTFUL, "same text under another title")
     return None
 
 

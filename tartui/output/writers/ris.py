@@ -113,7 +113,7 @@ def _citation(document: Document) -> Iterator[_Line]:
 def _authors(cell: str) -> list[str]:
     """Commas part names only as in "Lind A, Okafor B", where each piece ends in initials."""
     if ";" in cell or " and " in cell:
-        return cell.split(";" if ";" in cell else " and ")
+        return re.split(r";(?: and )?" if ";" in cell else " and ", cell)
     names = cell.split(",")
     listed = all(re.search(r"\w\w.* ([A-Z]\.?-?){1,4}$", name.strip()) for name in names)
     return names if listed else [cell]

@@ -39,7 +39,7 @@ class DuplicatesScreen(ProjectScreen):
         "A group is read once and shares its label. A doubtful pair is read twice unless you merge "
         "it. No record is ever deleted, and later imports keep your choices."
     )
-    DEFAULT_CSS = """
+    CSS = """
     DuplicatesScreen Copies {
         width: 1fr; height: 1fr; padding: 0 1; border: round $secondary;
         border-title-color: $primary; border-title-style: bold; border-subtitle-color: $accent;
