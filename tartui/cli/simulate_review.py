@@ -56,9 +56,11 @@ def review(
     from tartui.cli.sources import JOBS
     from tartui.output import simulation_report as reports
     from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing
+    from tartui.output.methods_report import methods_report
     from tartui.rankers.registry import with_parameters
     from tartui.simulate.dataset import load_collections
     from tartui.simulate.grid import Grid, run_grid
+    from tartui.simulate.methods import compare_methods
     from tartui.simulate.metrics import TITLES
     from tartui.simulate.summary import compare_rankers, summarise, summarise_stops
 
@@ -94,6 +96,8 @@ def review(
     summary, tests = summarise(runs), compare_rankers(runs, metrics[0])
     stopping = summarise_stops(runs)
     results = {"runs": runs, "summary": summary, "comparisons": tests, "stopping": stopping}
+    with progress_bar("Comparing ways to find pages"):
+        results["methods"] = [m for c in collections for m in compare_methods(c, query or "", seed)]
     if json:
         print_json(results)
     else:
@@ -102,6 +106,8 @@ def review(
         for part in reports.report(runs, summary, tests, shown, out.width):
             out.print(part)
         for part in reports.stopping_report(stopping, grid.strategy.recall):
+            out.print(part)
+        for part in methods_report(results["methods"]):
             out.print(part)
     for path in output or []:
         if path.suffix.lower() in reports.FIGURE_SUFFIXES:
