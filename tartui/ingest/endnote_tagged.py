@@ -8,7 +8,7 @@ from tartui.ingest.tagged import Dialect, read_tagged
 
 _ENDNOTE = Dialect(
     "enw",
-    re.compile(r"(%\S)(?:\s(.*)|$)"),
+    re.compile(r"(%[!-~])(?:\s(.*)|$)"),
     openers=("%0", "%T"),
     listing=("%K", "%A", "%U", "%Z", "%+", "%@"),
 )

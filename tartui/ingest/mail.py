@@ -192,7 +192,7 @@ def _header(raw: str) -> str:
 
 
 def _file_name(part: Message) -> str:
-    return _header(part.get_filename() or "") or part.get_content_type()
+    return _header(part.get_filename() or "") or one_line(part.get_content_type())
 
 
 def _date(written: str) -> str:

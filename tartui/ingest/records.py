@@ -53,7 +53,7 @@ def read_columns(
     """Records whose field names are anybody's. Without `fixed_columns`, each may have its own."""
     roles = find_roles(header, options)
     check_roles(header, roles, options)
-    if "source_type" in map(str.casefold, header):  # tartui's own mark of news
+    if "source_type" in map(str.casefold, header) and "doi" not in roles:  # news
         source.kind = "article"
     is_export = carried.EXPORT_COLUMNS.issubset(header)
     if is_export and "text" in header and not options.text_column:
