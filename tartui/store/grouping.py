@@ -14,7 +14,8 @@ from tartui.store.project import Project
 _EVERYONE = ""  # in place of a reviewer: an imported label, or a settled conflict
 _MEMBER = "WITH member AS (SELECT value FROM json_each(?))"
 _LINKS_AMONG = "FROM duplicate_links WHERE one IN member AND +other IN member"
-_Labels = dict[int, dict[str, Decision]]  # by topic and reviewer
+# By topic and whether they are a validation sample's, which stand apart; then by reviewer.
+_Labels = dict[tuple[int, bool], dict[str, Decision]]
 
 
 class Grouping:
@@ -45,7 +46,8 @@ class Grouping:
             if not entry.decision or entry.origin is Origin.MACHINE:
                 continue
             self._labelled.add(entry.row)
-            given = self._labels.setdefault(self.first(entry.row), {}).setdefault(topic, {})
+            place = topic, entry.origin is Origin.VALIDATION
+            given = self._labels.setdefault(self.first(entry.row), {}).setdefault(place, {})
             if entry.origin is Origin.RESOLVED:
                 given.clear()
             if entry.origin not in (Origin.RESOLVED, Origin.IMPORTED):
@@ -81,7 +83,7 @@ class Grouping:
         for topic in ours.keys() & theirs.keys():
             for (name, a), (other_name, b) in product(ours[topic].items(), theirs[topic].items()):
                 if a != b and (name == other_name or _EVERYONE in (name, other_name)):
-                    return str(self._topics[topic])
+                    return str(self._topics[topic[0]])
         return ""
 
     def join(self, one: int, other: int) -> None:
