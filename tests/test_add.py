@@ -6,6 +6,7 @@ import pytest
 from conftest import SAMPLES, SCREENING, read_jsonl, write_csv
 from fpdf import FPDF
 
+from tartui.documents import Decision
 from tartui.ingest.importer import import_files
 from tartui.ingest.reading import ReadOptions
 from tartui.store.project import Project
@@ -14,6 +15,7 @@ CATALOG = SAMPLES / "catalogs" / "sample_valley_college.pdf"
 
 
 def exported(tartui, project="p"):
+    Path("out.jsonl").unlink(missing_ok=True)
     assert tartui("export", project, "-o", "out.jsonl").code == 0
     return read_jsonl("out.jsonl")
 
@@ -173,8 +175,10 @@ def test_an_interrupted_import_resumes_and_lets_others_write_meanwhile(tartui, s
 
     with pytest.raises(KeyboardInterrupt):
         import_files(Path("p.tartui"), [Path("a.csv")], ReadOptions(), on_stage=interrupt)
+    assert "Only part of a.csv" in tartui("review", "p").err
     assert "already in the project" in tartui("add", "p", "a.csv").err
     assert "already added" in tartui("add", "p", "a.csv").err
+    assert "Only part" not in tartui("review", "p").err
     tartui("add", "whole", "a.csv")
     assert states(tartui, "p") == states(tartui, "whole")
     assert states(tartui, "p")[-1] == ("1", "Title 39", 1)
@@ -210,3 +214,17 @@ def test_an_export_labelled_in_a_spreadsheet_labels_the_same_documents(tartui):
         tartui("add", "p", write_csv("b.csv", [header, first, second]), "--json").json["added"] == 0
     )
     assert [r["label"] for r in exported(tartui)] == [None, 1]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "ris"])
+def test_an_export_reads_back_with_its_labels_notes_tags_and_order(tartui, reviews, suffix):
+    review = reviews(write_csv("a.csv", [("title",), ("=A",), ("B",), ("C",), ("D",)]))
+    for row, decision in [(2, "maybe"), (0, "relevant"), (1, "irrelevant")]:
+        review.decide(row, Decision(decision))
+    review.annotate(0, '=1+1 "é"\n<b>two</b>', ["x y", "z"])
+    tartui("export", "p", "-o", f"back.{suffix}")
+    tartui("add", "q", f"back.{suffix}")
+    keys = ("id", "title", "decision", "note", "tags", "rank")
+    before, after = ([[r[key] for key in keys] for r in exported(tartui, name)] for name in "pq")
+    assert after == before
+    assert after[0][2:] == ["relevant", '=1+1 "é"\n<b>two</b>', ["x y", "z"], 2]

@@ -56,6 +56,9 @@ REFERENCES = {
     "wos_tab": "PT\tAU\tTI\tSO\tAB\tPY\tBP\tEP\tDI\tUT\n"
     "J\tLi, A; Ng, B\tCafé sleep\tRest\tOne long text\t2019\t1\t9\t10.1/X\tW1\t\n"
     "J\t\tBeta\t\t\t\t\t\t\tW2\t\n",
+    "embase": '"SEARCH QUERY","x"\n\n"TITLE","Café sleep"\n"AUTHOR NAMES","Li, A","Ng, B"\n'
+    '"SOURCE TITLE","Rest"\n"PUBLICATION YEAR","2019"\n"FIRST PAGE","1"\n"LAST PAGE","9"\n'
+    '"ABSTRACT","One long text"\n"DOI","10.1/X"\n\n"TITLE","Beta"\n',
     "enw": "%T Café sleep\n%A Li, A\n%A Ng, B\n%J Rest\n%X One long\ntext\n%D 2019\n%P 1–9\n"
     "%R 10.1/X\n\n%0 Book\n%T Beta\n",
     "refworks": "RT Journal Article\nA1 Li, A\nA1 Ng, B\nT1 Café sleep\nJF Rest\nYR 2019\nSP 1\n"
@@ -310,3 +313,9 @@ def test_an_asreview_project_carries_its_work(dataset, databases):
     tags = () if "reviews/r/results.sql" in databases else ("Design: RCT",)
     assert reading.annotations[2] == ("good", tags, 0)
     assert reading.annotations[0].order == 1
+
+
+def test_labels_given_in_asreview_to_an_export_are_the_newer():
+    header = "title,label,decision,origin,rank,score,reviewer,asreview_label"
+    reading = read("a.csv", f"{header}\nA,,,,1,,,1\nB,0,irrelevant,,2,,,\nC,,maybe,,3,,,0\n")
+    assert reading.labels == [YES, NO, NO]

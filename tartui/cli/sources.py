@@ -15,7 +15,8 @@ from tartui.ingest.download import is_url
 from tartui.ingest.files import OnStage
 from tartui.ingest.importer import AFRESH, Account, import_files
 from tartui.ingest.reading import ReadOptions
-from tartui.store.project import SUFFIX, is_project, project_path
+from tartui.ingest.storing import unfinished_inputs
+from tartui.store.project import SUFFIX, Project, is_project, project_path
 from tartui.text import clean, counted
 
 JOBS = min(os.cpu_count() or 1, 8)
@@ -26,8 +27,12 @@ def import_with_progress(
     path: Path, inputs: Sequence[Path | str], options: ReadOptions, topic: str, **how: bool
 ) -> Account:
     options = replace(options, ask_password=ask_password)
-    with _stage_bars() as on_stage:
-        return import_files(path, inputs, options, topic, on_stage=on_stage, jobs=JOBS, **how)
+    try:
+        with _stage_bars() as on_stage:
+            return import_files(path, inputs, options, topic, on_stage=on_stage, jobs=JOBS, **how)
+    except KeyboardInterrupt:
+        tell("Stopped. The same command goes on from what has been stored.")
+        raise
 
 
 @contextmanager
@@ -67,7 +72,7 @@ def project_for(
     if len(projects) + bool(named) > 1:
         raise TartuiError("name one project only")
     if projects and not inputs:
-        return project_path(projects[0]), []
+        return project_path(projects[0]), _unfinished(project_path(projects[0]))
     given = named or next(iter(projects), None)
     path = project_path(given) if given else Path(_name_of(str(inputs[0])) + SUFFIX)
     account = import_with_progress(
@@ -84,6 +89,15 @@ def project_for(
         tell(AFRESH)
         notices.append(AFRESH)
     return path, notices
+
+
+def _unfinished(path: Path) -> list[str]:
+    with Project(path) as project:
+        names = unfinished_inputs(project)
+    notices = [f"Only part of {name} is in the project. Add it again to finish." for name in names]
+    for notice in notices:
+        tell(notice)
+    return notices
 
 
 def _name_of(source: str) -> str:

@@ -35,13 +35,18 @@ class Carried:
     id: str = ""
 
 
-def from_export(cells: dict[str, str]) -> Carried:
-    """A row of tartui's own table. `label` is what people edit in a spreadsheet, so it wins."""
-    decision = meaning_of(cells.get("label", "")) or meaning_of(cells.get("decision", ""))
-    tags = _tags(cells.get("tags", "").split("; "))
-    return Carried(
-        "tartui", decision, Annotation(cells.get("note", ""), tags, _order(cells, "rank"))
-    )
+def from_export(cells: dict[str, str], is_table: bool) -> Carried:
+    """A row of tartui's own export. `label` is what people edit in a spreadsheet, so it wins.
+
+    tartui writes no table with `asreview_label`: in one that has it, the review went on there.
+    """
+    names = [*["asreview_label"] * is_table, "label", "decision"]
+    decision = next(filter(None, (meaning_of(cells.get(name, "")) for name in names)), None)
+    note, tags = cells.get("note", ""), cells.get("tags", "").split("; ")
+    if is_table and "asreview_label" in cells:
+        later = asreview_annotation(cells)
+        note, tags = f"{note}\n{later.note}".strip(), [*tags, *later.tags]
+    return Carried("tartui", decision, Annotation(note, _tags(tags), _order(cells, "rank")))
 
 
 def from_notes(notes: str) -> Carried | None:

@@ -65,6 +65,7 @@ _SIGNATURES = {
     "bibtex": r"[ \t]*@[a-zA-Z]+\s*[{(].*(,\s*[\w-]+\s*=|=)",
     "json_lines": r"\A\s*(\[\s*)?\{\s*\"",
 }
+_EMBASE_ROWS = re.compile(r'^"?TITLE"?,.*\n(.*\n){0,2}"?AUTHOR NAMES"?,', re.MULTILINE)
 _MAIL_HEADERS = re.compile(rb"(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*){2,}")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _OPENING = 64_000
@@ -158,6 +159,8 @@ def _text_kind(opening: str, suffix: str, options: ReadOptions) -> str:
         ]
         if found and (named != "workbook" or min(found)[1] != "webpage"):
             return min(found)[1]
+    if _EMBASE_ROWS.search(opening):
+        return "embase_rows"
     # A table's cell or a page may quote a reference, so there only the very start counts.
     search = re.match if named in ("table", "webpage", "json_lines", "workbook") else re.search
     found = [

@@ -62,9 +62,8 @@ def read_columns(
         if role in roles:
             del roles[role][1:]
     reading = _Builder(source, roles, options, header).read(records)
-    reading.columns = [
-        name for name in header if name in set(reading.columns) or _kept(name, roles)
-    ]
+    filled = set(reading.columns)
+    reading.columns = [name for name in header if name in filled or _kept(name, roles)]
     reading.text_column = roles.get("text", [""])[0]
     return reading
 
@@ -96,10 +95,8 @@ class _Builder:
             state = self._carried(cells)
             if state:
                 decisions[position], tools[state.tool] = state.decision, None
-            if state or self._has_asreview:
-                annotation = state.annotation if state else carried.asreview_annotation(cells)
-                if annotation != Annotation():
-                    reading.annotations[position] = annotation
+            if annotation := self._annotation(cells, state):
+                reading.annotations[position] = annotation
             label_cells.append(sys.intern(first(cells, self._roles, "label")))
             document = self._document(cells, state)
             documents.append(document)
@@ -139,11 +136,18 @@ class _Builder:
 
     def _carried(self, cells: Cells) -> carried.Carried | None:
         if self._is_export:
-            return carried.from_export(cells)
+            return carried.from_export(cells, self._source.path.suffix.lower() != ".jsonl")
         for name in self._roles.get("notes", ()):
             if name in cells and (state := carried.from_notes(cells[name])):
                 return state
         return None
+
+    def _annotation(self, cells: Cells, state: carried.Carried | None) -> Annotation | None:
+        """ASReview's columns are newer than the notes that the records brought along."""
+        found = [state.annotation] if state else []
+        if self._has_asreview and not self._is_export:
+            found.insert(0, carried.asreview_annotation(cells))
+        return next((annotation for annotation in found if annotation != Annotation()), None)
 
     def _document(self, cells: Cells, state: carried.Carried | None) -> Document:
         roles = self._roles

@@ -33,6 +33,14 @@ def place_of(path: Path) -> str:
     return clean(str(path.resolve()))
 
 
+def unfinished_inputs(project: Project) -> list[str]:
+    """The names of the files whose import was interrupted, and not taken up again."""
+    sql = """SELECT DISTINCT name FROM inputs stopped WHERE digest = '' AND NOT EXISTS (
+                 SELECT 1 FROM inputs WHERE name = stopped.name AND id > stopped.id AND digest != ''
+             )"""
+    return [name for (name,) in project.database.read(sql)]
+
+
 def store_documents(project: Project, origin: Input, documents: Sequence[Document]) -> list[int]:
     """Store ready-made documents as one input, all or none, and return their rows."""
     from tartui.ingest.duplicates.detect import find_duplicates

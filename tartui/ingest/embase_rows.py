@@ -1,0 +1,32 @@
+"""Embase's CSV with "fields by row": each row is a field's name and then its values."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from tartui.ingest.cells import split_rows
+from tartui.ingest.plain import open_text
+from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.records import Cells, Source, read_columns
+from tartui.text import clean, one_line
+
+
+def read_embase_rows(path: Path, options: ReadOptions) -> Reading:
+    source = Source(path, "csv")
+    header = dict.fromkeys(name for record in _records(path, options, []) for name in record)
+    return read_columns(_records(path, options, source.skips), source, list(header), options)
+
+
+def _records(path: Path, options: ReadOptions, skips: list[Skip]) -> Iterator[Cells]:
+    record: Cells | None = None
+    with open_text(path, options) as file:
+        for line, cells in split_rows(file, ","):
+            name = one_line(cells[0]) if cells else ""
+            value = "; ".join(filter(None, (clean(cell).strip() for cell in cells[1:])))
+            if name == "TITLE":
+                yield from filter(None, [record])
+                record = {}
+            if record is not None and value:
+                record[name] = f"{record[name]}\n{value}" if name in record else value
+            elif record is None and (name or value):
+                skips.append(Skip(line, "above the first record"))
+    yield from filter(None, [record])
