@@ -160,6 +160,8 @@ def test_two_reviews_are_compared_in_one_sample(tartui, reviewed, reviews, rival
 def test_what_cannot_be_validated_is_explained(tartui, reviewed, reviews):
     reviews(topic="empty")
     assert "no labels to validate" in tartui("validate", "p", "--topic", "empty").err
+    assert "must end in" in tartui("validate", "p", "-o", "sheet.doc").err
+    assert "no such sample" in tartui("validate", "p", "--answers", "excluded.csv").err
     assert "Its reviewers: default" in tartui("validate", "p", "--of", "zed").err
     assert "no reviewer, other topic or file" in tartui("validate", "p", "--against", "zed").err
     assert "--unread" in tartui("validate", "p", "--test", "elusion", "--sample", 5).err

@@ -59,11 +59,13 @@ def validate(
     """Estimate a review's recall and precision from a blind sample."""
     from tartui.store.project import Project, project_path
     from tartui.validate.results import describe
-    from tartui.validate.sheet import read_sheet, write_sheet
+    from tartui.validate.sheet import check_sheet, read_sheet, write_sheet
     from tartui.validate.validation import open_validation
 
-    request = Request(test, of, against, sample, unread, seed, new, reading)
+    request = Request(test, of, against, sample, unread, seed, new, bool(answers), reading)
     with Project(project_path(project)) as opened:
+        if output:
+            check_sheet(opened, output)  # before the draw, as every sample stays on record
         with progress_bar("Preparing the sample"):
             validation = open_validation(opened, request, topic, reviewer, tell)
         if answers:
@@ -75,6 +77,8 @@ def validate(
                 f"Wrote {counted(written, 'document')} to {output}. Put yes, no or unsure under "
                 f"'label', then use --answers {output}"
             )
+        elif output:
+            tell(f"The sample is finished, so {output} was not written. --new draws another")
         elif validation.waiting and not (json or answers):
             _open_screen(validation)
         described = describe(validation)

@@ -76,3 +76,11 @@ def match(
             if position not in matched and (candidates := free.get(key(theirs_one))):
                 matched[position] = candidates.pop()
     return matched
+
+
+def match_projects(theirs: Project, ours: Project) -> dict[int, int]:
+    """Our row for each of theirs that has one."""
+    shared = min(theirs.count(), ours.count())
+    if theirs.identity(shared) == ours.identity(shared):  # copies of one file
+        return {row: row for row in range(shared)}
+    return match(fingerprints(theirs), fingerprints(ours))

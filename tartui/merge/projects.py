@@ -10,7 +10,7 @@ from tartui.errors import TartuiError
 from tartui.ingest.duplicates.detect import find_duplicates
 from tartui.merge.documents import add_missing, replay_verdicts
 from tartui.merge.entries import People
-from tartui.merge.matching import fingerprints, match
+from tartui.merge.matching import match_projects
 from tartui.merge.topic import TopicMerge
 from tartui.store.ledger import Entry, load_ledger, standing
 from tartui.store.project import Project
@@ -63,7 +63,7 @@ def merge_projects(path: Path, other_path: Path, default_as: str = "") -> MergeA
             raise TartuiError(f"{other_path}: that is the project itself. Name another copy")
         with opened_copy(other_path, path) as other:
             size = project.count()
-            rows = match(fingerprints(other), fingerprints(project))
+            rows = match_projects(other, project)
             if size and not rows:
                 raise TartuiError(
                     f"{other_path}: shares no document with {path}. If the two belong together, "

@@ -65,8 +65,8 @@ def remarks(validation: Data) -> list[str]:
         said += filter(None, [_comparison(results), _elusion(validation)])
         if unsure := sum(stratum["unsure"] for stratum in results["strata"]):
             said.append(
-                f"{counted(unsure, 'document')} could not be judged: the estimates leave them "
-                "out, and the intervals allow for either answer."
+                f"{counted(unsure, 'document')} could not be judged: left out of the estimates, "
+                "while the intervals allow for either answer."
             )
         for review in results["reviews"]:
             if missed := review["missed_ids"]:

@@ -1,7 +1,7 @@
 """What a review made of each document: the team's, one reviewer's, or another tool's."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,14 @@ from tartui.documents import Decision
 from tartui.errors import TartuiError
 from tartui.ingest.files import find_files, read_files
 from tartui.ingest.reading import Reading, ReadOptions
-from tartui.merge.matching import SAME_CONTENT, SAME_TITLE, fingerprint, fingerprints, match
+from tartui.merge.matching import (
+    SAME_CONTENT,
+    SAME_TITLE,
+    fingerprint,
+    fingerprints,
+    match,
+    match_projects,
+)
 from tartui.store.ledger import Ledger, load_ledger
 from tartui.store.project import Project, is_project, project_path
 from tartui.store.snapshot import opened_copy
@@ -21,6 +28,7 @@ from tartui.validate.strata import Code
 
 Tell = Callable[[str], None]
 
+WHOLE_REVIEW = "the review"
 _BY_PERSON = {
     None: Code.UNREAD,
     Decision.RELEVANT: Code.RELEVANT,
@@ -75,7 +83,8 @@ def codings_for(
     if of and not first:
         raise TartuiError(f"{project.path}: no reviewer '{of}' in topic {topic.name}. {listed}")
     if not against:
-        return [coding_of(project, topic, first)]
+        coding = coding_of(project, topic, first)
+        return [coding if first else replace(coding, name=WHOLE_REVIEW)]
 
     path, topics = Path(against), topic_names(project.database)
     if rival := _spelled(against, reviewers):
@@ -108,7 +117,9 @@ def read_labelled(path: Path, options: ReadOptions, tell: Tell) -> Reading:
     for note in file.reading.remarks():
         tell(f"{path}: {note}")
     if not any(file.reading.labels):
-        raise TartuiError(f"{path}: no labels found. Name their column with --label-column")
+        raise TartuiError(
+            f"{path}: no labels found. Fill them in, or name their column with --label-column"
+        )
     return file.reading
 
 
@@ -116,7 +127,7 @@ def _from_project(project: Project, topic: Topic, path: Path, tell: Tell) -> Cod
     with opened_copy(path, project.path) as other:
         name = _spelled(topic.name, topic_names(other.database)) or DEFAULT
         theirs = coding_of(other, load_topic(other.database, name)).codes
-        rows = match(fingerprints(other), fingerprints(project))
+        rows = match_projects(other, project)
     return _translated(project, path, theirs, rows, tell)
 
 

@@ -27,6 +27,7 @@ class Request:
     unread: int | None = None
     seed: int | None = None
     new: bool = False
+    must_exist: bool = False
     reading: ReadOptions = field(default_factory=ReadOptions)
 
     def __post_init__(self) -> None:

@@ -21,7 +21,7 @@ _FOLDS = 5
 
 
 def held_out_scores(loop: Loop, evidence: Evidence) -> Floats:
-    """Each label's score from a model that did not learn it: one that did would excuse it."""
+    """Each label's score from a model that did not learn it: one that did leans its way."""
     folds = np.empty(len(evidence.rows), int)
     folds[np.argsort(evidence.relevant, kind="stable")] = np.arange(len(folds)) % _FOLDS
     scores = np.zeros(len(folds))

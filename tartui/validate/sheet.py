@@ -9,6 +9,7 @@ from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
 from tartui.output.destination import write_table
 from tartui.output.export import check_export
+from tartui.store.project import Project
 from tartui.text import counted
 from tartui.validate.codings import Tell, read_labelled
 from tartui.validate.validation import Validation
@@ -20,11 +21,15 @@ def sheet_ids(validation: Validation) -> dict[int, str]:
     return {row: f"v{mark}-{place}" for place, row in enumerate(validation.rows, 1)}
 
 
-def write_sheet(validation: Validation, path: Path) -> int:
-    """Write the documents that wait for an answer; returns how many."""
-    check_export(validation.project, path)
+def check_sheet(project: Project, path: Path) -> None:
+    check_export(project, path)
     if path.exists():
         raise TartuiError(f"{path}: exists, and may hold answers. Choose another name")
+
+
+def write_sheet(validation: Validation, path: Path) -> int:
+    """Write the documents that wait for an answer; returns how many."""
+    check_sheet(validation.project, path)
     ids = sheet_ids(validation)
 
     def records() -> Iterator[dict[str, str]]:
@@ -47,7 +52,7 @@ def read_sheet(validation: Validation, path: Path, options: ReadOptions, tell: T
         if row is None:
             raise TartuiError(
                 f"{path}: the id '{document.id}' is not from this sample's sheet. "
-                "Write that with --output"
+                "Write that with --output, or name an earlier sample with --seed"
             )
         if label and given.setdefault(row, label) is not label:
             raise TartuiError(f"{path}: {document.id} has two different labels")

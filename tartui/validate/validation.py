@@ -13,7 +13,7 @@ from tartui.store.ledger import Entry, append_entries, read_entries, standing
 from tartui.store.project import Project
 from tartui.store.samples import Sample, load_samples, save_sample
 from tartui.store.topics import DEFAULT, Topic, load_topic
-from tartui.text import one_line
+from tartui.text import counted, one_line
 from tartui.validate.codings import Tell, coding_of, codings_for
 from tartui.validate.design import VALIDATOR, Method, Request
 from tartui.validate.strata import Code, Stratum, draw
@@ -128,7 +128,11 @@ def open_validation(
                 f"{project.path}: a sample drawn with other options has {left:,} documents to go. "
                 "Leave the options out to resume it, or add --new to draw another"
             )
-    return Validation(project, question, _draw_sample(project, question, request, tell), validator)
+    if request.must_exist:
+        raise TartuiError(f"{project.path}: no such sample to answer. Draw one with --output")
+    sample = _draw_sample(project, question, request, tell)
+    tell(f"Drew {counted(len(sample.members), 'document')} with seed {sample.design['seed']}")
+    return Validation(project, question, sample, validator)
 
 
 def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -> Sample:

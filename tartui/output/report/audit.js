@@ -22,7 +22,7 @@ function cellsOf(row) {
       get("undoes") ? `undo of ${get("undoes")}` : get("decision"),
       get("undone_by") && `undone by ${get("undone_by")}`,
     ),
-    joined(get("origin"), get("batch") && `${batch} ${get("batch")}`),
+    joined(get("origin"), get("batch") && `${batch}\u00a0${get("batch")}`),
     joined(get("note"), get("tags")),
   ];
 }

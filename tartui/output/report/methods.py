@@ -8,6 +8,7 @@ from tartui.output.report.facts import Facts
 from tartui.output.validation_text import percent, span
 from tartui.review.strategy import RANKED
 from tartui.text import counted
+from tartui.validate.codings import WHOLE_REVIEW
 
 
 def methods_paragraph(facts: Facts, version: str) -> str:
@@ -35,8 +36,8 @@ def _screening(facts: Facts, version: str) -> Iterator[str]:
     if read:
         share = read / (flow.identified - flow.duplicates)
         yield (
-            f"{counted(len(facts.reviewers), 'reviewer')} screened {counted(read, 'record')} "
-            f"({share:.1%}) with tartui {version}."
+            f"Using tartui {version}, {counted(len(facts.reviewers), 'reviewer')} screened "
+            f"{counted(read, 'record')} ({share:.1%})."
         )
     else:
         yield f"No record was screened with tartui {version}."
@@ -131,14 +132,10 @@ def _validation(validation: dict[str, Any]) -> str:
             f"at {percent(elusion['recall'])} (one-sided 95% bound "
             f"{percent(elusion['least_recall'])}) if the reviewers made no errors."
         )
-    named = len(results["reviews"]) > 1 or results["reviews"][0]["name"].startswith("reviewer")
+    named = validation["reviews"] != [WHOLE_REVIEW]
     figures = [
         f"for {review['name']}, " * named
-        + " and ".join(
-            f"{name} was {percent(review[name]['value'])} (95% interval "
-            f"{span(review[name]['interval'])})"
-            for name in ("recall", "precision")
-        )
+        + f"recall was {_figure(review['recall'])} and precision {_figure(review['precision'])}"
         for review in results["reviews"]
     ]
     return (
@@ -146,3 +143,9 @@ def _validation(validation: dict[str, Any]) -> str:
         f"(the confusion test of O'Halloran et al.; {drawn}). Weighted by stratum, "
         f"{'; '.join(figures)}."
     )
+
+
+def _figure(estimate: dict[str, Any]) -> str:
+    low, high = estimate["interval"]
+    doubt = "no sampling error" if low == high else f"95% interval {span((low, high))}"
+    return f"{percent(estimate['value'])} ({doubt})"

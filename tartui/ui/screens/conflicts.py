@@ -45,8 +45,8 @@ class ConflictsScreen(ListScreen):
     def compose(self) -> ComposeResult:
         yield self.top_bar
         yield Panel(self._draw_agreement, "agreement")
-        yield Container(self.list, self.reader, id="listing")
         yield self._opinions
+        yield Container(self.list, self.reader, id="listing")
         yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
@@ -60,7 +60,7 @@ class ConflictsScreen(ListScreen):
         self.show()
 
     def _draw_agreement(self, panel: Panel) -> list[Text]:
-        return [Text(" · ".join(agreement.describe() for agreement in self._agreements))]
+        return [Text(" · ".join(agreement.describe() for agreement in self._agreements), "dim")]
 
     def _said(self, row: int) -> list[Entry]:
         """Each reviewer's last word, and the settlement."""
