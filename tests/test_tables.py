@@ -89,6 +89,7 @@ def test_a_row_with_too_many_cells_loses_no_text_and_gets_no_label():
 
 def test_placeholders_are_no_abstracts_and_html_becomes_text():
     rows = ["NA", "[No abstract available]", "<p>H<sub>2</sub>O &amp; p<0.05</p>", "a<b and c>d"]
+    assert pairs(read("title\n&lt;i&gt;R&amp;D&lt;/i&gt;\n")) == [("R&D", "")]
     reading = read("title,abstract\n" + "".join(f"<i>T</i>,{row}\n" for row in rows))
     assert pairs(reading) == [("T", ""), ("T", ""), ("T", "H2O & p<0.05"), ("T", "a<b and c>d")]
 

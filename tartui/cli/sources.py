@@ -60,7 +60,7 @@ def tell_account(account: Account, project: Path) -> None:
     tell(f"{project}: added {account.added:,}{merged}, now {counted(account.total, 'document')}")
     if account.doubtful:
         pairs = counted(account.doubtful, "pair")
-        tell(f"{pairs} may be duplicates and stay apart. See `tartui duplicates`, or d in a review")
+        tell(f"{pairs} may be duplicates: see `tartui duplicates`, or d in a review")
 
 
 def project_for(

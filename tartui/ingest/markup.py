@@ -29,14 +29,14 @@ _BREAK = "\ue000"  # holds a block's edge while other white space is collapsed
 
 def plain_text(text: str) -> str:
     """Text that may or may not hold tags and entities, without them."""
-    if "<" in text and _ANY_TAG.search(text):
-        escaped = _BARE_AMPERSAND.sub("&amp;", _LITERAL_BRACKET.sub("&lt;", text))
-        return html_text(escaped)
-    if "&" in text:
-        unescaped = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-        # Some databases escape their own tags.
-        return plain_text(unescaped) if "&lt;/" in text and "</" in unescaped else unescaped
-    return text
+    if "&" in text and not _ANY_TAG.search(text):
+        escaped_tags = "&lt;/" in text  # some databases escape their own
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+        if not escaped_tags:
+            return text
+    if not _ANY_TAG.search(text):
+        return text
+    return html_text(_BARE_AMPERSAND.sub("&amp;", _LITERAL_BRACKET.sub("&lt;", text)))
 
 
 class _TextCollector:
