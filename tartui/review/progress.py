@@ -90,7 +90,8 @@ class Progress:
             sentences.append(indicator.meaning)
         if unfound := self.unfound:
             span = f"{unfound.low:,} to {unfound.high:,}"
-            sentences.append(f"About {unfound.likely:,} relevant unfound (90% range: {span}).")
+            likely = f"About {unfound.likely:,} relevant" if unfound.likely else "Probably none"
+            sentences.append(f"{likely} unfound (90% range: {span}).")
         if indicator.met and self.follow_up:
             sentences.append(f"Read {self.follow_up:,} more, as {self.follow_up_cause}.")
         elif self.needed == self.unread and not self.sampling:

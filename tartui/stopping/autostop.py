@@ -64,15 +64,16 @@ class OptimisticAutoStop(SamplingRule):
     deviations: ClassVar[int] = 0
 
     target: float = 0.95
-    estimator: Literal["horvitz-thompson", "hansen-hurwitz"] = "horvitz-thompson"
+    # A find rises to the top of later rankings, which makes Horvitz-Thompson's estimate low.
+    estimator: Literal["horvitz-thompson", "hansen-hurwitz"] = "hansen-hurwitz"
 
     def _estimate(self, trail: Trail) -> tuple[int, float, float] | None:
         """Relevant documents found and in all, and the latter's standard error."""
         draws = trail.sample
         if not isinstance(draws, Draws) or len(draws.sizes) < 2 or not draws.drawn:
             return None
-        usual = self.estimator == "horvitz-thompson"
-        total, variance = draws.horvitz_thompson if usual else draws.hansen_hurwitz
+        usual = self.estimator == "hansen-hurwitz"
+        total, variance = draws.hansen_hurwitz if usual else draws.horvitz_thompson
         return draws.known + draws.drawn, draws.known + total, variance**0.5
 
     def _recall(self, trail: Trail) -> float:
@@ -90,7 +91,7 @@ class OptimisticAutoStop(SamplingRule):
             _, total, error = estimate
             figure = f"{int(100 * recall)}% of {percent(self.target)}"
             meaning = f"AutoStop estimates {total:,.0f} ± {error:,.0f} relevant documents in all"
-            meaning += ", a figure that tends to be low."
+            meaning += ", a figure that is often low."
             missing = (
                 f"Needs {percent(self.target)} of {total + self.deviations * error:,.0f} found."
             )

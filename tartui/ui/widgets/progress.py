@@ -4,7 +4,13 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from tartui.output.progress_text import gain_lines, rule_line, stop_paragraphs
+from tartui.output.progress_text import (
+    advice_paragraphs,
+    gain_lines,
+    gauge_text,
+    rule_line,
+    stop_paragraphs,
+)
 from tartui.review.progress import Progress
 from tartui.ui.widgets.lines import Panel
 
@@ -19,6 +25,9 @@ def progress_panels(progress: Callable[[], Progress]) -> tuple[Panel, Panel]:
     def draw_stop(panel: Panel) -> list[Text]:
         width, height = panel.size
         lines = panel.wrapped(*stop_paragraphs(progress()))
+        if len(lines) > height:
+            verdict, *grounds = advice_paragraphs(progress())
+            return panel.wrapped(verdict, gauge_text(progress().indicators["knee"], 6), *grounds)
         others = [each for name, each in progress().indicators.items() if name != "knee"]
         if len(lines) + len(others) < height:
             return [*lines, Text(), *(rule_line(each, width) for each in others)]
