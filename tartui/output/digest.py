@@ -1,17 +1,19 @@
 """Articles boiled down: a few sentences of each, and themes for the lot."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from math import log, sqrt
 from textwrap import shorten
 
 import numpy as np
 
-from tartui.arrays import Ints
-from tartui.compare.naming import name_groups
+from tartui.arrays import best_first
+from tartui.documents import Document
 from tartui.features import matrices
 from tartui.features.collection import Features
-from tartui.features.words import terms_in
+from tartui.features.words import term_of, terms_in, word_spans
+from tartui.text import is_unspaced
 
 OTHER = "Other news"
 _SENTENCES, _LENGTH = 2, 420
@@ -23,6 +25,7 @@ _NOT_SHORT = "".join(rf"(?<!\b{word}\.)" for word in [*_SHORT_FORMS.split(), r"\
 _BETWEEN = re.compile(
     rf"(?:(?<=[.!?]){_NOT_SHORT}|(?<=[.!?][\"”’]))\s+(?![a-z\s])|(?<=[。！？।])\s*|\n(?![a-z])"
 )
+_WORDS_IN_A_NAME = 3
 _APART = 0.88  # the mean cosine distance past which two groups are different themes
 
 
@@ -51,27 +54,41 @@ def summary_of(title: str, text: str) -> str:
     return shorten(summary, _LENGTH, placeholder="…").lstrip("…") or f"{summary[: _LENGTH - 1]}…"
 
 
-def themes_of(features: Features, rows: Ints) -> list[str]:
+def themes_of(features: Features, articles: Mapping[int, Document]) -> list[str]:
     """A name for each article's group of alike ones; OTHER for one that stands alone."""
-    if len(rows) < 2:
-        return [OTHER] * len(rows)
+    if len(articles) < 2:
+        return [OTHER] * len(articles)
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
 
-    counts = features.stem_counts[rows]
+    counts, documents = features.stem_counts[list(articles)], list(articles.values())
+    idf, holders = matrices.smooth_idf(features.stem_counts), matrices.document_frequency(counts)
     # Words that all relevant articles share name the newsletter's subject, not a theme.
-    rarity = matrices.smooth_idf(features.stem_counts) * np.sqrt(matrices.smooth_idf(counts))
-    shared = matrices.document_frequency(counts) > 1
-    vectors = matrices.unit_rows(matrices.log_weighted(counts, rarity * np.where(shared, 1, 0.5)))
+    rarity = idf * np.sqrt(matrices.smooth_idf(counts)) * np.where(holders > 1, 1, 0.5)
+    vectors = matrices.unit_rows(matrices.log_weighted(counts, rarity))
     distances = np.clip(1 - (vectors @ vectors.T).toarray(), 0, 1)
-    tree = linkage(squareform(distances, checks=False), "average")
-    numbers = fcluster(tree, _APART, "distance")
-    numbers[np.bincount(numbers)[numbers] == 1] = 0
-    distinct = np.unique(numbers).tolist()
-    groups = [rows[numbers == number] for number in distinct]
-    background = np.arange(0, len(features), max(len(features) // 300, 1))
-    labels = name_groups(features.words, [*groups, background])
-    names = {
-        n: ", ".join(label.split(", ")[:2]) for n, label in zip(distinct, labels, strict=False)
-    }
-    return [names[n].capitalize() if n and names[n][0] != "(" else OTHER for n in numbers.tolist()]
+    numbers = fcluster(linkage(squareform(distances, checks=False), "average"), _APART, "distance")
+    names = {}
+    for number in np.flatnonzero(np.bincount(numbers) > 1).tolist():
+        group = np.flatnonzero(numbers == number)
+        inside = matrices.document_frequency(counts[group])
+        merit = (inside > 1) * inside**1.5 * np.sqrt(idf * inside / np.maximum(holders, 1))
+        best = best_first(merit, 60).tolist()
+        shared = {features.stems.terms[term]: merit[term] for term in best if merit[term]}
+        names[number] = _name(shared, [documents[place] for place in group.tolist()[:50]])
+    return [names.get(number) or OTHER for number in numbers.tolist()]
+
+
+def _name(merits: Mapping[str, float], documents: Sequence[Document]) -> str:
+    """The stems that say most, above all in headlines, as the articles spell them."""
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    headlines = Counter(term for d in documents for term in set(terms_in(d.title)))
+    for text in (f"{d.text[:_READ]} {d.title.lower()}" for d in documents):
+        for word in (text[start:end] for start, end in word_spans(text)):
+            if (len(word) > 2 or is_unspaced(word)) and word.isalpha() and term_of(word) in merits:
+                spellings[term_of(word)][word] += 1
+    best = sorted(spellings, key=lambda t: -merits[t] * (0.25 + headlines[t] / len(documents)))
+    if len(documents) == 2 and all(headlines[term] < 2 for term in best):
+        return ""  # two articles often share a few words by chance
+    name = ", ".join(spellings[term].most_common(1)[0][0] for term in best[:_WORDS_IN_A_NAME])
+    return name[:1].upper() + name[1:]

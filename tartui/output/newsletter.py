@@ -107,7 +107,8 @@ def compose(
         )
     rows.sort(key=lambda row: -dated[row])
     edits, told = _edits(review), []
-    for row, found in zip(rows, themes_of(review.features, np.array(rows)), strict=True):
+    themes = themes_of(review.features, {row: stories[row][0] for row in rows})
+    for row, found in zip(rows, themes, strict=True):
         (first, *copies), edit = stories[row], edits.get(row, Edit())
         entry, text = review.ledger.latest(row), max((d.text for d in stories[row]), key=len)
         others = [copy.source for copy in copies if copy.source not in ("", first.source)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from tartui.documents import Decision, Origin
 from tartui.rankers.three_class_svm import UNIVERSUM, marked
 from tartui.review import tally
 from tartui.review.live import Review
+from tartui.review.loop import Ranking
 from tartui.store.feeds import first_recent_row
 from tartui.store.ledger import Entry, append_entries
 
@@ -69,12 +71,15 @@ def prefer_news_ranker(review: Review) -> None:
 class Inbox:
     """A story passes a filter if any of its copies does."""
 
-    def __init__(self, review: Review, view: View | None = None) -> None:
+    def __init__(
+        self, review: Review, view: View | None = None, ranking: Ranking | None = None
+    ) -> None:
+        self.ranking = ranking
         self.review, self.view, self.size = review, view or View(), review.size
         self._heads = np.arange(self.size)
         copies = review.project.heads(self.size)
         self._heads[list(copies)] = list(copies.values())
-        self.copies = np.bincount(self._heads, minlength=self.size) - 1
+        self.copies = np.bincount(np.array(list(copies.values()), int), minlength=self.size)
         self._universum = ~self._any_copy(~marked(self._column(UNIVERSUM)))
         self._first_new = first_recent_row(review.project.database, NEW_FOR_DAYS)
         self.page = Page()
@@ -86,6 +91,26 @@ class Inbox:
     @cached_property
     def days(self) -> Ints:
         return day_numbers(self._column("date"))
+
+    @cached_property
+    def latest_day(self) -> int:
+        """Of those that have come: feeds hold the odd date in the future."""
+        return int(self.days[self.days <= date.today().toordinal() + 1].max(initial=UNDATED))
+
+    @cached_property
+    def _last_week(self) -> dict[int, Ints]:
+        days = range(self.latest_day, max(self.latest_day - NEW_FOR_DAYS, UNDATED), -1)
+        offered = self.review.tally.in_scope[: self.size] & ~self._universum
+        return {day: np.flatnonzero((self.days == day) & offered) for day in days}
+
+    def recent_days(self) -> list[tuple[int, int, int, int]]:
+        """Each day of the last week, with its numbers of stories, unread ones and finds."""
+        codes = {day: self.review.tally.codes[rows] for day, rows in self._last_week.items()}
+        return [
+            (day, len(own), int(np.sum(own == tally.UNREAD)), int(np.sum(own == tally.RELEVANT)))
+            for day, own in codes.items()
+            if len(own)
+        ]
 
     @cached_property
     def sources(self) -> np.ndarray:
@@ -120,22 +145,22 @@ class Inbox:
         return stories
 
     def _scores(self) -> Floats:
-        """A ranking from before a fetch puts the new articles last."""
-        ranking = self.review.ranking
-        scores = ranking.scores[: self.size] if ranking else np.zeros(0)
+        """Until new articles are ranked, the earlier ranking stands, with them last."""
+        self.ranking = self.review.ranking or self.ranking
+        scores = self.ranking.scores[: self.size] if self.ranking else np.zeros(0)
         return np.pad(scores, (0, self.size - len(scores)), constant_values=-np.inf)
 
     @property
-    def filtering(self) -> bool:
-        ranking = self.review.ranking
-        return ranking is not None and ranking.ranker.partition(":")[0] == _FILTERING_RANKER
+    def ranker(self) -> str:
+        return self.ranking.ranker if self.ranking else ""
 
     def turn_to(self, start: int) -> None:
         """The page that starts there, or the last one, by the newest ranking."""
         self.review.sync()
         view, scores, unread = self.view, self._scores(), self.review.tally.unread[: self.size]
         matching = self.matching(view)
-        held_back = matching & unread & (self._universum | (self.filtering & (scores <= 0)))
+        filtering = self.ranker.partition(":")[0] == _FILTERING_RANKER
+        held_back = matching & unread & (self._universum | (filtering & (scores <= 0)))
         rows = np.flatnonzero(held_back if view.hidden else matching & ~held_back)
         rows = rows[np.argsort(-scores[rows], kind="stable")]
         if view.by_date or view.hidden:
@@ -171,10 +196,9 @@ class Inbox:
         review, page = self.review, self.page
         review.sync()
         if not page.stored and (unread := self.unread_on_page()):
-            ranker = review.ranking.ranker if review.ranking else ""
             # Misses on a filtered page say nothing about what else is left to find.
             origin = Origin.RANKED if page.best_left else Origin.SEARCHED
-            review.offer(dict.fromkeys(unread, origin), ranker)
+            review.offer(dict.fromkeys(unread, origin), self.ranker)
             page.stored = True
         review.decide_many(dict.fromkeys(rows, decision))
 

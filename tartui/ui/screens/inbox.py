@@ -3,7 +3,6 @@
 import webbrowser
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -40,8 +39,8 @@ _KEYS = [
         for binding in DOCUMENT_KEYS
         if not binding.action.startswith("page")
     ),
-    key("right", "turn(1)", "next", "Next page, without labelling this one"),
-    key("left", "turn(-1)", "previous", "Previous page"),
+    key("right", "flip(1)", "next", "Next page, without labelling this one"),
+    key("left", "flip(-1)", "previous", "Previous page"),
     key("pagedown,full_stop", "page(1)", "text down", "Scroll the text down"),
     key("pageup,comma", "page(-1)", "text up", "Scroll the text up"),
     key("slash", "search", "search", "Search by keywords", True),
@@ -164,7 +163,7 @@ class InboxScreen(ListScreen):
             self.report(Text(f"Marked {rest} not relevant; u undoes it" if rest else ""))
             self._open_page()
 
-    def action_turn(self, step: int) -> None:
+    def action_flip(self, step: int) -> None:
         self._leave_page()
         self.inbox.next_page() if step > 0 else self.inbox.previous_page()
         self._open_page()
@@ -184,8 +183,7 @@ class InboxScreen(ListScreen):
         self._look(View(by_date=self.inbox.view.by_date))
 
     def action_period(self) -> None:
-        view, days = self.inbox.view, self.inbox.days
-        latest = int(days[days <= date.today().toordinal() + 1].max(initial=0))
+        view, latest = self.inbox.view, self.inbox.latest_day
         periods = [
             (True, None),
             *[(False, latest), (False, latest - 6)] * bool(latest),
@@ -262,11 +260,10 @@ class InboxScreen(ListScreen):
             )
         if not self.is_attached:
             return
-        review, earlier, ranking = self.review, self.inbox, self.review.ranking
+        review, earlier = self.review, self.inbox
         with self.shell.reporting():
             review.reload()
-            review.ranking = review.ranking or ranking
-            self.inbox = Inbox(review, earlier.view)
+            self.inbox = Inbox(review, earlier.view, earlier.ranking)
             if earlier.page.rows:
                 self.inbox.page = earlier.page
                 self.shell.review_changed()

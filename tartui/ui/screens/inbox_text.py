@@ -67,8 +67,8 @@ def carriers(inbox: Inbox, row: int | None) -> str:
 
 
 def status(inbox: Inbox, message: Text, width: int) -> Text:
-    review, hidden = inbox.review, inbox.page.hidden
-    if not message and review.ranking and review.ranking.ranker == "diverse":
+    hidden = inbox.page.hidden
+    if not message and inbox.ranker == "diverse":
         message = Text("Not ranked yet: tick an article, or e for keywords", "dim")
     keys = [("v", "inbox" if inbox.view.hidden else f"{hidden:,} hidden")]
     keys = keys * bool(hidden or inbox.view.hidden) + [("d", "days"), ("s", "sort")]
@@ -94,10 +94,13 @@ def when_empty(inbox: Inbox) -> str:
 
 
 def desk(inbox: Inbox) -> list[Text]:
-    """The side panel: what is being looked for, and how the sources are doing."""
+    """The side panel: what is being looked for, the last days, and how the sources are doing."""
     topic = inbox.review.topic
-    wanted = [Text(topic.criteria[:600]), Text(topic.keywords[:600], KEYWORD)]
+    wanted = [Text(topic.criteria[:600]), Text.assemble((topic.keywords[:600], KEYWORD))]
     lines = [part for part in wanted if part] or [Text("Press e to give keyword phrases.", "dim")]
+    if recent := inbox.recent_days():
+        lines += [Text(), Text(f"{'Day':10}{'stories':>9}{'unread':>8}{'found':>7}", "bold")]
+        lines += [Text(f"{iso_day(d)}{n:9,}{left:8,}{found:7,}") for d, n, left, found in recent]
     if feeds := load_feeds(inbox.review.project.database):
         last = max(feed.fetched for feed in feeds)[:16].replace("T", " ")
         fetched = f"fetched {last} UTC" if last else "not fetched yet"
