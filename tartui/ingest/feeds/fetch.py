@@ -145,7 +145,7 @@ class _Shelf:
         document.section, document.date = feed.section, document.date or date.today().isoformat()
         document.details |= {name: v for name, v in store.feed_details(feed).items() if v}
         if task.item.link:
-            document.details["url"] = without_password(task.item.link)
+            document.details["url"] = document.fields["url"] = without_password(task.item.link)
         self._waiting.append((task, cause))
         if monotonic() - self._saved > _SAVE_EVERY:
             self.save()
@@ -163,7 +163,7 @@ class _Shelf:
                 if cause and (task.from_page or document.unreadable):
                     report.skipped[cause] += 1
                 else:
-                    origin = Input("feeds", "", f"fetched {now()}", [], "text")
+                    origin = Input("feeds", "", f"fetched {now()}", ["url"], "text")
                     number = number or project.add_input(origin)
                     self._ids.assign([document], {})
                     (row,) = project.append(number, [document])

@@ -126,5 +126,5 @@ def read_feed(path: Path, options: ReadOptions) -> Reading:
         raise TartuiError("a feed without items" if listing else "not an RSS or Atom feed")
     documents = [item.document for item in listing.items]
     for document in documents:
-        document.file = one_line(path.name)
-    return Reading(documents, [None] * len(documents), "article", notes=listing.notes)
+        document.file, document.fields = one_line(path.name), {"url": document.value("url")}
+    return Reading(documents, [None] * len(documents), "article", ["url"], notes=listing.notes)

@@ -37,7 +37,7 @@ _KEYS = [
     *(
         replace(binding, show=binding.key == "u")
         for binding in DOCUMENT_KEYS
-        if not binding.action.startswith("page")
+        if binding.action.startswith(("decide", "undo", "compare", "annotate"))
     ),
     key("right", "flip(1)", "next", "Next page, without labelling this one"),
     key("left", "flip(-1)", "previous", "Previous page"),
