@@ -65,7 +65,7 @@ def test_headings_bookmarks_and_sections_that_run_on():
         "Part one · Core Curriculum",
         "Core Curriculum",
     )
-    assert (second.title, second.section) == ("Core Curriculum › …", "Part one")
+    assert (second.title, second.section) == ("Core Curriculum…", "Part one")
     assert third.title == "Tuition"
 
 

@@ -70,7 +70,7 @@ def _documents(
     margins = take_margins(pages)
     body, reflow = body_size(pages), Reflow([page.lines for page in pages])
     open_section = ""
-    all_headings = [headings_in(p.lines, body, m.own) for p, m in zip(pages, margins, strict=True)]
+    all_headings = [headings_in(page.lines, body) for page in pages]
     continued = continued_sections(all_headings)
     for index, (page, margin, headings) in enumerate(
         zip(pages, margins, all_headings, strict=True)

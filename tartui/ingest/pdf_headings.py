@@ -17,6 +17,8 @@ _MOST_LINES = 3  # more in a row are an emphasised paragraph
 _TITLE_LENGTH = 150
 _LONGEST_SECTION = 12  # pages
 _WORDS = re.compile(r"[^\W\d]{3}|[^\W\d\x00-\u024f]{2}")
+_FILE_NAME = re.compile(r"(?i)\.(pdf|docx?|indd)$")  # left by joining files
+_CAPITALS = re.compile(r"(?=.*\w{5})\D{8,}")  # not a course code or an abbreviation
 _ENTRY = re.compile(r"\. ?\. ?\.|…")  # the leader in a table of contents
 
 
@@ -38,15 +40,14 @@ def body_size(pages: Sequence[Page]) -> float:
     return max(sizes.most_common(1)[0][0] / 4, 1.0) if sizes else 1.0
 
 
-def headings_in(lines: Sequence[Line], body: float, header: Line | None) -> list[Heading]:
-    """Short lines in larger or bold type. `header` names the page, whatever its type."""
+def headings_in(lines: Sequence[Line], body: float) -> list[Heading]:
+    """Short lines in larger or bold type, or in capitals."""
     found: list[Heading] = []
     large = _LARGER * body
     for at, line in enumerate(lines):
-        if line is header:
-            found.append(Heading(line.text, _LARGER, range(at, at + 1)))
-        elif (line.bold and line.size > 0.9 * body) or line.size > large:
-            rank = round(line.size / body, 1) + 0.05 * line.bold
+        capitals = line.text.isupper() and _CAPITALS.fullmatch(line.text) is not None
+        if ((line.bold or capitals) and line.size > 0.9 * body) or line.size > large:
+            rank = round(line.size / body, 1) + 0.04 * line.bold + 0.02 * capitals
             last = found[-1] if found else None
             if last and last.rank == rank and last.lines.stop == at and _wraps(lines[at - 1], line):
                 last.text, last.lines = f"{last.text} {line.text}", range(last.lines.start, at + 1)
@@ -82,7 +83,7 @@ def bookmarks(pdf: pdfium.PdfDocument) -> dict[int, list[str]]:
             title = one_line(plain(bookmark.get_title()))[:_TITLE_LENGTH]
         except UnicodeDecodeError:
             continue
-        if index is not None and title:
+        if index is not None and title and not _FILE_NAME.search(title):
             titles[index].append(title)
     return titles
 
@@ -95,10 +96,8 @@ def title_of(headings: Sequence[Heading], marked: Sequence[str], continued: str)
         if text.casefold() not in chosen and len(text) <= room:
             chosen[text.casefold()] = text
             room -= len(text) + 3
-    own = " · ".join(chosen.values())
-    if not continued or continued.casefold() in chosen:
-        return own
-    return f"{continued} › {own or '…'}"
+    runs_on = [f"{continued}…"] if continued and continued.casefold() not in chosen else []
+    return " · ".join([*runs_on, *chosen.values()])
 
 
 def continued_sections(headings: Sequence[Sequence[Heading]]) -> list[str]:

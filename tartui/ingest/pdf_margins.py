@@ -21,11 +21,10 @@ _ROMAN = re.compile(r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
 
 @dataclass(slots=True)
 class Margins:
-    """`running` has left the page's lines. `own` is a header that names this page alone."""
+    """`running` has left the page's lines. A header that is unique to its page stays in them."""
 
     running: list[str] = field(default_factory=list)
     number: str = ""
-    own: Line | None = None
 
 
 @dataclass(slots=True)
@@ -35,6 +34,11 @@ class _Candidate:
     number: str = ""
     words: str = ""
     running: bool = False
+
+    @property
+    def look(self) -> tuple[str, int]:
+        """A chapter's heading has the words of its header, in larger type."""
+        return self.words, round(self.line.size)
 
 
 _Side = Sequence[list[_Candidate]]  # every page's head, or every page's foot
@@ -53,7 +57,7 @@ def take_margins(pages: Sequence[Page]) -> list[Margins]:
                 _find_number(candidate, _level_with(candidate, side, index), needed)
         for index, candidates in enumerate(side):
             _mark_running(candidates, side, index, needed)
-    everywhere = Counter(c.words for page in edges for c in chain(*page) if c.running)
+    everywhere = Counter(c.look for page in edges for c in chain(*page) if c.running)
 
     # Where the pages hold nothing else, what recurs is their text.
     filled = 2 * sum(len(page.lines) > _OUTER_LINES for page in pages) > len(pages)
@@ -62,11 +66,10 @@ def take_margins(pages: Sequence[Page]) -> list[Margins]:
     for page, candidates in zip(pages, ([*head, *foot] for head, foot in edges), strict=True):
         # A page in another format has the usual header at another height.
         running = [
-            c.line for c in candidates if c.running or (c.words and everywhere[c.words] > _OFTEN)
+            c.line for c in candidates if c.running or (c.words and everywhere[c.look] > _OFTEN)
         ]
         numbered = [c for c in candidates if c.number]
-        own = next((c.line for c in numbered if not c.running), None)
-        margins = Margins([], numbered[0].number if numbered else "", own)
+        margins = Margins([], numbered[0].number if numbered else "")
         gone = set(map(id, running))
         body = [line for line in page.lines if id(line) not in gone]
         if body or page.pictured or filled:
@@ -112,7 +115,8 @@ def _find_number(candidate: _Candidate, level: Iterator[_Candidate], needed: int
 
 
 def _mark_running(candidates: list[_Candidate], side: _Side, index: int, needed: int) -> None:
-    """From the edge inward, up to the first line of the body."""
+    """From the edge inward; past the first line of the body, only with a page number."""
+    in_body = False
     for place, candidate in enumerate(candidates):
         wordings = [other.words for other in _level_with(candidate, side, index)]
         repeats = wordings.count(candidate.words)
@@ -123,6 +127,6 @@ def _mark_running(candidates: list[_Candidate], side: _Side, index: int, needed:
         line, inward = candidate.line, candidates[place + 1 :]
         apart = all(abs(c.line.bottom - line.bottom) > 1.6 * line.size for c in inward)
         steady = 3 * (len(set(wordings)) - 1) <= len(wordings)
-        if repeats < needed or not (steady and (apart or 5 * repeats >= 2 * len(wordings))):
-            return
-        candidate.running = True
+        recurs = repeats >= needed and steady and (apart or 5 * repeats >= 2 * len(wordings))
+        in_body = in_body or not recurs
+        candidate.running = not in_body

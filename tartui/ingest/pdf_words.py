@@ -12,6 +12,7 @@ from tartui.text import clean
 
 _SOFT_HYPHEN = "\xad"
 _BROKEN = f"{HYPHEN}\n"
+_PARAGRAPH_GAP = 1.7  # times the type size, from one line to the next
 _BREAKS = f"-\u2010{HYPHEN}{_SOFT_HYPHEN}"
 # Ligatures and other presentation forms, hard spaces, and the bullets of Word's symbol fonts.
 _PLAIN = {chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -67,7 +68,8 @@ class Reflow:
                 runs_on = (opening.islower() and len(text) > 25) or (
                     full and (text[-1].isalpha() or text[-1] == ",")
                 )
-                parts += [text, " " if runs_on else "\n"]
+                apart = line.bottom - following.bottom > _PARAGRAPH_GAP * line.size
+                parts += [text, " " if runs_on and (opening.islower() or not apart) else "\n"]
         return plain("".join([*parts, lines[-1].text]))
 
     def _hyphen(self, line: str, following: str) -> str:

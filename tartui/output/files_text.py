@@ -10,10 +10,10 @@ from tartui.output.tables import plain_table
 from tartui.review.classify import Classification
 from tartui.review.files import FileState, file_rows, page_ranges
 from tartui.review.live import Review
-from tartui.store.pages import page_source
+from tartui.store.pages import file_name
 from tartui.text import counted
 
-OCR_ADVICE = "Read them by eye, or put the files through OCR (such as ocrmypdf) and add them again."
+OCR_ADVICE = "Read them by eye, or put the files through OCR (ocrmypdf) and add them again."
 
 
 def files_summary(states: Sequence[FileState]) -> str:
@@ -60,7 +60,7 @@ def accepted_lines(review: Review, rows: Ints) -> Iterator[str]:
     """A line for each file's pages, and for each other document."""
     for file, grouped in groupby(rows.tolist(), lambda row: file_rows(review, row)):
         if file:
-            name = page_source(review.project, file[0]).file
+            name = file_name(review.project, file[0])
             yield f"  {name}: {page_ranges(review, list(grouped))}"
         else:
             yield from (f"  {review.project.heading(row)[:100]}" for row in grouped)

@@ -111,7 +111,7 @@ def _by_file(
     for _, grouped in groupby(pages, lambda row: file_rows(review, row)):
         in_file = list(grouped)
         yield (
-            page_source(project, in_file[0]),
+            page_source(project, *in_file),
             [
                 _Stretch(
                     project.document(run[0]),

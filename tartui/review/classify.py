@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -20,7 +21,7 @@ _CUTS = 25
 _RECALL_WEIGHT = 2.0  # β of the F-measure: a miss is worse than a false alarm
 _BESIDE = 0.7  # of the cut, for a page beside an accepted one
 _LONGEST_RUN = 4
-_TOWARDS_BEST = 0.5  # the cut rises this far towards the best score in each file
+_TOWARDS_BEST = (0.5, 0.0)  # the cut may rise this far towards the best score in each file
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,10 @@ def accepted_by(loop: Loop, evidence: Evidence) -> tuple[Mask, Outcomes | None]:
         held_out[inside] = _in_units_of_a_find(loop.rank(rest).scores, rest)[inside]
     tried, nothing = np.isin(pages.files, files), np.zeros(len(found), bool)
     of_finds = held_out[found & tried]
+    levels = np.linspace(of_finds.min(), of_finds.max(), _CUTS) - 1e-6
     checks = {
         cut: Outcomes.of(_pages_above(pages, held_out, cut, nothing)[tried], found[tried])
-        for cut in np.linspace(of_finds.min(), of_finds.max(), _CUTS) - 1e-6
+        for cut in product(levels.tolist(), _TOWARDS_BEST)
     }
     cut = max(checks, key=lambda cut: checks[cut].f_measure(_RECALL_WEIGHT))
     scores = _in_units_of_a_find(ranking.scores, evidence)
@@ -99,11 +101,12 @@ def _in_units_of_a_find(scores: Floats, evidence: Evidence) -> Floats:
     return np.asarray(above / max(above[evidence.rows[evidence.relevant]].mean(), 1e-9), float)
 
 
-def _pages_above(pages: Layout, scores: Floats, cut: float, found: Mask) -> Mask:
+def _pages_above(pages: Layout, scores: Floats, setting: tuple[float, float], found: Mask) -> Mask:
     """Each file's best pages, and the runs that continue from them or from finds."""
+    cut, rise = setting
     joined = pages.files[1:] == pages.files[:-1]
     best = np.maximum.reduceat(scores, np.flatnonzero(np.append(True, ~joined)))[pages.files]
-    scores = scores - _TOWARDS_BEST * np.maximum(best - cut, 0)
+    scores = scores - rise * np.maximum(best - cut, 0)
     accepted, nearly = found | (scores > cut), scores > _BESIDE * cut
     for _ in range(_LONGEST_RUN):
         beside = np.append(False, accepted[:-1] & joined) | np.append(accepted[1:] & joined, False)

@@ -10,7 +10,7 @@ from tartui.documents import Decision
 from tartui.rankers.pages import layout
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT, UNREAD
-from tartui.store.pages import page_source, scanned_pages
+from tartui.store.pages import file_name, scanned_pages
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def file_states(review: Review) -> list[FileState]:
         left = rows[unread[rows]]
         states.append(
             FileState(
-                page_source(review.project, rows[0]).file,
+                file_name(review.project, rows[0]),
                 range(rows[0], rows[-1] + 1),
                 int(np.count_nonzero(tally.codes[rows] != UNREAD)),
                 rows[tally.codes[rows] == RELEVANT].tolist(),

@@ -1,6 +1,7 @@
 """Where a project's pages came from."""
 
 import hashlib
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,15 +15,27 @@ class PageSource:
 
     file: str
     added: Path
-    digest: str
+    digests: frozenset[str]
     attached: bool
 
 
-def page_source(project: Project, row: int) -> PageSource:
-    sql = """SELECT file, path, digest, name != file
+def page_source(project: Project, *rows: int) -> PageSource:
+    """Of pages of one file. A later version serves too if it left the text of these as it was."""
+    sql = """SELECT file, path, digest, name != file, input, page, unreadable
              FROM documents d JOIN inputs i ON i.id = input WHERE row = ?"""
-    file, path, digest, attached = project.database.read(sql, (int(row),))[0]
-    return PageSource(file, Path(path), digest, bool(attached))
+    pages = [project.database.read(sql, (int(row),))[0] for row in rows]
+    file, path, digest, attached, number, *_ = pages[0]
+    sql = """SELECT digest FROM inputs i WHERE id > ? AND path = ? AND NOT EXISTS (
+                 SELECT 1 FROM documents WHERE input IN (
+                     SELECT id FROM inputs WHERE id > ? AND id <= i.id AND path = ?
+                 ) AND page IN (SELECT value FROM json_each(?)))"""
+    with_text = json.dumps([page for *_, page, unreadable in pages if not unreadable])
+    later = project.database.read(sql, (number, path, number, path, with_text))
+    return PageSource(file, Path(path), frozenset([digest, *(d for (d,) in later)]), bool(attached))
+
+
+def file_name(project: Project, row: int) -> str:
+    return str(project.database.value("SELECT file FROM documents WHERE row = ?", (int(row),)))
 
 
 def find_pdf(project: Project, source: PageSource) -> Path:
@@ -35,7 +48,7 @@ def find_pdf(project: Project, source: PageSource) -> Path:
     for path in filter(Path.is_file, (added, *beside)):
         try:
             with path.open("rb") as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() == source.digest:
+                if hashlib.file_digest(file, "sha256").hexdigest() in source.digests:
                     return path
         except OSError as error:
             problem = cause_of(error)
@@ -45,6 +58,10 @@ def find_pdf(project: Project, source: PageSource) -> Path:
 
 
 def scanned_pages(project: Project, size: int) -> list[int]:
-    """The rows of the pages that have an image and no text."""
-    sql = "SELECT row FROM documents WHERE unreadable AND json_extract(details, '$.image_only')"
+    """The rows of the pages with an image and no text, unless a later version has their text."""
+    sql = """SELECT row FROM documents d JOIN inputs i ON i.id = d.input
+             WHERE unreadable AND json_extract(details, '$.image_only') AND NOT EXISTS (
+                 SELECT 1 FROM documents n JOIN inputs j ON j.id = n.input
+                 WHERE n.id > d.id || '~' AND n.id < d.id || '~a'
+                   AND j.path = i.path AND j.id > i.id AND NOT n.unreadable)"""
     return sorted(row for (row,) in project.database.read(sql) if row < size)

@@ -128,5 +128,9 @@ class ScansScreen(ListScreen):
         self.list.reset(len(self.rows))
         self.show()
 
+    def list_entry(self, row: int) -> Text:
+        mark = MARKS[self.review.ledger.decision(row)]
+        return Text.assemble(mark, " ", self.review.project.document(row).id)
+
     def when_empty(self) -> str:
         return "No unread page is an image without text. Press esc to go back."

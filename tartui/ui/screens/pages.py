@@ -10,7 +10,7 @@ from textual.widgets import Footer
 from tartui.documents import Decision
 from tartui.errors import TartuiError
 from tartui.review.files import file_rows, page_ranges
-from tartui.store.pages import page_source
+from tartui.store.pages import file_name
 from tartui.text import counted
 from tartui.ui.look import WORDS
 from tartui.ui.screens.base import DOCUMENT_KEYS, HELP_KEY, ProjectScreen, key
@@ -23,13 +23,6 @@ class PagesScreen(ListScreen):
         "The pages of one file, in order. To label a run, press p on its first page, move to its "
         "last, and press y, n or m. One undo takes the whole run back."
     )
-    DEFAULT_CSS = """
-    PagesScreen #listing RowList { width: 30% !important; }
-    .narrow PagesScreen #listing RowList, PagesScreen.narrow #listing RowList {
-        width: 1fr !important; height: 7 !important;
-    }
-    """
-    SCOPED_CSS = False
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         *DOCUMENT_KEYS,
@@ -50,7 +43,7 @@ class PagesScreen(ListScreen):
 
     def on_mount(self) -> None:
         self.list.reset(len(self.rows), self._opening)
-        self.list.caption(page_source(self.review.project, self.rows[0]).file)
+        self.list.caption(file_name(self.review.project, self.rows[0]))
         self.show()
 
     @property

@@ -110,7 +110,7 @@ def _paragraphs(
     yield from _pieces(document.title, styles, "bold")
     place = [document.file, _page_name(document)] if document.page else [document.file]
     details = [document.authors, document.date, document.source, document.section, *place]
-    in_title = re.split(" [·›] ", document.title)
+    in_title = [part.removesuffix("…") for part in document.title.split(" · ")]
     shown = dict.fromkeys(_shortened(d) for d in details if d and d not in in_title)
     own_id = [f"id {_shortened(document.id)}"] if document.id and not document.page else []
     if shown or own_id:
