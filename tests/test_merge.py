@@ -104,6 +104,15 @@ def test_a_named_reviewers_labels_join_unless_they_clash(copies):
     assert state("a")["apple"] is MAYBE
 
 
+def test_a_label_on_a_duplicate_clashes_like_one_on_its_head(copies):
+    label("a", {0: YES}, "ann")
+    with opened("a") as review:
+        grouping.merge(review.project, 0, 1)
+    label("b", {1: NO}, "ann")
+    merge("a", "b")
+    assert (state("a", "ann")["apple"], state("a")["apple"]) == (YES, MAYBE)
+
+
 def test_documents_are_matched_by_content_and_missing_ones_added():
     create("a")
     create("b", ["garden", *reversed(WORDS[:3])])

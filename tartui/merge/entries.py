@@ -1,7 +1,7 @@
 """Which of a topic's entries two copies share, and under whose name the others are filed."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -95,15 +95,15 @@ class Filing:
     An entry may replace a label only if their copy held that label when it was made.
     """
 
-    def __init__(self, topic: Comparison, people: People) -> None:
-        self._topic, self._people = topic, people
-        rows = {entry.row for entry in topic.new}
+    def __init__(self, topic: Comparison, people: People, heads: Mapping[int, int]) -> None:
+        self._topic, self._people, self._heads = topic, people, heads
+        rows = set(map(self._head, topic.new))
         self._ours: defaultdict[int, list[Entry]] = defaultdict(list)
         for entry in standing(topic.ours):
-            if entry.row in rows and entry.origin not in _NO_ONES_LABEL:
-                self._ours[entry.row].append(entry)
-        self._earlier = {_voice(theirs): ours.reviewer for theirs, ours in topic.shared}
-        self._last = {_voice(entry): entry for entry in standing(topic.theirs)}
+            if self._head(entry) in rows and entry.origin not in _NO_ONES_LABEL:
+                self._ours[self._head(entry)].append(entry)
+        self._earlier = {self._voice(theirs): ours.reviewer for theirs, ours in topic.shared}
+        self._last = {self._voice(entry): entry for entry in standing(topic.theirs)}
 
     def file(self, entry: Entry) -> Entry:
         if entry.origin is Origin.VALIDATION:
@@ -117,7 +117,7 @@ class Filing:
         return replace(entry, reviewer=name, origin=origin)
 
     def _names(self, entry: Entry) -> Iterator[str]:
-        if earlier := self._earlier.get(_voice(entry)):
+        if earlier := self._earlier.get(self._voice(entry)):
             yield earlier
         imported = entry.origin is Origin.IMPORTED
         name = entry.reviewer if imported else self._people.name(entry.reviewer)
@@ -125,11 +125,12 @@ class Filing:
         yield from self._people.aliases(name)
 
     def _overwrites(self, entry: Entry, name: str) -> bool:
-        row, reviewer, kind = _voice(entry)
-        ours = [e for e in self._ours.get(row, ()) if _voice(e) == (row, name.casefold(), kind)]
+        row, reviewer, kind = self._voice(entry)
+        voice = row, name.casefold(), kind
+        ours = [e for e in self._ours.get(row, ()) if self._voice(e) == voice]
         if not ours or self._topic.their_name.get(ours[-1].id) == reviewer:
             return False
-        last, kept = self._last.get(_voice(entry)), ours[-1]
+        last, kept = self._last.get(self._voice(entry)), ours[-1]
         if last is None:
             return False  # all of it was undone
         same = (last.decision, last.note, last.tags) == (kept.decision, kept.note, kept.tags)
@@ -137,7 +138,7 @@ class Filing:
 
     def _is_contested(self, settlement: Entry) -> bool:
         """Whether we hold another decision that whoever settled the conflict did not see."""
-        latest = {_voice(entry): entry for entry in self._ours.get(settlement.row, ())}
+        latest = {self._voice(entry): entry for entry in self._ours.get(self._head(settlement), ())}
         return any(
             entry.decision not in (None, settlement.decision)
             and self._topic.their_id.get(entry.id, settlement.id) >= settlement.id
@@ -145,8 +146,10 @@ class Filing:
             if _is_own_work(entry)
         )
 
+    def _head(self, entry: Entry) -> int:
+        return self._heads.get(entry.row, entry.row)
 
-def _voice(entry: Entry) -> tuple[int, str, str]:
-    """Entries of one voice replace each other."""
-    apart = entry.origin in (Origin.IMPORTED, *_NO_ONES_LABEL)
-    return entry.row, entry.reviewer.casefold(), entry.origin if apart else ""
+    def _voice(self, entry: Entry) -> tuple[int, str, str]:
+        """Entries of one voice replace each other, also on two duplicates of one document."""
+        apart = entry.origin in (Origin.IMPORTED, *_NO_ONES_LABEL)
+        return self._head(entry), entry.reviewer.casefold(), entry.origin if apart else ""

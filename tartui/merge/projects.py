@@ -99,12 +99,13 @@ def _merge_topics(
     ours, theirs = project.database, other.database
     merges = [TopicMerge(ours, theirs, name, rows) for name in topic_names(theirs)]
     people = People([merge.comparison for merge in merges], copy, default_as)
+    heads = project.heads(project.count())
     renamed: dict[tuple[str, str], None] = {}
     for merge in merges:
         topic, before = merge.topic, merge.comparison
         for what in merge.copy_wording():
             account.notes.append(f"Topic {topic.name}: the {what} differ; this project's are kept")
-        copied = merge.copy_entries(people)
+        copied = merge.copy_entries(people, heads)
         account.notes += [
             f"Topic {topic.name}: the {protocol} protocol's labels came along, but its sample "
             "cannot go on here, so its rule does not count them"

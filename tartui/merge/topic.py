@@ -55,10 +55,10 @@ class TopicMerge:
         copy_summaries(self._theirs, theirs.id, self._ours, ours.id, self._rows)
         return [name for name in names[:2] if given.get(name) not in (None, getattr(ours, name))]
 
-    def copy_entries(self, people: People) -> list[Entry]:
+    def copy_entries(self, people: People, heads: Mapping[int, int]) -> list[Entry]:
         """Append the entries that we lack, in their order and with their times."""
         batches, samples = self._copy_batches(people), self._copy_samples()
-        filing, first = Filing(self.comparison, people), next_entry_id(self._ours)
+        filing, first = Filing(self.comparison, people, heads), next_entry_id(self._ours)
         twins = {theirs.id: ours for theirs, ours in self.comparison.shared}
         copied: list[Entry] = []
         for entry in self.comparison.new:
