@@ -1,5 +1,6 @@
 """The default rule: stop when the risk of missing the target is small for the reading saved."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -10,23 +11,44 @@ from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, too_ma
 from tartui.stopping.default_model import FITTED, Constants, chance_of_at_least, summarise
 
 # By recall target, from tests/benchmarks/stopping.py. The miss rates are shares of simulated
-# reviews, each left out of the calibration. They are measurements and guarantee nothing.
-RISK_LIMITS = {0.8: 0.12, 0.9: 0.12, 0.95: 0.18, 0.99: 0.15}
-MEASURED_MISS_RATES = {0.8: 0.03, 0.9: 0.03, 0.95: 0.03, 0.99: 0.03}
-MEASURED_MISS_RATE = MEASURED_MISS_RATES[0.95]
+# runs on reviews left out of the calibration. They are measurements and guarantee nothing.
+RISK_LIMITS = {0.8: 0.098, 0.9: 0.202, 0.95: 0.265, 0.99: 0.057}
+MEASURED_MISS_RATES = {0.8: 0.047, 0.9: 0.047, 0.95: 0.036, 0.99: 0.06}
 
 
 def risks(trail: Trail, reads: Ints, target: float, constants: Constants = FITTED) -> Floats:
-    """After each number read: the chance of a missed target, over the root of the share unread.
+    """After each number read: the chance of a missed target, weighted by where the stop would be.
 
-    A stop near the end saves little, so it has to be surer than an early one.
+    A stop near the end saves little, and one near the start leaves room for a whole cluster of
+    relevant documents that the ranker has not met. Both have to be surer.
     """
-    finds, unread = summarise(trail, reads), trail.size - reads
-    found = finds.found + trail.found_elsewhere
-    too_many = too_many_unfound(found, target)
+    reads, size = np.maximum(reads, 1), max(trail.size, 1)
+    finds, unread = summarise(trail.hits, reads, size), size - reads
+    too_many = too_many_unfound(finds.found + trail.found_elsewhere, target)
     chance = np.where(too_many > unread, 0, chance_of_at_least(too_many, finds, constants))
-    risk = chance / np.sqrt(np.maximum(unread, 1) / trail.size)
-    return np.where((found > 0) | (unread == 0), risk, np.inf)
+    return np.asarray(chance / (finds.share_read * np.sqrt(np.maximum(unread, 1) / size)))
+
+
+def strain(
+    trail: Trail,
+    reads: Ints,
+    target: float,
+    constants: Constants = FITTED,
+    limits: Mapping[float, float] = RISK_LIMITS,
+) -> Floats:
+    """The risk over its limit: under 1, the rule is met.
+
+    A target between two calibrated ones takes the stricter of their limits. Meeting a higher
+    target is enough too, so that asking for less never means reading more.
+    """
+    below = max((each for each in limits if each <= target), default=min(limits))
+    above = min((each for each in limits if each >= target), default=max(limits))
+    enough = {target: min(limits[below], limits[above])}
+    for higher in sorted(each for each in limits if each > target):
+        if limits[higher] > max(enough.values()):  # else it cannot be met first
+            enough[higher] = limits[higher]
+    ratios = [risks(trail, reads, each, constants) / limit for each, limit in enough.items()]
+    return np.asarray(np.min(ratios, axis=0))
 
 
 @dataclass(frozen=True)
@@ -36,32 +58,14 @@ class Default(StoppingRule):
 
     target: float = 0.95
 
-    @property
-    def limit(self) -> float:
-        return float(np.interp(self.target, list(RISK_LIMITS), list(RISK_LIMITS.values())))
-
     def holds(self, trail: Trail, reads: Ints) -> Mask:
-        return np.asarray((reads > 0) & (self._risks(trail, reads) < self.limit))
-
-    def _risks(self, trail: Trail, reads: Ints) -> Floats:
-        if not trail.size:
-            return np.zeros(len(reads))
-        return risks(trail, np.maximum(reads, 1), self.target)
+        return np.asarray((reads > 0) & (strain(trail, reads, self.target) < 1))
 
     def indicator(self, trail: Trail) -> Indicator:
+        value = float(strain(trail, np.array([trail.read]), self.target)[0])
         more, target = self.reading_needed(trail), percent(self.target)
         if not more:
-            return self._showing(
-                trail,
-                self._risk(trail),
-                self.limit,
-                1,
-                "met",
-                f"Recall has probably reached {target}.",
-            )
+            meaning = f"Recall has probably reached {target}."
+            return self._showing(trail, value, 1, 1, "met", meaning)
         share, figure = trail.read / (trail.read + more), f"{trail.read:,} of {trail.read + more:,}"
-        meaning = f"Recall may still be under {target}."
-        return self._showing(trail, self._risk(trail), self.limit, share, figure, meaning)
-
-    def _risk(self, trail: Trail) -> float:
-        return min(float(self._risks(trail, np.array([trail.read]))[0]), 1.0) if trail.read else 1.0
+        return self._showing(trail, value, 1, share, figure, f"Recall may still be under {target}.")

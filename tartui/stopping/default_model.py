@@ -14,14 +14,15 @@ from tartui.arrays import Floats, Ints
 from tartui.stopping.base import Trail
 
 _PLAUSIBLY_RANDOM = 2.5  # standard errors by which the finds may lie early by luck alone
+_PACE_FINDS = 20  # enough to measure a pace within about a quarter
 
 
 class Constants(NamedTuple):
-    padding: float = 2.66  # late finds that are presumed, so that a few early ones prove little
-    scale: float = 0.96
-    power: float = 1.57  # how much faster finds die out when they came early
-    steady: float = 21.7  # recent finds at which their pace is given half its weight
-    shape: float = 1.26  # of the negative binomial: the smaller, the heavier its tail
+    padding: float = 2.69  # late finds that are presumed, so that a few early ones prove little
+    scale: float = 0.67
+    power: float = 1.16  # how much faster finds die out when they came early
+    steady: float = 20.77  # recent finds at which their pace is given half its weight
+    shape: float = 1.27  # of the negative binomial: the smaller, the heavier its tail
 
 
 FITTED = Constants()
@@ -32,35 +33,38 @@ class Finds(NamedTuple):
 
     A find's place is its position over the number read. `late` sums the places, and `recent`
     their fourth powers, which is in effect a count of the finds in the last fifth.
+    `at_pace` is what the unread would yield at the pace of the latest finds.
     """
 
     share_read: Floats
     found: Ints
     late: Floats
     recent: Floats
+    at_pace: Floats
 
 
-def summarise(trail: Trail, reads: Ints) -> Finds:
-    """What was known after each number read, from 1 up; past `trail.read` nothing is found."""
-    found = np.searchsorted(trail.hits, reads, side="right")
-    positions = np.concatenate(([0.0], trail.hits[: found.max()]))
+def summarise(hits: Ints, reads: Ints, size: int) -> Finds:
+    """What was known after each number read, from 1 up."""
+    found = np.searchsorted(hits, reads, side="right")
+    positions = np.concatenate(([0.0], hits[: found.max()]))
     late, recent = (np.cumsum(positions**p)[found] / reads.astype(float) ** p for p in (1, 4))
-    return Finds(reads / trail.size, found, late, recent)
+    latest = np.minimum(found, _PACE_FINDS)
+    pace = (latest + 1) / (reads - positions[found - latest])
+    return Finds(reads / size, found, late, recent, pace * (size - reads))
 
 
 def expected_unfound(finds: Finds, constants: Constants) -> Floats:
     """The mean if the ranking works: finds that die out, plus those that keep their pace."""
-    share, found, late, recent = finds
+    share, found, late, recent, at_pace = finds
     late = late + constants.padding
     fading = constants.scale * late * (late / np.maximum(found, 1)) ** constants.power
     steady = 5 * recent * recent / (recent + constants.steady)
-    at_random = (found + 1) * (1 - share) / share
-    return np.asarray(np.minimum((fading + steady) * (1 - share) / np.sqrt(share), at_random))
+    return np.asarray(np.minimum((fading + steady) * (1 - share) / np.sqrt(share), at_pace))
 
 
 def chance_of_at_least(unfound: Ints | int, finds: Finds, constants: Constants) -> Floats:
     """The chance that this many relevant documents, 1 or more, are unread."""
-    share, found, late, _ = finds
+    share, found, late, *_ = finds
     mean = expected_unfound(finds, constants)
     if_ranked = betainc(unfound, constants.shape, mean / (mean + constants.shape))
     if_random = betainc(unfound, found + 1, 1 - share)
@@ -87,7 +91,7 @@ def estimate_unfound(trail: Trail, constants: Constants = FITTED) -> Unfound | N
         return Unfound(0, 0, 0)
     if not len(trail.hits):
         return None
-    finds = summarise(trail, np.array([trail.read]))
+    finds = summarise(trail.hits, np.array([trail.read]), trail.size)
 
     def exceeded_with(chance: float) -> int:
         counts = range(1, unread + 1)

@@ -12,7 +12,7 @@ from scipy.stats import nbinom
 from stopping_runs import Run, record, synthetic_runs
 
 from tartui.stopping.base import Trail
-from tartui.stopping.default import RISK_LIMITS, Default, risks
+from tartui.stopping.default import RISK_LIMITS, Default, risks, strain
 from tartui.stopping.default_model import (
     Constants,
     Finds,
@@ -50,9 +50,8 @@ def fit_constants(runs):
     """Maximum likelihood of the number unfound, at 20 points of each run."""
     points, unfound = [], []
     for run in runs:
-        points.append(
-            summarise(run.trail, (np.linspace(0.1, 0.95, 20) * run.trail.size).astype(int))
-        )
+        reads = (np.linspace(0.1, 0.95, 20) * run.trail.size).astype(int)
+        points.append(summarise(run.trail.hits, reads, run.trail.size))
         unfound.append(len(run.trail.hits) - points[-1].found)
     finds, unfound = Finds(*map(np.concatenate, zip(*points, strict=True))), np.concatenate(unfound)
 
@@ -79,9 +78,9 @@ def fit_limit(runs, target, constants, allowed=ALLOWED_MISSES):
     return np.floor(1_000 * np.sort(lowest)[int(allowed * len(runs))]) / 1_000
 
 
-def stop_of(run, target, constants, limit):
+def stop_of(run, target, constants, limits):
     reads = np.arange(1, run.trail.size + 1)
-    return reads[(risks(run.trail, reads, target, constants) < limit).argmax()]
+    return reads[(strain(run.trail, reads, target, constants, limits) < 1).argmax()]
 
 
 class Calibration:
@@ -104,7 +103,11 @@ class Calibration:
 
     def stops(self, runs, target, allowed=ALLOWED_MISSES):
         limits = {
-            left_out: fit_limit(self.without(left_out), target, constants, allowed)
+            left_out: {
+                each: fit_limit(self.without(left_out), each, constants, allowed)
+                for each in RISK_LIMITS
+                if each >= target
+            }
             for left_out, constants in self.constants.items()
         }
         stops = [

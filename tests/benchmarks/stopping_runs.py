@@ -15,7 +15,7 @@ from tartui.simulate.run import Plan, draw_priors, run_review
 from tartui.stopping.base import Trail
 
 # Shares kept of the relevant and of the irrelevant, each drawn from a range; and how many samples.
-SAMPLES = {"most": ((0.7, 0.95), (0.7, 1), 8), "half": ((0.35, 0.75), (0.3, 0.7), 4)}
+SAMPLES = {"most": ((0.7, 0.95), (0.7, 1), 18), "half": ((0.35, 0.75), (0.3, 0.7), 9)}
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def review_runs(path):
         for seed in range(repeats):
             kept = truth.sum() * rng.uniform(*relevant), (~truth).sum() * rng.uniform(*irrelevant)
             runs.append(sampled(kind, review, truth, seed, *kept, rng))
-    for seed in range(2):
+    for seed in range(3):
         kept = rng.integers(5, 20), (~truth).sum() * rng.uniform(0.4, 1)
         runs.append(sampled("few", review, truth, seed, *kept, rng))
     for seed, batch in ((1, 1), (2, 10), (3, 10), (4, 100)):

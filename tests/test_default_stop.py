@@ -1,0 +1,152 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.special import ndtr
+from scipy.stats import nbinom
+
+from tartui.api import simulate
+from tartui.stopping.base import Trail
+from tartui.stopping.default import MEASURED_MISS_RATES, RISK_LIMITS, Default, risks
+from tartui.stopping.default_model import Constants, Unfound, estimate_unfound
+from tartui.stopping.hypergeometric import Hypergeometric
+
+quick = settings(max_examples=60, deadline=None, derandomize=True)
+
+
+def whole(shares, size):
+    """A finished review whose relevant documents lie at these shares of the order."""
+    hits = (np.sort(shares) * (size - len(shares))).astype(int) + np.arange(1, len(shares) + 1)
+    return Trail(hits, size, size)
+
+
+def well_ranked(count, size, seed=0):
+    return whole(ndtr(np.random.default_rng(seed).normal(-1.6, 0.5, count)), size)
+
+
+def recall_at_stop(trail, target=0.95):
+    return np.mean(trail.hits <= Default(target).first_stop(trail))
+
+
+@st.composite
+def trails(draw):
+    size = draw(st.integers(1, 600))
+    rng = np.random.default_rng(draw(st.integers(0, 10**6)))
+    shares = rng.random(draw(st.integers(0, min(size, 150)))) ** draw(st.integers(1, 12))
+    return Trail(whole(shares, size).hits, size, size, draw(st.sampled_from([0, 0, 3, 200])))
+
+
+def test_the_risk_follows_the_documented_formulas():
+    hits = np.arange(1, 41) ** 2 // 4 + 1
+    places, share = hits / 500, 0.25
+    late, recent = places.sum() + 2, (places**4).sum()
+    mean = (late * (late / 40) ** 1.5 + 5 * recent**2 / (recent + 20)) * 0.75 / 0.5
+    earliness = (20 - places.sum()) / np.sqrt(40 / 12)
+    random = share * min(1, np.exp((2.5**2 - earliness**2) / 2))
+    # With 40 found, 3 unfound put recall under 95%.
+    chance = (1 - random) * nbinom.sf(2, 1.25, 1.25 / (1.25 + mean))
+    chance += random * nbinom.sf(2, 41, share)
+    risk = risks(Trail(hits, 500, 2_000), np.array([500]), 0.95, Constants(2, 1, 1.5, 20, 1.25))
+    assert 0 < random < share
+    assert risk == pytest.approx([chance / (share * np.sqrt(0.75))])
+
+
+def test_a_good_ranking_reaches_the_target_well_before_the_hypergeometric_test():
+    for seed in range(10):
+        trail = well_ranked(60, 3_000, seed)
+        assert recall_at_stop(trail) >= 0.95
+        assert Default().first_stop(trail) < 0.8 * Hypergeometric().first_stop(trail)
+
+
+@pytest.mark.parametrize("target", [0.8, 0.95])
+def test_a_random_order_is_read_until_the_target_is_reached(target):
+    rng = np.random.default_rng(0)
+    orders = [whole(rng.random(count), 1_000) for count in (8, 25, 60, 200) * 25]
+    assert np.mean([recall_at_stop(trail, target) < target for trail in orders]) <= 0.05
+
+
+def test_a_steady_trickle_after_a_rich_start_keeps_the_review_going():
+    trail = whole(np.concatenate([np.linspace(0, 0.05, 800), np.linspace(0, 1, 200)]), 20_000)
+    assert recall_at_stop(trail) >= 0.95
+
+
+def test_a_few_early_finds_prove_little():
+    assert Default().first_stop(Trail(np.array([1, 2, 5]), 5_000, 5_000)) > 4_500
+
+
+def test_finds_made_elsewhere_count_towards_recall_but_not_as_a_rich_start():
+    hits = well_ranked(20, 2_000).hits
+    alone, helped = (Trail(hits, 2_000, 2_000, elsewhere) for elsewhere in (0, 100))
+    assert Default().first_stop(helped) < Default().first_stop(alone)
+    assert estimate_unfound(helped.until(300)) == estimate_unfound(alone.until(300))
+
+
+def test_imported_finds_alone_still_need_a_long_dry_run():
+    stop = Default().first_stop(Trail(np.empty(0, int), 5_000, 5_000, found_elsewhere=100))
+    assert 500 < stop < 2_500
+
+
+def test_nothing_is_promised_before_a_find():
+    trail = Trail(np.empty(0, int), 990, 1_000)
+    assert not Default().indicator(trail).met
+    assert estimate_unfound(trail) is None
+
+
+@quick
+@given(trails(), st.sampled_from([0.5, 0.8, 0.95, 1.0]))
+def test_a_simulation_stops_where_the_live_verdict_first_turns(trail, target):
+    rule = Default(target)
+    stop = rule.first_stop(trail)
+    assert rule.indicator(trail.until(stop)).met
+    assert not any(rule.met(trail.until(read)) for read in range(stop - 1, -1, -7))
+
+
+@quick
+@given(trails(), st.floats(0, 1))
+def test_the_reading_needed_is_where_a_dry_run_first_meets_the_rule(trail, share):
+    now = trail.until(int(share * trail.size))
+    met = Default().met_after(now, np.arange(now.read, now.size + 1))
+    assert Default().reading_needed(now) == met.argmax()
+
+
+@quick
+@given(trails())
+def test_a_lower_target_never_reads_more(trail):
+    targets = (0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.99, 1.0)
+    stops = [Default(target).first_stop(trail) for target in targets]
+    assert stops == sorted(stops)
+
+
+@quick
+@given(trails(), st.floats(0, 1))
+def test_the_range_is_ordered_and_fits_in_the_unread(trail, share):
+    now = trail.until(int(share * trail.size))
+    if estimate := estimate_unfound(now):
+        assert 0 <= estimate.low <= estimate.likely <= estimate.high <= now.unread
+    assert estimate_unfound(trail) == Unfound(0, 0, 0)
+
+
+def test_the_range_holds_the_number_unfound_in_a_random_order():
+    rng, held = np.random.default_rng(1), []
+    for _ in range(60):
+        now = whole(rng.random(80), 2_000).until(1_000)
+        estimate = estimate_unfound(now)
+        held.append(estimate.low <= 80 - len(now.hits) <= estimate.high)
+    assert np.mean(held) >= 0.85
+
+
+def test_thousands_of_finds_are_judged_by_their_latest_pace():
+    trail = well_ranked(20_000, 1_000_000)
+    assert not Default().met(trail.until(int(trail.hits[19_000])))
+    assert Default().met(trail.until(400_000))
+
+
+def test_every_calibrated_target_states_its_miss_rate():
+    assert MEASURED_MISS_RATES.keys() == RISK_LIMITS.keys()
+
+
+@pytest.mark.parametrize("review", ["Nagtegaal_2019", "Cohen_ADHD"])
+def test_real_reviews_reach_the_target_with_a_third_unread(real_data, review):
+    (run,) = simulate(real_data / "screening" / f"{review}.csv")
+    assert run["recall_at_stop"] >= 0.95
+    assert run["read_at_stop"] < 2 / 3
