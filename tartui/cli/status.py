@@ -17,11 +17,13 @@ def status(
     from tartui.review.live import Review
     from tartui.store.project import Project, project_path
     from tartui.store.topics import topic_names
-    from tartui.text import one_line
+    from tartui.text import counted, one_line
+    from tartui.validate.agreement import agreements, conflicts
 
     with Project(project_path(project)) as opened:
         review = Review(opened, topic, None)
         progress, topics = review.progress(recall), topic_names(opened.database)
+    pairs, in_conflict = agreements(review.ledger), len(conflicts(review.ledger))
     if json:
         counts = ("documents", "read", "unread", "relevant", "irrelevant", "maybe")
         more_counts = ("unreadable", "machine_relevant", "machine_irrelevant")
@@ -36,6 +38,8 @@ def status(
                 "keywords": review.topic.keywords,
                 "recall_concerns_only": progress.scope or None,
                 **{name: getattr(progress, name) for name in (*counts, *more_counts)},
+                "conflicts": in_conflict,
+                "agreement": [asdict(pair) for pair in pairs],
                 "can_stop": progress.can_stop,
                 "verdict": progress.verdict,
                 "advice": progress.advice,
@@ -63,6 +67,10 @@ def status(
         f"Read {progress.read:,} of {progress.documents:,}: {progress.relevant:,} relevant, "
         f"{progress.irrelevant:,} not relevant, {progress.maybe:,} maybe"
     )
+    for pair in pairs:
+        out.print(pair.describe())
+    if in_conflict:
+        out.print(f"The maybes include {counted(in_conflict, 'conflict')}: press C in the review")
     if progress.machine_relevant or progress.machine_irrelevant:
         out.print(
             f"Unread, classified by the model: {progress.machine_relevant:,} relevant, "

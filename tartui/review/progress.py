@@ -36,6 +36,7 @@ class Progress:
     indicators: dict[str, Indicator]
     rule: str  # the one that gives the verdict
     recall: float  # the target
+    as_measured: bool  # whether ranker and order are those of the default rule's record
     unfound: Unfound | None
     unreadable: int  # unread documents without text
     machine_relevant: int  # unread documents that the model has classified
@@ -127,6 +128,8 @@ class Progress:
         )
         if measured != self.recall:
             sentence += f"; at {percent(self.recall)} it is unmeasured"
+        elif not self.as_measured:
+            sentence += " with the default ranker and order"
         return f"{sentence}. It is no guarantee."
 
     @property
@@ -180,6 +183,7 @@ def measure_progress(snapshot: Snapshot) -> Progress:
         indicators={name: each.indicator(trail) for name, each in rules.items()},
         rule=chosen,
         recall=strategy.recall,
+        as_measured=strategy.best_first and strategy.ranker == "default",
         unfound=unfound,
         unreadable=int(np.count_nonzero(unread[snapshot.unreadable])),
         machine_relevant=tally.count_by_machine(RELEVANT),

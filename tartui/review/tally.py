@@ -113,7 +113,10 @@ class Tally:
 
     def batch_yields(self) -> list[tuple[int, int]]:
         """Found and read in each batch, oldest first."""
-        rows = np.flatnonzero((self.codes != UNREAD) & self._offered & self.in_scope)
-        sizes = np.bincount(self._batches[rows])
-        finds = np.bincount(self._batches[rows[self.codes[rows] == RELEVANT]], minlength=len(sizes))
-        return list(zip(finds[sizes > 0].tolist(), sizes[sizes > 0].tolist(), strict=True))
+        rows = self.in_reading_order((self.codes != UNREAD) & self._offered & self.in_scope)
+        numbers = self._batches[rows]
+        _, starts, batch = np.unique(numbers, return_index=True, return_inverse=True)
+        sizes = np.bincount(batch)
+        finds = np.bincount(batch[self.codes[rows] == RELEVANT], minlength=len(sizes))
+        order = np.argsort(starts)  # merged batches are numbered last, whenever they were read
+        return list(zip(finds[order].tolist(), sizes[order].tolist(), strict=True))
