@@ -11,7 +11,7 @@ from tartui.documents import Document
 from tartui.ingest.duplicates.folding import words
 from tartui.ingest.duplicates.record import Kind, Record, kind_of
 
-VERSION = 1  # raise it when the keys would come out differently
+VERSION = 2  # raise it when the keys would come out differently
 _TITLE_END = 36
 _SKETCH = 6
 
@@ -30,8 +30,11 @@ def _keys(record: Record) -> Iterator[str]:
     if record.pmid:
         yield f"pmid {record.pmid}"
     if title:
-        yield title[:_TITLE_END]
-        yield title[-_TITLE_END:]
+        yield title
+    if len(title) >= _TITLE_END:
+        # Many titles end alike, as in "a randomised controlled trial": the year thins them out.
+        yield f"{record.year} {title[:_TITLE_END]}"
+        yield f"{record.year} {title[-_TITLE_END:]}"
     if record.pages and record.year:
         yield f"{record.year} {record.volume} {record.pages.first}"
     if record.year and len(record.title_words) > 2 and (author := record.document.authors):
