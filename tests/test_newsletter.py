@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from tartui.output.digest import summary_of
 from tartui.output.newsletter import Newsletter, Story
 from tartui.output.newsletter_formats import as_html, as_mail, as_markdown
+from tartui.store.project import Project
 from tartui.text import one_line
 
 PIECES = [
@@ -97,3 +98,12 @@ def test_a_summary_is_made_of_the_articles_telling_sentences():
     assert summary_of("Cheese recalled over listeria", text) == f"{lead} {follow}"
     assert len(summary_of("", "word " * 999)) <= 420
     assert summary_of("Title", "") == ""
+
+
+@pytest.mark.parametrize("name", ["n.html", "n.md", "n.eml"])
+def test_a_newsletter_can_start_another_project(letter, tartui, name):
+    stories = letter("-o", name, "--json").json["stories"]
+    assert tartui("feed", "examples", "q", name).code == 0
+    with Project(Path("q.tartui")) as project:
+        examples = [(document.title, document.text) for document in project.documents()]
+    assert examples == [(story["title"], story["summary"]) for story in stories]

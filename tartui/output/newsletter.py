@@ -83,7 +83,9 @@ def compose(
     project, stories = review.project, _relevant_stories(review)
     if not stories:
         raise TartuiError(f"{project.path}: no article is marked relevant yet. Tick some first")
-    written = day_numbers([copies[0].date for copies in stories.values()]).tolist()
+    cells = [copies[0].date for copies in stories.values()]
+    # The other articles' dates settle whether day or month comes first.
+    written = day_numbers(cells + project.column("date", review.size))[: len(cells)].tolist()
     dated = {
         row: day or date.fromisoformat(day_added(project.database, row)).toordinal()
         for row, day in zip(stories, written, strict=True)

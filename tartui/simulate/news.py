@@ -45,15 +45,15 @@ def questions(
     for value in far:
         universum |= _holders(collection, value, [label_column, "section"] if label_column else [])
     truths = {t: _holders(collection, t, [label_column] if label_column else []) for t in topics}
-    asked = []
-    for place, (topic, truth) in enumerate((truths or {"": collection.truth()}).items()):
+    asked, given = [], dict(zip(topics or [""], queries, strict=False))
+    for topic, truth in (truths or {"": collection.truth()}).items():
         found = int(truth.sum())
         if min(found, int(np.sum(~truth & ~universum))) < 2:
             raise TartuiError(
                 f"{collection.name}: {counted(found, 'relevant article')} of {len(truth):,}. "
                 "It takes at least two relevant ones, and two others outside the Universum"
             )
-        phrases = queries[place] if queries else topic
+        phrases = given.get(topic, "" if topic.isdigit() else topic)
         asked.append(Question(topic or collection.name, truth, universum & ~truth, phrases))
     return asked
 

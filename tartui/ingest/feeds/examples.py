@@ -9,12 +9,13 @@ from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.features.words import words_in
 from tartui.ingest.files import FileResult, find_files, read_files
-from tartui.ingest.markup import plain_text
+from tartui.ingest.markup import html_text, plain_text
+from tartui.ingest.plain import decode
 from tartui.ingest.reading import ReadOptions
 from tartui.ingest.storing import Storing
 from tartui.store.project import Project
 from tartui.store.topics import DEFAULT
-from tartui.text import one_line
+from tartui.text import clean, one_line
 
 EXAMPLE = "example"  # the format of a document that is no news, and only shows what is relevant
 _NEWSLETTERS = (".md", ".txt", ".html", ".htm", ".eml", ".mbox", ".docx", ".pdf")
@@ -40,7 +41,13 @@ def split_newsletter(text: str) -> list[tuple[str, str]]:
     return items
 
 
-def _examples(file: FileResult, documents: Sequence[Document], whole: bool) -> list[Document]:
+def _examples(
+    file: FileResult, documents: Sequence[Document], whole: bool, encoding: str | None
+) -> list[Document]:
+    if not whole and file.path.suffix.lower().startswith(".htm"):
+        # The page reader looks for one article, and takes linked headlines for a menu.
+        text = clean(html_text(decode(file.path, encoding)))
+        documents = [replace(document, text=text) for document in documents]
     if not whole and file.path.suffix.lower() in _NEWSLETTERS:
         documents = [
             Document("", title, text, document.file, date=document.date)
@@ -62,8 +69,8 @@ def add_examples(
     whole: bool = False,
 ) -> list[FileResult]:
     """Store them as relevant. A record that its file labels otherwise is left out."""
-    files = find_files(inputs)
-    read_files(files, options or ReadOptions())
+    files, options = find_files(inputs), options or ReadOptions()
+    read_files(files, options)
     if failed := [file.describe() for file in files if file.named and file.problem]:
         raise TartuiError("\n".join(failed))
     with Project(path, create=True) as project:
@@ -74,7 +81,7 @@ def add_examples(
                 wanted = [d for d, label in labelled if label in (None, Decision.RELEVANT)]
                 if left_out := len(reading.labels) - len(wanted):
                     reading.notes.append(f"{left_out:,} left out: not labelled relevant")
-                documents = _examples(file, wanted, whole)
+                documents = _examples(file, wanted, whole, options.encoding)
                 file.reading = replace(
                     reading, labels=[Decision.RELEVANT] * len(documents), annotations={},
                     unit="relevant example",

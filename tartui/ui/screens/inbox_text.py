@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from tartui.dates import day_numbers, iso_day
+from tartui.dates import iso_day
 from tartui.documents import Decision
 from tartui.review.inbox import EVERYTHING, Inbox, Label
 from tartui.store.duplicates import members
@@ -27,7 +27,7 @@ def entry(inbox: Inbox, row: int, width: int) -> Text:
     left = Text.assemble("[", MARKS[decision], "] ", (project.heading(row), style))
     source = Text(document.source, "dim")
     source.truncate(26 if roomy else 13, overflow="ellipsis", pad=True)
-    day = iso_day(int(day_numbers([document.date])[0]))
+    day = iso_day(int(inbox.days[row]))
     copies = f"+{inbox.copies[row]} " if inbox.copies[row] else ""
     right = Text.assemble(
         (copies, "cyan"), source, (f" {day:10} " if roomy else f" {day[5:]:5}", "dim")
