@@ -1,6 +1,7 @@
 """The Python interface. Everything outside this module may change between versions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
@@ -11,8 +12,10 @@ from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.ingest.importer import import_files
 from tartui.ingest.reading import ReadOptions
+from tartui.merge.projects import merge_projects
 from tartui.output.export import export_review
 from tartui.output.matches import describe_matches
+from tartui.output.report.page import write_report
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
@@ -20,14 +23,24 @@ from tartui.simulate.dataset import load_collections
 from tartui.simulate.grid import Grid, run_grid
 from tartui.store.project import Project, project_path
 
-__all__ = ["Document", "OpenReview", "Progress", "TartuiError", "add", "open_review", "simulate"]
+__all__ = [
+    "Document",
+    "OpenReview",
+    "Progress",
+    "TartuiError",
+    "add",
+    "merge",
+    "open_review",
+    "report",
+    "simulate",
+]
 
 AnyPath = str | PathLike[str]
 
 
 def add(project: AnyPath, *inputs: AnyPath, topic: str = "default", **reading: Any) -> list[str]:
     """Like `tartui add`; returns a line on each file. `reading` takes `text_column` and so on."""
-    paths = list(map(fspath, inputs))
+    paths = [fspath(source) for source in inputs]
     account = import_files(project_path(Path(project)), paths, ReadOptions(**reading), topic)
     if account.failures:
         raise TartuiError("\n".join(result.describe() for result in account.failures))
@@ -113,6 +126,24 @@ def open_review(
         opened.database.close()
         raise
     return OpenReview(review)
+
+
+def merge(project: AnyPath, other: AnyPath, default_as: str = "") -> dict[str, Any]:
+    """What `tartui merge --json` prints."""
+    paths = project_path(Path(project)), project_path(Path(other))
+    return asdict(merge_projects(*paths, default_as))
+
+
+def report(
+    project: AnyPath,
+    path: AnyPath,
+    topic: str = "default",
+    rates: Mapping[str, float] | None = None,
+    currency: str = "",
+) -> dict[str, Any]:
+    """What `tartui report --json` prints. `rates` are hourly, by name; "" is everyone."""
+    with Project(project_path(Path(project))) as opened:
+        return write_report(opened, Path(path), topic, rates, currency)
 
 
 def simulate(
