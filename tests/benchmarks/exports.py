@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 from common import SCRATCH, arguments, measure
@@ -52,7 +53,9 @@ if __name__ == "__main__":
     projects = {**{f"{f.parent.name}-{f.name}": [f] for f in files}, "together": files}
     wanted = dict(pair for name, inputs in projects.items() for pair in exported(name, inputs))
     script = Path(__file__).with_name("asreview_load.py")
-    theirs = json.loads(measure(options.asreview / "bin" / "python", script, *wanted)[2])
+    command = (options.asreview.absolute() / "bin" / "python", script.absolute(), *wanted)
+    with chdir(SCRATCH):  # importing ASReview leaves a cache file in the current folder
+        theirs = json.loads(measure(*command)[2])
     labels, faults = {Decision.RELEVANT: 1, Decision.IRRELEVANT: 0}, []
     for path, records in wanted.items():
         if read_back(path) != records:
