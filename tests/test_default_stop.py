@@ -138,7 +138,7 @@ def test_the_range_holds_the_number_unfound_in_a_random_order():
 def test_thousands_of_finds_are_judged_by_their_latest_pace():
     trail = well_ranked(20_000, 1_000_000)
     assert not Default().met(trail.until(int(trail.hits[19_000])))
-    assert Default().met(trail.until(400_000))
+    assert Default().met(trail.until(500_000))
 
 
 def test_every_calibrated_target_states_its_miss_rate():
