@@ -26,12 +26,15 @@ class Likeness:
         self._scores: Floats = np.zeros(len(features), np.float32)
 
     def scores(self, found: Ints) -> Floats:
-        """With mean 0 and standard deviation 1."""
+        """Standard deviations above the mean, and 0 below it.
+
+        A penalty would bury the odd relevant document at the very end, past any stop.
+        """
         if found.tobytes() != self._found:
             columns, holders = np.unique(self._matrix[found].indices, return_counts=True)
             weights = np.zeros_like(self._votes)
             weights[columns] = np.log1p(holders / (_PRIOR * self._shares[columns]))
             means = self._matrix @ (weights * self._votes) / np.maximum(self._totals, 1e-9)
-            means -= means.mean()
-            self._found, self._scores = found.tobytes(), means / max(means.std(), 1e-9)
+            above = np.maximum(means - means.mean(), 0)
+            self._found, self._scores = found.tobytes(), above / max(means.std(), 1e-9)
         return self._scores
