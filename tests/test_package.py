@@ -9,7 +9,7 @@ import pytest
 from conftest import SCREENING
 from typer.main import get_command
 
-from tartui.cli.main import app
+from tartui.cli.commands import build_app
 from tartui.rankers.registry import RANKERS
 
 ROOT = Path(__file__).parent.parent
@@ -35,13 +35,20 @@ def test_imports_point_inward():
         assert not imported & FORBIDDEN.get(path.relative_to(ROOT).parts[1], OUTER), path
 
 
-def test_help_loads_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "tartui", "--help"]
+@pytest.mark.parametrize("asked", ["--help", "--version", "review --help", "simulate review -h"])
+def test_help_loads_nothing_heavy(asked):
+    command = [sys.executable, "-X", "importtime", "-m", "tartui", *asked.split()]
     result = subprocess.run(command, capture_output=True, text=True, check=True)
     loaded = set(re.findall(r"\| +(\w+)", result.stderr))
-    assert "typer" in loaded
+    assert "tartui" in loaded
     assert not loaded & {"textual", "sklearn", "numpy", "scipy"}
-    assert "completion" in result.stdout
+    assert "tartui" in result.stdout
+
+
+def test_the_overview_lists_every_option_and_a_typo_gets_a_hint(tartui):
+    options = {max(p.opts, key=len) for p in get_command(build_app()).params}
+    assert options == set(re.findall(r"^  (--\S+)", tartui("--help").out, re.MULTILINE))
+    assert "'review'" in tartui("reveiw").err
 
 
 def test_version_and_rankers(tartui):
@@ -63,7 +70,7 @@ def test_the_manual_names_every_command_option_and_ranker():
         for name, inner in getattr(command, "commands", {}).items():
             yield from names(inner, f"{path} {name}")
 
-    wanted = {*names(get_command(app), "tartui"), *(f"`{name}`" for name in RANKERS)}
+    wanted = {*names(get_command(build_app()), "tartui"), *(f"`{name}`" for name in RANKERS)}
     assert {name for name in wanted if name not in MANUAL} == set()
 
 

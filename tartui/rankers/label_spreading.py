@@ -5,13 +5,13 @@ from typing import ClassVar, Literal
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import cg
 
 from tartui.arrays import Floats, Sparse
 from tartui.features.collection import Features
 from tartui.features.latent import nearest_neighbours
 from tartui.features.matrices import averaging, row_sums, tfidf, with_values
 from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.rankers.ridge import conjugate_gradients
 
 _RBF_NEIGHBOURS = 100
 
@@ -20,7 +20,10 @@ def spread(graph: Sparse, seeds: Floats, alpha: float) -> Floats:
     """Solve F = αSF + (1 − α)Y for each column Y of `seeds`, with S = D^-½ W D^-½."""
     scale = sparse.diags(1 / np.sqrt(np.maximum(row_sums(graph), 1e-12), dtype=np.float64))
     system = sparse.identity(graph.shape[0], format="csr") - alpha * (scale @ graph @ scale)
-    solved = [cg(system, (1 - alpha) * column, rtol=1e-10, maxiter=300)[0] for column in seeds.T]
+    solved = [
+        conjugate_gradients(system.dot, (1 - alpha) * column, 0 * column, 1.0, 1e-10)
+        for column in seeds.T
+    ]
     return np.asarray(np.maximum(np.column_stack(solved), 0))
 
 

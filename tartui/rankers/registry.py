@@ -19,8 +19,8 @@ from tartui.rankers.keywords import Keywords
 from tartui.rankers.label_spreading import LabelSpreading
 from tartui.rankers.mean_s3vm import MeanS3vm
 from tartui.rankers.nb import NaiveBayes
-from tartui.rankers.pairs_nb import PairsNaiveBayes
 from tartui.rankers.news import News
+from tartui.rankers.pairs_nb import PairsNaiveBayes
 from tartui.rankers.random import Random
 from tartui.rankers.rank_svm import RankSvm
 from tartui.rankers.self_training import SelfTraining

@@ -6,7 +6,7 @@ import numpy as np
 
 from tartui.arrays import Floats, Ints, Sparse
 
-_MOST_STEPS = 200
+_MOST_STEPS = 300
 
 
 class DualRidge:
@@ -21,7 +21,7 @@ class DualRidge:
         """Every document's prediction, and the weights of the sparse columns."""
         x, z, ridge = self.sparse[rows], self.dense[rows], penalties.astype(np.float32)
         transposed = x.T
-        duals = _conjugate_gradients(
+        duals = conjugate_gradients(
             lambda a: x @ (transposed @ a) + z @ (a @ z) + ridge * a,
             targets.astype(np.float32),
             self.duals[rows],
@@ -33,8 +33,12 @@ class DualRidge:
         return self.sparse @ weights + self.dense @ (duals @ z), weights
 
 
-def _conjugate_gradients(
-    product: Callable[[Floats], Floats], goal: Floats, guess: Floats, scale: Floats, slack: float
+def conjugate_gradients(
+    product: Callable[[Floats], Floats],
+    goal: Floats,
+    guess: Floats,
+    scale: Floats | float,
+    slack: float,
 ) -> Floats:
     """With a diagonal preconditioner. Importing SciPy's takes as long as a small simulation."""
     residual, enough = goal - product(guess), slack**2 * (goal @ goal)
