@@ -17,11 +17,16 @@ _SCRATCH = tempfile.TemporaryDirectory()
 SCRATCH = Path(_SCRATCH.name)
 
 
+def _absolute(name):
+    """Commands run in the scratch folder, as ASReview leaves a cache file where it runs."""
+    return Path(name).absolute()
+
+
 def arguments(description, asreview=False, parts=()):
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder of real data")
+    parser.add_argument("data", type=_absolute, help="the folder of real data")
     if asreview:
-        parser.add_argument("asreview", type=Path, help="a virtual environment with ASReview")
+        parser.add_argument("asreview", type=_absolute, help="a virtual environment with ASReview")
     if parts:
         parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parsed = parser.parse_args()
@@ -54,7 +59,7 @@ def measure(*command, may_fail=False):
     """Seconds, peak memory in MB, and the output."""
     started = time.perf_counter()
     process = subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, cwd=SCRATCH
     )
     output = process.stdout.read()
     _, status, usage = os.wait4(process.pid, 0)
