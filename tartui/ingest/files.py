@@ -161,10 +161,12 @@ def _read_pdfs(
 
 def _read(result: FileResult, options: ReadOptions, on_stage: OnStage) -> FileResult:
     try:
-        kind, options = recognise(result.path, options)
+        kind, settled = recognise(result.path, options)
         if result.size > _LARGE_BYTES:
-            options = replace(options, on_bytes_read=partial(_report_bytes, result, on_stage))
-        result.reading = read_as(kind, result.path, options)
+            settled = replace(settled, on_bytes_read=partial(_report_bytes, result, on_stage))
+        result.reading = read_as(kind, result.path, settled)
+        if settled.encoding == "cp1252" and not options.encoding:
+            result.reading.notes.append("read as Windows-1252 (for another code page: --encoding)")
     except TartuiError as error:
         result.problem = str(error)
     except OSError as error:

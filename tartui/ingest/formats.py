@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tartui.errors import TartuiError
 from tartui.ingest.columns import overrides
-from tartui.ingest.plain import NOT_TEXT, encoding_of, open_text, telling_part
+from tartui.ingest.plain import NOT_TEXT, file_encoding, open_text
 from tartui.ingest.reading import Reading, ReadOptions
 
 ZIP = "zip"
@@ -101,14 +101,16 @@ def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[
         return named, options
     if named in ("", "prose") and not as_text and (kind := _mail_kind(start)):
         return kind, options
-    options = replace(options, encoding=options.encoding or encoding_of(telling_part(path)))
-    with open_text(path, options) as text:
+    decoded = replace(options, encoding=options.encoding or file_encoding(path))
+    with open_text(path, decoded, errors="replace") as text:
         opening = text.read(_OPENING)
     if not opening.strip() and len(opening) < _OPENING:
         raise TartuiError("the file is empty")
     if len(_CONTROLS.findall(opening)) > max(8, len(opening) // 20):
         raise TartuiError(NOT_TEXT)
     kind = _text_kind(opening, suffix, options)
+    if kind not in ("webpage", "feed"):  # which declare their own encoding to their parsers
+        options = decoded
     if as_text:
         return "webpage" if kind == "webpage" else "prose", options
     if kind in ("workbook", "word", "asreview"):

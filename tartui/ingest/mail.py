@@ -178,9 +178,7 @@ def _decoded(content: bytes, charset: str = "") -> str:
     if charset not in ("", "us-ascii"):
         with suppress(LookupError, ValueError):
             return content.decode(_SUPERSETS.get(charset, charset), "replace")
-    with suppress(TartuiError):
-        return content.decode("ascii" if content.isascii() else encoding_of(content), "replace")
-    return content.decode("ascii", "replace")
+    return content.decode(encoding_of(content), "replace")
 
 
 def _header(raw: str) -> str:

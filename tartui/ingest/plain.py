@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,43 +10,29 @@ from typing import Any, TextIO
 from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
 
-_DECLARES_ENCODING = re.compile(rb"\s*<.{0,2000}?(?:charset|encoding)=", re.DOTALL | re.IGNORECASE)
-_SAMPLE_BYTES = 4 * 1024**2
-_ENCODINGS = (
-    "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 "
-    "cp1256 cp874 cp932 cp949 koi8-r gb18030 big5 euc-jp"
-)
-_WESTERN_PRIOR = 0.07  # a lone "é" is a letter in every code page, and most often this one's
-NOT_TEXT = "binary data, or text in an unknown encoding (name it with --encoding)"
+NOT_TEXT = "binary data, cut short, or text in another encoding (name it with --encoding)"
+_HEAD_BYTES = 32 * 1024**2
 
 
 def encoding_of(data: bytes) -> str:
-    """The likeliest of the usual encodings, or whichever one a page or XML file declares."""
-    import chardet
+    """The first of UTF-8, UTF-16 with its mark and Windows-1252 in which the bytes are valid."""
+    from charset_normalizer import from_bytes
 
-    guesses = chardet.detect_all(
+    # With chunks to judge, it would take valid UTF-8 that looks odd for Windows-1252.
+    match = from_bytes(
         data,
-        ignore_threshold=True,
-        max_bytes=len(data) + 1,
-        include_encodings=None if _DECLARES_ENCODING.match(data) else _ENCODINGS.split(),
-        prefer_superset=True,
-        compat_names=False,
-    )
-    best = max(
-        guesses, key=lambda g: g["confidence"] + _WESTERN_PRIOR * (g["encoding"] == "cp1252")
-    )
-    if best["encoding"] is None:
-        raise TartuiError(NOT_TEXT)
-    return best["encoding"]
+        steps=1,
+        chunk_size=0,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,
+    ).best()
+    return match.encoding if match else "utf_8"
 
 
-def telling_part(path: Path) -> bytes:
-    """A small file whole; of a large one, the first few megabytes that are not all ASCII."""
-    part = b""
+def file_encoding(path: Path) -> str:
     with path.open("rb") as file:
-        while part.isascii() and (block := file.read(_SAMPLE_BYTES)):
-            part = block
-    return part
+        head, rest_of_line = file.read(_HEAD_BYTES), file.readline(_HEAD_BYTES)
+    return encoding_of(head + rest_of_line[: len(rest_of_line) // 2 * 2])  # whole characters
 
 
 class _WatchedFile(io.FileIO):
@@ -67,9 +52,9 @@ def open_bytes(path: Path, options: ReadOptions) -> io.BufferedReader:
 
 
 @contextmanager
-def open_text(path: Path, options: ReadOptions) -> Iterator[TextIO]:
+def open_text(path: Path, options: ReadOptions, errors: str = "strict") -> Iterator[TextIO]:
     """The file in the encoding named, or else detected, with all line ends as `\\n`."""
-    encoding = options.encoding or encoding_of(telling_part(path))
+    encoding = options.encoding or file_encoding(path)
     try:
         name = codecs.lookup(encoding).name
         "".encode(name)  # codecs such as "zip" are no text encodings
@@ -77,13 +62,11 @@ def open_text(path: Path, options: ReadOptions) -> Iterator[TextIO]:
         raise TartuiError(f"no encoding is called '{encoding}'") from error
     try:
         with io.TextIOWrapper(
-            open_bytes(path, options), "utf-8-sig" if name == "utf-8" else name
+            open_bytes(path, options), "utf-8-sig" if name == "utf-8" else name, errors
         ) as file:
             yield file
     except UnicodeError as error:
-        raise TartuiError(
-            f"not all of it is {encoding} text. It may be cut short, or need --encoding"
-        ) from error
+        raise TartuiError(NOT_TEXT) from error
 
 
 def decode(path: Path, encoding: str | None = None) -> str:

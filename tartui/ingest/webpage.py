@@ -43,6 +43,8 @@ def page_document(html: bytes | str, url: str = "") -> Document:
 
 
 def read_webpage(path: Path, options: ReadOptions) -> Reading:
-    document = page_document(decode(path, options.encoding))
+    document = page_document(
+        decode(path, options.encoding) if options.encoding else path.read_bytes()
+    )
     document.title = document.fields.pop("page_title", document.title)
     return single(document, path, "html")
