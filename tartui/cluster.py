@@ -1,9 +1,11 @@
-"""Connecting to a Dask cluster, for simulations and for reading PDFs."""
+"""Sharing out simulations and PDFs: over local processes, or over a Dask cluster."""
 
+import os
 from typing import Any
 
 from tartui.errors import TartuiError
 
+JOBS = min(os.cpu_count() or 1, 8)
 _CONNECT_SECONDS = 10
 
 
@@ -21,6 +23,7 @@ def dask_client(address: str) -> Any:
 
 
 def workers_failed(error: Exception) -> TartuiError:
-    """joblib and Dask each have several errors for a lost worker."""
-    cause = str(error).strip().split("\n")[0] or type(error).__name__
-    return TartuiError(f"the workers failed: {cause}")
+    """joblib and Dask have several errors for a lost worker. A message may quote a document."""
+    return TartuiError(
+        f"the workers failed ({type(error).__name__}). If they ran out of memory, use fewer"
+    )

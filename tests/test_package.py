@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 from conftest import SCREENING
-from typer.main import get_command
 
-from tartui.cli.commands import build_app
+from tartui.cli.commands import command_tree
 from tartui.rankers.registry import RANKERS
 
 ROOT = Path(__file__).parent.parent
@@ -46,7 +45,7 @@ def test_help_loads_nothing_heavy(asked):
 
 
 def test_the_overview_lists_every_option_and_a_typo_gets_a_hint(tartui):
-    options = {max(p.opts, key=len) for p in get_command(build_app()).params}
+    options = {max(p.opts, key=len) for p in command_tree().params}
     assert options == set(re.findall(r"^  (--\S+)", tartui("--help").out, re.MULTILINE))
     assert "'review'" in tartui("reveiw").err
 
@@ -70,7 +69,7 @@ def test_the_manual_names_every_command_option_and_ranker():
         for name, inner in getattr(command, "commands", {}).items():
             yield from names(inner, f"{path} {name}")
 
-    wanted = {*names(get_command(build_app()), "tartui"), *(f"`{name}`" for name in RANKERS)}
+    wanted = {*names(command_tree(), "tartui"), *(f"`{name}`" for name in RANKERS)}
     assert {name for name in wanted if name not in MANUAL} == set()
 
 

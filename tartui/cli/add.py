@@ -17,21 +17,25 @@ if TYPE_CHECKING:
 def add(
     reading: ReadOptions,
     project: options.ProjectArgument,
-    inputs: Annotated[list[str], Argument(help="Files, folders, URLs, or a file that lists URLs.")],
+    inputs: Annotated[
+        list[str],
+        Argument(metavar="INPUT", help="Files, folders, URLs, or a file that lists URLs."),
+    ],
     topic: options.Topic = "default",
+    jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     json: options.Json = False,
 ) -> None:
     """Add documents to a project, creating it if need be.
 
-    It reads CSV, TSV, Excel, JSON Lines, RIS, PubMed, Web of Science, EndNote, RefWorks, BibTeX, \
-ASReview projects, PDF, Word, HTML, Markdown, text, .eml, mbox and saved feeds.
+    It reads CSV, TSV, Excel, JSON Lines, RIS, PubMed, Web of Science, EndNote, RefWorks, BibTeX,
+    ASReview projects, PDF, Word, HTML, Markdown, text, .eml, mbox and saved feeds.
     """
     from tartui.cli.sources import import_with_progress, tell_account
     from tartui.store.project import project_path
 
     path = project_path(project)
-    account = import_with_progress(path, inputs, replace(reading, scheduler=scheduler), topic)
+    account = import_with_progress(path, inputs, replace(reading, scheduler=scheduler), topic, jobs)
     tell_account(account, path)
     if json:
         print_json(

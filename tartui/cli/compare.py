@@ -16,7 +16,9 @@ from tartui.text import counted
 def compare(
     reading: ReadOptions,
     source: Annotated[Path, Argument(help="A project, or a file or folder to read.")],
-    ids: Annotated[list[str] | None, Argument(help="The documents to find matches for.")] = None,
+    ids: Annotated[
+        list[str] | None, Argument(metavar="ID", help="The documents to find matches for.")
+    ] = None,
     text: Annotated[str | None, Option(help="Find matches for this text.")] = None,
     file: Annotated[Path | None, Option(help="Find matches for this text or PDF file.")] = None,
     clusters: Annotated[
@@ -66,21 +68,21 @@ def compare(
             return
         if output:
             check_export(opened, output, filter(None, [file]))
-        with progress_bar("Indexing"):
-            clustering = comparing.load()
         choice = "auto" if clusters is None else clusters
-        results = [
-            describe_matches(comparison, comparison.chosen(choice), comparing.ids, top)
-            for comparison in comparing.compare(queries)
-        ]
-        listing = describe_clusters(clustering) if list_clusters or json else []
-        if json:
-            print_json({"queries": results, "measure": measure, "clusters": listing})
-        else:
-            _print(listing, [] if output else results)
-        if output:
-            written = export_matches(results, clustering, opened, output)
-            tell(f"Wrote {counted(written, 'match', 'matches')} to {output}")
+        with progress_bar("Comparing"):
+            clustering = comparing.load()
+            results = [
+                describe_matches(comparison, comparison.chosen(choice), comparing.ids, top)
+                for comparison in comparing.compare(queries)
+            ]
+            listing = describe_clusters(clustering) if list_clusters or json else []
+            if output:
+                written = export_matches(results, clustering, opened, output)
+                tell(f"Wrote {counted(written, 'match', 'matches')} to {output}")
+    if json:
+        print_json({"queries": results, "measure": measure, "clusters": listing})
+    else:
+        _print(listing, [] if output else results)
 
 
 def _print(clusters: Sequence[dict[str, Any]], results: Sequence[dict[str, Any]]) -> None:

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
+from tartui.cli.opening import open_project
 from tartui.cli.terminal import print_json, progress_bar, tell
 from tartui.errors import TartuiError
 
@@ -23,9 +24,8 @@ def duplicates(
     from tartui.output.duplicates import list_duplicates, listing_lines, summary
     from tartui.store import grouping
     from tartui.store.duplicates import members
-    from tartui.store.project import Project, project_path
 
-    with Project(project_path(project)) as opened:
+    with open_project(project) as opened:
         with progress_bar("Finding duplicates") as report:
             find_duplicates(opened, report)
         with opened.database.writing():

@@ -3,17 +3,16 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Exit, Option
 
 from tartui.cli import options
+from tartui.cli.opening import open_project
 from tartui.cli.terminal import console, print_json, progress_bar, tell
 from tartui.ingest.reading import ReadOptions
 from tartui.text import counted
 
 if TYPE_CHECKING:
     from tartui.store.feeds import Feed
-
-feed = Typer(no_args_is_help=True, help="Follow news sources; `tartui review` opens their inbox.")
 
 
 def _described(source: "Feed") -> dict[str, Any]:
@@ -29,11 +28,11 @@ def _described(source: "Feed") -> dict[str, Any]:
     }
 
 
-@feed.command()
 def add(
     project: options.ProjectArgument,
     sources: Annotated[
-        list[str], Argument(help="RSS or Atom feeds, section pages of sites, or OPML files.")
+        list[str],
+        Argument(metavar="URL", help="RSS or Atom feeds, section pages of sites, or OPML files."),
     ],
     name: Annotated[str | None, Option(help="The source's name; else the feed's title.")] = None,
     source_type: Annotated[
@@ -45,32 +44,32 @@ def add(
     ] = None,
     json: options.Json = False,
 ) -> None:
-    """Follow sources, or describe one anew. Creates the project if need be."""
+    """Follow sources, or describe one anew, creating the project if need be."""
     from tartui.ingest.feeds.subscriptions import add_feeds
     from tartui.store.project import project_path
 
     path = project_path(project)
-    feeds, problems = add_feeds(path, sources, name, source_type, section, universum)
+    with progress_bar("Adding"):
+        feeds, problems = add_feeds(path, sources, name, source_type, section, universum)
     listed = list(map(_described, feeds))
     for line in [*(f"Following {source['url']}" for source in listed), *problems]:
         tell(line)
-    tell(f"Next: tartui feed fetch {path}")
+    if feeds:
+        tell(f"Next: tartui feed fetch {path}")
     if json:
         print_json({"project": str(path), "feeds": listed, "problems": problems})
     if problems:
         raise Exit(1)
 
 
-@feed.command("list")
 def list_feeds(project: options.ProjectArgument, json: options.Json = False) -> None:
     """Show the sources, and how their last fetch went."""
     from rich.text import Text
 
     from tartui.output.tables import plain_table
     from tartui.store.feeds import article_counts, load_feeds
-    from tartui.store.project import Project, project_path
 
-    with Project(project_path(project)) as opened:
+    with open_project(project) as opened:
         feeds, counts = load_feeds(opened.database), article_counts(opened.database)
     listed = [
         _described(source)
@@ -97,17 +96,17 @@ def list_feeds(project: options.ProjectArgument, json: options.Json = False) -> 
         console().print(table)
 
 
-@feed.command()
 def remove(
     project: options.ProjectArgument,
-    sources: Annotated[list[str], Argument(help="URLs, names, or numbers from `feed list`.")],
+    sources: Annotated[
+        list[str], Argument(metavar="SOURCE", help="URLs, names, or numbers from `feed list`.")
+    ],
     json: options.Json = False,
 ) -> None:
     """Stop following sources. Their articles and your labels stay."""
     from tartui.ingest.feeds.subscriptions import remove_feeds
-    from tartui.store.project import Project, project_path
 
-    with Project(project_path(project)) as opened:
+    with open_project(project) as opened:
         removed = list(map(_described, remove_feeds(opened, sources)))
     for source in removed:
         tell(f"Removed {source['url']}; its articles stay")
@@ -115,31 +114,37 @@ def remove(
         print_json({"removed": removed})
 
 
-@feed.command()
 def fetch(
     project: options.ProjectArgument,
-    sources: Annotated[list[str] | None, Argument(help="Only these; else all.")] = None,
+    sources: Annotated[
+        list[str] | None, Argument(metavar="SOURCE", help="Only these; else all.")
+    ] = None,
     delay: Annotated[
-        float, Option(min=0, max=3600, help="Seconds between two requests to a host.")
+        float,
+        Option(min=0, max=3600, metavar="SECONDS", help="Seconds between two requests to a host."),
     ] = 1.0,
     timeout: Annotated[
-        float, Option(min=0.1, max=3600, help="Seconds that one request may take.")
+        float,
+        Option(min=0.1, max=3600, metavar="SECONDS", help="Seconds that one request may take."),
     ] = 30.0,
     max_size: Annotated[
-        float, Option(min=0.001, max=2000, help="Megabytes that one feed or page may have.")
+        float,
+        Option(min=0.001, max=2000, metavar="MB", help="Megabytes that one feed or page may have."),
     ] = 20.0,
     quiet: Annotated[bool, Option("--quiet", help="Report failing sources only.")] = False,
     json: options.Json = False,
 ) -> None:
-    """Get the new articles. Exits with 1 if a source failed; the others are stored all the same."""
+    """Get the new articles.
+
+    Exits with 1 if a source failed; the others are stored all the same.
+    """
     from tartui.ingest.feeds.fetch import fetch_feeds
     from tartui.ingest.web import Limits
-    from tartui.store.project import Project, project_path
 
-    path, limits = project_path(project), Limits(timeout, round(max_size * 1e6), delay=delay)
-    with Project(path) as opened, progress_bar("Fetching") as on_progress:
+    limits = Limits(timeout, round(max_size * 1e6), delay=delay)
+    with open_project(project) as opened, progress_bar("Fetching") as on_progress:
         reports = fetch_feeds(opened, sources or (), limits, on_progress)
-        total = opened.count()
+        path, total = opened.path, opened.count()
     added = sum(report.added for report in reports)
     for report in reports:
         if report.problem or not quiet:
@@ -160,12 +165,13 @@ def fetch(
         raise Exit(1)
 
 
-@feed.command()
 @options.reads_files
 def examples(
     reading: ReadOptions,
     project: options.ProjectArgument,
-    inputs: Annotated[list[Path], Argument(help="Old newsletters, articles or tables of them.")],
+    inputs: Annotated[
+        list[Path], Argument(metavar="INPUT", help="Old newsletters, articles or tables of them.")
+    ],
     whole: Annotated[
         bool, Option("--whole", help="A file is one article, not a newsletter of many.")
     ] = False,
@@ -177,7 +183,8 @@ def examples(
     from tartui.store.project import project_path
 
     path = project_path(project)
-    files = add_examples(path, inputs, reading, topic, whole)
+    with progress_bar("Reading"):
+        files = add_examples(path, inputs, reading, topic, whole)
     for file in files:
         tell(file.describe())
     if json:

@@ -1,46 +1,68 @@
-"""The `tartui` command."""
+"""The `tartui` command: how it starts, and every way in which it ends."""
 
 import os
 import sys
 from io import TextIOWrapper
 
-from tartui.cli.overview import COMMANDS, overview
+from tartui.cli.overview import overview
+
+DEBUG_VARIABLE = "TARTUI_DEBUG"
+_INTERNAL_ERROR, _INTERRUPTED = 70, 130
 
 
 def main() -> None:
+    try:
+        code = _run()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        code = _INTERRUPTED
+    except BrokenPipeError:  # as after `| head`
+        code = 1
+    except Exception as error:
+        code = _report(error)
+    try:
+        sys.stdout.flush()
+    except OSError:  # else Python tries again as it exits, and complains
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(code)
+
+
+def _run() -> int:
     if sys.argv[1:] in (["--help"], ["-h"]):
         print(overview())
-        sys.exit(0)
-    from tartui.cli.terminal import tell
-    from tartui.errors import TartuiError
+        return 0
+    from tartui.cli.process import prepare_process
 
-    # The matrices here are small or sparse: more BLAS threads only spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("TEXTUAL_FPS", "240")  # at 60, a key waits up to 17 ms for its frame
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a character
-    try:
-        _run()
-    except TartuiError as error:
-        tell(f"tartui: {error}")
-        sys.exit(1)
-    except OSError as error:
-        tell(f"tartui: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
-        sys.exit(1)
-
-
-def _run() -> None:
-    from tartui.cli.commands import build_app
+    prepare_process()
+    from tartui.cli.commands import run_command
     from tartui.cli.terminal import interactive
 
-    chosen = None  # then Typer reads the command line, and expands its wildcards on Windows
-    if not sys.argv[1:] and "_TARTUI_COMPLETE" not in os.environ:
-        if not interactive():
-            print(overview())
-            sys.exit(2)
-        from tartui.ui.start import StartApp
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a character
+    if sys.argv[1:] or "_TARTUI_COMPLETE" in os.environ:
+        return run_command()
+    if not interactive():
+        print(overview())
+        return 2
+    from tartui.ui.start import StartApp
 
-        if not (chosen := StartApp().run()):
-            sys.exit(0)
-    called = [name for name in (chosen or sys.argv[1:])[:1] if name in COMMANDS]
-    build_app(called or COMMANDS)(chosen, prog_name="tartui")
+    chosen = StartApp().run()
+    return run_command(chosen) if chosen else 0
+
+
+def _report(error: Exception) -> int:
+    from tartui.cli.terminal import tell
+    from tartui.errors import TartuiError, cause_of
+
+    if isinstance(error, TartuiError):
+        tell(f"tartui: {error}")
+    elif isinstance(error, OSError) and error.strerror:
+        tell(f"tartui: {f'{error.filename}: ' if error.filename else ''}{cause_of(error)}")
+    elif isinstance(error, MemoryError):
+        tell("tartui: out of memory")
+    elif os.environ.get(DEBUG_VARIABLE):
+        raise error
+    else:  # its message is left out, as it may quote a document
+        tell(f"tartui: internal error ({type(error).__name__}); {DEBUG_VARIABLE}=1 shows more")
+        return _INTERNAL_ERROR
+    return 1

@@ -14,7 +14,10 @@ def merge(
     project: options.ProjectArgument,
     other: Annotated[Path, Argument(help="Another copy, which is only read.")],
     default_as: Annotated[
-        str, Option("--as", help="A name for whoever labelled OTHER without --reviewer.")
+        str,
+        Option(
+            "--as", metavar="REVIEWER", help="A name for whoever labelled OTHER without --reviewer."
+        ),
     ] = "",
     json: options.Json = False,
 ) -> None:

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
+from tartui.cli.opening import labels_of, open_project
 from tartui.cli.terminal import print_json, progress_bar, tell
 from tartui.errors import TartuiError
 from tartui.text import counted
@@ -19,8 +20,12 @@ def newsletter(
     output: Annotated[
         Path | None, Option("--output", "-o", help="OUT.html, .md or .eml; else print Markdown.")
     ] = None,
-    since: Annotated[str | None, Option(help="The first day, as year-month-day.")] = None,
-    until: Annotated[str | None, Option(help="The last day; else the newest find's.")] = None,
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="The first day, as year-month-day.")
+    ] = None,
+    until: Annotated[
+        str | None, Option(metavar="DATE", help="The last day; else the newest find's.")
+    ] = None,
     days: Annotated[int | None, Option(min=1, help="The period's length; else 7.")] = None,
     title: Annotated[str | None, Option(help="The heading, and the mail's subject.")] = None,
     summary: Annotated[
@@ -31,28 +36,29 @@ def newsletter(
         list[str] | None,
         Option(metavar="ID=NAME", help="An article's theme.", rich_help_panel=_EDITING),
     ] = None,
-    sender: Annotated[str, Option(help="The From header.", rich_help_panel=_MAIL)] = "",
+    sender: Annotated[
+        str, Option(metavar="ADDRESS", help="The From header.", rich_help_panel=_MAIL)
+    ] = "",
     recipient: Annotated[
-        list[str] | None, Option(help="For the To header.", rich_help_panel=_MAIL)
+        list[str] | None,
+        Option(metavar="ADDRESS", help="For the To header.", rich_help_panel=_MAIL),
     ] = None,
     topic: options.Topic = "default",
-    reviewer: Annotated[str | None, Option(help="Whose ticks; else the team's.")] = None,
+    reviewer: options.OneReviewer = None,
     json: options.Json = False,
 ) -> None:
     """Write a period's relevant articles, summarised and grouped by theme."""
     from tartui.dates import typed_day
     from tartui.output import newsletter_formats as formats
     from tartui.output.newsletter import compose, edit_story
-    from tartui.review.live import Review
-    from tartui.store.project import Project, project_path
 
     if since and until and days:
         raise TartuiError("give two of --since, --until and --days at most")
     first, last = (typed_day(day) if day else None for day in (since, until))
-    with Project(project_path(project)) as opened, progress_bar("Summarising"):
+    with open_project(project) as opened, progress_bar("Summarising"):
         if output:
             formats.check_newsletter_path(opened, output)
-        review = Review(opened, topic, reviewer)
+        review = labels_of(opened, topic, reviewer)
         with opened.database.writing():
             for name, changes in (("summary", summary), ("theme", theme)):
                 for document_id, equals, words in (c.partition("=") for c in changes or ()):

@@ -14,12 +14,14 @@ from tartui.review.strategy import Balance, Growth, Selection
 _READING, _STRATEGY = "Reading files", "Choosing documents"
 
 ProjectArgument = Annotated[Path, Argument(help="The project file, NAME.tartui.")]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Topic = Annotated[str, Option(help="The review question, if the project has several.")]
 Reviewer = Annotated[str, Option(help="Whose name goes with the labels.")]
 ProjectOption = Annotated[
     Path | None, Option("--project", help="The project for input files; else NAME.tartui here.")
 ]
+OneReviewer = Annotated[str | None, Option(help="This reviewer's labels, in place of the team's.")]
+PASSWORD_VARIABLE = "TARTUI_PDF_PASSWORD"
 
 _READING_HELP = {
     "id_column": "Column of ids.",
@@ -38,8 +40,11 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     """Offer an option for each field of the command's `reading: ReadOptions` parameter."""
     own = [p for p in signature(command).parameters.values() if p.name != "reading"]
     for name, meaning in _READING_HELP.items():
-        variable = "TARTUI_PDF_PASSWORD" if name == "password" else None
-        option = Option(help=meaning, envvar=variable, rich_help_panel=_READING)
+        variable = PASSWORD_VARIABLE if name == "password" else None
+        placeholder = "VALUE" if name == "relevant" else None
+        option = Option(
+            help=meaning, metavar=placeholder, envvar=variable, rich_help_panel=_READING
+        )
         kind = _READING_TYPES.get(name, str | None)
         own.append(
             Parameter(
@@ -58,11 +63,14 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
 
 
 Query = Annotated[
-    str | None, Option(help="Keywords that set the first order.", rich_help_panel=_STRATEGY)
+    str | None,
+    Option(metavar="TEXT", help="Keywords that set the first order.", rich_help_panel=_STRATEGY),
 ]
 Parameters = Annotated[
     list[str] | None,
-    Option("--param", help="A ranker's parameter, as NAME=VALUE.", rich_help_panel=_STRATEGY),
+    Option(
+        "--param", metavar="NAME=VALUE", help="A ranker's parameter.", rich_help_panel=_STRATEGY
+    ),
 ]
 Batch = Annotated[
     int | None,
@@ -78,7 +86,7 @@ BalanceOption = Annotated[
 
 Data = Annotated[list[Path], Argument(help="Labelled files or folders; each is one dataset.")]
 Rankers = Annotated[
-    list[str] | None, Option(help="NAME or NAME:PARAMETER=VALUE,...; repeat it to compare.")
+    list[str] | None, Option(help="NAME or NAME:PARAMETER=VALUE,...; see `tartui rankers`.")
 ]
 Labels = Annotated[
     Path | None,
@@ -91,4 +99,6 @@ Scheduler = Annotated[
 ClusterCount = Annotated[
     int | None, Option("--k", "-k", min=1, help="How many clusters k-means makes; else 10.")
 ]
-ClusterColumn = Annotated[str | None, Option("--by", help="Cluster by this column instead.")]
+ClusterColumn = Annotated[
+    str | None, Option("--by", metavar="COLUMN", help="Cluster by this column instead.")
+]

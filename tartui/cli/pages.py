@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
+from tartui.cli.opening import labels_of, open_project
 from tartui.cli.terminal import console, print_json, progress_bar, tell
 from tartui.text import counted
 
@@ -15,12 +16,10 @@ def files(
     """List the PDFs with the pages found in each; those without a find come first."""
     from tartui.output.files_text import files_table, scans_warning
     from tartui.review.files import file_records, file_states
-    from tartui.review.live import Review
-    from tartui.store.project import Project, project_path
 
-    with Project(project_path(project)) as opened:
+    with open_project(project) as opened:
         with progress_bar("Ranking"):
-            review = Review(opened, topic, None)
+            review = labels_of(opened, topic)
             states = file_states(review)
         if json:
             print_json({"files": file_records(review, states)})
@@ -44,11 +43,10 @@ def classify(
 
     from tartui.output.files_text import accepted_lines, classification_lines
     from tartui.review.classify import classifying, record, withdraw
-    from tartui.review.live import Review
-    from tartui.store.project import Project, project_path
 
-    with Project(project_path(project)) as opened:
-        review = Review(opened, topic, None)
+    with open_project(project) as opened:
+        with progress_bar("Opening"):
+            review = labels_of(opened, topic)
         if undo:
             count = len(review.ledger.machine_rows()) if dry_run else withdraw(review)
             verb = "Would withdraw" if dry_run else "Withdrew"
@@ -88,12 +86,10 @@ def phrases(
     from dataclasses import asdict
 
     from tartui.output.tables import plain_table
-    from tartui.review.live import Review
     from tartui.review.phrases import suggest_phrases
-    from tartui.store.project import Project, project_path
 
-    with Project(project_path(project)) as opened, progress_bar("Looking for phrases"):
-        found = suggest_phrases(Review(opened, topic, None), top)
+    with open_project(project) as opened, progress_bar("Looking for phrases"):
+        found = suggest_phrases(labels_of(opened, topic), top)
     if json:
         print_json({"phrases": list(map(asdict, found))})
     elif found:

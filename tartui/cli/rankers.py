@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from tartui.cli import options
-from tartui.cli.terminal import console, print_json, tell
+from tartui.cli.terminal import console, print_json, progress_bar, tell
 
 
 def rankers(
@@ -16,15 +16,17 @@ def rankers(
     json: options.Json = False,
 ) -> None:
     """List the rankers, and when to use each."""
-    from rich.table import Table
-
     from tartui.rankers.registry import RANKERS, parameters_of, parse_spec
 
     if download:
         from tartui.features.embeddings import DEFAULT_MODEL, model_files
 
         model = parse_spec(name or "semantic")[1].get("model", DEFAULT_MODEL)
-        tell(f"{model} is in {model_files(model, download=True)[0].parent}")
+        with progress_bar("Downloading"):
+            folder = model_files(model, download=True)[0].parent
+        tell(f"{model} is in {folder}")
+        if json:
+            print_json({"model": model, "folder": str(folder)})
         return
     names = [parse_spec(name)[0]] if name else list(RANKERS)
     if json:
@@ -42,6 +44,8 @@ def rankers(
         ]
         print_json({"rankers": listed})
         return
+    from rich.table import Table
+
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     for ranker in names:

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
+from tartui.cli.opening import open_project
 from tartui.cli.terminal import print_json, progress_bar, tell
 
 
@@ -13,7 +14,7 @@ def report(
     project: options.ProjectArgument,
     output: Annotated[Path, Option("--output", "-o", help="OUT.html.")],
     rate: Annotated[
-        list[str] | None, Option(help="An hourly rate, for everyone or as NAME=RATE; repeatable.")
+        list[str] | None, Option(help="An hourly rate, for everyone or as REVIEWER=RATE.")
     ] = None,
     currency: Annotated[str, Option(help="Shown after each cost, such as EUR.")] = "",
     audit: Annotated[
@@ -25,10 +26,9 @@ def report(
     """Write one HTML file on how the review was done, from the flow of records to the audit log."""
     from tartui.output.report.effort import parse_rates
     from tartui.output.report.page import write_report
-    from tartui.store.project import Project, project_path
 
     rates = parse_rates(rate or [])
-    with Project(project_path(project)) as opened, progress_bar("Writing the report"):
+    with open_project(project) as opened, progress_bar("Writing the report"):
         summary = write_report(opened, output, topic, rates, currency, audit)
     tell(f"Wrote {output}" + (f" and {audit}" if audit else ""))
     if json:

@@ -19,10 +19,16 @@ if TYPE_CHECKING:
 @options.reads_files
 def review(
     reading: ReadOptions,
-    sources: Annotated[list[str], Argument(help="A project, or files, folders and URLs to read.")],
+    sources: Annotated[
+        list[str], Argument(metavar="SOURCE", help="A project, or files, folders and URLs to read.")
+    ],
     query: options.Query = None,
-    criteria: Annotated[str | None, Option(help="What makes a document relevant.")] = None,
-    ranker: Annotated[str | None, Option(help="See `tartui rankers`.")] = None,
+    criteria: Annotated[
+        str | None, Option(metavar="TEXT", help="What makes a document relevant.")
+    ] = None,
+    ranker: Annotated[
+        str | None, Option(help="NAME or NAME:PARAMETER=VALUE,...; see `tartui rankers`.")
+    ] = None,
     parameters: options.Parameters = None,
     batch: options.Batch = None,
     growth: options.GrowthOption = None,
@@ -34,6 +40,7 @@ def review(
     topic: options.Topic = "default",
     reviewer: options.Reviewer = "default",
     project: options.ProjectOption = None,
+    jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
 ) -> None:
     """Label documents, most promising first, until you can stop."""
@@ -52,9 +59,12 @@ def review(
     revised(Strategy(), **changes)  # refuse a typo before a long import
     if ranker:
         with_parameters([ranker], parameters or [])
-    path, notices = project_for(sources, project, replace(reading, scheduler=scheduler), topic)
+    path, notices = project_for(
+        sources, project, replace(reading, scheduler=scheduler), topic, jobs
+    )
     with Project(path) as opened:
-        live = Review(opened, topic, reviewer, create_topic=True)
+        with progress_bar("Opening"):
+            live = Review(opened, topic, reviewer, create_topic=True)
         if query is not None or criteria is not None:
             live.describe(criteria, query)
         if inbox := has_feeds(opened.database):

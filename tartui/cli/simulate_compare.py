@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
+from tartui.cli.opening import read_datasets
 from tartui.cli.terminal import console, print_json, progress_bar, tell
 from tartui.ingest.reading import ReadOptions
 
@@ -48,12 +49,11 @@ def compare(
     from tartui.compare.stored import basis_from
     from tartui.output.tables import plain_table
     from tartui.simulate.compare import evaluate, true_matches
-    from tartui.simulate.dataset import load_collections
 
     measures, basis = measure or list(MEASURES), basis_from(k, by)
     for name in measures:
         measure_named(name)
-    collections = load_collections(data, reading, tell=tell)
+    collections = read_datasets(data, reading)
     truths = [true_matches(collection, matches_column, tell) for collection in collections]
     results = []
     with progress_bar("Comparing") as on_progress:

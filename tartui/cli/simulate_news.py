@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from tartui.cli import options
+from tartui.cli.opening import read_datasets
 from tartui.cli.terminal import console, print_json, progress_bar, tell
 from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
@@ -19,10 +20,12 @@ if TYPE_CHECKING:
 
 Articles = Annotated[Path, Argument(help="A labelled file or folder. Each --relevant is a topic.")]
 Universum = Annotated[
-    list[str] | None, Option(help="A topic or section that is far from all those looked for.")
+    list[str] | None,
+    Option(metavar="VALUE", help="A topic or section that is far from all those looked for."),
 ]
 Queries = Annotated[
-    list[str] | None, Option(help="Keyword phrases with commas between, once for each topic.")
+    list[str] | None,
+    Option(metavar="TEXT", help="Keyword phrases with commas between, once for each topic."),
 ]
 
 
@@ -31,12 +34,11 @@ def _load(
 ) -> "tuple[Collection, list[Question]]":
     from dataclasses import replace
 
-    from tartui.simulate.dataset import load_collections
     from tartui.simulate.news import questions
 
     topics, column = reading.relevant, reading.label_column
     plain = replace(reading, relevant=(), label_column=None) if topics else reading
-    (collection,) = load_collections([data], plain, tell=tell)
+    (collection,) = read_datasets([data], plain)
     return collection, questions(collection, topics, column, far or (), queries or ())
 
 

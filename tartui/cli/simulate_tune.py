@@ -5,7 +5,9 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
-from tartui.cli.terminal import console, print_json, progress_bar, tell
+from tartui.cli.opening import read_datasets
+from tartui.cli.terminal import console, print_json, progress_bar
+from tartui.cluster import JOBS
 from tartui.ingest.reading import ReadOptions
 
 
@@ -15,7 +17,8 @@ def tune(
     data: options.Data,
     ranker: options.Rankers = None,
     grid: Annotated[
-        list[str] | None, Option(help="Values to try, as NAME=A,B,C; else the ranker's own grid.")
+        list[str] | None,
+        Option(metavar="NAME=A,B,C", help="Values to try; else the ranker's own grid."),
     ] = None,
     folds: Annotated[int, Option(min=2, help="Folds of the cross-validation.")] = 5,
     unlabelled: Annotated[
@@ -28,12 +31,10 @@ def tune(
     json: options.Json = False,
 ) -> None:
     """Search a ranker's parameters by cross-validated log loss."""
-    from tartui.cli.sources import JOBS
     from tartui.output.tables import plain_table
     from tartui.simulate import tune as tuning
-    from tartui.simulate.dataset import load_collections
 
-    collections = load_collections(data, reading, labels, tell, jobs or JOBS)
+    collections = read_datasets(data, reading, labels, jobs or JOBS)
     trial = tuning.Trial("", folds, unlabelled, seed)
     with progress_bar("Tuning") as on_progress:
         searches = tuning.tune(

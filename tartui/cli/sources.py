@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from tartui.cli.passwords import ask_password
 from tartui.cli.terminal import progress_bar, tell
+from tartui.cluster import JOBS
 from tartui.errors import TartuiError
 from tartui.ingest.download import is_url
 from tartui.ingest.files import OnStage
@@ -19,17 +20,23 @@ from tartui.ingest.storing import unfinished_inputs
 from tartui.store.project import SUFFIX, Project, is_project, project_path
 from tartui.text import clean, counted
 
-JOBS = min(os.cpu_count() or 1, 8)
 _LISTED_FILES = 30
 
 
 def import_with_progress(
-    path: Path, inputs: Sequence[Path | str], options: ReadOptions, topic: str, **how: bool
+    path: Path,
+    inputs: Sequence[Path | str],
+    options: ReadOptions,
+    topic: str,
+    jobs: int | None,
+    **how: bool,
 ) -> Account:
     options = replace(options, ask_password=ask_password)
     try:
         with _stage_bars() as on_stage:
-            return import_files(path, inputs, options, topic, on_stage=on_stage, jobs=JOBS, **how)
+            return import_files(
+                path, inputs, options, topic, on_stage=on_stage, jobs=jobs or JOBS, **how
+            )
     except KeyboardInterrupt:
         tell("Stopped. The same command goes on from what has been stored.")
         raise
@@ -64,7 +71,11 @@ def tell_account(account: Account, project: Path) -> None:
 
 
 def project_for(
-    sources: Sequence[Path | str], named: Path | None, options: ReadOptions, topic: str
+    sources: Sequence[Path | str],
+    named: Path | None,
+    options: ReadOptions,
+    topic: str,
+    jobs: int | None = None,
 ) -> tuple[Path, list[str]]:
     """The project that the sources are, or are read into, and notices to show on screen."""
     projects = [Path(s) for s in sources if not is_url(str(s)) and is_project(Path(s))]
@@ -76,7 +87,7 @@ def project_for(
     given = named or next(iter(projects), None)
     path = project_path(given) if given else Path(_name_of(str(inputs[0])) + SUFFIX)
     account = import_with_progress(
-        path, inputs, options, topic, for_review=True, must_be_related=not given
+        path, inputs, options, topic, jobs, for_review=True, must_be_related=not given
     )
     if not account.added and not any(result.problem or result.labels for result in account.files):
         tell(f"Resuming {path}")

@@ -3,27 +3,27 @@
 from dataclasses import asdict
 
 from tartui.cli import options, stopping_options
-from tartui.cli.terminal import console, print_json
+from tartui.cli.opening import labels_of, open_project
+from tartui.cli.terminal import console, print_json, progress_bar
 
 
 def status(
     project: options.ProjectArgument,
     topic: options.Topic = "default",
+    reviewer: options.OneReviewer = None,
     recall: stopping_options.Recall = None,
     json: options.Json = False,
 ) -> None:
     """Show how far a review has come, and whether it can stop."""
     from tartui.output.progress_text import gain_lines, rule_line, stop_paragraphs
-    from tartui.review.live import Review
-    from tartui.store.project import Project, project_path
     from tartui.store.topics import topic_names
     from tartui.text import counted, one_line
     from tartui.validate.agreement import agreements, conflicts
 
-    with Project(project_path(project)) as opened:
-        review = Review(opened, topic, None)
+    with open_project(project) as opened, progress_bar("Counting"):
+        review = labels_of(opened, topic, reviewer)
         progress, topics = review.progress(recall), topic_names(opened.database)
-    pairs, in_conflict = agreements(review.ledger), len(conflicts(review.ledger))
+        pairs, in_conflict = agreements(review.ledger), len(conflicts(review.ledger))
     if json:
         counts = ("documents", "read", "unread", "relevant", "irrelevant", "maybe")
         more_counts = ("unreadable", "machine_relevant", "machine_irrelevant")

@@ -46,10 +46,11 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     columns = (
         progress.TextColumn(description, markup=False),
         progress.BarColumn(),
-        progress.TaskProgressColumn("{task.completed} of {task.total}"),
+        progress.TaskProgressColumn("{task.completed:,} of {task.total:,}"),
         progress.TimeElapsedColumn(),
     )
-    with progress.Progress(*columns, console=console(stderr=True), transient=True) as bar:
+    shown = console(stderr=True)
+    with progress.Progress(*columns, console=shown, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(description, total=None)
         _bars.append(bar)
         try:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from tartui.cli import options
+from tartui.cli.opening import open_project
 from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
 from tartui.ingest.reading import ReadOptions
 from tartui.text import counted
@@ -24,18 +25,25 @@ if TYPE_CHECKING:
 _DRAWING = "Drawing a sample"
 
 
-def _drawing(meaning: str, least: int | None = None) -> Any:
-    return Option(help=meaning, min=least, rich_help_panel=_DRAWING)
+def _drawing(meaning: str, least: int | None = None, metavar: str | None = None) -> Any:
+    return Option(help=meaning, min=least, metavar=metavar, rich_help_panel=_DRAWING)
 
 
 @options.reads_files
 def validate(
     reading: ReadOptions,
     project: options.ProjectArgument,
-    test: Annotated[Method | None, _drawing("Else confusion; elusion tends to flatter.")] = None,
-    of: Annotated[str | None, _drawing("Test this reviewer's labels, not the team's.")] = None,
+    test: Annotated[
+        Method | None, _drawing("Which test; else confusion, as elusion tends to flatter.")
+    ] = None,
+    of: Annotated[
+        str | None, _drawing("Test this reviewer's labels, not the team's.", metavar="REVIEWER")
+    ] = None,
     against: Annotated[
-        str | None, _drawing("Compare with a reviewer, a topic, a project or a labelled file.")
+        str | None,
+        _drawing(
+            "Compare with a reviewer, a topic, a project or a labelled file.", metavar="OTHER"
+        ),
     ] = None,
     sample: Annotated[
         int | None, _drawing(f"Documents from each labelled stratum; else {READ_SAMPLE}.", 1)
@@ -44,7 +52,9 @@ def validate(
         int | None,
         _drawing(f"Unread documents; else {UNREAD_SAMPLE}, or {ELUSION_SAMPLE} for elusion.", 1),
     ] = None,
-    seed: Annotated[int | None, _drawing("Else a random one. It is recorded.", 0)] = None,
+    seed: Annotated[
+        int | None, _drawing("Decides the sample; else a random one, which is recorded.", 0)
+    ] = None,
     new: Annotated[
         bool, Option("--new", help="Draw another; the last is kept.", rich_help_panel=_DRAWING)
     ] = False,
@@ -57,13 +67,12 @@ def validate(
     json: options.Json = False,
 ) -> None:
     """Estimate a review's recall and precision from a blind sample."""
-    from tartui.store.project import Project, project_path
     from tartui.validate.results import describe
     from tartui.validate.sheet import check_sheet, read_sheet, write_sheet
     from tartui.validate.validation import open_validation
 
     request = Request(test, of, against, sample, unread, seed, new, bool(answers), reading)
-    with Project(project_path(project)) as opened:
+    with open_project(project) as opened:
         if output:
             check_sheet(opened, output)  # before the draw, as every sample stays on record
         with progress_bar("Preparing the sample"):

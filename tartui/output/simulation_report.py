@@ -2,27 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import cycle, groupby
-from pathlib import Path
 from typing import Any
 
-import numpy as np
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from tartui.arrays import Floats
-from tartui.errors import TartuiError
-from tartui.output.destination import replacing, write_table
 from tartui.output.gain_plot import Curve, plot
+from tartui.output.methods_report import methods_report
 from tartui.output.tables import plain_table
 from tartui.simulate.grid import Run
 from tartui.simulate.metrics import TITLES
-from tartui.simulate.summary import grouped
+from tartui.simulate.summary import PERCENT_READ, Results, grouped, mean_recall
 from tartui.stopping.base import percent
 from tartui.stopping.registry import RULES
 
-FIGURE_SUFFIXES = (".png", ".svg")
-_PERCENT_READ = np.linspace(0, 100, 501)
 _COLOURS = ["green", "blue", "yellow", "magenta", "cyan", "red"]
 
 
@@ -32,7 +26,14 @@ def _mean_and_sd(figure: dict[str, Any]) -> str:
     return f"{figure['mean']:,.{digits}f}{spread}"
 
 
-def report(
+def report(results: Results, metrics: Sequence[str], width: int) -> Iterator[RenderableType]:
+    runs = results["runs"]
+    yield from _datasets(runs, results["summary"], results["comparisons"], metrics, width)
+    yield from _stopping_tables(results["stopping"], runs[0]["recall_target"])
+    yield from methods_report(results["methods"])
+
+
+def _datasets(
     runs: Sequence[Run],
     summary: Sequence[dict[str, Any]],
     tests: Sequence[dict[str, Any]],
@@ -73,7 +74,7 @@ def _test_table(tests: Sequence[dict[str, Any]]) -> Table:
     return table
 
 
-def stopping_report(rows: Sequence[dict[str, Any]], target: float) -> Iterator[RenderableType]:
+def _stopping_tables(rows: Sequence[dict[str, Any]], target: float) -> Iterator[RenderableType]:
     for ranker, group in groupby(rows, lambda row: row["ranker"]):
         title = f"Stopping at {percent(target)} recall with the {ranker} ranker"
         table = plain_table(title, ["Rule", "Read", "Recall", "Lowest", "Missed"])
@@ -85,61 +86,13 @@ def stopping_report(rows: Sequence[dict[str, Any]], target: float) -> Iterator[R
         yield Text("--rule all adds the rules that need a review of their own.", "dim")
 
 
-def mean_recall(runs: Sequence[Run]) -> Floats:
-    """Percent found at each step of `_PERCENT_READ`, averaged over the seeds."""
-    read = _PERCENT_READ * runs[0]["documents"] / 100
-    found = [np.searchsorted(run["found_at"], read, side="right") for run in runs]
-    return np.asarray(100 * np.mean(found, axis=0) / runs[0]["relevant"])
-
-
 def _terminal_curves(rankers: dict[str, list[Run]], width: int) -> list[Text]:
-    curves, legend = [Curve(_PERCENT_READ, _PERCENT_READ, "dim", dotted=True)], []
+    curves, legend = [Curve(PERCENT_READ, PERCENT_READ, "dim", dotted=True)], []
     for number, ((ranker, runs), colour) in enumerate(zip(rankers.items(), cycle(_COLOURS))):
         letter, place = chr(ord("a") + number % 26), 5 + 55 * (number + 0.5) / len(rankers)
-        curves.append(Curve(_PERCENT_READ, mean_recall(runs), colour, marks=[(place, letter)]))
+        curves.append(Curve(PERCENT_READ, mean_recall(runs), colour, marks=[(place, letter)]))
         legend.append(Text(f"{letter} {ranker}", colour))
     caption = Text("  ").join(
         [Text("Found against read:", "dim"), *legend, Text("⠄⠄ random", "dim")]
     )
     return [*plot(curves, 100, 100, width, 11, "%"), caption]
-
-
-def require_figures() -> None:
-    try:
-        import matplotlib  # noqa: F401
-    except ImportError as error:
-        raise TartuiError(
-            'figures need Matplotlib: pip install ".[plot]" in tartui\'s folder'
-        ) from error
-
-
-def save_figure(runs: Sequence[Run], path: Path) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    datasets = grouped(runs)
-    across = int(np.ceil(len(datasets) ** 0.5))
-    down = -(-len(datasets) // across)
-    with rc_context({"text.parse_math": False}), replacing(path) as draft:
-        figure = Figure((5 * across + 2, 3.6 * down), layout="constrained")
-        for place, (dataset, rankers) in enumerate(datasets.items(), 1):
-            axes = figure.add_subplot(down, across, place)
-            axes.plot([0, 100], [0, 100], ":", color="grey", label="random order")
-            for number, (ranker, same) in enumerate(rankers.items()):
-                dashes = "-" if number < 10 else "--"
-                axes.plot(_PERCENT_READ, mean_recall(same), dashes, label=ranker)
-            axes.set(title=dataset, xlabel="Read (%)", ylabel="Relevant found (%)", xlim=(0, 100))
-        figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper", frameon=False)
-        figure.savefig(draft, dpi=150)
-
-
-def save_runs(runs: Sequence[Run], path: Path) -> None:
-    """A row for each run, without its order."""
-    nested = ("order", "found_at", "stops", "recalls")
-    rows = [
-        {name: value for name, value in run.items() if name not in nested}
-        | {f"stop_{rule}": read for rule, read in run["stops"].items()}
-        | {f"recall_{rule}": recall for rule, recall in run["recalls"].items()}
-        for run in runs
-    ]
-    write_table(path, {name: name for name in rows[0]}, rows)

@@ -1,7 +1,10 @@
 """Finished runs of an unfinished grid, so that the same command can pick up after it."""
 
+import hashlib
 import json
+from collections.abc import Iterable
 from contextlib import suppress
+from importlib.metadata import version
 from typing import Any
 
 from platformdirs import user_cache_path
@@ -10,8 +13,11 @@ from platformdirs import user_cache_path
 class Checkpoint:
     """Holds row numbers and figures, never text. If it cannot be written, the grid runs anyway."""
 
-    def __init__(self, grid_key: str) -> None:
-        self._path = user_cache_path("tartui") / f"grid-{grid_key}.jsonl"
+    def __init__(self, tasks: Iterable[bytes]) -> None:
+        digest = hashlib.sha256(version("tartui").encode())
+        for task in tasks:
+            digest.update(task)
+        self._path = user_cache_path("tartui") / f"grid-{digest.hexdigest()[:24]}.jsonl"
 
     def load(self) -> dict[int, dict[str, Any]]:
         finished = {}

@@ -15,9 +15,7 @@ from tartui.features.collection import Features
 from tartui.features.corpus import tokenise
 from tartui.ingest.files import FileResult, find_files, read_files
 from tartui.ingest.ids import Ids
-from tartui.ingest.label_list import read_label_list
 from tartui.ingest.reading import Reading, ReadOptions, is_pdf
-from tartui.store.project import require_column
 from tartui.text import counted, one_line
 
 Tell = Callable[[str], None]
@@ -44,6 +42,8 @@ class Collection:
         return Features(lambda: tokenise((d.title, d.text) for d in documents), pages)
 
     def column(self, name: str) -> list[str]:
+        from tartui.store.project import require_column
+
         require_column(name, self.columns, self.name)
         return [document.value(name) for document in self.documents]
 
@@ -89,6 +89,8 @@ def load_collections(
         distinct = one_line(name if names.count(name) == 1 else str(group[0]))
         collection = _load(distinct, group, options, label_list, tell, jobs)
         if label_list:
+            from tartui.ingest.label_list import read_label_list
+
             collection = replace(
                 collection, labels=read_label_list(label_list, collection.documents, tell)
             )

@@ -1,9 +1,7 @@
 """Datasets × rankers × seeds."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from importlib.metadata import version
 from typing import Any
 
 from tartui.errors import TartuiError
@@ -11,7 +9,6 @@ from tartui.ingest.files import OnProgress
 from tartui.rankers.registry import make_ranker, with_parameters
 from tartui.review.protocols.registry import revised
 from tartui.review.strategy import RANKED, Strategy
-from tartui.simulate.checkpoint import Checkpoint
 from tartui.simulate.dataset import Collection, Tell
 from tartui.simulate.run import Plan, draw_priors, run_review
 from tartui.simulate.workers import Material, perform_all
@@ -74,18 +71,10 @@ def run_grid(
                 tasks.append((material, plan))
                 owners.append(collection)
 
-    checkpoint = Checkpoint(_key(tasks))
-    results = checkpoint.load()
-    if results:
-        tell(f"Resuming: {len(results):,} of {len(tasks):,} runs were finished")
-    waiting = {number: task for number, task in enumerate(tasks) if number not in results}
-    on_progress(len(results), len(tasks))
-    for number, result in perform_all(run_review, waiting, jobs, scheduler):
-        results[number] = result
-        if len(results) < len(tasks):
-            checkpoint.add(number, result)
-        on_progress(len(results), len(tasks))
-    checkpoint.discard()
+    if len(tasks) == 1:  # nothing to resume
+        results = dict(perform_all(run_review, {0: tasks[0]}, jobs, scheduler))
+    else:
+        results = _run_resumably(tasks, jobs, scheduler, on_progress, tell)
     return [
         {
             "dataset": owner.name,
@@ -103,15 +92,32 @@ def run_grid(
     ]
 
 
+def _run_resumably(
+    tasks: Sequence[tuple[Material, Plan]],
+    jobs: int,
+    scheduler: str | None,
+    on_progress: OnProgress,
+    tell: Tell,
+) -> dict[int, Run]:
+    from tartui.simulate.checkpoint import Checkpoint
+
+    checkpoint = Checkpoint(repr((m.digest, p)).encode() + m.truth.tobytes() for m, p in tasks)
+    results = checkpoint.load()
+    if results:
+        tell(f"Resuming: {len(results):,} of {len(tasks):,} runs were finished")
+    waiting = {number: task for number, task in enumerate(tasks) if number not in results}
+    on_progress(len(results), len(tasks))
+    for number, result in perform_all(run_review, waiting, jobs, scheduler):
+        results[number] = result
+        if len(results) < len(tasks):
+            checkpoint.add(number, result)
+        on_progress(len(results), len(tasks))
+    checkpoint.discard()
+    return results
+
+
 def _rows_of(collection: Collection, ids: Sequence[str]) -> tuple[int, ...]:
     for document_id in ids:
         if document_id not in collection.ids:
             raise TartuiError(f"{collection.name}: no document with the id '{document_id}'")
     return tuple(map(collection.ids.index, dict.fromkeys(ids)))
-
-
-def _key(tasks: Sequence[tuple[Material, Plan]]) -> str:
-    digest = hashlib.sha256(version("tartui").encode())
-    for material, plan in tasks:
-        digest.update(repr((material.digest, plan)).encode() + material.truth.tobytes())
-    return digest.hexdigest()[:24]

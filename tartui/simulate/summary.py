@@ -6,11 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from tartui.arrays import Floats
 from tartui.rankers.registry import RANKERS
 from tartui.simulate.grid import Run
 from tartui.simulate.metrics import TITLES
 
 ALL = "all datasets"
+PERCENT_READ = np.linspace(0, 100, 501)
+
+Results = dict[str, list[dict[str, Any]]]  # what `simulate review --json` prints
 
 
 def grouped(runs: Sequence[Run]) -> dict[str, dict[str, list[Run]]]:
@@ -63,6 +67,13 @@ def summarise_stops(runs: Sequence[Run]) -> list[dict[str, Any]]:
                 }
             )
     return rows
+
+
+def mean_recall(runs: Sequence[Run]) -> Floats:
+    """Percent found at each step of `PERCENT_READ`, averaged over the seeds."""
+    read = PERCENT_READ * runs[0]["documents"] / 100
+    found = [np.searchsorted(run["found_at"], read, side="right") for run in runs]
+    return np.asarray(100 * np.mean(found, axis=0) / runs[0]["relevant"])
 
 
 def paired_test(values: Sequence[float], baseline: Sequence[float]) -> dict[str, Any]:

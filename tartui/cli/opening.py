@@ -1,0 +1,42 @@
+"""Opening what a command works on, with progress shown."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tartui.cli.terminal import progress_bar, tell
+from tartui.cluster import JOBS
+from tartui.errors import TartuiError
+from tartui.ingest.reading import ReadOptions
+from tartui.text import one_line
+
+if TYPE_CHECKING:
+    from tartui.review.live import Review
+    from tartui.simulate.dataset import Collection
+    from tartui.store.project import Project
+
+
+def open_project(name: Path) -> "Project":
+    from tartui.store.project import Project, project_path
+
+    return Project(project_path(name))
+
+
+def labels_of(project: "Project", topic: str, reviewer: str | None = None) -> "Review":
+    """The team's view of a topic, or that of a reviewer who has labelled."""
+    from tartui.review.live import Review
+
+    names = [name for (name,) in project.database.read("SELECT name FROM reviewers")]
+    if reviewer is not None and one_line(reviewer).casefold() not in map(str.casefold, names):
+        known = f"Its reviewers: {', '.join(names)}" if names else "Nobody has labelled yet"
+        raise TartuiError(f"{project.path}: no reviewer '{reviewer}'. {known}")
+    return Review(project, topic, reviewer)
+
+
+def read_datasets(
+    data: Sequence[Path], reading: ReadOptions, labels: Path | None = None, jobs: int = JOBS
+) -> "list[Collection]":
+    with progress_bar("Reading"):
+        from tartui.simulate.dataset import load_collections
+
+        return load_collections(data, reading, labels, tell, jobs)

@@ -1,0 +1,28 @@
+"""Settings for the whole process, which `tartui.api` leaves to the program that imports it."""
+
+import atexit
+import gc
+import os
+import sys
+from importlib.util import LazyLoader, find_spec, module_from_spec
+
+
+def prepare_process() -> None:
+    # The matrices here are small or sparse: more BLAS threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("TEXTUAL_FPS", "240")  # at 60, a key waits up to 17 ms for its frame
+    # Looking for cycles among the libraries, as they load and again at exit, takes 0.1 s.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
+def defer_numpy_extras() -> None:
+    """SciPy touches every part of NumPy. Let those that it never uses load on first use."""
+    import numpy
+
+    for part in ("f2py", "testing", "polynomial"):
+        name = f"numpy.{part}"
+        if name not in sys.modules and (spec := find_spec(name)) and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+            sys.modules[name] = vars(numpy)[part] = module = module_from_spec(spec)
+            spec.loader.exec_module(module)
