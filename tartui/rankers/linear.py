@@ -1,5 +1,6 @@
 """What the linear rankers share."""
 
+import threading
 import warnings
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from tartui.arrays import Floats, Mask, Sparse
 from tartui.rankers.base import Evidence, Fit
 from tartui.stopping.semi import estimate_total
+
+_LIBLINEAR = threading.Lock()  # its random state belongs to the process
 
 
 def linear_fit(matrix: Sparse, weights: Floats, bias: float = 0.0) -> Fit:
@@ -22,7 +25,7 @@ def train_svm(
     from sklearn.svm import LinearSVC
 
     model = LinearSVC(loss="hinge", fit_intercept=bias, tol=1e-2, max_iter=200, random_state=0)
-    with warnings.catch_warnings():
+    with _LIBLINEAR, warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the order settles long before
         model.fit(rows, relevant, costs)
     return model.coef_[0], float(np.ravel(model.intercept_)[0])
