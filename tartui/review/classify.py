@@ -18,6 +18,7 @@ from tartui.store.ledger import Entry, append_entries
 
 _FOLDS = 5
 _CUTS = 25
+_LEEWAY = 0.5  # the cut may fall to this share of the weakest find, as a new file's may be weaker
 _RECALL_WEIGHT = 2.0  # β of the F-measure: a miss is worse than a false alarm
 _BESIDE = 0.7  # of the cut, for a page beside an accepted one
 _LONGEST_RUN = 4
@@ -73,7 +74,8 @@ def accepted_by(loop: Loop, evidence: Evidence) -> tuple[Mask, Outcomes | None]:
         held_out[inside] = _in_units_of_a_find(loop.rank(rest).scores, rest)[inside]
     tried, nothing = np.isin(pages.files, files), np.zeros(len(found), bool)
     of_finds = held_out[found & tried]
-    levels = np.linspace(of_finds.min(), of_finds.max(), _CUTS) - 1e-6
+    lowest = min(of_finds.min(), _LEEWAY * of_finds.min())
+    levels = np.linspace(lowest, of_finds.max(), _CUTS) - 1e-6
     checks = {
         cut: Outcomes.of(_pages_above(pages, held_out, cut, nothing)[tried], found[tried])
         for cut in product(levels.tolist(), _TOWARDS_BEST)
