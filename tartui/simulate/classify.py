@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from tartui.rankers.registry import make_ranker
 from tartui.rankers.transductive import WithPrevalence
 from tartui.rankers.tsvm_meta import TsvmMeta
 from tartui.simulate.dataset import Collection
-from tartui.simulate.news import Question
+from tartui.simulate.news import Question, threads
 
 CLASSIFIERS = ("keywords", "svm", "tsvm", "tsvm-meta", "3c-svm")
 PERCENTS = (10, 20, 30, 40, 50)
@@ -43,31 +44,33 @@ def classify(
     rankers: Sequence[str] = CLASSIFIERS,
     percents: Sequence[int] = PERCENTS,
     splits: int = 10,
+    jobs: int = 1,
 ) -> Iterator[dict[str, Any]]:
     """A run for each share, split and ranker. The test articles are also the unlabelled ones."""
-    column = cache(lambda name: question.column(collection, name))
-    for percent in percents:
-        for seed in range(splits):
-            training, test = split(question, percent, seed)
-            evidence = Evidence(
-                rows=training,
-                relevant=question.truth[training],
-                batches=np.zeros(len(training), int),
-                unlabelled=np.setdiff1d(np.arange(len(question.truth)), training),
-                keywords=question.phrases,
-                seed=seed,
-            )
-            for spec in rankers:
-                ranker = make_ranker(spec)
-                seen = replace(evidence, columns={name: column(name) for name in ranker.columns()})
-                if isinstance(ranker, WithPrevalence):
-                    seen = replace(seen, unlabelled=test)  # these have no use for a Universum
-                    ranker.prevalence = ranker.prevalence or _labelled_share(ranker, seen)
-                called = ranker.fit(collection.features, seen).scores[test] > 0
-                yield {
-                    "dataset": collection.name, "topic": question.topic, "ranker": spec,
-                    "percent": percent, "split": seed, **figures(called, question.truth[test]),
-                }  # fmt: skip
+    features, column = collection.features, cache(partial(question.column, collection))
+
+    def run(percent: int, seed: int, spec: str) -> dict[str, Any]:
+        ranker, (training, test) = make_ranker(spec), split(question, percent, seed)
+        evidence = Evidence(
+            rows=training,
+            relevant=question.truth[training],
+            batches=np.zeros(len(training), int),
+            unlabelled=np.setdiff1d(np.arange(len(question.truth)), training),
+            keywords=question.phrases,
+            columns={name: column(name) for name in ranker.columns()},
+            seed=seed,
+        )
+        if isinstance(ranker, WithPrevalence):
+            evidence = replace(evidence, unlabelled=test)  # these have no use for a Universum
+            ranker.prevalence = ranker.prevalence or _labelled_share(ranker, evidence)
+        called = ranker.fit(features, evidence).scores[test] > 0
+        return {
+            "dataset": collection.name, "topic": question.topic, "ranker": spec,
+            "percent": percent, "split": seed, **figures(called, question.truth[test]),
+        }  # fmt: skip
+
+    with threads(jobs) as each:
+        yield from each(lambda plan: run(*plan), product(percents, range(splits), rankers))
 
 
 def _labelled_share(ranker: Ranker, evidence: Evidence) -> float:

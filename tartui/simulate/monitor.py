@@ -11,12 +11,12 @@ from tartui.arrays import Ints, Mask, best_first
 from tartui.dates import UNDATED, day_numbers, iso_day
 from tartui.errors import TartuiError
 from tartui.features.collection import Features
-from tartui.features.corpus import tokenise
+from tartui.features.corpus import Corpus, tokenise
 from tartui.rankers.base import Evidence
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import Collection
-from tartui.simulate.news import Question
+from tartui.simulate.news import Question, threads
 from tartui.text import counted
 
 RANKERS = ("news", "default", "nb", "3c-svm", "rank-svm", "foodsis")
@@ -38,6 +38,7 @@ class _Desk:
 
     question: Question
     ranker: str
+    keywords: str
     truth: Mask
     universum: Mask
     column: Callable[[str], Sequence[str]]
@@ -47,11 +48,11 @@ class _Desk:
     def __post_init__(self) -> None:
         self.pages = [0] * len(self.rows)
 
-    def read(self, features: Features, today: Ints, top: int, keywords: str) -> Ints:
+    def read(self, features: Features, today: Ints, top: int) -> Ints:
         size, rows = len(features), np.array(self.rows, np.intp)
         unread = np.setdiff1d(np.arange(size), rows)
         evidence = Evidence(
-            rows, self.truth[rows], np.array(self.pages, int), unread, None, "", keywords
+            rows, self.truth[rows], np.array(self.pages, int), unread, None, "", self.keywords
         )
         loop = Loop(features, Strategy(self.ranker), lambda name: self.column(name)[:size])
         offered = today[~self.universum[today]]
@@ -74,6 +75,19 @@ def _days(collection: Collection) -> Ints:
     return days
 
 
+def _opening(corpus: Corpus, count: int) -> Corpus:
+    """What tokenising the first documents alone gives, as terms are numbered when first met."""
+    tokens = corpus.tokens[: corpus.bounds[2 * count]]
+    terms = corpus.terms[: tokens.max(initial=-1) + 1]
+    return Corpus(tokens, corpus.bounds[: 2 * count + 1], terms)
+
+
+def _features_up_to(whole: Features, count: int) -> Features:
+    features = Features(partial(_opening, whole.words, count), np.zeros(count, int))
+    features.derived("stems", partial(_opening, whole.stems, count))
+    return features
+
+
 def monitor(
     collection: Collection,
     asked: Sequence[Question],
@@ -82,6 +96,7 @@ def monitor(
     examples: int = 10,
     use_phrases: bool = False,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
+    jobs: int = 1,
 ) -> list[Day]:
     """A result for each ranker on each day that has a relevant article.
 
@@ -91,7 +106,8 @@ def monitor(
     days = _days(collection)
     order = np.argsort(days, kind="stable")
     days = days[order]
-    documents = [collection.documents[row] for row in order.tolist()]
+    texts = ((d.title, d.text) for d in map(collection.documents.__getitem__, order.tolist()))
+    whole = Features(partial(tokenise, texts), np.zeros(len(order), int))
 
     def column(question: Question, name: str) -> list[str]:
         cells = question.column(collection, name)
@@ -106,28 +122,32 @@ def monitor(
                 f"{question.topic}: no relevant article is dated after the first {examples}, "
                 "which are given as examples. Lower --examples"
             )
-        cells = cache(partial(column, question))
-        for ranker in rankers:
-            desks.append(
-                _Desk(question, ranker, truth, universum, cells, found[:examples].tolist())
-            )
-    starts = [days[desk.rows[-1]] if desk.rows else UNDATED for desk in desks]
+        cells, keywords = cache(partial(column, question)), question.phrases * use_phrases
+        desks += [
+            _Desk(question, ranker, keywords, truth, universum, cells, found[:examples].tolist())
+            for ranker in rankers
+        ]
+    # A desk starts after its examples, and has nothing to measure after its last relevant article.
+    shifts = [(days[d.rows[-1]] if d.rows else UNDATED, days[d.truth][-1]) for d in desks]
 
     results, calendar = [], np.unique(days).tolist()
-    for done, day in enumerate(calendar):
-        on_progress(done, len(calendar))
-        today = np.flatnonzero(days == day)
-        texts = [(d.title, d.text) for d in documents[: today[-1] + 1]]
-        features = Features(partial(tokenise, texts), np.zeros(len(texts), int))
-        for desk in (desk for desk, start in zip(desks, starts, strict=True) if start < day):
-            shown = desk.read(features, today, top, desk.question.phrases * use_phrases)
-            if total := int(desk.truth[today].sum()):
-                results.append({
-                    "dataset": collection.name, "topic": desk.question.topic,
-                    "ranker": desk.ranker, "day": iso_day(day), "relevant": total,
-                    "found": int(desk.truth[shown].sum()),
-                    "ap": average_precision_at(desk.truth[shown], total, top),
-                })  # fmt: skip
+    with threads(jobs) as each:
+        for done, day in enumerate(calendar):
+            today = np.flatnonzero(days == day)
+            on_progress(done, len(calendar))
+            working = [
+                d for d, (start, end) in zip(desks, shifts, strict=True) if start < day <= end
+            ]
+            features = _features_up_to(whole, today[-1] + 1)
+            read = partial(_Desk.read, features=features, today=today, top=top)
+            for desk, shown in zip(working, each(read, working), strict=True):
+                if total := int(desk.truth[today].sum()):
+                    results.append({
+                        "dataset": collection.name, "topic": desk.question.topic,
+                        "ranker": desk.ranker, "day": iso_day(day), "relevant": total,
+                        "found": int(desk.truth[shown].sum()),
+                        "ap": average_precision_at(desk.truth[shown], total, top),
+                    })  # fmt: skip
     return results
 
 

@@ -1,9 +1,13 @@
-"""What the two monitoring experiments share: the topics to find, and the Universum."""
+"""What the two monitoring experiments share: the topics, the Universum and the workers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tartui.arrays import Mask
 from tartui.errors import TartuiError
@@ -69,3 +73,14 @@ def _holders(collection: Collection, value: str, columns: Sequence[str]) -> Mask
     if not best.any():
         raise TartuiError(f"{collection.name}: no article has '{value}' in {', '.join(columns)}")
     return best
+
+
+@contextmanager
+def threads(count: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """A `map` on threads: they share the features, and SciPy's sparse products release the GIL."""
+    with threadpool_limits(1):
+        pool = ThreadPoolExecutor(count)
+        try:
+            yield pool.map
+        finally:
+            pool.shutdown(cancel_futures=True)
