@@ -28,7 +28,8 @@ def export(
         Path, Option("--output", "-o", help="OUT.csv, .tsv, .xlsx, .jsonl, .ris or .pdf.")
     ],
     only: Annotated[
-        Only | None, Option(metavar="KIND", help="Leave the other records out.")
+        Only | None,
+        Option(metavar="KIND", case_sensitive=False, help="Leave the other records out."),
     ] = None,
     duplicates: Annotated[bool, Option(help="Write every copy, or one record a group.")] = True,
     ranges: Annotated[

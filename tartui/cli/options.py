@@ -76,12 +76,16 @@ Batch = Annotated[
     int | None,
     Option(min=1, help="Documents a batch; else it grows from 1 to 10.", rich_help_panel=_STRATEGY),
 ]
-GrowthOption = Annotated[Growth | None, Option(help="How batches grow.", rich_help_panel=_STRATEGY)]
+GrowthOption = Annotated[
+    Growth | None, Option(case_sensitive=False, help="How batches grow.", rich_help_panel=_STRATEGY)
+]
 SelectionOption = Annotated[
-    Selection | None, Option(help="What fills a batch.", rich_help_panel=_STRATEGY)
+    Selection | None,
+    Option(case_sensitive=False, help="What fills a batch.", rich_help_panel=_STRATEGY),
 ]
 BalanceOption = Annotated[
-    Balance | None, Option(help="How the classes are evened out.", rich_help_panel=_STRATEGY)
+    Balance | None,
+    Option(case_sensitive=False, help="How the classes are evened out.", rich_help_panel=_STRATEGY),
 ]
 
 Data = Annotated[list[Path], Argument(help="Labelled files or folders; each is one dataset.")]
@@ -92,7 +96,7 @@ Labels = Annotated[
     Path | None,
     Option(help="A CSV of the relevant pages (file,page) or ids.", rich_help_panel=_READING),
 ]
-Jobs = Annotated[int | None, Option(min=1, help="Processes to use; else one a core, up to 8.")]
+Jobs = Annotated[int | None, Option(min=1, help="Cores to use; else all, up to 8.")]
 Scheduler = Annotated[
     str | None, Option(help="Run on the Dask cluster at this address.", metavar="ADDRESS")
 ]

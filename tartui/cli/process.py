@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 from importlib.util import LazyLoader, find_spec, module_from_spec
 
@@ -14,6 +15,8 @@ def prepare_process() -> None:
     # Looking for cycles among the libraries, as they load and again at exit, takes 0.1 s.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Unwind, so that workers end and half-written files are removed.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
 
 
 def defer_numpy_extras() -> None:

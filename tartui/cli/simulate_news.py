@@ -13,6 +13,7 @@ from tartui.cli.opening import read_datasets
 from tartui.cli.terminal import console, print_json, progress_bar, tell
 from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
+from tartui.text import counted
 
 if TYPE_CHECKING:
     from tartui.simulate.dataset import Collection
@@ -82,7 +83,7 @@ def classify(
         return
     for topic, group in groupby(summary, itemgetter("topic")):
         cells = {(row["ranker"], row["percent"]): row for row in group}
-        title = f"{topic}: by share of the labels, mean of {splits} splits"
+        title = f"{topic}: by share of the labels, mean of {counted(splits, 'split')}"
         table = plain_table(title, ["Figure", "Ranker", *(f"{share}%" for share in percents)], 2)
         for figure in experiment.FIGURES:
             for name in rankers:

@@ -1,9 +1,10 @@
 """`tartui simulate review`."""
 
+from math import inf
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 from tartui.cli import options, stopping_options
 from tartui.cli.opening import read_datasets
@@ -22,7 +23,7 @@ def review(
     data: options.Data,
     ranker: options.Rankers = None,
     parameters: options.Parameters = None,
-    seeds: Annotated[int, Option(min=1, help="How many seeds to run.")] = 1,
+    seeds: Annotated[int, Option(min=1, max=10**9, help="How many seeds to run.")] = 1,
     seed: Annotated[int, Option(min=0, help="The first seed.")] = 0,
     prior: Annotated[
         list[str] | None, Option(metavar="ID", help="A document that is labelled first.")
@@ -68,7 +69,10 @@ def review(
     from tartui.simulate.metrics import TITLES
     from tartui.simulate.summary import compare_rankers, summarise, summarise_stops
 
-    metrics = list(TITLES) if metric == ["all"] else metric or _USUAL_METRICS
+    if not all(0 <= price < inf for price in prices):
+        raise BadParameter("each must be 0 or more", param_hint="'--prices'")
+    named = [name.lower() for name in metric or _USUAL_METRICS]
+    metrics = list(TITLES) if "all" in named else named
     if unknown := set(metrics) - set(TITLES):
         raise TartuiError(f"no metric '{unknown.pop()}'. Choose from: {', '.join(TITLES)}")
     for path in output or []:

@@ -1,8 +1,12 @@
 """Running tasks on a collection's features: here, in local processes or on a Dask cluster."""
 
+import os
+import signal
 import threading
+import time
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +14,6 @@ from threadpoolctl import threadpool_limits
 
 from tartui.arrays import Ints, Mask
 from tartui.cluster import dask_client, workers_failed
-from tartui.errors import TartuiError
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
 from tartui.rankers.registry import make_ranker
@@ -73,11 +76,42 @@ def perform_all(
         if scheduler:
             client = stack.enter_context(dask_client(scheduler))
             stack.enter_context(parallel_config("dask", client=client))
+        else:
+            stack.enter_context(
+                parallel_config("loky", initializer=_serve, initargs=(os.getpid(),))
+            )
         workers = -1 if scheduler else min(jobs, len(tasks))
         parallel = Parallel(workers, return_as="generator_unordered", batch_size=1)
+        warnings.filterwarnings("ignore", ".*adjusting the input task iterator", module="joblib")
         try:
-            yield from parallel(delayed(_perform)(work, n, *task) for n, task in tasks.items())
-        except TartuiError:
-            raise
+            with _interrupts_ignored():
+                results = parallel(delayed(_perform)(work, n, *task) for n, task in tasks.items())
+            yield from results
         except Exception as error:
-            raise workers_failed(error) from error
+            if type(error).__module__.startswith(("joblib", "distributed", "concurrent")):
+                raise workers_failed(error) from error
+            raise
+
+
+@contextmanager
+def _interrupts_ignored() -> Iterator[None]:
+    """Processes that start meanwhile inherit this, so Ctrl-C cannot catch them as they load."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(
+                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN)
+            )
+        yield
+
+
+def _serve(parent: int) -> None:
+    """A local worker leaves Ctrl-C to its parent, and does not outlive one that was killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # elsewhere, a process keeps its dead parent's number
+        threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,68 @@
+"""Writes docs/commands.md from the program: python tests/command_reference.py"""
+
+from collections import Counter
+from pathlib import Path
+
+from tartui.cli.commands import NAMES, command_tree
+from tartui.cli.help import sections, usage
+
+PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
+SHARED_FROM = 3  # commands; such an option is explained once
+READING = "Reading files"
+INTRODUCTION = """\
+# Commands
+
+<!-- Written by `python tests/command_reference.py`. Edit that, or the help texts in tartui/cli. -->
+
+Plain `tartui` opens a start screen. `tartui COMMAND --help` prints a command's part of this page, and
+`tartui --version` the version. `tartui --install-completion` sets up shell completion, and
+`tartui --show-completion` prints that script. A project's name needs no `.tartui`.
+
+Data goes to stdout; messages and progress go to stderr. With `--json`, stdout holds one JSON object and
+nothing else.
+
+| Exit code | Meaning |
+|---|---|
+| 0 | done |
+| 1 | refused, or done in part: the message names the file and the cause |
+| 2 | the command line is wrong |
+| 70 | a fault in tartui. `TARTUI_DEBUG=1` shows the traceback, which may quote a document. |
+| 130 | stopped by Ctrl-C |
+"""
+
+
+def command_named(tree, name):
+    for word in name.split():
+        tree = tree.commands[word]
+    return tree
+
+
+def table(entries):
+    rows = [f"| `{typed}` | {meaning} |" for typed, meaning in entries]
+    return "\n".join(["| | |", "|---|---|", *rows])
+
+
+def reference():
+    tree = command_tree()
+    commands = {name: command_named(tree, name) for name in NAMES}
+    parts = {name: sections(command) for name, command in commands.items()}
+    entries = {name: [e for part in parts[name].values() for e in part.items()] for name in NAMES}
+    reading = list(parts["add"][READING].items())
+    uses = Counter(entry for own in entries.values() for entry in own if entry not in reading)
+    shared = [entry for entry, count in uses.items() if count >= SHARED_FROM and entry[0][0] == "-"]
+    blocks = [INTRODUCTION.strip(), "## Shared options", table(shared)]
+    blocks += [f"### {READING}", table(reading)]
+    for name, command in commands.items():
+        blocks += [f"## {name}", f"`{usage(f'tartui {name}', command)}`", command.help]
+        project = ("PROJECT", parts["status"]["Arguments"]["PROJECT"])
+        if own := [entry for entry in entries[name] if entry not in [*shared, *reading, project]]:
+            blocks.append(table(own))
+        also = [f"`{entry[0].split()[0]}`" for entry in entries[name] if entry in shared]
+        also += ["the options for [reading files](#reading-files)"] * (READING in parts[name])
+        if also:
+            blocks.append(f"Also takes {', '.join(also)}.")
+    return "\n\n".join(blocks) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), encoding="utf-8")
