@@ -11,6 +11,7 @@ from typer import Argument, Option
 from tartui.cli import options
 from tartui.cli.opening import read_datasets
 from tartui.cli.terminal import console, print_json, progress_bar, tell
+from tartui.cluster import JOBS
 from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
 from tartui.text import counted
@@ -54,6 +55,7 @@ def classify(
         list[int] | None, Option(min=1, max=99, help="Of the labels to train on; else 10 to 50.")
     ] = None,
     splits: Annotated[int, Option(min=1, help="Random splits for each share.")] = 10,
+    jobs: options.Jobs = None,
     json: options.Json = False,
 ) -> None:
     """Precision, recall and F1 of keywords and four SVMs, trained on a share of the labels."""
@@ -74,7 +76,9 @@ def classify(
     runs = []
     with progress_bar("Classifying") as on_progress:
         for question in asked:
-            for run in experiment.classify(collection, question, rankers, percents, splits):
+            for run in experiment.classify(
+                collection, question, rankers, percents, splits, jobs or JOBS
+            ):
                 runs.append(run)
                 on_progress(len(runs), len(asked) * len(rankers) * len(percents) * splits)
     summary = experiment.summarise(runs)
@@ -103,6 +107,7 @@ def monitor(
     examples: Annotated[
         int | None, Option(min=0, help="Relevant articles known at first; 10, or 0 with --query.")
     ] = None,
+    jobs: options.Jobs = None,
     json: options.Json = False,
 ) -> None:
     """Replay a news desk day by day, and measure average precision over each day's top."""
@@ -116,7 +121,9 @@ def monitor(
     collection, asked = _load(data, reading, universum, query)
     known = 10 * (not query) if examples is None else examples
     with progress_bar("Days") as on_progress:
-        days = experiment.monitor(collection, asked, rankers, top, known, bool(query), on_progress)
+        days = experiment.monitor(
+            collection, asked, rankers, top, known, bool(query), on_progress, jobs or JOBS
+        )
     summary, tests = experiment.summarise(days), experiment.paired_tests(days)
     if json:
         print_json({"days": days, "summary": summary, "tests": tests})
