@@ -1,6 +1,9 @@
 """Writing a file whole or not at all, and never over the user's inputs."""
 
 import os
+import secrets
+import shutil
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,19 +28,44 @@ def check_destination(path: Path, suffixes: Sequence[str], protected: Iterable[P
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write to, which takes the file's place once it is complete."""
-    draft = path.with_name(f".{os.getpid()}.{path.name}")
+    """A draft to write to, which takes the file's place once it is complete.
+
+    It lies in a hidden folder, which also takes a writer's scratch files. Whatever a killed run
+    left for this file goes first; of two runs at one time, the earlier fails.
+    """
+    target = Path(os.path.realpath(path))  # a link stays a link
+    prefix = f".tartui-draft-{zlib.crc32(os.fsencode(target.name)):08x}-"
+    folder = target.with_name(prefix + secrets.token_hex(4))
+    draft = folder / f"draft{path.suffix}"
     try:
-        draft.touch(path.stat().st_mode if path.exists() else 0o666)
+        for abandoned in target.parent.glob(f"{prefix}*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        folder.mkdir()
+        draft.touch(target.stat().st_mode if target.exists() else 0o666)
         yield draft
-        with draft.open("ab") as written:  # else a power cut could leave the name on an empty file
+        with draft.open("r+b") as written:  # else a power cut could leave the name on an empty file
             os.fsync(written.fileno())
-        draft.replace(path)
+        draft.replace(target)
     except OSError as error:
-        raise TartuiError(f"{path}: cannot be written: {cause_of(error)}") from error
+        cause = cause_of(error)
+        if isinstance(error, PermissionError):
+            cause += ". Is it read-only, or open in another program?"
+        elif isinstance(error, FileNotFoundError) and target.parent.is_dir():
+            cause = "another tartui began to write it"
+        raise TartuiError(f"{path}: cannot be written: {cause}") from error
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        shutil.rmtree(folder, ignore_errors=True)
+    _sync_names(target.parent)
+
+
+def _sync_names(folder: Path) -> None:
+    """A rename lasts only once its folder is on the disk. Windows cannot open a folder."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def write_table(path: Path, columns: Mapping[str, str], rows: Iterable[Mapping[str, Any]]) -> int:

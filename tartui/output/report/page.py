@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from jinja2 import Environment, StrictUndefined
@@ -59,7 +58,7 @@ def write_report(
             text=validation_text,
             longest_gap=LONGEST_GAP,
             log=_for_script(log),
-            packed_csv=_packed_csv(log, path.parent),
+            packed_csv=_packed_csv(log, draft.with_name("log.csv")),
             style=Markup(_asset("report.css")),
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -85,11 +84,10 @@ def _write_log(path: Path, log: list[dict[str, Any]]) -> None:
     write_table(path, {column: column for column in audit.COLUMNS}, log)
 
 
-def _packed_csv(log: list[dict[str, Any]], folder: Path) -> str:
+def _packed_csv(log: list[dict[str, Any]], scratch: Path) -> str:
     """The page's download: the very file that `--audit` writes, as gzip in base 64."""
-    with TemporaryDirectory(prefix=".tartui-", dir=folder) as scratch:
-        _write_log(table := Path(scratch, "log.csv"), log)
-        return base64.b64encode(gzip.compress(table.read_bytes(), 5)).decode()
+    _write_log(scratch, log)
+    return base64.b64encode(gzip.compress(scratch.read_bytes(), 5)).decode()
 
 
 def _for_script(log: list[dict[str, Any]]) -> Markup:

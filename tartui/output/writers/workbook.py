@@ -39,7 +39,7 @@ def write_workbook(path: Path, headings: Sequence[str], rows: Iterable[Sequence[
     """Rows wait in a file, since the headings depend on the longest cells and are written first."""
     # Beside the workbook: confidential text stays on the disk that the user chose.
     with (
-        TemporaryDirectory(prefix=".", dir=path.parent) as folder,
+        TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as folder,
         Path(folder, "rows").open("w+", encoding="utf-8") as waiting,
     ):
         count, names = 0, list(headings)
