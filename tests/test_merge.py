@@ -216,7 +216,7 @@ def test_what_cannot_be_merged_is_named_and_changes_nothing(tartui, copies):
     with closing(sqlite3.connect("b.tartui")) as connection:
         connection.execute("PRAGMA user_version = 99")
     before = Path("a.tartui").read_bytes()
-    causes = {"a": "itself", "gone": "no such", "strange": "shares no", "text": "cannot be read"}
+    causes = {"a": "itself", "gone": "no such", "strange": "shares no", "text": "not a tartui"}
     for other, cause in {**causes, "b": "newer tartui"}.items():
         outcome = tartui("merge", "a", other)
         assert outcome.code == 1

@@ -1,13 +1,13 @@
-"""Bringing over the documents that a copy added, and its users' verdicts on duplicates."""
+"""Bringing over the documents that a copy added, and how its users grouped them."""
 
 from collections.abc import Mapping
 from itertools import islice
 
-from tartui.errors import TartuiError
 from tartui.ingest.ids import Ids
 from tartui.store import grouping
 from tartui.store.duplicates import Verdict, links
 from tartui.store.project import Project
+from tartui.store.transfer import copy_clusters, copy_sightings
 from tartui.text import counted
 
 _CHUNK = 2_000
@@ -31,6 +31,20 @@ def add_missing(project: Project, other: Project, rows: dict[int, int]) -> int:
     return missing
 
 
+def copy_arrangements(project: Project, other: Project, rows: Mapping[int, int]) -> list[str]:
+    """Its clusters, and what its feeds have seen; returns notes."""
+    notes = [
+        f"The clusters by {basis} differ; this project's are kept"
+        for basis in copy_clusters(other.database, project.database, rows)
+    ]
+    if feeds := copy_sightings(other.database, project.database, rows):
+        notes.append(
+            f"The other copy follows {counted(feeds, 'feed')} that this one does not. The articles "
+            "came along; to fetch more, use `tartui feed add`"
+        )
+    return notes
+
+
 def replay_verdicts(project: Project, other: Project, rows: Mapping[int, int]) -> list[str]:
     """Merge and part records as their users did, unless ours chose otherwise; returns notes."""
     choices = {Verdict.APART: grouping.keep_apart, Verdict.MERGED: grouping.merge}
@@ -46,7 +60,7 @@ def replay_verdicts(project: Project, other: Project, rows: Mapping[int, int]) -
                 continue
             try:
                 choose(project, one, two)
-            except TartuiError:  # joining them would hide a label
+            except grouping.NotMergedError:
                 unused += 1
     note = f"{counted(unused, 'choice')} on duplicates unused: choices or labels here differ"
     return [note] if unused else []

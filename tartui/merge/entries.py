@@ -114,7 +114,10 @@ class Filing:
         if origin is Origin.RESOLVED and self._is_contested(entry):
             origin = Origin.RECHECKED  # one more opinion, so the conflict opens again
         name = next(name for name in self._names(entry) if not self._overwrites(entry, name))
-        return replace(entry, reviewer=name, origin=origin)
+        filed = replace(entry, reviewer=name, origin=origin)
+        if entry.made_in_the_open and (not entry.settles or self._is_contested(entry)):
+            filed.action = None  # our reviewers did not see it, nor its maker their labels
+        return filed
 
     def _names(self, entry: Entry) -> Iterator[str]:
         if earlier := self._earlier.get(self._voice(entry)):

@@ -8,13 +8,12 @@ from pathlib import Path
 from tartui.documents import Origin
 from tartui.errors import TartuiError
 from tartui.ingest.duplicates.detect import find_duplicates
-from tartui.merge.documents import add_missing, replay_verdicts
+from tartui.merge.documents import add_missing, copy_arrangements, replay_verdicts
 from tartui.merge.entries import People
 from tartui.merge.matching import match_projects
 from tartui.merge.topic import TopicMerge
 from tartui.store.ledger import Entry, load_ledger, standing
 from tartui.store.project import Project
-from tartui.store.snapshot import opened_copy
 from tartui.store.topics import load_topic, topic_names
 from tartui.text import counted, one_line
 from tartui.validate.agreement import conflicts
@@ -61,7 +60,7 @@ def merge_projects(path: Path, other_path: Path, default_as: str = "") -> MergeA
     with Project(path) as project:
         if other_path.exists() and path.samefile(other_path):
             raise TartuiError(f"{other_path}: that is the project itself. Name another copy")
-        with opened_copy(other_path, path) as other:
+        with Project(other_path, untouched=True) as other:
             size = project.count()
             rows = match_projects(other, project)
             if size and not rows:
@@ -76,6 +75,7 @@ def merge_projects(path: Path, other_path: Path, default_as: str = "") -> MergeA
                 account.added = add_missing(project, other, rows)
                 copy = _name_of_copy(path, other_path)
                 _merge_topics(project, other, rows, copy, one_line(default_as), account)
+                account.notes += copy_arrangements(project, other, rows)
             find_duplicates(project)
             account.notes += replay_verdicts(project, other, rows)
         for merged in account.topics:

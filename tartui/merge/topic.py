@@ -14,6 +14,7 @@ from tartui.store.database import Database
 from tartui.store.ledger import Entry, append_entries, next_entry_id, read_entries
 from tartui.store.samples import load_samples, save_sample
 from tartui.store.transfer import OwnedBatch, all_batches, copy_summaries
+from tartui.text import counted
 
 
 class TopicMerge:
@@ -52,8 +53,10 @@ class TopicMerge:
         elif self.comparison.ours:
             lacking.pop("settings", None)  # a review under way keeps its ranker
         topics.update_topic(self._ours, ours, **lacking)
-        copy_summaries(self._theirs, theirs.id, self._ours, ours.id, self._rows)
-        return [name for name in names[:2] if given.get(name) not in (None, getattr(ours, name))]
+        differ = [name for name in names[:2] if given.get(name) not in (None, getattr(ours, name))]
+        if count := copy_summaries(self._theirs, theirs.id, self._ours, ours.id, self._rows):
+            differ.append(f"newsletter texts of {counted(count, 'document')}")
+        return differ
 
     def copy_entries(self, people: People, heads: Mapping[int, int]) -> list[Entry]:
         """Append the entries that we lack, in their order and with their times."""
@@ -74,7 +77,7 @@ class TopicMerge:
                 batch=numbers.get(entry.batch or 0),
                 scope=self._scope(entry.scope),
             )
-            filed.action = entry.action and twins[entry.action].id
+            filed.action = filed.action and twins[filed.action].id
             copied.append(filed)
         append_entries(self._ours, self.topic.id, copied)
         return copied

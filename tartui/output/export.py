@@ -15,6 +15,8 @@ from tartui.output.writers.ris import write_ris
 from tartui.review.live import Review
 from tartui.review.tally import UNREAD
 from tartui.store.project import Project
+from tartui.store.transfer import ids_and_titles
+from tartui.validate.agreement import conflicts
 
 SUFFIXES = (*TABLE_SUFFIXES, ".ris", ".pdf")
 _LABELS: dict[Decision | None, int] = {Decision.RELEVANT: 1, Decision.IRRELEVANT: 0}
@@ -111,9 +113,14 @@ class _Reviews:
         order = np.concatenate([tally.in_reading_order(tally.codes != UNREAD), queue])
         self._ranks = np.zeros(review.size, np.int64)
         self._ranks[order] = np.arange(1, len(order) + 1)
-        sql = "SELECT row, id FROM documents WHERE row IN (SELECT duplicate_of FROM documents "
-        self._ids = dict(review.project.database.read(f"{sql} WHERE duplicate_of NOT NULL)"))
-        self.keys = (*_REVIEW_KEYS, *("recall_concerns_only", "in_scope") * bool(review.scope))
+        heads = sorted(set(map(self._ledger.head, self._ledger.copies)))
+        self._heads = ids_and_titles(review.project.database, heads)
+        self._conflicts = set() if review.blind else set(conflicts(self._ledger))
+        self.keys = (
+            *_REVIEW_KEYS,
+            *["conflict"] * bool(self._conflicts),
+            *["recall_concerns_only", "in_scope"] * bool(review.scope),
+        )
 
     def of(self, row: int) -> dict[str, Any]:
         ledger, head = self._ledger, self._ledger.head(row)
@@ -131,17 +138,16 @@ class _Reviews:
             "batch": first and first.batch,
             "rank": int(self._ranks[head]) or None,
             "score": None if self._scores is None else _rounded(float(self._scores[head])),
-            "duplicate_of": None if head == row else self._id(head),
+            "duplicate_of": None if head == row else self._heads[head][0],
             "machine_decision": ledger.machine_decision(head),
         }
+        if self._conflicts:
+            opinions = ledger.opinions(head) if head in self._conflicts else {}
+            values["conflict"] = [f"{name}: {said}" for name, said in sorted(opinions.items())]
         if scope := self._review.scope:
             in_scope = int(self._review.tally.in_scope[head])
             values |= {"recall_concerns_only": scope, "in_scope": in_scope}
         return values
-
-    def _id(self, head: int) -> str:
-        """The groups may have changed since the review read them."""
-        return str(self._ids.get(head) or self._review.project.document(head).id)
 
 
 def _rounded(score: float) -> float | None:

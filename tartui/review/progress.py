@@ -39,6 +39,7 @@ class Progress:
     as_measured: bool  # whether ranker and order are those of the default rule's record
     unfound: Unfound | None
     unreadable: int  # unread documents without text
+    unfinished: Sequence[str]  # files of which the project holds only a part
     machine_relevant: int  # unread documents that the model has classified
     machine_irrelevant: int
     follow_up: int  # how many to read in any case, because of `follow_up_cause`
@@ -60,7 +61,7 @@ class Progress:
 
     @property
     def can_stop(self) -> bool:
-        return self.enough_read and not self.maybe
+        return self.enough_read and not self.maybe and not self.unfinished
 
     @property
     def needed(self) -> int | None:
@@ -72,6 +73,8 @@ class Progress:
     def verdict(self) -> str:
         if not self.enough_read:
             return "Keep going"
+        if self.unfinished:
+            return "Finish the import first"
         check = f"check {counted(self.unreadable, 'unreadable document')}"
         if self.maybe:
             also = f" and {check}" if self.unreadable else ""
@@ -107,6 +110,7 @@ class Progress:
     def warnings(self) -> list[str]:
         """What any advice to stop must name."""
         sentences = [self.caveat] if self.scope else []
+        sentences += (f"Only part of {name} is here: add it again." for name in self.unfinished)
         if self.maybe:
             sentences.append(f"{counted(self.maybe, 'maybe')} to settle.")
         if self.unreadable:
@@ -152,6 +156,7 @@ class Snapshot:
     forecasts: Sequence[Forecast]
     last_before_additions: int
     unreadable: Ints
+    unfinished: Sequence[str]
     phase: str
     scope: str
 
@@ -186,6 +191,7 @@ def measure_progress(snapshot: Snapshot) -> Progress:
         as_measured=strategy.best_first and strategy.ranker == "default",
         unfound=unfound,
         unreadable=int(np.count_nonzero(unread[snapshot.unreadable])),
+        unfinished=snapshot.unfinished,
         machine_relevant=tally.count_by_machine(RELEVANT),
         machine_irrelevant=tally.count_by_machine(IRRELEVANT),
         follow_up=min(follow_up, trail.unread),

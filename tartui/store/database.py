@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -16,11 +16,21 @@ _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full, so nothing was saved. Free some space and try again",
     sqlite3.SQLITE_IOERR: "the disk failed to read or write (is it full?), so nothing was saved",
     sqlite3.SQLITE_READONLY: "the file or its folder is read-only, so nothing was saved",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened for writing: its folder is missing or read-only",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened: it or its folder is missing or protected",
     sqlite3.SQLITE_BUSY: "another program is using it, so nothing was saved. Try again shortly",
     sqlite3.SQLITE_NOTADB: "not a tartui project",
     sqlite3.SQLITE_CORRUPT: "the file is damaged or cut short. Restore it from a copy",
 }
+_UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL)
+_SETTINGS = """
+    PRAGMA foreign_keys = ON;
+    PRAGMA synchronous = EXTRA;  -- with FULL, a power cut can bring the deleted journal back
+    PRAGMA fullfsync = ON;  -- on macOS, a plain fsync leaves the data in the drive's cache
+"""
+
+
+def _code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def now() -> str:
@@ -30,17 +40,21 @@ def now() -> str:
 class Database:
     """Uses SQLite's rollback journal, not WAL: each commit lands in the one project file."""
 
-    def __init__(self, path: Path, create: bool = False) -> None:
+    def __init__(self, path: Path, create: bool = False, untouched: bool = False) -> None:
+        """Reads a copy if the file must stay `untouched`, or is old and cannot be upgraded."""
         self.path = path
+        self._refusal = ""
         if path.is_dir():
             raise TartuiError(f"{path}: a folder, not a tartui project")
         if not create and not path.exists():
             raise TartuiError(f"{path}: no such project")
         with self._explained():
-            self._connection = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+            # An absolute name cannot pass for ":memory:" or a "file:" address.
+            self._connection = sqlite3.connect(
+                path.absolute(), timeout=BUSY_SECONDS, isolation_level=None
+            )
         try:
-            self.read("PRAGMA foreign_keys = ON")
-            self._migrate(create)
+            self._open(create, untouched)
         except BaseException:
             self.close()
             raise
@@ -60,6 +74,8 @@ class Database:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """A transaction that commits whole or not at all; an inner one joins the outer."""
         connection = self._connection
+        if self._refusal:
+            raise TartuiError(self._refusal)
         if connection.in_transaction:
             yield connection
             return
@@ -72,8 +88,31 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            raise TartuiError(f"{self.path}: {_CAUSES.get(code, error)}") from error
+            raise TartuiError(f"{self.path}: {_CAUSES.get(_code(error), error)}") from error
+
+    def _open(self, create: bool, untouched: bool) -> None:
+        with self._explained():
+            self._connection.executescript(_SETTINGS)
+        refusal = f"{self.path}: is only being read, so nothing was saved"
+        if not untouched:
+            try:
+                return self._migrate(create)
+            except TartuiError as error:
+                if _code(error.__cause__) not in _UNWRITABLE or not self.path.stat().st_size:
+                    raise
+                refusal = str(error)
+        self._version(create=False)
+        self._switch_to_copy()
+        self._migrate(create=False)
+        self._refusal = refusal
+
+    def _switch_to_copy(self) -> None:
+        """SQLite keeps a nameless database private, and it is gone however the process ends."""
+        with self._explained(), closing(self._connection) as source:
+            self._connection = sqlite3.connect("", isolation_level=None)
+            # A locked file makes this time out, where the backup would wait for ever.
+            source.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
+            source.backup(self._connection)
 
     def _migrate(self, create: bool) -> None:
         newest = len(schema.MIGRATIONS)
@@ -88,15 +127,19 @@ class Database:
             connection.execute(f"PRAGMA user_version = {newest}")
 
     def _version(self, create: bool) -> int:
-        if self.value("PRAGMA application_id") != schema.APPLICATION_ID:
-            if self.path.stat().st_size:
+        # In one statement, as another process may be creating the file.
+        ((application, version, tables),) = self.read(
+            """SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)
+               FROM pragma_application_id, pragma_user_version"""
+        )
+        if application != schema.APPLICATION_ID:
+            if application or version or tables:
                 raise TartuiError(f"{self.path}: not a tartui project")
             if not create:
-                raise TartuiError(f"{self.path}: the file is empty, not a tartui project")
-        version: int = self.value("PRAGMA user_version")
+                raise TartuiError(f"{self.path}: the project is empty. Use `tartui add`")
         if version > len(schema.MIGRATIONS):
             raise TartuiError(
                 f"{self.path}: saved by a newer tartui (format {version}; this one reads up to "
                 f"{len(schema.MIGRATIONS)}). Upgrade tartui to open it"
             )
-        return version
+        return int(version)

@@ -11,11 +11,15 @@ from tartui.store.duplicates import Link, Verdict
 from tartui.store.ledger import read_entries, standing
 from tartui.store.project import Project
 
-_EVERYONE = ""  # in place of a reviewer: an imported label, or a settled conflict
+_EVERYONE = ""  # in place of a reviewer, for a label that all of them see
 _MEMBER = "WITH member AS (SELECT value FROM json_each(?))"
 _LINKS_AMONG = "FROM duplicate_links WHERE one IN member AND +other IN member"
 # By topic and whether they are a validation sample's, which stand apart; then by reviewer.
 _Labels = dict[tuple[int, bool], dict[str, Decision]]
+
+
+class NotMergedError(TartuiError):
+    """Joining the two would hide a page or a label."""
 
 
 class Grouping:
@@ -48,9 +52,9 @@ class Grouping:
             self._labelled.add(entry.row)
             place = topic, entry.origin is Origin.VALIDATION
             given = self._labels.setdefault(self.first(entry.row), {}).setdefault(place, {})
-            if entry.origin is Origin.RESOLVED:
+            if entry.settles:
                 given.clear()
-            if entry.origin not in (Origin.RESOLVED, Origin.IMPORTED):
+            if not entry.shared:
                 given.pop(_EVERYONE, None)
                 given[entry.reviewer] = entry.decision
             elif given.keys() <= {_EVERYONE}:
@@ -132,9 +136,9 @@ def merge(project: Project, one: int, other: int) -> None:
         if groups.together(one, other):
             return
         if any(project.document(row).page is not None for row in (one, other)):
-            raise TartuiError("Pages are never merged: each has its own place in its file.")
+            raise NotMergedError("Pages are never merged: each has its own place in its file.")
         if topic := groups.labels_differ(one, other):
-            raise TartuiError(
+            raise NotMergedError(
                 f"These are labelled differently in the topic '{topic}', and merging would hide "
                 "one label. Give them the same label first."
             )

@@ -34,12 +34,29 @@ class Entry:
         return datetime.fromisoformat(self.time).timestamp()
 
     @property
+    def made_in_the_open(self) -> bool:
+        """In format 1 all reviewers saw all entries, and the last one stood. That still holds."""
+        return self.action == 0
+
+    @property
+    def shared(self) -> bool:
+        """Whether every reviewer sees it."""
+        return self.origin in _SHARED or self.made_in_the_open
+
+    @property
+    def settles(self) -> bool:
+        """Whether it was made in sight of everyone's labels, and replaces them."""
+        overrules = self.origin is Origin.RECHECKED and self.made_in_the_open
+        return overrules or self.origin is Origin.RESOLVED
+
+    @property
     def place(self) -> int:
         """Sorts entries by time, then id, in 64 bits: ids alone misplace merged entries."""
         return round(self.seconds * 1000) << 20 | self.id % 2**20
 
 
-_SHARED = (Origin.IMPORTED, Origin.RESOLVED, Origin.MACHINE)  # seen by every reviewer
+_SHARED = (Origin.IMPORTED, Origin.RESOLVED, Origin.MACHINE)
+_ON_A_COPY = " (on a copy)"
 _DECISIONS: dict[str | None, Decision] = {decision.value: decision for decision in Decision}
 _ORIGINS = {origin.value: origin for origin in Origin}
 
@@ -136,11 +153,16 @@ class Ledger:
 
     def _sees(self, entry: Entry) -> bool:
         own = self._reviewer is None or self._reviewer == entry.reviewer.casefold()
-        return entry.origin is not Origin.VALIDATION if own else entry.origin in _SHARED
+        return entry.origin is not Origin.VALIDATION if own else entry.shared
 
     def _entries_like(self, entry: Entry) -> list[Entry]:
         kept = self._by_machine if entry.origin is Origin.MACHINE else self._by_row
         return kept.setdefault(self.head(entry.row), [])
+
+    @property
+    def copies(self) -> list[int]:
+        """The rows that are read as part of another's group."""
+        return list(self._heads)
 
     def history(self, row: int) -> Sequence[Entry]:
         """The document's standing entries by people, oldest first."""
@@ -162,34 +184,42 @@ class Ledger:
         last = entries[-1]
         if len(entries) == 1:
             return last
-        if (
-            self._reviewer
-            and last.origin not in _SHARED
-            and all(e.row == last.row for e in entries)
-        ):
+        if self._reviewer and not last.shared and all(e.row == last.row for e in entries):
             return last
-        opinions = set(self.opinions(row).values())
+        opinions = self.opinions(row)
         by_people = [entry for entry in entries if entry.origin is not Origin.IMPORTED]
-        if any(entry.decision for entry in by_people):
-            entries = by_people
-            if self._reviewer:
-                opinions = set()  # one's own relabel follows a settlement, it is no conflict
-        decided = next((entry.decision for entry in reversed(entries) if entry.decision), None)
-        return _with_notes(entries[-1], Decision.MAYBE if len(opinions) > 1 else decided, entries)
+        deciding = by_people if any(entry.decision for entry in by_people) else entries
+        if self._reviewer and deciding is by_people:
+            # One's own relabel follows a settlement: it is no conflict.
+            opinions = opinions if any(name.endswith(_ON_A_COPY) for name in opinions) else {}
+        decided = next((entry.decision for entry in reversed(deciding) if entry.decision), None)
+        differ = len(set(opinions.values())) > 1
+        return _with_notes(deciding[-1], Decision.MAYBE if differ else decided, entries)
 
     def opinions(self, row: int) -> dict[str, Decision]:
         """Each reviewer's decision since the last settlement. Any of them overrules an import.
 
-        Imports are opinions only where merged copies had imported different labels.
+        Imports are opinions only where merged copies had imported different labels. Someone who
+        met two copies as two documents, and labelled them differently, has two opinions.
         """
         opinions: dict[str, Decision] = {}
         imported: dict[str, Decision] = {}
+        rows: dict[str, int] = {}
         for entry in self.history(row):
-            if entry.origin is Origin.RESOLVED:
+            name = entry.reviewer
+            if entry.settles:
                 opinions.clear()
-            if entry.decision:
-                kept = imported if entry.origin is Origin.IMPORTED else opinions
-                kept[entry.reviewer] = entry.decision
+            if not entry.decision:
+                continue
+            if entry.origin is Origin.IMPORTED:
+                imported[name] = entry.decision
+                continue
+            earlier = opinions.get(name, entry.decision)
+            if entry.origin is Origin.RECHECKED:
+                opinions.pop(name + _ON_A_COPY, None)
+            elif earlier is not entry.decision and rows[name] != entry.row:
+                opinions[name + _ON_A_COPY] = earlier
+            opinions[name], rows[name] = entry.decision, entry.row
         return opinions or (imported if len(set(imported.values())) > 1 else {})
 
     def decision(self, row: int) -> Decision | None:
@@ -220,7 +250,7 @@ class Ledger:
         """What an undo by this reviewer would take back. Imported labels are not actions."""
         name, taken = reviewer.casefold(), list[Entry]()
         for entry in reversed(self._standing.values()):
-            if taken and (entry.action is None or entry.action != taken[0].action):
+            if taken and (not entry.action or entry.action != taken[0].action):
                 break
             if entry.reviewer.casefold() == name and entry.origin is not Origin.IMPORTED:
                 taken.append(entry)
@@ -235,17 +265,24 @@ def _with_notes(last: Entry, decision: Decision | None, entries: Sequence[Entry]
     present: dict[tuple[str, int], Entry] = {}
     for entry in entries:
         if entry.note or entry.tags or entry.origin not in _SHARED:
-            present = {key: e for key, e in present.items() if not _is_within(e, entry)}
-            present[entry.reviewer, entry.row] = entry
-    authors = {entry.note: entry.reviewer for entry in present.values() if entry.note}
+            present = {key: e for key, e in present.items() if not _is_replaced(e, entry)}
+            author = "" if entry.origin is Origin.IMPORTED else entry.reviewer
+            present[author, entry.row] = entry
+    authors = {
+        entry.note: name or entry.origin for (name, _), entry in present.items() if entry.note
+    }
     signed = len(set(authors.values())) > 1
     notes = sorted(f"{name}: {note}" for note, name in authors.items()) if signed else authors
     tags = dict.fromkeys(tag for entry in present.values() for tag in entry.tags)
     return replace(last, decision=decision, note="; ".join(notes), tags=tuple(tags))
 
 
-def _is_within(earlier: Entry, later: Entry) -> bool:
-    same_hand = earlier.reviewer == later.reviewer or earlier.origin in _SHARED
+def _is_replaced(earlier: Entry, later: Entry) -> bool:
+    """Whether whoever made the later entry had the earlier note before them, and kept or cut it."""
+    seen = earlier.made_in_the_open or earlier.origin is Origin.IMPORTED
+    if seen and earlier.row == later.row and later.origin not in _SHARED:
+        return True
+    same_hand = earlier.reviewer == later.reviewer or earlier.shared
     return same_hand and earlier.note in later.note and set(earlier.tags) <= set(later.tags)
 
 

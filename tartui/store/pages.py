@@ -59,9 +59,4 @@ def find_pdf(project: Project, source: PageSource) -> Path:
 
 def scanned_pages(project: Project, size: int) -> list[int]:
     """The rows of the pages with an image and no text, unless a later version has their text."""
-    sql = """SELECT row FROM documents d JOIN inputs i ON i.id = d.input
-             WHERE unreadable AND json_extract(details, '$.image_only') AND NOT EXISTS (
-                 SELECT 1 FROM documents n JOIN inputs j ON j.id = n.input
-                 WHERE n.id > d.id || '~' AND n.id < d.id || '~a'
-                   AND j.path = i.path AND j.id > i.id AND NOT n.unreadable)"""
-    return sorted(row for (row,) in project.database.read(sql) if row < size)
+    return project.unreadable(size)

@@ -34,9 +34,10 @@ class Input:
 class Project:
     """Documents are addressed by row, from 0. An instance belongs to the thread that opened it."""
 
-    def __init__(self, path: Path, create: bool = False) -> None:
+    def __init__(self, path: Path, create: bool = False, untouched: bool = False) -> None:
+        """`untouched` is for somebody else's: it is not upgraded, and they may go on labelling."""
         self.path = path
-        self.database = Database(path, create)
+        self.database = Database(path, create, untouched)
 
     def __enter__(self) -> Self:
         return self
@@ -50,10 +51,6 @@ class Project:
 
     def count(self) -> int:
         return int(self.database.value("SELECT coalesce(max(row) + 1, 0) FROM documents"))
-
-    def snapshot(self) -> tuple[int, str]:
-        size = self.count()
-        return size, self.identity(size)
 
     def identity(self, size: int) -> str:
         """A key for the first `size` documents, which never change once they are stored."""
@@ -74,6 +71,12 @@ class Project:
     def add(self, origin: Input, documents: Sequence[Document]) -> range:
         with self.database.writing():
             return self.append(self.add_input(origin), documents)
+
+    def unfinished_inputs(self) -> list[str]:
+        """The names of the files whose import is under way, or was stopped and not taken up."""
+        sql = """SELECT DISTINCT name FROM inputs i WHERE digest = '' AND NOT EXISTS (
+                     SELECT 1 FROM inputs WHERE name = i.name AND id > i.id AND digest != '')"""
+        return [name for (name,) in self.database.read(sql)]
 
     def add_input(self, origin: Input) -> int:
         with self.database.writing() as connection:
@@ -149,7 +152,15 @@ class Project:
         return {row: head for row, head in self.database.read(sql) if max(row, head) < size}
 
     def unreadable(self, size: int) -> list[int]:
-        sql = "SELECT row FROM documents WHERE unreadable"
+        """Documents that may hold something, though no ranker can judge them.
+
+        Those are records without text, and scanned pages unless a later version has their text.
+        """
+        sql = """SELECT row FROM documents d JOIN inputs i ON i.id = d.input WHERE unreadable AND (
+                     page IS NULL OR json_extract(details, '$.image_only') AND NOT EXISTS (
+                         SELECT 1 FROM documents n JOIN inputs j ON j.id = n.input
+                         WHERE n.id > d.id || '~' AND n.id < d.id || '~a'
+                           AND j.path = i.path AND j.id > i.id AND NOT n.unreadable))"""
         return sorted(row for (row,) in self.database.read(sql) if row < size)
 
     def ids(self) -> list[str]:

@@ -91,11 +91,15 @@ MIGRATIONS: list[list[str]] = [
         "ALTER TABLE documents ADD COLUMN details TEXT NOT NULL DEFAULT '{}'",  # JSON
         "ALTER TABLE documents ADD COLUMN unreadable INTEGER NOT NULL DEFAULT 0",
         "UPDATE documents SET unreadable = 1 WHERE title = '' AND text = ''",
+        # Format 1 did not tell a scan from a blank page, so either is taken for a scan.
+        """UPDATE documents SET unreadable = 1, details = '{"image_only": "1"}'
+            WHERE page NOT NULL AND text = ''""",
         "CREATE INDEX unreadable_documents ON documents (unreadable) WHERE unreadable",
         "CREATE INDEX duplicates ON documents (duplicate_of) WHERE duplicate_of NOT NULL",
         "CREATE INDEX pages ON documents (page) WHERE page NOT NULL",
         # The entries of one action share the id of its first; NULL for an entry on its own.
-        "ALTER TABLE decisions ADD COLUMN action INTEGER",
+        # The entries of format 1 get 0: see `Entry.made_in_the_open`.
+        "ALTER TABLE decisions ADD COLUMN action INTEGER DEFAULT 0",
         # JSON: the members' scores when they were offered, and the protocol's state
         "ALTER TABLE batches ADD COLUMN details TEXT NOT NULL DEFAULT '{}'",
         """CREATE TABLE duplicate_links (

@@ -1,9 +1,10 @@
 """Review questions, their settings and limits, and reviewers."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from unicodedata import normalize
 
 from tartui.documents import Origin
 from tartui.errors import TartuiError
@@ -33,6 +34,11 @@ class Scope:
 
 def topic_names(database: Database) -> list[str]:
     return [name for (name,) in database.read("SELECT name FROM topics ORDER BY id")]
+
+
+def everyone(database: Database) -> list[str]:
+    """All who have been offered a batch or made an entry, in any topic."""
+    return [name for (name,) in database.read("SELECT name FROM reviewers ORDER BY id")]
 
 
 def reviewer_names(database: Database, topic: int) -> list[str]:
@@ -82,11 +88,22 @@ def load_scope(database: Database, number: int) -> Scope:
     return Scope(description, json.loads(rows))
 
 
+def spelled(name: str, names: Iterable[str]) -> str | None:
+    """The one of `names` that is meant. SQLite's NOCASE would fold ASCII letters only."""
+    name = one_line(name)
+    alike = [known for known in names if _folded(known) == _folded(name)]
+    return name if name in alike else next(iter(alike), None)
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()
+
+
 def _named_row(database: Database, table: str, name: str, create: bool) -> int | None:
     name = one_line(name) or DEFAULT
-    lookup = f"SELECT id FROM {table} WHERE name = ?"
-    if create and database.value(lookup, (name,)) is None:
-        with database.writing() as connection:
-            connection.execute(f"INSERT OR IGNORE INTO {table} (name) VALUES (?)", (name,))
-    number: int | None = database.value(lookup, (name,))
-    return number
+    numbers: dict[str, int] = dict(database.read(f"SELECT name, id FROM {table} ORDER BY id"))
+    if (number := numbers.get(spelled(name, numbers) or "")) or not create:
+        return number
+    with database.writing() as connection:
+        connection.execute(f"INSERT OR IGNORE INTO {table} (name) VALUES (?)", (name,))
+    return _named_row(database, table, name, create=False)

@@ -6,7 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tartui.store.batches import Batch, load_batches
+from tartui.store.clusterings import load_clusters, save_clusters
 from tartui.store.database import Database
+from tartui.store.feeds import load_feeds
+from tartui.store.summaries import Edit, load_edits, save_edit
 from tartui.store.topics import Topic
 
 _CHUNK = 2_000
@@ -32,21 +35,53 @@ def all_batches(database: Database, topic: Topic) -> dict[int, OwnedBatch]:
 
 def copy_summaries(
     source: Database, its_topic: int, target: Database, topic: int, rows: Mapping[int, int]
-) -> None:
-    """A newsletter's summaries, for the documents that have none yet."""
-    sql = "SELECT document, theme, summary FROM summaries WHERE topic = ?"
+) -> int:
+    """A newsletter's summaries, for the documents that have none yet; returns how many differ."""
+    ours, differing = load_edits(target, topic), 0
+    for row, edit in load_edits(source, its_topic).items():
+        kept = ours.get(rows[row], Edit())
+        joined = Edit(kept.theme or edit.theme, kept.summary or edit.summary)
+        differing += any(given not in ("", now) for given, now in zip(edit, joined, strict=True))
+        if joined != kept:
+            save_edit(target, topic, rows[row], joined)
+    return differing
+
+
+def copy_clusters(source: Database, target: Database, rows: Mapping[int, int]) -> list[str]:
+    """For each basis that has none yet; returns those whose clusters are named differently."""
+    differing = []
+    for (basis,) in source.read("SELECT basis FROM clusterings"):
+        theirs, ours = load_clusters(source, basis), load_clusters(target, basis)
+        if not ours:
+            moved = [{**c, "rows": sorted(rows[row] for row in c["rows"])} for c in theirs]
+            save_clusters(target, basis, moved)
+        elif [c["name"] for c in theirs] != [c["name"] for c in ours]:
+            differing.append(basis)
+    return differing
+
+
+def copy_sightings(source: Database, target: Database, rows: Mapping[int, int]) -> int:
+    """The feeds' items, so that none is fetched twice; returns how many feeds only `source` has.
+
+    Those are not copied: a fetch must reach only the addresses that this project's user gave.
+    """
+    ours = {feed.url: feed.id for feed in load_feeds(target)}
+    numbers = {feed.id: ours.get(feed.url, 0) for feed in load_feeds(source)}
+    items = source.read("SELECT key, feed, document FROM feed_items")
     with target.writing() as connection:
         connection.executemany(
-            "INSERT OR IGNORE INTO summaries VALUES (?, ?, ?, ?)",
-            ((topic, rows[row], *words) for row, *words in source.read(sql, (its_topic,))),
+            "INSERT OR IGNORE INTO feed_items VALUES (?, ?, ?)",
+            ((key, numbers.get(feed, 0), rows.get(row)) for key, feed, row in items),
         )
+    return list(numbers.values()).count(0)
 
 
-def documents_by_input(database: Database) -> dict[str, int]:
+def documents_by_input(database: Database, size: int) -> dict[str, int]:
     """How many documents came from each file name, the largest first."""
-    sql = """SELECT name, sum(n) FROM (SELECT input, count(*) n FROM documents GROUP BY input)
+    sql = """SELECT name, sum(n)
+             FROM (SELECT input, count(*) n FROM documents WHERE +row < ? GROUP BY input)
              JOIN inputs ON id = input GROUP BY name ORDER BY 2 DESC, name"""
-    return dict(database.read(sql))
+    return dict(database.read(sql, (size,)))
 
 
 def ids_and_titles(database: Database, rows: Sequence[int]) -> dict[int, tuple[str, str]]:

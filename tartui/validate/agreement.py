@@ -49,11 +49,13 @@ def cohens_kappa(table: Table) -> tuple[float, float] | None:
 
 def own_decisions(ledger: Ledger, row: int) -> dict[str, Decision]:
     """What each reviewer decided before any settlement showed them the others' labels."""
-    decisions = {}
+    decisions: dict[str, Decision] = {}
     for entry in ledger.history(row):
         if entry.origin is Origin.RESOLVED:
             break
         if entry.decision and entry.origin is not Origin.IMPORTED:
+            if entry.settles:
+                decisions.clear()  # not made blind, so it says nothing about agreement
             decisions[entry.reviewer] = entry.decision
     return decisions
 

@@ -1,6 +1,6 @@
 """What a review made of each document: the team's, one reviewer's, or another tool's."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -21,8 +21,7 @@ from tartui.merge.matching import (
 )
 from tartui.store.ledger import Ledger, load_ledger
 from tartui.store.project import Project, is_project, project_path
-from tartui.store.snapshot import opened_copy
-from tartui.store.topics import DEFAULT, Topic, load_topic, reviewer_names, topic_names
+from tartui.store.topics import DEFAULT, Topic, load_topic, reviewer_names, spelled, topic_names
 from tartui.text import counted, one_line
 from tartui.validate.strata import Code
 
@@ -47,25 +46,23 @@ class Coding:
 
 
 def codes_in(ledger: Ledger, size: int) -> Ints:
-    """A `Code` for every row; duplicates count as unread."""
-    codes = np.full(size, Code.UNREAD, np.int8)
-    for row in ledger.rows():
-        codes[row] = _BY_PERSON[ledger.decision(row)]
+    """A `Code` for each of the first `size` rows; duplicates count as unread."""
+    decided = {row: _BY_PERSON[ledger.decision(row)] for row in ledger.rows()}
     for row in ledger.machine_rows():
         relevant = ledger.machine_decision(row) is Decision.RELEVANT
-        codes[row] = Code.MACHINE_RELEVANT if relevant else Code.MACHINE_IRRELEVANT
+        decided[row] = Code.MACHINE_RELEVANT if relevant else Code.MACHINE_IRRELEVANT
+    decided = {row: code for row, code in decided.items() if row < size}  # an import may be on
+    codes = np.full(size, Code.UNREAD, np.int8)
+    codes[list(decided)] = list(decided.values())
     return codes
 
 
 def coding_of(project: Project, topic: Topic, reviewer: str | None = None) -> Coding:
-    codes = codes_in(load_ledger(project, topic.id, reviewer), project.count())
-    heads = project.heads(len(codes))
+    size = project.count()
+    codes = codes_in(load_ledger(project, topic.id, reviewer), size)
+    heads = project.heads(size)
     codes[list(heads)] = codes[list(heads.values())]
     return Coding(f"reviewer {reviewer}" if reviewer else f"topic {topic.name}", codes, reviewer)
-
-
-def _spelled(name: str, names: Iterable[str]) -> str | None:
-    return next((known for known in names if known.casefold() == one_line(name).casefold()), None)
 
 
 def codings_for(
@@ -79,7 +76,7 @@ def codings_for(
     """The review under test, and any that it is compared with."""
     reviewers = reviewer_names(project.database, topic.id)
     listed = f"Its reviewers: {', '.join(reviewers) or 'none yet'}"
-    first = _spelled(of, reviewers) if of else None
+    first = spelled(of, reviewers) if of else None
     if of and not first:
         raise TartuiError(f"{project.path}: no reviewer '{of}' in topic {topic.name}. {listed}")
     if not against:
@@ -87,12 +84,12 @@ def codings_for(
         return [coding if first else replace(coding, name=WHOLE_REVIEW)]
 
     path, topics = Path(against), topic_names(project.database)
-    if rival := _spelled(against, reviewers):
+    if rival := spelled(against, reviewers):
         others = [name for name in reviewers if name != rival]
         if first == rival or (not first and len(others) != 1):
             raise TartuiError(f"name the reviewer to compare {rival} with: --of NAME. {listed}")
         first, second = first or others[0], coding_of(project, topic, rival)
-    elif (name := _spelled(against.removeprefix("topic:"), topics)) and name != topic.name:
+    elif (name := spelled(against.removeprefix("topic:"), topics)) and name != topic.name:
         second = coding_of(project, load_topic(project.database, name))
     elif is_project(path):
         second = _from_project(project, topic, project_path(path), tell)
@@ -124,8 +121,8 @@ def read_labelled(path: Path, options: ReadOptions, tell: Tell) -> Reading:
 
 
 def _from_project(project: Project, topic: Topic, path: Path, tell: Tell) -> Coding:
-    with opened_copy(path, project.path) as other:
-        name = _spelled(topic.name, topic_names(other.database)) or DEFAULT
+    with Project(path, untouched=True) as other:
+        name = spelled(topic.name, topic_names(other.database)) or DEFAULT
         theirs = coding_of(other, load_topic(other.database, name)).codes
         rows = match_projects(other, project)
     return _translated(project, path, theirs, rows, tell)

@@ -14,7 +14,7 @@ from tartui.store.project import Project
 from tartui.store.samples import Sample, load_samples, save_sample
 from tartui.store.topics import DEFAULT, Topic, load_topic
 from tartui.text import counted, one_line
-from tartui.validate.codings import Tell, coding_of, codings_for
+from tartui.validate.codings import Coding, Tell, coding_of, codings_for
 from tartui.validate.design import VALIDATOR, Method, Request
 from tartui.validate.strata import Code, Stratum, draw
 
@@ -89,13 +89,13 @@ class Validation:
         then = np.zeros(len(Code), int)
         for stratum in self.strata:
             then[stratum.codes[0]] += stratum.size
-        present = np.bincount(coding.codes[_distinct(self.project)], minlength=len(Code))
+        present = np.bincount(coding.codes[_distinct(self.project, coding)], minlength=len(Code))
         return not np.array_equal(then, present)
 
 
-def _distinct(project: Project) -> Ints:
+def _distinct(project: Project, *codings: Coding) -> Ints:
     """A group of duplicates counts once."""
-    size = project.count()
+    size = min(len(coding.codes) for coding in codings)
     is_head = np.ones(size, bool)
     is_head[list(project.heads(size))] = False
     return np.flatnonzero(is_head)
@@ -137,7 +137,7 @@ def open_validation(
 
 def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -> Sample:
     codings = codings_for(project, topic, request.of, request.against, request.reading, tell)
-    rows = _distinct(project)
+    rows = _distinct(project, *codings)
     for coding in codings:
         if (coding.codes == Code.UNREAD).all():
             raise TartuiError(

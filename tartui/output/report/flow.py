@@ -41,7 +41,7 @@ def measure_flow(review: Review) -> Flow:
     """Of the whole collection, whatever limit the review is under."""
     project, ledger, size = review.project, review.ledger, review.size
     codes, distinct = codes_in(ledger, size), np.ones(size, bool)
-    distinct[list(project.heads(size))] = False
+    distinct[ledger.copies] = False
     counts = np.bincount(codes[distinct], minlength=len(Code)).tolist()
     screened = distinct & np.isin(codes, [Code.RELEVANT, Code.IRRELEVANT, Code.UNSETTLED])
     unreadable = project.unreadable(size)
@@ -55,7 +55,7 @@ def measure_flow(review: Review) -> Flow:
     in_conflict = len(conflicts(ledger))
     return Flow(
         identified=size,
-        by_file=documents_by_input(project.database),
+        by_file=documents_by_input(project.database, size),
         duplicates=size - sum(counts),
         unread=counts[Code.UNREAD],
         outside_limit=int((distinct & (codes == Code.UNREAD) & ~review.tally.in_scope).sum()),

@@ -1,0 +1,145 @@
+"""One reviewer's labels on one topic: what they have been offered, decided, noted and undone."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tartui.documents import Decision, Origin
+from tartui.errors import TartuiError
+from tartui.review.offers import Offers
+from tartui.review.strategy import Strategy
+from tartui.review.tally import UNREAD, Tally
+from tartui.store import topics
+from tartui.store.batches import Batch, busiest_reviewer, load_batches, save_batch
+from tartui.store.ledger import Entry, Ledger, append_entries
+from tartui.store.project import Project
+from tartui.text import clean, one_line
+
+
+class Labelling:
+    """A reviewer is blind to the others' labels; `reviewer=None` gives the team's view."""
+
+    def __init__(
+        self,
+        project: Project,
+        topic: str = topics.DEFAULT,
+        reviewer: str | None = topics.DEFAULT,
+        create_topic: bool = False,
+    ) -> None:
+        self.project = project
+        name = one_line(reviewer or "") or topics.DEFAULT
+        self.reviewer = topics.spelled(name, topics.everyone(project.database)) or name
+        self.blind = reviewer is not None
+        self.topic = topics.load_topic(project.database, topic, create_topic)
+        self.size = project.count()
+        if not self.size:
+            raise TartuiError(
+                f"{project.path}: holds no documents yet. Use `tartui add`, or "
+                "`tartui feed fetch` if it has feeds"
+            )
+        self._enter_scope()
+
+    def reload(self) -> None:
+        """Take in new documents and changed groups of duplicates."""
+        self.size = self.project.count()
+        self._enter_scope()
+
+    def _enter_scope(self) -> None:
+        database, number = self.project.database, self.topic.scope
+        in_scope, self.scope = np.full(self.size, number is None), ""
+        heads = self.project.heads(self.size)
+        if number is not None:
+            scope = topics.load_scope(database, number)
+            in_scope[[heads.get(row, row) for row in scope.rows]] = True
+            self.scope = scope.description
+        in_scope[list(heads)] = False  # a group is read once, as its head
+        self.ledger = Ledger(database, self.topic.id, self.reviewer if self.blind else None, heads)
+        self.tally = Tally(in_scope, number)
+        # The team's view takes its protocol's sample from whoever has led the reading.
+        reader = self.reviewer if self.blind else busiest_reviewer(database, self.topic)
+        batches = load_batches(database, self.topic, reader or self.reviewer)
+        self._offers = Offers(batches, self.size, self.strategy)
+        self.sync()
+
+    @property
+    def strategy(self) -> Strategy:
+        return Strategy(**self.topic.settings)
+
+    def describe(self, criteria: str | None = None, keywords: str | None = None) -> None:
+        """Set the criteria text, the keywords or both."""
+        given = {"criteria": criteria, "keywords": keywords}
+        changes = {name: clean(text).strip() for name, text in given.items() if text is not None}
+        topics.update_topic(self.project.database, self.topic, **changes)
+
+    def limit(self, rows: Sequence[int] | None, description: str = "") -> None:
+        """Limit the review to these documents, or lift the limit. Labels are kept either way."""
+        database = self.project.database
+        with database.writing():
+            number = None if rows is None else topics.save_scope(database, description, rows)
+            topics.update_topic(database, self.topic, scope=number)
+        self._enter_scope()
+
+    def sync(self) -> None:
+        """Take in new ledger entries, other processes' too."""
+        self.tally.update(self.ledger, self.ledger.sync())
+
+    def offer(self, members: dict[int, Origin], ranker: str) -> Batch:
+        """Store these documents as the newest batch, outside any protocol."""
+        return self._store(Batch(members, ranker=ranker))
+
+    def _store(self, batch: Batch) -> Batch:
+        batch.documents = self.size
+        batch = save_batch(self.project.database, self.topic, self.reviewer, batch)
+        self._offers.add(batch)
+        return batch
+
+    def unread_in(self, batch: Batch) -> list[int]:
+        codes, in_scope = self.tally.codes, self.tally.in_scope
+        return [row for row in batch.members if codes[row] == UNREAD and in_scope[row]]
+
+    def decide(self, row: int, decision: Decision) -> None:
+        self.decide_many({row: decision})
+
+    def decide_many(self, decisions: Mapping[int, Decision], origin: Origin | None = None) -> None:
+        """Commit decisions as one action.
+
+        Without an `origin`, a document that no batch has offered counts as searched for.
+        """
+        self.sync()
+        self._append(*(self._deciding(row, word, origin) for row, word in decisions.items()))
+
+    def _deciding(self, row: int, decision: Decision, origin: Origin | None) -> Entry:
+        entry = replace(self._entry(row, Origin.SEARCHED), decision=decision)
+        if origin:
+            return replace(entry, origin=origin)
+        if self.ledger.decision(row) is not None or not (batch := self._offers.of(row)):
+            return entry
+        return replace(entry, origin=batch.members[row], batch=batch.number, ranker=batch.ranker)
+
+    def annotate(self, row: int, note: str, tags: Iterable[str]) -> None:
+        self.sync()
+        distinct = tuple(dict.fromkeys(filter(None, map(one_line, tags))))
+        entry = self._entry(row, Origin.RANKED if self._offers.of(row) else Origin.SEARCHED)
+        if (entry.note, entry.tags) != (clean(note).strip(), distinct):
+            self._append(replace(entry, note=clean(note).strip(), tags=distinct))
+
+    def undo(self) -> list[Entry]:
+        """Take back this reviewer's last action that still stands, and return its entries."""
+        self.sync()
+        last = self.ledger.last_action(self.reviewer)
+        if last:
+            self._append(*(Entry(e.row, self.reviewer, None, e.origin, undoes=e.id) for e in last))
+        return last
+
+    def _entry(self, row: int, origin: Origin) -> Entry:
+        """A new entry that would leave the document as it is."""
+        last = self.ledger.latest(row) or Entry(row, self.reviewer, None, origin)
+        origin = Origin.RECHECKED if last.decision else origin
+        return Entry(
+            row, self.reviewer, last.decision, origin, last.note, last.tags, scope=self.topic.scope
+        )
+
+    def _append(self, *entries: Entry) -> None:
+        append_entries(self.project.database, self.topic.id, entries, one_action=True)
+        self.sync()
