@@ -52,7 +52,7 @@ def project():
 
 def store(project, *documents):
     named = [replace(d, id=f"r{n}") for n, d in enumerate(documents, project.count())]
-    project.add(Input("a.csv", "a.csv", "", [], "abstract"), named)
+    project.append(project.add_input(Input("a.csv", "a.csv", "digest", [], "abstract")), named)
 
 
 def add(project, *documents):
@@ -66,6 +66,15 @@ def groups(project):
 
 BARE = {"volume": "", "issue": "", "pages": ""}
 CONFERENCE = paper(source="Infection Weekly", volume="40", pages="S17")
+
+
+def test_bare_citations_merge_only_if_a_reviewer_could_not_tell_them_apart():
+    def bare(**parts):
+        return paper(source="", **BARE, **parts)
+
+    assert verdict(bare(), bare(title=TITLE.upper(), text=ABSTRACT)) == "same"
+    assert verdict(bare(), bare(authors="Okafor, Ada; Lind, Per; Roy, Mina")) == "doubtful"
+    assert verdict(bare(text="Early results."), bare(text=ABSTRACT)) == "doubtful"
 
 
 @pytest.mark.parametrize(

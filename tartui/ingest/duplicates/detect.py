@@ -30,9 +30,6 @@ class Found:
     copies: list[int] = field(default_factory=list)
     doubtful: int = 0
 
-    def merged_in(self, rows: range) -> int:
-        return sum(row in rows for row in self.copies)
-
 
 def find_duplicates(
     project: Project, on_progress: Callable[[int, int], None] | None = None

@@ -110,13 +110,19 @@ def _by_citation(one: Record, other: Record, title: Likeness) -> Match | None:
     elif volumes and (sources or issues):
         sure = bool(authors or abstract or (issues and sources))
     else:
-        # A thesis or a working paper may share title, author and year with an article.
-        alike = sources or volumes or not (one.source or other.source)
+        # A thesis or a conference abstract may share title, authors and year with an article.
+        alike = sources or volumes or _indistinguishable(one, other)
         dated = one.year and other.year
         sure = bool(authors and (abstract or (abstract is None and alike and dated)))
     if sure:
         return Match(Strength.LIKELY, "same title and authors" if authors else "same citation")
     return _doubt("similar title, and too little else to tell")
+
+
+def _indistinguishable(one: Record, other: Record) -> bool:
+    """Whether merging two bare citations hides nothing that a reviewer could have read."""
+    short, long = sorted((one.vocabulary, other.vocabulary), key=len)
+    return not (one.source or other.source) and one.names == other.names and short <= long
 
 
 def _one_place(one: Record, other: Record) -> bool:

@@ -10,10 +10,12 @@ from tartui.ingest.duplicates.record import Record
 _SMALL_WORDS = {"the", "a", "an", "of", "and", "or", "s", "in", "for", "on"}
 _FRONT_MATTER = {"editor", "editors", "editorial", "preface", "foreword", "issue", "president"}
 # A notice about a paper repeats its title.
-_NOTICE = re.compile(
-    r"errat(um|a)|corrigend(um|a)|correction|retract(ion|ed)|withdrawn|addendum|repl(y|ies)|"
-    r"respon(se|ds?)|rejoinder|comment(s|ary)?|re|letter|discussion|editorial|supplement(ary|al)"
+_NOTICE_WORDS = (
+    "erratum errata corrigendum corrigenda correction retraction retracted withdrawn addendum "
+    "reply replies response respond responds rejoinder comment comments commentary re letter "
+    "discussion editorial supplementary supplemental"
 )
+_NOTICES = frozenset(_NOTICE_WORDS.split())
 _PART = re.compile(r"\d+|\b(?:[ivx]{1,4}|one|two|three|four|first|second|third)\b|[一二三四上中下]")
 
 
@@ -35,15 +37,22 @@ def likeness(one: Record, other: Record) -> Likeness:
         return Likeness.UNLIKE
     if ratio > 0.85 and _only_spelling_differs(one.title_words, other.title_words):
         return Likeness.SAME
-    differing = set(one.title_words) ^ set(other.title_words)
-    ends = (word for r in (one, other) for word in r.title_words[:4] + r.title_words[-3:])
-    if any(word in differing and _NOTICE.fullmatch(word) for word in ends):
+    notices = _notice_words(one) | _notice_words(other)
+    if notices and not all(
+        word in one.title_words and word in other.title_words for word in notices
+    ):
         return Likeness.LOOSE
     if contained:
         return Likeness.EXTENDED
-    texts = " ".join(one.title_words), " ".join(other.title_words)
-    same_part = _PART.findall(texts[0]) == _PART.findall(texts[1])
-    return Likeness.CLOSE if ratio >= 0.9 and same_part else Likeness.LOOSE
+    return Likeness.CLOSE if ratio >= 0.9 and _parts(one) == _parts(other) else Likeness.LOOSE
+
+
+def _notice_words(record: Record) -> frozenset[str]:
+    return _NOTICES.intersection(record.title_words[:4] + record.title_words[-3:])
+
+
+def _parts(record: Record) -> list[str]:
+    return _PART.findall(" ".join(record.title_words))
 
 
 def is_distinctive(record: Record) -> bool:
