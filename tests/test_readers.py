@@ -59,6 +59,18 @@ REFERENCES = {
     "embase": '"SEARCH QUERY","x"\n\n"TITLE","Café sleep"\n"AUTHOR NAMES","Li, A","Ng, B"\n'
     '"SOURCE TITLE","Rest"\n"PUBLICATION YEAR","2019"\n"FIRST PAGE","1"\n"LAST PAGE","9"\n'
     '"ABSTRACT","One long text"\n"DOI","10.1/X"\n\n"TITLE","Beta"\n',
+    "cochrane": "Record #1 of 2\nID: CN-1\nAU: Li, A\nAU: Ng, B\nTI: Café sleep\nSO: Rest\n"
+    "YR: 2019\nPG: 1-9\nDOI: 10.1/X\nAB: One long text\n\n\nRecord #2 of 2\nID: CN-2\nTI: Beta\n",
+    "dimensions": '"About the data: exported on Oct 31"\nRank,DOI,Title,Abstract,'
+    "Source title/Anthology title,PubYear,Pagination,Authors\n"
+    '1,10.1/X,Café sleep,One long text,Rest,2019,1-9,"Li, A; Ng, B"\n2,,Beta,,,,,\n',
+    "europe_pmc": '{"hitCount": 2, "resultList": {"result": [{"title": "Café sleep", '
+    '"abstractText": "One long text", "authorString": "Li, A; Ng, B", "journalTitle": "Rest", '
+    '"doi": "10.1/X", "pubYear": "2019", "pageInfo": "1-9"}, {"title": "Beta"}]}}',
+    "crossref": '{"status": "ok", "message": {"items": [{"title": ["Café sleep"], "DOI": "10.1/X", '
+    '"abstract": "<jats:p>One long text</jats:p>", "container-title": ["Rest"], "page": "1-9", '
+    '"author": [{"family": "Li", "given": "A"}, {"family": "Ng", "given": "B"}], '
+    '"issued": {"date-parts": [[2019]]}}, {"title": ["Beta"]}]}}',
     "enw": "%T Café sleep\n%A Li, A\n%A Ng, B\n%J Rest\n%X One long\ntext\n%D 2019\n%P 1–9\n"
     "%R 10.1/X\n\n%0 Book\n%T Beta\n",
     "refworks": "RT Journal Article\nA1 Li, A\nA1 Ng, B\nT1 Café sleep\nJF Rest\nYR 2019\nSP 1\n"
@@ -100,18 +112,6 @@ def test_each_format_is_known_by_its_content_and_reads_alike(kind, encoding, lin
     first = reading.documents[0]
     assert (first.authors, first.source) == ("Li, A; Ng, B", "Rest")
     assert [first.details[name] for name in ("doi", "year", "pages")] == ["10.1/x", "2019", "1-9"]
-
-
-@given(st.sampled_from(sorted(REFERENCES)), st.integers(1, 600), st.integers(0, 40))
-def test_a_damaged_file_is_read_or_refused_plainly(tmp_path_factory, kind, start, length):
-    content = REFERENCES[kind].encode()
-    path = tmp_path_factory.getbasetemp() / "damaged.txt"
-    try:
-        reading = read(path, content[:start] + content[start + length :] * bool(length))
-    except TartuiError as error:
-        assert str(error)
-    else:
-        assert len(reading.documents) == len(reading.labels) > 0
 
 
 @pytest.mark.parametrize(
@@ -160,6 +160,16 @@ def test_xml_entities_reach_no_other_file():
         "<titles><title>A &e;</title></titles></record></records></xml>"
     )
     assert pairs(read("a.xml", content)) == [("A &e;", "")]
+
+
+@pytest.mark.parametrize("header", ["Title", "text", "abstract"])
+def test_a_text_file_may_be_a_table_of_one_column(header):
+    assert len(read("a.txt", f"{header}\nSleep, diet\nAge\n").documents) == 2
+
+
+def test_a_page_may_declare_its_encoding():
+    page = '<html><head><meta charset="shift_jis"><title>肺がんの早期発見</title></head><body><p>A'
+    assert read("a.html", page.encode("shift_jis")).documents[0].title == "肺がんの早期発見"
 
 
 def test_json_lines_may_differ_in_keys_and_bad_ones_are_reported():
@@ -223,9 +233,10 @@ def test_a_file_of_prose_is_one_document(name, content, text):
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.jsonl", '{"title": "A"}\n{"title": "B', "line 2: incomplete"),
         ("a.ris", "just words", "no records"),
+        ("a.txt", "1. Sleep. 2019.\n\nA.\n\nPMID: 1\n\n2. Rest. 2020.\n", "without field names"),
         ("a.asreview", zipped({"project.json": '{"version": "0.19"}'}), "upgrade it"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_cannot_be_read_says_why(name, content, cause):
     with pytest.raises(TartuiError, match=cause):

@@ -11,7 +11,7 @@ from typing import Any
 
 from tartui.documents import Decision
 from tartui.errors import TartuiError
-from tartui.ingest.archive import open_archive
+from tartui.ingest.archive import member_bytes, open_archive
 from tartui.ingest.formats import read_as, recognise
 from tartui.ingest.markup import plain_text
 from tartui.ingest.reading import Annotation, Reading, ReadOptions
@@ -29,14 +29,14 @@ def read_asreview(path: Path, options: ReadOptions) -> Reading:
         try:
             return _read(_Project(archive, Path(folder)), path)
         except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise TartuiError(f"a damaged ASReview project ({error})") from error
+            raise TartuiError("a damaged ASReview project") from error
 
 
 class _Project:
     def __init__(self, archive: zipfile.ZipFile, folder: Path) -> None:
         self._archive, self._folder = archive, folder
         self.names = archive.namelist()
-        self.about = json.loads(archive.read("project.json"))
+        self.about = json.loads(member_bytes(archive, "project.json"))
         review = (self.about.get("reviews") or [{}])[0].get("id")
         # Where versions 3, 2 and 1 keep their results.
         places = ["results.db", f"reviews/{review}/results.db", f"reviews/{review}/results.sql"]

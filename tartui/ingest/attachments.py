@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from tartui.errors import TartuiError
-from tartui.ingest.archive import open_archive
+from tartui.ingest.archive import member_bytes, open_archive
 from tartui.ingest.formats import ZIP, recognise
 from tartui.ingest.reading import ReadOptions
 from tartui.ingest.whole_text import whole_text
@@ -36,6 +36,7 @@ def attached_files(
                     for member in archive.infolist():
                         if not member.is_dir() and not member.filename.startswith("__MACOSX/"):
                             inner = f"{name}/{one_line(member.filename)}"
-                            yield from attached_files(inner, archive.read(member), options, True)
+                            packed = member_bytes(archive, member.filename)
+                            yield from attached_files(inner, packed, options, True)
         except TartuiError as error:
             yield name, error

@@ -14,6 +14,7 @@ from tartui.ingest.reading import Annotation
 from tartui.text import clean, one_line
 
 EXPORT_COLUMNS = frozenset({"decision", "origin", "rank", "score", "reviewer"})
+MATCH_COLUMNS = frozenset({"query", "rank", "score", "cluster_label"})  # of a comparison
 
 _ASREVIEW_LABEL = re.compile(r"ASReview_(relevant|irrelevant|not_seen)\b")
 _ASREVIEW_VALUE = re.compile(r"^(?:<p>)?(asreview_\w+): (.*?)(?:</p>)?$", re.MULTILINE)

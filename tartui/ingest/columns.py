@@ -45,8 +45,13 @@ def overrides(options: ReadOptions) -> dict[str, str]:
     return {role: name for role, name in named.items() if name}
 
 
+def listed_columns(header: Sequence[str]) -> str:
+    """A table without a header has a document's text in its place, which no message may show."""
+    return ", ".join(n if len(n) <= 40 and n.count(" ") < 4 else "…" for n in header[:30] if n)
+
+
 def check_roles(header: Sequence[str], roles: Roles, options: ReadOptions) -> None:
-    shown = ", ".join(name[:40] for name in header[:30] if name)
+    shown = listed_columns(header)
     for role, name in overrides(options).items():
         if role not in roles:
             raise TartuiError(f"no column '{name}'. Its columns: {shown}")

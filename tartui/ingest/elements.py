@@ -29,7 +29,7 @@ def elements(path: Path, options: ReadOptions, *tags: str) -> Iterator[Element]:
                 block = file.read(1024**2)
         parser.close()
     except etree.XMLSyntaxError as error:
-        raise TartuiError(f"broken XML, or cut short: {error.msg}") from error
+        raise TartuiError(f"broken XML, or cut short: line {error.lineno}") from error
 
 
 def text_in(element: Element) -> str:

@@ -4,7 +4,7 @@ from functools import cache
 
 # For each role, its names in each vocabulary, best first. "columns" serves tables and JSON, and
 # is spelled without letter case, spaces and punctuation. "wos" also serves tables whose header
-# is Web of Science's tags, and "medline" PubMed's XML and Ovid's tagged text.
+# is Web of Science's tags, and "medline" PubMed's XML and Ovid's and Cochrane's tagged text.
 _NAMES = {
     "title": {
         "columns": "title articletitle documenttitle primarytitle titleprimary papertitle "
@@ -49,6 +49,7 @@ _NAMES = {
     },
     "authors": {
         "columns": "authors author authornames authors,primary authorfullnames firstauthors au "
+        "authorstring "
         "authorshipsauthordisplayname creator creators from autor autoren auteurs autores 作者",
         "ris": "AU A1",
         "medline": "FAU AU CN",
@@ -60,7 +61,8 @@ _NAMES = {
     },
     "source": {
         "columns": "journal sourcetitle publicationtitle journaltitle journalbook periodicalfull "
-        "journalname containertitle pubtitle primarylocationsourcedisplayname booktitle "
+        "journalname sourcetitleanthologytitle "
+        "containertitle pubtitle primarylocationsourcedisplayname booktitle "
         "secondarytitle source so publication venue",
         "ris": "JF T2 JO JA J2 J1 BT",
         "medline": "JT TA BTI SO",
@@ -90,7 +92,7 @@ _NAMES = {
     "doi": {
         "columns": "doi di do doilink digitalobjectidentifier itemdoi",
         "ris": "DO DI L3 M3 UR L2",
-        "medline": "LID AID DO",
+        "medline": "LID AID DO DOI",
         "wos": "DI",
         "enw": "%R %U",
         "refworks": "DO",
@@ -108,7 +110,7 @@ _NAMES = {
     "volume": {
         "columns": "volume vol journalvolume bibliovolume vl",
         "ris": "VL",
-        "medline": "VI",
+        "medline": "VI VL",
         "wos": "VL",
         "enw": "%V",
         "refworks": "VO",
@@ -126,7 +128,8 @@ _NAMES = {
         "bibtex": "number issue",
     },
     "pages": {
-        "columns": "pages page pagination pagerange startpage pagestart firstpage bibliofirstpage",
+        "columns": "pages page pagination pagerange pageinfo startpage pagestart firstpage "
+        "bibliofirstpage",
         "ris": "SP",
         "medline": "PG",
         "wos": "BP",
@@ -162,7 +165,7 @@ _NAMES = {
     "keywords": {
         "columns": "keywords authorkeywords keyword manualtags indexkeywords meshterms kw",
         "ris": "KW",
-        "medline": "OT MH KW",
+        "medline": "OT MH KW KY",
         "wos": "DE ID",
         "enw": "%K",
         "refworks": "K1",

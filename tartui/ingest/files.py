@@ -10,11 +10,12 @@ from functools import partial
 from pathlib import Path
 
 from tartui.errors import TartuiError, cause_of
-from tartui.ingest.formats import is_readable, read_as, recognise
+from tartui.ingest.formats import is_own_output, is_readable, read_as, recognise
 from tartui.ingest.reading import Reading, ReadOptions, is_pdf
 from tartui.text import counted, one_line
 
 ALREADY_ADDED = "already added"
+OWN_OUTPUT = "skipped: written by tartui (name it to add it)"
 MAX_BYTES = 4 * 1024**3
 _MEGABYTE = 1024**2
 _LARGE_BYTES = 10 * _MEGABYTE  # such a file takes long enough to show its own progress
@@ -73,8 +74,13 @@ class FileResult:
         return f"{name}: " + "; ".join([", ".join(parts), *self.reading.remarks()])
 
 
-def find_files(paths: Sequence[Path], on_stage: OnStage = unwatched) -> list[FileResult]:
-    """The named files and those inside the named folders, each with its digest or problem."""
+def find_files(
+    paths: Sequence[Path], on_stage: OnStage = unwatched, with_own: bool = False
+) -> list[FileResult]:
+    """The named files and those inside the named folders, each with its digest or problem.
+
+    What tartui wrote is passed over in a folder, unless `with_own`.
+    """
     found = []
     for path in paths:
         inside = list(_walk(path)) if path.is_dir() else [FileResult(path, named=True)]
@@ -85,7 +91,7 @@ def find_files(paths: Sequence[Path], on_stage: OnStage = unwatched) -> list[Fil
     for done, result in enumerate(found):
         on_stage("Looking at files", done, len(found))
         if result.pending:
-            _inspect(result)
+            _inspect(result, with_own)
     return found
 
 
@@ -106,7 +112,7 @@ def _walk(folder: Path) -> Iterator[FileResult]:
         yield FileResult(Path(failure.filename), named=False, problem=cause_of(failure))
 
 
-def _inspect(result: FileResult) -> None:
+def _inspect(result: FileResult, with_own: bool) -> None:
     try:
         about = result.path.stat()
         result.size = about.st_size
@@ -116,6 +122,8 @@ def _inspect(result: FileResult) -> None:
             result.problem = "the file is empty"
         elif result.size > MAX_BYTES:
             result.problem = f"over the limit of {MAX_BYTES // 1024**3} GB a file. Split it"
+        elif not (with_own or result.named) and is_own_output(result.path):
+            result.skipped = OWN_OUTPUT
         else:
             with result.path.open("rb") as file:
                 result.digest = hashlib.file_digest(file, "sha256").hexdigest()

@@ -62,13 +62,23 @@ _SIGNATURES = {
     "web_of_science": r"FN .*\n+VR \d|PT [A-Z] *\n+[A-Z][A-Z0-9] ",
     "endnote_tagged": r"%[0TA] .*\n+%\S ",
     "refworks": r"RT [A-Z].*\n+[A-Z][A-Z0-9] ",
+    "cochrane": r"Record #\d+ of \d+\s*\n[A-Z]{2}: ",
     "bibtex": r"[ \t]*@[a-zA-Z]+\s*[{(].*(,\s*[\w-]+\s*=|=)",
     "json_lines": r"\A\s*(\[\s*)?\{\s*\"",
 }
+# Scopus's and PubMed's listings for the eye, in which nothing marks a title.
+_PRINTOUT = re.compile(
+    r"\s*(Scopus\s+EXPORT DATE:|1[.:] (?=.*?\n2[.:] )(?=.*?PMID: \d))", re.DOTALL
+)
 _EMBASE_ROWS = re.compile(r'^"?TITLE"?,.*\n(.*\n){0,2}"?AUTHOR NAMES"?,', re.MULTILINE)
 _MAIL_HEADERS = re.compile(rb"(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*){2,}")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _OPENING = 64_000
+# How tartui's reports, newsletters and PDFs begin. Its tables are known by their columns.
+_OWN_OUTPUT = re.compile(
+    rb'<meta name="generator" content="tartui|\nX-Mailer: tartui|/Creator \(tartui\)'
+    rb"|\A# .*\s+.* \xc2\xb7 [\d,]+ articles?\s+## "
+)
 
 
 def is_readable(path: Path) -> bool:
@@ -79,6 +89,11 @@ def is_readable(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return bool(_mail_kind(file.read(_OPENING)))
+
+
+def is_own_output(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _OWN_OUTPUT.search(file.read(2000)) is not None
 
 
 def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[str, ReadOptions]:
@@ -115,6 +130,8 @@ def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[
         return "webpage" if kind == "webpage" else "prose", options
     if kind in ("workbook", "word", "asreview"):
         raise TartuiError(f"damaged, cut short or not really a {suffix} file")
+    if kind == "prose" and suffix == ".txt" and _PRINTOUT.match(opening):
+        raise TartuiError("references without field names. Export them as RIS, CSV or PubMed")
     if kind == "xml":
         raise TartuiError("XML, but not PubMed's, EndNote's or a feed. Export it as RIS or CSV")
     if not kind:

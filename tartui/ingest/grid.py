@@ -36,6 +36,7 @@ def rows_under(header: Row, rows: Iterable[Row], skips: list[Skip]) -> Iterator[
     """The cleaned rows that hold something, without empty cells past the header's width."""
     header_line, names = header
     keys, width = [name_key(name) for name in names], len(names)
+    longest = max(map(len, names)) + 10  # of a header that is repeated in another spelling
     for line, raw in rows:
         cells = [clean(cell).strip() for cell in raw]
         if line == header_line or not any(cells):
@@ -44,7 +45,7 @@ def rows_under(header: Row, rows: Iterable[Row], skips: list[Skip]) -> Iterator[
             cells.pop()
         if line < header_line:
             skips.append(Skip(line, "above the header"))
-        elif name_key(cells[0]) == keys[0] and list(map(name_key, cells)) == keys:
+        elif max(map(len, cells)) <= longest and list(map(name_key, cells)) == keys:
             skips.append(Skip(line, "a repeated header"))
         else:
             yield line, cells

@@ -12,6 +12,7 @@ from tartui.documents import Document
 from tartui.errors import TartuiError
 from tartui.ingest.files import (
     ALREADY_ADDED,
+    OWN_OUTPUT,
     FileResult,
     OnStage,
     read_in_turn,
@@ -93,7 +94,7 @@ def import_files(
             unsure -= for_review and result.named and not result.problem
             if result.reading and result.reading.is_export and not result.named:
                 result.reading = None
-                result.skipped = "skipped: a tartui export (name it to add it)"
+                result.skipped = OWN_OUTPUT
             if result.reading:
                 account.afresh = account.afresh and all(result.reading.labels)
                 queue.put(result)
@@ -124,7 +125,7 @@ class _Queue:
     @property
     def is_due(self) -> bool:
         late = time.monotonic() - self._since > _WAIT_SECONDS
-        return bool(self.files) and (late or self._weight > BATCH_WEIGHT // 2)
+        return bool(self.files) and (late or self._weight > BATCH_WEIGHT // 8)
 
     def put(self, result: FileResult) -> None:
         assert result.reading is not None

@@ -32,10 +32,11 @@ def read_json_lines(path: Path, options: ReadOptions) -> Reading:
 def _objects(path: Path, options: ReadOptions, skips: list[Skip]) -> Iterator[dict[str, Any]]:
     with open_text(path, options) as file:
         opening = next((line for line in file if line.strip()), "")
+        is_alone = not any(line.strip() for line in file)
         file.seek(0)
         parsed = _parsed(opening)
         is_line = isinstance(parsed, dict) and (
-            path.suffix.lower() != ".json" or not _inner(parsed)
+            path.suffix.lower() in (".jsonl", ".ndjson") or not (is_alone and _inner(parsed))
         )
         if not is_line and opening.lstrip()[:1] in ("[", "{"):
             text = file.read()
@@ -75,11 +76,12 @@ def _values(text: str) -> list[Any] | None:
     return (len(values) == 1 and _inner(values[0])) or values
 
 
-def _inner(value: Any) -> list[Any]:
-    """The records in a service's answer, such as {"meta": ..., "results": [...]}."""
-    if not isinstance(value, dict) or any(isinstance(value.get(k), str) for k in ("title", "text")):
+def _inner(value: Any, depth: int = 0) -> list[Any]:
+    """The records in a service's answer, such as {"message": {"items": [...]}}."""
+    if not isinstance(value, dict) or any(value.get(key) for key in ("title", "text", "abstract")):
         return []
     lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    lists += [_inner(v, depth + 1) for v in value.values() if depth < 2]
     return max(lists, key=len, default=[])
 
 

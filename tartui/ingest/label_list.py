@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path, PureWindowsPath
+from unicodedata import normalize
 
 from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
-from tartui.ingest.columns import name_key
+from tartui.ingest.columns import listed_columns, name_key
 from tartui.ingest.labels import clear_labels
 from tartui.ingest.plain import decode
 from tartui.ingest.reading import listed
@@ -17,6 +18,10 @@ _KEYS = {"filename": "file", "pdf": "file", "pagenumber": "page"}
 
 def _keys(names: list[str]) -> list[str]:
     return [_KEYS.get(name_key(name), name_key(name)) for name in names]
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()  # macOS may store accents apart from their letters
 
 
 def read_label_list(
@@ -35,22 +40,24 @@ def _read(
     header, rows, _ = read_cells(decode(path), lambda n: len({"file", "page", "id"} & {*_keys(n)}))
     keys = _keys(header)
     if not {"file", "page"} <= set(keys) and "id" not in keys:
-        raise TartuiError(f"needs the columns file and page, or id. It has: {', '.join(header)}")
+        raise TartuiError(
+            f"needs the columns file and page, or id. It has: {listed_columns(header)}"
+        )
     records = [dict(zip(keys, cells, strict=True)) for _, cells in rows]
     given, _ = clear_labels([record.get("label", "1") for record in records], "label")
     exact = {document.id: row for row, document in enumerate(documents)}
-    folded = {document_id.casefold(): row for document_id, row in exact.items()}
+    folded = {_folded(document_id): row for document_id, row in exact.items()}
     labels: list[Decision | None] = [Decision.IRRELEVANT] * len(documents)
-    files, elsewhere = {document.file.casefold() for document in documents}, []
+    files, elsewhere = {_folded(document.file) for document in documents}, []
     for (line, _), record, label in zip(rows, records, given, strict=True):
         wanted = record.get("id", "")
         if "file" in record and "page" in record:
             file = PureWindowsPath(record["file"]).name
-            if file.casefold() not in files:  # one list may serve several datasets
+            if _folded(file) not in files:  # one list may serve several datasets
                 elsewhere.append(line)
                 continue
             wanted = f"{file}#{spelling(record['page'])}"
-        row = exact.get(wanted, folded.get(wanted.casefold()))
+        row = exact.get(wanted, folded.get(_folded(wanted)))
         if row is None:
             raise TartuiError(f"line {line}: {wanted} is not among the documents")
         labels[row] = label

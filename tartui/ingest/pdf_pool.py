@@ -29,6 +29,8 @@ PAGE_SECONDS = 20.0  # an ordinary page takes a few milliseconds
 _START_SECONDS = 120.0
 _COMMAND = [sys.executable, "-P", "-m", "tartui.ingest.pdf_worker"]
 _PASSWORD_TRIES = 3
+# PDFium makes and frees many small objects for each page. Only glibc reads this.
+_ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=4096:glibc.malloc.top_pad=8388608"}
 
 AskPassword = Callable[[Path, bool], str | None]  # the file, and whether the last answer was wrong
 _Submit = Callable[[PdfJob], "Future[PdfOutcome]"]
@@ -36,7 +38,9 @@ _Submit = Callable[[PdfJob], "Future[PdfOutcome]"]
 
 class _Extractor:
     def __init__(self) -> None:
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        environment = (
+            _ALLOCATOR | dict(os.environ) | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+        )
         self._process = subprocess.Popen(
             _COMMAND,
             stdin=subprocess.PIPE,

@@ -62,6 +62,7 @@ def read_columns(
         if role in roles:
             del roles[role][1:]
     reading = _Builder(source, roles, options, header).read(records)
+    reading.is_export |= carried.MATCH_COLUMNS.issubset(header)
     filled = set(reading.columns)
     reading.columns = [name for name in header if name in filled or _kept(name, roles)]
     reading.text_column = roles.get("text", [""])[0]
@@ -81,7 +82,9 @@ class _Builder:
         self._source, self._roles, self._options = source, roles, options
         self._file = one_line(source.path.name)
         self._is_export = carried.EXPORT_COLUMNS.issubset(header)
-        self._has_asreview = any(n.startswith(("asreview_", "exported_notes")) for n in header)
+        self._has_asreview = not self._is_export and any(
+            n.startswith(("asreview_", "exported_notes")) for n in header
+        )
         self._label_column = roles.get("label", [""])[0]
         self._carries = not (options.label_column or (options.relevant and self._label_column))
 
@@ -144,10 +147,9 @@ class _Builder:
 
     def _annotation(self, cells: Cells, state: carried.Carried | None) -> Annotation | None:
         """ASReview's columns are newer than the notes that the records brought along."""
-        found = [state.annotation] if state else []
-        if self._has_asreview and not self._is_export:
-            found.insert(0, carried.asreview_annotation(cells))
-        return next((annotation for annotation in found if annotation != Annotation()), None)
+        if self._has_asreview and (newer := carried.asreview_annotation(cells)) != Annotation():
+            return newer
+        return state.annotation if state and state.annotation != Annotation() else None
 
     def _document(self, cells: Cells, state: carried.Carried | None) -> Document:
         roles = self._roles
@@ -167,7 +169,10 @@ class _Builder:
         )
 
     def _own_id(self, cells: Cells) -> str:
-        return next((cells[name] for name in self._roles.get("id", ()) if name in cells), "")
+        for name in self._roles.get("id", ()):
+            if name in cells:
+                return cells[name]
+        return ""
 
     def _take(self, cells: Cells, role: str, verbatim: bool) -> str:
         """Remove the title or text from the cells, which then are the record's other fields."""

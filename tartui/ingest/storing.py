@@ -41,17 +41,6 @@ def unfinished_inputs(project: Project) -> list[str]:
     return [name for (name,) in project.database.read(sql)]
 
 
-def store_documents(project: Project, origin: Input, documents: Sequence[Document]) -> list[int]:
-    """Store ready-made documents as one input, all or none, and return their rows."""
-    from tartui.ingest.duplicates.detect import find_duplicates
-
-    with project.database.writing():
-        Ids(project.ids()).assign(documents, {})
-        rows = project.append(project.add_input(origin), documents)
-    find_duplicates(project)
-    return list(rows)
-
-
 class Storing:
     """Writes one import's files into a project."""
 

@@ -63,7 +63,9 @@ def is_table(opening: str, options: ReadOptions) -> bool:
     except TartuiError:
         return False
     if len(names) == 1:
-        return line == 1 and names[0].casefold() == "title"
+        # A paper's text may open with the heading "Abstract" or "Summary", but not in lower case.
+        heading = names[0].casefold() not in ("title", "text") and not names[0].islower()
+        return line == 1 and not heading and header_fit(options)(names) > 0
     widths = []
     with suppress(TartuiError):
         for number, cells in islice(split_rows(_lines(opening), delimiter), line + 20):

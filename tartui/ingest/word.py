@@ -8,7 +8,7 @@ from lxml import etree
 
 from tartui.documents import Document
 from tartui.errors import TartuiError
-from tartui.ingest.archive import open_archive
+from tartui.ingest.archive import member_bytes, open_archive
 from tartui.ingest.elements import Element
 from tartui.ingest.prose import first_line
 from tartui.ingest.reading import Reading, ReadOptions, single
@@ -36,9 +36,11 @@ def _parsed(archive: zipfile.ZipFile, name: str) -> Element:
     if name not in archive.namelist():
         return etree.Element("absent")
     try:
-        return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False))
+        return etree.fromstring(
+            member_bytes(archive, name), etree.XMLParser(resolve_entities=False)
+        )
     except etree.XMLSyntaxError as error:
-        raise TartuiError(f"damaged: {error.msg}") from error
+        raise TartuiError("damaged: its XML is broken") from error
 
 
 def _pieces(part: Element) -> Iterator[str]:

@@ -69,7 +69,7 @@ def add_examples(
     whole: bool = False,
 ) -> list[FileResult]:
     """Store them as relevant. A record that its file labels otherwise is left out."""
-    files, options = find_files(inputs), options or ReadOptions()
+    files, options = find_files(inputs, with_own=True), options or ReadOptions()
     read_files(files, options)
     if failed := [file.describe() for file in files if file.named and file.problem]:
         raise TartuiError("\n".join(failed))

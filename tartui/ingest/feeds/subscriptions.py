@@ -29,7 +29,10 @@ def read_opml(path: Path) -> tuple[list[Feed], list[str]]:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, recover=True)
     # Several feed readers leave the ampersands in addresses unescaped.
     content = re.sub(rb"&(?!#?\w+;|\0)", b"&amp;", path.read_bytes().lstrip())
-    root = etree.fromstring(content, parser) if content else None
+    try:
+        root = etree.fromstring(content, parser)
+    except etree.XMLSyntaxError:  # not even the start of an element
+        root = None
     feeds, problems = [], []
     for outline in [] if root is None else root.iter("{*}outline"):
         if address := _attribute(outline, "xmlurl") or _attribute(outline, "url"):
