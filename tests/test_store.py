@@ -174,7 +174,30 @@ def test_search(reviews, typed, rows):
     assert sorted(review.project.search(typed, review.size)) == rows
 
 
+@pytest.mark.parametrize(
+    ("typed", "rows"),
+    [
+        ("educat*", [0]),
+        ("randomiz*", [0]),
+        ("analy*", [1]),
+        ("stopp*", [2]),
+        ("poly*", [2]),
+        ("(trial OR analys*) AND polic*", [1]),
+        ('"randomized educ*"', [0]),
+        ("of NOT (trial OR polymers)", [1]),
+    ],
+)
+def test_a_truncated_word_finds_its_stemmed_forms(reviews, typed, rows):
+    titles = ["Trial of randomized education", "Analysis of policy", "Stopping of polymers"]
+    review = reviews(write_csv("a.csv", [["title"], *([title] for title in titles)]))
+    assert sorted(review.project.search(typed, review.size)) == rows
+
+
 @SHARED_FIXTURE
-@given(st.lists(st.sampled_from([*'"*-():^{}+\x00 ', "OR", "NOT", "AND", "sms", "é"])).map("".join))
+@given(
+    st.lists(st.sampled_from([*'"*-():^{}+\x00 ', "OR", "NOT", "AND", "sms", "y", "é"])).map(
+        "".join
+    )
+)
 def test_no_typed_text_breaks_a_search(review, typed):
     assert set(review.project.search(typed, review.size)) <= set(range(review.size))

@@ -9,8 +9,8 @@ _UNSPACED = re.compile(f"([{UNSPACED}])")
 _PART = re.compile(r'(-?)(?:["“”]([^"“”]*)["“”]?|([^\s"“”]+))')
 # What Porter's stemmer takes off or shortens.
 _ENDINGS = (
-    "able ably ability al ally ance ant ate ator ation bly bility ed ement ence ent er ful ible ic "
-    "ies ing ion ism ity ive ize ment ness ous"
+    "able ably ability al ally ance ant ate ative ator ation bly bility ed ely ement ence ent "
+    "ently er ful ible ic ies ing ion ism ity ive ize ment ness ous ously"
 )
 
 
@@ -37,6 +37,8 @@ def _prefix(start: str) -> str:
         for cut in range(1, len(ending))
         if lower.endswith(ending[:cut]) and len(start) - cut >= 3
     }
+    if lower[-2:] == lower[-1] * 2:  # stopp* is in the index as "stop"
+        completions.add("ed")
     stem_keeps_y = not re.search(r"[aeiouy][a-z]*y$", lower)
     terms = [f'"{start}"' + "*" * stem_keeps_y, f'"{start}e"*']
     terms += [f'"{start}{rest}"' for rest in sorted(completions)]
