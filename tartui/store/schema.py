@@ -138,6 +138,8 @@ MIGRATIONS: list[list[str]] = [
             feed INTEGER NOT NULL,  -- it may have been removed since
             document INTEGER REFERENCES documents  -- NULL: a link that held no article
         ) WITHOUT ROWID""",
+        # Fewer merges of the index make a large import quicker.
+        "INSERT INTO search (search, rank) VALUES ('automerge', 16), ('crisismerge', 32)",
         "CREATE TABLE host_pauses (host TEXT PRIMARY KEY, until REAL NOT NULL)",
         """CREATE TABLE summaries (
             topic INTEGER NOT NULL REFERENCES topics,
