@@ -39,6 +39,7 @@ def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tartui.simulate.checkpoint.user_cache_path", lambda _: tmp_path / ".cache")
     monkeypatch.setattr("tartui.ui.themes.user_config_path", lambda _: tmp_path / ".config")
+    monkeypatch.setenv("TARTUI_DEBUG", "1")  # else a crash looks like a refusal
     for name in ("NO_COLOR", "TEXTUAL_THEME"):
         monkeypatch.delenv(name, raising=False)
 
