@@ -285,3 +285,20 @@ def test_the_shortlist_follows_a_full_fit_closely_and_yields_to_a_correction(scr
     corrected = evidence_for(truth & (np.arange(160) < 50), range(105))
     scores, full = (ranker.fit(features, corrected).scores for ranker in (quick, exact))
     assert scores == pytest.approx(full, abs=0.01)
+
+
+def test_one_mention_of_a_key_term_outweighs_a_similar_wording():
+    rng = np.random.default_rng(0)
+    texts = [" ".join(f"w{n}" for n in rng.integers(0, 2000, 30)) for _ in range(600)]
+    for row in (*range(8), *range(20, 60)):
+        texts[row] += " mine" if row >= 8 else " mine w0 copper" if row % 2 else " copper"
+    texts[100] = " ".join([*texts[100:110], "copper"])
+    features = Features(lambda: tokenise(("", text) for text in texts), [0] * 600)
+    seen = evidence_for(np.arange(600) < 8, range(20))
+    default, plain = (
+        np.count_nonzero(
+            (scores := make_ranker(spec).fit(features, seen).scores)[20:] > scores[100]
+        )
+        for spec in ("default", "default:likeness=0")
+    )
+    assert default == 0 < plain

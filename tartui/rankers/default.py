@@ -33,7 +33,7 @@ class Default(Ranker):
     C: float = parameter(0.2, "how closely it fits the labels")
     ratio: float = parameter(12.0, "total weight of the relevant over that of the irrelevant")
     topics: float = parameter(0.05, "weight of the latent topics", low=0)
-    likeness: float = parameter(0.8, "weight of the terms' mean likelihood ratio", low=0)
+    likeness: float = parameter(0.8, "weight of typical terms and of key terms", low=0)
     neighbours: float = parameter(0.3, "weight of the nearest neighbours' mean score", low=0)
     pages: float = parameter(1.0, "weight of a page's place, headings and neighbours", low=0)
     query: float = parameter(2.0, "weight of the criteria and keywords, fading with finds", low=0)

@@ -1,40 +1,64 @@
-"""How typical a document's terms are of the relevant ones, on average.
-
-Ridge regression leans on the few terms that tell most documents apart. This mean likelihood
-ratio gives every term a say, and a record without an abstract the same scale as any other. It
-brings forward the last relevant documents, which lack the usual words.
-"""
+"""Two signs of relevance that the finds' terms give, and that ridge regression misses."""
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints
+from tartui.arrays import Floats, Ints, best_first
 from tartui.features.collection import Features
 
 _PRIOR = 2.0  # imagined relevant documents that are like the collection as a whole
 _PAIR_WEIGHT = 0.5
+_KEY_TERMS, _KEY_WEIGHT = 10, 15.0
+_COMMON, _WEAKEST_KEY = 0.05, 0.05  # the share of documents, and the strength, that make no key
 
 
 class Likeness:
     def __init__(self, features: Features) -> None:
         blend = features.blend
-        self._matrix = blend.matrix
-        self._shares = (np.maximum(blend.frequency, 1) / len(features)).astype(np.float32)
+        self._matrix, self._frequency = blend.matrix, np.maximum(blend.frequency, 1)
         self._votes = blend.linking / blend.idf  # takes the idf out of the matrix again
         self._votes[: len(blend.pairs)] *= _PAIR_WEIGHT
-        self._totals = self._matrix @ self._votes
+        self._totals = np.maximum(self._matrix @ self._votes, 1e-9)
+        self._postings: dict[int, Ints] = {}
         self._found = b""
         self._scores: Floats = np.zeros(len(features), np.float32)
 
     def scores(self, found: Ints) -> Floats:
-        """Standard deviations above the mean, and 0 below it.
-
-        A penalty would bury the odd relevant document at the very end, past any stop.
-        """
+        """Never negative: a penalty would bury the odd relevant document past any stop."""
         if found.tobytes() != self._found:
             columns, holders = np.unique(self._matrix[found].indices, return_counts=True)
-            weights = np.zeros_like(self._votes)
-            weights[columns] = np.log1p(holders / (_PRIOR * self._shares[columns]))
-            means = self._matrix @ (weights * self._votes) / np.maximum(self._totals, 1e-9)
-            above = np.maximum(means - means.mean(), 0)
-            self._found, self._scores = found.tobytes(), above / max(means.std(), 1e-9)
+            voting = self._votes[columns] > 0
+            columns, holders = columns[voting], holders[voting]
+            self._scores = self._typical(columns, holders)
+            self._scores += _KEY_WEIGHT * self._keyed(columns, holders, len(found))
+            self._found = found.tobytes()
         return self._scores
+
+    def _typical(self, columns: Ints, holders: Ints) -> Floats:
+        """The terms' mean likelihood ratio, in standard deviations above the documents' mean.
+
+        Every term has a say, and a record without an abstract has the same scale as any other.
+        That brings forward the last relevant documents, which lack the usual words.
+        """
+        shares, weights = self._frequency[columns] / len(self._totals), np.zeros_like(self._votes)
+        weights[columns] = np.log1p(holders / (_PRIOR * shares)) * self._votes[columns]
+        means = self._matrix @ weights / self._totals
+        return np.asarray(np.maximum(means - means.mean(), 0) / max(means.std(), 1e-9))
+
+    def _keyed(self, columns: Ints, holders: Ints, found: int) -> Floats:
+        """The strength of a document's best key term: a rare one, of high recall and precision.
+
+        One mention of such a term is telling, however much else a long document is about.
+        """
+        frequency, keyed = self._frequency[columns], np.zeros_like(self._totals)
+        rarity = np.maximum(1 - frequency / (_COMMON * len(keyed)), 0)
+        strengths = rarity * (holders - 1.0) ** 2 / ((found + 2) * frequency) - _WEAKEST_KEY
+        likely = best_first(strengths, 5 * _KEY_TERMS)
+        keys = [key for key in likely[:_KEY_TERMS].tolist() if strengths[key] > 0]
+        if any(columns[key] not in self._postings for key in keys):
+            # Reading columns takes a pass over the matrix, so the next likely keys come along.
+            held = self._matrix[:, columns[likely]].tocsc()
+            postings = np.split(held.indices, held.indptr[1:-1])
+            self._postings = dict(zip(columns[likely].tolist(), postings, strict=True))
+        for key in reversed(keys):
+            keyed[self._postings[columns[key]]] = strengths[key]
+        return keyed

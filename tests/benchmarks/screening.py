@@ -11,7 +11,9 @@ from common import SCRATCH, arguments, measure, read_for, read_rows, relevant_id
 from tartui.api import simulate
 
 PARTS = ["reviews", "news", "shortlist", "semantic"]
-TOPICS = ("coffee", "cocoa", "ship", "sugar", "gold", "gnp", "nat-gas", "veg-oil", "cpi", "jobs")
+TOPICS = (
+    "corn soybean oilseed dlr barley wheat yen cotton rice tin zinc silver gas pet-chem carcass"
+)
 given = arguments(__doc__, asreview=True, parts=PARTS)
 baseline = read_rows(given.data / "screening_baseline.csv")
 names = sorted({row["dataset"] for row in baseline})
@@ -57,10 +59,10 @@ def written(records, relevant):
 def news():
     rows, rng, tasks = read_rows(given.data / "news" / "reuters.csv"), random.Random(0), []
     records = [(row["id"], row["title"], row["text"]) for row in rows]
-    for topic in TOPICS:
+    for topic in TOPICS.split():  # none of them was tuned on
         relevant = [row["id"] for row in rows if topic in row["topics"].split()]
         others = sorted({row["id"] for row in rows} - set(relevant))
-        tasks += [([rng.choice(relevant), rng.choice(others)], relevant) for _ in range(2)]
+        tasks.append(([rng.choice(relevant), rng.choice(others)], relevant))
     command = [given.asreview / "bin" / "python", Path(__file__).with_name("asreview_side.py")]
     output = measure(*command, "orders", written(records, ()), json.dumps(tasks))[2]
     pairs = [
@@ -78,7 +80,7 @@ def shortlist():
         for row in read_rows(given.data / "screening" / f"{name}.csv")
     ]
     pairs = []
-    for row in (row for row in baseline if row["seed"] == "0" and row["dataset"] in names[1::2]):
+    for row in (row for row in baseline if row["seed"] == "0" and row["dataset"] in names[1::4]):
         name = row["dataset"]
         relevant = {f"{name} {n}" for n in relevant_ids(given.data / "screening" / f"{name}.csv")}
         priors = [f"{name} {row['prior_relevant']}", f"{name} {row['prior_irrelevant']}"]
