@@ -14,12 +14,12 @@ INTRODUCTION = """\
 
 <!-- Written by `python tests/command_reference.py`. Edit that, or the help texts in tartui/cli. -->
 
-Plain `tartui` opens a start screen. `tartui COMMAND --help` prints a command's part of this page, and
-`tartui --version` the version. `tartui --install-completion` sets up shell completion, and
+Plain `tartui` opens a start screen. `tartui COMMAND --help` prints a command's part of this page,
+and `tartui --version` the version. `tartui --install-completion` sets up shell completion, and
 `tartui --show-completion` prints that script. A project's name needs no `.tartui`.
 
-Data goes to stdout; messages and progress go to stderr. With `--json`, stdout holds one JSON object and
-nothing else.
+Data goes to stdout; messages and progress go to stderr. With `--json`, stdout holds one JSON object
+and nothing else.
 
 | Exit code | Meaning |
 |---|---|

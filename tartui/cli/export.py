@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
-from tartui.cli.opening import labels_of, open_project
+from tartui.cli.opening import labels_of, open_project, unfinished_notices
 from tartui.cli.passwords import ask_password
 from tartui.cli.terminal import print_json, progress_bar, tell
 from tartui.text import counted
@@ -55,8 +55,11 @@ def export(
             tell=notes.append, ask_password=ask_password,
         )  # fmt: skip
         notes += [review.progress().caveat] if review.scope else []
+        notes += unfinished_notices(opened)
     unit = "page" if ranges or output.suffix.lower() == ".pdf" else "record"
     tell(f"Wrote {counted(count, unit)} to {output}")
+    if unit == "record" and duplicates and review.ledger.copies:
+        tell("Every copy of a duplicate is a record here; --no-duplicates writes one a group")
     for note in filter(None, notes):
         tell(note)
     if json:

@@ -8,7 +8,6 @@ from tartui.cli.terminal import progress_bar, tell
 from tartui.cluster import JOBS
 from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
-from tartui.text import one_line
 
 if TYPE_CHECKING:
     from tartui.review.live import Review
@@ -25,12 +24,18 @@ def open_project(name: Path) -> "Project":
 def labels_of(project: "Project", topic: str, reviewer: str | None = None) -> "Review":
     """The team's view of a topic, or that of a reviewer who has labelled."""
     from tartui.review.live import Review
+    from tartui.store.topics import everyone, spelled
 
-    names = [name for (name,) in project.database.read("SELECT name FROM reviewers")]
-    if reviewer is not None and one_line(reviewer).casefold() not in map(str.casefold, names):
+    names = everyone(project.database)
+    if reviewer is not None and spelled(reviewer, names) is None:
         known = f"Its reviewers: {', '.join(names)}" if names else "Nobody has labelled yet"
         raise TartuiError(f"{project.path}: no reviewer '{reviewer}'. {known}")
     return Review(project, topic, reviewer)
+
+
+def unfinished_notices(project: "Project") -> list[str]:
+    names = project.unfinished_inputs()
+    return [f"Only part of {name} is in the project. Add it again to finish." for name in names]
 
 
 def read_datasets(

@@ -7,6 +7,8 @@ import signal
 import sys
 from importlib.util import LazyLoader, find_spec, module_from_spec
 
+_USUAL_THRESHOLD = gc.get_threshold()[0]
+
 
 def prepare_process() -> None:
     # The matrices here are small or sparse: more BLAS threads only spin.
@@ -17,6 +19,11 @@ def prepare_process() -> None:
     atexit.register(gc.freeze)
     # Unwind, so that workers end and half-written files are removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+
+
+def collect_often() -> None:
+    """For a screen, where one long pause would delay a key."""
+    gc.set_threshold(_USUAL_THRESHOLD)
 
 
 def defer_numpy_extras() -> None:

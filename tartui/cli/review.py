@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from tartui.cli import options, stopping_options
+from tartui.cli.process import collect_often
 from tartui.cli.terminal import interactive, progress_bar, tell
 from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
@@ -89,6 +90,7 @@ def open_screen(
         if comparing:
             comparing.load()
         app = TartuiApp(live, notices, comparing, inbox=inbox)
+    collect_often()
     app.open()
     progress = live.progress()
     if inbox:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
+from tartui.cli.opening import open_project, unfinished_notices
 from tartui.cli.passwords import ask_password
 from tartui.cli.terminal import progress_bar, tell
 from tartui.cluster import JOBS
@@ -16,8 +17,7 @@ from tartui.ingest.download import is_url
 from tartui.ingest.files import OnStage
 from tartui.ingest.importer import AFRESH, Account, import_files
 from tartui.ingest.reading import ReadOptions
-from tartui.ingest.storing import unfinished_inputs
-from tartui.store.project import SUFFIX, Project, is_project, project_path
+from tartui.store.project import SUFFIX, is_project, project_path
 from tartui.text import clean, counted
 
 _LISTED_FILES = 30
@@ -83,7 +83,11 @@ def project_for(
     if len(projects) + bool(named) > 1:
         raise TartuiError("name one project only")
     if projects and not inputs:
-        return project_path(projects[0]), _unfinished(project_path(projects[0]))
+        with open_project(projects[0]) as project:
+            notices = unfinished_notices(project)
+        for notice in notices:
+            tell(notice)
+        return project.path, notices
     given = named or next(iter(projects), None)
     path = project_path(given) if given else Path(_name_of(str(inputs[0])) + SUFFIX)
     account = import_with_progress(
@@ -100,15 +104,6 @@ def project_for(
         tell(AFRESH)
         notices.append(AFRESH)
     return path, notices
-
-
-def _unfinished(path: Path) -> list[str]:
-    with Project(path) as project:
-        names = unfinished_inputs(project)
-    notices = [f"Only part of {name} is in the project. Add it again to finish." for name in names]
-    for notice in notices:
-        tell(notice)
-    return notices
 
 
 def _name_of(source: str) -> str:

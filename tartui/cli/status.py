@@ -38,6 +38,7 @@ def status(
                 "keywords": review.topic.keywords,
                 "recall_concerns_only": progress.scope or None,
                 **{name: getattr(progress, name) for name in (*counts, *more_counts)},
+                "unfinished_imports": list(progress.unfinished),
                 "conflicts": in_conflict,
                 "agreement": [asdict(pair) for pair in pairs],
                 "can_stop": progress.can_stop,

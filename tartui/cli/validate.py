@@ -7,6 +7,7 @@ from typer import Option
 
 from tartui.cli import options
 from tartui.cli.opening import open_project
+from tartui.cli.process import collect_often
 from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
 from tartui.ingest.reading import ReadOptions
 from tartui.text import counted
@@ -108,6 +109,7 @@ def _open_screen(validation: "Validation") -> None:
     outdated = "The review has changed since this sample was drawn. --new draws another."
     review = Review(validation.project, validation.topic.name, validation.validator)
     app = TartuiApp(review, [outdated] * validation.outdated(), first=BlindScreen(validation))
+    collect_often()
     app.open()
     if app.return_code:
         raise SystemExit(app.return_code)
