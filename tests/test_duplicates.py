@@ -258,13 +258,13 @@ async def test_the_screen_settles_splits_and_undoes(project, size):
         assert all(part in app.text for part in ("Doubtful pairs (1)", "S17", "[b]Text"))
         await app.press("s")
         assert (groups(project), "read 0 of 1" in app.text) == ({0: [1, 2]}, True)
-        await app.press("u", "x")
+        await app.press("u", "a")
         assert groups(project) == {0: [1]}
         assert "No doubtful pair is left" in app.text
-        await app.press("f", "end", "y", "right", "x")
+        await app.press("f", "end", "y", "right", "a")
         assert groups(project) == {}
         assert [app.app.review.ledger.decision(row) for row in (0, 1)] == [Decision.RELEVANT, None]
-        await app.press("u", "a", "s")
+        await app.press("u", "slash", "s")
         assert groups(project) == {0: [1, 2]}
         await app.press("escape")
         assert "Every document is read" in app.text

@@ -174,7 +174,7 @@ async def test_switching_the_ranker(review):
         await app.press("enter")
         assert "C must be a number" in app.text
         await app.press("backspace", "5", "enter", "n", "n")
-        assert "ranker: autotar:C=5" in app.text
+        assert "p · autotar:C=5" in app.text
         assert app.screen.shown_batch.ranker == "autotar:C=5"
 
 

@@ -1,22 +1,30 @@
+import asyncio
 import os
 from pathlib import Path
 
 import pytest
 
+from tartui.store.project import Project
 from tartui.ui.start import StartApp
 
 
 @pytest.fixture(autouse=True)
 def folder():
     Path("pdfs").mkdir()
-    for name in ("old.tartui", "new.tartui", "[b]a.ris", "b.csv", "photo.jpg", "pdfs/c.pdf"):
+    for name in ("old.tartui", "new.tartui"):
+        with Project(Path(name), create=True):
+            pass
+    for name in ("[b]a.ris", "b.csv", "photo.jpg", "pdfs/c.pdf"):
         Path(name).write_text("x")
     os.utime("old.tartui", (0, 1e9))
 
 
 async def chosen(*keys):
     async with StartApp().run_test() as pilot:
-        await pilot.press(*keys)
+        for key in keys:
+            await pilot.press(key)
+            while pilot.app.key_queue.busy and not pilot.app.return_value and key != "q":
+                await asyncio.sleep(0.01)
     command = pilot.app.return_value
     return command and [os.path.relpath(word) for word in command]
 
@@ -25,11 +33,11 @@ async def chosen(*keys):
     ("keys", "command"),
     [
         (["enter"], ["review", "new.tartui"]),
-        (["down", "down", "down", "enter"], ["demo", "catalog"]),
-        (["end", "up", "up", "space", "space", "enter"], ["review", "[b]a.ris", "b.csv"]),
-        (["end", "enter", "enter"], ["review", str(Path("pdfs/c.pdf"))]),
-        (["o", "z", "enter", "backspace", *"pdfs", "enter"], ["review", "pdfs"]),
-        (["o", "escape", "q"], None),
+        (["d", "down", "enter"], ["demo", "catalog"]),
+        (["down", "down", "space", "space", "enter"], ["review", "[b]a.ris", "b.csv"]),
+        (["d", "up", "enter", "enter"], ["review", str(Path("pdfs/c.pdf"))]),
+        (["slash", "z", "enter", "backspace", *"pdfs", "enter"], ["review", "pdfs"]),
+        (["slash", "escape", "q"], None),
     ],
 )
 async def test_it_resumes_picks_files_or_opens_a_demo(keys, command):

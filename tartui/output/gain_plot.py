@@ -76,7 +76,7 @@ def plot(
 
 def gauge(share: float, width: int) -> str:
     filled = int(share * width)
-    return "█" * filled + "░" * (width - filled)
+    return "■" * filled + "·" * (width - filled)
 
 
 def yield_bars(batches: Sequence[tuple[int, int]]) -> str:

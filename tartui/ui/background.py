@@ -1,6 +1,8 @@
 """Work that must never hold up a key."""
 
+import inspect
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -11,6 +13,8 @@ from tartui.errors import TartuiError
 
 T = TypeVar("T")
 
+_NOTICEABLE = 0.7  # seconds
+
 
 class Background:
     """One thread that runs only the newest job, so a stale result never follows a fresh one.
@@ -20,10 +24,16 @@ class Background:
 
     def __init__(self, app: App[Any], purpose: str) -> None:
         self._app = app
-        self._purpose = purpose
+        self.purpose = purpose
         self._lock = threading.Lock()
         self._waiting: tuple[Callable[..., Any], ...] | None = None
+        self._started = 0.0
         self.busy = False
+
+    @property
+    def slow(self) -> bool:
+        """Whether the present job has run for long enough that the user should hear of it."""
+        return self.busy and time.monotonic() - self._started > _NOTICEABLE
 
     def submit(
         self,
@@ -36,8 +46,8 @@ class Background:
             self._waiting = job, on_done, on_failure
             if self.busy:
                 return
-            self.busy = True
-        threading.Thread(target=self._work, name=self._purpose, daemon=True).start()
+            self.busy, self._started = True, time.monotonic()
+        threading.Thread(target=self._work, name=self.purpose, daemon=True).start()
 
     def _work(self) -> None:
         while True:
@@ -47,12 +57,21 @@ class Background:
                     self.busy = False
                     return
             job, on_done, on_failure = task
+            self._started = time.monotonic()
             try:
                 callback = partial(on_done, job())
             except Exception as error:
-                cause = str(error) if isinstance(error, TartuiError) else repr(error)
-                message = f"{self._purpose} failed: {cause}"
+                # Another error's message may quote a document.
+                cause = str(error) if isinstance(error, TartuiError) else type(error).__name__
+                message = f"{self.purpose} failed: {cause}"
                 self._app.notify(message, severity="error", markup=False, timeout=15)
                 callback = partial(on_failure)
             if self._app.is_running:
-                self._app.call_later(callback)
+                self._app.call_later(self._deliver, callback)  # like notify, safe from any thread
+
+    async def _deliver(self, callback: Callable[[], object]) -> None:
+        try:
+            if inspect.isawaitable(result := callback()):
+                await result
+        except TartuiError as error:
+            self._app.notify(str(error), severity="error", markup=False, timeout=10)

@@ -6,6 +6,8 @@ from rich.text import Text
 
 from tartui.documents import Decision
 from tartui.features.words import term_of, terms_in, word_spans
+from tartui.store.ledger import Entry
+from tartui.text import one_line
 
 NARROW_BELOW = 100  # columns; the side panels then fold away
 KEYWORD, FOR, AGAINST = "bold underline yellow", "bold green", "italic red"
@@ -21,11 +23,23 @@ WORDS = {
     Decision.IRRELEVANT: "not relevant",
     Decision.MAYBE: "maybe",
 }
+LEGEND = Text.assemble(
+    "In the text: ", ("your keywords", KEYWORD), ", words ", ("for", FOR), " and ",
+    ("against", AGAINST), " relevance.",
+)  # fmt: skip
 
 
 def decision_text(decision: Decision) -> Text:
     mark, style = MARKS[decision]
     return Text.assemble((f"{mark} {WORDS[decision]}", f"bold {style}"))
+
+
+def entry_text(entry: Entry) -> Text:
+    """The label, tags and note."""
+    parts = [decision_text(entry.decision)] if entry.decision else []
+    parts += [Text(f"#{tag}", "cyan") for tag in entry.tags]
+    parts += [Text(f"✎ {one_line(entry.note)}", "italic")] if entry.note else []
+    return Text("  ").join(parts)
 
 
 def keyword_styles(keywords: str) -> dict[str, str]:

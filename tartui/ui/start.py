@@ -2,23 +2,27 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding
-from textual.widgets import Footer
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Input, OptionList, Static
 
 from tartui.errors import TartuiError
 from tartui.ingest.download import is_url
 from tartui.ingest.formats import is_readable
-from tartui.store.project import SUFFIX
+from tartui.store.project import SUFFIX, Project
+from tartui.store.topics import DEFAULT, load_topic, reviewer_names, topic_names
 from tartui.text import counted, one_line
-from tartui.ui.screens.dialog import Prompt, typed_path
-from tartui.ui.themes import ThemedApp
+from tartui.ui.base_app import BaseApp
+from tartui.ui.keys import HELP_KEY, QUIT_KEY, key
+from tartui.ui.screens.dialog import Dialog, Prompt, typed_path
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.row_list import RowList
 
@@ -62,19 +66,61 @@ def choices_in(folder: Path) -> list[Choice]:
     return [*sorted(projects, key=lambda choice: choice.detail, reverse=True), *files, *folders]
 
 
-class StartApp(ThemedApp[list[str]]):
+def seats_in(path: Path) -> list[tuple[str, str]]:
+    """The reviewers of a project, each with a topic that they have labelled for."""
+    with Project(path) as project:
+        topics = [load_topic(project.database, name) for name in topic_names(project.database)]
+        seats = [(n, t.name) for t in topics for n in reviewer_names(project.database, t.id)]
+    return seats or [(DEFAULT, topics[-1].name if topics else DEFAULT)]
+
+
+def _resuming(path: Path, reviewer: str, topic: str) -> list[str]:
+    given = {"reviewer": reviewer, "topic": topic}
+    return ["review", str(path), *(f"--{k}={v}" for k, v in given.items() if v != DEFAULT)]
+
+
+class SeatDialog(Dialog):
+    """Nobody should find their labels gone, or give some under another's name."""
+
+    heading = "Go on as"
+    hint = "enter chooses · esc cancels"
+
+    def __init__(self, path: Path, seats: list[tuple[str, str]]) -> None:
+        super().__init__()
+        self._path, self._seats = path, seats
+
+    def fields(self) -> ComposeResult:
+        yield OptionList(*(Content(f"{name:20} topic: {topic}") for name, topic in self._seats))
+        yield Static("Or as another reviewer, on that topic:")
+        yield Input(placeholder="Name")
+
+    def save(self) -> None:
+        name, topic = self._seats[self.query_one(OptionList).highlighted or 0]
+        self.app.exit(_resuming(self._path, one_line(self.query_one(Input).value) or name, topic))
+
+
+class StartApp(BaseApp[list[str]]):
     """Its result is the command line to run."""
 
-    CSS_PATH = "app.tcss"
-    CSS = "#advice { height: 2; padding: 0 2; }"
+    def get_default_screen(self) -> Screen[None]:
+        return StartScreen()
+
+
+class StartScreen(Screen[None]):
+    HELP = (
+        "A review is saved in one file in this folder, and is listed here to resume. Tick several "
+        "exports to review them as one, without their duplicates."
+    )
+    DEFAULT_CSS = "StartScreen #advice { height: 2; padding: 0 2; }"
     BINDINGS: ClassVar = [
-        Binding("enter", "choose", "open"),
-        Binding("space", "tick", "tick"),
-        Binding("right", "descend", show=False),
-        Binding("left,backspace", "ascend", "folder above"),
-        Binding("o", "type_source", "type a path or URL"),
-        Binding("L", "light_or_dark", "light or dark"),
-        Binding("q,escape", "quit", "quit"),
+        key("enter", "choose", "open", "Open it, or all ticked", True),
+        key("space", "tick", "tick", "Tick a file or folder", True),
+        key("right", "descend", "", "Look inside the folder"),
+        key("left,backspace", "ascend", "folder above", "Go to the folder above", True),
+        key("slash", "type_source", "path or URL", "Type a path or URL", True),
+        key("d", "demos", "demos", "Go to the demos", True),
+        HELP_KEY,
+        replace(QUIT_KEY, key="q,escape", tooltip="Quit"),
     ]
 
     def __init__(self) -> None:
@@ -90,7 +136,7 @@ class StartApp(ThemedApp[list[str]]):
         yield Panel(lambda _: [Text.assemble(("tartui", "bold blue"), motto)], "top-bar")
         yield self._list
         yield self._advice
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._show(self._folder)
@@ -102,11 +148,10 @@ class StartApp(ThemedApp[list[str]]):
             self.notify(one_line(f"{folder}: {error.strerror}"), severity="error", markup=False)
             return
         demos = [Choice("demo", Path(name), about) for name, about in _DEMOS.items()]
-        resumable = sum(choice.kind == "project" for choice in found)
-        self._folder = folder
-        self._choices = found[:resumable] + demos * (folder == Path.cwd()) + found[resumable:]
+        self._folder, self._choices = folder, found + demos * (folder == Path.cwd())
         self._list.caption(one_line(str(folder))[-70:])
-        self._list.reset(len(self._choices))
+        only_folders = folder == Path.cwd() and all(choice.kind == "folder" for choice in found)
+        self._list.reset(len(self._choices), len(found) * only_folders)
         self._advice.redraw()
 
     def _describe(self, index: int) -> Text:
@@ -124,9 +169,7 @@ class StartApp(ThemedApp[list[str]]):
     def _draw_advice(self, panel: Panel) -> list[Text]:
         advice = "Nothing to read in this folder. ← goes to the folder above."
         if self._ticked:
-            advice = (
-                f"Enter reviews the {counted(len(self._ticked), 'item')} ticked. → opens a folder."
-            )
+            advice = f"Enter reviews the {counted(len(self._ticked), 'ticked item')} together."
         elif self._choice:
             advice = _ENTER[self._choice.kind]
         return [Text(advice), Text("`tartui --help` lists every command.", "dim")]
@@ -140,14 +183,27 @@ class StartApp(ThemedApp[list[str]]):
                 self._ticked[choice.path] = None
             self._list.action_move(1)
 
-    def action_choose(self) -> None:
+    async def action_choose(self) -> None:
         choice = self._choice
         if self._ticked:
-            self.exit(["review", *map(str, self._ticked)])
+            self.app.exit(["review", *map(str, self._ticked)])
         elif choice and choice.kind == "folder":
             self._show(choice.path)
+        elif choice and choice.kind == "project":
+            await self._resume(choice.path)
         elif choice:
-            self.exit(["demo" if choice.kind == "demo" else "review", str(choice.path)])
+            self.app.exit(["demo" if choice.kind == "demo" else "review", str(choice.path)])
+
+    async def _resume(self, path: Path) -> None:
+        seats = seats_in(path)
+        if len(seats) == 1 and seats[0][0] == DEFAULT:
+            self.app.exit(_resuming(path, *seats[0]))
+        else:
+            await self.app.push_screen(SeatDialog(path, seats))
+
+    def action_demos(self) -> None:
+        self._show(Path.cwd())
+        self._list.action_move(len(self._choices) - len(_DEMOS) - self._list.cursor)
 
     def action_descend(self) -> None:
         if (choice := self._choice) and choice.kind == "folder":
@@ -161,6 +217,6 @@ class StartApp(ThemedApp[list[str]]):
             source = typed if is_url(typed) else self._folder / typed_path(typed)
             if not typed or (isinstance(source, Path) and not source.exists()):
                 raise TartuiError(f"{one_line(typed)}: no such file or folder")
-            self.exit(["review", str(source)])
+            self.app.exit(["review", str(source)])
 
-        await self.push_screen(Prompt("Open", "A project, file, folder or URL", "", use))
+        await self.app.push_screen(Prompt("Open", "A project, file, folder or URL", "", use))

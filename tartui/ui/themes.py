@@ -3,11 +3,12 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 from platformdirs import user_config_path
 from rich.terminal_theme import TerminalTheme
 from textual.app import App
+from textual.binding import Binding
 from textual.color import Color
 from textual.theme import Theme
 
@@ -58,6 +59,7 @@ class ThemedApp(App[T]):
     """TEXTUAL_THEME overrules the remembered theme."""
 
     TITLE = "tartui"
+    BINDINGS: ClassVar = [Binding("L", "light_or_dark", show=False)]
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,17 +1,20 @@
 """What all screens share, and what those that show a document add."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from rich.text import Text
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
 
 from tartui.compare.comparison import Query
 from tartui.documents import Decision, Origin
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
+from tartui.store.project import SUFFIX
 from tartui.text import counted
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.look import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
 from tartui.ui.screens.note import NoteDialog
 from tartui.ui.viewer import show_in_viewer
@@ -22,27 +25,9 @@ if TYPE_CHECKING:
     from tartui.ui.app import TartuiApp
 
 
-def key(keys: str, action: str, label: str, tooltip: str, show: bool = False) -> Binding:
-    """The footer shows `label`; help and the command palette list `tooltip`."""
-    return Binding(keys, action, label, show, tooltip=tooltip)
+__all__ = ["BACK_KEY", "DOCUMENT_KEYS", "HELP_KEY", "DocumentScreen", "ProjectScreen", "key"]
 
-
-HELP_KEY = key("question_mark,f1", "app.help", "help", "Show the keys", True)
-BACK_KEY = key("escape,q", "app.back", "back", "Go back", True)
-DOCUMENT_KEYS = [
-    key("y,Y", "decide('relevant')", "relevant", "Label as relevant", True),
-    key("n,N", "decide('irrelevant')", "not", "Label as not relevant", True),
-    key("m,M", "decide('maybe')", "maybe", "Label as maybe, to settle later", True),
-    key("u", "undo", "undo", "Undo the last label or note", True),
-    key("c", "compare", "compare", "Find the documents most like this one", True),
-    key("t", "annotate", "note", "Write a note or tags"),
-    key("space", "page(1)", "page down", "Scroll the text a page down"),
-    key("b", "page(-1)", "page up", "Scroll the text a page up"),
-    key("right_square_bracket", "turn(1)", "next page", "Next page of the PDF"),
-    key("left_square_bracket", "turn(-1)", "previous page", "Previous page of the PDF"),
-    key("p", "run_of_pages", "run", "Label a run of pages, starting here"),
-    key("o", "view", "open", "Open the PDF in the system's viewer"),
-]
+_PDF_ACTIONS = ("turn", "run_of_pages", "view")
 
 
 class ProjectScreen(Screen[None]):
@@ -63,14 +48,22 @@ class ProjectScreen(Screen[None]):
         return Panel(self._draw_top_bar, id="top-bar")
 
     def _draw_top_bar(self, panel: Panel) -> list[Text]:
-        review, tally, roomy = self.review, self.review.tally, not self.narrow
-        left = Text.assemble(("tartui", "bold blue"), "  ", self.shell.project_name)
+        review, tally = self.review, self.review.tally
+        project = self.shell.project_name
+        if self.narrow:
+            project = project.removesuffix(SUFFIX)[:20]
+        left = Text.assemble(("tartui", "bold blue"), "  ", project)
         ranker = review.strategy.ranker
-        details = {"topic": review.topic.name, "ranker": ranker, "reviewer": review.reviewer}
-        for name, value in details.items():
-            if value != "default" or (roomy and name != "reviewer"):
-                left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
+        details = {"reviewer": review.reviewer, "topic": review.topic.name, "ranker": ranker}
+        if self.narrow:
+            names = (name for name in details.values() if name != "default")
+            left.append(" · ".join(["", *names]), "bold")
+        else:
+            for name, value in details.items():
+                if value != "default" or name != "reviewer":
+                    left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
         right = Text.assemble(
+            (self.shell.activity and f"{self.shell.activity}   ", "yellow"),
             ("chosen clusters only: " * bool(review.scope), "yellow"),
             f"read {tally.read:,} of {tally.size:,}   ",
             (f"found {tally.count(RELEVANT):,}", "bold green"),
@@ -102,6 +95,15 @@ class DocumentScreen(ProjectScreen):
 
     def report(self, message: Text) -> None:
         self.notify(message.plain, markup=False, timeout=2)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in _PDF_ACTIONS:
+            return (row := self.row) is not None and bool(self.review.features.pages[row])
+        return True
+
+    def show_document(self, reader: Reader, row: int, styles: Mapping[str, str]) -> None:
+        ledger, document = self.review.ledger, self.review.project.document(row)
+        reader.show(document, styles, ledger.latest(row), ledger.machine_decision(row))
 
     def list_entry(self, row: int) -> Text:
         ledger = self.review.ledger

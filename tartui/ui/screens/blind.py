@@ -6,12 +6,19 @@ from typing import ClassVar, Protocol
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.widgets import Footer
 
 from tartui.documents import Decision
 from tartui.text import one_line
-from tartui.ui.screens.base import HELP_KEY, ProjectScreen, key
+from tartui.ui.keys import (
+    BACK_KEY,
+    HELP_KEY,
+    PAGING_KEYS,
+    SCROLLING_KEYS,
+    key,
+)
+from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.viewer import show_in_viewer
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 
@@ -36,16 +43,14 @@ _KEYS = [
     key("y,Y", "answer('relevant')", "relevant", "Judge as relevant", True),
     key("n,N", "answer('irrelevant')", "not", "Judge as not relevant", True),
     key("m,M", "answer('maybe')", "unsure", "It cannot be judged", True),
-    key("right", "skip", "later", "Leave this one until the end", True),
+    key("right", "skip", "later", "Leave it until the end", True),
     key("u", "undo", "undo", "Take back the last answer", True),
-    key("e", "criteria", "criteria", "Switch between the document and the criteria", True),
-    key("o", "open", "open", "Open the page's PDF in the system's viewer"),
-    key("space,pagedown", "page(1)", "page down", "Scroll the text a page down"),
-    key("b,pageup", "page(-1)", "page up", "Scroll the text a page up"),
-    key("down,j", "scroll(1)", "down", "Scroll the text a line down"),
-    key("up,k", "scroll(-1)", "up", "Scroll the text a line up"),
+    key("e", "criteria", "criteria", "Show the criteria in full", True),
+    key("o", "open", "open", "Open the PDF in a viewer"),
+    *PAGING_KEYS,
+    *SCROLLING_KEYS,
     HELP_KEY,
-    key("q,escape", "app.back", "leave", "Leave; every answer is already saved", True),
+    BACK_KEY,
 ]
 
 
@@ -78,7 +83,7 @@ class BlindScreen(ProjectScreen):
         yield self.top_bar
         yield Panel(self._draw_question, "question")
         yield self._reader
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._show()
@@ -114,7 +119,12 @@ class BlindScreen(ProjectScreen):
             document = self.review.project.document(self.row)
             # A record's file or id can give its label away, as "excluded.ris" does.
             file = document.file if document.page else ""
-            self._reader.show(replace(document, id="", file=file, fields={}), {}, None)
+            self._reader.show(replace(document, id="", file=file), {}, None)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "open":
+            return self.row is not None and bool(self.review.features.pages[self.row])
+        return True
 
     def action_answer(self, word: str) -> None:
         if self.row is not None and not self._on_criteria:

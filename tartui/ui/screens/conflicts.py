@@ -4,14 +4,17 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container
-from textual.widgets import Footer
 
 from tartui.documents import Decision, Origin
 from tartui.store.ledger import Entry, load_ledger
-from tartui.text import counted, one_line
-from tartui.ui.look import MARKS, decision_text
-from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.text import counted
+from tartui.ui.keys import (
+    BACK_KEY,
+    DOCUMENT_KEYS,
+    HELP_KEY,
+    key,
+)
+from tartui.ui.look import MARKS, entry_text
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.validate.agreement import agreements, conflicts, in_conflict, settled
@@ -25,7 +28,7 @@ class ConflictsScreen(ListScreen):
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         *(binding for binding in DOCUMENT_KEYS if binding.action != "compare"),
-        key("f", "toggle_settled", "settled", "Switch between open and settled conflicts", True),
+        key("f", "toggle_settled", "filter", "Show open or settled ones", True),
         HELP_KEY,
         BACK_KEY,
     ]
@@ -42,12 +45,9 @@ class ConflictsScreen(ListScreen):
         self._showing_settled = False
         self._open: set[int] = set()
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
+    def above_list(self) -> ComposeResult:
         yield Panel(self._draw_agreement, "agreement")
         yield self._opinions
-        yield Container(self.list, self.reader, id="listing")
-        yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
         self._refill()
@@ -72,18 +72,8 @@ class ConflictsScreen(ListScreen):
     def _draw_opinions(self, panel: Panel) -> list[Text]:
         lines = []
         for entry in self._said(self.row) if self.row is not None else ():
-            who = (
-                f"settled by {entry.reviewer}"
-                if entry.origin is Origin.RESOLVED
-                else entry.reviewer
-            )
-            parts = [
-                Text(f"{who}:", "bold"),
-                *([decision_text(entry.decision)] if entry.decision else []),
-            ]
-            parts += [Text(f"#{tag}", "cyan") for tag in entry.tags]
-            parts += [Text(f"✎ {one_line(entry.note)}", "italic")] if entry.note else []
-            lines.append(Text(" ").join(parts))
+            who = "settled by " * (entry.origin is Origin.RESOLVED) + entry.reviewer
+            lines.append(Text.assemble((f"{who}: ", "bold"), entry_text(entry)))
         separate = panel.wrapped(*lines)
         return (
             separate

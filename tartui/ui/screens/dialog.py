@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -12,6 +12,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from tartui.errors import TartuiError
+
+if TYPE_CHECKING:
+    from tartui.ui.app import TartuiApp
 
 
 def typed_path(name: str) -> Path:
@@ -29,10 +32,15 @@ class Dialog(ModalScreen[None]):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "app.back", priority=True),
+        Binding("ctrl+c", "app.back"),
         Binding("ctrl+s", "save", priority=True),
     ]
     heading = ""
     hint = "enter saves · esc cancels"
+
+    @property
+    def shell(self) -> "TartuiApp":
+        return cast("TartuiApp", self.app)
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError
@@ -47,6 +55,9 @@ class Dialog(ModalScreen[None]):
             yield Static(id="problem")
 
     def on_input_submitted(self) -> None:
+        self.action_save()
+
+    def on_option_list_option_selected(self) -> None:
         self.action_save()
 
     def action_save(self) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.widgets import Footer
 
 from tartui.documents import Decision
 from tartui.ingest.duplicates import keys
@@ -16,11 +16,19 @@ from tartui.store import duplicates, grouping
 from tartui.store.duplicates import Link, Verdict
 from tartui.store.project import Project
 from tartui.text import one_line
+from tartui.ui.keys import (
+    BACK_KEY,
+    DOCUMENT_KEYS,
+    HELP_KEY,
+    PAGING_KEYS,
+    key,
+)
 from tartui.ui.look import MARKS, decision_text
-from tartui.ui.screens.base import BACK_KEY, HELP_KEY, ProjectScreen, key
+from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.listing import FilteredListScreen
 from tartui.ui.screens.search import SYNTAX
 from tartui.ui.widgets.copies import Copies
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.row_list import RowList
 
 _DOUBTFUL, _GROUPS, _APART = _VIEWS = ("Doubtful pairs", "Groups", "Kept apart")
@@ -40,10 +48,6 @@ class DuplicatesScreen(ProjectScreen):
         "it. No record is ever deleted, and later imports keep your choices."
     )
     CSS = """
-    DuplicatesScreen Copies {
-        width: 1fr; height: 1fr; padding: 0 1; border: round $secondary;
-        border-title-color: $primary; border-title-style: bold; border-subtitle-color: $accent;
-    }
     DuplicatesScreen #items { layout: horizontal; }
     DuplicatesScreen #items #rows { width: 35%; }
     DuplicatesScreen.narrow #items { layout: vertical; }
@@ -51,18 +55,15 @@ class DuplicatesScreen(ProjectScreen):
     """
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
-        key("s", "merge", "same", "Merge the pair: they are the same", True),
-        key("x", "separate", "different", "Keep the pair apart, or split off the ▶ record", True),
-        key("a", "add", "add", "Search for another copy to merge with this one", True),
-        key("f", "next_view", "list", "Show doubtful pairs, groups or pairs kept apart", True),
-        key("u", "undo", "undo", "Undo the last change made on this screen", True),
-        key("right", "select(1)", "next", "Select the group's next record"),
-        key("left", "select(-1)", "previous", "Select the group's previous record"),
-        key("y", "decide('relevant')", "relevant", "Label the group, or both, as relevant"),
-        key("n", "decide('irrelevant')", "not", "Label the group, or both, as not relevant"),
-        key("m", "decide('maybe')", "maybe", "Label the group, or both, as maybe"),
-        key("space", "page(1)", "page down", "Scroll the records a page down"),
-        key("b", "page(-1)", "page up", "Scroll the records a page up"),
+        key("s", "merge", "same", "The same: merge the pair", True),
+        key("a", "separate", "apart", "Keep apart, or split off ▶", True),
+        key("f", "next_view", "filter", "Doubtful, groups or apart", True),
+        key("slash", "add", "search", "Search for a missed copy", True),
+        key("u", "undo", "undo", "Undo the last change here", True),
+        key("right", "select(1)", "next", "Next record of the group"),
+        key("left", "select(-1)", "previous", "Previous record"),
+        *(replace(k, show=False) for k in DOCUMENT_KEYS if k.action.startswith("decide")),
+        *PAGING_KEYS,
         HELP_KEY,
         BACK_KEY,
     ]
@@ -79,7 +80,7 @@ class DuplicatesScreen(ProjectScreen):
     def compose(self) -> ComposeResult:
         yield self.top_bar
         yield Container(self.list, self._copies, id="items")
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         path = self.review.project.path
@@ -130,6 +131,7 @@ class DuplicatesScreen(ProjectScreen):
             count = len(self._pairs)
         self.list.caption(f"{view} ({count:,})", f"f: {self._next_view.lower()}")
         self.list.reset(len(self._pairs or self._heads), cursor)
+        self.refresh_bindings()
         self._show()
 
     @property
@@ -178,7 +180,7 @@ class DuplicatesScreen(ProjectScreen):
         if self._pairs:
             title = self._pairs[self.list.cursor].reason
         elif len(rows) == 1:
-            title = "No copy of this record is known: a adds one"
+            title = "No copy of this record is known: / searches for one"
         else:
             why = "; ".join(duplicates.reasons(project.database, rows)[:2])
             title = f"{len(rows):,} records, ←→ selects" + f": {why}" * bool(why)
@@ -204,11 +206,11 @@ class DuplicatesScreen(ProjectScreen):
         self.shell.review_changed()
         self._fill(view, cursor, None if row is None else self.review.ledger.head(row))
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return bool(self._pairs) if action == "merge" else True
+
     def action_merge(self) -> None:
-        if self._pairs:
-            self._merge(*self.rows)
-        elif self._heads:
-            self.notify("Press a to find a record to merge with this one", timeout=3)
+        self._merge(*self.rows)
 
     def _merge(self, one: int, other: int) -> None:
         with self._changing([one, other], "Merged", one):
@@ -258,7 +260,7 @@ class DuplicatesScreen(ProjectScreen):
             self._show()
 
     def action_page(self, step: int) -> None:
-        self._copies.scroll_lines(step * max(1, self._copies.size.height - 2))
+        self._copies.scroll_pages(step)
 
 
 class CopyPicker(FilteredListScreen):
@@ -269,8 +271,7 @@ class CopyPicker(FilteredListScreen):
     BINDINGS: ClassVar = [
         key("s", "pick", "same", "Merge with the selected record", True),
         key("slash", "focus_filter", "search", "Change the search", True),
-        key("space", "page(1)", "page down", "Scroll the text a page down"),
-        key("b", "page(-1)", "page up", "Scroll the text a page up"),
+        *PAGING_KEYS,
         HELP_KEY,
         BACK_KEY,
     ]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
 
 from textual.app import ComposeResult
 from textual.content import Content
@@ -14,9 +13,6 @@ from tartui.review.live import Review
 from tartui.store.project import Project
 from tartui.text import counted
 from tartui.ui.screens.dialog import Dialog, Prompt, typed_path
-
-if TYPE_CHECKING:
-    from tartui.ui.app import TartuiApp
 
 _RECORDS = {
     "Every record (in a PDF, the relevant pages)": "",
@@ -90,7 +86,7 @@ class ReviewExportDialog(Dialog):
         self._writing = True
         self._say("state", "Writing…")
         only = str(self.query_one(Select).value) or None
-        app = cast("TartuiApp", self.app)
+        app = self.shell
 
         def finish(outcome: list[str] | TartuiError) -> None:
             self._writing = False

@@ -1,7 +1,9 @@
 """The keys of the screen underneath."""
 
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -9,22 +11,38 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from tartui.ui.look import AGAINST, FOR, KEYWORD
+_WIDEST = 120
+_FRAME = 6  # border, padding and scroll bar
 
 
 class HelpDialog(ModalScreen[None]):
-    BINDINGS: ClassVar = [Binding("escape,q,question_mark,f1,enter", "app.back")]
+    BINDINGS: ClassVar = [Binding("escape,q,question_mark,f1,enter,ctrl+c", "app.back")]
 
-    def __init__(self, about: str, keys: list[tuple[str, str]]) -> None:
+    def __init__(self, about: Text, sections: Mapping[str, Sequence[tuple[str, str]]]) -> None:
         super().__init__()
-        self._about, self._keys = about, keys
+        self._about = about
+        self._sections = [_section(title, keys) for title, keys in sections.items()]
 
     def compose(self) -> ComposeResult:
-        legend = Text.assemble(
-            "In the text: ", ("your keywords", KEYWORD), ", words ", ("for", FOR), " and ",
-            ("against", AGAINST), " relevance.",
-        )  # fmt: skip
-        keys = [Text.assemble((f"{key:>6}  ", "bold yellow"), what) for key, what in self._keys]
+        half = max(line.cell_len for section in self._sections for line in section.split()) + 1
+        columns = [self._sections]
         with VerticalScroll(classes="dialog") as box:
             box.border_title, box.border_subtitle = "Help", "↑↓ scroll · esc closes"
-            yield Static(Text("\n").join([*keys, Text(), legend, Text(), Text(self._about)]))
+            if 2 * half + _FRAME <= min(self.app.size.width, _WIDEST):
+                box.styles.width = max(2 * half + _FRAME, 80)
+                splits = [[self._sections[:n], self._sections[n:]] for n in range(len(columns[0]))]
+                columns = min(splits, key=lambda pair: max(map(_height, pair)))
+            gap = Text("\n\n" if self.app.size.height > 30 else "\n")
+            table = Table.grid(expand=True)
+            table.add_row(*(gap.join(column) for column in columns if column))
+            yield Static(table)
+            yield Static(Text("\n") + self._about)
+
+
+def _section(title: str, keys: Sequence[tuple[str, str]]) -> Text:
+    lines = (Text.assemble((f"{key:>6} ", "bold yellow"), what) for key, what in keys)
+    return Text("\n").join([Text(title, "bold blue"), *lines])
+
+
+def _height(sections: Sequence[Text]) -> int:
+    return sum(len(section.split()) for section in sections)

@@ -7,7 +7,12 @@ from rich.text import Text
 
 from tartui.documents import Decision
 from tartui.store.ledger import Entry
-from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.keys import (
+    BACK_KEY,
+    DOCUMENT_KEYS,
+    HELP_KEY,
+    key,
+)
 from tartui.ui.screens.listing import FilteredListScreen
 from tartui.ui.widgets.lines import spread
 
@@ -26,12 +31,12 @@ class HistoryScreen(FilteredListScreen):
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         *DOCUMENT_KEYS,
-        key("f", "next_filter", "filter", "Show all, relevant, not relevant, maybe or noted", True),
-        key("slash", "focus_filter", "find", "Find by text, note, tag or reviewer", True),
+        key("f", "next_filter", "filter", "Filter by label or note", True),
+        key("slash", "focus_filter", "search", "Search the history", True),
         HELP_KEY,
         BACK_KEY,
     ]
-    placeholder = "/ finds by text, note, tag or reviewer"
+    placeholder = "/ searches text, notes, tags and reviewers"
     _filter = "all"
 
     def find(self, typed: str) -> tuple[list[int], str]:
@@ -63,6 +68,8 @@ class HistoryScreen(FilteredListScreen):
         return spread(super().describe(index), Text(notes[:24], "cyan"), self.list.size.width - 1)
 
     def when_empty(self) -> str:
+        if self._filter == "all" and not self.typed.strip():
+            return "Your labels will be listed here. Press esc to go back and give some."
         return "Nothing here. Press f for another filter, or esc to go back."
 
     def action_next_filter(self) -> None:

@@ -8,9 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.timer import Timer
-from textual.widgets import Footer, Input
+from textual.widgets import Input
 
 from tartui.ui.screens.base import DocumentScreen
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 
@@ -30,6 +31,15 @@ class ListScreen(DocumentScreen):
     def row(self) -> int | None:
         return self.rows[self.list.cursor] if self.rows else None
 
+    def above_list(self) -> ComposeResult:
+        yield from ()
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        yield from self.above_list()
+        yield Container(self.list, self.reader, id="listing")
+        yield KeyBar()
+
     def describe(self, index: int) -> Text:
         return self.list_entry(self.rows[index])
 
@@ -45,9 +55,7 @@ class ListScreen(DocumentScreen):
         if (row := self.row) is None:
             self.reader.say(self.when_empty())
         else:
-            ledger, document = self.review.ledger, self.review.project.document(row)
-            by_machine = ledger.machine_decision(row)
-            self.reader.show(document, self.styles_for(row), ledger.latest(row), by_machine)
+            self.show_document(self.reader, row, self.styles_for(row))
 
     def advance(self) -> None:
         self.list.reset(len(self.rows), self.list.cursor + 1)
@@ -80,11 +88,8 @@ class FilteredListScreen(ListScreen):
     def typed(self) -> str:
         return self.query_one(Input).value
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
+    def above_list(self) -> ComposeResult:
         yield Input(placeholder=self.placeholder, compact=True, id="filter")
-        yield Container(self.list, self.reader, id="listing")
-        yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
         self.refill()

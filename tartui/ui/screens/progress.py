@@ -1,19 +1,26 @@
 """The verdict, the gain curve and every stopping rule."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Grid
 from textual.content import Content
-from textual.widgets import Footer, Input, OptionList, Static
+from textual.widgets import Input, OptionList, Static
 
 from tartui.output.progress_text import rule_line, stop_paragraphs
 from tartui.review.live import Review
 from tartui.stopping.base import percent
 from tartui.stopping.registry import RULES
-from tartui.ui.screens.base import HELP_KEY, ProjectScreen, key
+from tartui.ui.keys import (
+    BACK_KEY,
+    HELP_KEY,
+    key,
+)
+from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.dialog import Dialog
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel
 from tartui.ui.widgets.progress import gain_panel
 from tartui.ui.widgets.row_list import RowList
@@ -27,13 +34,16 @@ class ProgressScreen(ProjectScreen):
         "see a document that was labelled wrongly: `tartui validate` measures that."
     )
     DEFAULT_CSS = """
-    ProgressScreen #measures { width: 60%; }
-    ProgressScreen.narrow #measures { width: 42; }
+    ProgressScreen #measures { grid-size: 2; grid-columns: 3fr 2fr; grid-rows: 1fr auto; }
+    ProgressScreen #gain { row-span: 2; }
+    ProgressScreen.narrow #measures { grid-columns: 42 1fr; }
+    ProgressScreen.narrow #gain { row-span: 1; }
+    ProgressScreen.narrow #stop { row-span: 2; }
     """
     BINDINGS: ClassVar = [
-        key("e", "target", "recall target and rule", "Set the recall target and the rule", True),
-        key("escape,q,g", "app.back", "back", "Go back", True),
+        key("e", "target", "edit the target and rule", "Set the recall target and the rule", True),
         HELP_KEY,
+        replace(BACK_KEY, key="escape,q,g"),
     ]
 
     def __init__(self) -> None:
@@ -45,8 +55,8 @@ class ProgressScreen(ProjectScreen):
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
-        yield Horizontal(Vertical(self._gain, self._rules, id="measures"), self._stop)
-        yield Footer(show_command_palette=False, compact=True)
+        yield Grid(self._gain, self._stop, self._rules, id="measures")
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._rules.caption("Rules", "↑↓ explains")
@@ -101,9 +111,6 @@ class TargetDialog(Dialog):
         choices = OptionList(*rules)
         choices.highlighted = list(RULES).index(self._rule)
         yield choices
-
-    def on_option_list_option_selected(self) -> None:
-        self.action_save()
 
     def save(self) -> None:
         name = list(RULES)[self.query_one(OptionList).highlighted or 0]

@@ -1,7 +1,5 @@
 """Starting quality control: who checks the others' labels."""
 
-from typing import TYPE_CHECKING, cast
-
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input, Static
@@ -13,20 +11,13 @@ from tartui.ui.screens.blind import BlindScreen
 from tartui.ui.screens.dialog import Dialog
 from tartui.validate.quality import QualityControl
 
-if TYPE_CHECKING:
-    from tartui.ui.app import TartuiApp
-
 
 class QualityDialog(Dialog):
     heading = "Quality control"
     hint = "enter starts · esc cancels"
 
-    @property
-    def _shell(self) -> "TartuiApp":
-        return cast("TartuiApp", self.app)
-
     def fields(self) -> ComposeResult:
-        review = self._shell.review
+        review = self.shell.review
         names = reviewer_names(review.project.database, review.topic.id)
         has_others = any(name.casefold() != review.reviewer.casefold() for name in names)
         yield Static(
@@ -39,7 +30,7 @@ class QualityDialog(Dialog):
         yield Input(review.reviewer if has_others else "checker")
 
     def save(self) -> None:
-        shell, checker = self._shell, one_line(self.query_one(Input).value)
+        shell, checker = self.shell, one_line(self.query_one(Input).value)
         if not checker:
             raise TartuiError("Type the checker's name.")
         sample = QualityControl(shell.review.project, shell.review.topic, checker)

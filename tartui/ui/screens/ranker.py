@@ -25,6 +25,7 @@ class RankerDialog(Dialog):
         choices.highlighted = _NAMES.index(self._present)
         yield choices
         yield Static(id="summary")
+        yield Static("Parameters")
         yield Input(self._settings)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
@@ -34,9 +35,6 @@ class RankerDialog(Dialog):
         settings.value = self._settings if name == self._present else ""
         defaults = (f"{key}={field.default}" for key, field in parameters_of(name).items())
         settings.placeholder = ",".join(defaults) or "no parameters"
-
-    def on_option_list_option_selected(self) -> None:
-        self.action_save()
 
     def save(self) -> None:
         name = _NAMES[self.query_one(OptionList).highlighted or 0]

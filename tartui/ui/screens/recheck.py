@@ -3,12 +3,14 @@
 from typing import ClassVar
 
 from rich.text import Text
-from textual.app import ComposeResult
-from textual.containers import Container
-from textual.widgets import Footer
 
 from tartui.documents import Decision
-from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.keys import (
+    BACK_KEY,
+    DOCUMENT_KEYS,
+    HELP_KEY,
+    key,
+)
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.widgets.lines import spread
 from tartui.validate.recheck import FEWEST_OF_EACH, doubting, is_confirmed
@@ -23,7 +25,7 @@ class RecheckScreen(ListScreen):
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         *DOCUMENT_KEYS,
-        key("R", "refill", "more", "Find the next doubtful labels", True),
+        key("R", "refill", "more", "Fetch the next 20", True),
         HELP_KEY,
         BACK_KEY,
     ]
@@ -32,11 +34,6 @@ class RecheckScreen(ListScreen):
         super().__init__()
         self._before: dict[int, Decision | None] = {}
         self._message = ""
-
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
-        yield Container(self.list, self.reader, id="listing")
-        yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
         self.list.caption("Recheck: the same label confirms")

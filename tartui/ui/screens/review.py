@@ -1,81 +1,69 @@
 """The review screen: one batch, one document, and how far there is to go."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.screen import Screen
-from textual.widgets import Footer
 
 from tartui.output.progress_text import status_text
 from tartui.review.tally import MAYBE
 from tartui.store.batches import Batch
 from tartui.text import counted, one_line
+from tartui.ui.keys import DOCUMENT_KEYS, HELP_KEY, QUIT_KEY, SCROLLING_KEYS, Key, key, section
 from tartui.ui.look import KEYWORD
-from tartui.ui.screens.base import DOCUMENT_KEYS, HELP_KEY, DocumentScreen, key
-from tartui.ui.screens.classify import ClassifyScreen
-from tartui.ui.screens.conflicts import ConflictsScreen
-from tartui.ui.screens.criteria import CriteriaDialog
-from tartui.ui.screens.duplicates import DuplicatesScreen
-from tartui.ui.screens.export import ReviewExportDialog
-from tartui.ui.screens.files import FilesScreen
-from tartui.ui.screens.history import HistoryScreen
-from tartui.ui.screens.inbox import InboxScreen
-from tartui.ui.screens.phrases import PhrasesScreen
-from tartui.ui.screens.progress import ProgressScreen
-from tartui.ui.screens.quality import QualityDialog
-from tartui.ui.screens.ranker import RankerDialog
-from tartui.ui.screens.recheck import RecheckScreen
-from tartui.ui.screens.search import SearchScreen
-from tartui.ui.screens.topics import TopicsDialog
+from tartui.ui.screens.base import DocumentScreen
+from tartui.ui.screens.destinations import DESTINATIONS
+from tartui.ui.widgets.key_bar import KeyBar, key_hint
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.progress import progress_panels
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 
-_SCREENS: dict[str, Callable[[], Screen[Any]]] = {
-    "search": SearchScreen,
-    "history": HistoryScreen,
-    "progress": ProgressScreen,
-    "inbox": InboxScreen,
-    "files": FilesScreen,
-    "phrases": PhrasesScreen,
-    "classify": ClassifyScreen,
-    "topics": TopicsDialog,
-    "conflicts": ConflictsScreen,
-    "recheck": RecheckScreen,
-    "quality": QualityDialog,
-}
+
+def _opens(keys: str, name: str, label: str, tooltip: str) -> Key:
+    """With a label, the footer shows the key as room allows."""
+    return key(keys, f"open({name!r})", label, tooltip, bool(label))
+
+
 _KEYS = [
     *DOCUMENT_KEYS,
-    key("down,j", "scroll(1)", "down", "Scroll the text a line down"),
-    key("up,k", "scroll(-1)", "up", "Scroll the text a line up"),
-    key("right", "step(1)", "next", "Next document of the batch"),
-    key("left", "step(-1)", "previous", "Previous document of the batch"),
-    key("slash", "open('search')", "search", "Search all documents", True),
-    key("h", "open('history')", "history", "Check and change earlier labels", True),
-    key("g", "open('progress')", "gain", "Gain curve, stopping rules and the recall target"),
-    key("e", "criteria", "criteria", "Edit the criteria and keywords"),
-    key("w", "lift_limit", "whole", "Lift a limit to clusters: review the whole collection"),
-    key("r", "ranker", "ranker", "Switch the ranker"),
-    key("d", "duplicates", "duplicates", "Check duplicates and settle doubtful pairs"),
-    key("i", "open('inbox')", "inbox", "The inbox: new articles, ten to a page"),
-    key("x", "export", "export", "Export the labels"),
-    key("f", "open('files')", "files", "By file: where nothing has been found yet"),
-    key("s", "open('phrases')", "phrases", "Suggest search phrases"),
-    key("a", "open('classify')", "classify", "Let the model classify the rest"),
-    key("T", "open('topics')", "topics", "Switch or create a topic, or label as another reviewer"),
-    key("C", "open('conflicts')", "conflicts", "Settle conflicts between reviewers"),
-    key("R", "open('recheck')", "recheck", "Recheck the labels that the model most disagrees with"),
-    key("Q", "open('quality')", "quality", "Quality control: a second person checks 10%, blind"),
+    *SCROLLING_KEYS,
+    *section(
+        "Read",
+        key("right", "step(1)", "next", "Next in the batch"),
+        key("left", "step(-1)", "previous", "Previous in the batch"),
+    ),
+    *section(
+        "Find",
+        _opens("slash", "search", "search", "Search all documents"),
+        _opens("h", "history", "history", "History: change old labels"),
+        _opens("s", "phrases", "", "Suggest search phrases"),
+        _opens("i", "inbox", "", "Inbox: the new articles"),
+    ),
+    *section("PDF", _opens("f", "files", "files", "Files: finds in each PDF")),
+    *section(
+        "Steer",
+        _opens("g", "progress", "gain", "Gain curve and when to stop"),
+        _opens("e", "criteria", "criteria", "Edit criteria and keywords"),
+        _opens("r", "ranker", "ranker", "Switch the ranker"),
+        _opens("d", "duplicates", "duplicates", "Check duplicates"),
+        _opens("T", "topics", "topic", "Switch topic or reviewer"),
+        key("w", "lift_limit", "whole", "Lift the limit to clusters"),
+    ),
+    *section(
+        "Finish",
+        _opens("R", "recheck", "", "Recheck doubtful labels"),
+        _opens("Q", "quality", "", "Quality control of 10%"),
+        _opens("C", "conflicts", "", "Settle reviewers' conflicts"),
+        _opens("a", "classify", "", "Let the model classify"),
+        _opens("x", "export", "export", "Export the labels"),
+    ),
     HELP_KEY,
-    key("q", "app.quit", "quit", "Quit; every label is already saved", True),
-    key("pagedown", "page(1)", "", ""),
-    key("pageup", "page(-1)", "", ""),
+    QUIT_KEY,
 ]
+_NO_CRITERIA = "Press e to say what you are looking for."
 
 
 class ReviewScreen(DocumentScreen):
@@ -108,7 +96,7 @@ class ReviewScreen(DocumentScreen):
             yield Vertical(self._criteria[1], self._reader, id="middle")
             yield Vertical(*self._charts, id="right")
         yield self._status
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.on_screen_resume()
@@ -147,7 +135,7 @@ class ReviewScreen(DocumentScreen):
         self._open(row)
 
     def show(self) -> None:
-        review, row = self.review, self.row
+        row = self.row
         self.top_bar.redraw()
         if self.shown_batch is None or row is None:
             self._list.caption("Batch")
@@ -158,9 +146,7 @@ class ReviewScreen(DocumentScreen):
         place = f"{self._list.cursor + 1} of {len(self._members)}"
         parts = (f"Batch {self.shown_batch.number}", place, self.shown_batch.phase)
         self._reader.caption(" · ".join(filter(None, parts)))
-        document, entry = review.project.document(row), review.ledger.latest(row)
-        by_machine = review.ledger.machine_decision(row)
-        self._reader.show(document, self.shell.term_styles(), entry, by_machine)
+        self.show_document(self._reader, row, self.shell.term_styles())
 
     def _closing_words(self) -> list[Text | str]:
         where = " in the chosen clusters" if self.review.scope else ""
@@ -169,7 +155,11 @@ class ReviewScreen(DocumentScreen):
             words.append(f"{counted(maybes, 'maybe')} left to settle: press h, then f to filter.")
         if self.review.scope:
             words.append("Press w to go on with the whole collection.")
-        return [*words, "Press x to export, h to check your labels, u to undo or q to quit."]
+        return [
+            *words,
+            "Press x to export, h to check your labels, u to undo or q to quit.",
+            "`tartui report` then writes up the review.",
+        ]
 
     def show_progress(self) -> None:
         for panel in (*self._charts, self._status):
@@ -184,11 +174,12 @@ class ReviewScreen(DocumentScreen):
 
     def _draw_status(self, panel: Panel) -> list[Text]:
         progress, width = self.shell.progress, panel.size.width
-        keys = [("t", "note"), ("e", "criteria"), ("r", "ranker"), ("x", "export")]
-        if self.narrow:
-            keys = [("g", "gain and rules")]
-        hints = (Text.assemble((key, "bold yellow"), (f" {what}", "dim")) for key, what in keys)
-        line = spread(self._last_action, Text("  ").join(hints), width)
+        hints = [("g", "gain and rules")] if self.narrow else [("t", "note"), ("c", "compare")]
+        if progress.can_stop:
+            hints = [("R", "recheck"), ("x", "export")]
+        elif progress.enough_read:
+            hints = [("h", "settle maybes")]
+        line = spread(self._last_action, Text("  ").join(key_hint(*h) for h in hints), width)
         return [status_text(progress, width), line] if self.narrow else [line]
 
     def _criteria_line(self) -> str:
@@ -196,13 +187,13 @@ class ReviewScreen(DocumentScreen):
 
     def _draw_criteria_strip(self, panel: Panel) -> list[Text]:
         line = self._criteria_line()
-        return panel.wrapped(Text(line or "Press e to say what you are looking for.", "dim"))
+        return panel.wrapped(Text(line or _NO_CRITERIA, "dim"))
 
     def _draw_criteria(self, panel: Panel) -> list[Text]:
         topic = self.review.topic
         parts = [Text(topic.criteria[:3000]), Text(topic.keywords[:1000], KEYWORD)]
         text = Text("\n\n").join(part for part in parts if part)
-        return panel.wrapped(text or Text("Press e to say what you are looking for.", "dim"))
+        return panel.wrapped(text or Text(_NO_CRITERIA, "dim"))
 
     def on_row_list_moved(self) -> None:
         with self.shell.reporting():
@@ -215,24 +206,18 @@ class ReviewScreen(DocumentScreen):
     def action_scroll(self, step: int) -> None:
         self._reader.scroll_lines(step)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "open":
+            return DESTINATIONS[str(parameters[0])].offered(self.review)
+        if action == "lift_limit":
+            return bool(self.review.scope)
+        return super().check_action(action, parameters)
+
     async def action_open(self, name: str) -> None:
-        await self.app.push_screen(_SCREENS[name]())
-
-    async def action_criteria(self) -> None:
-        await self.app.push_screen(CriteriaDialog(self.review), self.shell.review_changed)
-
-    async def action_ranker(self) -> None:
-        await self.app.push_screen(RankerDialog(self.review), self.shell.review_changed)
+        destination = DESTINATIONS[name]
+        closed = self.shell.review_changed if destination.retrains else None
+        await self.app.push_screen(destination.build(self), closed)
 
     def action_lift_limit(self) -> None:
-        if self.review.scope:
-            self.review.limit(None)
-            self.shell.open_review()
-        else:
-            self.report(Text("The review already covers the whole collection"))
-
-    async def action_export(self) -> None:
-        await self.app.push_screen(ReviewExportDialog(self.review))
-
-    async def action_duplicates(self) -> None:
-        await self.app.push_screen(DuplicatesScreen(self.row))
+        self.review.limit(None)
+        self.shell.open_review()

@@ -5,8 +5,13 @@ from typing import ClassVar
 
 from tartui.store.project import Project
 from tartui.text import counted
+from tartui.ui.keys import (
+    BACK_KEY,
+    DOCUMENT_KEYS,
+    HELP_KEY,
+    key,
+)
 from tartui.ui.look import keyword_styles
-from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.screens.listing import FilteredListScreen
 
 SYNTAX = 'words, "a phrase", prefix*, this OR that, -without'

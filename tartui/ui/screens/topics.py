@@ -1,7 +1,5 @@
 """Switching to another question or reviewer, and creating one."""
 
-from typing import TYPE_CHECKING, cast
-
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.suggester import SuggestFromList
@@ -12,12 +10,9 @@ from tartui.store.topics import load_topic, reviewer_names, topic_names, update_
 from tartui.text import one_line
 from tartui.ui.screens.dialog import Dialog
 
-if TYPE_CHECKING:
-    from tartui.ui.app import TartuiApp
-
 
 class TopicsDialog(Dialog):
-    heading = "Topics: other questions over the same documents"
+    heading = "Topics: questions over the same documents"
     hint = "enter chooses · tab switches · esc cancels"
     DEFAULT_CSS = """
     TopicsDialog .dialog OptionList { max-height: 8; }
@@ -26,12 +21,11 @@ class TopicsDialog(Dialog):
 
     def __init__(self) -> None:
         super().__init__()
-        self._shell = cast("TartuiApp", self.app)
-        self._database = self._shell.review.project.database
+        self._database = self.shell.review.project.database
         self._topics = [load_topic(self._database, name) for name in topic_names(self._database)]
 
     def fields(self) -> ComposeResult:
-        review = self._shell.review
+        review = self.shell.review
         width = min(max(len(topic.name) for topic in self._topics), 30) + 2
         choices = OptionList(
             *(
@@ -47,14 +41,13 @@ class TopicsDialog(Dialog):
         yield Static(
             "Or a new topic: its name, and what makes a document relevant", classes="question"
         )
-        yield Input(placeholder="Name", id="name", compact=True)
-        yield Input(placeholder="Criteria (optional)", id="wording", compact=True)
-        yield Static("Label as (each reviewer sees only their own labels)", classes="question")
-        names = SuggestFromList(reviewer_names(self._database, review.topic.id))
-        yield Input(review.reviewer, id="reviewer", suggester=names, compact=True)
-
-    def on_option_list_option_selected(self) -> None:
-        self.action_save()
+        yield Input(placeholder="Name", id="name")
+        yield Input(placeholder="Criteria (optional)", id="wording")
+        yield Static("Reviewer: each sees only their own labels", classes="question")
+        names = [n for topic in self._topics for n in reviewer_names(self._database, topic.id)]
+        yield Input(review.reviewer, id="reviewer", suggester=SuggestFromList(names))
+        if names:
+            yield Static(Content.styled(f"So far: {', '.join(dict.fromkeys(names))}", "dim"))
 
     def save(self) -> None:
         name, criteria, reviewer = (one_line(field.value) for field in self.query(Input))
@@ -65,4 +58,4 @@ class TopicsDialog(Dialog):
         if criteria:
             created = load_topic(self._database, name, create=True)
             update_topic(self._database, created, criteria=criteria)
-        self._shell.switch_review(name or chosen.name, reviewer)
+        self.shell.switch_review(name or chosen.name, reviewer)

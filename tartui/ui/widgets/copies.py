@@ -1,13 +1,14 @@
 """Records set out field by field, so that what differs between them stands out."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 
 from rich.text import Text
 
 from tartui.documents import Document
 from tartui.text import one_line
-from tartui.ui.widgets.lines import Lines
+from tartui.ui.widgets.pager import Pager
 
 _DIFFERS = "bold underline yellow"
 _WORD = re.compile(r"\w+")
@@ -33,30 +34,23 @@ _FIELDS: dict[str, Callable[[Document], str]] = {
 }
 
 
-class Copies(Lines):
+class Copies(Pager):
     """A field that all records share is shown once."""
 
-    def __init__(self, id: str) -> None:
-        super().__init__(id=id)
-        self._intro: Sequence[Text] = ()
-        self._records: dict[int, Document] = {}
-        self._laid_out: tuple[int, list[Text]] = (-1, [])
-        self._top = 0
+    _records: Mapping[int, Document] = MappingProxyType({})
 
-    def show(self, intro: Sequence[Text], records: dict[int, Document]) -> None:
+    def show(self, intro: Sequence[Text], records: Mapping[int, Document]) -> None:
         """`records` are keyed by the number that stands before their lines."""
-        self._top = self._top if records == self._records else 0
-        self._intro, self._records, self._laid_out = intro, records, (-1, [])
-        self.scroll_lines(0)
 
-    @property
-    def _lines(self) -> list[Text]:
-        if self._laid_out[0] != self.size.width:
-            fields = (line for name in _FIELDS for line in self._field(name))
-            self._laid_out = self.size.width, [*self.wrapped(*self._intro), *fields]
-        return self._laid_out[1]
+        def lay_out(width: int) -> Iterator[Text]:
+            yield from self.wrapped(*intro)
+            for name in _FIELDS:
+                yield from self._field(name, width)
 
-    def _field(self, name: str) -> Iterator[Text]:
+        same, self._records = records == self._records, records
+        self.start(lay_out, keep_place=same)
+
+    def _field(self, name: str, width: int) -> Iterator[Text]:
         values = {n: one_line(_FIELDS[name](d)[:_LONGEST]) for n, d in self._records.items()}
         if not any(values.values()):
             return
@@ -71,25 +65,6 @@ class Copies(Lines):
                 if word[0].casefold() not in shared:
                     text.stylize(_DIFFERS, *word.span())
             lead = f"{'' if position else name:{_NAME_WIDTH}}{number}"
-            for line in text.wrap(self.app.console, max(self.size.width - margin, 10)):
+            for line in text.wrap(self.app.console, max(width - margin, 10)):
                 yield Text.assemble((f"{lead:{margin}}", "blue"), line)
                 lead = ""
-
-    def line(self, y: int) -> Text | None:
-        return self._lines[self._top + y] if self._top + y < len(self._lines) else None
-
-    def scroll_lines(self, step: int) -> None:
-        hidden = max(len(self._lines) - self.size.height, 0)
-        self._top = max(0, min(self._top + step, hidden))
-        arrows = "↑" * bool(self._top) + "↓" * (self._top < hidden)
-        self.caption(subtitle=arrows and f"{arrows} more: space, b")
-        self.repaint()
-
-    def on_resize(self) -> None:
-        self.scroll_lines(0)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.scroll_lines(3)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.scroll_lines(-3)

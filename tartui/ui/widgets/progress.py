@@ -12,6 +12,7 @@ from tartui.output.progress_text import (
     stop_paragraphs,
 )
 from tartui.review.progress import Progress
+from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import Panel
 
 
@@ -31,7 +32,7 @@ def progress_panels(progress: Callable[[], Progress]) -> tuple[Panel, Panel]:
         others = [each for name, each in progress().indicators.items() if name != "knee"]
         if len(lines) + len(others) < height:
             return [*lines, Text(), *(rule_line(each, width) for each in others)]
-        hint = [Text(), Text.assemble(("g", "bold yellow"), (" every rule", "dim"))]
+        hint = [Text(), key_hint("g", "every rule")]
         return lines + hint if len(lines) + len(hint) <= height else lines
 
     return gain_panel(progress), Panel(draw_stop, "stop", "Stop?")

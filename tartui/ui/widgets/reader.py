@@ -1,31 +1,24 @@
-"""One document, wrapped only as far as it has been scrolled, so its size does not matter."""
+"""One document: its heading, label and text."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice
 
 from rich.text import Text
 
 from tartui.documents import Decision, Document
 from tartui.store.ledger import Entry
 from tartui.text import one_line
-from tartui.ui.look import MACHINE_MARKS, WORDS, decision_text, highlighted
-from tartui.ui.widgets.lines import Lines
+from tartui.ui.look import MACHINE_MARKS, WORDS, entry_text, highlighted
+from tartui.ui.widgets.pager import Pager
 
 _PIECE = re.compile(r"[^\n]{0,1500}(?:\n|\Z)|[^\n]{1,1500} |[^\n]{1500}")
 _PAGE_HINT = "[ ] turn · p run · o open"
+_MAIL_HEADERS = ("From", "To", "Cc", "Bcc", "Attachments", "Attached to")
 _WIDEST = 100  # longer lines are hard to follow
 
 
-class Reader(Lines):
-    def __init__(self, id: str) -> None:
-        super().__init__(id=id)
-        self.document: Document | None = None
-        self._paragraphs: Callable[[], Iterable[Text]] = list
-        self._pending: Iterator[Text] = iter(())
-        self._lines: list[Text] = []
-        self._width = -1
-        self._top = 0
+class Reader(Pager):
+    document: Document | None = None
 
     def show(
         self,
@@ -34,53 +27,18 @@ class Reader(Lines):
         entry: Entry | None,
         by_machine: Decision | None = None,
     ) -> None:
-        top = self._top if document == self.document else 0
-        self._start(lambda: _paragraphs(document, styles, entry, by_machine), document, top)
+        self._show(lambda: _paragraphs(document, styles, entry, by_machine), document)
 
     def say(self, *paragraphs: Text | str) -> None:
-        self._start(lambda: [Text(p) if isinstance(p, str) else p for p in paragraphs], None, 0)
+        self._show(lambda: [Text(p) if isinstance(p, str) else p for p in paragraphs], None)
 
-    def _start(
-        self, paragraphs: Callable[[], Iterable[Text]], document: Document | None, top: int
-    ) -> None:
-        self._paragraphs, self.document, self._top, self._width = paragraphs, document, top, -1
-        self._show_position()
+    def _show(self, paragraphs: Callable[[], Iterable[Text]], document: Document | None) -> None:
+        def lay_out(width: int) -> Iterator[Text]:
+            return _wrap(paragraphs(), lambda p: p.wrap(self.app.console, min(width, _WIDEST)))
 
-    def _wrap_until(self, count: int) -> None:
-        width = min(max(self.size.width, 10), _WIDEST)
-        if width != self._width:
-            self._width, self._lines = width, []
-            self._pending = _wrap(self._paragraphs(), lambda p: p.wrap(self.app.console, width))
-        self._lines += islice(self._pending, max(0, count - len(self._lines)))
-
-    def line(self, y: int) -> Text | None:
-        self._wrap_until(self._top + y + 1)
-        return self._lines[self._top + y] if self._top + y < len(self._lines) else None
-
-    def scroll_lines(self, step: int) -> None:
-        self._wrap_until(self._top + step + self.size.height)
-        self._top = max(0, min(self._top + step, len(self._lines) - self.size.height))
-        self._show_position()
-
-    def scroll_pages(self, step: int) -> None:
-        self.scroll_lines(step * max(1, self.size.height - 2))
-
-    def _show_position(self) -> None:
-        bottom = self._top + self.size.height
-        self._wrap_until(bottom + 1)
-        arrows = "↑" * bool(self._top) + "↓" * (len(self._lines) > bottom)
-        hints = [_PAGE_HINT] * bool(self.document and self.document.page)
-        self.caption(subtitle=" · ".join(hints + [f"{arrows} more"] * bool(arrows)))
-        self.repaint()
-
-    def on_resize(self) -> None:
-        self.scroll_lines(0)
-
-    def on_mouse_scroll_down(self) -> None:
-        self.scroll_lines(3)
-
-    def on_mouse_scroll_up(self) -> None:
-        self.scroll_lines(-3)
+        same = document is not None and document == self.document
+        self.document, self.hint = document, _PAGE_HINT * bool(document and document.page)
+        self.start(lay_out, keep_place=same)
 
 
 def _wrap(paragraphs: Iterable[Text], wrap: Callable[[Text], Iterable[Text]]) -> Iterator[Text]:
@@ -108,29 +66,40 @@ def _paragraphs(
     document: Document, styles: Mapping[str, str], entry: Entry | None, by_machine: Decision | None
 ) -> Iterator[Text]:
     yield from _pieces(document.title, styles, "bold")
-    place = [document.file, _page_name(document)] if document.page else [document.file]
-    details = [document.authors, document.date, document.source, document.section, *place]
-    in_title = [part.removesuffix("…") for part in document.title.split(" · ")]
-    shown = dict.fromkeys(_shortened(d) for d in details if d and d not in in_title)
-    own_id = [f"id {_shortened(document.id)}"] if document.id and not document.page else []
-    if shown or own_id:
-        yield Text(" · ".join([*shown, *own_id]), "dim")
-    if entry:
-        parts = [decision_text(entry.decision)] if entry.decision else []
-        parts += [Text(f"#{tag}", "cyan") for tag in entry.tags]
-        parts += [Text(f"✎ {entry.note}", "italic")] if entry.note else []
-        yield Text("  ").join(parts)
+    about = list(_about(document))
+    yield from about
+    if entry and (entry.decision or entry.note or entry.tags):
+        yield entry_text(entry)
     if by_machine:
         mark, style = MACHINE_MARKS[by_machine]
         yield Text(f"{mark} machine decision, not read: {WORDS[by_machine]}", style)
-    if document.title or shown or entry:
+    if document.title or about or entry:
         yield Text()
     if document.page:
         yield from _page(document, styles)
     elif document.text:
         yield from _pieces(document.text, styles)
+    elif "image_only" in document.details:
+        yield Text("No text could be read from this file. Open it by hand.", "yellow")
     else:
         yield Text("No abstract or text.", "dim")
+
+
+def _about(document: Document) -> Iterator[Text]:
+    """Where it comes from; for a mail, also who wrote to whom."""
+    is_mail = document.details.get("format") in ("mail", "attachment")
+    headers = {n: document.fields[n] for n in _MAIL_HEADERS if is_mail and n in document.fields}
+    for name, value in headers.items():
+        yield Text.assemble((f"{name}: ", "dim"), one_line(value[:5_000]))
+    authors = "" if "From" in headers else document.authors
+    details = [authors, document.date, document.source, document.section, document.file]
+    if document.page:
+        details.append(_page_name(document))
+    elif document.id not in ("", document.file):
+        details.append(f"id {document.id}")
+    in_title = [part.removesuffix("…") for part in document.title.split(" · ")]
+    if shown := dict.fromkeys(_shortened(d) for d in details if d and d not in in_title):
+        yield Text(" · ".join(shown), "dim")
 
 
 def _page_name(page: Document) -> str:

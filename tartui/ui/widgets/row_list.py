@@ -10,6 +10,8 @@ from textual.message import Message
 
 from tartui.ui.widgets.lines import Lines
 
+_AHEAD = 3  # rows kept in view below the cursor
+
 
 class RowList(Lines, can_focus=True):
     COMPONENT_CLASSES: ClassVar = {"row-list--cursor"}
@@ -39,7 +41,8 @@ class RowList(Lines, can_focus=True):
     def line(self, y: int) -> Text | None:
         height = self.size.height
         top = max(0, min(self._top, self.cursor, self.count - height))
-        self._top = max(top, self.cursor - height + 1)
+        ahead = min(self.cursor + min(_AHEAD, height // 3), self.count - 1)
+        self._top = max(top, ahead - height + 1)
         index = self._top + y
         if index >= self.count:
             return None

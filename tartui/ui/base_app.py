@@ -1,0 +1,121 @@
+"""What the start screen and a project's screens share: help, palette, notices and ways out."""
+
+import signal
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual import events
+from textual.app import SystemCommand
+from textual.screen import ModalScreen, Screen
+
+from tartui.errors import TartuiError
+from tartui.ui.keyboard import KeyQueue
+from tartui.ui.keys import Key
+from tartui.ui.screens.help import HelpDialog
+from tartui.ui.themes import ThemedApp
+
+T = TypeVar("T")
+
+_NOTICE_SECONDS = 2  # after these, the next key clears a notice off the text
+
+
+class BaseApp(ThemedApp[T]):
+    CSS_PATH = "app.tcss"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.key_queue = KeyQueue(self)
+        self._noticed_at: float | None = None
+
+    def run(self, **options: Any) -> T | None:
+        """An unexpected error is raised here, once the terminal is restored."""
+        before = signal.signal(signal.SIGTERM, lambda *_: self._terminate())
+        try:
+            result = super().run(**options)
+        finally:
+            signal.signal(signal.SIGTERM, before)
+        if self._exception:
+            raise self._exception
+        return result
+
+    def _terminate(self) -> None:
+        if self._loop:
+            self._loop.call_soon_threadsafe(self.exit, None, 128 + signal.SIGTERM)
+
+    def _fatal_error(self) -> None:
+        self.panic()
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """Prints nothing: Textual's traceback shows local variables, and so documents' text."""
+        self._exception = self._exception or TartuiError("the keyboard's input was unreadable")
+        super().panic()
+
+    def on_mount(self) -> None:
+        self.run_worker(self.key_queue.release_in_turn(), group="keys")
+
+    async def on_event(self, event: events.Event) -> None:
+        if self.key_queue.hold(event):
+            return
+        seen = self._noticed_at and time.monotonic() - self._noticed_at > _NOTICE_SECONDS
+        if seen and isinstance(event, events.Key):
+            self._noticed_at = None
+            self.clear_notifications()
+        await super().on_event(event)
+
+    def notify(self, *args: Any, **options: Any) -> None:
+        self._noticed_at = time.monotonic()
+        super().notify(*args, **options)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except TartuiError as error:
+            self.notify(str(error), severity="error", markup=False, timeout=10)
+
+    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+        with self.reporting():
+            return await super().run_action(*args, **kwargs)
+        return True
+
+    def _keys_of(self, screen: Screen[Any]) -> list[tuple[str, Key]]:
+        """Those that do something at present, each with its name."""
+        return [
+            (self.get_key_display(key.with_key(key.key.split(",")[0])), key)
+            for key in screen.BINDINGS
+            if isinstance(key, Key) and key.tooltip and self._check_action_state(key.action, screen)
+        ]
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for name, key in self._keys_of(screen):
+            run = partial(self.run_action, key.action, screen)
+            yield SystemCommand(key.tooltip, f"Key: {name}", run)
+        yield SystemCommand("Light or dark", "Key: L", self.action_light_or_dark)
+        yield SystemCommand("Theme", "Choose from more colours", self.action_change_theme)
+
+    def about(self) -> Text:
+        """What the help says below the keys."""
+        return Text(self.screen.HELP or "")
+
+    async def action_help(self) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for name, key in self._keys_of(self.screen):
+            sections.setdefault(key.section, []).append((name, key.tooltip))
+        general = [("L", "Light or dark"), ("ctrl+p", "Every action by name")]
+        sections["General"] = general + sections.pop("General", [])
+        await self.push_screen(HelpDialog(self.about(), sections))
+
+    async def action_back(self) -> None:
+        if isinstance(self.screen, ModalScreen) or len(self.screen_stack) > 2:
+            await self.pop_screen()
+        else:
+            self.exit()
+
+    def action_help_quit(self) -> None:
+        """Ctrl-C, with no text selected. Nothing is ever unsaved, so it can simply quit."""
+        self.exit()

@@ -1,0 +1,59 @@
+"""Keys, described once for the footer, the help and the command palette."""
+
+from dataclasses import dataclass, replace
+
+from textual.binding import Binding
+
+
+@dataclass(frozen=True)
+class Key(Binding):
+    section: str = "This screen"
+
+
+def key(keys: str, action: str, label: str, tooltip: str, show: bool = False) -> Key:
+    """The footer shows `label`; help and the command palette list `tooltip`."""
+    return Key(keys, action, label, show, tooltip=tooltip)
+
+
+def section(title: str, *keys: Key) -> list[Key]:
+    """Keys that the help lists together."""
+    return [replace(each, section=title) for each in keys]
+
+
+HELP_KEY, BACK_KEY = section(
+    "General",
+    key("question_mark,f1", "app.help", "help", "Show the keys", True),
+    key("escape,q", "app.back", "back", "Go back", True),
+)
+QUIT_KEY = replace(key("q", "app.quit", "quit", "Quit; all is saved", True), section="General")
+PAGING_KEYS = section(
+    "Read",
+    key("space", "page(1)", "page down", "Scroll a page down"),
+    key("b", "page(-1)", "page up", "Scroll a page up"),
+)
+SCROLLING_KEYS = section(  # for screens without a list that needs them
+    "Read",
+    key("down,j", "scroll(1)", "down", "Scroll a line down"),
+    key("up,k", "scroll(-1)", "up", "Scroll a line up"),
+    key("pagedown", "page(1)", "", ""),
+    key("pageup", "page(-1)", "", ""),
+)
+DOCUMENT_KEYS = [
+    *section(
+        "Label",
+        key("y,Y", "decide('relevant')", "relevant", "Label as relevant", True),
+        key("n,N", "decide('irrelevant')", "not", "Label as not relevant", True),
+        key("m,M", "decide('maybe')", "maybe", "Label as maybe, for later", True),
+        key("u", "undo", "undo", "Undo the last label or note", True),
+        key("t", "annotate", "note", "Write a note or tags"),
+    ),
+    *PAGING_KEYS,
+    *section(
+        "PDF",
+        key("right_square_bracket", "turn(1)", "next page", "Next page of the PDF"),
+        key("left_square_bracket", "turn(-1)", "previous page", "Previous page of the PDF"),
+        key("p", "run_of_pages", "run", "Label a run of pages"),
+        key("o", "view", "open", "Open the PDF in a viewer"),
+    ),
+    *section("Find", key("c", "compare", "compare", "Compare: find similar ones")),
+]
