@@ -116,7 +116,7 @@ async def test_notes_tags_history_and_relabelling(review):
         await app.press("tab")
         await app.type("design, old")
         await app.press("enter")
-        assert "#design  #old  ✎ no control" in app.text
+        assert "#design #old ✎ no control" in app.text
         await app.press("m", "y", "n", "h")
         assert "History: all (3)" in app.text
         await app.press("f", "f", "f")
@@ -174,7 +174,7 @@ async def test_switching_the_ranker(review):
         await app.press("enter")
         assert "C must be a number" in app.text
         await app.press("backspace", "5", "enter", "n", "n")
-        assert "p · autotar:C=5" in app.text
+        assert "ranker: autotar:C=5" in app.text
         assert app.screen.shown_batch.ranker == "autotar:C=5"
 
 

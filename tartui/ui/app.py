@@ -171,6 +171,7 @@ class TartuiApp(BaseApp[None]):
 
         def stay() -> None:
             self._entering = None
+            self._show_activity()
 
         async def enter(trained: _Trained) -> None:
             try:

@@ -39,7 +39,7 @@ def entry_text(entry: Entry) -> Text:
     parts = [decision_text(entry.decision)] if entry.decision else []
     parts += [Text(f"#{tag}", "cyan") for tag in entry.tags]
     parts += [Text(f"✎ {one_line(entry.note)}", "italic")] if entry.note else []
-    return Text("  ").join(parts)
+    return Text(" ").join(parts)
 
 
 def keyword_styles(keywords: str) -> dict[str, str]:

@@ -12,7 +12,6 @@ from tartui.compare.comparison import Query
 from tartui.documents import Decision, Origin
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
-from tartui.store.project import SUFFIX
 from tartui.text import counted
 from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.look import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
@@ -48,27 +47,23 @@ class ProjectScreen(Screen[None]):
         return Panel(self._draw_top_bar, id="top-bar")
 
     def _draw_top_bar(self, panel: Panel) -> list[Text]:
-        review, tally = self.review, self.review.tally
-        project = self.shell.project_name
-        if self.narrow:
-            project = project.removesuffix(SUFFIX)[:20]
-        left = Text.assemble(("tartui", "bold blue"), "  ", project)
-        ranker = review.strategy.ranker
-        details = {"reviewer": review.reviewer, "topic": review.topic.name, "ranker": ranker}
-        if self.narrow:
-            names = (name for name in details.values() if name != "default")
-            left.append(" · ".join(["", *names]), "bold")
-        else:
-            for name, value in details.items():
-                if value != "default" or name != "reviewer":
-                    left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
+        review, tally, width = self.review, self.review.tally, panel.size.width
         right = Text.assemble(
             (self.shell.activity and f"{self.shell.activity}   ", "yellow"),
             ("chosen clusters only: " * bool(review.scope), "yellow"),
             f"read {tally.read:,} of {tally.size:,}   ",
             (f"found {tally.count(RELEVANT):,}", "bold green"),
         )
-        return [spread(left, right, panel.size.width)]
+        ranker = review.strategy.ranker
+        details = {"reviewer": review.reviewer, "topic": review.topic.name, "ranker": ranker}
+        chosen = {name: value for name, value in details.items() if value != "default"}
+        left = Text.assemble(("tartui", "bold blue"), "  ", self.shell.project_name)
+        for name, value in details.items():
+            if name in chosen or not (self.narrow or name == "reviewer"):
+                left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
+        if chosen and left.cell_len + right.cell_len >= width:  # who labels what must stay in view
+            left = Text(" · ".join([review.project.path.stem[:16], *chosen.values()]))
+        return [spread(left, right, width)]
 
     def show_progress(self) -> None:
         """Called when the app has measured progress anew."""

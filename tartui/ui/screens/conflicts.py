@@ -66,7 +66,9 @@ class ConflictsScreen(ListScreen):
         """Each reviewer's last word, and the settlement."""
         history = self._team.history(row)
         by_people = [entry for entry in history if entry.origin is not Origin.IMPORTED]
-        last = {(e.origin is Origin.RESOLVED or e.reviewer): e for e in by_people or history}
+        last = {
+            (e.origin is Origin.RESOLVED or (e.reviewer, e.row)): e for e in by_people or history
+        }
         return sorted(last.values(), key=lambda entry: entry.id)
 
     def _draw_opinions(self, panel: Panel) -> list[Text]:

@@ -34,7 +34,7 @@ class ProgressScreen(ProjectScreen):
         "see a document that was labelled wrongly: `tartui validate` measures that."
     )
     DEFAULT_CSS = """
-    ProgressScreen #measures { grid-size: 2; grid-columns: 3fr 2fr; grid-rows: 1fr auto; }
+    ProgressScreen #measures { grid-size: 2; grid-columns: 3fr 2fr; }
     ProgressScreen #gain { row-span: 2; }
     ProgressScreen.narrow #measures { grid-columns: 42 1fr; }
     ProgressScreen.narrow #gain { row-span: 1; }
@@ -79,7 +79,7 @@ class ProgressScreen(ProjectScreen):
     def show_progress(self) -> None:
         names = self._names
         self._chosen = self._chosen if self._chosen in names else names[0]
-        self._rules.styles.height = len(names) + 2
+        self.query_one(Grid).styles.grid_rows = f"1fr {len(names) + 2}"
         self._rules.reset(len(names), names.index(self._chosen))
         self._gain.redraw()
         self._stop.redraw()
