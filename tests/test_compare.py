@@ -199,3 +199,18 @@ def test_a_query_file_takes_the_password_and_the_encoding(tartui):
     ):
         (query,) = compare(tartui, "--file", *arguments, source="courses.tartui")["queries"]
         assert query["title"] == title
+
+
+def test_duplicates_are_marked_and_crowd_out_no_other_match(tartui):
+    def story(*words):
+        return " ".join(f"{word} {word}{n}x" for word in words for n in range(12))
+
+    rows = [("id", "title", "text"), ("other", "Cocoa growers meet", story("cocoa", "growers"))]
+    rows += [(f"q{n}", "Cocoa and coffee harvest", story("cocoa", "coffee")) for n in range(2)]
+    rows += [(f"w{n}", "Coffee harvest fails", story("coffee", "frost")) for n in range(20)]
+    rows += [(f"x{n}", f"Steel mill {n}", story(f"steel{n}")) for n in range(60)]
+    source = write_csv("news.csv", rows)
+    (query,) = compare(tartui, "q1", "--clusters", "all", source=source)["queries"]
+    assert {match["id"]: match["duplicate_of"] for match in query["matches"]} == {
+        "q0": "q1", "w0": None, **{f"w{n}": "w0" for n in range(1, 20)}, "other": None,
+    }  # fmt: skip

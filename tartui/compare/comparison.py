@@ -1,6 +1,6 @@
 """One query against a clustered collection: which clusters to keep, and what matches there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -50,6 +50,7 @@ class Comparison:
     scores: Floats
     guide: Floats  # the default measure's scores, which steer the choice of clusters
     direction: Floats  # of the query among the latent topics
+    heads: Mapping[int, int]  # for each duplicate, the row that stands for its group
 
     @cached_property
     def closeness(self) -> Floats:
@@ -95,17 +96,44 @@ class Comparison:
         """Rows, best first: those that pass the measure's cut-off, or else the `top` best."""
         scores = np.where(self.compared(chosen), self.scores, 0)
         if top is None:
-            return self.measure.cut(scores)
+            return self._cut(scores, self.measure.cut)
         return best_first(scores, min(top, int(np.count_nonzero(scores > 0))))
+
+    def _head(self, row: int) -> int:
+        return self.heads.get(row, row)
+
+    def twins(self, rows: Sequence[int]) -> list[int | None]:
+        """For each match, the query or the earlier match that it is a duplicate of."""
+        firsts = {} if self.query.row is None else {self._head(self.query.row): self.query.row}
+        twins = (firsts.setdefault(self._head(row), row) for row in rows)
+        return [None if twin == row else twin for twin, row in zip(twins, rows, strict=True)]
+
+    def _cut(self, scores: Floats, cut: Callable[[Floats], Ints]) -> Ints:
+        """A group of duplicates takes one place, and the query's own does not raise the bar."""
+        if not self.heads:
+            return cut(scores)
+        copies, heads = (np.fromiter(side, np.intp) for side in (self.heads, self.heads.values()))
+        own = [] if self.query.row is None else [self._head(self.query.row)]
+        by_group = scores.copy()
+        np.maximum.at(by_group, heads, scores[copies])
+        by_group[copies] = by_group[own] = 0
+        listed = np.zeros(len(scores), bool)
+        listed[cut(by_group)] = listed[own] = True
+        listed[copies] = listed[heads]
+        rows = np.flatnonzero(listed & (scores > 0))
+        return rows[np.argsort(-scores[rows], kind="stable")]
 
     def strong_left_out(self, chosen: set[int]) -> list[int]:
         """The clusters outside the choice that hold one of the five best strong matches."""
-        owners = self.clustering.owners[strong_matches(self.guide)[:5]].tolist()
+        owners = self.clustering.owners[self._cut(self.guide, strong_matches)[:5]].tolist()
         return [number for number in dict.fromkeys(owners) if number not in chosen]
 
 
 def compare(
-    clustering: Clustering, queries: Sequence[Query], measure_name: str = "default"
+    clustering: Clustering,
+    queries: Sequence[Query],
+    measure_name: str = "default",
+    heads: Mapping[int, int] | None = None,
 ) -> Iterator[Comparison]:
     index, measure, guiding = (
         clustering.index,
@@ -124,4 +152,5 @@ def compare(
             if query.row is not None:
                 own[query.row] = guide[query.row] = 0
             # Rounding lets copies tie exactly, whichever block their query was in.
-            yield Comparison(query, clustering, measure, own.round(5), guide.round(5), direction)
+            rounded = own.round(5), guide.round(5)
+            yield Comparison(query, clustering, measure, *rounded, direction, heads or {})

@@ -66,7 +66,8 @@ class Comparing:
         self.clustering = clustering
 
     def compare(self, queries: Sequence[Query]) -> Iterator[Comparison]:
-        return compare(self.load(), queries, self.measure)
+        heads = self.review.project.heads(len((clustering := self.load()).index))
+        return compare(clustering, queries, self.measure, heads)
 
     def limit_review(self, comparison: Comparison, chosen: set[int]) -> None:
         """Limit the review to these clusters. Without criteria, the query becomes them."""

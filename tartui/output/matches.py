@@ -10,7 +10,7 @@ from tartui.output.destination import write_table
 from tartui.output.export import check_export
 from tartui.store.project import Project
 
-_COLUMNS = ("query", "rank", "id", "score", "title", "cluster", "cluster_label")
+_COLUMNS = ("query", "rank", "id", "score", "title", "cluster", "cluster_label", "duplicate_of")
 
 
 def describe_matches(
@@ -21,6 +21,7 @@ def describe_matches(
         rows.tolist(),
         comparison.scores[rows].tolist(),
         clustering.owners[rows].tolist(),
+        comparison.twins(rows.tolist()),
         strict=True,
     )
     return {
@@ -36,8 +37,9 @@ def describe_matches(
                 "score": round(score, 5),
                 "title": clustering.index.titles[row],
                 "cluster": owner + 1,
+                "duplicate_of": None if twin is None else ids[twin],
             }
-            for row, score, owner in found
+            for row, score, owner, twin in found
         ],
     }
 

@@ -24,13 +24,16 @@ _MORE = 20
 
 
 class MatchesScreen(ListScreen):
-    HELP = "The query is on the left and the match on the right; the terms they share are marked."
+    HELP = (
+        "The query is on the left and the match on the right; the terms they share are marked. "
+        "Duplicates share one label."
+    )
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         *DOCUMENT_KEYS,
         key("plus,a", "more", "more", "List weaker matches too"),
         key("x", "export", "export", "Export this list", True),
-        key("r", "review", "review", "Start a review limited to the chosen clusters", True),
+        key("l", "review", "limit", "Start a review limited to the chosen clusters", True),
         HELP_KEY,
         BACK_KEY,
     ]
@@ -39,6 +42,7 @@ class MatchesScreen(ListScreen):
         super().__init__()
         self._comparison, self._chosen = comparison, set(chosen)
         self._top: int | None = None
+        self._twins: list[int | None] = []
         self._query = Reader("query")
 
     def compose(self) -> ComposeResult:
@@ -54,6 +58,7 @@ class MatchesScreen(ListScreen):
     def _fill(self) -> None:
         comparison = self._comparison
         self.rows = comparison.matches(self._chosen, self._top).tolist()
+        self._twins = comparison.twins(self.rows)
         compared = int(comparison.compared(self._chosen).sum())
         self.list.caption(
             f"{counted(len(self.rows), 'match', 'matches')} among {compared:,}", "+ lists more"
@@ -65,8 +70,11 @@ class MatchesScreen(ListScreen):
         row = self.rows[index]
         score = float(self._comparison.scores[row])
         left = Text.assemble(f"{score:.2f} ", (gauge(score, 5), "blue"), " ", self.list_entry(row))
-        cluster = self._comparison.clustering.owners[row] + 1
-        right = Text(f"{self.review.project.document(row).id[-24:]} · cluster {cluster:<2}", "dim")
+        ids, cluster = self.shell.comparing.ids, self._comparison.clustering.owners[row] + 1
+        right = Text(f"{ids[row][-24:]} · cluster {cluster:<2}", "dim")
+        if (twin := self._twins[index]) is not None:
+            other = "the query" if twin == self._comparison.query.row else ids[twin][-12:]
+            right = Text.assemble((f"duplicate of {other}  ", "yellow"), right)
         return spread(left, right, self.list.size.width - 2)
 
     def styles_for(self, row: int) -> Mapping[str, str]:
