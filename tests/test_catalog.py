@@ -12,7 +12,7 @@ from pypdf import PdfReader
 from servers import confine, serving
 
 from tartui.documents import Decision, Origin
-from tartui.review.classify import classify_rest
+from tartui.review.classify import classifying, record
 
 CATALOGS, LABELS = SAMPLES / "catalogs", SAMPLES / "catalog_labels.csv"
 HARBOR, INSTITUTE, VALLEY = sorted(CATALOGS.glob("*.pdf"))
@@ -24,6 +24,11 @@ def answer(review, rows):
     for row in rows:
         relevant = review.project.document(row).id in RELEVANT
         review.decide(row, Decision.RELEVANT if relevant else Decision.IRRELEVANT)
+
+
+def classify_rest(review):
+    record(review, classification := classifying(review)())
+    return classification
 
 
 def read_csv(name):

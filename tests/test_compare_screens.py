@@ -46,7 +46,7 @@ async def test_choosing_updates_the_share_and_warns(comparing):
 async def test_browse_split_rename_and_regroup(comparing, reviews):
     async with running(comparing.review, comparing=comparing) as app:
         before = app.screen.comparison.filtered_share(app.screen.chosen)
-        await app.press("o")
+        await app.press("v")
         assert len(set(comparing.clustering.owners[app.screen.rows])) == 1
         await app.press("escape", "s", "e")
         await app.type("[mine]")
@@ -89,7 +89,7 @@ async def test_a_limited_review_says_so_everywhere(tartui, reviews):
     async with running(review, LARGE) as app:
         await app.press("c")
         chosen, owners = app.screen.chosen, app.app.comparing.clustering.owners
-        await app.press("enter", "r")
+        await app.press("enter", "l")
         for _ in range(4):
             assert owners[app.screen.row] in chosen
             await app.press("y")
@@ -110,7 +110,7 @@ async def test_keys_while_the_index_is_being_built(review, monkeypatch):
     release, real = threading.Event(), Index.prepare
     monkeypatch.setattr(Index, "prepare", lambda index: release.wait(30) and real(index))
     async with running(review) as app:
-        await app.pilot.press("c", "space", "a", "o", "s", "e", "d", "down", "enter")
+        await app.pilot.press("c", "space", "a", "v", "s", "e", "d", "down", "enter")
         await app.pilot.pause(0.2)
         assert "Indexing" in app.text
         await app.pilot.press("escape", "y")

@@ -149,9 +149,9 @@ async def test_editing_and_writing_the_newsletter(desk, tmp_path):
         assert "no article is marked relevant" in app.text
         await app.press("escape", "space", "w", "enter")
         await app.type("Urgent.")
-        await app.press("ctrl+s", "r")
+        await app.press("ctrl+s", "E")
         await app.type("Alerts")
-        await app.press("enter", "w", "enter")
+        await app.press("enter", "x", "enter")
     (written,) = tmp_path.glob("p-2025-03-0?.html")
     assert "<p>Urgent." in written.read_text(encoding="utf-8")
     assert ">Alerts</h2>" in written.read_text(encoding="utf-8")

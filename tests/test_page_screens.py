@@ -59,7 +59,7 @@ async def test_the_view_by_file_leads_to_likely_pages_and_to_scans(catalog, revi
         assert "4 files, nothing found yet in 3" in ui.text
         await ui.press("enter")
         assert ui.screen.row < 12
-        await ui.press("escape", "e")
+        await ui.press("escape", "s")
         assert "[b]scan.pdf#1" in ui.text
         assert "OCR" in ui.text
 

@@ -1,6 +1,6 @@
 """The model decides the documents that nobody has read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -36,6 +36,14 @@ class Outcomes:
     def of(cls, accepted: Mask, truth: Mask) -> "Outcomes":
         cells = np.bincount(2 * ~truth + ~accepted, minlength=4)
         return cls(*cells.tolist())
+
+    @property
+    def precision(self) -> float:
+        return self.hits / max(self.hits + self.false_alarms, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.hits / max(self.hits + self.misses, 1)
 
     def f_measure(self, beta: float = 1.0) -> float:
         weighted = (1 + beta**2) * self.hits
@@ -136,13 +144,7 @@ def record(review: Review, classification: Classification) -> None:
     """Store it as one action, in place of the machine's earlier decisions."""
     decisions = dict.fromkeys(classification.irrelevant.tolist(), Decision.IRRELEVANT)
     decisions |= dict.fromkeys(classification.relevant.tolist(), Decision.RELEVANT)
-    _store(review, dict(decisions))
-
-
-def classify_rest(review: Review) -> Classification:
-    classification = classifying(review)()
-    record(review, classification)
-    return classification
+    _store(review, decisions)
 
 
 def withdraw(review: Review) -> int:
@@ -151,7 +153,7 @@ def withdraw(review: Review) -> int:
     return _store(review, dict.fromkeys(review.ledger.machine_rows()))
 
 
-def _store(review: Review, decisions: dict[int, Decision | None]) -> int:
+def _store(review: Review, decisions: Mapping[int, Decision | None]) -> int:
     ledger, ranker = review.ledger, review.strategy.ranker
     entries = [
         Entry(row, review.reviewer, decision, Origin.MACHINE, ranker=ranker)

@@ -10,7 +10,7 @@ from tartui.documents import Decision
 from tartui.rankers.pages import layout
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT, UNREAD
-from tartui.store.pages import file_name, scanned_pages
+from tartui.store.pages import file_name
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def file_states(review: Review) -> list[FileState]:
         return []
     tally, scores = review.tally, (review.ranking or review.retrain()).scores
     scans, by_machine = np.zeros((2, review.size), bool)
-    scans[scanned_pages(review.project, review.size)] = True
+    scans[review.project.unreadable(review.size)] = True
     by_machine[machine_rows(review, Decision.RELEVANT)] = True
     unread, states = tally.unread, []
     starts = np.flatnonzero(np.diff(pages.files, prepend=-1, append=-1))

@@ -13,6 +13,7 @@ from tartui.rankers.base import Evidence, Ranker
 from tartui.rankers.registry import make_ranker
 from tartui.rankers.transductive import WithPrevalence
 from tartui.rankers.tsvm_meta import TsvmMeta
+from tartui.review.classify import Outcomes
 from tartui.simulate.dataset import Collection
 from tartui.simulate.news import Question, threads
 
@@ -33,8 +34,8 @@ def split(question: Question, percent: int, seed: int) -> tuple[Ints, Ints]:
 
 def figures(called: Mask, truth: Mask) -> dict[str, float]:
     """Calling nothing relevant has precision 0."""
-    hits, calls, relevant = int((called & truth).sum()), int(called.sum()), int(truth.sum())
-    values = hits / max(calls, 1), hits / relevant, 2 * hits / (calls + relevant)
+    outcomes = Outcomes.of(called, truth)
+    values = outcomes.precision, outcomes.recall, outcomes.f_measure()
     return dict(zip(FIGURES, values, strict=True))
 
 

@@ -2,9 +2,12 @@
 
 from typing import ClassVar
 
+from rich.text import Text
+
 from tartui.compare.clusters import Clustering
 from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.screens.listing import FilteredListScreen
+from tartui.ui.screens.pick import with_id
 
 
 class BrowseScreen(FilteredListScreen):
@@ -12,7 +15,7 @@ class BrowseScreen(FilteredListScreen):
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         *DOCUMENT_KEYS,
-        key("slash", "focus_filter", "find", "Search within the cluster", True),
+        key("slash", "focus_filter", "search", "Search within the cluster", True),
         HELP_KEY,
         BACK_KEY,
     ]
@@ -29,7 +32,10 @@ class BrowseScreen(FilteredListScreen):
             rows = [row for row in found if clustering.owners[row] == number]
         else:
             rows = clustering.most_typical(number, int(clustering.sizes[number])).tolist()
-        return rows, f"{len(rows):,} in {clustering.describe({number})}"
+        return rows, f"Cluster {clustering.describe({number})} ({len(rows):,})"
+
+    def describe(self, index: int) -> Text:
+        return with_id(self, index)
 
     def when_empty(self) -> str:
-        return "Nothing in this cluster matches."
+        return "Nothing in this cluster matches. Try fewer words, or esc for the other clusters."

@@ -26,6 +26,8 @@ from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 
+_NEED_CLUSTERS = {"matches", "choose", "choose_all", "browse", "split", "rename"}
+
 
 class ClusterScreen(ProjectScreen):
     HELP = (
@@ -37,12 +39,12 @@ class ClusterScreen(ProjectScreen):
         key("enter", "matches", "matches", "Show the matches in the chosen clusters", True),
         key("space", "choose", "choose", "Choose or drop this cluster", True),
         key("a", "choose_all", "all", "Choose all clusters, or the suggested ones again"),
-        key("o,right", "browse", "open", "Browse this cluster's documents", True),
+        key("v,right", "browse", "view", "Browse this cluster's documents", True),
         key("s", "split", "split", "Split this cluster in two", True),
         key("e", "rename", "rename", "Rename this cluster"),
         key("g", "regroup", "regroup", "Cluster anew: by a number, or by a column"),
-        key("slash", "pick", "query", "Pick the query by search or id", True),
-        key("p", "paste", "paste", "Paste a text as the query"),
+        key("slash", "pick", "search", "Pick the query by search or id", True),
+        key("p", "paste", "paste", "Paste a text as the query", True),
         key("f", "file", "file", "Take a file as the query"),
         key("d", "next_measure", "measure", "Switch the measure: default, simple, advanced"),
         HELP_KEY,
@@ -89,16 +91,7 @@ class ClusterScreen(ProjectScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """Keys that need the clusters do nothing while those are being made."""
-        if self._busy and action in (
-            "matches",
-            "choose",
-            "choose_all",
-            "browse",
-            "split",
-            "rename",
-        ):
-            return None
-        return True
+        return None if self._busy and action in _NEED_CLUSTERS else True
 
     def ask(self, query: Query | None, keep: set[int] | None = None) -> None:
         """Compare this query. The suggested clusters are chosen, unless `keep` names others."""
@@ -196,6 +189,7 @@ class ClusterScreen(ProjectScreen):
 
         self._busy = doing
         self._verdict.redraw()
+        self.refresh_bindings()
         self.shell.indexer.submit(job, finish, partial(finish, None))
 
     def _regroup(self, basis: Basis) -> None:

@@ -31,7 +31,7 @@ class FilesScreen(ProjectScreen):
     BINDINGS: ClassVar = [
         key("enter", "open(False)", "best unread page", "Go to the file's likeliest page", True),
         key("v", "open(True)", "finds", "Go to the file's first find", True),
-        key("e", "scans", "by eye", "List the pages that are images without text", True),
+        key("s", "scans", "scans", "List the pages that are images without text", True),
         HELP_KEY,
         BACK_KEY,
     ]
@@ -66,7 +66,8 @@ class FilesScreen(ProjectScreen):
             mark, result = MARKS[Decision.RELEVANT], f"{len(state.found):,} found"
         elif state.by_machine:
             mark, result = MACHINE_MARKS[Decision.RELEVANT], f"{len(state.by_machine):,} by machine"
-        counts = Text.assemble((result, mark[1]), (f"{state.read:>5}/{len(state.rows):<4}", "dim"))
+        read = f"read {state.read:,} of {len(state.rows):,}"
+        counts = Text.assemble((result, mark[1]), (f"  {read:<15}", "dim"))
         return spread(Text.assemble(mark, " ", state.name), counts, self._list.size.width - 1)
 
     def on_row_list_moved(self) -> None:
@@ -91,19 +92,25 @@ class FilesScreen(ProjectScreen):
             if rows:
                 yield Text(heading, "bold")
             for run in list(runs(rows))[:_LISTED_RUNS]:
-                title = review.project.heading(run[0])[:60]
-                yield Text.assemble((f"  {page_ranges(review, run)}  ", "cyan"), title)
+                pages = (f"  p. {page_ranges(review, run)}  ", "cyan")
+                line = Text.assemble(pages, review.project.heading(run[0]))
+                line.truncate(max(self._reader.size.width, 60), overflow="ellipsis")
+                yield line
         if scans := state.unread_scans:
-            yield Text("Images without text (e)", "bold")
-            yield Text(f"  {page_ranges(review, scans)}", "cyan")
+            yield Text("Images without text (s)", "bold")
+            yield Text(f"  p. {page_ranges(review, scans)}", "cyan")
             yield Text(scans_warning(len(scans)), "dim")
 
     async def action_open(self, finds: bool) -> None:
-        if self._states:
-            state = self._states[self._list.cursor]
-            found = [*state.found, *state.by_machine][: int(finds)]
-            best = [] if state.best is None else [state.best]
-            await open_pages(self, [*found, *best, state.rows[0]][0])
+        if not self._states:
+            return
+        state = self._states[self._list.cursor]
+        if not finds:
+            await open_pages(self, state.rows[0] if state.best is None else state.best)
+        elif found := [*state.found, *state.by_machine]:
+            await open_pages(self, found[0])
+        else:
+            self.notify("Nothing found in this file yet. Enter shows its likeliest page", timeout=3)
 
     async def action_scans(self) -> None:
         await self.app.push_screen(ScansScreen([r for s in self._states for r in s.unread_scans]))

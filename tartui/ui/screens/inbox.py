@@ -22,6 +22,7 @@ from tartui.ui.screens import inbox_text
 from tartui.ui.screens.base import DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.screens.criteria import CriteriaDialog
 from tartui.ui.screens.dialog import Prompt
+from tartui.ui.screens.export import ReviewExportDialog
 from tartui.ui.screens.inbox_filters import FilterDialog
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.ranker import RankerDialog
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from tartui.ingest.feeds.fetch import Report
 
 _KEYS = [
-    key("space,x", "tick", "tick", "Tick as relevant, or take the tick back", True),
+    key("space", "tick", "tick", "Tick as relevant, or take the tick back", True),
     key("enter", "finish", "rest: no", "Mark the rest of the page not relevant, and go on", True),
     *(
         replace(binding, show=binding.key == "u")
@@ -49,10 +50,11 @@ _KEYS = [
     key("s", "sort", "sort", "Sort by rank or by date"),
     key("v", "hidden", "hidden", "Show what the filter and the Universum hide, or go back"),
     key("a", "everything", "all", "Show all articles, or only the new and unread again"),
-    key("o", "open", "open", "Open the article in the browser"),
-    key("g", "fetch", "get", "Fetch the feeds now"),
+    key("o", "browser", "open", "Open the article in the browser"),
+    key("g", "fetch", "fetch", "Fetch the feeds now"),
     key("w", "newsletter", "newsletter", "Edit and write the newsletter", True),
-    key("e", "criteria", "keywords", "Edit the keyword phrases and criteria"),
+    key("e", "criteria", "criteria", "Edit the criteria and keywords"),
+    key("x", "export", "export", "Export the labels"),
     key("r", "ranker", "ranker", "Switch the ranker; foodsis also filters"),
     key("i", "review", "review", "Go to the review screen"),
     HELP_KEY,
@@ -103,6 +105,7 @@ class InboxScreen(ListScreen):
 
     def _look(self, view: View) -> None:
         self._leave_page()
+        self._message = Text()
         self.inbox.look(view)
         self._open_page()
 
@@ -165,6 +168,7 @@ class InboxScreen(ListScreen):
 
     def action_flip(self, step: int) -> None:
         self._leave_page()
+        self._message = Text()
         self.inbox.next_page() if step > 0 else self.inbox.previous_page()
         self._open_page()
 
@@ -210,6 +214,9 @@ class InboxScreen(ListScreen):
     async def action_ranker(self) -> None:
         await self.app.push_screen(RankerDialog(self.review), self._rank_anew)
 
+    async def action_export(self) -> None:
+        await self.app.push_screen(ReviewExportDialog(self.review))
+
     def _rank_anew(self, _: object = None) -> None:
         review, page = self.review, self.inbox.page
         labels = review.ledger.revision
@@ -225,7 +232,7 @@ class InboxScreen(ListScreen):
         self.report(Text("Ranking…"))
         self.shell.trainer.submit(review.training(), adopt)
 
-    def action_open(self) -> None:
+    def action_browser(self) -> None:
         from tartui.output.newsletter import link_of
 
         if (row := self.row) is not None:

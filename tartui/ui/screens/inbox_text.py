@@ -6,7 +6,7 @@ from rich.text import Text
 
 from tartui.dates import iso_day
 from tartui.documents import Decision
-from tartui.review.inbox import EVERYTHING, Inbox, Label
+from tartui.review.inbox import EVERYTHING, Inbox, View
 from tartui.store.duplicates import members
 from tartui.store.feeds import load_feeds
 from tartui.text import counted, one_line
@@ -73,7 +73,7 @@ def status(inbox: Inbox, message: Text, width: int) -> Text:
     keys = [("v", "inbox" if inbox.view.hidden else f"{hidden:,} hidden")]
     keys = keys * bool(hidden or inbox.view.hidden) + [("d", "days"), ("s", "sort")]
     if width >= 96:
-        keys += [("←→", "pages"), (", .", "scroll"), ("e", "keywords"), ("g", "fetch")]
+        keys += [("←→", "pages"), (", .", "scroll"), ("e", "criteria"), ("g", "fetch")]
     hints = (Text.assemble((name, _KEY), (f" {what}", "dim")) for name, what in keys)
     return spread(message, Text("  ").join(hints), width)
 
@@ -84,7 +84,7 @@ def when_empty(inbox: Inbox) -> str:
         return "Nothing is hidden here. Press v to go back to the inbox."
     if hidden := inbox.page.hidden:
         first = f"Nothing more here, but {counted(hidden, 'article')} hidden: press v."
-    elif view.search or view.label is not Label.UNREAD or view.since or view.until or view.source:
+    elif replace(view, new=True, by_date=False) != View():
         first = "No article matches. Press esc to lift the search and the filters."
     else:
         first = "You are up to date."
@@ -97,7 +97,9 @@ def desk(inbox: Inbox) -> list[Text]:
     """The side panel: what is being looked for, the last days, and how the sources are doing."""
     topic = inbox.review.topic
     wanted = [Text(topic.criteria[:600]), Text.assemble((topic.keywords[:600], KEYWORD))]
-    lines = [part for part in wanted if part] or [Text("Press e to give keyword phrases.", "dim")]
+    lines = [part for part in wanted if part] or [
+        Text("Press e to say what you are looking for.", "dim")
+    ]
     if recent := inbox.recent_days():
         lines += [Text(), Text(f"{'Day':10}{'stories':>9}{'unread':>8}{'found':>7}", "bold")]
         lines += [Text(f"{iso_day(d)}{n:9,}{left:8,}{found:7,}") for d, n, left, found in recent]

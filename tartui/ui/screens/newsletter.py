@@ -48,9 +48,9 @@ class NewsletterScreen(ListScreen):
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         key("enter,e", "edit", "edit", "Edit the summary and the theme", True),
-        key("r", "rename", "rename theme", "Rename this theme, or join it to another", True),
+        key("E", "rename", "rename theme", "Rename this theme, or join it to another", True),
         key("p", "period", "period", "Choose the period", True),
-        key("w", "write", "write", "Write it as HTML, Markdown or a mail", True),
+        key("x", "export", "export", "Export it as HTML, Markdown or a mail", True),
         key("space", "page(1)", "page down", "Scroll the text a page down"),
         key("b", "page(-1)", "page up", "Scroll the text a page up"),
         HELP_KEY,
@@ -146,7 +146,7 @@ class NewsletterScreen(ListScreen):
         label = "FIRST to LAST, as year-month-day; empty for the latest week"
         await self.app.push_screen(Prompt("Period", label, present, use))
 
-    async def action_write(self) -> None:
+    async def action_export(self) -> None:
         def use(name: str) -> None:
             path = typed_path(name)
             check_newsletter_path(self.review.project, path)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static, TextArea
@@ -10,7 +11,16 @@ from textual.widgets import Static, TextArea
 from tartui.compare.comparison import Query
 from tartui.ui.screens.base import key
 from tartui.ui.screens.dialog import Dialog
+from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.search import SearchScreen
+from tartui.ui.widgets.lines import spread
+
+
+def with_id(screen: ListScreen, index: int) -> Text:
+    """Courses and reports often share a title."""
+    row = screen.rows[index]
+    name = Text(screen.shell.comparing.ids[row][-24:], "dim")
+    return spread(screen.list_entry(row), name, screen.list.size.width - 2)
 
 
 class PickScreen(SearchScreen):
@@ -20,6 +30,9 @@ class PickScreen(SearchScreen):
         *(b for b in SearchScreen.BINDINGS if isinstance(b, Binding) and b.key != "c"),
     ]
     placeholder = "Search for the document to compare, by words or by id"
+
+    def describe(self, index: int) -> Text:
+        return with_id(self, index)
 
     def find(self, typed: str) -> tuple[list[int], str]:
         if not typed.strip():
