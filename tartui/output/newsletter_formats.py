@@ -63,6 +63,7 @@ def as_html(newsletter: Newsletter) -> str:
     """Styles are inline, as mail programs drop style sheets."""
     lines = [
         '<!DOCTYPE html>\n<html>\n<head>\n<meta charset="utf-8">',
+        '<meta name="generator" content="tartui">',
         '<meta http-equiv="Content-Security-Policy" '
         "content=\"default-src 'none'; style-src 'unsafe-inline'\">",
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
@@ -108,6 +109,7 @@ def as_mail(newsletter: Newsletter, sender: str = "", recipients: Sequence[str] 
             if not usable:
                 raise TartuiError(f"'{one_line(typed)}' is not a mail address")
     mail["Date"], mail["X-Unsent"] = formatdate(localtime=True), "1"
+    mail["X-Mailer"] = "tartui"
     mail.set_content(_as_text(newsletter), cte="quoted-printable")
     mail.add_alternative(as_html(newsletter), subtype="html", cte="quoted-printable")
     return mail.as_bytes()

@@ -88,6 +88,7 @@ def write_pdf(
             start += len(stretch.pages)
     if not writer.pages:
         raise TartuiError(f"{path}: there are no PDF pages to put in it")
+    writer.add_metadata({"/Creator": "tartui"})  # so that `add` passes it over in a folder
     writer.page_mode = "/UseOutlines"
     with replacing(path) as draft:
         writer.write(draft)
