@@ -219,4 +219,6 @@ class StartScreen(Screen[None]):
                 raise TartuiError(f"{one_line(typed)}: no such file or folder")
             self.app.exit(["review", str(source)])
 
-        await self.app.push_screen(Prompt("Open", "A project, file, folder or URL", "", use))
+        await self.app.push_screen(
+            Prompt("Open", "A project, file, folder or URL", "", use, "opens")
+        )

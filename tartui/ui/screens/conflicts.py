@@ -46,7 +46,9 @@ class ConflictsScreen(ListScreen):
         self._open: set[int] = set()
 
     def above_list(self) -> ComposeResult:
-        yield Panel(self._draw_agreement, "agreement")
+        if self._agreements:
+            yield Panel(self._draw_agreement, "agreement")
+        self._opinions.display = bool(self._agreements or conflicts(self._team))
         yield self._opinions
 
     def on_mount(self) -> None:

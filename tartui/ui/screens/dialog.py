@@ -76,9 +76,12 @@ class Dialog(ModalScreen[None]):
 class Prompt(Dialog):
     """Asks for one line of text."""
 
-    def __init__(self, heading: str, label: str, value: str, use: Callable[[str], None]) -> None:
+    def __init__(
+        self, heading: str, label: str, value: str, use: Callable[[str], None], verb: str = "saves"
+    ) -> None:
         super().__init__()
         self.heading, self._label, self._value, self._use = heading, label, value, use
+        self.hint = f"enter {verb} · esc cancels"
 
     def fields(self) -> ComposeResult:
         yield Static(Content(self._label))

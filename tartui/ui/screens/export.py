@@ -1,5 +1,6 @@
 """Asking where to write a file."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from tartui.errors import TartuiError
 from tartui.output.export import export_review
 from tartui.review.live import Review
 from tartui.store.project import Project
+from tartui.store.topics import DEFAULT, reviewer_names
 from tartui.text import counted
 from tartui.ui.screens.dialog import Dialog, Prompt, typed_path
 
@@ -37,16 +39,21 @@ class _Destination:
 
 
 class ExportDialog(Prompt):
-    """For a short list. `write` returns the number of rows that it wrote."""
+    """For a short list. `write` returns how many of `noun` it wrote."""
 
-    def __init__(self, suggestion: str, write: Callable[[Path], int]) -> None:
-        label = "File name (.csv, .tsv, .xlsx or .jsonl)"
-        super().__init__("Export", label, suggestion, self._export)
-        self._write, self._destination = write, _Destination()
+    def __init__(
+        self,
+        suggestion: str,
+        write: Callable[[Path], int],
+        formats: str = ".csv, .tsv, .xlsx or .jsonl",
+        noun: str = "row",
+    ) -> None:
+        super().__init__("Export", f"File name ({formats})", suggestion, self._export, "writes")
+        self._write, self._noun, self._destination = write, noun, _Destination()
 
     def _export(self, name: str) -> None:
         path = self._destination.named(name)
-        self.notify(f"Wrote {counted(self._write(path), 'row')} to {path}", markup=False)
+        self.notify(f"Wrote {counted(self._write(path), self._noun)} to {path}", markup=False)
 
 
 class ReviewExportDialog(Dialog):
@@ -62,9 +69,15 @@ class ReviewExportDialog(Dialog):
         self._writing = self._cancelled = False
 
     def fields(self) -> ComposeResult:
+        review = self._review
+        names = (review.topic.name, review.reviewer)
+        whose = (re.sub(r"\W+", "_", name) for name in names if name != DEFAULT)
         yield Static("File name (.csv, .tsv, .xlsx, .jsonl, .ris or .pdf)")
-        yield Input(f"{self._review.project.path.stem}-labels.csv")
+        yield Input("-".join([review.project.path.stem, *whose, "labels.csv"]))
         yield Select(_RECORDS.items(), allow_blank=False, compact=True)
+        if len(reviewer_names(review.project.database, review.topic.id)) > 1:
+            note = f"These are {review.reviewer}'s labels. `tartui export` writes the team's."
+            yield Static(Content.styled(note, "dim"))
         yield Static(id="state")
 
     def on_unmount(self) -> None:

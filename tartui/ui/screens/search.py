@@ -1,5 +1,6 @@
 """Full-text search, with labelling from the results."""
 
+import re
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -15,6 +16,7 @@ from tartui.ui.look import keyword_styles
 from tartui.ui.screens.listing import FilteredListScreen
 
 SYNTAX = 'words, "a phrase", prefix*, this OR that, -without'
+_UNWANTED = re.compile(r'(?:(?<!\S)-|\bNOT\s+)(?:"[^"]*"|\([^)]*\)|\S+)')
 
 
 class SearchScreen(FilteredListScreen):
@@ -52,7 +54,7 @@ class SearchScreen(FilteredListScreen):
         return rows, counted(len(rows), "result") if typed.strip() else "Results"
 
     def styles_for(self, row: int) -> Mapping[str, str]:
-        return keyword_styles(self.typed)
+        return keyword_styles(_UNWANTED.sub("", self.typed))
 
     def when_empty(self) -> str:
         if self.typed.strip():

@@ -46,7 +46,7 @@ class TopicsDialog(Dialog):
         yield Static("Reviewer: each sees only their own labels", classes="question")
         names = [n for topic in self._topics for n in reviewer_names(self._database, topic.id)]
         yield Input(review.reviewer, id="reviewer", suggester=SuggestFromList(names))
-        if names:
+        if set(names) - {review.reviewer}:
             yield Static(Content.styled(f"So far: {', '.join(dict.fromkeys(names))}", "dim"))
 
     def save(self) -> None:

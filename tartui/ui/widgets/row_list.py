@@ -10,7 +10,7 @@ from textual.message import Message
 
 from tartui.ui.widgets.lines import Lines
 
-_AHEAD = 3  # rows kept in view below the cursor
+_AROUND = 3  # rows kept in view on either side of the cursor
 
 
 class RowList(Lines, can_focus=True):
@@ -40,9 +40,9 @@ class RowList(Lines, can_focus=True):
 
     def line(self, y: int) -> Text | None:
         height = self.size.height
-        top = max(0, min(self._top, self.cursor, self.count - height))
-        ahead = min(self.cursor + min(_AHEAD, height // 3), self.count - 1)
-        self._top = max(top, ahead - height + 1)
+        around = min(_AROUND, (height - 1) // 2)
+        top = max(min(self._top, self.cursor - around), self.cursor + around - height + 1)
+        self._top = max(0, min(top, self.count - height))
         index = self._top + y
         if index >= self.count:
             return None
