@@ -100,9 +100,8 @@ async def test_a_suggested_phrase_can_be_searched_and_kept(catalog):
         assert ui.screen.rows
 
 
-async def test_the_keys_say_so_on_a_collection_without_pages(review):
+async def test_the_keys_are_not_offered_on_a_collection_without_pages(review):
     async with running(review) as ui:
-        await ui.press(NEXT)
-        assert "not a page of a PDF" in ui.text
-        await ui.press("f")
-        assert "holds no PDF pages" in ui.text
+        await ui.press(NEXT, "f", "question_mark")
+        assert "Label as relevant" in ui.text
+        assert "PDF" not in ui.text
