@@ -55,7 +55,7 @@ def _typed(parameter: Any, kind: Any) -> str:
         return str(parameter.metavar or parameter.name.upper()) + "..." * (parameter.nargs == -1)
     flags = ", ".join([*sorted(parameter.opts, key=len), *parameter.secondary_opts])
     if parameter.is_flag:
-        return flags
+        return str(flags)
     last_word = flags.rpartition("-")[2].upper()
     return f"{flags} {parameter.metavar or _PLACEHOLDERS.get(_innermost(kind), last_word)}"
 
