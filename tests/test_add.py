@@ -228,3 +228,19 @@ def test_an_export_reads_back_with_its_labels_notes_tags_and_order(tartui, revie
     before, after = ([[r[key] for key in keys] for r in exported(tartui, name)] for name in "pq")
     assert after == before
     assert after[0][2:] == ["relevant", '=1+1 "é"\n<b>two</b>', ["x y", "z"], 2]
+
+
+def test_nothing_that_tartui_wrote_into_the_folder_is_read_back(tartui, reviews):
+    Path("in").mkdir()
+    shutil.copy(CATALOG, "in")
+    reviews("in").decide(4, Decision.RELEVANT)
+    tartui("add", "news", SAMPLES / "news.csv")
+    for command in (
+        ["export", "p", "-o", "in/pages.pdf"],
+        ["report", "p", "-o", "in/report.html"],
+        ["compare", "p", "--text", "general education", "-o", "in/matches.csv"],
+        *(["newsletter", "news", "-o", f"in/letter.{suffix}"] for suffix in ("md", "html", "eml")),
+    ):
+        assert tartui(*command).code == 0
+    files = tartui("add", "q", "in", "--json").json["files"]
+    assert ["by tartui" in (file["skipped"] or "") for file in files] == [True] * 6 + [False]

@@ -5,7 +5,8 @@ from conftest import SAMPLES
 from servers import confine, serving
 
 from tartui.ingest import download
-from tartui.ingest.download import download_all, listed_urls
+from tartui.ingest.download import download_all
+from tartui.ingest.links import listed_urls
 
 PDF = (SAMPLES / "catalogs" / "sample_valley_college.pdf").read_bytes()
 A, B = "https://a.example/x.pdf", "http://b.example/get?id=1,2"

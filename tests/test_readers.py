@@ -172,6 +172,23 @@ def test_a_page_may_declare_its_encoding():
     assert read("a.html", page.encode("shift_jis")).documents[0].title == "肺がんの早期発見"
 
 
+@pytest.mark.parametrize("separator", ";\t")
+def test_embases_rows_may_be_saved_again_by_excel(separator):
+    content = REFERENCES["embase"].replace('","', f'"{separator}"')
+    assert pairs(read("a.csv", content)) == [("Café sleep", "One long text"), ("Beta", "")]
+
+
+def test_a_column_of_labels_outranks_rayyans_notes_which_fill_its_gaps():
+    vote = '"RAYYAN-INCLUSION: {""A""=>""Excluded""}"'
+    reading = read("a.csv", f"title,label,notes\nA,1,{vote}\nB,,{vote}\nC,1,\n")
+    assert reading.labels == [YES, NO, YES]
+
+
+def test_styled_words_are_not_glued_to_their_neighbours():
+    assert plain_text("Role of<i>E. coli</i>in H<sub>2</sub>O") == "Role of E. coli in H2O"
+    assert plain_text("<i>p</i>Value of <i>RNA</i>s") == "pValue of RNAs"
+
+
 def test_json_lines_may_differ_in_keys_and_bad_ones_are_reported():
     reading = read("a.jsonl", '{"title": "A", "text": "a"}\n{oops\n{"abstract": "b", "n": [1]}\n')
     assert pairs(reading) == [("A", "a"), ("", "b")]

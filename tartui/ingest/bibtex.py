@@ -61,7 +61,7 @@ def _cells(entry: model.Entry) -> Cells:
     for field in entry.fields:
         name, value = one_line(field.key).lower(), str(field.value)
         if name == "author":
-            lines = split_multiple_persons_names(value)
+            lines = split_multiple_persons_names(one_line(value))
         else:
             lines = value.split("\n" if name in ("note", "annote") else "\n\n")
         if name in _VERBATIM:

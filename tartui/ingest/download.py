@@ -10,24 +10,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from tartui.errors import TartuiError, cause_of
-from tartui.ingest.plain import decode
+from tartui.ingest.links import is_url as is_url
+from tartui.ingest.web import Limits, Page, Web, WebError, hosts_in_turn, web_url, without_password
 from tartui.text import one_line
-
-if TYPE_CHECKING:
-    from tartui.ingest.web import Page, Web
 
 MAX_BYTES = 500_000_000
 MAX_SECONDS = 600
 DELAY = 1.0  # seconds between two requests to one host
 _AT_ONCE = 8
-_LIST_SUFFIXES = {".txt", ".csv", ".tsv", ".urls", ".list", ""}
-_LIST_BYTES = 10_000_000
 _DRAFT = ".part"
-_URL = re.compile(r"(?i)https?://\S+")
 _RESERVED = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")  # Windows' devices
 
 
@@ -40,38 +34,10 @@ class Download:
     problem: str = ""
 
 
-def is_url(text: str) -> bool:
-    return _URL.match(text.strip()) is not None
-
-
-def listed_urls(path: Path) -> list[str] | None:
-    """The lines of a file that is a list of URLs; None for any other file.
-
-    Blank lines, # comments and a heading are passed over. A mistyped line stays, to be reported.
-    A table with further columns holds records, whose links nobody asked to have followed.
-    """
-    try:
-        if path.suffix.lower() not in _LIST_SUFFIXES or not path.is_file():
-            return None
-        text = decode(path) if path.stat().st_size < _LIST_BYTES else ""
-    except (TartuiError, OSError):
-        return None
-    cells = (line.strip().rstrip(",;").strip('"') for line in text.splitlines())
-    lines = [cell for cell in cells if cell and not cell.startswith("#")]
-    if lines and "/" not in lines[0] and re.search("[,;\t|]", lines.pop(0)):
-        return None
-    links = sum(
-        is_url(line) and (" " not in line or line.lower().endswith(".pdf")) for line in lines
-    )
-    return lines if 2 * links > len(lines) and "\t" not in "".join(lines) else None
-
-
 def download_all(
     urls: Iterable[str], folder: Path, on_progress: Callable[[int, int], None] | None = None
 ) -> list[Download]:
     """An outcome for each distinct URL, in order. What is in `folder` already is not fetched."""
-    from tartui.ingest.web import Limits, Web, WebError, web_url, without_password
-
     outcomes: dict[str, Download | None] = {}
     for url in map(str.strip, urls):
         try:
@@ -81,7 +47,7 @@ def download_all(
     wanted = [url for url, outcome in outcomes.items() if outcome is None]
     names = Counter(_last_part(url).casefold() for url in wanted)
 
-    def fetch(web: "Web", url: str) -> Download:
+    def fetch(web: Web, url: str) -> Download:
         shown = without_password(url)
         home = folder / hashlib.sha256(shown.encode()).hexdigest()[:12]
         prefix = f"{urlsplit(url).hostname}_" * (names[_last_part(url).casefold()] > 1)
@@ -98,7 +64,7 @@ def download_all(
     threads = ThreadPoolExecutor(_AT_ONCE)
     try:
         with Web(wanted, Limits(seconds=MAX_SECONDS, size=MAX_BYTES, delay=DELAY)) as web:
-            started = {threads.submit(fetch, web, url): url for url in _hosts_in_turn(wanted)}
+            started = {threads.submit(fetch, web, url): url for url in hosts_in_turn(wanted, str)}
             for done, future in enumerate(as_completed(started), 1):
                 outcomes[started[future]] = future.result()
                 if on_progress:
@@ -108,17 +74,7 @@ def download_all(
     return [outcome for outcome in outcomes.values() if outcome]
 
 
-def _hosts_in_turn(urls: list[str]) -> list[str]:
-    """Else every thread would queue for the first host."""
-    seen: Counter[str] = Counter()
-    turns = {}
-    for url in urls:
-        seen[host := urlsplit(url).netloc] += 1
-        turns[url] = seen[host]
-    return sorted(urls, key=turns.__getitem__)
-
-
-def _fetched(web: "Web", url: str, home: Path, prefix: str) -> Path:
+def _fetched(web: Web, url: str, home: Path, prefix: str) -> Path:
     home.mkdir(parents=True, exist_ok=True)
     draft = home / _DRAFT
     try:
@@ -139,7 +95,7 @@ def _last_part(url: str) -> str:
     return PurePosixPath(unquote(urlsplit(url).path)).name
 
 
-def _file_name(page: "Page", prefix: str, is_pdf: bool) -> str:
+def _file_name(page: Page, prefix: str, is_pdf: bool) -> str:
     """The server chooses it, so only plain characters are kept."""
     header = Message()
     header["content-disposition"] = page.headers.get("content-disposition", "")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tartui.ingest.cells import split_rows
+from tartui.ingest.formats import EMBASE_ROWS
 from tartui.ingest.plain import open_text
 from tartui.ingest.reading import Reading, ReadOptions, Skip
 from tartui.ingest.records import Cells, Source, read_columns
@@ -19,7 +20,9 @@ def read_embase_rows(path: Path, options: ReadOptions) -> Reading:
 def _records(path: Path, options: ReadOptions, skips: list[Skip]) -> Iterator[Cells]:
     record: Cells | None = None
     with open_text(path, options) as file:
-        for line, cells in split_rows(file, ","):
+        opening = EMBASE_ROWS.search(file.read(100_000))  # Excel saves it with its own separator
+        file.seek(0)
+        for line, cells in split_rows(file, opening[1] if opening else ","):
             name = one_line(cells[0]) if cells else ""
             value = "; ".join(filter(None, (clean(cell).strip() for cell in cells[1:])))
             if name == "TITLE":

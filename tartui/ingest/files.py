@@ -62,10 +62,11 @@ class FileResult:
         name = self.url or (self.path.name if short else self.path)
         if self.reading is None:
             return f"{name}: {self.problem or self.skipped}"
+        are_pages = self.reading.unit == "page"  # whose notes say why each has no text
         counts = {
             counted(self.read - self.attachments, self.reading.unit): True,
             counted(self.attachments, "attachment"): self.attachments,
-            f"{self.without_text:,} without text": self.without_text,
+            f"{self.without_text:,} without text": self.without_text and not are_pages,
             f"{self.read - self.added:,} already in the project": self.read > self.added,
             f"{self.merged:,} merged with a duplicate": self.merged,
             f"{counted(self.labels, 'label')} from '{self.reading.label_column}'": self.labels,

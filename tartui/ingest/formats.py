@@ -70,7 +70,7 @@ _SIGNATURES = {
 _PRINTOUT = re.compile(
     r"\s*(Scopus\s+EXPORT DATE:|1[.:] (?=.*?\n2[.:] )(?=.*?PMID: \d))", re.DOTALL
 )
-_EMBASE_ROWS = re.compile(r'^"?TITLE"?,.*\n(.*\n){0,2}"?AUTHOR NAMES"?,', re.MULTILINE)
+EMBASE_ROWS = re.compile(r'^"?TITLE"?([,;\t]).*\n(.*\n){0,2}"?AUTHOR NAMES"?\1', re.MULTILINE)
 _MAIL_HEADERS = re.compile(rb"(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*){2,}")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _OPENING = 64_000
@@ -178,7 +178,7 @@ def _text_kind(opening: str, suffix: str, options: ReadOptions) -> str:
         ]
         if found and (named != "workbook" or min(found)[1] != "webpage"):
             return min(found)[1]
-    if _EMBASE_ROWS.search(opening):
+    if EMBASE_ROWS.search(opening):
         return "embase_rows"
     # A table's cell or a page may quote a reference, so there only the very start counts.
     search = re.match if named in ("table", "webpage", "json_lines", "workbook") else re.search

@@ -21,7 +21,7 @@ def _keys(names: list[str]) -> list[str]:
 
 
 def _folded(name: str) -> str:
-    return normalize("NFC", name).casefold()  # macOS may store accents apart from their letters
+    return normalize("NFKC", name).casefold()  # macOS may store accents apart from their letters
 
 
 def read_label_list(
@@ -43,23 +43,28 @@ def _read(
         raise TartuiError(
             f"needs the columns file and page, or id. It has: {listed_columns(header)}"
         )
-    records = [dict(zip(keys, cells, strict=True)) for _, cells in rows]
-    given, _ = clear_labels([record.get("label", "1") for record in records], "label")
-    exact = {document.id: row for row, document in enumerate(documents)}
-    folded = {_folded(document_id): row for document_id, row in exact.items()}
-    labels: list[Decision | None] = [Decision.IRRELEVANT] * len(documents)
-    files, elsewhere = {_folded(document.file) for document in documents}, []
-    for (line, _), record, label in zip(rows, records, given, strict=True):
-        wanted = record.get("id", "")
+    files = {_folded(document.file) for document in documents}
+    wanted, elsewhere = [], []
+    for line, cells in rows:
+        record = dict(zip(keys, cells, strict=True))
+        name = record.get("id", "")
         if "file" in record and "page" in record:
             file = PureWindowsPath(record["file"]).name
             if _folded(file) not in files:  # one list may serve several datasets
                 elsewhere.append(line)
                 continue
-            wanted = f"{file}#{spelling(record['page'])}"
-        row = exact.get(wanted, folded.get(_folded(wanted)))
+            name = f"{file}#{spelling(record['page'])}"
+        wanted.append((line, name, record.get("label", "1")))
+    given, unclear = clear_labels([cell for _, _, cell in wanted], "label")
+    if unclear and not any(given):
+        raise TartuiError("its column 'label' should hold 1 for relevant and 0 for irrelevant")
+    exact = {document.id: row for row, document in enumerate(documents)}
+    folded = {_folded(document_id): row for document_id, row in exact.items()}
+    labels: list[Decision | None] = [Decision.IRRELEVANT] * len(documents)
+    for (line, name, _), label in zip(wanted, given, strict=True):
+        row = exact.get(name, folded.get(_folded(name)))
         if row is None:
-            raise TartuiError(f"line {line}: {wanted} is not among the documents")
+            raise TartuiError(f"line {line}: {name} is not among the documents")
         labels[row] = label
     if elsewhere:
         tell(f"{path}: skipped {listed('line', elsewhere)}, on files that are not in this dataset")

@@ -1,11 +1,43 @@
 """Inputs that are URLs, or lists of them, as files beside the project."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from tartui.ingest.download import download_all, is_url, listed_urls
+from tartui.errors import TartuiError
 from tartui.ingest.files import FileResult, OnStage, find_files
+from tartui.ingest.plain import decode
+
+_LIST_SUFFIXES = {".txt", ".csv", ".tsv", ".urls", ".list", ""}
+_LIST_BYTES = 10_000_000
+_URL = re.compile(r"(?i)https?://\S+")
+
+
+def is_url(text: str) -> bool:
+    return _URL.match(text.strip()) is not None
+
+
+def listed_urls(path: Path) -> list[str] | None:
+    """The lines of a file that is a list of URLs; None for any other file.
+
+    Blank lines, # comments and a heading are passed over. A mistyped line stays, to be reported.
+    A table with further columns holds records, whose links nobody asked to have followed.
+    """
+    try:
+        if path.suffix.lower() not in _LIST_SUFFIXES or not path.is_file():
+            return None
+        text = decode(path) if path.stat().st_size < _LIST_BYTES else ""
+    except (TartuiError, OSError):
+        return None
+    cells = (line.strip().rstrip(",;").strip('"') for line in text.splitlines())
+    lines = [cell for cell in cells if cell and not cell.startswith("#")]
+    if lines and "/" not in lines[0] and re.search("[,;\t|]", lines.pop(0)):
+        return None
+    links = sum(
+        is_url(line) and (" " not in line or line.lower().endswith(".pdf")) for line in lines
+    )
+    return lines if 2 * links > len(lines) and "\t" not in "".join(lines) else None
 
 
 def find_inputs(project: Path, inputs: Sequence[Path | str], on_stage: OnStage) -> list[FileResult]:
@@ -19,6 +51,10 @@ def find_inputs(project: Path, inputs: Sequence[Path | str], on_stage: OnStage) 
         else:
             paths.append(Path(given))
     found = find_files(paths, on_stage)
+    if not (typed or listed):
+        return found
+    from tartui.ingest.download import download_all
+
     folder = project.with_name(project.name + ".downloads")
     for urls, named in ((typed, True), (listed, False)):
         downloads = download_all(urls, folder, partial(on_stage, "Downloading")) if urls else []

@@ -166,6 +166,8 @@ def _is_decor(part: Message) -> bool:
 
 
 def _bytes(part: Message) -> bytes:
+    if coding := part["content-transfer-encoding"]:  # unknown to the library with a space after it
+        part.replace_header("content-transfer-encoding", str(coding).strip())
     content = part.get_payload(decode=True)
     return content if isinstance(content, bytes) else b""
 

@@ -24,6 +24,11 @@ _LITERAL_BRACKET = re.compile(
 )
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 _BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
+# Crossref and OpenAlex drop the spaces around styled words, as in "of<i>E. coli</i>in".
+_STYLED = re.compile(
+    r"(?<=[^\W\d]{2})(?=<(?:i|italic|scp)>\w)|"
+    r"(?:(?<=\w\w</i>)|(?<=\w\w</scp>)|(?<=\w\w</italic>))(?=[^\W\d]{2})"
+)
 _BREAK = "\ue000"  # holds a block's edge while other white space is collapsed
 
 
@@ -36,6 +41,7 @@ def plain_text(text: str) -> str:
             return text
     if not _ANY_TAG.search(text):
         return text
+    text = _STYLED.sub(" ", text)
     return html_text(_BARE_AMPERSAND.sub("&amp;", _LITERAL_BRACKET.sub("&lt;", text)))
 
 

@@ -9,7 +9,7 @@ from tartui.ingest.reading import Reading, ReadOptions, single
 from tartui.text import clean, one_line
 
 _TITLE_LENGTH = 200
-_FRONT_MATTER = re.compile(r"---\n(.{0,5000}?)\n(?:---|\.\.\.)\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"--- *\n(.{0,5000}?)\n(?:---|\.\.\.) *\n", re.DOTALL)
 
 
 def read_prose(path: Path, options: ReadOptions) -> Reading:

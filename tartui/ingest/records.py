@@ -122,9 +122,11 @@ class _Builder:
         return reading
 
     def _add_column_labels(self, reading: Reading, cells: list[str]) -> None:
-        """A tool's notes outrank a column of labels, unless that is ASReview's, and so newer."""
+        """ASReview's notes outrank an older column of labels. Rayyan exports no such column, so
+        one beside its notes was added afterwards."""
         column, from_tools = self._label_column, reading.labels
-        if any(from_tools) and column != "asreview_label":
+        is_newer = column == "asreview_label" or (any(cells) and reading.label_column == "Rayyan")
+        if any(from_tools) and not is_newer:
             return
         if self._options.relevant and column:
             labels = labels_by_value(cells, self._options.relevant)

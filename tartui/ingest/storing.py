@@ -15,6 +15,7 @@ from tartui.documents import Document
 from tartui.ingest.files import FileResult, OnStage, unwatched
 from tartui.ingest.ids import Ids
 from tartui.ingest.imported_labels import ImportedLabels
+from tartui.ingest.markup import plain_text
 from tartui.ingest.reading import Reading
 from tartui.ingest.spool import BATCH_WEIGHT, weight
 from tartui.store.ledger import append_entries
@@ -31,14 +32,6 @@ Known = dict[int, list[int]]  # the rows of documents, by the hash of what they 
 
 def place_of(path: Path) -> str:
     return clean(str(path.resolve()))
-
-
-def unfinished_inputs(project: Project) -> list[str]:
-    """The names of the files whose import was interrupted, and not taken up again."""
-    sql = """SELECT DISTINCT name FROM inputs stopped WHERE digest = '' AND NOT EXISTS (
-                 SELECT 1 FROM inputs WHERE name = stopped.name AND id > stopped.id AND digest != ''
-             )"""
-    return [name for (name,) in project.database.read(sql)]
 
 
 class Storing:
@@ -150,7 +143,9 @@ class Storing:
 
 
 def _hash(document: Document) -> int:
-    return hash((document.title, document.text, document.page))
+    """Without markup, which documents stored by format 1 still have."""
+    title, text = (" ".join(plain_text(part).split()) for part in (document.title, document.text))
+    return hash((title, text, document.page))
 
 
 def _parts(documents: Iterable[Document]) -> Iterator[list[Document]]:

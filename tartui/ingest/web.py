@@ -5,13 +5,16 @@ import socket
 import threading
 import time
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
-from typing import IO, Self
+from itertools import chain, zip_longest
+from typing import IO, Self, TypeVar
+from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import httpcore
@@ -28,6 +31,8 @@ from tartui.ingest.connections import (
     within,
 )
 from tartui.text import one_line
+
+_T = TypeVar("_T")
 
 AGENT = "tartui"
 _ROBOTS_SIZE = 512 * 1024  # RFC 9309 asks that at least 500 KiB be parsed
@@ -105,6 +110,14 @@ def without_password(url: str) -> str:
     scheme, slashes, rest = url.partition("//")
     host, slash, path = rest.partition("/")
     return f"{scheme}{slashes}{host.rpartition('@')[2]}{slash}{path}"
+
+
+def hosts_in_turn(items: Iterable[_T], url_of: Callable[[_T], str]) -> list[_T]:
+    """So that the wait for one host is spent on the others."""
+    by_host = defaultdict(list)
+    for item in items:
+        by_host[urlsplit(url_of(item)).netloc].append(item)
+    return [item for item in chain.from_iterable(zip_longest(*by_host.values())) if item]
 
 
 class Web:

@@ -13,7 +13,7 @@ from tartui.ingest.pdf_pool import read_pdf_bytes
 from tartui.ingest.web import Page, Web, WebError
 from tartui.ingest.webpage import page_document
 from tartui.store.feeds import Feed
-from tartui.text import clean
+from tartui.text import clean, one_line
 
 _SHORTEST_ARTICLE = 100  # characters, for a link that no feed vouches for
 _TELLING_TERMS = 4
@@ -106,5 +106,8 @@ def complete(item: Item, followed: Followed, from_page: bool, strays: set[str]) 
         document.text += f"\n\n{page.text}"
     titles = (page.title, document.title) if from_page else (document.title, page.title)
     document.title = titles[0] or titles[1]
+    opening, _, rest = document.text.partition("\n")
+    if rest and one_line(opening).casefold() == document.title.casefold():
+        document.text = rest.lstrip()
     document.date, document.authors = document.date or page.date, document.authors or page.authors
     return ""

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property, partial
-from itertools import chain, zip_longest
 from time import monotonic
 from urllib.parse import urlsplit
 
@@ -18,7 +17,7 @@ from tartui.ingest.feeds.articles import Followed, complete, follow, list_items
 from tartui.ingest.feeds.items import Item, Listing
 from tartui.ingest.feeds.subscriptions import choose_feeds
 from tartui.ingest.ids import Ids
-from tartui.ingest.web import Limits, Web, WebError, without_password
+from tartui.ingest.web import Limits, Web, WebError, hosts_in_turn, without_password
 from tartui.store import feeds as store
 from tartui.store.database import Database, now
 from tartui.store.feeds import Feed
@@ -114,14 +113,6 @@ def _new_tasks(database: Database, report: Report, listing: Listing) -> Iterator
             yield task
 
 
-def _hosts_in_turn(tasks: Sequence[_Task]) -> list[_Task]:
-    """So that the wait for one host is spent on the others."""
-    by_host = defaultdict(list)
-    for task in tasks:
-        by_host[urlsplit(task.item.link).netloc].append(task)
-    return [task for task in chain.from_iterable(zip_longest(*by_host.values())) if task]
-
-
 class _Shelf:
     """Stores articles together with the keys that they are known by."""
 
@@ -208,7 +199,7 @@ def fetch_feeds(
             for report, listing in zip(reports, listings, strict=True):
                 with database.writing():
                     tasks += _new_tasks(database, report, listing) if listing else ()
-            tasks = _hosts_in_turn(tasks)
+            tasks = hosts_in_turn(tasks, lambda task: task.item.link)
             pages = {}  # a link that several feeds carry is followed once
             for task in tasks:
                 if task.own_link and (link := _plain_link(task.item.link)) not in pages:
