@@ -12,8 +12,8 @@ from tartui.stopping.default_model import FITTED, Constants, chance_of_at_least,
 
 # By recall target, from tests/benchmarks/stopping.py. The miss rates are shares of simulated
 # runs on reviews left out of the calibration. They are measurements and guarantee nothing.
-RISK_LIMITS = {0.8: 0.096, 0.9: 0.075, 0.95: 0.316, 0.99: 0.143}
-MEASURED_MISS_RATES = {0.8: 0.042, 0.9: 0.048, 0.95: 0.037, 0.99: 0.045}
+RISK_LIMITS = {0.8: 0.096, 0.9: 0.079, 0.95: 0.306, 0.99: 0.143}
+MEASURED_MISS_RATES = {0.8: 0.037, 0.9: 0.05, 0.95: 0.037, 0.99: 0.047}
 
 
 def risks(trail: Trail, reads: Ints, target: float, constants: Constants = FITTED) -> Floats:

@@ -18,10 +18,10 @@ _PACE_FINDS = 20  # enough to measure a pace within about a quarter
 
 
 class Constants(NamedTuple):
-    padding: float = 2.49  # late finds that are presumed, so that a few early ones prove little
-    scale: float = 0.92
+    padding: float = 2.5  # late finds that are presumed, so that a few early ones prove little
+    scale: float = 0.91
     power: float = 1.5  # how much faster finds die out when they came early
-    steady: float = 24.03  # recent finds at which their pace is given half its weight
+    steady: float = 23.73  # recent finds at which their pace is given half its weight
     shape: float = 1.32  # of the negative binomial: the smaller, the heavier its tail
 
 
