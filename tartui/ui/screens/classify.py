@@ -4,15 +4,13 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container
-from textual.widgets import Footer
 
 from tartui.output.files_text import classification_lines
 from tartui.review import classify
 from tartui.review.tally import RELEVANT
 from tartui.text import counted
 from tartui.ui.background import Background
-from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.widgets.lines import Panel
 
@@ -27,7 +25,7 @@ class ClassifyScreen(ListScreen):
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         key("enter", "accept", "accept", "Record these as machine decisions", True),
-        key("w", "withdraw", "withdraw", "Take back every machine decision"),
+        key("w", "withdraw", "withdraw", "Take back every machine decision", True),
         *DOCUMENT_KEYS,
         HELP_KEY,
         BACK_KEY,
@@ -39,11 +37,8 @@ class ClassifyScreen(ListScreen):
         super().__init__()
         self._outcome = Panel(self._draw_outcome, "outcome")
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
+    def above_list(self) -> ComposeResult:
         yield self._outcome
-        yield Container(self.list, self.reader, id="listing")
-        yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
         self.list.caption("Relevant, says the model")

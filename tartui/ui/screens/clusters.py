@@ -7,7 +7,6 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
-from textual.widgets import Footer
 
 from tartui.compare.clusters import Clustering
 from tartui.compare.comparison import Comparison, Query
@@ -16,12 +15,14 @@ from tartui.compare.stored import Basis, query_from_file
 from tartui.errors import TartuiError
 from tartui.output.gain_plot import gauge
 from tartui.text import counted
-from tartui.ui.screens.base import BACK_KEY, HELP_KEY, ProjectScreen, key
+from tartui.ui.keys import BACK_KEY, HELP_KEY, key
+from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.browse import BrowseScreen
 from tartui.ui.screens.dialog import Prompt, typed_path
 from tartui.ui.screens.matches import MatchesScreen
 from tartui.ui.screens.pick import PasteDialog, PickScreen
 from tartui.ui.widgets.cluster_map import draw_map
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
@@ -42,7 +43,7 @@ class ClusterScreen(ProjectScreen):
         key("v,right", "browse", "view", "Browse this cluster's documents", True),
         key("s", "split", "split", "Split this cluster in two", True),
         key("e", "rename", "rename", "Rename this cluster"),
-        key("g", "regroup", "regroup", "Cluster anew: by a number, or by a column"),
+        key("g", "regroup", "regroup", "Cluster anew: by a number, or by a column", True),
         key("slash", "pick", "search", "Pick the query by search or id", True),
         key("p", "paste", "paste", "Paste a text as the query", True),
         key("f", "file", "file", "Take a file as the query"),
@@ -70,7 +71,7 @@ class ClusterScreen(ProjectScreen):
             yield Container(self._reader, self._map, id="beside")
             yield Vertical(self._list, self._typical)
         yield self._verdict
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._reader.caption("Query")
@@ -254,7 +255,7 @@ class ClusterScreen(ProjectScreen):
 
         columns = ", ".join([*self.review.project.column_names()[:20], "file"])
         label = f"A number of clusters, or a column: {columns}"
-        await self.app.push_screen(Prompt("Cluster anew", label, "", regroup))
+        await self.app.push_screen(Prompt("Cluster anew", label, "", regroup, "clusters"))
 
     async def action_pick(self) -> None:
         await self.app.push_screen(PickScreen())
@@ -266,7 +267,9 @@ class ClusterScreen(ProjectScreen):
         def read(name: str) -> None:
             self.ask(query_from_file(typed_path(name), self.shell.comparing.reading))
 
-        await self.app.push_screen(Prompt("Compare a file", "A text file or a PDF", "", read))
+        await self.app.push_screen(
+            Prompt("Compare a file", "A text file or a PDF", "", read, "compares")
+        )
 
     def action_next_measure(self) -> None:
         names, comparing = list(MEASURES), self.shell.comparing

@@ -6,15 +6,16 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.widgets import Footer
 
 from tartui.documents import Decision
 from tartui.output.files_text import files_summary, scans_warning
 from tartui.review.files import FileState, file_states, page_ranges, runs
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.look import MACHINE_MARKS, MARKS
-from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, ProjectScreen, key
+from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.pages import open_pages
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
@@ -45,7 +46,7 @@ class FilesScreen(ProjectScreen):
     def compose(self) -> ComposeResult:
         yield self.top_bar
         yield Container(self._list, self._reader, id="listing")
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_screen_resume(self) -> None:
         """Files keep their places while the screen is open, whatever is found meanwhile."""
@@ -124,11 +125,6 @@ class ScansScreen(ListScreen):
     def __init__(self, rows: list[int]) -> None:
         super().__init__()
         self.rows = rows
-
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
-        yield Container(self.list, self.reader, id="listing")
-        yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
         self.list.caption(f"To read by eye ({len(self.rows):,})")

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.widgets import Footer
 
 from tartui.documents import Decision
 from tartui.review.inbox import EVERYTHING, Inbox, Page, View
@@ -17,9 +16,9 @@ from tartui.review.loop import Ranking
 from tartui.store.feeds import has_feeds
 from tartui.store.project import Project
 from tartui.text import counted
+from tartui.ui.keys import DOCUMENT_KEYS, HELP_KEY, key, section
 from tartui.ui.look import keyword_styles
 from tartui.ui.screens import inbox_text
-from tartui.ui.screens.base import DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.screens.criteria import CriteriaDialog
 from tartui.ui.screens.dialog import Prompt
 from tartui.ui.screens.export import ReviewExportDialog
@@ -27,39 +26,53 @@ from tartui.ui.screens.inbox_filters import FilterDialog
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.ranker import RankerDialog
 from tartui.ui.screens.search import SYNTAX
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel
 
 if TYPE_CHECKING:
     from tartui.ingest.feeds.fetch import Report
 
 _KEYS = [
-    key("space", "tick", "tick", "Tick as relevant, or take the tick back", True),
-    key("enter", "finish", "rest: no", "Mark the rest of the page not relevant, and go on", True),
-    *(
-        replace(binding, show=binding.key == "u")
-        for binding in DOCUMENT_KEYS
-        if binding.action.startswith(("decide", "undo", "compare", "annotate"))
+    *section(
+        "Label",
+        key("space", "tick", "tick", "Tick as relevant, or untick", True),
+        key("enter", "finish", "rest: not", "The rest: not relevant; go on", True),
     ),
-    key("right", "flip(1)", "next", "Next page, without labelling this one"),
-    key("left", "flip(-1)", "previous", "Previous page"),
-    key("pagedown,full_stop", "page(1)", "text down", "Scroll the text down"),
-    key("pageup,comma", "page(-1)", "text up", "Scroll the text up"),
-    key("slash", "search", "search", "Search by keywords", True),
-    key("f", "filter", "filter", "Filter by source, source type, label and date", True),
-    key("d", "period", "days", "New articles, the latest day, the latest week, or all days"),
-    key("s", "sort", "sort", "Sort by rank or by date"),
-    key("v", "hidden", "hidden", "Show what the filter and the Universum hide, or go back"),
-    key("a", "everything", "all", "Show all articles, or only the new and unread again"),
-    key("o", "browser", "open", "Open the article in the browser"),
-    key("g", "fetch", "fetch", "Fetch the feeds now"),
-    key("w", "newsletter", "newsletter", "Edit and write the newsletter", True),
-    key("e", "criteria", "criteria", "Edit the criteria and keywords"),
-    key("x", "export", "export", "Export the labels"),
-    key("r", "ranker", "ranker", "Switch the ranker; foodsis also filters"),
-    key("i", "review", "review", "Go to the review screen"),
+    *(replace(each, show=each.key == "u") for each in DOCUMENT_KEYS if each.section == "Label"),
+    *section(
+        "Read",
+        key("right", "flip(1)", "next", "Next page, without labelling"),
+        key("left", "flip(-1)", "previous", "Previous page"),
+        key("full_stop,pagedown", "page(1)", "text down", "Scroll the text down"),
+        key("comma,pageup,b", "page(-1)", "text up", "Scroll the text up"),
+        key("o", "browser", "open", "Open it in the browser"),
+    ),
+    *section(
+        "Find",
+        key("slash", "search", "search", "Search by keywords", True),
+        key("f", "filter", "filter", "Filter: source, label, date", True),
+        key("d", "period", "days", "Days: new, latest, week, all"),
+        key("s", "sort", "sort", "Sort by rank or by date"),
+        key("v", "hidden", "hidden", "View what is hidden"),
+        key("a", "everything", "all", "All articles, or new unread"),
+        key("escape", "reset", "reset", "Lift the search and filters"),
+    ),
+    *(each for each in DOCUMENT_KEYS if each.action == "compare"),
+    *section(
+        "Steer",
+        key("w", "newsletter", "newsletter", "Write the newsletter", True),
+        key("g", "fetch", "fetch", "Get new articles from feeds", True),
+        key("e", "criteria", "criteria", "Edit criteria and keywords", True),
+        key("r", "ranker", "ranker", "Switch the ranker"),
+        key("x", "export", "export", "Export the labels", True),
+        key("i", "review", "review", "Go to the review screen", True),
+    ),
     HELP_KEY,
-    key("q", "app.back", "quit", "Leave; every tick is already saved", True),
-    key("escape", "reset", "reset", "Lift the search and the filters"),
+    *section(
+        "General",
+        key("q", "leave(True)", "quit", "Quit; all is saved", True),
+        key("q", "leave(False)", "back", "Go back", True),
+    ),
 ]
 
 
@@ -93,10 +106,18 @@ class InboxScreen(ListScreen):
         yield self.list
         yield Horizontal(self.reader, self._desk)
         yield self._status
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._open_page()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "leave":
+            return parameters[0] == (self.app.screen_stack[1:2] == [self])
+        return super().check_action(action, parameters)
+
+    async def action_leave(self, first_screen: bool) -> None:
+        await self.shell.action_back()
 
     def _open_page(self, cursor: int = 0) -> None:
         self.rows = self.inbox.page.rows
@@ -203,7 +224,9 @@ class InboxScreen(ListScreen):
         def use(typed: str) -> None:
             self._look(replace(self.inbox.view, search=typed))
 
-        await self.app.push_screen(Prompt("Search", SYNTAX, self.inbox.view.search, use))
+        await self.app.push_screen(
+            Prompt("Search", SYNTAX, self.inbox.view.search, use, "searches")
+        )
 
     async def action_filter(self) -> None:
         await self.app.push_screen(FilterDialog(self.inbox, self._look))

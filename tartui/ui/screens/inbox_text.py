@@ -11,9 +11,8 @@ from tartui.store.duplicates import members
 from tartui.store.feeds import load_feeds
 from tartui.text import counted, one_line
 from tartui.ui.look import KEYWORD, MARKS
+from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import spread
-
-_KEY = "bold yellow"
 
 
 def entry(inbox: Inbox, row: int, width: int) -> Text:
@@ -73,8 +72,8 @@ def status(inbox: Inbox, message: Text, width: int) -> Text:
     keys = [("v", "inbox" if inbox.view.hidden else f"{hidden:,} hidden")]
     keys = keys * bool(hidden or inbox.view.hidden) + [("d", "days"), ("s", "sort")]
     if width >= 96:
-        keys += [("←→", "pages"), (", .", "scroll"), ("e", "criteria"), ("g", "fetch")]
-    hints = (Text.assemble((name, _KEY), (f" {what}", "dim")) for name, what in keys)
+        keys += [("←→", "pages"), (", .", "scroll"), ("o", "open")]
+    hints = (key_hint(name, what) for name, what in keys)
     return spread(message, Text("  ").join(hints), width)
 
 

@@ -1,22 +1,23 @@
 """The ranked matches, each beside the query."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
-from textual.widgets import Footer
 
 from tartui.compare.comparison import Comparison
 from tartui.output.gain_plot import gauge
 from tartui.output.matches import describe_matches, export_matches
 from tartui.text import counted
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.look import KEYWORD
-from tartui.ui.screens.base import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.screens.export import ExportDialog
 from tartui.ui.screens.listing import ListScreen
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 
@@ -30,10 +31,10 @@ class MatchesScreen(ListScreen):
     )
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
-        *DOCUMENT_KEYS,
-        key("plus,a", "more", "more", "List weaker matches too"),
+        *(replace(each, show=each.key[0] in "ync") for each in DOCUMENT_KEYS),
         key("x", "export", "export", "Export this list", True),
-        key("l", "review", "limit", "Start a review limited to the chosen clusters", True),
+        key("l", "review", "limit review", "Review only these clusters", True),
+        key("plus,a", "more", "more", "List weaker matches too", True),
         HELP_KEY,
         BACK_KEY,
     ]
@@ -48,7 +49,7 @@ class MatchesScreen(ListScreen):
     def compose(self) -> ComposeResult:
         yield self.top_bar
         yield Vertical(self.list, Horizontal(self._query, self.reader), id="matching")
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._query.caption("Query")

@@ -6,16 +6,16 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Container
-from textual.widgets import Footer, Input, Static, TextArea
+from textual.widgets import Input, Static, TextArea
 
 from tartui.dates import typed_day
 from tartui.errors import TartuiError
 from tartui.output.newsletter import Newsletter, Story, compose, edit_story
 from tartui.output.newsletter_formats import byline, check_newsletter_path, write_newsletter
 from tartui.text import counted
-from tartui.ui.screens.base import BACK_KEY, HELP_KEY, key
-from tartui.ui.screens.dialog import Dialog, Prompt, typed_path
+from tartui.ui.keys import BACK_KEY, HELP_KEY, PAGING_KEYS, key
+from tartui.ui.screens.dialog import Dialog, Prompt
+from tartui.ui.screens.export import ExportDialog
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.widgets.lines import spread
 
@@ -51,8 +51,7 @@ class NewsletterScreen(ListScreen):
         key("E", "rename", "rename theme", "Rename this theme, or join it to another", True),
         key("p", "period", "period", "Choose the period", True),
         key("x", "export", "export", "Export it as HTML, Markdown or a mail", True),
-        key("space", "page(1)", "page down", "Scroll the text a page down"),
-        key("b", "page(-1)", "page up", "Scroll the text a page up"),
+        *PAGING_KEYS,
         HELP_KEY,
         BACK_KEY,
     ]
@@ -62,12 +61,6 @@ class NewsletterScreen(ListScreen):
         self.letter: Newsletter | None = None
         self._problem = "Summarising…"
         self._period: list[int] = []
-        self._confirmed: Path | None = None
-
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
-        yield Container(self.list, self.reader, id="listing")
-        yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
         self.show()
@@ -144,18 +137,14 @@ class NewsletterScreen(ListScreen):
 
         present = f"{self.letter.since} to {self.letter.until}" if self.letter else ""
         label = "FIRST to LAST, as year-month-day; empty for the latest week"
-        await self.app.push_screen(Prompt("Period", label, present, use))
+        await self.app.push_screen(Prompt("Period", label, present, use, "applies"))
 
     async def action_export(self) -> None:
-        def use(name: str) -> None:
-            path = typed_path(name)
+        def write(path: Path) -> int:
             check_newsletter_path(self.review.project, path)
-            if path.is_file() and path != self._confirmed:
-                self._confirmed = path
-                raise TartuiError(f"{path} exists. Press enter again to replace it.")
             write_newsletter(letter, path)
-            self.notify(f"Wrote {counted(len(letter.stories), 'article')} to {path}", markup=False)
+            return len(letter.stories)
 
         if self.letter:
             letter, name = self.letter, f"{self.review.project.path.stem}-{self.letter.until}.html"
-            await self.app.push_screen(Prompt("Write", "File name (.html, .md or .eml)", name, use))
+            await self.app.push_screen(ExportDialog(name, write, ".html, .md or .eml", "article"))

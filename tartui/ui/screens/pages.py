@@ -1,19 +1,18 @@
 """One PDF from page to page, where a run of pages can be labelled at once."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
-from textual.app import ComposeResult
-from textual.containers import Container
-from textual.widgets import Footer
 
 from tartui.documents import Decision
 from tartui.errors import TartuiError
 from tartui.review.files import file_rows, page_ranges
 from tartui.store.pages import file_name
 from tartui.text import counted
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY
 from tartui.ui.look import WORDS
-from tartui.ui.screens.base import DOCUMENT_KEYS, HELP_KEY, ProjectScreen, key
+from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.viewer import NO_PAGE
 
@@ -25,9 +24,9 @@ class PagesScreen(ListScreen):
     )
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
-        *DOCUMENT_KEYS,
+        *(replace(each, show=each.show or each.key == "p") for each in DOCUMENT_KEYS),
         HELP_KEY,
-        key("escape,q", "leave", "back", "Drop the run, or go back", True),
+        replace(BACK_KEY, action="leave", tooltip="Drop the run, or go back"),
     ]
 
     def __init__(self, rows: range, row: int, in_run: bool = False) -> None:
@@ -35,11 +34,6 @@ class PagesScreen(ListScreen):
         self.rows = list(rows)
         self._opening = rows.index(row)
         self._anchor = self._opening if in_run else None
-
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
-        yield Container(self.list, self.reader, id="listing")
-        yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
         self.list.reset(len(self.rows), self._opening)

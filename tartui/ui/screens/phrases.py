@@ -4,12 +4,14 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.widgets import Footer, Input
+from textual.widgets import Input
 
 from tartui.review.phrases import Phrase, suggesting
 from tartui.ui.background import Background
-from tartui.ui.screens.base import BACK_KEY, HELP_KEY, ProjectScreen, key
+from tartui.ui.keys import BACK_KEY, HELP_KEY, key
+from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.search import SearchScreen
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.row_list import RowList
 
@@ -39,7 +41,7 @@ class PhrasesScreen(ProjectScreen):
         yield self.top_bar
         yield self._advice
         yield self._list
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._list.caption("Suggested phrases")

@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.widgets import Static, TextArea
 
 from tartui.compare.comparison import Query
-from tartui.ui.screens.base import key
+from tartui.ui.keys import key
 from tartui.ui.screens.dialog import Dialog
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.search import SearchScreen
