@@ -100,6 +100,7 @@ def test_a_fault_shows_no_text_unless_a_developer_asks(tartui, monkeypatch):
         raise KeyError("a confidential sentence")
 
     monkeypatch.setattr("tartui.simulate.grid.run_review", fail)
+    monkeypatch.setattr("tartui.cli.failures.watch_for_strays", lambda: None)  # pytest has its own
     monkeypatch.delenv("TARTUI_DEBUG", raising=False)
     outcome = tartui("simulate", "review", SCREENING)
     assert outcome.code == 70
@@ -134,6 +135,18 @@ def test_a_stopped_grid_leaves_no_traceback_and_no_worker(tmp_path, stop):
     # The pipe closes only when every worker has gone.
     assert process.communicate(timeout=60)[1] == b""
     assert process.returncode == 128 + getattr(signal, stop)
+
+
+def test_an_interrupt_that_lands_in_a_finaliser_is_not_lost():
+    program = """
+import time, tartui.cli.commands, tartui.cli.main
+class Passing:
+    def __del__(self): raise KeyboardInterrupt
+tartui.cli.commands.run_command = lambda: [time.sleep(0.01) for _ in range(2000 * bool(Passing()))]
+tartui.cli.main.main()"""
+    command, environment = [sys.executable, "-c", program, "status"], {"TARTUI_DEBUG": ""}
+    ended = subprocess.run(command, capture_output=True, env=os.environ | environment)
+    assert (ended.returncode, ended.stderr) == (130, b"")
 
 
 def test_one_simulation_loads_only_what_it_needs():

@@ -24,12 +24,11 @@ def report(
     json: options.Json = False,
 ) -> None:
     """Write one HTML file on how the review was done, from the flow of records to the audit log."""
-    from tartui.output.report.effort import parse_rates
-    from tartui.output.report.page import write_report
+    with progress_bar("Writing the report"), open_project(project) as opened:
+        from tartui.output.report.effort import parse_rates
+        from tartui.output.report.page import write_report
 
-    rates = parse_rates(rate or [])
-    with open_project(project) as opened, progress_bar("Writing the report"):
-        summary = write_report(opened, output, topic, rates, currency, audit)
+        summary = write_report(opened, output, topic, parse_rates(rate or []), currency, audit)
     tell(f"Wrote {output}" + (f" and {audit}" if audit else ""))
     if json:
         print_json(summary)

@@ -68,15 +68,15 @@ def validate(
     json: options.Json = False,
 ) -> None:
     """Estimate a review's recall and precision from a blind sample."""
-    from tartui.validate.results import describe
-    from tartui.validate.sheet import check_sheet, read_sheet, write_sheet
-    from tartui.validate.validation import open_validation
-
     request = Request(test, of, against, sample, unread, seed, new, bool(answers), reading)
     with open_project(project) as opened:
-        if output:
-            check_sheet(opened, output)  # before the draw, as every sample stays on record
         with progress_bar("Preparing the sample"):
+            from tartui.validate.results import describe
+            from tartui.validate.sheet import check_sheet, read_sheet, write_sheet
+            from tartui.validate.validation import open_validation
+
+            if output:
+                check_sheet(opened, output)  # before the draw, as every sample stays on record
             validation = open_validation(opened, request, topic, reviewer, tell)
         if answers:
             taken = read_sheet(validation, answers, reading, tell)
