@@ -106,7 +106,8 @@ def _print(clusters: Sequence[dict[str, Any]], results: Sequence[dict[str, Any]]
         )
         width = max((len(match["id"]) for match in result["matches"]), default=0)
         for match in result["matches"]:
-            line(f"  {match['score']:.2f}  {match['id']:{width}}  {match['title']}")
+            twin = f"(duplicate of {match['duplicate_of']}) " * bool(match["duplicate_of"])
+            line(f"  {match['score']:.2f}  {match['id']:{width}}  {twin}{match['title']}")
         if not result["matches"]:
             line("  No strong match. --top 10 lists the nearest anyway.")
         if left_out := result["strong_match_left_out_in"]:

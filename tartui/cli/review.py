@@ -92,7 +92,7 @@ def open_screen(
         app = TartuiApp(live, notices, comparing, inbox=inbox)
     collect_often()
     app.open()
-    progress = live.progress()
+    progress = app.review.progress()  # the topic or the reviewer may have changed
     if inbox:
         tell(f"{progress.relevant:,} relevant so far. Saved in {path}.")
     elif progress.read or not comparing:

@@ -13,9 +13,9 @@ from tartui.cli.passwords import ask_password
 from tartui.cli.terminal import progress_bar, tell
 from tartui.cluster import JOBS
 from tartui.errors import TartuiError
-from tartui.ingest.download import is_url
 from tartui.ingest.files import OnStage
 from tartui.ingest.importer import AFRESH, Account, import_files
+from tartui.ingest.links import is_url
 from tartui.ingest.reading import ReadOptions
 from tartui.store.project import SUFFIX, is_project, project_path
 from tartui.text import clean, counted
