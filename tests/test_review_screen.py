@@ -196,6 +196,8 @@ async def test_help_palette_and_export(review):
         assert "q quit" in app.text
         await app.press("question_mark")
         assert "Label as relevant" in app.text
+        assert "Export the labels" in app.text  # all of it fits
+        assert not any(word in app.text for word in ("PDF", "Inbox", "Lift the limit"))
         await app.press("y", "escape", "ctrl+p")
         await app.type("label as maybe")
         async with asyncio.timeout(10):
@@ -207,6 +209,8 @@ async def test_help_palette_and_export(review):
         assert "maybe" in Path("p-labels.csv").read_text()
         await app.press("x", "enter")
         assert "exists" in app.text
+        await app.press("down", "down", "down", "enter")
+        assert "Wrote 1 record" in app.text
 
 
 async def test_a_burst_of_keys_lands_where_it_was_aimed(review):
@@ -218,3 +222,31 @@ async def test_a_burst_of_keys_lands_where_it_was_aimed(review):
         entry = review.ledger.latest(row)
         assert (entry.note, entry.tags, entry.decision) == ("ny", ("my",), "relevant")
         assert review.tally.read == 2
+
+
+async def test_no_key_labels_while_another_topic_opens(review, reviews, monkeypatch):
+    async with running(review) as app:
+        release, real = threading.Event(), Loop.rank
+        monkeypatch.setattr(Loop, "rank", lambda *both: release.wait(30) and real(*both))
+        await app.pilot.press("T", "tab", "z", "enter")
+        async with asyncio.timeout(10):
+            while "Opening z" not in app.text:
+                await app.pilot.pause(0.05)
+        await app.pilot.press("y")
+        release.set()
+        await app.settle()
+        assert "topic: z" in app.text
+        assert "Opening" not in app.text
+        assert reviews().tally.read == reviews(topic="z").tally.read == 0
+
+
+async def test_a_mail_shows_who_it_went_to_and_ctrl_c_quits(reviews):
+    Path("a.eml").write_text("From: a@x.test\nTo: b@x.test\nCc: c@x.test\nSubject: Hi\n\nBody")
+    async with running(reviews(Path("a.eml"))) as app:
+        assert "To: b@x.test" in app.text
+        assert "Cc: c@x.test" in app.text
+        await app.press("t", "ctrl+c")
+        assert "Note and tags" not in app.text
+        assert app.app.return_code is None
+        await app.pilot.press("ctrl+c")
+    assert app.app.return_code == 0

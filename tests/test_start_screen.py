@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from tartui.documents import Decision
 from tartui.store.project import Project
-from tartui.ui.start import StartApp
+from tartui.ui.start import StartApp, StartScreen
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +18,7 @@ def folder():
     for name in ("[b]a.ris", "b.csv", "photo.jpg", "pdfs/c.pdf"):
         Path(name).write_text("x")
     os.utime("old.tartui", (0, 1e9))
+    os.utime("new.tartui", (0, 1.1e9))
 
 
 async def chosen(*keys):
@@ -42,6 +44,37 @@ async def chosen(*keys):
 )
 async def test_it_resumes_picks_files_or_opens_a_demo(keys, command):
     assert await chosen(*keys) == command
+
+
+async def test_it_asks_who_goes_on_once_someone_has_a_name(review, reviews):
+    reviews(topic="cost", reviewer="ann").decide(0, Decision.RELEVANT)
+    assert await chosen("enter", "enter") == [
+        "review",
+        "p.tartui",
+        "--reviewer=ann",
+        "--topic=cost",
+    ]
+    assert (await chosen("enter", "tab", *"bo", "enter"))[2:] == ["--reviewer=bo", "--topic=cost"]
+
+
+async def test_a_damaged_project_is_reported_and_the_list_stays():
+    Path("new.tartui").write_text("no project")
+    assert await chosen("enter", "down", "enter") == ["review", "old.tartui"]
+
+
+@pytest.mark.parametrize("where", ["action_tick", "on_mount"])
+def test_a_crash_prints_nothing_and_is_raised_afterwards(where, monkeypatch, capfd):
+    def crash(screen):
+        text = "confidential"
+        raise KeyError(text)
+
+    async def tick(pilot):
+        await pilot.press("space")
+
+    monkeypatch.setattr(StartScreen, where, crash)
+    with pytest.raises(KeyError):
+        StartApp().run(headless=True, auto_pilot=tick)
+    assert capfd.readouterr() == ("", "")
 
 
 async def test_the_theme_is_remembered():

@@ -1,5 +1,6 @@
 """What the start screen and a project's screens share: help, palette, notices and ways out."""
 
+import os
 import signal
 import time
 from collections.abc import Iterable, Iterator
@@ -22,6 +23,12 @@ from tartui.ui.themes import ThemedApp
 T = TypeVar("T")
 
 _NOTICE_SECONDS = 2  # after these, the next key clears a notice off the text
+
+
+def _exit_without_terminal() -> None:
+    """Without a hang-up signal, Textual reads a closed terminal for ever and cannot shut down."""
+    if not os.isatty(0):
+        os._exit(1)
 
 
 class BaseApp(ThemedApp[T]):
@@ -57,6 +64,8 @@ class BaseApp(ThemedApp[T]):
 
     def on_mount(self) -> None:
         self.run_worker(self.key_queue.release_in_turn(), group="keys")
+        if not self.is_headless and os.isatty(0):
+            self.set_interval(1, _exit_without_terminal)
 
     async def on_event(self, event: events.Event) -> None:
         if self.key_queue.hold(event):

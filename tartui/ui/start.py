@@ -14,8 +14,8 @@ from textual.screen import Screen
 from textual.widgets import Input, OptionList, Static
 
 from tartui.errors import TartuiError
-from tartui.ingest.download import is_url
 from tartui.ingest.formats import is_readable
+from tartui.ingest.links import is_url
 from tartui.store.project import SUFFIX, Project
 from tartui.store.topics import DEFAULT, load_topic, reviewer_names, topic_names
 from tartui.text import counted, one_line
@@ -95,7 +95,7 @@ class SeatDialog(Dialog):
         yield Input(placeholder="Name")
 
     def save(self) -> None:
-        name, topic = self._seats[self.query_one(OptionList).highlighted or 0]
+        name, topic = self._seats[self.chosen]
         self.app.exit(_resuming(self._path, one_line(self.query_one(Input).value) or name, topic))
 
 

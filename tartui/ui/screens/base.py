@@ -13,7 +13,6 @@ from tartui.documents import Decision, Origin
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
 from tartui.text import counted
-from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.look import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
 from tartui.ui.screens.note import NoteDialog
 from tartui.ui.viewer import show_in_viewer
@@ -23,8 +22,6 @@ from tartui.ui.widgets.reader import Reader
 if TYPE_CHECKING:
     from tartui.ui.app import TartuiApp
 
-
-__all__ = ["BACK_KEY", "DOCUMENT_KEYS", "HELP_KEY", "DocumentScreen", "ProjectScreen", "key"]
 
 _PDF_ACTIONS = ("turn", "run_of_pages", "view")
 

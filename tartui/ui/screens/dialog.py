@@ -4,12 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, cast
 
+from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input, Static
+from textual.widgets import Input, OptionList, Static
 
 from tartui.errors import TartuiError
 
@@ -33,6 +34,8 @@ class Dialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "app.back", priority=True),
         Binding("ctrl+c", "app.back"),
+        Binding("up", "move_choice(-1)"),
+        Binding("down", "move_choice(1)"),
         Binding("ctrl+s", "save", priority=True),
     ]
     heading = ""
@@ -53,6 +56,19 @@ class Dialog(ModalScreen[None]):
             box.border_title, box.border_subtitle = self.heading, self.hint
             yield from self.fields()
             yield Static(id="problem")
+
+    @property
+    def chosen(self) -> int:
+        """The place of the highlighted option, in a dialog with a list."""
+        return self.query_one(OptionList).highlighted or 0
+
+    def action_move_choice(self, step: int) -> None:
+        """The arrows reach the list from a text field too."""
+        lists = self.query_one(".dialog").query_children(OptionList)
+        if len(lists) != 1:
+            raise SkipAction
+        choices = lists.first()
+        choices.highlighted = (self.chosen + step) % max(choices.option_count, 1)
 
     def on_input_submitted(self) -> None:
         self.action_save()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Input, Select, Static
+from textual.widgets import Input, OptionList, Static
 
 from tartui.errors import TartuiError
 from tartui.output.export import export_review
@@ -61,7 +61,7 @@ class ReviewExportDialog(Dialog):
 
     DEFAULT_CSS = "ReviewExportDialog #state { display: none; color: $accent; }"
     heading = "Export"
-    hint = "enter writes · tab chooses records · esc cancels"
+    hint = "enter writes · ↑↓ chooses records · esc cancels"
 
     def __init__(self, review: Review) -> None:
         super().__init__()
@@ -74,7 +74,7 @@ class ReviewExportDialog(Dialog):
         whose = (re.sub(r"\W+", "_", name) for name in names if name != DEFAULT)
         yield Static("File name (.csv, .tsv, .xlsx, .jsonl, .ris or .pdf)")
         yield Input("-".join([review.project.path.stem, *whose, "labels.csv"]))
-        yield Select(_RECORDS.items(), allow_blank=False, compact=True)
+        yield OptionList(*_RECORDS)
         if len(reviewer_names(review.project.database, review.topic.id)) > 1:
             note = f"These are {review.reviewer}'s labels. `tartui export` writes the team's."
             yield Static(Content.styled(note, "dim"))
@@ -98,7 +98,7 @@ class ReviewExportDialog(Dialog):
             return
         self._writing = True
         self._say("state", "Writing…")
-        only = str(self.query_one(Select).value) or None
+        only = list(_RECORDS.values())[self.chosen] or None
         app = self.shell
 
         def finish(outcome: list[str] | TartuiError) -> None:

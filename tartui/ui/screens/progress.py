@@ -98,7 +98,7 @@ class ProgressScreen(ProjectScreen):
 
 class TargetDialog(Dialog):
     heading = "When to stop"
-    hint = "enter saves · tab for the rule · esc cancels"
+    hint = "enter saves · ↑↓ chooses the rule · esc cancels"
 
     def __init__(self, review: Review, rule: str) -> None:
         super().__init__()
@@ -113,6 +113,6 @@ class TargetDialog(Dialog):
         yield choices
 
     def save(self) -> None:
-        name = list(RULES)[self.query_one(OptionList).highlighted or 0]
+        name = list(RULES)[self.chosen]
         changes = {} if name == self._rule else {"rule": name}
         self._review.configure(recall=self.query_one(Input).value, **changes)

@@ -37,5 +37,5 @@ class RankerDialog(Dialog):
         settings.placeholder = ",".join(defaults) or "no parameters"
 
     def save(self) -> None:
-        name = _NAMES[self.query_one(OptionList).highlighted or 0]
+        name = _NAMES[self.chosen]
         self._review.configure(ranker=f"{name}:{self.query_one(Input).value}")

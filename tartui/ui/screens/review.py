@@ -177,7 +177,7 @@ class ReviewScreen(DocumentScreen):
         hints = [("g", "gain and rules")] if self.narrow else [("t", "note"), ("c", "compare")]
         if progress.can_stop:
             hints = [("R", "recheck"), ("x", "export")]
-        elif progress.enough_read:
+        elif progress.enough_read and progress.maybe:
             hints = [("h", "settle maybes")]
         line = spread(self._last_action, Text("  ").join(key_hint(*h) for h in hints), width)
         return [status_text(progress, width), line] if self.narrow else [line]

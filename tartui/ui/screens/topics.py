@@ -54,7 +54,7 @@ class TopicsDialog(Dialog):
         known = {topic.name.casefold() for topic in self._topics}
         if criteria and (not name or name.casefold() in known):
             raise TartuiError("Criteria need a new name. To edit a topic's, switch and press e.")
-        chosen = self._topics[self.query_one(OptionList).highlighted or 0]
+        chosen = self._topics[self.chosen]
         if criteria:
             created = load_topic(self._database, name, create=True)
             update_topic(self._database, created, criteria=criteria)

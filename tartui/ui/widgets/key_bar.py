@@ -1,5 +1,7 @@
 """The footer."""
 
+from dataclasses import replace
+
 from rich.text import Text
 
 from tartui.ui.widgets.lines import Panel, spread
@@ -26,7 +28,10 @@ class KeyBar(Panel):
     def _draw_keys(self, panel: Panel) -> list[Text]:
         order = [getattr(binding, "action", "") for binding in self.screen.BINDINGS]
         hints: dict[str, tuple[str, Text]] = {}
+        is_first = self.screen in self.app.screen_stack[:2]
         for _, binding, *_ in self.screen.active_bindings.values():
+            if is_first and binding.action == "app.back":  # there is nowhere to go back to
+                binding = replace(binding, key="q", description="quit")
             if binding.show and binding.action in order and binding.action not in hints:
                 hint = key_hint(self.app.get_key_display(binding), binding.description)
                 hint.apply_meta({"@click": f"app.simulate_key({binding.key!r})"})
