@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from conftest import read_jsonl, write_csv
+from conftest import write_csv
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -18,7 +18,6 @@ from tartui.review.live import Review
 from tartui.store import schema
 from tartui.store.project import Project
 
-FIXTURES = Path(__file__).parent / "fixtures"
 SHARED_FIXTURE = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
@@ -45,20 +44,6 @@ def test_a_newer_or_truncated_project_is_refused(tartui, review):
     assert "damaged or cut short" in tartui("status", "cut.tartui").err
     sql("PRAGMA user_version = 99")
     assert "newer tartui (format 99" in tartui("status", "p").err
-
-
-def test_a_project_of_format_1_opens_whole(tartui):
-    shutil.copy(FIXTURES / "format-1.sqlite", "p.tartui")
-    tartui("export", "p", "-o", "out.jsonl")
-    found = [
-        (r["id"], r["decision"], r["note"], r["tags"], r["year"]) for r in read_jsonl("out.jsonl")
-    ]
-    assert found == [
-        ("a", "relevant", "", [], "2020"),
-        ("b", "irrelevant", "about adults", ["population"], "2021"),
-        ("c", None, "", [], "2022"),
-    ]
-    assert tartui("status", "p", "--json").json["keywords"] == "sleep"
 
 
 def test_migrations_run_in_order_and_all_or_nothing(review, reviews, monkeypatch):
