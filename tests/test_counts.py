@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import chdir, suppress
 from pathlib import Path
 
+import pytest
 from conftest import read_jsonl, write_csv
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -97,6 +98,17 @@ def test_an_undo_after_grouping_hides_no_label(reviews):
     assert conflicts(reviews(reviewer=None).ledger) == [0]
     review.decide(0, NO)
     assert review.ledger.decision(1) is reviews(reviewer=None).ledger.decision(1) is NO
+
+
+def test_a_settlement_wipes_out_no_label_that_was_out_of_its_sight():
+    settling = [("b", "ann", "settle", 2, NO), ("b", "ann", "label", 2, YES)]
+    play([*settling, ("a", "bob", "label", 2, NO), ("a", "bob", "merge", 0, NO)])
+    with Project(Path("a.tartui")) as project:
+        assert conflicts(Review(project, reviewer=None).ledger) == [2]
+    with Project(Path("b.tartui")) as project:
+        Review(project, reviewer="bob").decide(3, NO)
+        with pytest.raises(grouping.NotMergedError):
+            grouping.merge(project, 2, 3)
 
 
 def test_an_imported_note_on_a_copy_outlasts_a_label_on_its_head(reviews):

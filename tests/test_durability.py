@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from tartui.errors import TartuiError
 from tartui.output.destination import replacing
 from tartui.output.report.facts import gather
 from tartui.store.project import Input, Project
+from tartui.store.turns import turn_to_add
 
 HERE = Path(__file__).parent
 
@@ -63,7 +65,7 @@ def test_a_damaged_cache_changes_no_result(tartui, review, damage):
     review.decide_many({0: Decision.RELEVANT, 1: Decision.IRRELEVANT})
     tartui("export", "p", "-o", "before.jsonl")
     cache = review.project.cache_folder
-    contents = {path: path.read_bytes() for path in sorted(cache.iterdir())}
+    contents = {path: path.read_bytes() for path in sorted(cache.glob("*.arrays"))}
     assert len(contents) > 1
     for (path, content), other in zip(contents.items(), reversed(contents.values()), strict=True):
         half = len(content) // 2
@@ -109,6 +111,15 @@ def test_half_an_import_is_no_reason_to_stop(tartui):
     api.add("p", "a.csv")
     status = tartui("status", "p", "--json").json
     assert (status["documents"], status["verdict"]) == (2, "Keep going")
+
+
+def test_one_who_adds_waits_for_another(review):
+    waited = []
+    with ExitStack() as first:
+        first.enter_context(turn_to_add(review.project))
+        review.decide(0, Decision.RELEVANT)
+        with turn_to_add(review.project, lambda: waited.append(first.close())):
+            assert len(waited) == 1
 
 
 def test_a_report_holds_together_while_labelled_records_are_added(review, reviews):

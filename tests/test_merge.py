@@ -14,8 +14,10 @@ from tartui import api
 from tartui.documents import Decision, Origin
 from tartui.merge.projects import merge_projects
 from tartui.review.live import Review
-from tartui.store import grouping
+from tartui.store import feeds, grouping
+from tartui.store.clusterings import load_clusters, save_clusters
 from tartui.store.project import Project
+from tartui.store.summaries import Edit, save_edit
 from tartui.validate.design import Request
 from tartui.validate.validation import open_validation
 
@@ -208,6 +210,36 @@ def test_an_old_project_is_merged_without_being_upgraded(tartui):
     before = Path("b.tartui").read_bytes()
     assert tartui("merge", "a", "b", "--json").json["matched"] == 3
     assert Path("b.tartui").read_bytes() == before
+
+
+def test_two_old_copies_that_went_on_apart_overrule_nothing(tartui):
+    insert = """INSERT INTO decisions (topic, document, reviewer, decision, note, tags, time,
+                ranker, origin) VALUES (1, 0, ?, ?, '', '[]', ?, '', 'rechecked')"""
+    for name, decision, day in (("a", "relevant", "2099-01-01"), ("b", "irrelevant", "2099-01-02")):
+        shutil.copy(Path(__file__).parent / "fixtures" / "format-1.sqlite", f"{name}.tartui")
+        with closing(sqlite3.connect(f"{name}.tartui")) as connection, connection:
+            who = connection.execute("INSERT INTO reviewers VALUES (NULL, ?)", [name]).lastrowid
+            connection.execute(insert, (who, decision, f"{day}T00:00:00.000+00:00"))
+    assert merge("a", "b").topics[0].conflicts == 1
+
+
+def test_clusters_and_seen_items_come_along_and_what_does_not_is_named():
+    create("a")
+    create("b", WORDS[::-1])
+    for name in "ab":
+        with opened(name) as review:
+            save_edit(review.project.database, 1, 0 if name == "a" else 5, Edit("", f"by {name}"))
+    with opened("b") as review:
+        database, feed = review.project.database, feeds.Feed("https://example.org/rss")
+        save_clusters(database, "k-means 2", [{"name": "Mine", "rows": [0, 1], "value": None}])
+        feeds.save_feed(database, feed)
+        feeds.remember(database, feed, ["key"], 0)
+    summaries, subscriptions = merge("a", "b").notes
+    assert "newsletter texts of 1 document" in summaries and "follows 1 feed" in subscriptions
+    with opened("a") as review:
+        database = review.project.database
+        assert load_clusters(database, "k-means 2")[0]["rows"] == [4, 5]
+        assert feeds.sighting(database, "key") == (0, 5) and not feeds.has_feeds(database)
 
 
 def test_what_cannot_be_merged_is_named_and_changes_nothing(tartui, copies):

@@ -104,6 +104,10 @@ class Filing:
                 self._ours[self._head(entry)].append(entry)
         self._earlier = {self._voice(theirs): ours.reviewer for theirs, ours in topic.shared}
         self._last = {self._voice(entry): entry for entry in standing(topic.theirs)}
+        self._last_words: defaultdict[int, list[Entry]] = defaultdict(list)
+        for entry in self._last.values():
+            if entry.decision and entry.origin not in (Origin.IMPORTED, *_NO_ONES_LABEL):
+                self._last_words[self._head(entry)].append(entry)
 
     def file(self, entry: Entry) -> Entry:
         if entry.origin is Origin.VALIDATION:
@@ -142,8 +146,11 @@ class Filing:
     def _is_contested(self, settlement: Entry) -> bool:
         """Whether we hold another decision that whoever settled the conflict did not see."""
         latest = {self._voice(entry): entry for entry in self._ours.get(self._head(settlement), ())}
+        since = (e for e in self._last_words[self._head(settlement)] if e.id > settlement.id)
+        outcomes = {settlement.decision, *(entry.decision for entry in since)}
         return any(
-            entry.decision not in (None, settlement.decision)
+            entry.decision is not None
+            and outcomes != {entry.decision}
             and self._topic.their_id.get(entry.id, settlement.id) >= settlement.id
             for entry in latest.values()
             if _is_own_work(entry)

@@ -15,6 +15,7 @@ from tartui.merge.topic import TopicMerge
 from tartui.store.ledger import Entry, load_ledger, standing
 from tartui.store.project import Project
 from tartui.store.topics import load_topic, topic_names
+from tartui.store.turns import turn_to_add
 from tartui.text import counted, one_line
 from tartui.validate.agreement import conflicts
 
@@ -60,7 +61,7 @@ def merge_projects(path: Path, other_path: Path, default_as: str = "") -> MergeA
     with Project(path) as project:
         if other_path.exists() and path.samefile(other_path):
             raise TartuiError(f"{other_path}: that is the project itself. Name another copy")
-        with Project(other_path, untouched=True) as other:
+        with Project(other_path, untouched=True) as other, turn_to_add(project):
             size = project.count()
             rows = match_projects(other, project)
             if size and not rows:
@@ -68,10 +69,10 @@ def merge_projects(path: Path, other_path: Path, default_as: str = "") -> MergeA
                     f"{other_path}: shares no document with {path}. If the two belong together, "
                     "first add its files with `tartui add`"
                 )
-            account = MergeAccount(len(rows))
             with project.database.writing():
-                if project.count() != size:
-                    raise TartuiError(f"{path}: documents were added meanwhile. Merge again")
+                if project.count() != size:  # by a feed
+                    rows = match_projects(other, project)
+                account = MergeAccount(len(rows))
                 account.added = add_missing(project, other, rows)
                 copy = _name_of_copy(path, other_path)
                 _merge_topics(project, other, rows, copy, one_line(default_as), account)

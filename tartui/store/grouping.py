@@ -46,6 +46,7 @@ class Grouping:
             self._read_labels(topic)
 
     def _read_labels(self, topic: int) -> None:
+        settled = set()  # a settlement would wipe out the labels of whatever joins its group
         for entry in standing(read_entries(self._database, topic)):
             if not entry.decision or entry.origin is Origin.MACHINE:
                 continue
@@ -54,10 +55,13 @@ class Grouping:
             given = self._labels.setdefault(self.first(entry.row), {}).setdefault(place, {})
             if entry.settles:
                 given.clear()
+                settled.add(self.first(entry.row))
             if not entry.shared:
                 given.pop(_EVERYONE, None)
                 given[entry.reviewer] = entry.decision
             elif given.keys() <= {_EVERYONE}:
+                given[_EVERYONE] = entry.decision
+            if self.first(entry.row) in settled and entry.origin is not Origin.IMPORTED:
                 given[_EVERYONE] = entry.decision
 
     @property

@@ -55,8 +55,3 @@ def find_pdf(project: Project, source: PageSource) -> Path:
         else:
             problem = "changed since it was added, so its pages may not be those reviewed"
     raise TartuiError(f"{added}: {problem}")
-
-
-def scanned_pages(project: Project, size: int) -> list[int]:
-    """The rows of the pages with an image and no text, unless a later version has their text."""
-    return project.unreadable(size)
