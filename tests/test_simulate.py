@@ -74,6 +74,14 @@ def test_rankers_share_priors_and_jobs_change_nothing(tartui):
     assert timeless(simulate(tartui, *arguments, "--jobs", 2)["runs"]) == timeless(result["runs"])
 
 
+def test_seeds_that_only_repeat_a_run_are_no_evidence(tartui):
+    start = ["--prior", 1, "--prior", 2, "--query", "reminder", "--seeds", 8, "--jobs", 1]
+    result = simulate(tartui, SCREENING, "--ranker", "default", "--ranker", "keywords", *start)
+    assert len({tuple(run["order"]) for run in result["runs"]}) == 2
+    (test,) = result["comparisons"]
+    assert (test["higher"] + test["lower"] + test["tied"], test["p"]) == (1, 1)
+
+
 def test_an_interrupted_grid_resumes(tartui, monkeypatch):
     arguments, real, seeds = [SCREENING, "--seeds", 4, "--jobs", 1], grid.run_review, []
     whole = simulate(tartui, *arguments)["runs"]

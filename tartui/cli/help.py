@@ -52,10 +52,11 @@ def _innermost(kind: Any) -> Any:
 
 def _typed(parameter: Any, kind: Any) -> str:
     if _is_argument(parameter):
-        return str(parameter.metavar or parameter.name.upper()) + "..." * (parameter.nargs == -1)
+        name = parameter.metavar or parameter.name.upper()
+        return f"{name}..." if parameter.nargs == -1 else str(name)
     flags = ", ".join([*sorted(parameter.opts, key=len), *parameter.secondary_opts])
     if parameter.is_flag:
-        return str(flags)
+        return flags
     last_word = flags.rpartition("-")[2].upper()
     return f"{flags} {parameter.metavar or _PLACEHOLDERS.get(_innermost(kind), last_word)}"
 

@@ -1,10 +1,12 @@
 """Opening what a command works on, with progress shown."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tartui.cli.terminal import progress_bar, tell
+from tartui.cli.passwords import ask_password
+from tartui.cli.terminal import stage_bar, tell
 from tartui.cluster import JOBS
 from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
@@ -41,7 +43,8 @@ def unfinished_notices(project: "Project") -> list[str]:
 def read_datasets(
     data: Sequence[Path], reading: ReadOptions, labels: Path | None = None, jobs: int = JOBS
 ) -> "list[Collection]":
-    with progress_bar("Reading"):
+    with stage_bar("Reading") as on_stage:
         from tartui.simulate.dataset import load_collections
 
-        return load_collections(data, reading, labels, tell, jobs)
+        reading = replace(reading, ask_password=ask_password)
+        return load_collections(data, reading, labels, tell, jobs, on_stage)

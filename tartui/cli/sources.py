@@ -2,18 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from tartui.cli.opening import open_project, unfinished_notices
 from tartui.cli.passwords import ask_password
-from tartui.cli.terminal import progress_bar, tell
+from tartui.cli.terminal import stage_bar, tell
 from tartui.cluster import JOBS
 from tartui.errors import TartuiError
-from tartui.ingest.files import OnStage
 from tartui.ingest.importer import AFRESH, Account, import_files
 from tartui.ingest.links import is_url
 from tartui.ingest.reading import ReadOptions
@@ -33,29 +31,13 @@ def import_with_progress(
 ) -> Account:
     options = replace(options, ask_password=ask_password)
     try:
-        with _stage_bars() as on_stage:
+        with stage_bar("Reading") as on_stage:
             return import_files(
                 path, inputs, options, topic, on_stage=on_stage, jobs=jobs or JOBS, **how
             )
     except KeyboardInterrupt:
         tell("Stopped. The same command goes on from what has been stored.")
         raise
-
-
-@contextmanager
-def _stage_bars() -> Iterator[OnStage]:
-    """One progress bar at a time, a new one for each stage."""
-    with ExitStack() as stack:
-        shown, report = "Reading", stack.enter_context(progress_bar("Reading"))
-
-        def on_stage(stage: str, done: int, total: int) -> None:
-            nonlocal shown, report
-            if stage != shown:
-                stack.close()
-                shown, report = stage, stack.enter_context(progress_bar(stage))
-            report(done, total)
-
-        yield on_stage
 
 
 def tell_account(account: Account, project: Path) -> None:

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tartui.text import clean
@@ -38,27 +39,41 @@ def interactive() -> bool:
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     """Yields a function to call with (done, total). Until then the bar just shows activity."""
+    with stage_bar(description) as on_stage:
+        yield partial(on_stage, description)
+
+
+@contextmanager
+def stage_bar(first: str) -> Iterator[Callable[[str, int, int], None]]:
+    """Yields a function to call with (stage, done, total). Each stage starts the bar anew."""
     if not sys.stderr.isatty():
-        yield lambda done, total: None
+        yield lambda stage, done, total: None
         return
     from rich import progress
 
-    columns = (
-        progress.TextColumn(description, markup=False),
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.TaskProgressColumn("{task.completed:,} of {task.total:,}"),
         progress.TimeElapsedColumn(),
+        console=console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
     )
-    shown = console(stderr=True)
-    with progress.Progress(*columns, console=shown, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(description, total=None)
-        _bars.append(bar)
-        try:
-            yield lambda done, total: bar.update(
-                task, completed=done, total=total if total > 1 else None
-            )
-        finally:
-            _bars.remove(bar)
+
+    def on_stage(stage: str, done: int, total: int) -> None:
+        if stage != bar.tasks[0].description:
+            bar.remove_task(bar.task_ids[0])
+            bar.add_task(stage, total=None)
+        bar.update(bar.task_ids[0], completed=done, total=total if total > 1 else None)
+
+    bar.add_task(first, total=None)
+    _bars.append(bar)
+    try:
+        with bar:
+            yield on_stage
+    finally:
+        _bars.remove(bar)
 
 
 @contextmanager

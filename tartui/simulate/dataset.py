@@ -13,7 +13,7 @@ from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.features.collection import Features
 from tartui.features.corpus import tokenise
-from tartui.ingest.files import FileResult, find_files, read_files
+from tartui.ingest.files import FileResult, OnStage, find_files, read_in_turn, unwatched
 from tartui.ingest.ids import Ids
 from tartui.ingest.reading import Reading, ReadOptions, is_pdf
 from tartui.text import counted, one_line
@@ -79,6 +79,7 @@ def load_collections(
     label_list: Path | None = None,
     tell: Tell = lambda message: None,
     jobs: int = 1,
+    on_stage: OnStage = unwatched,
 ) -> list[Collection]:
     """Each table or folder is one collection; PDFs that are named one by one make one together."""
     pdfs = [path for path in paths if is_pdf(path)]
@@ -87,7 +88,10 @@ def load_collections(
     collections = []
     for group, name in zip(groups, names, strict=True):
         distinct = one_line(name if names.count(name) == 1 else str(group[0]))
-        collection = _load(distinct, group, options, label_list, tell, jobs)
+        skip = label_list and label_list.resolve()
+        files = [file for file in find_files(group, on_stage) if file.path.resolve() != skip]
+        list(read_in_turn(files, options, jobs, on_stage))
+        collection = _collection_of(distinct, files, options, tell)
         if label_list:
             from tartui.ingest.label_list import read_label_list
 
@@ -98,11 +102,9 @@ def load_collections(
     return collections
 
 
-def _load(
-    name: str, paths: list[Path], options: ReadOptions, skip: Path | None, tell: Tell, jobs: int
+def _collection_of(
+    name: str, files: Sequence[FileResult], options: ReadOptions, tell: Tell
 ) -> Collection:
-    files = [f for f in find_files(paths) if not skip or f.path.resolve() != skip.resolve()]
-    read_files(files, options, jobs)
     _set_aside_descriptions(files)
     readings: list[Reading] = [file.reading for file in files if file.reading]
     if not readings or any(file.named and file.problem for file in files):

@@ -90,15 +90,25 @@ def paired_test(values: Sequence[float], baseline: Sequence[float]) -> dict[str,
     }
 
 
+def _distinct(runs: Sequence[Run], baselines: Sequence[Run]) -> list[int]:
+    """Places of the pairs that differ. From a fixed start, another seed may only repeat a run."""
+    pairs = zip(runs, baselines, strict=True)
+    places = {(tuple(a["order"]), tuple(b["order"])): n for n, (a, b) in enumerate(pairs)}
+    return list(places.values())
+
+
 def compare_rankers(runs: Sequence[Run], metric: str = "wss95") -> list[dict[str, Any]]:
     """Each ranker against the first, and against its supervised twin if that ran too."""
-    tests = []
+    tests, by_dataset = [], grouped(runs)
     for dataset, samples in _samples(runs, metric).items():
         first, *others = samples
         for ranker in others:
             twin = RANKERS[ranker.partition(":")[0]].twin
             for baseline in dict.fromkeys([first, twin if twin in samples else first]):
                 names = {"dataset": dataset, "ranker": ranker, "baseline": baseline}
-                test = paired_test(samples[ranker], samples[baseline])
+                pairs = np.array([samples[ranker], samples[baseline]])
+                if own := by_dataset.get(dataset):
+                    pairs = pairs[:, _distinct(own[ranker], own[baseline])]
+                test = paired_test(*pairs.tolist())
                 tests.append({**names, "metric": metric, **test})
     return tests
