@@ -18,7 +18,7 @@ from tartui.store.ledger import Entry, append_entries
 
 _FOLDS = 5
 _CUTS = 25
-_LEEWAY = 0.5  # the cut may fall to this share of the weakest find, as a new file's may be weaker
+_LEEWAY = 0.8  # the cut may fall to this share of the weakest find, as a new file's may be weaker
 _RECALL_WEIGHT = 2.0  # β of the F-measure: a miss is worse than a false alarm
 _BESIDE = 0.7  # of the cut, for a page beside an accepted one
 _LONGEST_RUN = 4
