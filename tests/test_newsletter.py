@@ -73,7 +73,14 @@ def test_text_stays_text(text):
     story = Story(0, "1", text, text, "https://a.example/", text, [], "2025-03-03", text)
     newsletter = Newsletter(text, "2025-03-03", "2025-03-03", [story], 0)
     mail = message_from_bytes(as_mail(newsletter), policy=policy.default)
-    assert mail.keys() == ["Subject", "Date", "X-Unsent", "MIME-Version", "Content-Type"]
+    assert mail.keys() == [
+        "Subject",
+        "Date",
+        "X-Unsent",
+        "X-Mailer",
+        "MIME-Version",
+        "Content-Type",
+    ]
     rendered = MarkdownIt("commonmark").enable(["strikethrough", "table"])
     pages = [as_html(newsletter), rendered.render(as_markdown(newsletter))]
     for markup in [*pages, mail.get_body(["html"]).get_content()]:

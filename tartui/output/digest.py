@@ -26,6 +26,10 @@ _BETWEEN = re.compile(
     rf"(?:(?<=[.!?]){_NOT_SHORT}|(?<=[.!?][\"”’]))\s+(?![a-z\s])|(?<=[。！？।])\s*|\n(?![a-z])"
 )
 _WORDS_IN_A_NAME = 3
+_SAME_WORD = 5  # letters: the stemmer keeps "Canada" and "Canadian" apart
+_NO_THEME = """january february march april june july august september october november december
+    monday tuesday wednesday thursday friday saturday sunday today yesterday day week month year
+    said say told report according percent pct million mln billion"""
 _APART = 0.88  # the mean cosine distance past which two groups are different themes
 
 
@@ -68,13 +72,13 @@ def themes_of(features: Features, articles: Mapping[int, Document]) -> list[str]
     vectors = matrices.unit_rows(matrices.log_weighted(counts, rarity))
     distances = np.clip(1 - (vectors @ vectors.T).toarray(), 0, 1)
     numbers = fcluster(linkage(squareform(distances, checks=False), "average"), _APART, "distance")
-    names = {}
+    names, terms, empty = {}, features.stems.terms, set(terms_in(_NO_THEME))
     for number in np.flatnonzero(np.bincount(numbers) > 1).tolist():
         group = np.flatnonzero(numbers == number)
         inside = matrices.document_frequency(counts[group])
         merit = (inside > 1) * inside**1.5 * np.sqrt(idf * inside / np.maximum(holders, 1))
         best = best_first(merit, 60).tolist()
-        shared = {features.stems.terms[term]: merit[term] for term in best if merit[term]}
+        shared = {terms[t]: merit[t] for t in best if merit[t] and terms[t] not in empty}
         names[number] = _name(shared, [documents[place] for place in group.tolist()[:50]])
     return [names.get(number) or OTHER for number in numbers.tolist()]
 
@@ -90,5 +94,8 @@ def _name(merits: Mapping[str, float], documents: Sequence[Document]) -> str:
     best = sorted(spellings, key=lambda t: -merits[t] * (0.25 + headlines[t] / len(documents)))
     if len(documents) == 2 and all(headlines[term] < 2 for term in best):
         return ""  # two articles often share a few words by chance
-    name = ", ".join(spellings[term].most_common(1)[0][0] for term in best[:_WORDS_IN_A_NAME])
+    words: dict[str, str] = {}
+    for term in best:
+        words.setdefault(term[:_SAME_WORD], spellings[term].most_common(1)[0][0])
+    name = ", ".join(list(words.values())[:_WORDS_IN_A_NAME])
     return name[:1].upper() + name[1:]

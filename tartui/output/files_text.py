@@ -45,7 +45,8 @@ def scans_warning(count: int) -> str:
 
 def classification_lines(classification: Classification) -> list[str]:
     relevant, irrelevant = len(classification.relevant), len(classification.irrelevant)
-    lines = [f"Of {relevant + irrelevant:,} unread, the model takes {relevant:,} for relevant."]
+    unread = relevant + irrelevant + len(classification.unreadable)
+    lines = [f"Of {unread:,} unread, the model takes {relevant:,} for relevant."]
     if check := classification.check:
         lines.append(
             f"Tried on the files with finds, without their labels, it hit {check.hits:,} of "

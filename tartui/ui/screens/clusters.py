@@ -27,6 +27,7 @@ from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 
+_NAME_COLUMN = 52
 _NEED_CLUSTERS = {"matches", "choose", "choose_all", "browse", "split", "rename"}
 
 
@@ -39,12 +40,12 @@ class ClusterScreen(ProjectScreen):
     BINDINGS: ClassVar = [
         key("enter", "matches", "matches", "Show the matches in the chosen clusters", True),
         key("space", "choose", "choose", "Choose or drop this cluster", True),
+        key("slash", "pick", "search", "Pick the query by search or id", True),
         key("a", "choose_all", "all", "Choose all clusters, or the suggested ones again"),
         key("v,right", "browse", "view", "Browse this cluster's documents", True),
         key("s", "split", "split", "Split this cluster in two", True),
         key("e", "rename", "rename", "Rename this cluster"),
         key("g", "regroup", "regroup", "Cluster anew: by a number, or by a column", True),
-        key("slash", "pick", "search", "Pick the query by search or id", True),
         key("p", "paste", "paste", "Paste a text as the query", True),
         key("f", "file", "file", "Take a file as the query"),
         key("d", "next_measure", "measure", "Switch the measure: default, simple, advanced"),
@@ -135,6 +136,7 @@ class ClusterScreen(ProjectScreen):
             (cluster.name, "green" if picked else ""),
         )
         if not self.narrow:
+            left.pad_right(max(_NAME_COLUMN - left.cell_len, 0))
             left.append(f"  {' · '.join(self._clustering.typical_titles(number)[:3])}", "dim")
         right = Text(f"{len(cluster.rows):>6,}")
         if self.comparison:

@@ -21,6 +21,8 @@ from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 
 _LISTED_RUNS = 30
+_LINE = 74
+_GLIMPSE = 2_000  # characters of the likeliest page
 
 
 class FilesScreen(ProjectScreen):
@@ -81,7 +83,6 @@ class FilesScreen(ProjectScreen):
 
     def _account(self, state: FileState) -> Iterator[Text]:
         review = self.review
-        yield Text(f"Read {state.read:,} of {len(state.rows):,} pages.", "dim")
         if not state.found:
             yield Text("Nothing found here yet.", "bold yellow")
         best = [] if state.best is None else [state.best]
@@ -95,12 +96,14 @@ class FilesScreen(ProjectScreen):
             for run in list(runs(rows))[:_LISTED_RUNS]:
                 pages = (f"  p. {page_ranges(review, run)}  ", "cyan")
                 line = Text.assemble(pages, review.project.heading(run[0]))
-                line.truncate(max(self._reader.size.width, 60), overflow="ellipsis")
+                line.truncate(_LINE, overflow="ellipsis")
                 yield line
         if scans := state.unread_scans:
             yield Text("Images without text (s)", "bold")
             yield Text(f"  p. {page_ranges(review, scans)}", "cyan")
             yield Text(scans_warning(len(scans)), "dim")
+        for row in best:
+            yield Text(f"\n{review.project.document(row).text[:_GLIMPSE]}", "dim")
 
     async def action_open(self, finds: bool) -> None:
         if not self._states:

@@ -50,7 +50,7 @@ _KEYS = [
     *section(
         "Find",
         key("slash", "search", "search", "Search by keywords", True),
-        key("f", "filter", "filter", "Filter: source, label, date", True),
+        key("f", "filter", "filter", "Filter: source, label, date"),
         key("d", "period", "days", "Days: new, latest, week, all"),
         key("s", "sort", "sort", "Sort by rank or by date"),
         key("v", "hidden", "hidden", "View what is hidden"),

@@ -68,11 +68,11 @@ def carriers(inbox: Inbox, row: int | None) -> str:
 def status(inbox: Inbox, message: Text, width: int) -> Text:
     hidden = inbox.page.hidden
     if not message and inbox.ranker == "diverse":
-        message = Text("Not ranked yet: tick an article, or e for keywords", "dim")
+        message = Text("Not ranked yet: tick one, or press e", "dim")
     keys = [("v", "inbox" if inbox.view.hidden else f"{hidden:,} hidden")]
-    keys = keys * bool(hidden or inbox.view.hidden) + [("d", "days"), ("s", "sort")]
+    keys = keys * bool(hidden or inbox.view.hidden) + [("f", "filter"), ("d", "days")]
     if width >= 96:
-        keys += [("←→", "pages"), (", .", "scroll"), ("o", "open")]
+        keys += [("s", "sort"), ("←→", "pages"), (", .", "scroll"), ("o", "open")]
     hints = (key_hint(name, what) for name, what in keys)
     return spread(message, Text("  ").join(hints), width)
 
