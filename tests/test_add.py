@@ -137,6 +137,16 @@ def test_an_export_inside_the_folder_is_not_read_back(tartui):
     assert tartui("add", "p", "in", "--json").json["documents"] == 1
 
 
+def test_a_linked_folder_is_not_passed_over_in_silence(tartui):
+    Path("in").mkdir()
+    write_csv("in/a.csv", [("title",), ("A",)])
+    try:
+        Path("in/more").symlink_to(SAMPLES, target_is_directory=True)
+    except OSError:
+        pytest.skip("Windows lets few users make links")
+    assert "a link to a folder" in tartui("add", "p", "in", "--json").json["files"][0]["skipped"]
+
+
 def test_withheld_labels_stay_withheld_when_the_file_grows(tartui):
     rows = [("title", "label"), ("A", "1"), ("B", "0")]
     tartui("review", write_csv("a.csv", rows))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
+from conftest import SAMPLES
 from test_readers import RECORDS, REFERENCES, RESULTS, WORD, database, zipped
 
 from tartui.documents import Document
@@ -61,6 +62,7 @@ FILES = {f"{kind}.txt": text.replace("One long", PRIVATE) for kind, text in REFE
     "a.html": f'<html><head><meta charset="utf-8"><title>A</title></head><p>{PRIVATE}</p></html>',
     "a.rss": '<rss version="2.0"><channel><item><title>A</title><link>http://example.org/a</link>'
     f"<pubDate>1 Jan 2024</pubDate><description>{PRIVATE}</description></item></channel></rss>",
+    "a.pdf": (SAMPLES / "catalogs" / "sample_valley_college.pdf").read_bytes(),
     "a.eml": mail(),
     "a.mbox": (b"From z Mon Jan  1 10:00:00 2024\n" + mail() + b"\n") * 2,
     "a.xlsx": workbook(),
@@ -96,7 +98,7 @@ def assert_plain(message):
 @pytest.mark.parametrize("name", FILES)
 def test_a_damaged_file_is_read_or_refused_without_quoting_it(name):
     rng = random.Random(name)
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS // 5 if name == "a.pdf" else ROUNDS):  # each PDF starts a process
         Path(name).write_bytes(mutated(FILES[name], rng))
         read_files(files := find_files([Path(name)]), ReadOptions())
         assert_plain(files[0].problem)

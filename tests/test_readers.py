@@ -1,9 +1,11 @@
 import io
 import json
 import sqlite3
+import tracemalloc
 import zipfile
 from contextlib import closing
 from datetime import date
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -187,6 +189,32 @@ def test_a_column_of_labels_outranks_rayyans_notes_which_fill_its_gaps():
 def test_styled_words_are_not_glued_to_their_neighbours():
     assert plain_text("Role of<i>E. coli</i>in H<sub>2</sub>O") == "Role of E. coli in H2O"
     assert plain_text("<i>p</i>Value of <i>RNA</i>s") == "pValue of RNAs"
+
+
+@pytest.mark.parametrize("name", ["a.xml", "a.docx", "a.rss"])
+def test_xml_entities_do_not_multiply(name):
+    steps = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    body = {
+        "a.xml": "<xml><records><record><abstract>A &e9;</abstract></record></records></xml>",
+        "a.docx": WORD.replace("two", "&e9;"),
+        "a.rss": "<rss><channel><item><title>A &e9;</title></item></channel></rss>",
+    }[name]
+    xml = f'<?xml version="1.0"?>\n<!DOCTYPE x [<!ENTITY e0 "ha">{steps}]>\n{body}'
+    with pytest.raises(TartuiError, match="XML"):
+        read(name, zipped({"word/document.xml": xml}) if name == "a.docx" else xml)
+
+
+def test_a_member_that_understates_its_size_is_not_unpacked():
+    content = bytearray(zipped({"word/document.xml": b" " * 50_000_000}))
+    at = content.rindex(b"PK\x01\x02") + 24
+    content[at : at + 4] = (10_000).to_bytes(4, "little")
+    import_module("tartui.ingest.word")
+    tracemalloc.start()
+    with pytest.raises(TartuiError, match="damaged"):
+        read("a.docx", bytes(content))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10_000_000
 
 
 def test_json_lines_may_differ_in_keys_and_bad_ones_are_reported():

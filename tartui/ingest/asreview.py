@@ -21,6 +21,7 @@ from tartui.text import clean, one_line
 
 _DECISIONS = {1: Decision.RELEVANT, 0: Decision.IRRELEVANT}
 _COLUMNS = ["title", "abstract", "authors", "keywords", "year", "doi", "url"]
+_DAMAGE = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _Table = list[dict[str, Any]]
 
 
@@ -28,7 +29,7 @@ def read_asreview(path: Path, options: ReadOptions) -> Reading:
     with open_archive(path) as archive, tempfile.TemporaryDirectory() as folder:
         try:
             return _read(_Project(archive, Path(folder)), path)
-        except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError) as error:
+        except _DAMAGE as error:
             raise TartuiError("a damaged ASReview project") from error
 
 

@@ -100,6 +100,8 @@ def _walk(folder: Path) -> Iterator[FileResult]:
     unlisted: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unlisted.append):
         folders[:] = sorted(f for f in folders if f[0] != "." and ".tartui." not in f)
+        for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
+            yield FileResult(link, False, skipped="skipped: a link to a folder (name it to add it)")
         for name in sorted(names):
             if not name.startswith((".", "~$")) and ".tartui" not in name:
                 result = FileResult(Path(parent, name), named=False)

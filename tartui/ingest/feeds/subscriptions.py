@@ -55,7 +55,10 @@ def read_opml(path: Path) -> tuple[list[Feed], list[str]]:
 
 def _attribute(element: Any, wanted: str) -> str:
     attributes = {} if element is None else element.attrib
-    return one_line(next((v for name, v in attributes.items() if name.lower() == wanted), ""))
+    try:
+        return one_line(next((v for name, v in attributes.items() if name.lower() == wanted), ""))
+    except UnicodeDecodeError:  # the lenient parser lets "&#xD800;" through, and logs it
+        return ""
 
 
 def add_feeds(
