@@ -24,6 +24,7 @@ from tartui.ingest.spool import BATCH_WEIGHT, Spool, weight
 from tartui.ingest.storing import Storing, place_of
 from tartui.store.project import Input, Project
 from tartui.store.topics import DEFAULT
+from tartui.store.turns import turn_to_add
 from tartui.text import one_line
 
 AFRESH = (
@@ -82,7 +83,10 @@ def import_files(
         def store_waiting() -> None:
             nonlocal project, storing
             project = project or stack.enter_context(Project(path, create=True))
-            storing = storing or Storing(project, topic, account.afresh, on_stage)
+            if storing is None:
+                waiting = partial(on_stage, "Waiting for another import", 0, 1)
+                stack.enter_context(turn_to_add(project, waiting))
+                storing = Storing(project, topic, account.afresh, on_stage)
             queue.empty_into(storing, on_stage)
 
         # Until it is known whether to add anything, and with or without labels, files wait.
