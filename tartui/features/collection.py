@@ -41,6 +41,7 @@ class Features:
         self.pages: Ints = np.asarray(pages)
         self.texts = texts
         self.hurried = False  # whether a reader is waiting: see `when_ready`
+        self.underway: dict[str, float] = {}  # long builds in words, with the share that is done
         self._tokenise = corpus
         self.cache = cache
         self._built: dict[str, Any] = {}

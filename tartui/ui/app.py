@@ -109,6 +109,8 @@ class TartuiApp(BaseApp[None]):
     def _show_activity(self) -> None:
         doing = [f"Opening {self._entering.topic.name}"] if self._entering else []
         doing += [thread.purpose for thread in self._threads if thread.slow]
+        underway = self.review.features.underway.copy()  # another thread writes it
+        doing += [f"{what} {share:.0%}" for what, share in underway.items()]
         frame = _SPINNER[int(time.monotonic() * len(_SPINNER)) % len(_SPINNER)]
         activity = f"{frame} {doing[0]}" if doing else ""
         if activity != self.activity:
