@@ -29,7 +29,7 @@ def document_of(row):
 def add(project, documents):
     documents = iter(documents)
     while batch := list(islice(documents, 20_000)):
-        project.add(Input("synthetic", "", "", [], ""), batch)
+        project.append(project.add_input(Input("synthetic", "", "synthetic", [], "")), batch)
 
 
 def timed(project):

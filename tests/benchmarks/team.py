@@ -71,7 +71,8 @@ with Project(OURS, create=True) as project:
         Document(str(n), f"Synthetic record {n} on subject {n * 7919}", f"word{n % 997} " * 150)
         for n in range(2 * LABELS)
     ]
-    project.add(Input("synthetic.csv", "", "synthetic", [], "text"), documents)
+    number = project.add_input(Input("synthetic.csv", "", "synthetic", [], "text"))
+    project.append(number, documents)
     find_duplicates(project)
 shutil.copy(OURS, THEIRS)
 with Project(THEIRS) as project:
