@@ -2,12 +2,15 @@
 
 import os
 import sys
-from io import TextIOWrapper
+from io import StringIO, TextIOWrapper
 
 from tartui.cli.overview import overview
 
 
 def main() -> None:
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # it was started with that one closed
+            setattr(sys, stream, StringIO())
     try:
         code = _run()
         sys.stdout.flush()
