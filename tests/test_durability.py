@@ -113,6 +113,17 @@ def test_half_an_import_is_no_reason_to_stop(tartui):
     assert (status["documents"], status["verdict"]) == (2, "Keep going")
 
 
+def test_documents_added_in_another_window_hold_back_the_verdict(reviews):
+    review = reviews(write_csv("a.csv", [("title",), ("One",)]))
+    review.decide(0, Decision.RELEVANT)
+    assert review.progress().can_stop
+    api.add("p", write_csv("b.csv", [("title",), ("Two",)]))
+    progress = review.progress()
+    assert (progress.can_stop, progress.verdict) == (False, "Reopen to read 1 new document")
+    review.reload()
+    assert review.progress().unread == 1
+
+
 def test_one_who_adds_waits_for_another(review):
     waited = []
     with ExitStack() as first:

@@ -40,6 +40,11 @@ class Labelling:
             )
         self._enter_scope()
 
+    @property
+    def arrived(self) -> int:
+        """How many documents have been added since the last `reload`."""
+        return self.project.count() - self.size
+
     def reload(self) -> None:
         """Take in new documents and changed groups of duplicates."""
         self.size = self.project.count()

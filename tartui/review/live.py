@@ -100,6 +100,7 @@ class Review(Labelling):
             offers.last_before_additions,
             self._unreadable,
             self._unfinished,
+            self.arrived,
             offers.history.rounds[-1].phase if offers.history.rounds else "",
             self.scope,
         )

@@ -40,6 +40,7 @@ class Progress:
     unfound: Unfound | None
     unreadable: int  # unread documents without text
     unfinished: Sequence[str]  # files of which the project holds only a part
+    arrived: int  # documents added meanwhile, which no figure here takes in
     machine_relevant: int  # unread documents that the model has classified
     machine_irrelevant: int
     follow_up: int  # how many to read in any case, because of `follow_up_cause`
@@ -61,7 +62,7 @@ class Progress:
 
     @property
     def can_stop(self) -> bool:
-        return self.enough_read and not self.maybe and not self.unfinished
+        return self.enough_read and not (self.maybe or self.unfinished or self.arrived)
 
     @property
     def needed(self) -> int | None:
@@ -73,6 +74,8 @@ class Progress:
     def verdict(self) -> str:
         if not self.enough_read:
             return "Keep going"
+        if self.arrived:
+            return f"Reopen to read {counted(self.arrived, 'new document')}"
         if self.unfinished:
             return "Finish the import first"
         check = f"check {counted(self.unreadable, 'unreadable document')}"
@@ -157,6 +160,7 @@ class Snapshot:
     last_before_additions: int
     unreadable: Ints
     unfinished: Sequence[str]
+    arrived: int
     phase: str
     scope: str
 
@@ -192,6 +196,7 @@ def measure_progress(snapshot: Snapshot) -> Progress:
         unfound=unfound,
         unreadable=int(np.count_nonzero(unread[snapshot.unreadable])),
         unfinished=snapshot.unfinished,
+        arrived=snapshot.arrived,
         machine_relevant=tally.count_by_machine(RELEVANT),
         machine_irrelevant=tally.count_by_machine(IRRELEVANT),
         follow_up=min(follow_up, trail.unread),
