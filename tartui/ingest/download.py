@@ -13,7 +13,6 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from tartui.errors import TartuiError, cause_of
-from tartui.ingest.links import is_url as is_url
 from tartui.ingest.web import Limits, Page, Web, WebError, hosts_in_turn, web_url, without_password
 from tartui.text import one_line
 
