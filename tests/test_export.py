@@ -228,7 +228,7 @@ async def test_the_dialog_writes_on_another_thread_and_reports_problems(review, 
     async with running(review) as app:
         await app.press("y", "x", *"a.doc", "enter")
         assert "must end in" in app.text
-        await app.press("ctrl+u", *"a.jsonl", "tab", "enter", "down", "enter", "shift+tab", "enter")
+        await app.press("ctrl+u", *"a.jsonl", "down", "enter")
         assert "Wrote 1 record" in app.text
     assert [record["label"] for record in read_jsonl("a.jsonl")] == [1]
     assert threading.main_thread() not in threads
