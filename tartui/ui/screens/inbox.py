@@ -16,7 +16,7 @@ from tartui.review.loop import Ranking
 from tartui.store.feeds import has_feeds
 from tartui.store.project import Project
 from tartui.text import counted
-from tartui.ui.keys import DOCUMENT_KEYS, HELP_KEY, key, section
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key, section
 from tartui.ui.look import keyword_styles
 from tartui.ui.screens import inbox_text
 from tartui.ui.screens.criteria import CriteriaDialog
@@ -68,11 +68,7 @@ _KEYS = [
         key("i", "review", "review", "Go to the review screen", True),
     ),
     HELP_KEY,
-    *section(
-        "General",
-        key("q", "leave(True)", "quit", "Quit; all is saved", True),
-        key("q", "leave(False)", "back", "Go back", True),
-    ),
+    replace(BACK_KEY, key="q"),
 ]
 
 
@@ -110,14 +106,6 @@ class InboxScreen(ListScreen):
 
     def on_mount(self) -> None:
         self._open_page()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "leave":
-            return parameters[0] == (self.app.screen_stack[1:2] == [self])
-        return super().check_action(action, parameters)
-
-    async def action_leave(self, first_screen: bool) -> None:
-        await self.shell.action_back()
 
     def _open_page(self, cursor: int = 0) -> None:
         self.rows = self.inbox.page.rows
