@@ -61,4 +61,4 @@ class Likeness:
             self._postings = dict(zip(columns[likely].tolist(), postings, strict=True))
         for key in reversed(keys):
             keyed[self._postings[columns[key]]] = strengths[key]
-        return keyed
+        return np.asarray(keyed)
