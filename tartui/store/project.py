@@ -68,10 +68,6 @@ class Project:
             for number, name, path, digest, columns, text, withheld in rows
         }
 
-    def add(self, origin: Input, documents: Sequence[Document]) -> range:
-        with self.database.writing():
-            return self.append(self.add_input(origin), documents)
-
     def unfinished_inputs(self) -> list[str]:
         """The names of the files whose import is under way, or was stopped and not taken up."""
         sql = """SELECT DISTINCT name FROM inputs i WHERE digest = '' AND NOT EXISTS (
