@@ -51,8 +51,16 @@ class OpenReview:
     """One reviewer's view of one topic. Close it, or use it in a `with` block."""
 
     def __init__(self, review: Review) -> None:
-        self._review = review
+        self._opened = review
         self._comparing = Comparing(review)
+
+    @property
+    def _review(self) -> Review:
+        """With any documents that were added meanwhile."""
+        if self._opened.arrived:
+            self._opened.reload()
+            self._comparing = Comparing(self._opened)
+        return self._opened
 
     def __enter__(self) -> Self:
         return self
@@ -61,7 +69,7 @@ class OpenReview:
         self.close()
 
     def close(self) -> None:
-        self._review.project.database.close()
+        self._opened.project.database.close()
 
     def next_batch(self) -> list[Document]:
         """The open batch's unread documents, or a new batch; empty once everything is read."""
