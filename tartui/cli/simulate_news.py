@@ -113,7 +113,7 @@ def monitor(
     """Replay a news desk day by day, and measure average precision over each day's top."""
     from rich.text import Text
 
-    from tartui.output.tables import plain_table
+    from tartui.output.tables import p_value, plain_table
     from tartui.rankers.registry import with_parameters
     from tartui.simulate import monitor as experiment
 
@@ -139,7 +139,7 @@ def monitor(
             table.add_row(
                 Text(row["ranker"]), f"{row['map']:.3f}", f"{row['recall']:.3f}",
                 " ".join(f"{part:.2f}" for part in row["trend"]),
-                *([str(test["higher"]), str(test["lower"]), f"{test['p']:.3f}"] if test else []),
+                *([str(test["higher"]), str(test["lower"]), p_value(test["p"])] if test else []),
             )  # fmt: skip
         console().print(table, "")
     if tests:

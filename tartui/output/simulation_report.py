@@ -10,7 +10,7 @@ from rich.text import Text
 
 from tartui.output.gain_plot import Curve, plot
 from tartui.output.methods_report import methods_report
-from tartui.output.tables import plain_table
+from tartui.output.tables import p_value, plain_table
 from tartui.simulate.grid import Run
 from tartui.simulate.metrics import TITLES
 from tartui.simulate.summary import PERCENT_READ, Results, grouped, mean_recall
@@ -70,7 +70,7 @@ def _test_table(tests: Sequence[dict[str, Any]]) -> Table:
     table = plain_table(f"Wilcoxon signed-rank test on {TITLES[tests[0]['metric']]}", headings, 2)
     for test in tests:
         counts = (str(test[name]) for name in ("higher", "lower", "tied"))
-        table.add_row(Text(test["ranker"]), Text(test["baseline"]), *counts, f"{test['p']:.3f}")
+        table.add_row(Text(test["ranker"]), Text(test["baseline"]), *counts, p_value(test["p"]))
     return table
 
 

@@ -15,3 +15,7 @@ def plain_table(title: str, headings: Sequence[str], words: int = 1) -> Table:
     for position, heading in enumerate(headings):
         table.add_column(heading, justify="left" if position < words else "right", overflow="fold")
     return table
+
+
+def p_value(p: float) -> str:
+    return f"{p:.3f}" if p >= 0.001 else "<0.001"
