@@ -14,6 +14,7 @@ _PROBE_TERMS = 40
 _PROBE_POSTINGS = 50
 _BLOCK = 200_000  # values at a time
 _PROBE_ROWS = 200
+_POSTING_GROUPS = 6  # of columns: transposing all at once would triple the memory
 
 
 @dataclass
@@ -81,8 +82,9 @@ def nearest_neighbours(
     terms are strongest. The similarities are thus lower bounds on the cosines. `usable` is 1 for
     each column that may serve, and the rows before `first` are left out of the result.
     """
+    frequency = matrices.document_frequency(weights)
     if usable is None:
-        usable = (matrices.document_frequency(weights) > 1).astype(np.float32)
+        usable = (frequency > 1).astype(np.float32)
     size, width = weights.shape
     blocks = (
         row_span(weights, first + a, first + b) for a, b in spans(weights.indptr[first:], _BLOCK)
@@ -91,7 +93,12 @@ def nearest_neighbours(
     probes = stacked((strongest_in_rows(part, _PROBE_TERMS) for part in usable_parts), width)
     probes.eliminate_zeros()
     probed = np.flatnonzero(matrices.document_frequency(probes))
-    postings = strongest_in_rows(weights[:, probed].T.tocsr(), _PROBE_POSTINGS)
+    starts = np.append(0, np.cumsum(frequency[probed]))
+    groups = (
+        probed[a:b] for a, b in spans(starts, max(weights.nnz // _POSTING_GROUPS, 10 * _BLOCK))
+    )
+    transposed = (weights[:, group].T.tocsr() for group in groups)
+    postings = stacked((strongest_in_rows(part, _PROBE_POSTINGS) for part in transposed), size)
     probes = probes[:, probed]
 
     def nearest(start: int) -> Sparse:

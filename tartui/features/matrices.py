@@ -117,7 +117,7 @@ def pair_counts(corpus: Corpus, pairs: Ints, among: Mask | None = None) -> Spars
 
 def document_frequency(counts: Sparse) -> Ints:
     frequency = np.zeros(counts.shape[1], np.int64)
-    step = max(50 * _BLOCK, len(frequency))  # bincount copies its input to 64 bits
+    step = max(10 * _BLOCK, len(frequency))  # bincount copies its input to 64 bits
     for start in range(0, counts.nnz, step):
         frequency += np.bincount(counts.indices[start : start + step], minlength=len(frequency))
     return frequency
