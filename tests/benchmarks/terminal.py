@@ -25,7 +25,7 @@ class Terminal:
 
     def wait_for_next_document(self):
         started, output = time.perf_counter(), b""
-        while select.select([self.end], [], [], 900)[0]:
+        while select.select([self.end], [], [], 120)[0]:
             output += os.read(self.end, 1 << 20)
             if ids := [
                 i for i in re.findall(rb"csv \xc2\xb7 id (\d+)\D", output) if i != self.shown
@@ -36,10 +36,11 @@ class Terminal:
 
     def wait_for(self, keys, pattern):
         """Seconds from typing the keys until the pattern is drawn."""
+        self.idle(0.5)
         started, output = time.perf_counter(), b""
         os.write(self.end, keys.encode())
         while not re.search(pattern.encode(), output):
-            if not select.select([self.end], [], [], 300)[0]:
+            if not select.select([self.end], [], [], 15)[0]:
                 raise TimeoutError(output[-500:])
             output += os.read(self.end, 1 << 20)
         return time.perf_counter() - started
