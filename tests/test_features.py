@@ -166,3 +166,11 @@ def test_a_large_project_reopens_on_its_last_ranking(review, reviews, monkeypatc
     assert last_ranking(reviews(reviewer="other")) is None
     review.decide(1, "irrelevant")
     assert last_ranking(reviews()) is None
+
+
+def test_building_features_reports_its_progress(review):
+    heard = []
+    review.features.on_progress = lambda *news: heard.append(news)
+    trained(review)
+    assert heard[0] == ("Indexing", 0, 160)
+    assert not review.features.underway

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from tartui.cli import options, stopping_options
 from tartui.cli.process import collect_often
-from tartui.cli.terminal import interactive, progress_bar, tell
+from tartui.cli.terminal import interactive, progress_bar, stage_bar, tell
 from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
 
@@ -84,12 +84,14 @@ def open_screen(
     path = live.project.path
     if not interactive():
         raise TartuiError(f"{path} is ready, but the review screen needs a terminal")
-    with progress_bar("Learning the collection's words and topics"):
+    quiet = live.features.on_progress
+    with stage_bar("Opening") as live.features.on_progress:
         from tartui.ui.app import TartuiApp
 
         if comparing:
             comparing.load()
         app = TartuiApp(live, notices, comparing, inbox=inbox)
+    live.features.on_progress = quiet
     collect_often()
     app.open()
     progress = app.review.progress()  # the topic or the reviewer may have changed

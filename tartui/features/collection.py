@@ -1,7 +1,7 @@
 """A collection's matrices, each built on first use and at most once."""
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar, cast
 
@@ -20,6 +20,7 @@ Texts = Callable[[int], Iterable[tuple[str, str]]]
 TOPICS = 50
 NEIGHBOURS = 10
 LARGE = 10_000  # documents; with fewer, everything is built afresh in a second or so
+_REPORT_EVERY = 256  # documents
 _GROWTH = 1.25  # past this factor, the pairs, weights and topics are chosen anew
 
 
@@ -42,6 +43,7 @@ class Features:
         self.texts = texts
         self.hurried = False  # whether a reader is waiting: see `when_ready`
         self.underway: dict[str, float] = {}  # long builds in words, with the share that is done
+        self.on_progress: Callable[[str, int, int], None] = lambda doing, done, total: None
         self._tokenise = corpus
         self.cache = cache
         self._built: dict[str, Any] = {}
@@ -67,6 +69,18 @@ class Features:
                 if name not in self._built:
                     self._built[name] = self._obtain(name, build, extend) if on_disk else build()
         return cast(T, self._built[name])
+
+    def watched(self, doing: str, first: int = 0) -> Iterator[tuple[str, str]]:
+        """`texts`, telling `underway` and `on_progress` how far they have been taken."""
+        try:
+            for done, text in enumerate(self.texts(first), first):
+                if done % _REPORT_EVERY == 0:
+                    self.underway[doing] = done / len(self)
+                    self.on_progress(doing, done, len(self))
+                yield text
+        finally:
+            self.underway.pop(doing, None)
+            self.on_progress("Learning words and topics", 0, 0)
 
     def when_ready(self, name: str, get: Callable[[], T]) -> T | None:
         """`get()`, which is derived under this name; but if hurried, None while it is built."""

@@ -1,6 +1,6 @@
 """The default ranker, with sentence embeddings as one more kind of similarity."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -29,19 +29,13 @@ class Semantic(Default):
     def embeddings(self, features: Features) -> Floats | None:
         name = f"embeddings {self.model} {self.weight}"
 
-        def texts() -> Iterator[tuple[str, str]]:
-            for done, text in enumerate(features.texts(0)):
-                features.underway["Embedding"] = done / len(features)
-                yield text
-
         def build() -> Floats:
             from platformdirs import user_cache_path
 
             folder = features.cache.folder if features.cache else user_cache_path("tartui")
-            try:
-                vectors = Encoder(self.model).embed(texts(), folder / "embeddings")
-            finally:
-                features.underway.pop("Embedding", None)
+            vectors = Encoder(self.model).embed(
+                features.watched("Embedding"), folder / "embeddings"
+            )
             return vectors * np.float32(self.weight**0.5)
 
         return features.when_ready(name, lambda: features.derived(name, build, on_disk=False))

@@ -13,7 +13,7 @@ def project_features(project: Project, size: int) -> Features:
     """Of the first `size` documents. Any thread may build them, so each read connects anew."""
     path = project.path
 
-    def texts(first: int = 0) -> Iterator[tuple[str, str]]:
+    def texts(first: int) -> Iterator[tuple[str, str]]:
         with Project(path) as opened:
             yield from opened.texts(size, first)
 
@@ -23,4 +23,7 @@ def project_features(project: Project, size: int) -> Features:
             return opened.identity(count)
 
     stored = Cache(project.cache_folder, identity)
-    return Features(lambda: tokenise(texts()), project.pages(size), stored, texts)
+    features: Features = Features(
+        lambda: tokenise(features.watched("Indexing")), project.pages(size), stored, texts
+    )
+    return features

@@ -48,12 +48,15 @@ for size in (6_000, 100_000):
     source, path = collection(given.data, size), SCRATCH / f"{size}.tartui"
     measure(*TARTUI, "add", path, source)
     np.save(path.with_suffix(".npy"), [row["label"] == "1" for row in read_rows(source)])
-    script = Path(__file__).with_name("asreview_step.py")
-    _, peer_memory, output = measure(given.asreview / "bin" / "python", script, source)
-    for ranker in [*RANKERS, "label-spreading:kernel=rbf", "em-subtopics:anneal=true"]:
-        _, memory, seconds = measure(sys.executable, __file__, "--one", path, ranker)
+    peer = [given.asreview / "bin" / "python", Path(__file__).with_name("asreview_side.py")]
+    order = json.dumps([str(number) for number in range(1, 1_010)])
+    _, peer_memory, output = measure(*peer, "steps", source, order, 1_000)
+    for ranker in [*(name for name in RANKERS if name != "semantic"), "label-spreading:kernel=rbf"]:
+        _, memory, seconds = measure(
+            sys.executable, Path(__file__).absolute(), "--one", path, ranker
+        )
         report(
-            f"{size:,}: {ranker}", 1000 * float(seconds), 1000 * json.loads(output)["step"], "ms"
+            f"{size:,}: {ranker}", 1000 * float(seconds), 1000 * json.loads(output)["1000"], "ms"
         )
         if size == 100_000:
             report(f"{size:,}: {ranker}, peak memory", memory, peer_memory, "MB")
