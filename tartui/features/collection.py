@@ -136,10 +136,8 @@ class Features:
     @property
     def stems(self) -> Corpus:
         def build() -> Corpus:
-            stems = stemmed(self.words)
-            if self.cache:
-                self._built.pop("words", None)  # a gigabyte at a million; few rankers need it
-            return stems
+            # The words are not kept: they take a gigabyte at a million, and few rankers need them.
+            return stemmed(self._built.get("words") or self._tokenise())
 
         return self.derived(
             "stems", build, extend=lambda old: old.followed_by(stemmed(self._added_since(old)))
