@@ -23,7 +23,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--data", type=Path, help="a folder of real data, as in docs/benchmarks.md")
+    parser.addoption("--data", type=Path, help="a folder of real data, as in docs/performance.md")
 
 
 @pytest.fixture
