@@ -1,5 +1,7 @@
 import json
 import socket
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -83,3 +85,22 @@ def test_a_damaged_model_is_named(tartui, model, synonyms):
     Path("tiny/model.onnx").write_text("nonsense")
     failed = tartui("simulate", "review", synonyms, "--label-column", "truth", "--ranker", model)
     assert "tiny: not a text encoder" in failed.err
+
+
+def test_quitting_while_embedding_ends_cleanly(model):
+    network = onnx.load("tiny/model.onnx")  # made slow, so that the thread is caught inside it
+    network.graph.node.extend(helper.make_node("Sin", [f"s{n}"], [f"s{n + 1}"]) for n in range(900))
+    network.graph.node[0].output[0], network.graph.node[-1].output[0] = "s0", "states"
+    onnx.save(network, "tiny/model.onnx")
+    script = """
+import itertools, pathlib, threading, time
+from tartui.features.embeddings import Encoder
+texts = ((str(number), "car " * 200) for number in itertools.count())
+job = [texts, pathlib.Path("kept")]
+threading.Thread(target=Encoder("tiny").embed, args=job, daemon=True).start()
+while not job[1].exists():
+    time.sleep(0.01)
+time.sleep(0.1)
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (0, b"")
