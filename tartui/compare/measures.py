@@ -50,7 +50,7 @@ def advanced(index: Index, queries: Texts) -> Floats:
 def strong_matches(scores: Floats) -> Ints:
     """Those near the best match. A near copy does not raise the bar for the others."""
     best = best_first(scores, int(np.count_nonzero(scores >= _NEAR_COPY)) + _MOST)
-    bar = _SHARE_OF_BEST * min(scores.max(initial=0), _NEAR_COPY)
+    bar = _SHARE_OF_BEST * np.minimum(scores.max(initial=0), _NEAR_COPY)
     return best[scores[best] >= max(bar, _WEAKEST)]
 
 

@@ -71,7 +71,7 @@ class Default(Ranker):
         scores -= (high + low) / 2
         by_class = penalties[relevant.argmin()], penalties[relevant.argmax()]
         shortlist = Shortlist(ridge, evidence, predictions, scores, by_class)
-        return _FullFit(shortlist, weights[blend.stem_columns], max(high - low, 2e-3))
+        return _FullFit(shortlist, weights[blend.stem_columns], max(float(high - low), 2e-3))
 
     def _ridge_for(self, features: Features) -> DualRidge:
         more = [] if (embeddings := self.embeddings(features)) is None else [embeddings]

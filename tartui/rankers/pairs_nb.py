@@ -42,7 +42,7 @@ class PairsNaiveBayes(Ranker):
         def log_odds(for_it: Floats, against: Floats) -> Floats:
             """A pair that no training page has speaks for neither side."""
             ratio = (for_it + self.alpha) / (against + self.alpha) * totals[1] / totals[0]
-            return np.where(for_it + against > 0, np.log(ratio), 0).astype(np.float32)
+            return np.asarray(np.where(for_it + against > 0, np.log(ratio), 0), np.float32)
 
         scores = pairs @ log_odds(*counts)
         # A page is not judged by the presumption about itself, or it could never come up.

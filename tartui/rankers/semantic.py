@@ -36,6 +36,6 @@ class Semantic(Default):
             vectors = Encoder(self.model).embed(
                 features.watched("Embedding"), folder / "embeddings"
             )
-            return vectors * np.float32(self.weight**0.5)
+            return np.asarray(vectors * self.weight**0.5, np.float32)
 
         return features.when_ready(name, lambda: features.derived(name, build, on_disk=False))

@@ -47,7 +47,7 @@ def _biased_urn(pool: Ints, seen: Ints, unread: int, missed: int, odds: float) -
     log_density = (a + b) * log_left - b * logit
     weights = np.exp(log_density - log_density.max(axis=1, keepdims=True))
     chances = betainc(missed, seen[:, None] + 1, np.exp(odds * log_left))
-    return np.where(drawn > 0, (weights * chances).sum(axis=1) / weights.sum(axis=1), 1)
+    return np.asarray(np.where(drawn > 0, (weights * chances).sum(axis=1) / weights.sum(axis=1), 1))
 
 
 @dataclass(frozen=True)
