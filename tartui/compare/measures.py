@@ -51,7 +51,7 @@ def strong_matches(scores: Floats) -> Ints:
     """Those near the best match. A near copy does not raise the bar for the others."""
     best = best_first(scores, int(np.count_nonzero(scores >= _NEAR_COPY)) + _MOST)
     bar = _SHARE_OF_BEST * np.minimum(scores.max(initial=0), _NEAR_COPY)
-    return best[scores[best] >= max(bar, _WEAKEST)]
+    return best[scores[best] >= float(np.maximum(bar, _WEAKEST))]
 
 
 def over_thesis_threshold(scores: Floats) -> Ints:

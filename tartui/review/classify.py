@@ -108,7 +108,8 @@ def _without(evidence: Evidence, hidden: Mask) -> Evidence:
 def _in_units_of_a_find(scores: Floats, evidence: Evidence) -> Floats:
     """0 for the median document and 1 for the mean find, so that several fits compare."""
     above = scores - np.median(scores)
-    return np.asarray(above / max(above[evidence.rows[evidence.relevant]].mean(), 1e-9), float)
+    usual = np.maximum(above[evidence.rows[evidence.relevant]].mean(), 1e-9)
+    return np.asarray(above / usual, np.float64)
 
 
 def _pages_above(pages: Layout, scores: Floats, setting: tuple[float, float], found: Mask) -> Mask:

@@ -53,7 +53,7 @@ def file_states(review: Review) -> list[FileState]:
         left = rows[unread[rows]]
         states.append(
             FileState(
-                file_name(review.project, rows[0]),
+                file_name(review.project, int(rows[0])),
                 range(rows[0], rows[-1] + 1),
                 int(np.count_nonzero(tally.codes[rows] != UNREAD)),
                 rows[tally.codes[rows] == RELEVANT].tolist(),

@@ -31,7 +31,7 @@ def true_matches(collection: Collection, column: str | None, tell: Tell) -> dict
             f"{collection.name}: name the column of true matches with --matches-column"
         )
     rows = {document_id: row for row, document_id in enumerate(collection.ids)}
-    truth, unknown = {}, set()
+    truth, unknown = dict[int, Ints](), set()
     for row, cell in enumerate(collection.column(column)):
         ids = [i for item in split_list(cell) for i in ([item] if item in rows else item.split())]
         unknown |= set(ids) - rows.keys()
@@ -68,7 +68,7 @@ def _judge(comparison: Comparison, how: str, truth: Ints, same: np.ndarray) -> d
     found = np.isin(truth, listed)
     unfiltered = np.isin(truth, comparison.matches(comparison.chosen("all")))
     precision, recall = found.sum() / max(len(listed), 1), found.mean()
-    figures = {
+    figures: dict[str, Any] = {
         "precision": precision,
         "recall": recall,
         "f1": 2 * precision * recall / max(precision + recall, 1e-12),

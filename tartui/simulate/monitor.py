@@ -138,7 +138,7 @@ def monitor(
             working = [
                 d for d, (start, end) in zip(desks, shifts, strict=True) if start < day <= end
             ]
-            features = _features_up_to(whole, today[-1] + 1)
+            features = _features_up_to(whole, int(today[-1]) + 1)
             read = partial(_Desk.read, features=features, today=today, top=top)
             for desk, shown in zip(working, each(read, working), strict=True):
                 if total := int(desk.truth[today].sum()):
