@@ -1,6 +1,9 @@
 """Users' text made safe to show, and the scripts that need special word breaks."""
 
 import re
+from collections.abc import Callable
+
+Tell = Callable[[str], None]  # takes a message for the user
 
 # Thai, Lao, Myanmar, Khmer, kana and Han put no spaces between words. Hangul does, but glues
 # particles to them, so it is cut up the same way.

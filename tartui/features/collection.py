@@ -70,10 +70,10 @@ class Features:
                     self._built[name] = self._obtain(name, build, extend) if on_disk else build()
         return cast(T, self._built[name])
 
-    def watched(self, doing: str, first: int = 0) -> Iterator[tuple[str, str]]:
+    def watched(self, doing: str) -> Iterator[tuple[str, str]]:
         """`texts`, telling `underway` and `on_progress` how far they have been taken."""
         try:
-            for done, text in enumerate(self.texts(first), first):
+            for done, text in enumerate(self.texts(0)):
                 if done % _REPORT_EVERY == 0:
                     self.underway[doing] = done / len(self)
                     self.on_progress(doing, done, len(self))

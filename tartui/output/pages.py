@@ -12,9 +12,8 @@ from tartui.output.destination import replacing, write_table
 from tartui.review.files import file_rows, runs, span_text
 from tartui.review.live import Review
 from tartui.store.pages import PageSource, find_pdf, page_source
-from tartui.text import counted
+from tartui.text import Tell, counted
 
-Tell = Callable[[str], None]
 _COLUMNS = (
     "file", "first_page", "last_page", "pages", "first_label", "last_label", "section",
     "decision", "decided_by", "path",

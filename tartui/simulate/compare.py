@@ -14,9 +14,9 @@ from tartui.compare.stored import Basis
 from tartui.errors import TartuiError
 from tartui.ingest.columns import name_key
 from tartui.lists import split_list
-from tartui.simulate.dataset import Collection, Tell
+from tartui.simulate.dataset import Collection
 from tartui.simulate.metrics import average_precision
-from tartui.text import counted
+from tartui.text import Tell, counted
 
 _TRUTH_COLUMNS = ("similar", "matches", "truematches", "related", "overlaps", "duplicates")
 _FILTERS = ("none", "suggested", "ideal")

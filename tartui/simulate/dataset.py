@@ -1,7 +1,7 @@
 """Labelled collections, read without making a project."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,9 +16,7 @@ from tartui.features.corpus import tokenise
 from tartui.ingest.files import FileResult, OnStage, find_files, read_in_turn, unwatched
 from tartui.ingest.ids import Ids
 from tartui.ingest.reading import Reading, ReadOptions, is_pdf
-from tartui.text import counted, one_line
-
-Tell = Callable[[str], None]
+from tartui.text import Tell, counted, one_line
 
 
 @dataclass

@@ -9,10 +9,11 @@ from tartui.ingest.files import OnProgress
 from tartui.rankers.registry import make_ranker, with_parameters
 from tartui.review.protocols.registry import revised
 from tartui.review.strategy import RANKED, Strategy
-from tartui.simulate.dataset import Collection, Tell
+from tartui.simulate.dataset import Collection
 from tartui.simulate.run import Plan, draw_priors, run_review
 from tartui.simulate.workers import Material, perform_all
 from tartui.stopping.registry import RULES, make_rule, usual_spelling
+from tartui.text import Tell
 
 Run = dict[str, Any]
 MAX_RUNS = 1_000_000

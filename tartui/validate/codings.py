@@ -1,6 +1,5 @@
 """What a review made of each document: the team's, one reviewer's, or another tool's."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,10 +21,8 @@ from tartui.merge.matching import (
 from tartui.store.ledger import Ledger, load_ledger
 from tartui.store.project import Project, is_project, project_path
 from tartui.store.topics import DEFAULT, Topic, load_topic, reviewer_names, spelled, topic_names
-from tartui.text import counted, one_line
+from tartui.text import Tell, counted, one_line
 from tartui.validate.strata import Code
-
-Tell = Callable[[str], None]
 
 WHOLE_REVIEW = "the review"
 _BY_PERSON = {

@@ -10,8 +10,8 @@ from tartui.ingest.reading import ReadOptions
 from tartui.output.destination import write_table
 from tartui.output.export import check_export
 from tartui.store.project import Project
-from tartui.text import counted
-from tartui.validate.codings import Tell, read_labelled
+from tartui.text import Tell, counted
+from tartui.validate.codings import read_labelled
 from tartui.validate.validation import Validation
 
 

@@ -13,8 +13,8 @@ from tartui.store.ledger import Entry, append_entries, read_entries, standing
 from tartui.store.project import Project
 from tartui.store.samples import Sample, load_samples, save_sample
 from tartui.store.topics import DEFAULT, Topic, load_topic
-from tartui.text import counted, one_line
-from tartui.validate.codings import Coding, Tell, coding_of, codings_for
+from tartui.text import Tell, counted, one_line
+from tartui.validate.codings import Coding, coding_of, codings_for
 from tartui.validate.design import VALIDATOR, Method, Request
 from tartui.validate.strata import Code, Stratum, draw
 
