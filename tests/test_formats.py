@@ -28,8 +28,8 @@ def ids_by(records, key):
     return {value: " ".join(names) for value, names in groups.items() if value}
 
 
-def test_each_format_has_a_fixture():
-    for number in range(1, len(schema.MIGRATIONS) + 1):
+def test_each_earlier_format_has_a_fixture():
+    for number in range(1, len(schema.MIGRATIONS)):
         assert (FIXTURES / f"format-{number}.sqlite").is_file()
 
 

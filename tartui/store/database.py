@@ -121,8 +121,11 @@ class Database:
         with self.writing() as connection:
             # Read again under the lock: another process may have just done this.
             for migration in schema.MIGRATIONS[self._version(create) :]:
-                for statement in migration:
-                    connection.execute(statement)
+                for step in migration:
+                    if isinstance(step, str):
+                        connection.execute(step)
+                    else:
+                        step(connection)
             connection.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {newest}")
 

@@ -1,9 +1,14 @@
 """The tables of a project file, as the migrations that lead to them."""
 
+from collections.abc import Callable
+from sqlite3 import Connection
+
+from tartui.store.upgrade_ledger import upgrade_ledger
+
 APPLICATION_ID = 0x54415254  # "TART", in the SQLite header
 
 # MIGRATIONS[v] takes a file from format v to v + 1. Released entries are never edited.
-MIGRATIONS: list[list[str]] = [
+MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
     [
         """CREATE TABLE inputs (
             id INTEGER PRIMARY KEY,
@@ -148,5 +153,17 @@ MIGRATIONS: list[list[str]] = [
             summary TEXT NOT NULL,
             PRIMARY KEY (topic, document)
         )""",
+    ],
+    [
+        """CREATE TABLE events (
+            id INTEGER PRIMARY KEY,
+            key TEXT NOT NULL UNIQUE,  -- the same in every copy of the project
+            time TEXT NOT NULL,
+            action TEXT NOT NULL,
+            topic TEXT NOT NULL,  -- its name, or '' for the whole project
+            reviewer TEXT NOT NULL,  -- '' if nobody gave a name
+            details TEXT NOT NULL  -- JSON
+        )""",
+        upgrade_ledger,
     ],
 ]

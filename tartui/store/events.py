@@ -1,0 +1,69 @@
+"""What was done to a project besides labelling, for the audit log and for merges."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+from uuid import uuid4
+
+from tartui.store.database import Database, now
+
+
+class Action(StrEnum):
+    IMPORTED = "imported"
+    READ_AGAIN = "read again"
+    RELINKED = "relinked"
+    WITHDRAWN = "withdrawn"
+    RESTORED = "restored"
+    FETCHED = "fetched"
+    CORRECTED = "corrected"
+    DUPLICATES_FOUND = "duplicates found"
+    DUPLICATES_MERGED = "duplicates merged"
+    DUPLICATES_PARTED = "duplicates parted"
+    DUPLICATES_UNDONE = "choice on duplicates undone"
+    TOPIC_CHANGED = "topic changed"
+    SAMPLE_DRAWN = "sample drawn"
+    COPY_MERGED = "copy merged"
+
+
+@dataclass(frozen=True)
+class Event:
+    """`details["summary"]` says it in a sentence. `key` is the same in every copy."""
+
+    action: Action
+    details: dict[str, Any]
+    topic: str = ""
+    reviewer: str = ""
+    time: str = field(default_factory=now)
+    key: str = field(default_factory=lambda: uuid4().hex)
+
+
+def record(
+    database: Database,
+    action: Action,
+    summary: str,
+    topic: str = "",
+    reviewer: str = "",
+    **details: Any,
+) -> None:
+    """Call it in the transaction that makes the change, so that neither stands alone."""
+    save_events(database, [Event(action, {"summary": summary, **details}, topic, reviewer)])
+
+
+def save_events(database: Database, events: Iterable[Event]) -> None:
+    """Those that the project holds already are passed over."""
+    with database.writing() as connection:
+        connection.executemany(
+            "INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+            ((e.key, e.time, e.action, e.topic, e.reviewer, json.dumps(e.details)) for e in events),
+        )
+
+
+def load_events(database: Database) -> list[Event]:
+    """In the order in which the project learnt of them."""
+    sql = "SELECT action, details, topic, reviewer, time, key FROM events ORDER BY id"
+    return [
+        Event(Action(action), json.loads(details), *rest)
+        for action, details, *rest in database.read(sql)
+    ]
