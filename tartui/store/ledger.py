@@ -291,3 +291,13 @@ def load_ledger(project: Project, topic: int, reviewer: str | None = None) -> Le
     ledger = Ledger(project.database, topic, reviewer, project.heads(project.count()))
     ledger.sync()
     return ledger
+
+
+def own_votes(project: Project, topic: int, reviewer: str) -> dict[int, Entry]:
+    """One person's last label on each head: no settlement, import or other person's label."""
+    ledger, name, votes = load_ledger(project, topic, reviewer), reviewer.casefold(), {}
+    for row in ledger.rows():
+        for entry in ledger.history(row):
+            if entry.decision and entry.origin not in _SHARED and entry.reviewer.casefold() == name:
+                votes[row] = entry
+    return votes
