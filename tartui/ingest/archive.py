@@ -1,23 +1,78 @@
 """ZIP files, which workbooks, Word files and ASReview projects are, opened within limits."""
 
+import re
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from tartui.errors import TartuiError
+import chardet
+
+from tartui.errors import TartuiError, cause_of
+from tartui.text import one_line
 
 MAX_EXPANDED_BYTES = 4 * 1024**3
 MAX_EXPANSION = 200  # text packs some 5 times, a repetitive sheet up to 50
 MAX_MEMBERS = 10_000
 _ALWAYS_ALLOWED_BYTES = 50 * 1024**2
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_LOCKED, _IN_UTF8 = 0x1, 0x800  # among a member's flags
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
+_DAMAGED = "damaged or cut short"
+_LITTER = ("Thumbs.db", "desktop.ini", "")
+_UNSAFE = re.compile(r'[<>:"|?*]')
+_DEVICE = re.compile(r"(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE)
+_NAME_BYTES = 200
+_CODE_PAGES = ["utf-8", "cp850", "cp866", "gb18030", "big5", "cp932", "cp949"]
+
+
+class Member(NamedTuple):
+    """A file of an archive, with where it was unpacked or else why it was not."""
+
+    name: str  # with its folders, for showing
+    path: Path
+    problem: str = ""
 
 
 @contextmanager
 def open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
-    """The limits go by the sizes that it states. Read members in pieces or by `member_bytes`."""
+    """An archive that is one document. Read members in pieces or by `member_bytes`."""
+    with _within_limits(path) as archive:
+        for member in archive.infolist():
+            _require_plain(member)
+        yield archive
+
+
+def unpack(path: Path, folder: Path) -> Iterator[Member]:
+    """Each file of an archive, written under its bare name into a folder of its own in `folder`."""
+    with _within_limits(path) as archive:
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        for number, (member, name) in enumerate(zip(members, _names(members), strict=True)):
+            *folders, bare = name.split("/")
+            if "__MACOSX" in folders or bare.startswith((".", "~$")) or bare in _LITTER:
+                continue
+            target = folder / str(number) / _safe_name(bare)
+            try:
+                _require_plain(member)
+                target.parent.mkdir(parents=True)
+                with archive.open(member) as packed, target.open("wb") as file:
+                    shutil.copyfileobj(packed, file)
+            except TartuiError as error:
+                yield Member(name, target, str(error))
+            except _DAMAGE:
+                yield Member(name, target, _DAMAGED)
+            except OSError as error:
+                yield Member(name, target, cause_of(error))
+            else:
+                yield Member(name, target)
+
+
+@contextmanager
+def _within_limits(path: Path) -> Iterator[zipfile.ZipFile]:
+    """The limits go by the sizes that it states."""
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
@@ -32,14 +87,41 @@ def open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
                 raise TartuiError(
                     f"holds {len(members):,} files, over the limit of {MAX_MEMBERS:,}"
                 )
-            if any(member.flag_bits & 1 for member in members):
-                raise TartuiError("locked with a password. Save it without one")
-            # `zipfile` would unpack the other methods whole, whatever size is stated.
-            if any(member.compress_type not in _METHODS for member in members):
-                raise TartuiError("packed by an unusual method. Save it again as a plain ZIP")
             yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
-        raise TartuiError("damaged or cut short") from error
+    except _DAMAGE as error:
+        raise TartuiError(_DAMAGED) from error
+
+
+def _require_plain(member: zipfile.ZipInfo) -> None:
+    if member.flag_bits & _LOCKED:
+        raise TartuiError("locked with a password. Save it without one")
+    # `zipfile` would unpack the other methods whole, whatever size is stated.
+    if member.compress_type not in _METHODS:
+        raise TartuiError("packed by an unusual method. Save it again as a plain ZIP")
+
+
+def _names(members: list[zipfile.ZipInfo]) -> list[str]:
+    """Windows writes names in the machine's code page, and macOS in UTF-8 without saying so."""
+    unmarked = {
+        member: member.filename.encode("cp437")
+        for member in members
+        if not member.flag_bits & _IN_UTF8 and member.filename == member.orig_filename
+    }
+    guess = chardet.detect(
+        b"\n".join(unmarked.values()), include_encodings=_CODE_PAGES, no_match_encoding="cp850"
+    )
+    encoding = guess["encoding"] or "cp850"
+    names = (
+        unmarked[member].decode(encoding, "replace") if member in unmarked else member.filename
+        for member in members
+    )
+    return [one_line(name).replace("\\", "/") for name in names]
+
+
+def _safe_name(name: str) -> str:
+    """A name that every system takes for an ordinary file, with its suffix."""
+    name = _UNSAFE.sub("_", name).encode()[-_NAME_BYTES:].decode(errors="ignore")
+    return f"_{name}" if _DEVICE.match(name) else name
 
 
 def member_bytes(archive: zipfile.ZipFile, name: str) -> bytes:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tartui.ingest.cells import split_rows
-from tartui.ingest.formats import EMBASE_ROWS
 from tartui.ingest.plain import open_text
 from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.recognition import EMBASE_ROWS
 from tartui.ingest.records import Cells, Source, read_columns
 from tartui.text import clean, one_line
 

@@ -1,202 +1,120 @@
-"""Which format a file is in, by its content first and its name second, and who reads it."""
+"""The reader of each format. Those that need a slow library are imported when a file needs them."""
 
-import re
-from dataclasses import replace
-from importlib import import_module
+from collections.abc import Callable
 from pathlib import Path
 
 from tartui.errors import TartuiError
-from tartui.ingest.columns import overrides
-from tartui.ingest.plain import NOT_TEXT, file_encoding, open_text
+from tartui.ingest.cochrane import read_cochrane
+from tartui.ingest.embase_rows import read_embase_rows
+from tartui.ingest.endnote_tagged import read_endnote_tagged
+from tartui.ingest.json_lines import read_json_lines
+from tartui.ingest.medline import read_medline
+from tartui.ingest.prose import read_prose
 from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.recognition import ADVICE, ZIP, is_own_output, is_readable, recognise
+from tartui.ingest.refworks import read_refworks
+from tartui.ingest.ris import read_ris
+from tartui.ingest.table import read_table
+from tartui.ingest.web_of_science import read_web_of_science
 
-ZIP = "zip"
-# Each reader is `read_KIND` in the module KIND, imported only when a file needs it.
-_SUFFIXES = {
-    "table": ".csv .tsv .tab .psv",
-    "workbook": ".xlsx .xlsm .xls .xlsb .ods",
-    "ris": ".ris",
-    "medline": ".nbib .medline .ovd",
-    "web_of_science": ".ciw .isi",
-    "endnote_tagged": ".enw",
-    "bibtex": ".bib .bibtex",
-    "json_lines": ".jsonl .ndjson .json",
-    "prose": ".txt .text .md .markdown",
-    "webpage": ".html .htm .xhtml",
-    "word": ".docx .docm",
-    "mail": ".eml",
-    "mbox": ".mbox .mbx",
-    "asreview": ".asreview",
-    "feed": ".rss .atom .rdf",
-    "pdf": ".pdf",
-    "xml": ".xml",
-}
-_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
-_IN_ARCHIVE = {
-    "xl/workbook.xml": "workbook",
-    "xl/workbook.bin": "workbook",
-    "word/document.xml": "word",
-    "project.json": "asreview",
-}
-_ADVICE = {
-    ".doc": "Save it as .docx",
-    ".rtf": "Save it as .docx",
-    ".odt": "Save it as .docx",
-    ".msg": "Save it as .eml",
-    ".pst": "Export its mail as mbox",
-    ".enl": "Export the library from EndNote as XML or RIS",
-    ".enlx": "Export the library from EndNote as XML or RIS",
-    ".numbers": "Export it as CSV",
-    ".zip": "Unpack it and add the folder",
-    ".gz": "Unpack it first",
-}
-_XML_ROOTS = {
-    "pubmed_xml": r"<Pubmed(Book)?Article(Set)?[\s>]",
-    "endnote_xml": r"<records>\s*<record[\s>]",
-    "feed": r"<(rss|feed|rdf:RDF)[\s>]",
-    "webpage": r"(?i)<(!doctype html|html|body)[\s>]",
-}
-_SIGNATURES = {
-    "ris": r"[ \t]*TY\s{0,3}- *\w*\s*\n(.*\n){0,3}?[ \t]*[A-Z][A-Z0-9]\s{0,3}-",
-    "medline": r"PMID- *\d|<\d+>\s*\n[A-Z]{2} +- ",
-    "web_of_science": r"FN .*\n+VR \d|PT [A-Z] *\n+[A-Z][A-Z0-9] ",
-    "endnote_tagged": r"%[0TA] .*\n+%\S ",
-    "refworks": r"RT [A-Z].*\n+[A-Z][A-Z0-9] ",
-    "cochrane": r"Record #\d+ of \d+\s*\n[A-Z]{2}: ",
-    "bibtex": r"[ \t]*@[a-zA-Z]+\s*[{(].*(,\s*[\w-]+\s*=|=)",
-    "json_lines": r"\A\s*(\[\s*)?\{\s*\"",
-}
-# Scopus's and PubMed's listings for the eye, in which nothing marks a title.
-_PRINTOUT = re.compile(
-    r"\s*(Scopus\s+EXPORT DATE:|1[.:] (?=.*?\n2[.:] )(?=.*?PMID: \d))", re.DOTALL
-)
-EMBASE_ROWS = re.compile(r'^"?TITLE"?([,;\t]).*\n(.*\n){0,2}"?AUTHOR NAMES"?\1', re.MULTILINE)
-_MAIL_HEADERS = re.compile(rb"(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*){2,}")
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_OPENING = 64_000
-# How tartui's reports, newsletters and PDFs begin. Its tables are known by their columns.
-_OWN_OUTPUT = re.compile(
-    rb'<meta name="generator" content="tartui|\nX-Mailer: tartui|/Creator \(tartui\)'
-    rb"|\A# .*\s+.* \xc2\xb7 [\d,]+ articles?\s+## "
-)
+__all__ = ["ZIP", "is_own_output", "is_readable", "read_as", "recognise"]
 
-
-def is_readable(path: Path) -> bool:
-    """Whether a file met in a folder is worth reading. Mail folders name their files anyhow."""
-    if path.suffix.lower() in _KINDS:
-        return True
-    if path.suffix[1:].isalpha() or not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return bool(_mail_kind(file.read(_OPENING)))
-
-
-def is_own_output(path: Path) -> bool:
-    with path.open("rb") as file:
-        return _OWN_OUTPUT.search(file.read(2000)) is not None
-
-
-def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[str, ReadOptions]:
-    """The kind, and options that name the encoding. `as_text` takes records for mere text."""
-    suffix = path.suffix.lower()
-    named = _KINDS.get(suffix, "")
-    with path.open("rb") as file:
-        start = file.read(_OPENING)
-    if named == "pdf" or start.startswith(b"%PDF-"):
-        return "pdf", options
-    if start.startswith(b"PK\x03\x04"):
-        return _archive_kind(path, named), options
-    if start.startswith(b"\xd0\xcf\x11\xe0") and named in ("workbook", "table"):
-        return "workbook", options
-    if start.startswith(b"\xd0\xcf\x11\xe0") and named == "word":
-        raise TartuiError("locked with a password, or in Word's old format. Save it as plain .docx")
-    if suffix in _ADVICE:
-        raise TartuiError(f"cannot read {suffix} files. {_ADVICE[suffix]}")
-    if named in ("mail", "mbox"):
-        return named, options
-    if named in ("", "prose") and not as_text and (kind := _mail_kind(start)):
-        return kind, options
-    decoded = replace(options, encoding=options.encoding or file_encoding(path))
-    with open_text(path, decoded, errors="replace") as text:
-        opening = text.read(_OPENING)
-    if not opening.strip() and len(opening) < _OPENING:
-        raise TartuiError("the file is empty")
-    if len(_CONTROLS.findall(opening)) > max(8, len(opening) // 20):
-        raise TartuiError(NOT_TEXT)
-    kind = _text_kind(opening, suffix, options)
-    if kind not in ("webpage", "feed"):  # which declare their own encoding to their parsers
-        options = decoded
-    if as_text:
-        return "webpage" if kind == "webpage" else "prose", options
-    if kind in ("workbook", "word", "asreview"):
-        raise TartuiError(f"damaged, cut short or not really a {suffix} file")
-    if kind == "prose" and suffix == ".txt" and _PRINTOUT.match(opening):
-        raise TartuiError("references without field names. Export them as RIS, CSV or PubMed")
-    if kind == "xml":
-        raise TartuiError("XML, but not PubMed's, EndNote's or a feed. Export it as RIS or CSV")
-    if not kind:
-        raise TartuiError(f"cannot read {suffix} files. `tartui add --help` lists the formats")
-    return kind, options
+Reader = Callable[[Path, ReadOptions], Reading]
 
 
 def read_as(kind: str, path: Path, options: ReadOptions) -> Reading:
+    """`kind` and `options` are what `recognise` gave."""
     if kind == ZIP:
-        raise TartuiError(f"a ZIP archive. {_ADVICE.get(path.suffix.lower(), _ADVICE['.zip'])}")
-    if kind == "pdf":
-        from tartui.ingest.pdf_pool import read_pdf_bytes
-
-        return read_pdf_bytes(path.read_bytes(), path.name, options.password)
-    module = import_module(f"tartui.ingest.{'feeds.items' if kind == 'feed' else kind}")
-    reading: Reading = getattr(module, f"read_{kind}")(path, options)
-    return reading
+        raise TartuiError(f"a ZIP archive. {ADVICE.get(path.suffix.lower(), ADVICE['.zip'])}")
+    return _READERS[kind](path, options)
 
 
-def _archive_kind(path: Path, named: str) -> str:
-    from tartui.ingest.archive import open_archive
+def _pdf(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.pdf_pool import read_pdf_bytes
 
-    with open_archive(path) as archive:
-        names = set(archive.namelist())
-    inside = [kind for name, kind in _IN_ARCHIVE.items() if name in names]
-    return inside[0] if inside else named if named == "workbook" else ZIP
+    return read_pdf_bytes(path.read_bytes(), path.name, options.password)
 
 
-def _mail_kind(start: bytes) -> str:
-    headers = _MAIL_HEADERS.match(start)
-    names = set(re.findall(rb"^([\w-]+):", headers[0].lower(), re.MULTILINE)) if headers else ()
-    if b"from" in names and any(name in names for name in (b"date", b"message-id", b"subject")):
-        return "mbox" if start.startswith(b"From ") else "mail"
-    return ""
+def _workbook(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.workbook import read_workbook
+
+    return read_workbook(path, options)
 
 
-def _text_kind(opening: str, suffix: str, options: ReadOptions) -> str:
-    named = _KINDS.get(suffix, "")
-    if suffix in (".md", ".markdown"):
-        return named
-    if opening.lstrip().startswith("<") and not re.match(r"\s*<\d", opening):
-        found = [
-            (m.start(), k) for k, root in _XML_ROOTS.items() if (m := re.search(root, opening))
-        ]
-        if found and (named != "workbook" or min(found)[1] != "webpage"):
-            return min(found)[1]
-    if EMBASE_ROWS.search(opening):
-        return "embase_rows"
-    # A table's cell or a page may quote a reference, so there only the very start counts.
-    search = re.match if named in ("table", "webpage", "json_lines", "workbook") else re.search
-    found = [
-        (match.start(), kind)
-        for kind, signature in _SIGNATURES.items()
-        if (match := search(f"^(?:{signature})", opening.lstrip(), re.MULTILINE))
-    ]
-    if found and (named != "prose" or min(found)[0] < 2000):
-        return min(found)[1]
-    if named in ("", "prose", "workbook"):
-        from tartui.ingest.table import is_table
+def _bibtex(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.bibtex import read_bibtex
 
-        if is_table(opening, options) or (named != "workbook" and _names_header(opening, options)):
-            return "table"
-    return named or ("" if suffix[1:].isalpha() else "prose")
+    return read_bibtex(path, options)
 
 
-def _names_header(opening: str, options: ReadOptions) -> bool:
-    first_line = opening.partition("\n")[0].strip().casefold()
-    return first_line in (name.casefold() for name in overrides(options).values())
+def _pubmed_xml(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.pubmed_xml import read_pubmed_xml
+
+    return read_pubmed_xml(path, options)
+
+
+def _endnote_xml(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.endnote_xml import read_endnote_xml
+
+    return read_endnote_xml(path, options)
+
+
+def _webpage(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.webpage import read_webpage
+
+    return read_webpage(path, options)
+
+
+def _word(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.word import read_word
+
+    return read_word(path, options)
+
+
+def _mail(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.mail import read_mail
+
+    return read_mail(path, options)
+
+
+def _mbox(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.mbox import read_mbox
+
+    return read_mbox(path, options)
+
+
+def _asreview(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.asreview import read_asreview
+
+    return read_asreview(path, options)
+
+
+def _feed(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.feeds.items import read_feed
+
+    return read_feed(path, options)
+
+
+_READERS: dict[str, Reader] = {
+    "table": read_table,
+    "ris": read_ris,
+    "medline": read_medline,
+    "web_of_science": read_web_of_science,
+    "endnote_tagged": read_endnote_tagged,
+    "refworks": read_refworks,
+    "cochrane": read_cochrane,
+    "embase_rows": read_embase_rows,
+    "json_lines": read_json_lines,
+    "prose": read_prose,
+    "pdf": _pdf,
+    "workbook": _workbook,
+    "bibtex": _bibtex,
+    "pubmed_xml": _pubmed_xml,
+    "endnote_xml": _endnote_xml,
+    "webpage": _webpage,
+    "word": _word,
+    "mail": _mail,
+    "mbox": _mbox,
+    "asreview": _asreview,
+    "feed": _feed,
+}
