@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from environment import home_in  # before any library that reads its settings
 from hypothesis import settings
 
 from tartui import api
@@ -35,13 +36,10 @@ def real_data(request):
 
 
 @pytest.fixture(autouse=True)
-def own_folder(tmp_path, monkeypatch):
+def own_folder(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("tartui.simulate.checkpoint.user_cache_path", lambda _: tmp_path / ".cache")
-    monkeypatch.setattr("tartui.ui.themes.user_config_path", lambda _: tmp_path / ".config")
-    monkeypatch.setenv("TARTUI_DEBUG", "1")  # else a crash looks like a refusal
-    for name in ("NO_COLOR", "TEXTUAL_THEME"):
-        monkeypatch.delenv(name, raising=False)
+    for name, value in home_in(tmp_path_factory.mktemp("home")).items():
+        monkeypatch.setenv(name, value)
 
 
 @dataclass

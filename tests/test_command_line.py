@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from command_reference import PAGE, command_named, reference
 from conftest import SCREENING
+from platformdirs import user_cache_path
 from typer import TyperException
 
 from tartui.cli.commands import NAMES, command_tree
@@ -115,21 +116,22 @@ def test_a_closed_pipe_ends_it_quietly_and_costs_no_file(typed):
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer) as stdout:
-        ended = subprocess.run([*TARTUI, *typed], stdout=stdout, stderr=subprocess.PIPE, text=True)
+        ended = subprocess.run(
+            [*TARTUI, *typed], stdout=stdout, stderr=subprocess.PIPE, text=True, encoding="utf-8"
+        )
     assert ended.stderr == "Wrote r.csv\n" * ("-o" in typed)
     assert Path("r.csv").exists() == ("-o" in typed)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="uses process groups and XDG_CACHE_HOME")
+@pytest.mark.skipif(sys.platform == "win32", reason="uses process groups")
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
-def test_a_stopped_grid_leaves_no_traceback_and_no_worker(tmp_path, stop):
+def test_a_stopped_grid_leaves_no_traceback_and_no_worker(stop):
     process = subprocess.Popen(
         [*TARTUI, "simulate", "review", SCREENING, "--seeds", "5000", "--jobs", "2"],
         stderr=subprocess.PIPE,
-        env=os.environ | {"XDG_CACHE_HOME": str(tmp_path)},
         start_new_session=True,
     )
-    while not list(tmp_path.glob("tartui/grid-*")) and process.poll() is None:
+    while not list(user_cache_path("tartui").glob("grid-*")) and process.poll() is None:
         time.sleep(0.05)
     (os.killpg if stop == "SIGINT" else os.kill)(process.pid, getattr(signal, stop))
     # The pipe closes only when every worker has gone.
@@ -151,7 +153,9 @@ tartui.cli.main.main()"""
 
 def test_one_simulation_loads_only_what_it_needs():
     command = [sys.executable, "-X", "importtime", *TARTUI[1:], "simulate", "review", SCREENING]
-    ended = subprocess.run([*command, "--json"], capture_output=True, text=True, check=True)
+    ended = subprocess.run(
+        [*command, "--json"], capture_output=True, text=True, check=True, encoding="utf-8"
+    )
     loaded = set(re.findall(r"([\w.]+)\n", ended.stderr))
     assert "numpy" in loaded
     assert not loaded & {"rich", "sklearn", "joblib", "scipy.stats._stats", "numpy.f2py.f2py2e"}

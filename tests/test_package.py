@@ -12,7 +12,9 @@ from tartui.cli.commands import command_tree
 from tartui.rankers.registry import RANKERS
 
 ROOT = Path(__file__).parent.parent
-MANUAL = "\n".join(p.read_text() for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+MANUAL = "\n".join(
+    p.read_text(encoding="utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+)
 OUTER = {"cli", "ui", "textual", "typer"}
 STORAGE = {"store", "ingest", "review", "simulate", "output", "sqlite3"}
 FORBIDDEN = {
@@ -25,7 +27,7 @@ FORBIDDEN = {
 def test_imports_point_inward():
     for path in ROOT.glob("tartui/*/**/*.py"):
         names = set()
-        for node in ast.walk(ast.parse(path.read_text())):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 names |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom):
@@ -37,7 +39,7 @@ def test_imports_point_inward():
 @pytest.mark.parametrize("asked", ["--help", "--version", "review --help", "simulate review -h"])
 def test_help_loads_nothing_heavy(asked):
     command = [sys.executable, "-X", "importtime", "-m", "tartui", *asked.split()]
-    result = subprocess.run(command, capture_output=True, text=True, check=True)
+    result = subprocess.run(command, capture_output=True, text=True, check=True, encoding="utf-8")
     loaded = set(re.findall(r"\| +(\w+)", result.stderr))
     assert "tartui" in loaded
     assert not loaded & {"textual", "sklearn", "numpy", "scipy"}
@@ -81,5 +83,7 @@ def test_the_python_example_runs(unlabelled, capsys):
 
 
 def test_ci_runs_the_readmes_test_command():
-    (command,) = re.findall(r"^python3 .*pytest$", (ROOT / "README.md").read_text(), re.MULTILINE)
-    assert command in (ROOT / ".ci" / "run").read_text()
+    (command,) = re.findall(
+        r"^python3 .*pytest$", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE
+    )
+    assert command in (ROOT / ".ci" / "run").read_text(encoding="utf-8")

@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from conftest import SCREENING, write_csv
+from encoders import tiny_ranker
 
 from tartui import api
 from tartui.documents import Decision
@@ -66,6 +67,8 @@ def label_batches(review, truth, count):
 
 @pytest.mark.parametrize("ranker", RANKERS)
 def test_a_live_review_reads_what_its_simulation_does(review, screening, ranker):
+    if ranker == "semantic":
+        ranker = tiny_ranker({"[UNK]": 0, "reminder": 1, "reminders": 1, "patients": 2, "of": 3})
     review.describe(keywords="reminder")
     review.configure(ranker=ranker)
     live = [screening.ids[row] for row in label_batches(review, screening.truth(), 6)]

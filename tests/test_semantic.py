@@ -1,47 +1,22 @@
-import json
 import socket
 import subprocess
 import sys
 import threading
 from pathlib import Path
 
-import numpy as np
 import onnx
 import pytest
 from conftest import write_csv
-from onnx import TensorProto, helper, numpy_helper
+from encoders import MEANINGS, tiny_ranker
+from onnx import helper
 
 from tartui.documents import Decision
 from tartui.features.embeddings import Encoder
 
-MEANINGS = {"[UNK]": 0, "car": 1, "automobile": 1, "rose": 2, "tulip": 2, "soup": 3, "stew": 3}
-
 
 @pytest.fixture
-def model(monkeypatch, tmp_path):
-    """A tiny encoder in which synonyms share a vector."""
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path / ".cache")
-    folder = Path("tiny")
-    folder.mkdir()
-    table = numpy_helper.from_array(np.eye(4, dtype=np.float32)[list(MEANINGS.values())], "table")
-    graph = helper.make_graph(
-        [helper.make_node("Gather", ["table", "input_ids"], ["states"])],
-        "tiny",
-        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, None])],
-        [helper.make_tensor_value_info("states", TensorProto.FLOAT, [1, None, 4])],
-        [table],
-    )
-    network = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
-    onnx.save(network, folder / "model.onnx")
-    vocabulary = {word: number for number, word in enumerate(MEANINGS)}
-    tokenizer = {
-        "version": "1.0",
-        "added_tokens": [],
-        "pre_tokenizer": {"type": "Whitespace"},
-        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "[UNK]"},
-    }
-    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
-    return "semantic:model=tiny"
+def model():
+    return tiny_ranker()
 
 
 @pytest.fixture
@@ -82,7 +57,7 @@ def test_a_missing_model_is_not_fetched_unasked(tartui, synonyms, monkeypatch):
 
 
 def test_a_damaged_model_is_named(tartui, model, synonyms):
-    Path("tiny/model.onnx").write_text("nonsense")
+    Path("tiny/model.onnx").write_text("nonsense", encoding="utf-8")
     failed = tartui("simulate", "review", synonyms, "--label-column", "truth", "--ranker", model)
     assert "tiny: not a text encoder" in failed.err
 

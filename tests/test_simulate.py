@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from conftest import SAMPLES, SCREENING, write_csv
+from platformdirs import user_cache_path
 from sklearn.metrics import average_precision_score
 
 from tartui.simulate import grid, metrics
@@ -96,7 +97,7 @@ def test_an_interrupted_grid_resumes(tartui, monkeypatch):
     assert tartui("simulate", "review", *arguments).code != 0
     assert timeless(simulate(tartui, *arguments)["runs"]) == timeless(whole)
     assert seeds == [0, 1, 2, 2, 3]
-    assert not list(Path(".cache").iterdir())
+    assert not list(user_cache_path("tartui").iterdir())
 
 
 def test_named_priors_come_first(tartui):
@@ -164,10 +165,10 @@ def test_tables_curves_and_files(tartui):
         part in shown for part in ("[b]$x^$", "±", "Wilcoxon", "loss_er", "all datasets", "100%┤")
     )
     rows = list(csv.DictReader(Path("r.csv").read_text("utf-8-sig").splitlines()))
-    runs = json.loads(Path("r.json").read_text())["runs"]
+    runs = json.loads(Path("r.json").read_text(encoding="utf-8"))["runs"]
     assert [float(row["wss95"]) for row in rows] == [run["wss95"] for run in runs]
     assert Path("r.png").read_bytes().startswith(b"\x89PNG")
-    assert "<svg" in Path("r.svg").read_text()
+    assert "<svg" in Path("r.svg").read_text(encoding="utf-8")
     assert "an input" in tartui("simulate", "review", source, "-o", source).err
 
 

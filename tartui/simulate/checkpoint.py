@@ -31,7 +31,7 @@ class Checkpoint:
     def add(self, number: int, result: dict[str, Any]) -> None:
         with suppress(OSError):
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            with self._path.open("a") as file:
+            with self._path.open("a", encoding="utf-8") as file:
                 file.write("\n" + json.dumps([number, result]))
 
     def discard(self) -> None:
