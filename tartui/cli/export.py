@@ -28,8 +28,12 @@ def export(
         Path, Option("--output", "-o", help="OUT.csv, .tsv, .xlsx, .jsonl, .ris or .pdf.")
     ],
     only: Annotated[
-        Only | None,
-        Option(metavar="KIND", case_sensitive=False, help="Leave the other records out."),
+        list[Only] | None,
+        Option(
+            metavar="KIND",
+            case_sensitive=False,
+            help="Leave the other records out. Repeat it for several kinds.",
+        ),
     ] = None,
     duplicates: Annotated[bool, Option(help="Write every copy, or one record a group.")] = True,
     ranges: Annotated[
@@ -50,7 +54,7 @@ def export(
     with open_project(project) as opened, progress_bar("Exporting") as report:
         review = labels_of(opened, topic, reviewer)
         count = export_review(
-            review, output, only,
+            review, output, only or None,
             duplicates=duplicates, ranges=ranges, password=password, on_progress=report,
             tell=notes.append, ask_password=ask_password,
         )  # fmt: skip

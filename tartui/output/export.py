@@ -44,7 +44,7 @@ def check_export(
 def export_review(
     review: Review,
     path: Path,
-    only: str | None = None,
+    only: str | Iterable[str] | None = None,
     *,
     duplicates: bool = True,
     ranges: bool = False,
@@ -53,19 +53,18 @@ def export_review(
     tell: Callable[[str], None] = lambda message: None,
     ask_password: Callable[[Path, bool], str | None] = lambda path, again: None,
 ) -> int:
-    """Write every record, or `only` those in one state; returns how many.
+    """Write every record, or `only` those in the given states; returns how many.
 
     A PDF, and a table of page `ranges`, hold the relevant pages unless told otherwise.
     """
     project, suffix = review.project, path.suffix.lower()
     check_export(project, path, suffixes=TABLE_SUFFIXES if ranges else SUFFIXES)
-    if only not in (None, *_CHOICES):
-        raise TartuiError(f"cannot export only '{only}'. Choose {', '.join(_CHOICES)}")
+    states = None if only is None else _chosen_states(only)
     review.sync()
     if ranges or suffix == ".pdf":
         from tartui.output.pages import write_pdf, write_ranges
 
-        rows = _page_rows(review, only or Decision.RELEVANT)
+        rows = _page_rows(review, states or {Decision.RELEVANT})
         if ranges:
             return write_ranges(review, rows, path, tell)
         return write_pdf(review, rows, path, password, tell, ask_password)
@@ -76,7 +75,7 @@ def export_review(
         for row, document in enumerate(project.documents(review.size)):
             if on_progress and row % 1000 == 0:
                 on_progress(row, review.size)
-            wanted = only is None or only in _states(review, row)
+            wanted = states is None or not states.isdisjoint(_states(review, row))
             if wanted and (duplicates or review.ledger.head(row) == row):
                 yield document, reviews.of(row)
 
@@ -87,6 +86,14 @@ def export_review(
     return write_table(path, columns.headings, (columns.row(*record) for record in records()))
 
 
+def _chosen_states(only: str | Iterable[str]) -> set[str]:
+    states = [only] if isinstance(only, str) else list(only)
+    for state in states or [""]:
+        if state not in _CHOICES:
+            raise TartuiError(f"cannot export only '{state}'. Choose {', '.join(_CHOICES)}")
+    return set(states)
+
+
 def _states(review: Review, row: int) -> tuple[str, ...]:
     """What the model has decided is still unread."""
     if decision := review.ledger.decision(row):
@@ -94,9 +101,9 @@ def _states(review: Review, row: int) -> tuple[str, ...]:
     return "unread", f"machine-{review.ledger.machine_decision(row)}"
 
 
-def _page_rows(review: Review, only: str) -> list[int]:
+def _page_rows(review: Review, states: set[str]) -> list[int]:
     """The model's pages are among them, as a PDF and a table of ranges mark them as such."""
-    wanted = {only, f"machine-{only}"}
+    wanted = states | {f"machine-{state}" for state in states}
     return [row for row in range(review.size) if not wanted.isdisjoint(_states(review, row))]
 
 

@@ -25,6 +25,7 @@ class Action(StrEnum):
     TOPIC_CHANGED = "topic changed"
     SAMPLE_DRAWN = "sample drawn"
     COPY_MERGED = "copy merged"
+    LOG_BEGAN = "log began"  # in a project from before the log
 
 
 @dataclass(frozen=True)

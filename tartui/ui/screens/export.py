@@ -17,11 +17,12 @@ from tartui.text import counted
 from tartui.ui.screens.dialog import Dialog, Prompt, typed_path
 
 _RECORDS = {
-    "Every record (in a PDF, the relevant pages)": "",
-    "Relevant": "relevant",
-    "Not relevant": "irrelevant",
-    "Maybe": "maybe",
-    "Unread": "unread",
+    "Every record (in a PDF, the relevant pages)": None,
+    "Relevant": ["relevant"],
+    "Relevant and maybe": ["relevant", "maybe"],
+    "Not relevant": ["irrelevant"],
+    "Maybe": ["maybe"],
+    "Unread": ["unread"],
 }
 
 
@@ -98,7 +99,7 @@ class ReviewExportDialog(Dialog):
             return
         self._writing = True
         self._say("state", "Writing…")
-        only = list(_RECORDS.values())[self.chosen] or None
+        only = list(_RECORDS.values())[self.chosen]
         app = self.shell
 
         def finish(outcome: list[str] | TartuiError) -> None:
@@ -119,7 +120,7 @@ class ReviewExportDialog(Dialog):
         app.errands.submit(lambda: self._write(path, only, report), finish, lambda: finish(failed))
 
     def _write(
-        self, path: Path, only: str | None, report: Callable[[int, int], None]
+        self, path: Path, only: list[str] | None, report: Callable[[int, int], None]
     ) -> list[str] | TartuiError:
         shown, notes = self._review, list[str]()
         try:
