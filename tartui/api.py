@@ -100,7 +100,7 @@ class OpenReview:
     def progress(self) -> Progress:
         return self._review.progress()
 
-    def export(self, path: AnyPath, only: str | None = None) -> int:
+    def export(self, path: AnyPath, only: str | Iterable[str] | None = None) -> int:
         self._review.ranking = None  # so that the scores follow from every label
         return export_review(self._review, Path(path), only)
 
