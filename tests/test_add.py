@@ -29,7 +29,7 @@ def test_pdfs_become_pages(tartui):
 
 def test_pdfs_read_in_several_processes_come_out_the_same(tartui, monkeypatch):
     tartui("add", "one", SAMPLES / "catalogs")
-    monkeypatch.setattr("tartui.cli.sources.JOBS", 2)
+    monkeypatch.setattr("tartui.cli.importing.JOBS", 2)
     tartui("add", "two", SAMPLES / "catalogs")
     assert exported(tartui, "one") == exported(tartui, "two")
 

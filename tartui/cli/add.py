@@ -31,7 +31,7 @@ def add(
     It reads CSV, TSV, Excel, JSON Lines, RIS, PubMed, Web of Science, EndNote, RefWorks, BibTeX,
     ASReview projects, PDF, Word, HTML, Markdown, text, .eml, mbox and saved feeds.
     """
-    from tartui.cli.sources import import_with_progress, tell_account
+    from tartui.cli.importing import import_with_progress, tell_account
     from tartui.store.project import project_path
 
     path = project_path(project)

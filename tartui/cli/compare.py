@@ -41,7 +41,7 @@ def compare(
 ) -> None:
     """Choose clusters, then find the documents most like one."""
     from tartui.cli.review import open_screen
-    from tartui.cli.sources import project_for
+    from tartui.cli.importing import project_for
     from tartui.compare.comparison import Query
     from tartui.compare.stored import Comparing, basis_from, queries_by_id, query_from_file
     from tartui.errors import TartuiError

@@ -45,7 +45,7 @@ def review(
     scheduler: options.Scheduler = None,
 ) -> None:
     """Label documents, most promising first, until you can stop."""
-    from tartui.cli.sources import project_for
+    from tartui.cli.importing import project_for
     from tartui.rankers.registry import with_parameters
     from tartui.review.inbox import prefer_news_ranker
     from tartui.review.live import Review

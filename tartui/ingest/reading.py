@@ -19,6 +19,7 @@ class ReadOptions:
     text_column: str | None = None
     label_column: str | None = None
     relevant: Sequence[str] = ()
+    all_relevant: bool = False
     encoding: str | None = None
     password: str | None = None
     min_pages: int = 0
