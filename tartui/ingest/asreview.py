@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 import zipfile
+from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -12,9 +13,9 @@ from typing import Any
 from tartui.documents import Decision
 from tartui.errors import TartuiError
 from tartui.ingest.archive import member_bytes, open_archive
-from tartui.ingest.formats import read_as, recognise
 from tartui.ingest.markup import plain_text
 from tartui.ingest.reading import Annotation, Reading, ReadOptions
+from tartui.ingest.recognition import recognise
 from tartui.ingest.records import Cells, Source, read_columns
 from tartui.ingest.spool import Spool
 from tartui.text import clean, one_line
@@ -23,12 +24,14 @@ _DECISIONS = {1: Decision.RELEVANT, 0: Decision.IRRELEVANT}
 _COLUMNS = ["title", "abstract", "authors", "keywords", "year", "doi", "url"]
 _DAMAGE = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _Table = list[dict[str, Any]]
+_ReadAs = Callable[[str, Path, ReadOptions], Reading]
 
 
-def read_asreview(path: Path, options: ReadOptions) -> Reading:
+def read_asreview(path: Path, options: ReadOptions, read_as: _ReadAs) -> Reading:
+    """`read_as` reads the dataset inside, which may be of any kind."""
     with open_archive(path) as archive, tempfile.TemporaryDirectory() as folder:
         try:
-            return _read(_Project(archive, Path(folder)), path)
+            return _read(_Project(archive, Path(folder)), path, read_as)
         except _DAMAGE as error:
             raise TartuiError("a damaged ASReview project") from error
 
@@ -63,7 +66,7 @@ class _Project:
             return [dict(row) for row in connection.execute(f"SELECT * FROM {name} ORDER BY rowid")]
 
 
-def _read(project: _Project, path: Path) -> Reading:
+def _read(project: _Project, path: Path, read_as: _ReadAs) -> Reading:
     version = one_line(str(project.about.get("version", "0")))
     if version.startswith("0") and not project.results:
         inside = f", or unzip it and add {project.datasets[0]}" if project.datasets else ""
@@ -72,7 +75,7 @@ def _read(project: _Project, path: Path) -> Reading:
             f"it into ASReview LAB 1, upgrade it there and export it again{inside} without labels"
         )
     records = project.table("data_store.db", "record") or project.table(project.results, "record")
-    reading = _documents(project, records, path)
+    reading = _documents(project, records, path, read_as)
     numbered = records or project.table(project.results, "record_table")
     if numbered and len(numbered) != len(reading.documents):
         raise TartuiError(
@@ -92,7 +95,7 @@ def _read(project: _Project, path: Path) -> Reading:
     return reading
 
 
-def _documents(project: _Project, records: _Table, path: Path) -> Reading:
+def _documents(project: _Project, records: _Table, path: Path, read_as: _ReadAs) -> Reading:
     """From the dataset, which has every field, if it lines up with ASReview's own records."""
     reading = None
     if len(project.datasets) == 1:

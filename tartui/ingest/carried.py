@@ -1,4 +1,4 @@
-"""Decisions, notes, tags and reading order that ASReview, Rayyan or tartui left in a record."""
+"""Decisions, notes, tags and reading order that a review tool left in a record."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tartui.documents import Decision
-from tartui.ingest.labels import meaning_of
+from tartui.ingest.label_words import ABSTRACKR, meaning_of
 from tartui.ingest.markup import plain_text
 from tartui.ingest.reading import Annotation
 from tartui.text import clean, one_line
@@ -62,6 +62,23 @@ def from_notes(notes: str) -> Carried | None:
                 values[name] = "" if value is None or value != value else clean(str(value))  # NaN
         return Carried("ASReview", meaning_of(label[1]), asreview_annotation(values))
     return _rayyan(notes) if "RAYYAN-" in notes else None
+
+
+def from_abstrackr(cells: dict[str, str]) -> Carried:
+    """The consensus, or else the votes in the columns after it, one for each reviewer."""
+    names = list(cells)
+    after = names[names.index("consensus") + 1 :] if "consensus" in cells else []
+    notes = [cells[name] for name in after if " notes (" in name]
+    votes = {
+        name: vote
+        for name in after
+        if " notes (" not in name and (vote := ABSTRACKR.get(cells[name]))
+    }
+    decision = ABSTRACKR.get(cells.get("consensus", "")) or next(iter(votes.values()), None)
+    if cells.get("consensus") == "x":  # they disagree
+        notes.insert(0, "In Abstrackr: " + ", ".join(f"{who} {v}" for who, v in votes.items()))
+    tags = _tags(cells.get("tags", "").split(","))
+    return Carried("Abstrackr", decision, Annotation("\n".join(notes), tags))
 
 
 def asreview_annotation(cells: dict[str, str]) -> Annotation:

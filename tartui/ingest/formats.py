@@ -86,7 +86,7 @@ def _mbox(path: Path, options: ReadOptions) -> Reading:
 def _asreview(path: Path, options: ReadOptions) -> Reading:
     from tartui.ingest.asreview import read_asreview
 
-    return read_asreview(path, options)
+    return read_asreview(path, options, read_as)
 
 
 def _feed(path: Path, options: ReadOptions) -> Reading:

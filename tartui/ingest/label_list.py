@@ -7,7 +7,7 @@ from unicodedata import normalize
 from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.ingest.columns import listed_columns, name_key
-from tartui.ingest.labels import clear_labels
+from tartui.ingest.labels import column_labels
 from tartui.ingest.plain import decode
 from tartui.ingest.reading import listed
 from tartui.ingest.table import read_cells
@@ -55,7 +55,7 @@ def _read(
                 continue
             name = f"{file}#{spelling(record['page'])}"
         wanted.append((line, name, record.get("label", "1")))
-    given, unclear = clear_labels([cell for _, _, cell in wanted], "label")
+    given, unclear = column_labels([cell for _, _, cell in wanted], "label")
     if unclear and not any(given):
         raise TartuiError("its column 'label' should hold 1 for relevant and 0 for irrelevant")
     exact = {document.id: row for row, document in enumerate(documents)}
