@@ -6,25 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from tartui.documents import Decision, Document
+from tartui.documents import Decision, Document, Origin
 from tartui.errors import TartuiError
 from tartui.ingest.files import find_files
 from tartui.output.columns import Columns
 from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing, write_table
 from tartui.output.writers.ris import write_ris
 from tartui.review.live import Review
-from tartui.review.tally import UNREAD
 from tartui.store.project import Project
 from tartui.store.transfer import ids_and_titles
+from tartui.text import counted
 from tartui.validate.agreement import conflicts
+from tartui.validate.own_labels import Labels, OwnLabels
 
 SUFFIXES = (*TABLE_SUFFIXES, ".ris", ".pdf")
 _LABELS: dict[Decision | None, int] = {Decision.RELEVANT: 1, Decision.IRRELEVANT: 0}
 _CHOICES = (*Decision, "unread", "machine-relevant", "machine-irrelevant")
-_REVIEW_KEYS = (
-    "label", "decision", "note", "tags", "time", "reviewer", "origin", "batch", "rank", "score",
-    "duplicate_of", "machine_decision",
-)  # fmt: skip
+_UNTOUCHED: dict[str, Any] = {
+    "label": None, "decision": None, "note": "", "tags": [], "time": None, "reviewer": None,
+    "origin": None, "batch": None,
+}  # fmt: skip
 
 
 def check_export(
@@ -61,23 +62,30 @@ def export_review(
     check_export(project, path, suffixes=TABLE_SUFFIXES if ranges else SUFFIXES)
     states = None if only is None else _chosen_states(only)
     review.sync()
+    labels: Labels = review.ledger
+    if review.blind:
+        labels = OwnLabels(project, review.topic.id, review.reviewer, review.ledger)
+        for remark in _remarks(labels, review.reviewer):
+            tell(remark)
     if ranges or suffix == ".pdf":
         from tartui.output.pages import write_pdf, write_ranges
 
-        rows = _page_rows(review, states or {Decision.RELEVANT})
+        rows = _page_rows(labels, review.size, states or {Decision.RELEVANT})
         if ranges:
-            return write_ranges(review, rows, path, tell)
-        return write_pdf(review, rows, path, password, tell, ask_password)
+            return write_ranges(review, labels, rows, path, tell)
+        return write_pdf(review, labels, rows, path, password, tell, ask_password)
 
-    reviews = _Reviews(review)
+    reviews = _Reviews(review, labels)
 
     def records() -> Iterator[tuple[Document, dict[str, Any]]]:
         for row, document in enumerate(project.documents(review.size)):
             if on_progress and row % 1000 == 0:
                 on_progress(row, review.size)
-            wanted = states is None or not states.isdisjoint(_states(review, row))
-            if wanted and (duplicates or review.ledger.head(row) == row):
-                yield document, reviews.of(row)
+            values = reviews.of(row)
+            kinds = _kinds(values["decision"], values["machine_decision"])
+            wanted = states is None or not states.isdisjoint(kinds)
+            if wanted and (duplicates or values["duplicate_of"] is None):
+                yield document, values
 
     if suffix == ".ris":
         with replacing(path) as draft:
@@ -94,67 +102,97 @@ def _chosen_states(only: str | Iterable[str]) -> set[str]:
     return set(states)
 
 
-def _states(review: Review, row: int) -> tuple[str, ...]:
+def _remarks(labels: OwnLabels, reviewer: str) -> Iterator[str]:
+    """What sets one person's labels apart from those on their screen."""
+    rows = labels.rows()
+    if settled := sum(labels.settlement(row) not in (None, labels.decision(row)) for row in rows):
+        yield (
+            f"These are {reviewer}'s own labels. The team settled {counted(settled, 'document')} "
+            "otherwise; `tartui export` without --reviewer writes the team's."
+        )
+    present = filter(None, map(labels.latest, rows))
+    if imported := sum(1 for e in present if e.decision and e.origin is Origin.IMPORTED):
+        yield f"{counted(imported, 'label was', 'labels were')} imported, not given in this review."
+
+
+def _kinds(decision: Decision | None, by_machine: Decision | None) -> tuple[str, ...]:
     """What the model has decided is still unread."""
-    if decision := review.ledger.decision(row):
-        return (decision,)
-    return "unread", f"machine-{review.ledger.machine_decision(row)}"
+    return (decision,) if decision else ("unread", f"machine-{by_machine}")
 
 
-def _page_rows(review: Review, states: set[str]) -> list[int]:
+def _page_rows(labels: Labels, size: int, states: set[str]) -> list[int]:
     """The model's pages are among them, as a PDF and a table of ranges mark them as such."""
     wanted = states | {f"machine-{state}" for state in states}
-    return [row for row in range(review.size) if not wanted.isdisjoint(_states(review, row))]
+    return [
+        row
+        for row in range(size)
+        if not wanted.isdisjoint(_kinds(labels.decision(row), labels.machine_decision(row)))
+    ]
 
 
 class _Reviews:
     """What the review says of each record. A duplicate shares all of it with its group's head."""
 
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: Review, labels: Labels) -> None:
         self._review, self._ledger, tally = review, review.ledger, review.tally
+        # Worked out once for a group, however many copies it has.
+        self._states = {row: _state(labels, row) for row in labels.rows()}
+        read = np.zeros(review.size, bool)
+        read[[r for r, state in self._states.items() if state["decision"] and r < len(read)]] = True
         ranking = review.ranking or review.retrain()
         self._scores = None if ranking.ranker == "diverse" else ranking.scores
         # Rank is the reading order, and then the order in which the unread would come up.
-        waiting = np.flatnonzero((tally.codes == UNREAD) & tally.in_scope)
+        waiting = np.flatnonzero(~read & tally.in_scope)
         queue = waiting[np.argsort(-ranking.scores[waiting], kind="stable")]
-        order = np.concatenate([tally.in_reading_order(tally.codes != UNREAD), queue])
+        order = np.concatenate([tally.in_reading_order(read), queue])
         self._ranks = np.zeros(review.size, np.int64)
         self._ranks[order] = np.arange(1, len(order) + 1)
         heads = sorted(set(map(self._ledger.head, self._ledger.copies)))
         self._heads = ids_and_titles(review.project.database, heads)
-        self._conflicts = set() if review.blind else set(conflicts(self._ledger))
-        self.keys = (
-            *_REVIEW_KEYS,
-            *["conflict"] * bool(self._conflicts),
-            *["recall_concerns_only", "in_scope"] * bool(review.scope),
-        )
+        self._conflicts: dict[int, list[str]] = {}
+        self._settlements: dict[int, Decision] = {}
+        if isinstance(labels, OwnLabels):
+            self._settlements = {r: said for r in labels.rows() if (said := labels.settlement(r))}
+        else:
+            for row in conflicts(labels):
+                opinions = sorted(labels.opinions(row).items())
+                self._conflicts[row] = [f"{name}: {said}" for name, said in opinions]
+        self._machine = {row: labels.machine_decision(row) for row in labels.machine_rows()}
+        self.keys = tuple(self.of(0))
 
     def of(self, row: int) -> dict[str, Any]:
-        ledger, head = self._ledger, self._ledger.head(row)
-        entry = ledger.latest(head)
-        first = entry and ledger.first_decision(head)
-        decision = entry.decision if entry else None
+        head = self._ledger.head(row)
         values = {
-            "label": _LABELS.get(decision),
-            "decision": decision,
-            "note": entry.note if entry else "",
-            "tags": list(entry.tags) if entry else [],
-            "time": entry and entry.time,
-            "reviewer": entry and entry.reviewer,
-            "origin": first and first.origin,
-            "batch": first and first.batch,
+            **self._states.get(head, _UNTOUCHED),
             "rank": int(self._ranks[head]) or None,
             "score": None if self._scores is None else _rounded(float(self._scores[head])),
             "duplicate_of": None if head == row else self._heads[head][0],
-            "machine_decision": ledger.machine_decision(head),
+            "machine_decision": self._machine.get(head),
         }
         if self._conflicts:
-            opinions = ledger.opinions(head) if head in self._conflicts else {}
-            values["conflict"] = [f"{name}: {said}" for name, said in sorted(opinions.items())]
+            values["conflict"] = self._conflicts.get(head, [])
+        if self._settlements:
+            values["settled_as"] = self._settlements.get(head)
         if scope := self._review.scope:
             in_scope = int(self._review.tally.in_scope[head])
             values |= {"recall_concerns_only": scope, "in_scope": in_scope}
         return values
+
+
+def _state(labels: Labels, row: int) -> dict[str, Any]:
+    if not (entry := labels.latest(row)):
+        return _UNTOUCHED
+    first = labels.first_decision(row)
+    return {
+        "label": _LABELS.get(entry.decision),
+        "decision": entry.decision,
+        "note": entry.note,
+        "tags": list(entry.tags),
+        "time": entry.time,
+        "reviewer": entry.reviewer,
+        "origin": first and first.origin,
+        "batch": first and first.batch,
+    }
 
 
 def _rounded(score: float) -> float | None:

@@ -13,6 +13,7 @@ from tartui.review.files import file_rows, runs, span_text
 from tartui.review.live import Review
 from tartui.store.pages import PageSource, find_pdf, page_source
 from tartui.text import Tell, counted
+from tartui.validate.own_labels import Labels
 
 _COLUMNS = (
     "file", "first_page", "last_page", "pages", "first_label", "last_label", "section",
@@ -32,7 +33,11 @@ class _Stretch:
 
 
 def write_ranges(
-    review: Review, rows: Sequence[int], path: Path, tell: Tell = lambda message: None
+    review: Review,
+    labels: Labels,
+    rows: Sequence[int],
+    path: Path,
+    tell: Tell = lambda message: None,
 ) -> int:
     """A line for each stretch of pages; returns how many pages they cover."""
     lines = [
@@ -41,7 +46,7 @@ def write_ranges(
             s.first.section, s.decision, "machine" if s.by_machine else s.decision and "reviewer",
             str(source.added),
         ), strict=True))
-        for source, stretches in _by_file(review, rows, tell)
+        for source, stretches in _by_file(review, labels, rows, tell)
         for s in stretches
     ]  # fmt: skip
     write_table(path, dict(zip(_COLUMNS, _COLUMNS, strict=True)), lines)
@@ -50,6 +55,7 @@ def write_ranges(
 
 def write_pdf(
     review: Review,
+    labels: Labels,
     rows: Sequence[int],
     path: Path,
     password: str | None = None,
@@ -61,7 +67,7 @@ def write_pdf(
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # it remarks on every flaw it mends
     writer, passwords = PdfWriter(), ["", password or ""]
-    for source, stretches in _by_file(review, rows, tell):
+    for source, stretches in _by_file(review, labels, rows, tell):
         indexes = [page - 1 for stretch in stretches for page in stretch.pages]
         if source.attached:
             tell(f"Left out {counted(len(indexes), 'page')} of {source.file}, a mail attachment")
@@ -95,9 +101,9 @@ def write_pdf(
 
 
 def _by_file(
-    review: Review, rows: Sequence[int], tell: Tell
+    review: Review, labels: Labels, rows: Sequence[int], tell: Tell
 ) -> Iterator[tuple[PageSource, list[_Stretch]]]:
-    project, ledger, numbers = review.project, review.ledger, review.features.pages
+    project, numbers = review.project, review.features.pages
     pages = sorted(row for row in map(int, rows) if numbers[row])
     if not numbers.any():
         raise TartuiError(f"{project.path}: holds no PDF pages. Export it as a table")
@@ -105,8 +111,8 @@ def _by_file(
         tell(f"Left out {counted(others, 'document')} that did not come from a PDF")
 
     def verdict(row: int) -> tuple[str, bool]:
-        by_machine = ledger.machine_decision(row)
-        return str(ledger.decision(row) or by_machine or ""), by_machine is not None
+        by_machine = labels.machine_decision(row)
+        return str(labels.decision(row) or by_machine or ""), by_machine is not None
 
     for _, grouped in groupby(pages, lambda row: file_rows(review, row)):
         in_file = list(grouped)

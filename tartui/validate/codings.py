@@ -18,10 +18,11 @@ from tartui.merge.matching import (
     match,
     match_projects,
 )
-from tartui.store.ledger import Ledger, load_ledger
+from tartui.store.ledger import load_ledger
 from tartui.store.project import Project, is_project, project_path
 from tartui.store.topics import DEFAULT, Topic, load_topic, reviewer_names, spelled, topic_names
 from tartui.text import Tell, counted, one_line
+from tartui.validate.own_labels import Labels, OwnLabels
 from tartui.validate.strata import Code
 
 WHOLE_REVIEW = "the review"
@@ -42,7 +43,7 @@ class Coding:
     reviewer: str | None = None
 
 
-def codes_in(ledger: Ledger, size: int) -> Ints:
+def codes_in(ledger: Labels, size: int) -> Ints:
     """A `Code` for each of the first `size` rows; duplicates count as unread."""
     decided = {row: _BY_PERSON[ledger.decision(row)] for row in ledger.rows()}
     for row in ledger.machine_rows():
@@ -55,8 +56,8 @@ def codes_in(ledger: Ledger, size: int) -> Ints:
 
 
 def coding_of(project: Project, topic: Topic, reviewer: str | None = None) -> Coding:
-    size = project.count()
-    codes = codes_in(load_ledger(project, topic.id, reviewer), size)
+    size, ledger = project.count(), load_ledger(project, topic.id, reviewer)
+    codes = codes_in(OwnLabels(project, topic.id, reviewer, ledger) if reviewer else ledger, size)
     heads = project.heads(size)
     codes[list(heads)] = codes[list(heads.values())]
     return Coding(f"reviewer {reviewer}" if reviewer else f"topic {topic.name}", codes, reviewer)
