@@ -56,8 +56,8 @@ class OpenReview:
 
     @property
     def _review(self) -> Review:
-        """With any documents that were added meanwhile."""
-        if self._opened.arrived:
+        """With any documents that were added or changed meanwhile."""
+        if self._opened.arrived or self._opened.outdated:
             self._opened.reload()
             self._comparing = Comparing(self._opened)
         return self._opened

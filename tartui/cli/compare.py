@@ -40,8 +40,8 @@ def compare(
     json: options.Json = False,
 ) -> None:
     """Choose clusters, then find the documents most like one."""
-    from tartui.cli.review import open_screen
     from tartui.cli.importing import project_for
+    from tartui.cli.review import open_screen
     from tartui.compare.comparison import Query
     from tartui.compare.stored import Comparing, basis_from, queries_by_id, query_from_file
     from tartui.errors import TartuiError

@@ -40,8 +40,8 @@ def demo(
     project: options.ProjectOption = None,
 ) -> None:
     """Try tartui on a small synthetic collection."""
-    from tartui.cli.review import open_screen
     from tartui.cli.importing import project_for
+    from tartui.cli.review import open_screen
     from tartui.compare.stored import Comparing, queries_by_id
     from tartui.ingest.reading import ReadOptions
     from tartui.review.inbox import prefer_news_ranker

@@ -68,7 +68,7 @@ class Storing:
         )  # fmt: skip
         versions = self._versions(origin)
         known, old_rows = self._documents_of(versions), project.count()
-        number = next((n for n, earlier in versions.items() if earlier == origin), 0)
+        number = next((n for n, earlier in versions.items() if not earlier.digest), 0)
         rows: list[int] = []
         renamed: dict[str, str] = {}
         for part in _parts(documents):
@@ -94,7 +94,7 @@ class Storing:
             for start in range(0, len(entries), _ENTRIES):
                 with self._writing():
                     append_entries(project.database, self._topic, entries[start : start + _ENTRIES])
-        project.finish_input(number or project.add_input(origin), result.digest)
+        project.update_input(number or project.add_input(origin), digest=result.digest)
         result.reading = replace(reading, documents=[], labels=[], annotations={}, own_ids=set())
 
     @contextmanager

@@ -32,7 +32,7 @@ class Labelling:
         self.reviewer = topics.spelled(name, topics.everyone(project.database)) or name
         self.blind = reviewer is not None
         self.topic = topics.load_topic(project.database, topic, create_topic)
-        self.size = project.count()
+        self.revision, self.size = project.revision(), project.count()
         if not self.size:
             raise TartuiError(
                 f"{project.path}: holds no documents yet. Use `tartui add`, or "
@@ -45,8 +45,14 @@ class Labelling:
         """How many documents have been added since the last `reload`."""
         return self.project.count() - self.size
 
+    @property
+    def outdated(self) -> bool:
+        """Whether a text was read again, or a source withdrawn or restored, since `reload`."""
+        return self.project.revision() != self.revision
+
     def reload(self) -> None:
-        """Take in new documents and changed groups of duplicates."""
+        """Take in new and changed documents, and changed groups of duplicates."""
+        self.revision = self.project.revision()
         self.size = self.project.count()
         self._enter_scope()
 
@@ -59,6 +65,7 @@ class Labelling:
             in_scope[[heads.get(row, row) for row in scope.rows]] = True
             self.scope = scope.description
         in_scope[list(heads)] = False  # a group is read once, as its head
+        in_scope[self.project.withdrawn(self.size)] = False
         self.ledger = Ledger(database, self.topic.id, self.reviewer if self.blind else None, heads)
         self.tally = Tally(in_scope, number)
         # The team's view takes its protocol's sample from whoever has led the reading.

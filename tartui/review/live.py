@@ -30,18 +30,18 @@ class Review(Labelling):
     ranking: Ranking | None = None
 
     def reload(self) -> None:
-        """New documents need a new ranking."""
-        size = self.size
+        """New documents and new texts need new features, and any change a new ranking."""
+        size, revision = self.size, self.revision
         super().reload()
-        if self.size != size:
+        if (self.size, self.revision) != (size, revision):
             self.ranking = None
+        if (self.size, self.revision.texts) != (size, revision.texts):
             for built in ("features", "_loop"):
                 vars(self).pop(built, None)
 
     def _enter_scope(self) -> None:
         super()._enter_scope()
         self._unreadable = np.array(self.project.unreadable(self.size), int)
-        self._unfinished = self.project.unfinished_inputs()
         self._drop_look_ahead()
 
     def _drop_look_ahead(self) -> None:
@@ -99,8 +99,9 @@ class Review(Labelling):
             offers.forecasts,
             offers.last_before_additions,
             self._unreadable,
-            self._unfinished,
+            self.project.unfinished_inputs(),
             self.arrived,
+            self.outdated,
             offers.history.rounds[-1].phase if offers.history.rounds else "",
             self.scope,
         )

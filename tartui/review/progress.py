@@ -16,6 +16,7 @@ from tartui.stopping.default_model import Unfound, estimate_unfound
 from tartui.stopping.forecast import Forecast
 from tartui.stopping.knee import Knee, knee_of
 from tartui.stopping.registry import RULES
+from tartui.store.sources import unfinished_warning
 from tartui.text import counted
 
 FOLLOW_UP = 20  # ranked documents to read after news that no rule has seen the ranker act on
@@ -41,6 +42,7 @@ class Progress:
     unreadable: int  # unread documents without text
     unfinished: Sequence[str]  # files of which the project holds only a part
     arrived: int  # documents added meanwhile, which no figure here takes in
+    outdated: bool  # whether texts or sources have changed meanwhile
     machine_relevant: int  # unread documents that the model has classified
     machine_irrelevant: int
     follow_up: int  # how many to read in any case, because of `follow_up_cause`
@@ -62,7 +64,8 @@ class Progress:
 
     @property
     def can_stop(self) -> bool:
-        return self.enough_read and not (self.maybe or self.unfinished or self.arrived)
+        pending = self.maybe or self.unfinished or self.arrived or self.outdated
+        return self.enough_read and not pending
 
     @property
     def needed(self) -> int | None:
@@ -72,12 +75,14 @@ class Progress:
 
     @property
     def verdict(self) -> str:
+        if self.unfinished:
+            return "Finish the import first"
         if not self.enough_read:
             return "Keep going"
         if self.arrived:
             return f"Reopen to read {counted(self.arrived, 'new document')}"
-        if self.unfinished:
-            return "Finish the import first"
+        if self.outdated:
+            return "Reopen, as documents have changed"
         check = f"check {counted(self.unreadable, 'unreadable document')}"
         if self.maybe:
             also = f" and {check}" if self.unreadable else ""
@@ -113,7 +118,8 @@ class Progress:
     def warnings(self) -> list[str]:
         """What any advice to stop must name."""
         sentences = [self.caveat] if self.scope else []
-        sentences += (f"Only part of {name} is here: add it again." for name in self.unfinished)
+        if self.unfinished:
+            sentences.append(unfinished_warning(self.unfinished))
         if self.maybe:
             sentences.append(f"{counted(self.maybe, 'maybe')} to settle.")
         if self.unreadable:
@@ -161,6 +167,7 @@ class Snapshot:
     unreadable: Ints
     unfinished: Sequence[str]
     arrived: int
+    outdated: bool
     phase: str
     scope: str
 
@@ -197,6 +204,7 @@ def measure_progress(snapshot: Snapshot) -> Progress:
         unreadable=int(np.count_nonzero(unread[snapshot.unreadable])),
         unfinished=snapshot.unfinished,
         arrived=snapshot.arrived,
+        outdated=snapshot.outdated,
         machine_relevant=tally.count_by_machine(RELEVANT),
         machine_irrelevant=tally.count_by_machine(IRRELEVANT),
         follow_up=min(follow_up, trail.unread),

@@ -3,9 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from tartui.documents import NEWS_COLUMNS, STANDARD_COLUMNS, Document
 from tartui.errors import TartuiError
@@ -21,14 +22,35 @@ _to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 @dataclass(frozen=True)
 class Input:
-    """A file that was added."""
+    """A file that was added, or a fetch of feeds."""
 
     name: str
     path: str
-    digest: str
+    digest: str  # empty until all its documents are stored
     columns: list[str]
     text_column: str
     labels_withheld: bool = False
+    first_digest: str = ""  # before it grew or went through OCR
+    awaited: str = ""  # the digest of the file that an unfinished import is to bring
+    options: dict[str, Any] = field(default_factory=dict)  # empty if an older release read it
+    withdrawn: bool = False
+    decided: str = ""  # when it was last withdrawn or restored
+    time: str = field(default_factory=now)
+
+    @property
+    def unfinished(self) -> bool:
+        return not self.withdrawn and (not self.digest or bool(self.awaited))
+
+
+_INPUT = [each.name for each in fields(Input)]
+_JSON_COLUMNS = ("columns", "options")
+
+
+class Revision(NamedTuple):
+    """Changes when a text is read again, or a source is withdrawn or restored."""
+
+    texts: int
+    sources: str
 
 
 class Project:
@@ -53,40 +75,57 @@ class Project:
         return int(self.database.value("SELECT coalesce(max(row) + 1, 0) FROM documents"))
 
     def identity(self, size: int) -> str:
-        """A key for the first `size` documents, which never change once they are stored."""
+        """A key for the first `size` documents, which changes if one of them is read again."""
         sql = """SELECT time, d.id, title, text FROM documents d JOIN inputs i ON i.id = input
                  WHERE row IN (0, ?) ORDER BY row"""
         ends = self.database.read(sql, (size - 1,))
-        return hashlib.sha256(repr((size, ends)).encode()).hexdigest()
+        sql = "SELECT count(*), max(replaced) FROM earlier_versions WHERE document < ?"
+        revised = self.database.read(sql, (size,))
+        return hashlib.sha256(repr((size, ends, revised)).encode()).hexdigest()
+
+    def revision(self) -> Revision:
+        sql = """SELECT (SELECT coalesce(max(id), 0) FROM earlier_versions),
+                        count(*) || ' ' || total(julianday(decided) - 2460000)
+                 FROM inputs WHERE decided != ''"""
+        return Revision(*self.database.read(sql)[0])
 
     def inputs(self) -> dict[int, Input]:
-        rows = self.database.read(
-            "SELECT id, name, path, digest, columns, text_column, labels_withheld FROM inputs"
-        )
-        return {
-            number: Input(name, path, digest, json.loads(columns), text, bool(withheld))
-            for number, name, path, digest, columns, text, withheld in rows
-        }
+        rows = self.database.read(f"SELECT id, {', '.join(_INPUT)} FROM inputs ORDER BY id")
+        return {number: _input(values) for number, *values in rows}
+
+    def input(self, number: int) -> Input:
+        sql = f"SELECT {', '.join(_INPUT)} FROM inputs WHERE id = ?"
+        return _input(self.database.read(sql, (number,))[0])
 
     def unfinished_inputs(self) -> list[str]:
         """The names of the files whose import is under way, or was stopped and not taken up."""
-        sql = """SELECT DISTINCT name FROM inputs i WHERE digest = '' AND NOT EXISTS (
-                     SELECT 1 FROM inputs WHERE name = i.name AND id > i.id AND digest != '')"""
-        return [name for (name,) in self.database.read(sql)]
+        sql = "SELECT name FROM inputs WHERE (digest = '' OR awaited != '') AND NOT withdrawn"
+        return list(dict.fromkeys(name for (name,) in self.database.read(sql)))
 
     def add_input(self, origin: Input) -> int:
+        values = vars(origin) | {"first_digest": origin.first_digest or origin.digest}
+        sql = f"INSERT INTO inputs ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
         with self.database.writing() as connection:
-            cursor = connection.execute(
-                "INSERT INTO inputs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                (origin.name, origin.path, origin.digest, json.dumps(origin.columns),
-                 origin.text_column, origin.labels_withheld, now()),
-            )  # fmt: skip
-        return cursor.lastrowid or 0
+            return connection.execute(sql, _cells(values)).lastrowid or 0
 
-    def finish_input(self, number: int, digest: str) -> None:
-        """An input has no digest until all its documents are stored."""
+    def update_input(self, number: int, **changes: Any) -> None:
+        """`changes` are fields of `Input`."""
+        sql = f"UPDATE inputs SET {', '.join(f'{name} = ?' for name in changes)} WHERE id = ?"
         with self.database.writing() as connection:
-            connection.execute("UPDATE inputs SET digest = ? WHERE id = ?", (digest, number))
+            connection.execute(sql, [*_cells(changes), number])
+
+    def delete_input(self, number: int) -> None:
+        """One without documents."""
+        with self.database.writing() as connection:
+            connection.execute("DELETE FROM input_copies WHERE input = ?", (number,))
+            connection.execute("DELETE FROM inputs WHERE id = ?", (number,))
+
+    def rows_from(self, input_id: int) -> list[int]:
+        sql = "SELECT row FROM documents WHERE input = ?"
+        return sorted(row for (row,) in self.database.read(sql, (input_id,)))
+
+    def withdrawn(self, size: int) -> list[int]:
+        return [row for row in withdrawn_rows(self.database) if row < size]
 
     def append(self, number: int, documents: Sequence[Document]) -> range:
         """Store documents of that input, whose ids are new; returns their rows."""
@@ -95,17 +134,25 @@ class Project:
             connection.executemany(
                 f"INSERT INTO documents (row, input, {_DOCUMENT}, unreadable) "
                 f"VALUES (?{', ?' * 13})",
-                (
-                    (row, number, d.id, d.title, d.text, d.file, d.page, d.source, d.section,
-                     d.date, d.authors, _to_json(d.fields), _to_json(d.details), d.unreadable)
-                    for row, d in zip(rows, documents, strict=True)
-                ),
-            )  # fmt: skip
+                ((row, number, *_values(d)) for row, d in zip(rows, documents, strict=True)),
+            )
             connection.executemany(
                 "INSERT INTO search (rowid, title, text, details) VALUES (?, ?, ?, ?)",
                 ((row, *index_entry(d)) for row, d in zip(rows, documents, strict=True)),
             )
         return rows
+
+    def overwrite(self, row: int, present: Document, new: Document) -> None:
+        """Only for `versions.revise`, which does all else that a new text calls for."""
+        with self.database.writing() as connection:
+            connection.execute(
+                f"UPDATE documents SET ({_DOCUMENT}, unreadable) = (?{', ?' * 11}) WHERE row = ?",
+                (*_values(new), row),
+            )
+            # The index holds no text, so it must be told what to forget.
+            sql = "INSERT INTO search (search, rowid, title, text, details) VALUES (?, ?, ?, ?, ?)"
+            connection.execute(sql, ("delete", row, *index_entry(present)))
+            connection.execute(sql, (None, row, *index_entry(new)))
 
     def document(self, row: int) -> Document:
         sql = f"SELECT {_DOCUMENT} FROM documents WHERE row = ?"
@@ -120,12 +167,12 @@ class Project:
         return map(_document, self._scan(_DOCUMENT, size))
 
     def documents_from(self, input_id: int) -> Iterator[tuple[int, Document]]:
-        sql = "SELECT min(row), max(row) FROM documents WHERE input = ?"
-        first, last = self.database.read(sql, (input_id,))[0]
-        if first is not None:
-            for number, row, *rest in self._scan(f"input, row, {_DOCUMENT}", last + 1, first):
-                if number == input_id:
-                    yield row, _document(rest)
+        rows = self.rows_from(input_id)
+        sql = f"""SELECT row, {_DOCUMENT} FROM documents
+                  WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row"""
+        for start in range(0, len(rows), _CHUNK):
+            for row, *rest in self.database.read(sql, (json.dumps(rows[start : start + _CHUNK]),)):
+                yield row, _document(rest)
 
     def texts(self, size: int, first: int = 0) -> Iterator[tuple[str, str]]:
         return self._scan("title, text", size, first)
@@ -148,15 +195,10 @@ class Project:
         return {row: head for row, head in self.database.read(sql) if max(row, head) < size}
 
     def unreadable(self, size: int) -> list[int]:
-        """Documents that may hold something, though no ranker can judge them.
-
-        Those are records without text, and scanned pages unless a later version has their text.
-        """
-        sql = """SELECT row FROM documents d JOIN inputs i ON i.id = d.input WHERE unreadable AND (
-                     page IS NULL OR json_extract(details, '$.image_only') AND NOT EXISTS (
-                         SELECT 1 FROM documents n JOIN inputs j ON j.id = n.input
-                         WHERE n.id > d.id || '~' AND n.id < d.id || '~a'
-                           AND j.path = i.path AND j.id > i.id AND NOT n.unreadable))"""
+        """Records without text and scanned pages: no ranker can judge what they hold."""
+        sql = """SELECT row FROM documents d JOIN inputs i ON i.id = d.input
+                 WHERE unreadable AND NOT withdrawn
+                   AND (page IS NULL OR json_extract(details, '$.image_only'))"""
         return sorted(row for (row,) in self.database.read(sql) if row < size)
 
     def ids(self) -> list[str]:
@@ -188,7 +230,8 @@ class Project:
 
     def column_names(self) -> list[str]:
         """The original columns of all inputs, besides title and text, in order."""
-        return list(dict.fromkeys(c for origin in self.inputs().values() for c in origin.columns))
+        present = (origin for origin in self.inputs().values() if not origin.withdrawn)
+        return list(dict.fromkeys(name for origin in present for name in origin.columns))
 
     def column(self, name: str, size: int) -> list[str]:
         original, wanted = self.column_names(), name.casefold()
@@ -204,13 +247,28 @@ class Project:
         if not expression:
             return []
         sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY bm25(search, 3, 1, 1)"
-        return [row for (row,) in self.database.read(sql, (expression,)) if row < size]
+        found, withdrawn = self.database.read(sql, (expression,)), set(self.withdrawn(size))
+        return [row for (row,) in found if row < size and row not in withdrawn]
 
     def _scan(self, columns: str, size: int | None, first: int = 0) -> Iterator[Any]:
         end = self.count() if size is None else size
         sql = f"SELECT {columns} FROM documents WHERE row >= ? AND row < ? ORDER BY row"
         for start in range(first, end, _CHUNK):
             yield from self.database.read(sql, (start, min(start + _CHUNK, end)))
+
+
+def withdrawn_rows(database: Database) -> list[int]:
+    """The documents of withdrawn sources. They keep their rows and labels, and count nowhere."""
+    sql = "SELECT row FROM documents WHERE input IN (SELECT id FROM inputs WHERE withdrawn)"
+    return sorted(row for (row,) in database.read(sql))
+
+
+def time_after(earlier: str | None) -> str:
+    """Now, unless `earlier` came from a clock that is ahead: the later change must win a merge."""
+    if not earlier or earlier < now():
+        return now()
+    moment = datetime.fromisoformat(earlier) + timedelta(milliseconds=1)
+    return moment.isoformat(timespec="milliseconds")
 
 
 def is_project(path: Path) -> bool:
@@ -241,3 +299,21 @@ def _document(row: Sequence[Any]) -> Document:
     document = Document(*plain)
     document.fields, document.details = json.loads(fields), json.loads(details)
     return document
+
+
+def _values(d: Document) -> tuple[object, ...]:
+    return (
+        d.id, d.title, d.text, d.file, d.page, d.source, d.section, d.date, d.authors,
+        _to_json(d.fields), _to_json(d.details), d.unreadable,
+    )  # fmt: skip
+
+
+def _input(row: Sequence[Any]) -> Input:
+    values = dict(zip(_INPUT, row, strict=True))
+    values |= {name: json.loads(values[name]) for name in _JSON_COLUMNS}
+    values |= {name: bool(values[name]) for name in ("labels_withheld", "withdrawn")}
+    return Input(**values)
+
+
+def _cells(values: dict[str, Any]) -> list[Any]:
+    return [json.dumps(value) if name in _JSON_COLUMNS else value for name, value in values.items()]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
+from tartui.store.upgrade_events import upgrade_events
 from tartui.store.upgrade_ledger import upgrade_ledger
 
 APPLICATION_ID = 0x54415254  # "TART", in the SQLite header
@@ -164,6 +165,41 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             reviewer TEXT NOT NULL,  -- '' if nobody gave a name
             details TEXT NOT NULL  -- JSON
         )""",
+        upgrade_events,
+        # See `store.project.Input` for these.
+        "ALTER TABLE inputs ADD COLUMN first_digest TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE inputs ADD COLUMN awaited TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE inputs ADD COLUMN options TEXT NOT NULL DEFAULT '{}'",  # JSON
+        "ALTER TABLE inputs ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE inputs ADD COLUMN decided TEXT NOT NULL DEFAULT ''",
+        "CREATE INDEX decided_inputs ON inputs (decided) WHERE decided != ''",
+        "CREATE INDEX withdrawn_inputs ON inputs (id) WHERE withdrawn",
+        "CREATE INDEX unfinished_inputs ON inputs (id) WHERE digest = '' OR awaited != ''",
+        "CREATE INDEX inputs_by_path ON inputs (path)",
+        # Earlier formats stored a changed file as a further input, of its new documents only.
+        """UPDATE inputs SET digest = 'continued ' || time WHERE digest = '' AND EXISTS (
+            SELECT 1 FROM inputs later
+            WHERE later.name = inputs.name AND later.id > inputs.id AND later.digest != '')""",
+        """UPDATE documents SET unreadable = 0 WHERE unreadable AND page NOT NULL AND EXISTS (
+            SELECT 1 FROM inputs own
+            JOIN inputs later ON later.path = own.path AND later.id > own.id
+            JOIN documents other ON other.input = later.id AND other.page = documents.page
+            WHERE own.id = documents.input AND other.text != ''
+              AND json_extract(other.details, '$.image_only') IS NULL)""",
+        "UPDATE inputs SET first_digest = digest",
+        """CREATE TABLE input_copies (
+            input INTEGER NOT NULL REFERENCES inputs,
+            path TEXT NOT NULL,
+            PRIMARY KEY (input, path)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE earlier_versions (
+            id INTEGER PRIMARY KEY,
+            document INTEGER NOT NULL REFERENCES documents,
+            replaced TEXT NOT NULL,  -- the time
+            content TEXT NOT NULL  -- JSON: the whole document as it was
+        )""",
+        "CREATE INDEX versions_by_document ON earlier_versions (document, replaced)",
+        "CREATE INDEX versions_by_time ON earlier_versions (replaced)",
         upgrade_ledger,
     ],
 ]

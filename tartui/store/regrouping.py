@@ -1,0 +1,58 @@
+"""Keeping the groups of duplicates true when documents are read again, withdrawn or restored."""
+
+import json
+from collections.abc import Collection, Iterable
+
+from tartui.store.database import Database
+from tartui.store.grouping import Grouping
+from tartui.store.project import Project
+
+_CHOSEN = "WITH chosen AS (SELECT value FROM json_each(?))"
+
+
+def examine_again(database: Database, first_row: int) -> None:
+    """Have the next search for duplicates take in the documents from that row on."""
+    with database.writing() as connection:
+        connection.execute("DELETE FROM duplicate_keys WHERE end_row > ?", (first_row,))
+
+
+def choose_heads(project: Project, rows: Collection[int]) -> None:
+    if groups := _groups_with(project.database, rows):
+        Grouping(project, ()).write(groups)
+
+
+def dissolve_found_groups(project: Project, rows: Collection[int]) -> None:
+    """Forget the likenesses that were found in these documents' old text. Users' choices stay."""
+    database = project.database
+    members = [row for group in _groups_with(database, rows) for row in group]
+    with database.writing() as connection:
+        connection.execute(
+            f"""{_CHOSEN} DELETE FROM duplicate_links
+                WHERE (one IN chosen OR other IN chosen) AND verdict IN ('same', 'doubtful')""",
+            (json.dumps(list(rows)),),
+        )
+        if members:
+            sql = f"""{_CHOSEN} SELECT one, other FROM duplicate_links
+                      WHERE one IN chosen AND +other IN chosen AND verdict IN ('same', 'merged')"""
+            links = database.read(sql, (json.dumps(members),))
+            Grouping(project, ()).write(_connected(members, links))
+            examine_again(database, min(members))
+
+
+def _groups_with(database: Database, rows: Collection[int]) -> list[list[int]]:
+    sql = f"""{_CHOSEN} SELECT duplicate_of, row FROM documents WHERE duplicate_of IN (
+                  SELECT coalesce(duplicate_of, row) FROM documents WHERE row IN chosen)"""
+    groups: dict[int, list[int]] = {}
+    for head, row in database.read(sql, (json.dumps(list(rows)),)):
+        groups.setdefault(head, [head]).append(row)
+    return list(groups.values())
+
+
+def _connected(rows: Iterable[int], links: Iterable[tuple[int, int]]) -> list[list[int]]:
+    group_of = {row: [row] for row in rows}
+    for one, other in links:
+        smaller, larger = sorted((group_of[one], group_of[other]), key=len)
+        if smaller is not larger:
+            larger += smaller
+            group_of.update(dict.fromkeys(smaller, larger))
+    return [group for row, group in group_of.items() if group[0] == row]

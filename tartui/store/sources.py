@@ -1,0 +1,137 @@
+"""Where a project's documents came from, and withdrawing or restoring such a source."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tartui.errors import TartuiError
+from tartui.store import events
+from tartui.store.database import Database
+from tartui.store.places import parts_of, place_of, short_names
+from tartui.store.project import Input, Project, time_after
+from tartui.store.regrouping import choose_heads, examine_again
+from tartui.text import counted, one_line
+
+
+@dataclass
+class Source:
+    """A file that was added, or all that was fetched from feeds, which has no `path`."""
+
+    number: int
+    name: str
+    label: str  # tells it from the others of its name
+    path: str
+    time: str
+    records: int
+    withdrawn: bool
+    unfinished: bool
+    copies: list[str]  # where identical files were met
+
+    @property
+    def state(self) -> str:
+        if self.withdrawn:
+            return "withdrawn"
+        return "unfinished" if self.unfinished else ""
+
+
+def list_sources(project: Project) -> list[Source]:
+    """Oldest first."""
+    database, inputs = project.database, project.inputs()
+    sizes = dict(database.read("SELECT input, count(*) FROM documents GROUP BY input"))
+    labels, copies = input_labels(inputs), copies_by_input(database)
+    sources: dict[int | str, Source] = {}
+    for number, origin in inputs.items():
+        source = Source(
+            number, origin.name, labels[number], origin.path, origin.time, 0,
+            origin.withdrawn, origin.unfinished, copies[number],
+        )  # fmt: skip
+        source = sources.setdefault(number if origin.path else origin.name, source)
+        source.records += sizes.get(number, 0)
+    return list(sources.values())
+
+
+def input_labels(inputs: dict[int, Input]) -> dict[int, str]:
+    """For example "a/export.ris", and "export.ris (2)" for a second file at one place."""
+    names = short_names({origin.path for origin in inputs.values()})
+    labels, seen = {}, Counter[str]()
+    for number, origin in inputs.items():
+        label = one_line(names[origin.path]) or origin.name
+        seen[label] += 1
+        labels[number] = f"{label} ({seen[label]})" if origin.path and seen[label] > 1 else label
+    return labels
+
+
+def unfinished_warning(names: Sequence[str]) -> str:
+    more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+    return (
+        f"Only part of {', '.join(names[:3])}{more} is here, if any. Run the same import again, "
+        "or withdraw what is missing with `tartui sources`."
+    )
+
+
+def copies_by_input(database: Database) -> defaultdict[int, list[str]]:
+    copies = defaultdict(list)
+    for number, place in database.read("SELECT input, path FROM input_copies"):
+        copies[number].append(place)
+    return copies
+
+
+def record_copy(database: Database, number: int, place: str) -> None:
+    with database.writing() as connection:
+        connection.execute("INSERT OR IGNORE INTO input_copies VALUES (?, ?)", (number, place))
+
+
+def relink(project: Project, number: int, place: str) -> None:
+    with project.database.writing() as connection:
+        project.update_input(number, path=place)
+        connection.execute("DELETE FROM input_copies WHERE input = ? AND path = ?", (number, place))
+
+
+def sources_named(sources: Sequence[Source], typed: str) -> list[Source]:
+    """By number, label, path or the end of a path. A folder or archive stands for all in it."""
+    place, ending = parts_of(place_of(Path(typed))), parts_of(typed.replace("\\", "/"))
+    found = (
+        [s for s in sources if typed == str(s.number)]
+        or [s for s in sources if s.path and parts_of(s.path) == place]
+        or [s for s in sources if typed == s.label]
+        or [s for s in sources if ending and parts_of(s.path)[-len(ending) :] == ending]
+    )
+    if len(found) > 1:
+        choices = ", ".join(f"{source.number} ({source.label})" for source in found[:10])
+        raise TartuiError(f"'{typed}' may be any of several sources. Give its number: {choices}")
+    found = found or [s for s in sources if typed and parts_of(s.path)[: len(place)] == place]
+    if not found:
+        raise TartuiError(f"no source '{typed}'. `tartui sources` lists them by number")
+    return found
+
+
+def set_withdrawn(
+    project: Project, sources: Sequence[Source], withdrawn: bool, reviewer: str = ""
+) -> list[str]:
+    """Withdraw or restore them; returns a sentence on each. Find duplicates after a restore."""
+    database, sentences = project.database, []
+    action = events.Action.WITHDRAWN if withdrawn else events.Action.RESTORED
+    with database.writing():
+        for source in sources:
+            if not source.path:
+                raise TartuiError("feeds cannot be withdrawn. To stop one: `tartui feed remove`")
+            origin = project.input(source.number)
+            if origin.withdrawn == withdrawn:
+                state = "already withdrawn" if withdrawn else "not withdrawn"
+                sentences.append(f"{source.label} is {state}.")
+                continue
+            mark_withdrawn(project, source.number, withdrawn, time_after(origin.decided))
+            summary = f"{source.label} was {action}, with {counted(source.records, 'document')}."
+            events.record(database, action, summary, reviewer=reviewer, file=source.label)
+            sentences.append(summary)
+    return sentences
+
+
+def mark_withdrawn(project: Project, number: int, withdrawn: bool, time: str) -> None:
+    with project.database.writing():
+        project.update_input(number, withdrawn=withdrawn, decided=time)
+        rows = project.rows_from(number)
+        choose_heads(project, rows)
+        if rows and not withdrawn:  # what was added meanwhile was not compared with them
+            examine_again(project.database, rows[0])

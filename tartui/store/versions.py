@@ -1,0 +1,61 @@
+"""Reading a document's text again without making it another document."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import NamedTuple
+
+from tartui.documents import Document
+from tartui.store.database import Database
+from tartui.store.project import Project, time_after
+from tartui.store.regrouping import dissolve_found_groups, examine_again
+
+
+class EarlierVersion(NamedTuple):
+    replaced: str  # the time
+    document: Document
+
+
+def revise(project: Project, documents: Mapping[int, Document], time: str = "") -> list[int]:
+    """Put these documents in place of those at their rows; returns the rows that changed.
+
+    A changed id must be free. Run `find_duplicates` afterwards. `time` is for a change that was
+    made in another copy, which is recorded even if it leaves the document as it is.
+    """
+    database, changed, reworded = project.database, [], []
+    with database.writing():
+        when = time or time_after(database.value("SELECT max(replaced) FROM earlier_versions"))
+        for row, document in documents.items():
+            present = project.document(row)
+            if present != document or time:
+                keep_version(database, row, EarlierVersion(when, present))
+            if present != document:
+                project.overwrite(row, present, document)
+                changed.append(row)
+            if (present.title, present.text) != (document.title, document.text):
+                reworded.append(row)
+        if changed:
+            dissolve_found_groups(project, reworded)
+            examine_again(database, min(changed))
+    return changed
+
+
+def keep_version(database: Database, row: int, version: EarlierVersion) -> None:
+    content = json.dumps(asdict(version.document), ensure_ascii=False)
+    with database.writing() as connection:
+        sql = "INSERT INTO earlier_versions VALUES (NULL, ?, ?, ?)"
+        connection.execute(sql, (row, version.replaced, content))
+
+
+def earlier_versions(database: Database, row: int) -> list[EarlierVersion]:
+    """Oldest first."""
+    sql = "SELECT replaced, content FROM earlier_versions WHERE document = ? ORDER BY id"
+    return [
+        EarlierVersion(replaced, Document(**json.loads(content)))
+        for replaced, content in database.read(sql, (row,))
+    ]
+
+
+def revision_times(database: Database) -> dict[int, str]:
+    """For each document that was read again, when that last happened."""
+    return dict(database.read("SELECT document, max(replaced) FROM earlier_versions GROUP BY 1"))
