@@ -1,77 +1,106 @@
-"""HTML fragments, as in abstracts, mails and feeds, to text."""
+"""HTML and JATS, as in abstracts, mails and feeds, to text."""
 
 import html
 import re
+from html.entities import html5
 
-_BLOCKS = (
-    "p div br hr li ul ol dl dt dd h1 h2 h3 h4 h5 h6 table tr blockquote pre section article "
-    "header footer figure figcaption caption center sec title abstract abstracttext list list-item"
-)
-_CELLS = "td th"
-_HIDDEN = "script style head"
-_INLINE = (
-    "a b i u s em strong sub sup inf span font small big code tt cite img italic bold sc scp "
-    "underline ext-link xref math mi mo mn html body meta link tbody thead iframe"
-)
-_KNOWN = "|".join(f"{_BLOCKS} {_CELLS} {_HIDDEN} {_INLINE}".split())
-_PREFIX = r"(?:jats|mml|ce|ns\d+|o):"
-_ATTRIBUTES = r"""(?:\s+[\w:-]++\s*=\s*(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))*+"""
-# Strict, so that "p<0.05", "a<b and c>d" and "<ann@example.org>" stay text.
-_TAG = rf"(?:/?(?:{_KNOWN}|{_PREFIX}[\w-]+){_ATTRIBUTES}\s*/?>)"
-_ANY_TAG = re.compile(f"<{_TAG}", re.IGNORECASE)
-_LITERAL_BRACKET = re.compile(
-    rf"""<(?!{_TAG}|/[a-z][\w:-]*>|!--|[a-z][\w:-]*\s[^<>]*?=["'][^<>]*>)""", re.IGNORECASE
-)
-_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
-_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
+from tartui.ingest.tags import BLOCKS, CELLS, markup_in
+
+_HIDDEN = ("script", "style", "head")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|([a-zA-Z]\w{1,30}));")
 # Crossref and OpenAlex drop the spaces around styled words, as in "of<i>E. coli</i>in".
-_STYLED = re.compile(
-    r"(?<=[^\W\d]{2})(?=<(?:i|italic|scp)>\w)|"
-    r"(?:(?<=\w\w</i>)|(?<=\w\w</scp>)|(?<=\w\w</italic>))(?=[^\W\d]{2})"
+_STYLED = re.compile(r"(?<=[^\W\d]{2})<(?:i|italic|scp)>\w|(?<=\w\w)</(?:i|italic|scp)>[^\W\d]{2}")
+# Noncharacters, which hold a place while the text is put together.
+_BREAK, _RAISED, _LOWERED, _LEVEL = "\ufdd0\ufdd1\ufdd2\ufdd3"
+_SHIFTS = {"sup": _RAISED, "sub": _LOWERED, "inf": _LOWERED}
+# What stands between the parts of a formula in MathML.
+_JOINTS = {"msup": ["^"], "msubsup": ["", "^"], "mfrac": ["/"]}
+_POWER = re.compile(
+    rf"(?:(?<=[\w)\]])|(?<=\b10 )|(?<=[\w)\]]{_LEVEL})){_RAISED} ?"
+    rf"(?!(?:st|nd|rd|th|e|er|ème|o|a|R|TM|\d?[+−–-]) ?{_LEVEL})(?=[+−–(-]? ?\w)"
 )
-_BREAK = "\ue000"  # holds a block's edge while other white space is collapsed
+_DIGITS_MEET = re.compile(rf"(?<=\d)(?:{_LOWERED}|{_LEVEL}(?<![a-zA-Z]{_LOWERED}\d{_LEVEL}))(?=\d)")
+_PLACES = re.compile(f"[{_RAISED}{_LOWERED}{_LEVEL}]")
 
 
 def plain_text(text: str) -> str:
-    """Text that may or may not hold tags and entities, without them."""
-    if "&" in text and not _ANY_TAG.search(text):
-        escaped_tags = "&lt;/" in text  # some databases escape their own
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-        if not escaped_tags:
-            return text
-    if not _ANY_TAG.search(text):
-        return text
-    text = _STYLED.sub(" ", text)
-    return html_text(_BARE_AMPERSAND.sub("&amp;", _LITERAL_BRACKET.sub("&lt;", text)))
+    """Text that may or may not hold tags and entities, without them. Tags it speaks of stay."""
+    tags = markup_in(text)
+    if not tags:
+        unescaped = _unescaped(text)
+        if "&lt;/" not in text or not (tags := markup_in(unescaped)):
+            return unescaped
+        text = unescaped  # some databases escape their own tags
+    collector, position = TextCollector(), 0
+    for tag in tags:
+        collector.data(_unescaped(text[position : tag.start]))
+        if _STYLED.match(text, tag.start):
+            collector.data(" ")
+        if tag.opens:
+            collector.start(tag.name)
+        if tag.closes:
+            collector.end(tag.name)
+        position = tag.end
+    collector.data(_unescaped(text[position:]))
+    return collector.close()
 
 
-class _TextCollector:
-    """A target for lxml's parser, which then builds no tree and has no limit on depth."""
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(_character, text)
 
-    _blocks, _cells, _hidden = set(_BLOCKS.split()), set(_CELLS.split()), set(_HIDDEN.split())
+
+def _character(entity: re.Match[str]) -> str:
+    """`html.unescape` alone would find "&not" in "&notable;"."""
+    return html5.get(f"{entity[1]};", entity[0]) if entity[1] else html.unescape(entity[0])
+
+
+class TextCollector:
+    """Takes tags and text in their order, and gives a line for each block.
+
+    A power is written as 10^6, and an index joins its word, as in CO2. As a target for lxml's
+    parser it spares the tree, and with it the limit on depth.
+    """
 
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._hiding = self._preformatted = 0
+        self._joints: list[list[str]] = []  # those still to come, for each open part of a formula
 
-    def start(self, tag: str, attributes: object) -> None:
-        self._edge(tag, 1)
+    def start(self, tag: str, attributes: object = None) -> None:
+        name = tag.rpartition(":")[2]
+        if self._joints or name in _JOINTS:
+            if self._joints and self._joints[-1]:
+                self.data(self._joints[-1].pop(0))
+            self._joints.append(["", *_JOINTS.get(name, ())])
+        self._parts.append(_SHIFTS.get(name, ""))
+        self._edge(name, 1)
 
     def end(self, tag: str) -> None:
-        self._edge(tag, -1)
-
-    def _edge(self, tag: str, step: int) -> None:
         name = tag.rpartition(":")[2]
-        self._hiding += step * (name in self._hidden)
-        self._preformatted += step * (name == "pre")
-        self._parts.append(_BREAK if name in self._blocks else " " * (name in self._cells))
+        del self._joints[-1:]
+        if name in _SHIFTS:
+            self._parts.append(_LEVEL)
+        self._edge(name, -1)
+
+    def _edge(self, name: str, step: int) -> None:
+        if name in _HIDDEN:
+            self._hiding += step
+        if name == "pre":
+            self._preformatted = max(self._preformatted + step, 0)
+        if name in BLOCKS:
+            self._parts.append(_BREAK)
+        elif name in CELLS:
+            self._parts.append(" ")
 
     def data(self, text: str) -> None:
         if not self._hiding:
             self._parts.append(text.replace("\n", _BREAK) if self._preformatted else text)
 
     def close(self) -> str:
-        lines = (" ".join(line.split()) for line in "".join(self._parts).split(_BREAK))
+        text = "".join(self._parts)
+        if _PLACES.search(text):
+            text = _PLACES.sub("", _DIGITS_MEET.sub(" ", _POWER.sub("^", text)))
+        lines = (" ".join(line.split()) for line in text.split(_BREAK))
         return "\n".join(filter(None, lines))
 
 
@@ -81,5 +110,5 @@ def html_text(markup: str) -> str:
 
     # An opening <title>, as in JATS abstracts, would otherwise be taken for the page's head.
     opening = "" if re.search(r"<(html|head)\b", markup[:2000], re.IGNORECASE) else "<body>"
-    parser = etree.HTMLParser(target=_TextCollector(), encoding="utf-8", huge_tree=True)
+    parser = etree.HTMLParser(target=TextCollector(), encoding="utf-8", huge_tree=True)
     return str(etree.fromstring((opening + markup).encode(errors="replace"), parser))
