@@ -9,15 +9,23 @@ from typing import Any
 
 from tartui.errors import TartuiError
 from tartui.store import schema
+from tartui.store.lost_file import account_of_loss
 
 BUSY_SECONDS = 5.0
 
+_NO_LOCKS = "its drive cannot lock files, as on some networks. Copy it to a local disk"
 _CAUSES = {
-    sqlite3.SQLITE_FULL: "the disk is full, so nothing was saved. Free some space and try again",
-    sqlite3.SQLITE_IOERR: "the disk failed to read or write (is it full?), so nothing was saved",
-    sqlite3.SQLITE_READONLY: "the file or its folder is read-only, so nothing was saved",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened: it or its folder is missing or protected",
-    sqlite3.SQLITE_BUSY: "another program is using it, so nothing was saved. Try again shortly",
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again",
+    sqlite3.SQLITE_IOERR: "the disk failed to read or write. Is it full, or disconnected?",
+    sqlite3.SQLITE_IOERR_LOCK: _NO_LOCKS,
+    sqlite3.SQLITE_IOERR_RDLOCK: _NO_LOCKS,
+    sqlite3.SQLITE_READONLY: "the file is read-only",
+    sqlite3.SQLITE_READONLY_DIRECTORY: "its folder is read-only",
+    sqlite3.SQLITE_READONLY_ROLLBACK: (
+        "a save was interrupted, and cannot be undone while the file is read-only"
+    ),
+    sqlite3.SQLITE_CANTOPEN: "it or its folder is protected, or its path is too long",
+    sqlite3.SQLITE_BUSY: "another program is using it. Try again shortly",
     sqlite3.SQLITE_NOTADB: "not a tartui project",
     sqlite3.SQLITE_CORRUPT: "the file is damaged or cut short. Restore it from a copy",
 }
@@ -27,6 +35,7 @@ _SETTINGS = """
     PRAGMA synchronous = EXTRA;  -- with FULL, a power cut can bring the deleted journal back
     PRAGMA fullfsync = ON;  -- on macOS, a plain fsync leaves the data in the drive's cache
 """
+_opened_before: set[Path] = set()  # background jobs open the project again, by its name
 
 
 def _code(error: BaseException | None) -> int:
@@ -43,21 +52,28 @@ class Database:
     def __init__(self, path: Path, create: bool = False, untouched: bool = False) -> None:
         """Reads a copy if the file must stay `untouched`, or is old and cannot be upgraded."""
         self.path = path
-        self._refusal = ""
+        self._place = path.absolute()  # which cannot pass for ":memory:" or a "file:" address
+        self._refusal = self._loss = ""
         if path.is_dir():
             raise TartuiError(f"{path}: a folder, not a tartui project")
         if not create and not path.exists():
-            raise TartuiError(f"{path}: no such project")
+            gone = " any more: it was renamed, moved or deleted"
+            raise TartuiError(
+                f"{path}: no such project{gone if self._place in _opened_before else ''}"
+            )
+        if not path.parent.is_dir():
+            raise TartuiError(f"{path}: no such folder")
         with self._explained():
-            # An absolute name cannot pass for ":memory:" or a "file:" address.
             self._connection = sqlite3.connect(
-                path.absolute(), timeout=BUSY_SECONDS, isolation_level=None
+                self._place, timeout=BUSY_SECONDS, isolation_level=None
             )
         try:
+            self._file = path.stat()
             self._open(create, untouched)
         except BaseException:
             self.close()
             raise
+        _opened_before.add(self._place)
 
     def close(self) -> None:
         self._connection.close()
@@ -79,16 +95,24 @@ class Database:
         if connection.in_transaction:
             yield connection
             return
-        with self._explained(), connection:
+        with self._explained("nothing was saved: "), connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
+        self._loss = ""
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, outcome: str = "") -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            raise TartuiError(f"{self.path}: {_CAUSES.get(_code(error), error)}") from error
+            raise TartuiError(f"{self.path}: {outcome}{self._cause(error)}") from error
+
+    def _cause(self, error: sqlite3.DatabaseError) -> str:
+        exact = getattr(error, "sqlite_errorcode", 0)
+        if exact == sqlite3.SQLITE_READONLY_DBMOVED:
+            self._loss = self._loss or account_of_loss(self._connection, self._place, self._file)
+            return self._loss
+        return _CAUSES.get(exact) or _CAUSES.get(_code(error)) or str(error)
 
     def _open(self, create: bool, untouched: bool) -> None:
         with self._explained():
