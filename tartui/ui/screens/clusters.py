@@ -18,9 +18,10 @@ from tartui.text import counted
 from tartui.ui.keys import BACK_KEY, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.browse import BrowseScreen
-from tartui.ui.screens.dialog import Prompt, typed_path
+from tartui.ui.screens.dialog import Prompt
 from tartui.ui.screens.matches import MatchesScreen
 from tartui.ui.screens.pick import PasteDialog, PickScreen
+from tartui.ui.typed_path import typed_path
 from tartui.ui.widgets.cluster_map import draw_map
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread

@@ -1,7 +1,6 @@
 """A small form over the screen."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual.actions import SkipAction
@@ -13,19 +12,10 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from tartui.errors import TartuiError
+from tartui.ui.typed_path import typed_path as typed_path
 
 if TYPE_CHECKING:
     from tartui.ui.app import TartuiApp
-
-
-def typed_path(name: str) -> Path:
-    """A path as typed, or as a terminal quotes a file that is dropped on it."""
-    try:
-        path = Path(name.strip("'\"")).expanduser()
-        path.exists()
-    except (OSError, RuntimeError) as error:
-        raise TartuiError(f"{name}: not a usable file name") from error
-    return path
 
 
 class Dialog(ModalScreen[None]):
