@@ -7,9 +7,10 @@ from importlib import import_module
 from typing import Annotated, Any
 
 from typer import Exit, Option, Typer, TyperException
-from typer.core import TyperCommand, TyperGroup
+from typer.core import TyperGroup
 from typer.main import get_command
 
+from tartui.cli.arguments import CheckedCommand
 from tartui.cli.overview import COMMANDS, overview
 from tartui.cli.process import defer_numpy_extras
 from tartui.cli.terminal import tell
@@ -41,7 +42,7 @@ NAMES = [
 ]
 
 
-class _Command(TyperCommand):
+class _Command(CheckedCommand):
     def get_help(self, ctx: Any) -> str:
         from tartui.cli.help import command_help
 
@@ -89,11 +90,11 @@ def command_tree(names: Iterable[str] = NAMES) -> Any:
 
 
 def run_command(arguments: list[str] | None = None) -> int:
-    """The exit code. Left to read `sys.argv` itself, Typer expands its wildcards on Windows."""
+    """The exit code. Left to read `sys.argv` itself, Typer would expand every word on Windows."""
     words = arguments or sys.argv[1:]
     called = [name for name in NAMES if name in (" ".join(words[:1]), " ".join(words[:2]))]
     try:
-        return command_tree(called or NAMES).main(arguments, "tartui", standalone_mode=False) or 0
+        return command_tree(called or NAMES).main(words, "tartui", standalone_mode=False) or 0
     except TyperException as error:
         message = error.format_message()
         if not message.startswith("Usage:"):  # else a group was called alone, and this is its help

@@ -11,6 +11,7 @@ def main() -> None:
     for stream in ("stdout", "stderr"):
         if getattr(sys, stream) is None:  # it was started with that one closed
             setattr(sys, stream, StringIO())
+    _write_any_text()
     try:
         code = _run()
         sys.stdout.flush()
@@ -29,6 +30,13 @@ def main() -> None:
     sys.exit(code)
 
 
+def _write_any_text() -> None:
+    """A file or pipe gets UTF-8, where Windows would give it a code page of 256 characters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
 def _run() -> int:
     if sys.argv[1:] in (["--help"], ["-h"]):
         print(overview())
@@ -41,8 +49,6 @@ def _run() -> int:
     from tartui.cli.commands import run_command
     from tartui.cli.terminal import interactive
 
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a terminal that lacks a character
     if sys.argv[1:] or "_TARTUI_COMPLETE" in os.environ:
         return run_command()
     if not interactive():

@@ -61,9 +61,12 @@ def newsletter(
         review = labels_of(opened, topic, reviewer)
         with opened.database.writing():
             for name, changes in (("summary", summary), ("theme", theme)):
+                given: dict[str, str] = {}
                 for document_id, equals, words in (c.partition("=") for c in changes or ()):
                     if not equals:
                         raise TartuiError(f"--{name} takes ID=TEXT; --json lists the ids")
+                    if given.setdefault(document_id, words) != words:
+                        raise TartuiError(f"--{name} was given two texts for {document_id}")
                     edit_story(review, opened.require_row(document_id), **{name: words})
         letter = compose(review, first, last, days, title)
     if output:

@@ -69,14 +69,16 @@ def parse_spec(spec: str) -> tuple[str, dict[str, Any]]:
         close = get_close_matches(name, RANKERS, 1)
         hint = f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(RANKERS)}"
         raise TartuiError(f"no ranker '{name}'. {hint}")
-    values = {}
+    values: dict[str, Any] = {}
     for setting in filter(str.strip, re.split(r",(?=\s*\w+\s*=)", settings)):
         key, _, text = (part.strip() for part in setting.partition("="))
         parameter = find_parameter(name, key)
         if parameter is None:
             known = ", ".join(parameters_of(name)) or "none"
             raise TartuiError(f"ranker {name} has no parameter '{key}'. Its parameters: {known}")
-        values[parameter.name] = _converted(text, parameter, name)
+        value = _converted(text, parameter, name)
+        if values.setdefault(parameter.name, value) != value:
+            raise TartuiError(f"ranker {name}: '{key}' was given two values, and takes only one")
     return name, values
 
 
@@ -95,11 +97,16 @@ def format_spec(name: str, values: Mapping[str, Any]) -> str:
 def with_parameters(specs: Sequence[str], settings: Sequence[str] = ()) -> list[str]:
     """Checked specs in their usual spelling, each with the `name=value` settings that it knows."""
     parsed = [parse_spec(spec) for spec in specs]
+    taken: dict[str, list[str]] = {name: [] for name, _ in parsed}
     for setting in settings:
         key = setting.partition("=")[0].strip()
-        takers = [ranker for ranker in parsed if find_parameter(ranker[0], key)]
-        for name, values in takers or parsed:  # without a taker, this raises
-            values.update(parse_spec(f"{name}:{setting}")[1])
+        takers = [name for name in taken if find_parameter(name, key)]
+        for name in takers or taken:  # without a taker, parsing it raises
+            taken[name].append(setting)
+    for name, values in parsed:
+        for setting in taken[name]:
+            parse_spec(f"{name}:{setting}")  # alone, one without "=" cannot pass for a value
+        values.update(parse_spec(f"{name}:{','.join(taken[name])}")[1])
     return list(dict.fromkeys(format_spec(name, values) for name, values in parsed))
 
 

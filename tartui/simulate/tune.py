@@ -42,8 +42,10 @@ class Trial:
 def candidates(spec: str, grids: Sequence[str]) -> list[str]:
     """Specs for each point of the `NAME=A,B,C` grids that the ranker knows, or of its own grid."""
     name, fixed = parse_spec(spec)
-    parts = (grid.partition("=") for grid in grids)
-    given = {key: v.split(",") for key, _, v in parts if find_parameter(name, key.strip())}
+    given: dict[str, list[Any]] = {}
+    for key, _, values in (grid.partition("=") for grid in grids):
+        if parameter := find_parameter(name, key.strip()):
+            given.setdefault(parameter.name, []).extend(values.split(","))
     grid = given or {key: v for key, v in RANKERS[name].grid.items() if key not in fixed}
     if prod(map(len, grid.values())) > MAX_CANDIDATES:
         raise TartuiError(f"the grid is over the limit of {MAX_CANDIDATES:,} points")

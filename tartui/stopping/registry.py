@@ -46,13 +46,16 @@ def parse_rule(spec: str) -> tuple[str, dict[str, Any]]:
     name, _, settings = (part.strip() for part in spec.lower().partition(":"))
     if name not in RULES:
         raise TartuiError(f"no stopping rule '{name}'. Choose from: {', '.join(RULES)}")
-    known, values = parameters_of(name), {}
+    known = parameters_of(name)
+    values: dict[str, Any] = {}
     for setting in filter(str.strip, settings.split(",")):
         key, _, text = (part.strip() for part in setting.partition("="))
         if key not in known:
             listed = ", ".join(known) or "none"
             raise TartuiError(f"rule {name} has no parameter '{key}'. Its parameters: {listed}")
-        values[key] = _converted(text, known[key], name)
+        value = _converted(text, known[key], name)
+        if values.setdefault(key, value) != value:
+            raise TartuiError(f"rule {name}: '{key}' was given two values, and takes only one")
     return name, values
 
 
