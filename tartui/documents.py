@@ -25,6 +25,7 @@ class Origin(StrEnum):
     QUALITY = "quality"  # a second reviewer's blind check
     RESOLVED = "resolved"  # settles a conflict between reviewers, for all of them
     MACHINE = "machine"  # the model's decision: nobody read the document
+    NOTED = "noted"  # a note or tags: no judgement
 
 
 @dataclass(slots=True)
