@@ -15,6 +15,7 @@ from textual.app import SystemCommand
 from textual.screen import ModalScreen, Screen
 
 from tartui.errors import TartuiError
+from tartui.ui.arrivals import keys_grouped_by_read
 from tartui.ui.keyboard import KeyQueue
 from tartui.ui.keys import Key
 from tartui.ui.screens.help import HelpDialog
@@ -43,7 +44,8 @@ class BaseApp(ThemedApp[T]):
         """An unexpected error is raised here, once the terminal is restored."""
         before = signal.signal(signal.SIGTERM, lambda *_: self._terminate())
         try:
-            result = super().run(**options)
+            with keys_grouped_by_read():
+                result = super().run(**options)
         finally:
             signal.signal(signal.SIGTERM, before)
         if self._exception:
@@ -75,6 +77,12 @@ class BaseApp(ThemedApp[T]):
             self._noticed_at = None
             self.clear_notifications()
         await super().on_event(event)
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        """Noted beforehand: a script's next key can arrive before the frame's write returns."""
+        if renderable is not None and not self._batch_count and screen.is_active:
+            self.key_queue.guard.drawing()
+        super()._display(screen, renderable)
 
     def notify(self, *args: Any, **options: Any) -> None:
         self._noticed_at = time.monotonic()

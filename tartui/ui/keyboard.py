@@ -2,11 +2,15 @@
 
 import asyncio
 from contextlib import suppress
+from time import perf_counter
 from typing import Any
 
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
+
+from tartui.ui.arrivals import Arrivals, Stroke, Typed
+from tartui.ui.key_guard import KeyGuard
 
 _PATIENCE = 0.2  # a widget that is being removed never answers
 
@@ -19,31 +23,42 @@ class KeyQueue:
 
     def __init__(self, app: App[Any]) -> None:
         self._app = app
-        self._waiting: asyncio.Queue[events.Event] = asyncio.Queue()
+        self._waiting = Arrivals()
+        self.guard = KeyGuard(app, self._waiting)
         self._released: events.Event | None = None
+        self._handling = False
 
     @property
     def busy(self) -> bool:
-        return self._released is not None or not self._waiting.empty()
+        return self._handling or bool(self._waiting)
 
     def hold(self, event: events.Event) -> bool:
         """Take the event if it is fresh input; it comes back to the app in its turn."""
-        fresh = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        if fresh and event is not self._released:
-            self._waiting.put_nowait(event)
+        if isinstance(event, Typed):
+            self._waiting.add(event.strokes)
+            return True
+        if event.is_forwarded or event is self._released:
+            return False
+        if isinstance(event, events.Key | events.Paste):
+            self._waiting.add([Stroke(event, perf_counter(), typed=False)])
             return True
         return False
 
     async def release_in_turn(self) -> None:
-        app = self._app
         while True:
-            self._released = await self._waiting.get()
-            app.post_message(self._released)
-            await _caught_up(app)
-            for _ in range(2):  # once for the key to bubble up, once for the messages it causes
-                for node in (app.focused or app.screen).ancestors_with_self:
-                    await _caught_up(node)
-            self._released = None
+            stroke = await self._waiting.take()
+            self._handling = True
+            if event := await self.guard.admit(stroke):
+                await self._release(event)
+            self._handling = False
+
+    async def _release(self, event: events.Event) -> None:
+        app, self._released = self._app, event
+        app.post_message(event)
+        await _caught_up(app)
+        for _ in range(2):  # once for the key to bubble up, once for the messages it causes
+            for node in (app.focused or app.screen).ancestors_with_self:
+                await _caught_up(node)
 
 
 async def _caught_up(node: MessagePump) -> None:

@@ -8,11 +8,17 @@ from textual.binding import Binding
 @dataclass(frozen=True)
 class Key(Binding):
     section: str = "This screen"
+    decides: bool = False
 
 
 def key(keys: str, action: str, label: str, tooltip: str, show: bool = False) -> Key:
     """The footer shows `label`; help and the command palette list `tooltip`."""
     return Key(keys, action, label, show, tooltip=tooltip)
+
+
+def deciding(keys: str, action: str, label: str, tooltip: str, show: bool = True) -> Key:
+    """A key that labels, merges or undoes. It counts only for a `subject` that was on screen."""
+    return replace(key(keys, action, label, tooltip, show), decides=True)
 
 
 def section(title: str, *keys: Key) -> list[Key]:
@@ -41,10 +47,10 @@ SCROLLING_KEYS = section(  # for screens without a list that needs them
 DOCUMENT_KEYS = [
     *section(
         "Label",
-        key("y,Y", "decide('relevant')", "relevant", "Label as relevant", True),
-        key("n,N", "decide('irrelevant')", "not", "Label as not relevant", True),
-        key("m,M", "decide('maybe')", "maybe", "Label as maybe, for later", True),
-        key("u", "undo", "undo", "Undo the last label or note", True),
+        deciding("y,Y", "decide('relevant')", "relevant", "Label as relevant"),
+        deciding("n,N", "decide('irrelevant')", "not", "Label as not relevant"),
+        deciding("m,M", "decide('maybe')", "maybe", "Label as maybe, for later"),
+        deciding("u", "undo", "undo", "Undo the last label or note"),
         key("t", "annotate", "note", "Write a note or tags"),
     ),
     *PAGING_KEYS,

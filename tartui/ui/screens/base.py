@@ -39,6 +39,11 @@ class ProjectScreen(Screen[None]):
     def narrow(self) -> bool:
         return self.app.size.width < NARROW_BELOW
 
+    @property
+    def subject(self) -> object:
+        """What a deciding key would act on. A key from before it was drawn is ignored."""
+        return None
+
     @cached_property
     def top_bar(self) -> Panel:
         return Panel(self._draw_top_bar, id="top-bar")
@@ -74,6 +79,10 @@ class DocumentScreen(ProjectScreen):
     @property
     def row(self) -> int | None:
         raise NotImplementedError
+
+    @property
+    def subject(self) -> object:
+        return self.row
 
     def show(self) -> None:
         """Draw the screen from the review's present state."""

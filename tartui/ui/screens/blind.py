@@ -14,6 +14,7 @@ from tartui.ui.keys import (
     HELP_KEY,
     PAGING_KEYS,
     SCROLLING_KEYS,
+    deciding,
     key,
 )
 from tartui.ui.screens.base import ProjectScreen
@@ -40,11 +41,11 @@ class BlindSample(Protocol):
 
 
 _KEYS = [
-    key("y,Y", "answer('relevant')", "relevant", "Judge as relevant", True),
-    key("n,N", "answer('irrelevant')", "not", "Judge as not relevant", True),
-    key("m,M", "answer('maybe')", "unsure", "It cannot be judged", True),
+    deciding("y,Y", "answer('relevant')", "relevant", "Judge as relevant"),
+    deciding("n,N", "answer('irrelevant')", "not", "Judge as not relevant"),
+    deciding("m,M", "answer('maybe')", "unsure", "It cannot be judged"),
     key("right", "skip", "later", "Leave it until the end", True),
-    key("u", "undo", "undo", "Take back the last answer", True),
+    deciding("u", "undo", "undo", "Take back the last answer"),
     key("e", "criteria", "criteria", "Show the criteria in full", True),
     key("o", "open", "open", "Open the PDF in a viewer"),
     *PAGING_KEYS,
@@ -78,6 +79,10 @@ class BlindScreen(ProjectScreen):
     @property
     def row(self) -> int | None:
         return self._queue[0] if self._queue else None
+
+    @property
+    def subject(self) -> object:
+        return self.row, self._on_criteria
 
     def compose(self) -> ComposeResult:
         yield self.top_bar

@@ -10,7 +10,7 @@ from tartui.review import classify
 from tartui.review.tally import RELEVANT
 from tartui.text import counted
 from tartui.ui.background import Background
-from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.widgets.lines import Panel
 
@@ -24,8 +24,8 @@ class ClassifyScreen(ListScreen):
     DEFAULT_CSS = "ClassifyScreen #outcome { height: 4; padding: 0 1; }"
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
-        key("enter", "accept", "accept", "Record these as machine decisions", True),
-        key("w", "withdraw", "withdraw", "Take back every machine decision", True),
+        deciding("enter", "accept", "accept", "Record these as machine decisions"),
+        deciding("w", "withdraw", "withdraw", "Take back every machine decision"),
         *DOCUMENT_KEYS,
         HELP_KEY,
         BACK_KEY,
@@ -36,6 +36,10 @@ class ClassifyScreen(ListScreen):
     def __init__(self) -> None:
         super().__init__()
         self._outcome = Panel(self._draw_outcome, "outcome")
+
+    @property
+    def subject(self) -> object:
+        return self.row, self._proposal is None
 
     def above_list(self) -> ComposeResult:
         yield self._outcome

@@ -21,6 +21,7 @@ from tartui.ui.keys import (
     DOCUMENT_KEYS,
     HELP_KEY,
     PAGING_KEYS,
+    deciding,
     key,
 )
 from tartui.ui.look import MARKS, decision_text
@@ -55,11 +56,11 @@ class DuplicatesScreen(ProjectScreen):
     """
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
-        key("s", "merge", "same", "The same: merge the pair", True),
-        key("a", "separate", "apart", "Keep apart, or split off ▶", True),
+        deciding("s", "merge", "same", "The same: merge the pair"),
+        deciding("a", "separate", "apart", "Keep apart, or split off ▶"),
         key("f", "next_view", "filter", "Doubtful, groups or apart", True),
         key("slash", "add", "search", "Search for a missed copy", True),
-        key("u", "undo", "undo", "Undo the last change here", True),
+        deciding("u", "undo", "undo", "Undo the last change here"),
         key("right", "select(1)", "next", "Next record of the group"),
         key("left", "select(-1)", "previous", "Previous record"),
         *(replace(k, show=False) for k in DOCUMENT_KEYS if k.action.startswith("decide")),
@@ -148,6 +149,11 @@ class DuplicatesScreen(ProjectScreen):
     @property
     def rows(self) -> list[int]:
         return self._rows_at(self.list.cursor)
+
+    @property
+    def subject(self) -> object:
+        here = slice(self.list.cursor, self.list.cursor + 1)
+        return self._view, self._pairs[here], self._heads[here], self._selected
 
     def _describe(self, index: int) -> Text:
         rows = self._rows_at(index)
@@ -269,7 +275,7 @@ class CopyPicker(FilteredListScreen):
     HELP = f"Find the record to merge with. Search takes {SYNTAX}."
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
-        key("s", "pick", "same", "Merge with the selected record", True),
+        deciding("s", "pick", "same", "Merge with the selected record"),
         key("slash", "focus_filter", "search", "Change the search", True),
         *PAGING_KEYS,
         HELP_KEY,

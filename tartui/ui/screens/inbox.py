@@ -16,7 +16,7 @@ from tartui.review.loop import Ranking
 from tartui.store.feeds import has_feeds
 from tartui.store.project import Project
 from tartui.text import counted
-from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key, section
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding, key, section
 from tartui.ui.look import keyword_styles
 from tartui.ui.screens import inbox_text
 from tartui.ui.screens.criteria import CriteriaDialog
@@ -35,8 +35,8 @@ if TYPE_CHECKING:
 _KEYS = [
     *section(
         "Label",
-        key("space", "tick", "tick", "Tick as relevant, or untick", True),
-        key("enter", "finish", "rest: not", "The rest: not relevant; go on", True),
+        deciding("space", "tick", "tick", "Tick as relevant, or untick"),
+        deciding("enter", "finish", "rest: not", "The rest: not relevant; go on"),
     ),
     *(replace(each, show=each.key == "u") for each in DOCUMENT_KEYS if each.section == "Label"),
     *section(
@@ -95,6 +95,10 @@ class InboxScreen(ListScreen):
         self._desk = Panel(
             lambda panel: panel.wrapped(*inbox_text.desk(self.inbox)), "desk", "Desk"
         )
+
+    @property
+    def subject(self) -> object:
+        return tuple(self.rows)  # the whole page is in view
 
     def compose(self) -> ComposeResult:
         self.inbox = Inbox(self.review)
