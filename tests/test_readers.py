@@ -318,7 +318,7 @@ def test_asreviews_table_carries_labels_notes_tags_and_order():
         ),
         (['tartui: {"note": "ASReview_relevant"}'], None, "ASReview_relevant", ()),
         (["ASReview_irrelevant", 'tartui: {"decision": "maybe", "tags": ["x"]}'], NO, "", ("x",)),
-        (["Included in the 2019 review"], None, "", ()),
+        (["Included in the 2019 review"], None, "Included in the 2019 review", ()),
     ],
 )  # fmt: skip
 def test_decisions_among_the_notes_carry_over(notes, label, note, tags):

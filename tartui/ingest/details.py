@@ -11,13 +11,17 @@ _SPELLINGS = (
     "abstract unavailable|abstract not provided|no abstract available for this article|"
     "no abstract is available for this article|no abstract is available for this item|"
     "this article does not have an abstract|this article has no abstract|no title available|"
-    "no description available|no abstract found|abstract is not available"
+    "no description available|no abstract found|abstract is not available|none available|"
+    "not provided at time of registration|no authors listed|no author name available|"
+    "无|暂无摘要|なし"
 )
 _PLACEHOLDERS = frozenset(_SPELLINGS.split("|"))
 _DOI = re.compile(r"(?:^|doi\.org/|doi:?\s*)(10\.\d[\d.]*(?:/|%2F)\S+)", re.I | re.MULTILINE)
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\d{4}$|\D|$)")
 _DASHES = re.compile(r"\s*[-‐-―]+\s*")
-_AS_WRITTEN = ("volume", "issue", "issn", "url", "type")
+_AS_WRITTEN = ("volume", "issue", "issn", "url", "type", "language")
+_PMID = re.compile(r"(?:https?://\S*/)?(0*[1-9]\d*)(?:\.0|/)?")
+_BETWEEN_ITEMS = re.compile(r"(?:[\n；]|;(?![a-z]))[\s;；]*")  # and not the end of an entity
 
 
 def is_placeholder(cell: str) -> bool:
@@ -25,11 +29,16 @@ def is_placeholder(cell: str) -> bool:
 
 
 def first(cells: dict[str, str], roles: Roles, role: str) -> str:
-    """The best of the role's fields that holds something."""
+    """The best of the role's fields that holds something, other than a nested object of JSON."""
     for name in roles.get(role, ()):
-        if (cell := cells.get(name)) and not is_placeholder(cell):
+        if (cell := cells.get(name)) and not is_placeholder(cell) and not cell.startswith('{"'):
             return cell
     return ""
+
+
+def items_of(cell: str) -> str:
+    """Authors or keywords with "; " between them, whatever parted them."""
+    return _BETWEEN_ITEMS.sub("; ", cell).strip("; ")
 
 
 def details_of(cells: dict[str, str], roles: Roles, kind: str) -> dict[str, str]:
@@ -45,11 +54,13 @@ def details_of(cells: dict[str, str], roles: Roles, kind: str) -> dict[str, str]
         if name in cells and (year := _YEAR.search(cells[name])):
             details["year"] = year[0]
             break
-    if (pmid := first(cells, roles, "pmid").removesuffix(".0")).isdigit() and pmid.strip("0"):
-        details["pmid"] = pmid
-    if pages := first(cells, roles, "pages"):
-        pages, last = _DASHES.sub("-", pages), first(cells, roles, "last_page")
+    if pmid := _PMID.fullmatch(first(cells, roles, "pmid")):
+        details["pmid"] = pmid[1]
+    last = first(cells, roles, "last_page")
+    # CNKI puts the whole range where the last page belongs.
+    if pages := first(cells, roles, "pages") or (last if "-" in last else ""):
+        pages = _DASHES.sub("-", pages)
         details["pages"] = pages if "-" in pages or last in ("", pages) else f"{pages}-{last}"
     if keywords := first(cells, roles, "keywords"):
-        details["keywords"] = keywords.replace("\n", "; ")
+        details["keywords"] = items_of(keywords)
     return details

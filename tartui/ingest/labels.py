@@ -139,11 +139,3 @@ def _examples(cells: Sequence[str]) -> str:
     shown = ", ".join(f"'{one_line(cell[:30])}'" if cell else "empty" for cell in cells[:_EXAMPLES])
     more = len(cells) - _EXAMPLES
     return f"{shown} and {counted(more, 'other value')}" if more > 0 else shown
-
-
-def labels_by_value(cells: Sequence[str], relevant: Sequence[str]) -> list[Decision | None]:
-    return column_labels(cells, "", (), relevant)[0]
-
-
-def clear_labels(cells: Sequence[str], column: str) -> tuple[list[Decision | None], list[str]]:
-    return column_labels(cells, column)

@@ -72,6 +72,7 @@ EMBASE_ROWS = re.compile(r'^"?TITLE"?([,;\t]).*\n(.*\n){0,2}"?AUTHOR NAMES"?\1',
 _MAIL_HEADERS = re.compile(rb"(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*){2,}")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _OPENING = 64_000
+_ZIP_START = b"PK\x03\x04"
 # How tartui's reports, newsletters and PDFs begin. Its tables are known by their columns.
 _OWN_OUTPUT = re.compile(
     rb'<meta name="generator" content="tartui|\nX-Mailer: tartui|/Creator \(tartui\)'
@@ -89,6 +90,15 @@ def is_readable(path: Path) -> bool:
         return bool(_mail_kind(file.read(_OPENING)))
 
 
+def is_zip(path: Path) -> bool:
+    """Whether it is an archive of files, and not a workbook or the like."""
+    with path.open("rb") as file:
+        if file.read(4) != _ZIP_START:
+            return False
+    named = _KINDS.get(path.suffix.lower(), "")
+    return path.suffix.lower() not in ADVICE.keys() - {".zip"} and _archive_kind(path, named) == ZIP
+
+
 def is_own_output(path: Path) -> bool:
     with path.open("rb") as file:
         return _OWN_OUTPUT.search(file.read(2000)) is not None
@@ -102,7 +112,7 @@ def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[
         start = file.read(_OPENING)
     if named == "pdf" or start.startswith(b"%PDF-"):
         return "pdf", options
-    if start.startswith(b"PK\x03\x04"):
+    if start.startswith(_ZIP_START):
         return _archive_kind(path, named), options
     if start.startswith(b"\xd0\xcf\x11\xe0") and named in ("workbook", "table"):
         return "workbook", options

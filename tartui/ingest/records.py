@@ -1,22 +1,27 @@
 """Records of named fields, from any format, as documents with their labels."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.ingest import carried
-from tartui.ingest.columns import Roles, check_roles, find_roles, overrides
-from tartui.ingest.details import details_of, first, is_placeholder
+from tartui.ingest.columns import Roles, check_roles, find_roles, overrides, stands_in
+from tartui.ingest.details import details_of, first, is_placeholder, items_of
 from tartui.ingest.field_names import names_in
-from tartui.ingest.labels import clear_labels, labels_by_value
+from tartui.ingest.labels import column_labels
 from tartui.ingest.markup import plain_text
+from tartui.ingest.missing_columns import missing_columns
+from tartui.ingest.notes import personal_note
 from tartui.ingest.reading import Annotation, Reading, ReadOptions, Skip
 from tartui.ingest.spool import Spool
+from tartui.ingest.trials import registry_numbers, trial_text
 from tartui.text import clean, counted, one_line
 
+MAX_FIELDS = 10_000
+_NO_ANNOTATION = Annotation()
 Cells = dict[str, str]  # a record's non-empty fields, cleaned; repeats are joined by line breaks
 
 
@@ -58,15 +63,35 @@ def read_columns(
     is_export = carried.EXPORT_COLUMNS.issubset(header)
     if is_export and "text" in header and not options.text_column:
         roles["text"] = ["text"]
-    for role in ("id", "label", *["title", "text"] * (fixed_columns or is_export)):
-        if role in roles:
-            del roles[role][1:]
-    reading = _Builder(source, roles, options, header).read(records)
+    for role in roles.keys() & {"id", "label"}:
+        del roles[role][1:]
+    fixed_columns = fixed_columns or is_export
+    if fixed_columns:
+        for role in roles.keys() & {"title", "text"}:
+            best, *others = roles[role]
+            roles[role] = [best, *(n for n in others if stands_in(n, role) and not is_export)]
+    reading = _Builder(source, roles, options, header, fixed_columns).read(records)
+    if not is_export:
+        reading.notes += missing_columns(reading.documents, roles)
     reading.is_export |= carried.MATCH_COLUMNS.issubset(header)
     filled = set(reading.columns)
     reading.columns = [name for name in header if name in filled or _kept(name, roles)]
     reading.text_column = roles.get("text", [""])[0]
     return reading
+
+
+def read_fields(
+    records: Callable[[Source], Iterable[Cells]], source: Source, options: ReadOptions
+) -> Reading:
+    """Records that each name their own fields. A first pass finds the names."""
+    header: dict[str, None] = {}
+    for cells in records(Source(source.path, source.kind)):
+        header |= dict.fromkeys(cells)
+        if len(header) > MAX_FIELDS:
+            raise TartuiError(f"over the limit of {MAX_FIELDS:,} different keys")
+    if not header:
+        raise TartuiError("no records in it")
+    return read_columns(records(source), source, list(header), options, fixed_columns=False)
 
 
 def _kept(column: str, roles: Roles) -> bool:
@@ -77,8 +102,14 @@ def _kept(column: str, roles: Roles) -> bool:
 
 class _Builder:
     def __init__(
-        self, source: Source, roles: Roles, options: ReadOptions, header: Iterable[str] = ()
+        self,
+        source: Source,
+        roles: Roles,
+        options: ReadOptions,
+        header: Iterable[str] = (),
+        fixed_columns: bool = False,
     ) -> None:
+        self._fixed_columns = fixed_columns
         self._source, self._roles, self._options = source, roles, options
         self._file = one_line(source.path.name)
         self._is_export = carried.EXPORT_COLUMNS.issubset(header)
@@ -128,11 +159,9 @@ class _Builder:
         is_newer = column == "asreview_label" or (any(cells) and reading.label_column == "Rayyan")
         if any(from_tools) and not is_newer:
             return
-        if self._options.relevant and column:
-            labels = labels_by_value(cells, self._options.relevant)
-        else:
-            labels, notes = clear_labels(cells, column)
-            reading.notes += notes
+        relevant = self._options.relevant if column else ()
+        labels, notes = column_labels(cells, column, reading.columns, relevant)
+        reading.notes += notes
         if self._options.label_column and not any(cells):
             reading.notes.append(f"no record has a label in '{column}'")
         if from_tools:
@@ -142,6 +171,8 @@ class _Builder:
     def _carried(self, cells: Cells) -> carried.Carried | None:
         if self._is_export:
             return carried.from_export(cells, self._source.path.suffix.lower() != ".jsonl")
+        if "(internal) id" in cells and "consensus" in cells:
+            return carried.from_abstrackr(cells)
         for name in self._roles.get("notes", ()):
             if name in cells and (state := carried.from_notes(cells[name])):
                 return state
@@ -149,26 +180,36 @@ class _Builder:
 
     def _annotation(self, cells: Cells, state: carried.Carried | None) -> Annotation | None:
         """ASReview's columns are newer than the notes that the records brought along."""
-        if self._has_asreview and (newer := carried.asreview_annotation(cells)) != Annotation():
-            return newer
-        return state.annotation if state and state.annotation != Annotation() else None
+        annotation = state.annotation if state else _NO_ANNOTATION
+        if self._has_asreview and (newer := carried.asreview_annotation(cells)) != _NO_ANNOTATION:
+            annotation = newer
+        if not _is_own(state):
+            notes = [personal_note(cells[n]) for n in self._roles.get("notes", ()) if n in cells]
+            if any(notes):
+                note = "\n".join(filter(None, dict.fromkeys([*notes, annotation.note])))
+                annotation = annotation._replace(note=note)
+        return None if annotation == _NO_ANNOTATION else annotation
 
     def _document(self, cells: Cells, state: carried.Carried | None) -> Document:
         roles = self._roles
         details = details_of(cells, roles, self._source.kind)
-        verbatim = state is not None and state.tool == "tartui"
-        return Document(
+        document = Document(
             id=" ".join(((state and state.id) or self._own_id(cells)).split()),
             source=first(cells, roles, "source").partition("\n")[0],
             section=first(cells, roles, "section"),
             date=first(cells, roles, "date").partition("\n")[0].rstrip("/"),
-            authors=first(cells, roles, "authors").replace("\n", "; "),
-            title=" ".join(self._take(cells, "title", verbatim).split()),
-            text=self._take(cells, "text", verbatim),
+            authors=items_of(first(cells, roles, "authors")),
+            title=" ".join(self._take(cells, details, "title", _is_own(state)).split()),
+            text=self._take(cells, details, "text", _is_own(state)),
             file=self._file,
             fields=cells,
             details=details,
         )
+        if numbers := registry_numbers(document, roles):
+            details["registry"] = "; ".join(numbers)
+            details.setdefault("type", "Trial registration")
+            document.text = document.text or trial_text(document, roles)
+        return document
 
     def _own_id(self, cells: Cells) -> str:
         for name in self._roles.get("id", ()):
@@ -176,12 +217,26 @@ class _Builder:
                 return cells[name]
         return ""
 
-    def _take(self, cells: Cells, role: str, verbatim: bool) -> str:
-        """Remove the title or text from the cells, which then are the record's other fields."""
-        for name in self._roles.get(role, ()):
-            content = cells.pop(name, "")
-            if not verbatim and ("<" in content or "&" in content):
-                content = clean(plain_text(content)).strip()
-            if content and (role == "title" or verbatim or not is_placeholder(content)):
-                return content
-        return ""
+    def _take(self, cells: Cells, details: dict[str, str], role: str, verbatim: bool) -> str:
+        """The title or text, whose field leaves the cells. If it differs, the details keep it."""
+        names = [name for name in self._roles.get(role, ()) if name in cells]
+        if not names:
+            return ""
+        versions = (cells[name] if verbatim else _without_markup(cells[name]) for name in names)
+        content = next((v for v in versions if v and (verbatim or not is_placeholder(v))), "")
+        if not content and role == "title":
+            content = _without_markup(cells[names[0]])
+        # In a table, a column that only fills a gap stays a column.
+        if not self._fixed_columns or names[0] == self._roles[role][0]:
+            original = cells.pop(names[0])
+            if original != content:
+                details[f"original_{role}"] = original
+        return content
+
+
+def _is_own(state: carried.Carried | None) -> bool:
+    return state is not None and state.tool == "tartui"
+
+
+def _without_markup(cell: str) -> str:
+    return clean(plain_text(cell)).strip() if "<" in cell or "&" in cell else cell
