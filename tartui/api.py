@@ -80,9 +80,16 @@ class OpenReview:
         return [review.project.document(row) for row in review.unread_in(batch)] if batch else []
 
     def label(
-        self, id: str, decision: bool | str, note: str | None = None, tags: Iterable[str] = ()
+        self,
+        id: str,
+        decision: bool | str,
+        note: str | None = None,
+        tags: Iterable[str] | None = None,
     ) -> None:
-        """`decision` is True, False, "relevant", "irrelevant" or "maybe"."""
+        """`decision` is True, False, "relevant", "irrelevant" or "maybe".
+
+        A note or tags that are not given stay as they are.
+        """
         word = ("relevant" if decision else "irrelevant") if decision in (0, 1) else decision
         if word not in list(Decision):
             raise TartuiError(
@@ -90,8 +97,8 @@ class OpenReview:
             )
         row = self._review.project.require_row(id)
         self._review.decide(row, Decision(str(word)))
-        if note is not None or tags:
-            self._review.annotate(row, note or "", [tags] if isinstance(tags, str) else tags)
+        if note is not None or tags is not None:
+            self._review.annotate(row, note, [tags] if isinstance(tags, str) else tags)
 
     def undo(self) -> bool:
         """Take back the last label or note; False if there is none."""

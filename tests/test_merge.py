@@ -102,8 +102,11 @@ def test_a_named_reviewers_labels_join_unless_they_clash(copies):
     label("a", {0: YES}, "ann")
     label("b", {0: NO, 1: YES}, "Ann")
     merge("a", "b")
-    assert state("a", "ann") == {"apple": YES, "bridge": YES}
-    assert state("a")["apple"] is MAYBE
+    assert state("a", "ann") == {"apple": MAYBE, "bridge": YES}
+    assert merge("b", "a").topics[0].conflicts == 1
+    label("b", {0: NO}, "ann")
+    assert merge("a", "b").topics[0].conflicts == 0
+    assert state("a")["apple"] is state("a", "ann")["apple"] is NO
 
 
 def test_a_label_on_a_duplicate_clashes_like_one_on_its_head(copies):
@@ -112,7 +115,7 @@ def test_a_label_on_a_duplicate_clashes_like_one_on_its_head(copies):
         grouping.merge(review.project, 0, 1)
     label("b", {1: NO}, "ann")
     merge("a", "b")
-    assert (state("a", "ann")["apple"], state("a")["apple"]) == (YES, MAYBE)
+    assert (state("a", "ann")["apple"], state("a")["apple"]) == (MAYBE, MAYBE)
 
 
 def test_documents_are_matched_by_content_and_missing_ones_added():

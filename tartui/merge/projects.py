@@ -1,18 +1,26 @@
 """Merging another copy's work into a project."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
-from tartui.documents import Origin
+from tartui.documents import Decision, Origin
 from tartui.errors import TartuiError
 from tartui.ingest.duplicates.detect import find_duplicates
-from tartui.merge.documents import add_missing, copy_arrangements, replay_verdicts
-from tartui.merge.entries import People
+from tartui.merge.documents import add_missing, copy_arrangements
+from tartui.merge.duplicates import copy_links
+from tartui.merge.entries import Filed, Union, unite
 from tartui.merge.matching import match_projects
+from tartui.merge.people import People
 from tartui.merge.topic import TopicMerge
-from tartui.store.ledger import Entry, load_ledger, standing
+from tartui.model.entry import Entry, standing
+from tartui.store import ledger
+from tartui.store.database import Database
+from tartui.store.events import Action, load_events, record, save_events
+from tartui.store.grouping import regroup
 from tartui.store.project import Project
 from tartui.store.topics import load_topic, topic_names
 from tartui.store.turns import turn_to_add
@@ -38,7 +46,8 @@ class TopicAccount:
             parts.append(f"{counted(self.revised, 'earlier label')} changed or undone there")
         if self.conflicts:
             parts.append(f"{counted(self.conflicts, 'conflict')} to settle: press C in the review")
-        return f"Topic {self.name}{' (new)' * self.created}: {'; '.join(parts)}"
+        name = f"{self.name} (new)" if self.created else self.name
+        return f"Topic {name}: {'; '.join(parts)}"
 
 
 @dataclass
@@ -72,62 +81,121 @@ def merge_projects(path: Path, other_path: Path, default_as: str = "") -> MergeA
             with project.database.writing():
                 if project.count() != size:  # by a feed
                     rows = match_projects(other, project)
-                account = MergeAccount(len(rows))
-                account.added = add_missing(project, other, rows)
-                copy = _name_of_copy(path, other_path)
-                _merge_topics(project, other, rows, copy, one_line(default_as), account)
-                account.notes += copy_arrangements(project, other, rows)
-            find_duplicates(project)
-            account.notes += replay_verdicts(project, other, rows)
+                account = _copy_work(project, other, rows, one_line(default_as))
+            if find_duplicates(project).copies:
+                regroup(project)
         for merged in account.topics:
             topic = load_topic(project.database, merged.name)
-            merged.conflicts = len(conflicts(load_ledger(project, topic.id)))
+            merged.conflicts = len(conflicts(ledger.load_ledger(project, topic.id)))
     return account
+
+
+def _copy_work(
+    project: Project, other: Project, rows: dict[int, int], default_as: str
+) -> MergeAccount:
+    account = MergeAccount(len(rows))
+    events = _copy_events(project.database, other.database)
+    account.added = add_missing(project, other, rows)
+    _merge_topics(project, other, rows, default_as, account)
+    account.notes += copy_arrangements(project, other, rows)
+    links, notes = copy_links(project, other, rows)
+    account.notes += notes
+    regroup(project)
+    entries = sum(sum(topic.entries.values()) for topic in account.topics)
+    amounts = [
+        (account.added, counted(account.added, "document")),
+        (entries, counted(entries, "entry", "entries")),
+        (links, f"{counted(links, 'link')} between duplicates"),
+        (events, counted(events, "logged event")),
+    ]
+    if copied := ", ".join(words for amount, words in amounts if amount):
+        summary = f"Merged {other.path.name}, which brought {copied}"
+        record(project.database, Action.COPY_MERGED, summary, file=other.path.name)
+    return account
+
+
+def _copy_events(ours: Database, theirs: Database) -> int:
+    """Returns how many were news. A record of a merge is none, or merging would never end."""
+    known = {event.key for event in load_events(ours)}
+    new = [event for event in load_events(theirs) if event.key not in known]
+    save_events(ours, new)
+    return sum(event.action is not Action.COPY_MERGED for event in new)
 
 
 def _name_of_copy(path: Path, other: Path) -> str:
     return one_line(other.stem if other.stem != path.stem else other.resolve().parent.name)
 
 
+def _all_entries(database: Database) -> list[Filed]:
+    filed = (
+        (topic, entry)
+        for topic, stage in ledger.ledgers_held(database)
+        for entry in ledger.read_entries(database, topic, stage=stage)
+    )
+    return sorted(filed, key=lambda pair: pair[1].id)
+
+
 def _merge_topics(
     project: Project,
     other: Project,
-    rows: dict[int, int],
-    copy: str,
+    rows: Mapping[int, int],
     default_as: str,
     account: MergeAccount,
 ) -> None:
-    ours, theirs = project.database, other.database
-    merges = [TopicMerge(ours, theirs, name, rows) for name in topic_names(theirs)]
-    people = People([merge.comparison for merge in merges], copy, default_as)
-    heads = project.heads(project.count())
-    renamed: dict[tuple[str, str], None] = {}
+    database = project.database
+    names = topic_names(other.database)
+    merges = [TopicMerge(database, other.database, name, rows) for name in names]
+    our_topic = {merge.its_topic.id: merge.topic.id for merge in merges}
+    ours = _all_entries(database)
+    theirs = [(our_topic[topic], entry) for topic, entry in _all_entries(other.database)]
+    for _, entry in theirs:
+        entry.row = rows[entry.row]
+    copy, first = _name_of_copy(project.path, other.path), ledger.next_entry_id(database)
+    people = People([e for _, e in ours], ledger.read_forks(other.database), copy, default_as)
+    union = unite(ours, theirs, people, first)
     for merge in merges:
-        topic, before = merge.topic, merge.comparison
-        for what in merge.copy_wording():
-            account.notes.append(f"Topic {topic.name}: the {what} differ; this project's are kept")
-        copied = merge.copy_entries(people, heads)
-        account.notes += [
-            f"Topic {topic.name}: the {protocol} protocol's labels came along, but its sample "
-            "cannot go on here, so its rule does not count them"
+        name, number = merge.topic.name, merge.topic.id
+        held = [entry for topic, entry in ours if topic == number]
+        twins = [(entry, union.twins[entry.id]) for topic, entry in theirs if topic == number]
+        new = [pair for pair in twins if pair[1].id >= first]
+        notes = merge.copy_wording(under_way=bool(held))
+        merge.renumber([pair for pair in twins if pair[1].id < first], new, people)
+        notes += [
+            f"the {protocol} protocol's labels came along, but its sample cannot go on here, so "
+            "its rule does not count them"
             for protocol in sorted(merge.broken_protocols)
         ]
-        by_name = Counter(entry.reviewer for entry in copied)
-        revised = _revised(before.ours, copied)
-        account.topics.append(TopicAccount(topic.name, merge.is_new, dict(by_name), revised))
-        for original, entry in zip(before.new, copied, strict=True):
-            if original.reviewer.casefold() != entry.reviewer.casefold():
-                renamed[original.reviewer, entry.reviewer] = None
+        account.notes += [f"Topic {name}: {note}" for note in notes]
+        copied = [entry for _, entry in new]
+        by_name = dict(Counter(entry.reviewer for entry in copied))
+        account.topics.append(TopicAccount(name, merge.is_new, by_name, _revised(held, copied)))
+    _save(database, union, people)
+    renamed = {(entry.reviewer, twin.reviewer): None for entry, (_, twin) in union.new}
     account.notes += [
         f"Labels by '{old}' in the other copy are kept apart from this one's, as '{new}'"
         for old, new in renamed
+        if old.casefold() != new.casefold()
     ]
 
 
-def _revised(ours: Sequence[Entry], copied: list[Entry]) -> int:
-    def labels(entries: Sequence[Entry]) -> dict[tuple[int, str], object]:
-        by_people = (e for e in standing(entries) if e.origin is not Origin.MACHINE)
-        return {(e.row, e.reviewer): e.decision for e in by_people if e.decision}
+def _save(database: Database, union: Union, people: People) -> None:
+    for topic, run in groupby((filed for _, filed in union.new), itemgetter(0)):
+        ledger.insert_entries(database, topic, [entry for _, entry in run])
+    ledger.save_replacements(database, union.replacements)
+    for heir, last in people.forks.items():
+        ledger.save_fork(database, heir, last)
 
-    after = labels([*ours, *copied])
-    return len({key[0] for key, decision in labels(ours).items() if after.get(key) != decision})
+
+def _revised(held: list[Entry], copied: list[Entry]) -> int:
+    """On how many documents the copied entries changed or undid one of our labels."""
+    undone = {entry.undoes for entry in copied}
+    arrived = [entry for entry in standing(copied) if entry.origin is not Origin.RESOLVED]
+    became: dict[int, Decision | None] = {}
+    for entry in reversed(arrived):  # follow a run of changes to its end
+        became |= dict.fromkeys(entry.replaces, became.get(entry.id, entry.decision))
+    return len({
+        entry.row
+        for entry in standing(held)
+        if entry.decision and entry.origin is not Origin.MACHINE
+        and (entry.id in undone or became.get(entry.id) not in (None, entry.decision))
+    })  # fmt: skip

@@ -1,20 +1,23 @@
-"""Carrying one topic over: its wording, limits, batches, samples and ledger."""
+"""Carrying one topic over: its wording, limits, batches and samples."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
 from tartui.documents import Origin
-from tartui.merge.entries import Comparison, Filing, People
+from tartui.merge.people import People
+from tartui.model.entry import Entry
 from tartui.review.strategy import RANKED
+from tartui.review.topic_changes import WORDING, last_edits
 from tartui.store import topics
 from tartui.store.batches import Batch, save_batch
 from tartui.store.database import Database
-from tartui.store.ledger import Entry, append_entries, next_entry_id, read_entries
 from tartui.store.samples import load_samples, save_sample
 from tartui.store.transfer import OwnedBatch, all_batches, copy_summaries
 from tartui.text import counted
+
+Twins = Sequence[tuple[Entry, Entry]]  # theirs, then ours
 
 
 class TopicMerge:
@@ -25,15 +28,11 @@ class TopicMerge:
     ) -> None:
         self._ours, self._theirs, self._rows = ours, theirs, rows
         known = topics.topic_names(ours)
-        self._its_topic = topics.load_topic(theirs, name)
+        self.its_topic = topics.load_topic(theirs, name)
         self.topic = topics.load_topic(ours, name, create=True)
         self.is_new = self.topic.name not in known
         self.broken_protocols: set[str] = set()
         self._scope = cache(self._our_scope)
-        entries = read_entries(theirs, self._its_topic.id)
-        for entry in entries:
-            entry.row = rows[entry.row]
-        self.comparison = Comparison(read_entries(ours, self.topic.id), entries)
 
     def _our_scope(self, number: int | None) -> int | None:
         if number is None:
@@ -42,60 +41,53 @@ class TopicMerge:
         rows = [self._rows[row] for row in scope.rows]
         return topics.save_scope(self._ours, scope.description, rows)
 
-    def copy_wording(self) -> list[str]:
-        """Fill in what our topic lacks; returns the names of what both have but differently."""
-        ours, theirs = self.topic, self._its_topic
-        names = ("criteria", "keywords", "settings")
-        given = {name: getattr(theirs, name) for name in names if getattr(theirs, name)}
-        lacking = {name: value for name, value in given.items() if not getattr(ours, name)}
-        if self.is_new:
-            lacking["scope"] = self._scope(theirs.scope)
-        elif self.comparison.ours:
-            lacking.pop("settings", None)  # a review under way keeps its ranker
-        topics.update_topic(self._ours, ours, **lacking)
-        differ = [name for name in names[:2] if given.get(name) not in (None, getattr(ours, name))]
-        if count := copy_summaries(self._theirs, theirs.id, self._ours, ours.id, self._rows):
-            differ.append(f"newsletter texts of {counted(count, 'document')}")
-        return differ
-
-    def copy_entries(self, people: People, heads: Mapping[int, int]) -> list[Entry]:
-        """Append the entries that we lack, in their order and with their times."""
-        batches, samples = self._copy_batches(people), self._copy_samples()
-        filing, first = Filing(self.comparison, people, heads), next_entry_id(self._ours)
-        twins = {theirs.id: ours for theirs, ours in self.comparison.shared}
-        copied: list[Entry] = []
-        for entry in self.comparison.new:
-            if entry.undoes is None:
-                filed = filing.file(entry)
-            else:
-                undone = twins[entry.undoes]
-                filed = replace(entry, reviewer=undone.reviewer, undoes=undone.id)
-            numbers = samples if entry.origin is Origin.VALIDATION else batches
-            twins[entry.id] = filed = replace(
-                filed,
-                id=first + len(copied),
-                batch=numbers.get(entry.batch or 0),
-                scope=self._scope(entry.scope),
+    def copy_wording(self, under_way: bool) -> list[str]:
+        """Follow the edits that the log now holds; returns notes. Call it after copying events."""
+        ours, theirs, notes = self.topic, self.its_topic, []
+        for what in WORDING:
+            texts = {edit.details["new"] for edit in last_edits(self._ours, ours, what)}
+            before = getattr(ours, what)
+            kept = max(
+                texts, key=lambda text: (len(text), text), default=before or getattr(theirs, what)
             )
-            filed.action = filed.action and twins[filed.action].id
-            copied.append(filed)
-        append_entries(self._ours, self.topic.id, copied)
-        return copied
+            topics.update_topic(self._ours, ours, **{what: kept})
+            if len(texts) > 1 and before != getattr(theirs, what):
+                whose = "this project's" if kept == before else "the other copy's"
+                notes.append(
+                    f"the {what} differ; {whose} are kept, as the longer. The audit log has both"
+                )
+            elif before and kept != before:
+                notes.append(f"the {what} were edited in the other copy, and are taken over")
+        if self.is_new:
+            topics.update_topic(self._ours, ours, scope=self._scope(theirs.scope))
+        if not ours.settings and not under_way:  # a review under way keeps its ranker
+            topics.update_topic(self._ours, ours, settings=theirs.settings)
+        if count := copy_summaries(self._theirs, theirs.id, self._ours, ours.id, self._rows):
+            texts_of = f"newsletter texts of {counted(count, 'document')}"
+            notes.append(f"the {texts_of} differ; this project's are kept")
+        return notes
 
-    def _copy_batches(self, people: People) -> dict[int, int]:
+    def renumber(self, shared: Twins, new: Twins, people: People) -> None:
+        """Copy batches, samples and limits, and give our new entries our numbers for them."""
+        batches, samples = self._copy_batches(shared, new, people), self._copy_samples()
+        for theirs, ours in new:
+            numbers = samples if theirs.origin is Origin.VALIDATION else batches
+            ours.batch, ours.scope = numbers.get(theirs.batch or 0), self._scope(theirs.scope)
+
+    def _copy_batches(self, shared: Twins, new: Twins, people: People) -> dict[int, int]:
         """Our number for each of their batches. Stopping counts only what a batch offered."""
         numbers = {
             theirs.batch: ours.batch
-            for theirs, ours in self.comparison.shared
+            for theirs, ours in shared
             if theirs.batch and ours.batch and theirs.origin is not Origin.VALIDATION
         }
         ours, used = all_batches(self._ours, self.topic), set(numbers.values())
         free: defaultdict[Hashable, list[int]] = defaultdict(list)
         for number in sorted(ours.keys() - used):
             free[_identity(ours[number])].append(number)
-        labelled = {entry.reviewer for entry in self.comparison.theirs if entry.batch}
+        labelled = {entry.reviewer for entry, _ in (*shared, *new) if entry.batch}
         fresh: dict[int, OwnedBatch] = {}
-        for number, (reviewer, scope, batch) in all_batches(self._theirs, self._its_topic).items():
+        for number, (reviewer, scope, batch) in all_batches(self._theirs, self.its_topic).items():
             if number not in numbers and reviewer in labelled:
                 members = {self._rows[row]: origin for row, origin in batch.members.items()}
                 batch = replace(batch, members=members)
@@ -122,7 +114,7 @@ class TopicMerge:
     def _copy_samples(self) -> dict[int, int]:
         ours = {(s.time, s.design["seed"]): s for s in load_samples(self._ours, self.topic.id)}
         numbers = {}
-        for sample in load_samples(self._theirs, self._its_topic.id):
+        for sample in load_samples(self._theirs, self.its_topic.id):
             members = [(self._rows[row], stratum) for row, stratum in sample.members]
             twin = ours.get((sample.time, sample.design["seed"])) or save_sample(
                 self._ours, self.topic.id, sample.design, members, sample.time

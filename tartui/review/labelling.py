@@ -1,18 +1,19 @@
 """One reviewer's labels on one topic: what they have been offered, decided, noted and undone."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from tartui.documents import Decision, Origin
 from tartui.errors import TartuiError
+from tartui.model.entry import Entry
 from tartui.review.offers import Offers
 from tartui.review.strategy import Strategy
 from tartui.review.tally import UNREAD, Tally
+from tartui.review.topic_changes import change_topic
 from tartui.store import topics
 from tartui.store.batches import Batch, busiest_reviewer, load_batches, save_batch
-from tartui.store.ledger import Entry, Ledger, append_entries
+from tartui.store.ledger import Ledger, append_entries
 from tartui.store.project import Project
 from tartui.text import clean, one_line
 
@@ -82,14 +83,14 @@ class Labelling:
         """Set the criteria text, the keywords or both."""
         given = {"criteria": criteria, "keywords": keywords}
         changes = {name: clean(text).strip() for name, text in given.items() if text is not None}
-        topics.update_topic(self.project.database, self.topic, **changes)
+        change_topic(self.project.database, self.topic, self.reviewer, **changes)
 
     def limit(self, rows: Sequence[int] | None, description: str = "") -> None:
         """Limit the review to these documents, or lift the limit. Labels are kept either way."""
         database = self.project.database
         with database.writing():
             number = None if rows is None else topics.save_scope(database, description, rows)
-            topics.update_topic(database, self.topic, scope=number)
+            change_topic(database, self.topic, self.reviewer, scope=number)
         self._enter_scope()
 
     def sync(self) -> None:
@@ -122,19 +123,29 @@ class Labelling:
         self._append(*(self._deciding(row, word, origin) for row, word in decisions.items()))
 
     def _deciding(self, row: int, decision: Decision, origin: Origin | None) -> Entry:
-        entry = replace(self._entry(row, Origin.SEARCHED), decision=decision)
+        entry = Entry(row, self.reviewer, decision, Origin.SEARCHED, scope=self.topic.scope)
         if origin:
-            return replace(entry, origin=origin)
-        if self.ledger.decision(row) is not None or not (batch := self._offers.of(row)):
-            return entry
-        return replace(entry, origin=batch.members[row], batch=batch.number, ranker=batch.ranker)
+            entry.origin = origin
+        elif self.ledger.decision(row):
+            entry.origin = Origin.RECHECKED
+        elif batch := self._offers.of(row):
+            entry.origin, entry.batch, entry.ranker = batch.members[row], batch.number, batch.ranker
+        return entry
 
-    def annotate(self, row: int, note: str, tags: Iterable[str]) -> None:
+    def annotate(
+        self, row: int, note: str | None = None, tags: Iterable[str] | None = None
+    ) -> None:
+        """What is not given stays as it is, and so does the label."""
         self.sync()
-        distinct = tuple(dict.fromkeys(filter(None, map(one_line, tags))))
-        entry = self._entry(row, Origin.RANKED if self._offers.of(row) else Origin.SEARCHED)
-        if (entry.note, entry.tags) != (clean(note).strip(), distinct):
-            self._append(replace(entry, note=clean(note).strip(), tags=distinct))
+        shown = self.ledger.latest(row)
+        before = (shown.note, shown.tags) if shown else ("", ())
+        note = before[0] if note is None else clean(note).strip()
+        tags = (
+            before[1] if tags is None else tuple(dict.fromkeys(filter(None, map(one_line, tags))))
+        )
+        if (note, tags) != before:
+            scope = self.topic.scope
+            self._append(Entry(row, self.reviewer, None, Origin.NOTED, note, tags, scope=scope))
 
     def undo(self) -> list[Entry]:
         """Take back this reviewer's last action that still stands, and return its entries."""
@@ -143,14 +154,6 @@ class Labelling:
         if last:
             self._append(*(Entry(e.row, self.reviewer, None, e.origin, undoes=e.id) for e in last))
         return last
-
-    def _entry(self, row: int, origin: Origin) -> Entry:
-        """A new entry that would leave the document as it is."""
-        last = self.ledger.latest(row) or Entry(row, self.reviewer, None, origin)
-        origin = Origin.RECHECKED if last.decision else origin
-        return Entry(
-            row, self.reviewer, last.decision, origin, last.note, last.tags, scope=self.topic.scope
-        )
 
     def _append(self, *entries: Entry) -> None:
         append_entries(self.project.database, self.topic.id, entries, one_action=True)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from tartui.documents import Origin
+from tartui.model.entry import SCREENING
 from tartui.store.database import Database
 from tartui.store.topics import Topic, reviewer_id
 
@@ -34,37 +35,43 @@ class Batch(Choice):
     documents: int = 0  # in the project at the time; 0 if unknown
     scores: list[float] = field(default_factory=list)  # of the members, by a trained ranker
     forecast: dict[str, Any] = field(default_factory=dict)
+    stage: str = SCREENING
 
 
 def save_batch(database: Database, topic: Topic, reviewer: str, batch: Batch) -> Batch:
     """Returns it with its number."""
-    columns = ("number", "ranker", "members")
+    columns = ("number", "ranker", "members", "stage")
     details = {name: value for name, value in vars(batch).items() if value and name not in columns}
     with database.writing() as connection:
         sql = "SELECT coalesce(max(number), 0) + 1 FROM batches WHERE topic = ?"
         number = database.value(sql, (topic.id,))
         connection.execute(
-            """INSERT INTO batches (topic, reviewer, scope, number, ranker, members, details)
-               VALUES (?, ?, ?, ?, ?, ?, ?)""",
+            """INSERT INTO batches (topic, reviewer, scope, number, ranker, members, details, stage)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?)""",
             (topic.id, reviewer_id(database, reviewer), topic.scope, number, batch.ranker,
-             json.dumps(list(batch.members.items())), json.dumps(details, default=_packed)),
+             json.dumps(list(batch.members.items())), json.dumps(details, default=_packed),
+             batch.stage),
         )  # fmt: skip
     return replace(batch, number=number)
 
 
-def load_batches(database: Database, topic: Topic, reviewer: str, after: int = 0) -> list[Batch]:
+def load_batches(
+    database: Database, topic: Topic, reviewer: str, after: int = 0, stage: str = SCREENING
+) -> list[Batch]:
     """The reviewer's batches under the topic's present scope, oldest first."""
     rows = database.read(
         """SELECT number, ranker, members, details
            FROM batches JOIN reviewers r ON r.id = reviewer
-           WHERE topic = ? AND name = ? AND scope IS ? AND number > ? ORDER BY number""",
-        (topic.id, reviewer, topic.scope, after),
+           WHERE topic = ? AND name = ? AND scope IS ? AND number > ? AND stage = ?
+           ORDER BY number""",
+        (topic.id, reviewer, topic.scope, after, stage),
     )
     members, details = (json.loads(f"[{','.join(row[i] for row in rows)}]") for i in (2, 3))
     batches = [
-        Batch({row: _ORIGINS[way] for row, way in pairs}, number=number, ranker=ranker, **rest)
+        Batch({row: _ORIGINS[way] for row, way in pairs},
+              number=number, ranker=ranker, stage=stage, **rest)
         for (number, ranker, _, _), pairs, rest in zip(rows, members, details, strict=True)
-    ]
+    ]  # fmt: skip
     for batch in batches:
         for name, value in batch.state.items():
             batch.state[name] = _unpacked(value)
@@ -75,8 +82,9 @@ def busiest_reviewer(database: Database, topic: Topic) -> str | None:
     """Who has been offered the most batches under the topic's present scope."""
     name: str | None = database.value(
         """SELECT name FROM batches JOIN reviewers r ON r.id = reviewer
-           WHERE topic = ? AND scope IS ? GROUP BY r.id ORDER BY count(*) DESC, r.id LIMIT 1""",
-        (topic.id, topic.scope),
+           WHERE topic = ? AND scope IS ? AND stage = ?
+           GROUP BY r.id ORDER BY count(*) DESC, r.id LIMIT 1""",
+        (topic.id, topic.scope, SCREENING),
     )
     return name
 

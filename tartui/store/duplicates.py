@@ -1,56 +1,62 @@
 """What is stored about duplicates: groups, the links between documents, and search keys."""
 
 import json
+import secrets
 from collections.abc import Iterable, Iterator, Sequence
-from enum import StrEnum
-from typing import NamedTuple
 
 from tartui.documents import Document
+from tartui.model.groups import Link, Verdict
 from tartui.store.database import Database
+from tartui.store.project import withdrawn_rows
+
+__all__ = ["Link", "Verdict"]
 
 _CHUNK = 2_000
 
 
-class Verdict(StrEnum):
-    SAME = "same"
-    DOUBTFUL = "doubtful"
-    MERGED = "merged"  # by the user
-    APART = "apart"  # by the user
-
-
-class Link(NamedTuple):
-    """`one` is the lower row."""
-
-    one: int
-    other: int
-    verdict: Verdict
-    reason: str
-
-
-def members(database: Database, row: int) -> list[int]:
-    """The group that the document is in, head first."""
+def all_members(database: Database, row: int) -> list[int]:
+    """The group that the document is in, head first, with its withdrawn records."""
     head = database.value("SELECT coalesce(duplicate_of, row) FROM documents WHERE row = ?", (row,))
     copies = database.read("SELECT row FROM documents WHERE duplicate_of = ?", (head,))
     return [head, *sorted(copy for (copy,) in copies)]
 
 
-def groups(database: Database) -> dict[int, list[int]]:
+def members(database: Database, row: int) -> list[int]:
+    """The group that the document is in, head first."""
+    head, *copies = all_members(database, row)
+    withdrawn = set(withdrawn_rows(database)) if copies else ()
+    return [head, *(copy for copy in copies if copy not in withdrawn)]
+
+
+def groups(database: Database, with_withdrawn: bool = False) -> dict[int, list[int]]:
     """The copies of each head."""
     found: dict[int, list[int]] = {}
+    hidden = () if with_withdrawn else set(withdrawn_rows(database))
     sql = "SELECT duplicate_of, row FROM documents WHERE duplicate_of NOT NULL ORDER BY 1, 2"
     for head, row in database.read(sql):
-        found.setdefault(head, []).append(row)
+        if row not in hidden:
+            found.setdefault(head, []).append(row)
     return found
 
 
-def links(database: Database, verdict: Verdict) -> list[Link]:
-    sql = "SELECT one, other, reason FROM duplicate_links WHERE verdict = ?"
-    return [Link(one, other, verdict, why) for one, other, why in database.read(sql, (verdict,))]
-
-
 def heads(database: Database) -> list[int]:
-    sql = "SELECT DISTINCT duplicate_of FROM documents WHERE duplicate_of NOT NULL ORDER BY 1"
-    return [head for (head,) in database.read(sql)]
+    return list(groups(database))
+
+
+def links(database: Database, verdict: Verdict | None = None) -> list[Link]:
+    return _links(database, "verdict = coalesce(?, verdict)", verdict)
+
+
+def links_of(database: Database, rows: Iterable[int]) -> list[Link]:
+    """Those with one end or both among these documents."""
+    among = "IN (SELECT value FROM json_each(?))"
+    listed = json.dumps(list(rows))
+    return _links(database, f"one {among} OR other {among}", listed, listed)
+
+
+def _links(database: Database, condition: str, *values: object) -> list[Link]:
+    rows = database.read(f"SELECT * FROM duplicate_links WHERE {condition}", values)
+    return [Link(one, other, Verdict(verdict), *rest) for one, other, verdict, *rest in rows]
 
 
 def pairs(database: Database, verdict: Verdict = Verdict.DOUBTFUL) -> list[Link]:
@@ -63,7 +69,8 @@ def pairs(database: Database, verdict: Verdict = Verdict.DOUBTFUL) -> list[Link]
             WHERE verdict IN ('doubtful', 'apart')
         ) WHERE a != b GROUP BY 1, 2 HAVING max(verdict = 'apart') = (? = 'apart')"""
     found = database.read(sql, (verdict, verdict))
-    return [Link(one, other, verdict, why) for one, other, why in found]
+    withdrawn = set(withdrawn_rows(database))
+    return [Link(a, b, verdict, why) for a, b, why in found if withdrawn.isdisjoint((a, b))]
 
 
 def reasons(database: Database, rows: Sequence[int]) -> list[str]:
@@ -75,9 +82,33 @@ def reasons(database: Database, rows: Sequence[int]) -> list[str]:
     return [reason for (reason,) in database.read(sql, (json.dumps(list(rows)),))]
 
 
-def save_links(database: Database, new: Iterable[Link]) -> None:
+def save_links(database: Database, found: Iterable[Link]) -> None:
+    """What a search has found. It gives way to a user's choice."""
+    clause = """version + (version > 0 AND verdict != excluded.verdict)
+                WHERE verdict NOT IN ('merged', 'apart')"""
+    _upsert(database, found, 0, clause)
+
+
+def change_links(database: Database, changed: Iterable[Link]) -> None:
+    """These outweigh the present links, here and in every copy that holds those."""
+    _upsert(database, changed, 1, "version + 1")
+
+
+def _upsert(database: Database, new: Iterable[Link], version: int, next_version: str) -> None:
     with database.writing() as connection:
-        connection.executemany("INSERT OR REPLACE INTO duplicate_links VALUES (?, ?, ?, ?)", new)
+        connection.executemany(
+            f"""INSERT INTO duplicate_links VALUES (?, ?, ?, ?, ?, ?)
+                ON CONFLICT (one, other) DO UPDATE
+                SET verdict = excluded.verdict, reason = excluded.reason,
+                    version = {next_version}""",
+            ((*link[:4], version, secrets.randbits(63)) for link in new),
+        )
+
+
+def copy_links(database: Database, copied: Iterable[Link]) -> None:
+    with database.writing() as connection:
+        sql = "INSERT OR REPLACE INTO duplicate_links VALUES (?, ?, ?, ?, ?, ?)"
+        connection.executemany(sql, copied)
 
 
 def citations(database: Database, rows: Sequence[int]) -> Iterator[tuple[int, Document]]:

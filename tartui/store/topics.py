@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from tartui.documents import Origin
 from tartui.errors import TartuiError
+from tartui.model.entry import SCREENING
 from tartui.store.database import Database
 from tartui.text import one_line
 
@@ -44,10 +45,10 @@ def everyone(database: Database) -> list[str]:
 def reviewer_names(database: Database, topic: int) -> list[str]:
     """Those who have labelled for the topic, in the order in which they began."""
     sql = """SELECT name FROM decisions d JOIN reviewers r ON r.id = reviewer
-             WHERE topic = ? AND decision NOT NULL AND origin NOT IN (?, ?, ?)
+             WHERE topic = ? AND stage = ? AND decision NOT NULL AND origin NOT IN (?, ?, ?)
              GROUP BY reviewer ORDER BY min(d.id)"""
     unread = (Origin.IMPORTED, Origin.MACHINE, Origin.VALIDATION)
-    return [name for (name,) in database.read(sql, (topic, *unread))]
+    return [name for (name,) in database.read(sql, (topic, SCREENING, *unread))]
 
 
 def load_topic(database: Database, name: str, create: bool = False) -> Topic:

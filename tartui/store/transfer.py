@@ -23,12 +23,12 @@ class OwnedBatch(NamedTuple):
 
 def all_batches(database: Database, topic: Topic) -> dict[int, OwnedBatch]:
     """Every reviewer's, under every limit, by rising number."""
-    sql = """SELECT DISTINCT name, scope FROM batches JOIN reviewers r ON r.id = reviewer
+    sql = """SELECT DISTINCT name, scope, stage FROM batches JOIN reviewers r ON r.id = reviewer
              WHERE topic = ?"""
     found = {
         batch.number: OwnedBatch(name, scope, batch)
-        for name, scope in database.read(sql, (topic.id,))
-        for batch in load_batches(database, replace(topic, scope=scope), name)
+        for name, scope, stage in database.read(sql, (topic.id,))
+        for batch in load_batches(database, replace(topic, scope=scope), name, stage=stage)
     }
     return dict(sorted(found.items()))
 

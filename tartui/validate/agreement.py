@@ -1,12 +1,13 @@
 """Where reviewers differ, and Cohen's kappa."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from math import sqrt
 
 from tartui.documents import Decision, Origin
+from tartui.model.policy import outcome
 from tartui.store.ledger import Ledger
 
 Table = Mapping[tuple[Decision, Decision], int]
@@ -47,17 +48,21 @@ def cohens_kappa(table: Table) -> tuple[float, float] | None:
     return kappa, sqrt(max(variance, 0)) / (1 - chance)
 
 
-def own_decisions(ledger: Ledger, row: int) -> dict[str, Decision]:
-    """What each reviewer decided before any settlement showed them the others' labels."""
-    decisions: dict[str, Decision] = {}
-    for entry in ledger.history(row):
-        if entry.origin is Origin.RESOLVED:
-            break
-        if entry.decision and entry.origin is not Origin.IMPORTED:
-            if entry.settles:
-                decisions.clear()  # not made blind, so it says nothing about agreement
-            decisions[entry.reviewer] = entry.decision
-    return decisions
+def own_decisions(ledger: Ledger, row: int) -> dict[str, Decision | None]:
+    """Each reviewer's last vote, settled or not, from the one who read the document first."""
+    began = {entry.reviewer: entry.id for entry in reversed(ledger.history(row))}
+    votes = ledger.votes(row)
+    names = sorted(votes.keys() & began.keys(), key=began.__getitem__)
+    return {name: outcome(votes[name]) for name in names}
+
+
+def _independent_votes(ledger: Ledger, row: int) -> Iterator[tuple[str, str, Decision, Decision]]:
+    """A person whose own votes are in conflict has none yet, and a shared past is one vote."""
+    for (a, ours), (b, theirs) in combinations(sorted(ledger.votes(row).items()), 2):
+        one, other = outcome(ours), outcome(theirs)
+        clear = all(e.decision is one for e in ours) and all(e.decision is other for e in theirs)
+        if one and other and clear and not any(vote in theirs for vote in ours):
+            yield a, b, one, other
 
 
 def agreements(ledger: Ledger) -> list[Agreement]:
@@ -65,7 +70,7 @@ def agreements(ledger: Ledger) -> list[Agreement]:
     tables: defaultdict[tuple[str, str], Counter[tuple[Decision, Decision]]] = defaultdict(Counter)
     for row in ledger.rows():
         if len(ledger.history(row)) > 1:
-            for (a, one), (b, other) in combinations(sorted(own_decisions(ledger, row).items()), 2):
+            for a, b, one, other in _independent_votes(ledger, row):
                 tables[a, b][one, other] += 1
     found = []
     for pair, table in tables.items():
@@ -80,7 +85,7 @@ def agreements(ledger: Ledger) -> list[Agreement]:
 
 
 def in_conflict(ledger: Ledger, row: int) -> bool:
-    return len(ledger.history(row)) > 1 and len(set(ledger.opinions(row).values())) > 1
+    return bool(ledger.conflict(row))
 
 
 def conflicts(ledger: Ledger) -> list[int]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
-from itertools import chain, pairwise, zip_longest
+from itertools import chain, takewhile, zip_longest
 
 import numpy as np
 
@@ -49,15 +49,11 @@ def most_doubted(evidence: Evidence, scores: Floats, confirmed: Collection[int])
 
 def is_confirmed(ledger: Ledger, row: int) -> bool:
     """Whether the present decision was given twice in a row, or settled. A note does not count."""
-    history, decision = ledger.history(row), ledger.decision(row)
-    confirmed = False
-    for before, entry in pairwise(history):
-        repeated = (entry.decision, entry.note, entry.tags) == (decision, before.note, before.tags)
-        if entry.decision is not decision:
-            confirmed = False
-        elif entry.origin is Origin.RESOLVED or (repeated and before.decision is decision):
-            confirmed = True
-    return confirmed and decision is not Decision.MAYBE
+    decision = ledger.decision(row)
+    run = list(takewhile(lambda entry: entry.decision is decision, reversed(ledger.history(row))))
+    repeated = any(entry.origin is Origin.RECHECKED for entry in run[:-1])
+    settled = any(entry.origin is Origin.RESOLVED for entry in run)
+    return (repeated or settled) and decision is not Decision.MAYBE
 
 
 def doubting(review: Review) -> Callable[[], list[int]] | None:

@@ -1,12 +1,16 @@
 """Documents on which reviewers differ, and settling them for all."""
 
+from dataclasses import replace
+from itertools import chain
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 
 from tartui.documents import Decision, Origin
-from tartui.store.ledger import Entry, load_ledger
+from tartui.model.entry import Entry
+from tartui.model.policy import joined
+from tartui.store.ledger import load_ledger
 from tartui.text import counted
 from tartui.ui.keys import (
     BACK_KEY,
@@ -23,7 +27,7 @@ from tartui.validate.agreement import agreements, conflicts, in_conflict, settle
 class ConflictsScreen(ListScreen):
     HELP = (
         "Your label here settles the document for every reviewer; their own stay in the ledger. "
-        "Until then it counts as a maybe for the team. Kappa uses the labels before settling."
+        "Until then it counts as a maybe for the team. Kappa uses each person's own labels."
     )
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
@@ -65,18 +69,27 @@ class ConflictsScreen(ListScreen):
         return [Text(" · ".join(agreement.describe() for agreement in self._agreements), "dim")]
 
     def _said(self, row: int) -> list[Entry]:
-        """Each reviewer's last word, and the settlement."""
-        history = self._team.history(row)
-        by_people = [entry for entry in history if entry.origin is not Origin.IMPORTED]
-        last = {
-            (e.origin is Origin.RESOLVED or (e.reviewer, e.row)): e for e in by_people or history
-        }
-        return sorted(last.values(), key=lambda entry: entry.id)
+        """Each reviewer's last votes with their own notes, and the settlements that stand."""
+        team, said = self._team, {}
+        notes = team.notes(row)
+        for entry in (*chain(*team.votes(row).values()), *team.labels(row)):
+            own = [
+                note
+                for note in notes
+                if note.reviewer == entry.reviewer and note.origin is not Origin.IMPORTED
+            ]
+            note, tags = joined(own) if entry.is_vote else (entry.note, entry.tags)
+            said[entry.id] = replace(entry, note=note, tags=tags)
+        return sorted(said.values(), key=lambda entry: entry.id)
 
     def _draw_opinions(self, panel: Panel) -> list[Text]:
         lines = []
         for entry in self._said(self.row) if self.row is not None else ():
-            who = "settled by " * (entry.origin is Origin.RESOLVED) + entry.reviewer
+            by_origin = {
+                Origin.RESOLVED: f"settled by {entry.reviewer}",
+                Origin.IMPORTED: "imported",
+            }
+            who = by_origin.get(entry.origin, entry.reviewer)
             lines.append(Text.assemble((f"{who}: ", "bold"), entry_text(entry)))
         separate = panel.wrapped(*lines)
         return (

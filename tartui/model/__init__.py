@@ -1,0 +1,1 @@
+"""What the entries of a ledger mean. Nothing here knows of SQLite."""

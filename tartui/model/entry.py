@@ -1,0 +1,63 @@
+"""One entry of the ledger."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from tartui.documents import Decision, Origin
+
+SCREENING = "screening"
+_SEEN_BY_ALL = frozenset({Origin.IMPORTED, Origin.RESOLVED, Origin.MACHINE})
+
+
+@dataclass(slots=True)  # not frozen: that makes a ledger far slower to load
+class Entry:
+    """A label, a note with tags, or the undoing of an earlier entry.
+
+    `key` is the same in every copy of the project, and `id` counts within one. `undoes`, `action`
+    and `replaces` hold ids. Storing an entry fills in `id`, `key` and `replaces`.
+    """
+
+    row: int
+    reviewer: str
+    decision: Decision | None
+    origin: Origin
+    note: str = ""
+    tags: tuple[str, ...] = ()
+    batch: int | None = None
+    ranker: str = ""
+    scope: int | None = None
+    undoes: int | None = None
+    id: int = 0
+    time: str = field(default="", compare=False)
+    action: int | None = None
+    key: int = 0
+    public: bool = False  # a reviewer's entry to which the others are not blind
+    reason: str = ""
+    stage: str = SCREENING
+    replaces: tuple[int, ...] = ()
+
+    @property
+    def seconds(self) -> float:
+        return datetime.fromisoformat(self.time).timestamp()
+
+    @property
+    def shared(self) -> bool:
+        """Whether every reviewer sees it."""
+        return self.origin in _SEEN_BY_ALL or bool(self.public)
+
+    @property
+    def is_vote(self) -> bool:
+        """Whether it is one person's own label: no settlement, import or machine decision."""
+        return self.decision is not None and self.origin not in _SEEN_BY_ALL
+
+    @property
+    def place(self) -> int:
+        """Sorts entries by time, then id, in 64 bits: ids alone misplace merged entries."""
+        return round(self.seconds * 1000) << 20 | self.id % 2**20
+
+
+def standing(entries: Sequence[Entry]) -> list[Entry]:
+    """Those that are neither an undo nor undone."""
+    undone = {entry.undoes for entry in entries}
+    return [entry for entry in entries if entry.undoes is None and entry.id not in undone]

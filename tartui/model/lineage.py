@@ -1,0 +1,70 @@
+"""Which entries replace which, and whose they are."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from tartui.documents import Origin
+from tartui.model.entry import Entry
+
+
+class Fork(NamedTuple):
+    """Two copies went on without a name, so that `heir` and `reviewer` are now two people.
+
+    The entries of `reviewer` up to the one with the id `last` are the past of both.
+    """
+
+    heir: str
+    reviewer: str
+    last: int
+
+
+class Lineage:
+    def __init__(self, forks: Iterable[Fork] = ()) -> None:
+        self._replacing: dict[int, Entry] = {}
+        self._forks: defaultdict[str, list[Fork]] = defaultdict(list)
+        for fork in forks:
+            self._forks[fork.reviewer].append(fork)
+
+    def add(self, entry: Entry) -> None:
+        """An entry stays here when it is undone: whoever replaced it also replaced its past."""
+        self._replacing[entry.id] = entry
+
+    def replaced_by(self, entries: Iterable[Entry], through: Origin | None = None) -> set[int]:
+        """The ids that they replace, also by way of other entries (of the origin `through`)."""
+        found: set[int] = set()
+        waiting = [number for entry in entries for number in entry.replaces]
+        while waiting:
+            if (number := waiting.pop()) not in found:
+                found.add(number)
+                earlier = self._replacing.get(number)
+                if earlier and through in (None, earlier.origin):
+                    waiting += earlier.replaces
+        return found
+
+    def current(self, entries: Sequence[Entry], through: Origin | None = None) -> list[Entry]:
+        """Those that none of the others replaces."""
+        if len(entries) < 2:
+            return list(entries)
+        replaced = self.replaced_by(entries, through)
+        # Copies that were upgraded apart can disagree on which of two came first. Both then stand.
+        replaced = self.replaced_by((e for e in entries if e.id not in replaced), through)
+        return [entry for entry in entries if entry.id not in replaced]
+
+    def owners(self, entry: Entry) -> list[str]:
+        """Its reviewer, and anybody who parted from that reviewer later on."""
+        names = [entry.reviewer]
+        for fork in self._forks.get(entry.reviewer, ()):
+            if entry.id <= fork.last:
+                names += self._with_heirs(fork.heir)
+        return names
+
+    def _with_heirs(self, name: str) -> list[str]:
+        forks = self._forks.get(name, ())
+        return [name, *(heir for fork in forks for heir in self._with_heirs(fork.heir))]
+
+    def owns(self, person: str, entry: Entry) -> bool:
+        """`person` is in folded case."""
+        if entry.reviewer.casefold() == person:
+            return True
+        return bool(self._forks) and person in map(str.casefold, self.owners(entry))

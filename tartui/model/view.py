@@ -1,0 +1,206 @@
+"""A topic's entries by document, and their present state as the team or one reviewer sees it."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from operator import attrgetter
+from typing import NamedTuple
+
+from tartui.documents import Decision, Origin
+from tartui.model import policy
+from tartui.model.entry import Entry
+from tartui.model.lineage import Fork, Lineage
+
+_AGE = attrgetter("time", "key")  # for display only
+_TIME = attrgetter("time")
+_VALIDATION, _MACHINE = Origin.VALIDATION, Origin.MACHINE  # an enum is slow to look into
+
+
+class _State(NamedTuple):
+    labels: list[Entry]
+    present: Entry
+    first: Entry | None
+
+
+class View:
+    """With a `reviewer`, it is blind to the other reviewers. Without, it is the team's view.
+
+    An entry on a duplicate counts for its group's head. Those on `withdrawn` heads do not count.
+    """
+
+    def __init__(
+        self,
+        reviewer: str | None = None,
+        heads: Mapping[int, int] | None = None,
+        forks: Iterable[Fork] = (),
+        withdrawn: Collection[int] = (),
+    ) -> None:
+        self._person = reviewer.casefold() if reviewer else None
+        self._heads = heads or {}
+        self._withdrawn = set(withdrawn)
+        self._lineage = Lineage(forks)
+        self._standing: dict[int, Entry] = {}
+        self._seen: dict[int, list[Entry]] = {}
+        self._corrections: dict[int, list[Entry]] = {}  # by others, perhaps of a shared past
+        self._by_machine: dict[int, list[Entry]] = {}
+        self._states: dict[int, _State] = {}
+
+    def head(self, row: int) -> int:
+        return self._heads.get(row, row)
+
+    @property
+    def copies(self) -> list[int]:
+        """The rows that are read as part of another's group."""
+        return list(self._heads)
+
+    def take(self, entries: Iterable[Entry]) -> set[int]:
+        """Learn of entries, an undo after what it undoes; returns the heads that they touch."""
+        touched, heads = set(), self._heads
+        for entry in entries:
+            if entry.replaces:
+                self._lineage.add(entry)
+            if entry.undoes is None:
+                head = heads.get(entry.row, entry.row)
+                if head in self._withdrawn or (shelf := self._shelf(entry)) is None:
+                    continue
+                self._standing[entry.id] = entry
+                shelf.setdefault(head, []).append(entry)
+            elif undone := self._standing.pop(entry.undoes, None):
+                head = self.head(undone.row)
+                (self._shelf(undone) or {})[head].remove(undone)
+            else:
+                continue
+            touched.add(head)
+        for head in self._states.keys() & touched:
+            del self._states[head]
+        return touched
+
+    def _shelf(self, entry: Entry) -> dict[int, list[Entry]] | None:
+        if entry.origin is _VALIDATION:
+            return None
+        if entry.origin is _MACHINE:
+            return self._by_machine
+        if self._person is None or policy.sees(self._lineage, self._person, entry):
+            return self._seen
+        return self._corrections if entry.replaces else None
+
+    def to_replace(self, new: Entry) -> tuple[int, ...]:
+        """The ids that an entry made now replaces. Ask the team's view."""
+        shelf = self._shelf(new) if new.undoes is None else None
+        if not shelf or not (entries := shelf.get(self.head(new.row))):
+            return ()
+        return tuple(sorted({e.id for e in policy.to_replace(self._lineage, new, entries)}))
+
+    def _state(self, head: int) -> _State:
+        if state := self._states.get(head):
+            return state
+        seen = self._seen[head]
+        entries = [*seen, *self._corrections.get(head, ())]
+        labels = sorted(policy.labels(self._lineage, self._person, entries), key=_AGE)
+        notes = policy.notes(self._lineage, self._person, seen)
+        present = labels[-1] if labels else max(seen, key=_AGE)
+        decision = policy.outcome(labels)
+        if notes or decision is not present.decision:
+            note, tags = policy.joined(notes)
+            present = replace(present, decision=decision, note=note, tags=tags)
+        first = min((entry for entry in seen if entry.decision), key=_TIME, default=None)
+        state = self._states[head] = _State(labels, present, first)
+        return state
+
+    def rows(self) -> list[int]:
+        """The heads that have a label, a note or tags by a person or from a file."""
+        return [row for row, entries in self._seen.items() if entries]
+
+    def machine_rows(self) -> list[int]:
+        """The heads that have a `machine_decision`."""
+        return [row for row in self._by_machine if self.machine_decision(row)]
+
+    def history(self, row: int) -> list[Entry]:
+        """The document's labels that are not undone, in the order in which they arrived."""
+        return [entry for entry in self._seen.get(self.head(row), ()) if entry.decision]
+
+    def latest(self, row: int) -> Entry | None:
+        """The document's present state: its newest label, with all notes and tags that stand."""
+        head = self._heads.get(row, row)
+        if not (entries := self._seen.get(head)):
+            return None
+        if len(entries) == 1 and head not in self._corrections:
+            return entries[0]
+        return self._state(head).present
+
+    def decision(self, row: int) -> Decision | None:
+        entry = self.latest(row)
+        return entry.decision if entry else None
+
+    def labels(self, row: int) -> list[Entry]:
+        """The labels from which the decision follows, oldest first."""
+        head = self.head(row)
+        return self._state(head).labels if self._seen.get(head) else []
+
+    def conflict(self, row: int) -> list[Entry]:
+        """Those labels if they differ, else none."""
+        if self.decision(row) is not Decision.MAYBE:
+            return []
+        labels = self.labels(row)
+        return labels if len({entry.decision for entry in labels}) > 1 else []
+
+    def votes(self, row: int) -> dict[str, list[Entry]]:
+        """Each person's last votes, settled or not: several if they voted on separate copies."""
+        found: dict[str, list[Entry]] = {}
+        entries = self._seen.get(self.head(row), ())
+        for vote in sorted(policy.votes(self._lineage, entries), key=_AGE):
+            for name in self._lineage.owners(vote):
+                found.setdefault(name, []).append(vote)
+        return found
+
+    def own_vote(self, row: int, reviewer: str) -> Entry | None:
+        """The reviewer's last vote with their own note and tags; a maybe if their votes differ.
+
+        Public labels were joint work, and count as everybody's.
+        """
+        person, lineage = reviewer.casefold(), self._lineage
+        seen = self._seen.get(self.head(row), ())
+        by_people = (entry for entry in seen if entry.origin is not Origin.IMPORTED)
+        own = [entry for entry in by_people if entry.public or lineage.owns(person, entry)]
+        if not (votes := policy.votes(lineage, own)):
+            return None
+        if len(own) == 1:
+            return votes[0]
+        note, tags = policy.joined(policy.notes(lineage, person, own))
+        return replace(max(votes, key=_AGE), decision=policy.outcome(votes), note=note, tags=tags)
+
+    def notes(self, row: int) -> list[Entry]:
+        """The entries whose notes and tags stand."""
+        return policy.notes(self._lineage, self._person, self._seen.get(self.head(row), ()))
+
+    def machine_decision(self, row: int) -> Decision | None:
+        """What the model decided, for as long as no person has."""
+        entries = self._by_machine.get(self._heads.get(row, row))
+        if not entries or self.decision(row):
+            return None
+        if len(entries) == 1:
+            return entries[0].decision
+        return policy.machine_outcome(self._lineage, entries)
+
+    def first_decision(self, row: int) -> Entry | None:
+        """The entry that fixes the document's place in the reading order."""
+        head = self._heads.get(row, row)
+        if not (entries := self._seen.get(head)):
+            return None
+        if len(entries) == 1:
+            return entries[0] if entries[0].decision else None
+        return self._state(head).first
+
+    def newest_first(self) -> list[Entry]:
+        """The present state of each of the `rows`, the one that changed last first."""
+        rows = sorted(self.rows(), key=lambda row: -self._seen[row][-1].id)
+        return list(filter(None, map(self.latest, rows)))
+
+    def last_action(self, reviewer: str) -> list[Entry]:
+        """What an undo by this reviewer would take back. Imported labels are not actions."""
+        name, taken = reviewer.casefold(), list[Entry]()
+        for entry in reversed(self._standing.values()):
+            if taken and (entry.action is None or entry.action != taken[0].action):
+                break
+            if entry.reviewer.casefold() == name and entry.origin is not Origin.IMPORTED:
+                taken.append(entry)
+        return taken[::-1]
