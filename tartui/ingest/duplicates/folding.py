@@ -65,7 +65,7 @@ def title_words(title: str) -> list[str]:
     title = plain(title[:1000])
     if "[" in title or title.rstrip(". ").endswith(")"):
         title = _REMARKS.sub("", title)
-    return words(title.replace("&", " and "))
+    return words(title.replace("&", " and ").replace("^", ""))
 
 
 def figures(text: str) -> Counter[str]:

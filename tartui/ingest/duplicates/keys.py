@@ -8,23 +8,27 @@ import numpy as np
 
 from tartui.arrays import Ints
 from tartui.documents import Document
+from tartui.ingest.duplicates.envelope import instant
 from tartui.ingest.duplicates.folding import words
 from tartui.ingest.duplicates.record import Kind, Record, kind_of
 
-VERSION = 2  # raise it when the keys would come out differently
+VERSION = 3  # raise it when the keys would come out differently, or old groups should be examined
 _TITLE_END = 36
 _SKETCH = 6
 
 
 def _keys(record: Record) -> Iterator[str]:
-    title, text = record.title, record.document.text
-    if record.kind is Kind.MESSAGE or (record.kind is Kind.REFERENCE and not title):
-        if text:
-            yield "".join(text.split())
+    document, title = record.document, record.title
+    if document.details.get("format") == "mail":
+        yield instant(document.date) + "".join((document.text or document.title).split())
     elif record.kind is Kind.ARTICLE:
-        yield from _sketch(words(text[:2000]))
+        yield from _sketch(words(document.text[:2000])) or [document.title]
+    elif record.kind is Kind.MESSAGE or not title:
+        blank = f"{document.title} {document.authors} {document.date}"
+        yield "".join(document.text.split()) or document.details.get("content_digest") or blank
     if record.kind is not Kind.REFERENCE:
         return
+    yield from map("".join, record.registration)
     if record.doi:
         yield record.doi
     if record.pmid:

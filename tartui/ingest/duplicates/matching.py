@@ -4,8 +4,14 @@ from datetime import date
 
 from rapidfuzz import fuzz
 
+from tartui.ingest.duplicates.distinctions import (
+    distinction,
+    registered_separately,
+    sent_differently,
+)
 from tartui.ingest.duplicates.record import Kind, Match, Record, Strength
 from tartui.ingest.duplicates.references import compare_references, contradict
+from tartui.ingest.duplicates.titles import Likeness, likeness
 
 _PREFIXES = {"re", "fw", "fwd", "aw", "wg", "tr", "sv"}
 _SENTENCE, _PARAGRAPH = 40, 200  # bytes of text
@@ -19,7 +25,27 @@ def compare(one: Record, other: Record) -> Match | None:
     if one.kind is Kind.ARTICLE:
         return _articles(one, other)
     if one.kind is Kind.MESSAGE:
-        return _messages(one, other)
+        return _mails(one, other) if one.envelope or other.envelope else _messages(one, other)
+    if registered_separately(one, other):
+        return None
+    match = _registrations(one, other) or _references(one, other)
+    if not match or sent_differently(one, other):
+        return None
+    if match.strength > Strength.DOUBTFUL and (why := distinction(one, other)):
+        return Match(Strength.DOUBTFUL, f"alike, but {why}")
+    return match
+
+
+def _registrations(one: Record, other: Record) -> Match | None:
+    """A trial has a public and a scientific title, and may be in several registries."""
+    if {*one.registration}.isdisjoint(other.registration):
+        return None
+    if likeness(one, other) >= Likeness.EXTENDED:
+        return Match(Strength.CERTAIN, "same trial registration")
+    return Match(Strength.DOUBTFUL, "same trial registration, but the titles differ")
+
+
+def _references(one: Record, other: Record) -> Match | None:
     if match := compare_references(one, other):
         return match
     untitled = not (one.title or other.title)
@@ -28,8 +54,12 @@ def compare(one: Record, other: Record) -> Match | None:
 
 def incompatible(one: Record, other: Record) -> bool:
     """Whether two documents must stay apart although each matches a third."""
+    if one.particulars == other.particulars and not one.document.section:
+        return False
+    if distinction(one, other):
+        return True
     if one.kind is Kind.REFERENCE:
-        return contradict(one, other)
+        return not _registrations(one, other) and contradict(one, other)
     return one.kind is Kind.ARTICLE and _articles(one, other) is None
 
 
@@ -37,23 +67,42 @@ def _subject(record: Record) -> list[str]:
     return [word for word in record.title_words if word not in _PREFIXES]
 
 
-def _messages(one: Record, other: Record) -> Match | None:
-    """The shorter the text, the more else must agree: many different mails say "Thanks"."""
+def _mails(one: Record, other: Record) -> Match | None:
+    """A weekly report, a forward and each mail of a mail merge are mails of their own."""
     first, second = one.document, other.document
-    text = first.text.split()
-    if not text or text != second.text.split() or one.document.unreadable:
+    if first.text.split() != second.text.split():
         return None
-    size, same_subject = len(" ".join(text).encode()), _subject(one) == _subject(other)
+    message_id = first.details.get("message_id")
+    same_id = message_id and message_id == second.details.get("message_id")
+    if why := distinction(one, other):
+        return Match(Strength.DOUBTFUL, f"same Message-ID, but {why}") if same_id else None
+    telling = _size(one) >= _SENTENCE
+    if _subject(one) != _subject(other):
+        return Match(Strength.DOUBTFUL, "same text under another title") if telling else None
+    return Match(Strength.CERTAIN, "same mail") if telling or same_id or first.date else None
+
+
+def _messages(one: Record, other: Record) -> Match | None:
+    """The shorter the text, the more else must agree."""
+    first, second = one.document, other.document
+    digests = {document.details.get("content_digest") for document in (first, second)}
+    if len(digests) == 1 and None not in digests:
+        return Match(Strength.CERTAIN, "same file")
+    if not first.text.strip() or first.text.split() != second.text.split():
+        return None
+    if first.unreadable or second.unreadable:
+        return None
+    size, same_subject = _size(one), _subject(one) == _subject(other)
     same_sending = bool(first.date) and (first.date, first.authors) == (second.date, second.authors)
-    # A file's name says little, but a mail's subject may be all that precedes a disclaimer.
-    mail = any(
-        d.details.get("format") == "mail" and "parent" not in d.details for d in (first, second)
-    )
-    if (size >= _PARAGRAPH and not mail) or (same_subject and (size >= _SENTENCE or same_sending)):
+    if size >= _PARAGRAPH or (same_subject and (size >= _SENTENCE or same_sending)):
         return Match(Strength.CERTAIN, "same text")
     if size >= _SENTENCE:
         return Match(Strength.DOUBTFUL, "same text under another title")
     return None
+
+
+def _size(record: Record) -> int:
+    return len(" ".join(record.document.text.split()).encode())
 
 
 def _articles(one: Record, other: Record) -> Match | None:

@@ -8,13 +8,16 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from tartui.documents import Document
+from tartui.ingest.duplicates.envelope import Envelope, envelope_of
 from tartui.ingest.duplicates.folding import figures, plain, title_words, words
+from tartui.ingest.duplicates.trials import Trial, registered_as, trials_in
 
 _DOI = re.compile(r"10\.\d+/\S+")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]|20)\d\d(?!\d)")
 _NUMBER = re.compile(r"\d{1,9}")
 _PAGES = re.compile(r"([a-z]{0,3}) ?(\d{1,9})([a-z]?)(?: ?[-‐-―−]+ ?[a-z]{0,3}(\d{1,9}))?")
 _NAME_BREAK = re.compile(r";| and |\n|\|")
+_INITIALS = re.compile(r"\b[A-Z]{2,3}\b")
 _MISSING = {"", "unknown", "na", "n a", "none", "nan", "null", "anonymous", "anon", "untitled"}
 _NO_NAME = {"and", "et", "al", "jr", "van", "von", "der", "den", "de", "del", "la", "da", "the"}
 _NO_SOURCE = re.compile(
@@ -22,6 +25,7 @@ _NO_SOURCE = re.compile(
     r"first|second|third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th"
 )
 _BULLETIN = 600  # characters
+_SHORT_FIELD = 200
 _FILES = {"mail", "text", "html", "docx"}
 
 
@@ -79,8 +83,8 @@ def _pages(text: str) -> Pages | None:
 
 
 class Record:
-    def __init__(self, document: Document) -> None:
-        self.document, details = document, document.details
+    def __init__(self, document: Document, input: int = 0) -> None:
+        self.document, self.input, details = document, input, document.details
         self.kind = kind_of(document)
         self.title_words = _known(title_words(document.title))
         self.title = "".join(self.title_words)
@@ -91,6 +95,23 @@ class Record:
         self.year = int(year[0]) if year else None
         self.volume = _first_number(details.get("volume", ""))
         self.pages = _pages(details["pages"]) if "pages" in details else None
+        self.registration = registered_as(details["registry"]) if "registry" in details else []
+
+    @cached_property
+    def own_trials(self) -> set[Trial]:
+        """Those in its id, address, title and other short fields; not a list of references."""
+        document = self.document
+        fields = (cell for cell in document.fields.values() if len(cell) < _SHORT_FIELD)
+        texts = document.id, document.details.get("url", ""), document.title, *fields
+        return {*self.registration, *trials_in(texts)}
+
+    @cached_property
+    def trials(self) -> set[Trial]:
+        return {*self.own_trials, *trials_in([self.document.text])}
+
+    @cached_property
+    def envelope(self) -> Envelope | None:
+        return envelope_of(self.document)
 
     @cached_property
     def issues(self) -> set[int]:
@@ -104,6 +125,17 @@ class Record:
     @cached_property
     def first_author(self) -> set[str]:
         return _names(_NAME_BREAK.split(self.document.authors[:200], 1)[0][:40])
+
+    @cached_property
+    def first_author_parts(self) -> set[str]:
+        """With the initials, of which "JM" may be two."""
+        name = plain(_NAME_BREAK.split(self.document.authors[:200], 1)[0][:40])
+        return {*words(name), *"".join(_INITIALS.findall(name)).lower()} - _NO_NAME
+
+    @cached_property
+    def each_author(self) -> list[set[str]]:
+        listed = map(_names, _NAME_BREAK.split(self.document.authors[:2000]))
+        return [names for names in listed if names]
 
     @cached_property
     def source(self) -> list[str]:
@@ -137,7 +169,9 @@ class Record:
         document = self.document
         text = document.text[:100], document.text[-100:]
         if self.kind is not Kind.REFERENCE:
-            return self.kind.value, *text, self.title, document.date, document.authors
+            sending = self.envelope or (document.date, document.authors)
+            digest = document.details.get("attachments_digest", "")
+            return self.kind.value, *text, self.title, str(sending), digest
         first_page = self.pages.first if self.pages else 0
         place = (
             self.year or 0,
@@ -146,13 +180,24 @@ class Record:
             first_page,
             document.section,
         )
-        return self.kind.value, self.title, *place, document.authors[:4].lower(), *text
+        who = document.authors[:4].lower(), str(self.envelope), self.registration[:1]
+        return self.kind.value, self.title, *place, *who, *text
+
+    @cached_property
+    def particulars(self) -> int:
+        """The same for members of a group that have the same to say against a newcomer."""
+        document, details = self.document, self.document.details
+        cited = self.doi, self.pmid, self.year, self.volume, self.pages, details.get("issue")
+        listed = (document.section, self.input) if document.section else None
+        told = self.title, document.text, document.authors, document.source, listed
+        marks = details.get("attachments_digest"), details.get("type"), *sorted(self.own_trials)
+        return hash((*cited, *told, *marks, str(self.envelope), document.fields.get("chapter")))
 
 
 def _names(authors: str) -> set[str]:
     """Family and given names alike, as databases mix them up; initials are left out."""
     authors = plain(authors)
     if not authors.isupper():
-        authors = re.sub(r"\b[A-Z]{2,3}\b", "", authors)
+        authors = _INITIALS.sub("", authors)
     found = _known(words(authors))
     return {name for name in found if len(name) > 1 or name > "\u0e00"} - _NO_NAME

@@ -1,7 +1,9 @@
 """How alike two titles are."""
 
 import re
+from collections import Counter
 from enum import IntEnum
+from itertools import pairwise
 
 from rapidfuzz.distance import OSA, Indel, Levenshtein
 
@@ -16,6 +18,17 @@ _NOTICE_WORDS = (
     "discussion editorial supplementary supplemental"
 )
 _NOTICES = frozenset(_NOTICE_WORDS.split())
+_ANYWHERE = "erratum errata corrigendum corrigenda addendum reply replies rejoinder berichtigung"
+_PLAIN_NOTICES = frozenset(_ANYWHERE.split())
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii"
+_SPELLED = "one two three four five six seven eight nine ten"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
+_NUMERALS = {
+    word: str(number)
+    for series in (_ROMAN, _SPELLED, _ORDINALS, "一 二 三 四 五 六 七 八 九 十", "上 下")
+    for number, word in enumerate(series.split(), 1)
+}
+_PART_WORDS = {"part", "pt", "teil", "partie", "parte", "deel", "часть", "chapter", "kapitel"}
 _PART = re.compile(r"\d+|\b(?:[ivx]{1,4}|one|two|three|four|first|second|third)\b|[一二三四上中下]")
 
 
@@ -37,18 +50,42 @@ def likeness(one: Record, other: Record) -> Likeness:
         return Likeness.UNLIKE
     if ratio > 0.85 and _only_spelling_differs(one.title_words, other.title_words):
         return Likeness.SAME
-    notices = _notice_words(one) | _notice_words(other)
-    if notices and not all(
-        word in one.title_words and word in other.title_words for word in notices
-    ):
+    if notice_in_one(one, other):
         return Likeness.LOOSE
     if contained:
         return Likeness.EXTENDED
     return Likeness.CLOSE if ratio >= 0.9 and _parts(one) == _parts(other) else Likeness.LOOSE
 
 
+def notice_in_one(one: Record, other: Record) -> bool:
+    """Whether only one of the titles says that it is about a paper."""
+    notices = _notice_words(one) | _notice_words(other)
+    return not all(word in one.title_words and word in other.title_words for word in notices)
+
+
 def _notice_words(record: Record) -> frozenset[str]:
-    return _NOTICES.intersection(record.title_words[:4] + record.title_words[-3:])
+    words = record.title_words
+    return _NOTICES.intersection(words[:4] + words[-3:]) | _PLAIN_NOTICES.intersection(words)
+
+
+def part_of(record: Record) -> str:
+    """The 2 of "Part II", the b of "Part B"; "" if the title names no part."""
+    for word, following in pairwise(record.title_words):
+        part = _NUMERALS.get(following, following)
+        if word in _PART_WORDS and (part.isdigit() or len(part) == 1):
+            return part
+    return ""
+
+
+def numbered_differently(one: Record, other: Record) -> bool:
+    """Whether each title has a number that the other lacks, as "Study I" and "Study II"."""
+    ours, theirs = (
+        list(filter(str.isdigit, (_NUMERALS.get(word, word) for word in record.title_words)))
+        for record in (one, other)
+    )
+    if "".join(ours) == "".join(theirs):  # 1,000 and 1000
+        return False
+    return bool(Counter(ours) - Counter(theirs) and Counter(theirs) - Counter(ours))
 
 
 def _parts(record: Record) -> list[str]:

@@ -1,0 +1,27 @@
+"""Taking apart the groups in which an earlier release merged different things."""
+
+from tartui.ingest.duplicates.loaded import Records
+from tartui.store import duplicates
+from tartui.store.duplicates import Verdict
+from tartui.store.events import Action, record
+from tartui.store.project import Project
+from tartui.store.regrouping import dissolve_found_groups
+from tartui.text import counted
+
+
+def part_different_things(project: Project) -> int:
+    """Returns how many groups. Search for duplicates afterwards, to join the true copies again.
+
+    A label stays on the record that it was given to. A group that a user merged is left alone.
+    """
+    database, records = project.database, Records(project.database)
+    chosen = {link.one for link in duplicates.links(database, Verdict.MERGED)}
+    groups = ([head, *copies] for head, copies in duplicates.groups(database).items())
+    wrong = [g for g in groups if chosen.isdisjoint(g) and records.are_different_things(g)]
+    if wrong:
+        with database.writing():
+            rows, ids = [row for group in wrong for row in group], project.ids()
+            dissolve_found_groups(project, rows)
+            summary = f"Took apart {counted(len(wrong), 'group')} of different documents"
+            record(database, Action.DUPLICATES_PARTED, summary, ids=[ids[row] for row in rows])
+    return len(wrong)
