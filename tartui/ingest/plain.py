@@ -1,38 +1,119 @@
-"""A file's bytes as text."""
+"""A file's bytes as text. chardet names the encoding, and bytes that do not fit it are reported."""
 
 import codecs
 import io
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import re
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
+import chardet
+
 from tartui.errors import TartuiError
-from tartui.ingest.reading import ReadOptions
+from tartui.ingest.reading import ReadOptions, listed
+from tartui.text import counted
 
 NOT_TEXT = "binary data, cut short, or text in another encoding (name it with --encoding)"
-_HEAD_BYTES = 32 * 1024**2
+MAX_STRAY_BYTES = 10
+# What Windows, macOS and databases save. With rarer ones on offer, short Western texts go wrong.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_CODE_PAGES = {f"cp{number}": f"Windows-{number}" for number in (874, *range(1250, 1258))} | {
+    "mac-roman": "Mac Roman",
+    "koi8-r": "KOI8-R",
+    "cp932": "Shift-JIS",
+    "euc_jis_2004": "EUC-JP",
+    "iso2022_jp_2": "ISO-2022-JP",
+    "gb18030": "GB18030",
+    "big5hkscs": "Big5",
+    "cp949": "EUC-KR",
+}
+_BLOCK = 64 * 1024
+_LONG_ASCII = re.compile(rb"(?<![\t-~])([\t-~]{64})(?:[\t-~]{2})+([\t-~]{64})")
+_ENOUGH = re.compile(rb"(?:[\0-\x7f]*+[\x80-\xff]){400}")
+_ASCII = bytes(range(128))
+_STRAY = "\udc80"  # which no decoded text holds
+codecs.register_error("tartui.stray", lambda error: (_STRAY, getattr(error, "end", 0)))
 
 
-def encoding_of(data: bytes) -> str:
-    """The first of UTF-8, UTF-16 with its mark and Windows-1252 in which the bytes are valid."""
-    from charset_normalizer import from_bytes
-
-    # With chunks to judge, it would take valid UTF-8 that looks odd for Windows-1252.
-    match = from_bytes(
+def encoding_of(data: bytes, among: Collection[str] | None = (*_UNICODE, *_CODE_PAGES)) -> str:
+    """A web page may declare any encoding, so it is looked for `among` None, which is all."""
+    if enough := _ENOUGH.match(data):
+        data = data[: enough.end() + 1]  # the extra byte tells chardet that the text goes on
+    ranking = chardet.detect_all(
         data,
-        steps=1,
-        chunk_size=0,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        preemptive_behaviour=False,
-    ).best()
-    return match.encoding if match else "utf_8"
+        ignore_threshold=True,
+        max_bytes=enough.end() if enough else len(data) + 1,
+        include_encodings=among,
+        compat_names=False,
+    )
+    # A few accents fit several code pages about equally well, and then the commonest is meant.
+    lead = {"cp1252": 0.08 / max(len(data.translate(None, _ASCII)), 1)}
+    best = max(ranking, key=lambda each: each["confidence"] + lead.get(each["encoding"] or "", 0))
+    return best["encoding"] or "utf-8"
 
 
 def file_encoding(path: Path) -> str:
+    excerpt = _excerpt(path)
+    encoding = encoding_of(excerpt)
+    # One stray byte rules UTF-8 out for chardet, and a code page would garble all the rest.
+    if encoding in _CODE_PAGES and not excerpt.isascii() and _mostly_fits(excerpt, "utf-8"):
+        lines = listed("line", sorted(set(_stray_lines(path, "utf-8"))))
+        raise TartuiError(
+            f"mostly UTF-8, but not all of {lines}. Correct that, or choose: --encoding utf-8 "
+            f"replaces up to {MAX_STRAY_BYTES} stray bytes, --encoding {encoding} reads all as that"
+        )
+    return encoding
+
+
+def _excerpt(path: Path) -> bytes:
+    """The file's start without its long stretches of ASCII, which tell nothing."""
     with path.open("rb") as file:
-        head, rest_of_line = file.read(_HEAD_BYTES), file.readline(_HEAD_BYTES)
-    return encoding_of(head + rest_of_line[: len(rest_of_line) // 2 * 2])  # whole characters
+        excerpt = _LONG_ASCII.sub(rb"\1\2", file.read(_BLOCK))
+        for block in iter(partial(file.read, _BLOCK), b""):
+            if block.isascii():
+                excerpt += block[:2]  # which may end a character
+                continue
+            excerpt += _LONG_ASCII.sub(rb"\1\2", block)
+            if _ENOUGH.match(excerpt):
+                break
+    return excerpt
+
+
+def _mostly_fits(data: bytes, encoding: str) -> bool:
+    text = data.decode(encoding, "replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return beyond_ascii >= 2 * text.count("\ufffd")
+
+
+def _stray_lines(path: Path, encoding: str) -> list[int]:
+    """The line of each byte that the encoding lacks, until there are too many."""
+    lines: list[int] = []
+    with path.open("rb") as raw, suppress(UnicodeDecodeError):  # quicker, as it counts no lines
+        deque(codecs.iterdecode(iter(partial(raw.read, _BLOCK), b""), encoding), maxlen=0)
+        return lines
+    with path.open(encoding=encoding, errors="tartui.stray") as file:
+        line = 1
+        while len(lines) <= MAX_STRAY_BYTES and (block := file.read(_BLOCK)):
+            *before_strays, rest = block.split(_STRAY)
+            for piece in before_strays:
+                line += piece.count("\n")
+                lines.append(line)
+            line += rest.count("\n")
+    return lines
+
+
+def encoding_notes(path: Path, encoding: str | None, was_named: bool) -> list[str]:
+    """What a user should know of how `open_text` read the file."""
+    notes = []
+    if encoding in _CODE_PAGES and not was_named:
+        notes.append(f"read as {_CODE_PAGES[encoding]} (for another code page: --encoding)")
+    if encoding and (strays := _stray_lines(path, encoding)):
+        lines = listed("line", sorted(set(strays)))
+        notes.append(f"{counted(len(strays), 'stray byte')} replaced by \ufffd: {lines}")
+    return notes
 
 
 class _WatchedFile(io.FileIO):
@@ -53,7 +134,10 @@ def open_bytes(path: Path, options: ReadOptions) -> io.BufferedReader:
 
 @contextmanager
 def open_text(path: Path, options: ReadOptions, errors: str = "strict") -> Iterator[TextIO]:
-    """The file in the encoding named, or else detected, with all line ends as `\\n`."""
+    """The file in the encoding named, or else detected, with all line ends as `\\n`.
+
+    A few stray bytes become U+FFFD. More are refused, unless `errors` is "replace".
+    """
     encoding = options.encoding or file_encoding(path)
     try:
         name = codecs.lookup(encoding).name
@@ -61,8 +145,11 @@ def open_text(path: Path, options: ReadOptions, errors: str = "strict") -> Itera
     except LookupError as error:
         raise TartuiError(f"no encoding is called '{encoding}'") from error
     try:
+        strays = _stray_lines(path, name) if errors == "strict" else []
+        if strays and (len(strays) > MAX_STRAY_BYTES or not _mostly_fits(_excerpt(path), name)):
+            raise TartuiError(f"line {strays[0]} is not {encoding}: {NOT_TEXT}")
         with io.TextIOWrapper(
-            open_bytes(path, options), "utf-8-sig" if name == "utf-8" else name, errors
+            open_bytes(path, options), "utf-8-sig" if name == "utf-8" else name, "replace"
         ) as file:
             yield file
     except UnicodeError as error:

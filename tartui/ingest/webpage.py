@@ -8,7 +8,7 @@ from lxml import etree
 
 from tartui.documents import Document
 from tartui.ingest.markup import html_text
-from tartui.ingest.plain import decode
+from tartui.ingest.plain import decode, encoding_of
 from tartui.ingest.reading import Reading, ReadOptions, single
 from tartui.text import clean, one_line
 
@@ -18,15 +18,18 @@ with warnings.catch_warnings(action="ignore"):  # urllib3 warns of a proxy libra
 
 def page_tree(html: bytes | str) -> Any:
     """None if it is no whole page."""
-    return trafilatura.load_html(html)
+    return trafilatura.load_html(_markup(html))
+
+
+def _markup(html: bytes | str) -> str:
+    return html if isinstance(html, str) else html.decode(encoding_of(html, None), "replace")
 
 
 def page_document(html: bytes | str, url: str = "") -> Document:
     """Its id is empty. The title is the headline; `fields` has the page's own <title>."""
     tree = page_tree(html)
     if tree is None:  # a fragment, which has no menus to leave out
-        markup = html if isinstance(html, str) else trafilatura.utils.decode_file(html)
-        return Document("", "", clean(html_text(markup)))
+        return Document("", "", clean(html_text(_markup(html))))
     page_title = one_line(tree.findtext(".//title") or "")
     about = trafilatura.extract_metadata(tree, url or None, extensive=False)
     text = trafilatura.extract(tree, url or None, include_comments=False, favor_recall=True)
