@@ -74,13 +74,13 @@ def _word(path: Path, options: ReadOptions) -> Reading:
 def _mail(path: Path, options: ReadOptions) -> Reading:
     from tartui.ingest.mail import read_mail
 
-    return read_mail(path, options)
+    return read_mail(path, options, read_as)
 
 
 def _mbox(path: Path, options: ReadOptions) -> Reading:
     from tartui.ingest.mbox import read_mbox
 
-    return read_mbox(path, options)
+    return read_mbox(path, options, read_as)
 
 
 def _asreview(path: Path, options: ReadOptions) -> Reading:

@@ -1,10 +1,10 @@
 """Mail: a document for each message, and one linked to it for each attachment."""
 
 import email
-import email.policy
+import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from pathlib import Path
@@ -12,22 +12,34 @@ from pathlib import Path
 from tartui.documents import Document
 from tartui.errors import TartuiError
 from tartui.ingest.attachments import attached_files
+from tartui.ingest.charsets import decoded, header_text
+from tartui.ingest.file_text import ReadAs
 from tartui.ingest.markup import html_text
-from tartui.ingest.plain import encoding_of
 from tartui.ingest.reading import Reading, ReadOptions
 from tartui.ingest.spool import Spool
 from tartui.text import clean, counted, one_line
 
 MAX_DEPTH = 20
-_KEPT = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Message-ID", "In-Reply-To", "References")
+_KEPT = (
+    "Subject",
+    "From",
+    "To",
+    "Cc",
+    "Bcc",
+    "Reply-To",
+    "Date",
+    "Message-ID",
+    "In-Reply-To",
+    "References",
+)
+_TELLING = ("from", "to", "cc", "bcc", "date", "subject")
+_SIGNATURE_LINE = "-- "
 _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
-# Mail programs name a character set and then use its superset, as browsers expect too.
-_SUPERSETS = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932",
-              "euc-kr": "cp949", "ks_c_5601-1987": "cp949"}  # fmt: skip
+_ADDRESSES = ("To", "Cc", "Bcc")  # which some programs repeat for each recipient
 
 
-def read_mail(path: Path, options: ReadOptions) -> Reading:
-    mails = Mails(path, options)
+def read_mail(path: Path, options: ReadOptions, read_as: ReadAs) -> Reading:
+    mails = Mails(path, options, read_as)
     mails.add(path.read_bytes(), one_line(path.name))
     return mails.reading()
 
@@ -35,8 +47,8 @@ def read_mail(path: Path, options: ReadOptions) -> Reading:
 class Mails:
     """Gathers the messages of one file."""
 
-    def __init__(self, path: Path, options: ReadOptions) -> None:
-        self._file, self._options = one_line(path.name), options
+    def __init__(self, path: Path, options: ReadOptions, read_as: ReadAs) -> None:
+        self._file, self._options, self._read_as = one_line(path.name), options, read_as
         self._documents = Spool()
         self._columns: dict[str, str] = {}
         self._unread: list[str] = []
@@ -65,34 +77,39 @@ class Mails:
     def _message(self, message: Message, id: str, parent: str, depth: int) -> Iterator[Document]:
         if depth > MAX_DEPTH:
             raise TartuiError(f"attachments nested over the limit of {MAX_DEPTH} deep")
-        raw = {name.lower(): value for name, value in reversed(list(message.raw_items()))}
-        fields = {name: _header(raw[name.lower()]) for name in _KEPT if name.lower() in raw}
+        fields = _fields(message)
+        subject = fields.pop("Subject")
         texts: list[str] = []
         parts: list[Message] = []
         _sort_parts(message, texts, parts)
-        names = [_file_name(part) for part in parts]
+        names = [_file_name(part) or one_line(part.get_content_type()) for part in parts]
+        digests = [_digest(part) for part in parts]
         fields["Attachments"] = "; ".join(names)
         mail = Document(
             id=id,
-            title=_header(raw.get("subject", "")),
+            title=subject,
             text=clean("\n\n".join(text.strip() for text in texts)).strip(),
             file=self._file,
-            date=_date(fields.get("Date", "")),
-            authors=fields.get("From", ""),
+            date=_date(fields["Date"]),
+            authors=fields["From"],
             fields={name: value for name, value in fields.items() if value},
         )
-        about = {"message_id": fields.get("Message-ID"), "parent": parent}
+        about = {"message_id": fields["Message-ID"], "parent": parent}
+        if parts:
+            listing = repr(sorted(zip(names, digests, strict=True))).encode()
+            about["attachments_digest"] = hashlib.sha256(listing).hexdigest()[:32]
         mail.details = {"format": "mail"} | {name: v for name, v in about.items() if v}
         yield mail
-        attached = [(n, part) for n, part in zip(names, parts, strict=True) if not _is_decor(part)]
         number = 0
-        for name, part in attached:
+        for name, part, digest in zip(names, parts, digests, strict=True):
+            if _is_decor(part):
+                continue
             for name_inside, content in self._contents(name, part):
                 number += 1
                 if isinstance(content, Message):
                     yield from self._message(content, f"{id}/{number}", id, depth + 1)
                 else:
-                    yield self._attachment(mail, number, name_inside, content)
+                    yield self._attachment(mail, number, name_inside, content, digest)
 
     def _contents(
         self, name: str, part: Message
@@ -102,20 +119,20 @@ class Mails:
         elif part.get_content_type() == "text/plain" and part.get_content_charset():
             yield name, clean(_text(part)).strip()
         else:
-            for inner, content in attached_files(name, _bytes(part), self._options):
+            for inner, content in attached_files(name, _bytes(part), self._options, self._read_as):
                 yield (
                     inner,
                     email.message_from_bytes(content) if isinstance(content, bytes) else content,
                 )
 
     def _attachment(
-        self, mail: Document, number: int, name: str, content: str | TartuiError
+        self, mail: Document, number: int, name: str, content: str | TartuiError, digest: str
     ) -> Document:
         text = content if isinstance(content, str) else ""
         document = Document(f"{mail.id}/{number}", name, text, self._file)
         document.date, document.authors = mail.date, mail.authors
         document.fields = {"Attached to": mail.title} if mail.title else {}
-        document.details = {"format": "attachment", "parent": mail.id}
+        document.details = {"format": "attachment", "parent": mail.id, "content_digest": digest}
         if not text:
             document.details["image_only"] = "1"  # only a person can judge it
             self._unread.append(f"{name} ({content})" if content else name)
@@ -128,6 +145,14 @@ def _parsed(content: bytes) -> Message:
     if not message.keys():
         raise TartuiError("not a mail: it starts with no headers")
     return message
+
+
+def _fields(message: Message) -> dict[str, str]:
+    raw, fields = _raw_headers(message), {}
+    for name in _KEPT:
+        values = raw[name.lower()] if name in _ADDRESSES else raw[name.lower()][:1]
+        fields[name] = ", ".join(filter(None, map(_header, values)))
+    return fields
 
 
 def _sort_parts(part: Message, texts: list[str], attached: list[Message]) -> None:
@@ -173,26 +198,69 @@ def _bytes(part: Message) -> bytes:
 
 
 def _text(part: Message) -> str:
-    return _decoded(_bytes(part), part.get_content_charset() or "")
+    text = decoded(_bytes(part), part.get_content_charset())
+    if str(part.get_param("format")).lower() == "flowed":
+        return _unflowed(text, str(part.get_param("delsp")).lower() == "yes")
+    return text
 
 
-def _decoded(content: bytes, charset: str = "") -> str:
-    if charset not in ("", "us-ascii"):
-        with suppress(LookupError, ValueError):
-            return content.decode(_SUPERSETS.get(charset, charset), "replace")
-    return content.decode(encoding_of(content), "replace")
+def _unflowed(text: str, delete_space: bool) -> str:
+    """By RFC 3676, a line that ends in a space goes on in the next of the same quote depth."""
+    parts, open_quotes = list[str](), None
+    for line in re.split(r"\r\n?|\n", text):
+        unquoted = line.lstrip(">")
+        quotes, content = line[: len(line) - len(unquoted)], unquoted.removeprefix(" ")
+        if quotes != open_quotes or content == _SIGNATURE_LINE:
+            parts.append(f"\n{quotes} " if quotes else "\n")
+        flows = content.endswith(" ") and content != _SIGNATURE_LINE
+        parts.append(content[:-1] if flows and delete_space else content)
+        open_quotes = quotes if flows else None
+    return "".join(parts)
+
+
+def _raw_headers(part: Message) -> dict[str, list[str]]:
+    """As they were written: `Message.get` would spoil the bytes beyond ASCII."""
+    headers = defaultdict(list)
+    for name, value in part.raw_items():
+        headers[name.lower()].append(value)
+    return headers
+
+
+def _unfolded(raw: str) -> str:
+    value = raw if raw.isascii() else decoded(raw.encode("utf-8", "surrogateescape"))
+    return re.sub(r"\r?\n", "", value)
 
 
 def _header(raw: str) -> str:
-    value = raw if raw.isascii() else _decoded(raw.encode("utf-8", "surrogateescape"))
-    value = re.sub(r"\r?\n", "", value)
-    if "=?" in value:
-        value = str(email.policy.default.header_factory("subject", value[:10_000]))
-    return one_line(value)
+    value = _unfolded(raw)
+    return one_line(header_text(value) if "=?" in value else value)
 
 
 def _file_name(part: Message) -> str:
-    return _header(part.get_filename() or "") or one_line(part.get_content_type())
+    raw, readable = _raw_headers(part), Message()
+    for header, parameter in (("content-disposition", "filename"), ("content-type", "name")):
+        readable[header] = _unfolded(raw[header][0]) if header in raw else ""
+        name = readable.get_param(parameter, "", header)
+        if isinstance(name, tuple):  # RFC 2231: its character set, language and bytes
+            name = decoded(name[2].encode("raw-unicode-escape"), name[0])
+        if name:
+            return _header(name)
+    return ""
+
+
+def _digest(part: Message) -> str:
+    """Of what it holds, however that was packed for sending."""
+    digest = hashlib.sha256()
+    for inner in part.walk():
+        if inner is not part:  # within an attached mail
+            raw = _raw_headers(inner)
+            headers = [_header(value) for name in _TELLING for value in raw[name]]
+            digest.update(repr([*headers, _file_name(inner)]).encode())
+        content = _bytes(inner)
+        if inner.get_content_maintype() == "text":  # a mailbox may change its line ends
+            content = b"\n".join(content.splitlines()).rstrip()
+        digest.update(hashlib.sha256(content).digest())
+    return digest.hexdigest()[:32]
 
 
 def _date(written: str) -> str:

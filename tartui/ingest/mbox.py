@@ -3,20 +3,24 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 from pathlib import Path
 
 from tartui.errors import TartuiError
+from tartui.ingest.file_text import ReadAs
 from tartui.ingest.mail import Mails
 from tartui.ingest.plain import open_bytes
 from tartui.ingest.reading import Reading, ReadOptions, Skip
 from tartui.text import one_line
 
 _SEPARATOR = re.compile(rb"(\xef\xbb\xbf)?From (.{0,300}\d\d:\d\d.*\d{4}.*|- *|)[\r\n]")
+_HEADER = re.compile(rb"[!-9;-~]+:|>From ")
+_ASCTIME = re.compile(rb" [A-Z][a-z]{2} +[A-Z][a-z]{2} +\d\d? +\d\d:\d\d")
 _QUOTED_FROM = re.compile(rb"(?<=[\r\n])>(>*From )")
 
 
-def read_mbox(path: Path, options: ReadOptions) -> Reading:
-    mails, skips = Mails(path, options), []
+def read_mbox(path: Path, options: ReadOptions, read_as: ReadAs) -> Reading:
+    mails, skips = Mails(path, options, read_as), []
     # Latin-1 keeps every byte as it is, and the wrapper knows all three kinds of line end.
     with io.TextIOWrapper(open_bytes(path, options), "latin-1", newline="") as file:
         lines = (line.encode("latin-1") for line in file)
@@ -34,8 +38,9 @@ def read_mbox(path: Path, options: ReadOptions) -> Reading:
 
 def _messages(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
     start, message = 1, list[bytes]()
-    for number, line in enumerate(lines, 1):
-        if _SEPARATOR.match(line):
+    for number, (line, following) in enumerate(pairwise(chain(lines, [b""])), 1):
+        # "From 10:30 until noon on 3 March 2024" is a sentence.
+        if _SEPARATOR.match(line) and (_HEADER.match(following) or _ASCTIME.search(line)):
             if content := b"".join(message).strip():
                 yield start, content
             start, message = number, []
