@@ -11,16 +11,17 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|([a-zA-Z]\w{1,30}));")
 # Crossref and OpenAlex drop the spaces around styled words, as in "of<i>E. coli</i>in".
 _STYLED = re.compile(r"(?<=[^\W\d]{2})<(?:i|italic|scp)>\w|(?<=\w\w)</(?:i|italic|scp)>[^\W\d]{2}")
 # Noncharacters, which hold a place while the text is put together.
-_BREAK, _RAISED, _LOWERED, _LEVEL = "\ufdd0\ufdd1\ufdd2\ufdd3"
-_SHIFTS = {"sup": _RAISED, "sub": _LOWERED, "inf": _LOWERED}
+_BREAK, RAISED, _LOWERED, LEVEL = "\ufdd0\ufdd1\ufdd2\ufdd3"
+_SHIFTS = {"sup": RAISED, "sub": _LOWERED, "inf": _LOWERED}
 # What stands between the parts of a formula in MathML.
 _JOINTS = {"msup": ["^"], "msubsup": ["", "^"], "mfrac": ["/"]}
+_RAISED_IN_PIECES = re.compile(f"(?:{RAISED}[^{RAISED}{LEVEL}]*+{LEVEL}){{2,}}")
 _POWER = re.compile(
-    rf"(?:(?<=[\w)\]])|(?<=\b10 )|(?<=[\w)\]]{_LEVEL})){_RAISED} ?"
-    rf"(?!(?:st|nd|rd|th|e|er|ème|o|a|R|TM|\d?[+−–-]) ?{_LEVEL})(?=[+−–(-]? ?\w)"
+    rf"(?:(?<=[\w)\]])|(?<=\b10 )|(?<=[\w)\]]{LEVEL})){RAISED} ?"
+    rf"(?!(?:st|nd|rd|th|e|er|ème|o|a|R|TM|\d?[+−–-]) ?{LEVEL})(?=[+−–(-]? ?\w)"
 )
-_DIGITS_MEET = re.compile(rf"(?<=\d)(?:{_LOWERED}|{_LEVEL}(?<![a-zA-Z]{_LOWERED}\d{_LEVEL}))(?=\d)")
-_PLACES = re.compile(f"[{_RAISED}{_LOWERED}{_LEVEL}]")
+_DIGITS_MEET = re.compile(rf"(?<=\d)(?:{_LOWERED}|{LEVEL}(?<![a-zA-Z]{_LOWERED}\d{LEVEL}))(?=\d)")
+_PLACES = re.compile(f"[{RAISED}{_LOWERED}{LEVEL}]")
 
 
 def plain_text(text: str) -> str:
@@ -54,11 +55,18 @@ def _character(entity: re.Match[str]) -> str:
     return html5.get(f"{entity[1]};", entity[0]) if entity[1] else html.unescape(entity[0])
 
 
+def with_powers(text: str) -> str:
+    """Writes what stands between RAISED and LEVEL as in 10^6. An index joins its word: CO2."""
+    if not _PLACES.search(text):
+        return text
+    text = _RAISED_IN_PIECES.sub(lambda run: run[0].replace(LEVEL + RAISED, ""), text)
+    return _PLACES.sub("", _DIGITS_MEET.sub(" ", _POWER.sub("^", text)))
+
+
 class TextCollector:
     """Takes tags and text in their order, and gives a line for each block.
 
-    A power is written as 10^6, and an index joins its word, as in CO2. As a target for lxml's
-    parser it spares the tree, and with it the limit on depth.
+    As a target for lxml's parser it spares the tree, and with it the limit on depth.
     """
 
     def __init__(self) -> None:
@@ -79,7 +87,7 @@ class TextCollector:
         name = tag.rpartition(":")[2]
         del self._joints[-1:]
         if name in _SHIFTS:
-            self._parts.append(_LEVEL)
+            self._parts.append(LEVEL)
         self._edge(name, -1)
 
     def _edge(self, name: str, step: int) -> None:
@@ -97,9 +105,7 @@ class TextCollector:
             self._parts.append(text.replace("\n", _BREAK) if self._preformatted else text)
 
     def close(self) -> str:
-        text = "".join(self._parts)
-        if _PLACES.search(text):
-            text = _PLACES.sub("", _DIGITS_MEET.sub(" ", _POWER.sub("^", text)))
+        text = with_powers("".join(self._parts))
         lines = (" ".join(line.split()) for line in text.split(_BREAK))
         return "\n".join(filter(None, lines))
 
