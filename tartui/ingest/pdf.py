@@ -37,6 +37,7 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
         if count < job.min_pages:
             size = counted(count, "page")
             return PdfOutcome(skipped=f"set aside: {size}, fewer than {job.min_pages:,}")
+        pdf.init_forms()  # does nothing if there is none
         pages = []
         for index in range(count):
             pages.append(read_page(pdf, index))
@@ -81,6 +82,7 @@ def _documents(
         open_section = opened[-1] if opened else open_section
         text = reflow.text(page.lines, {at for heading in headings for at in heading.lines})
         image_only = page.pictured and len(text) <= _STAMP_LENGTH
+        text = "\n".join(filter(None, [text, *page.entries]))
         title = title_of(headings, marked, continued[index] if text else "")
         title = title or one_line(text.partition("\n")[0][:_FIRST_LINE_LENGTH])
         # Many writers label every page with its position, whatever is printed on it.
@@ -89,7 +91,8 @@ def _documents(
             "page_label": one_line(label),
             "headings": "\n".join(heading.text for heading in headings),
             "running": "\n".join(one_line(plain(line)) for line in margin.running),
-            "image_only": "1" * image_only,
+            "image_only": "1" if image_only else "",
+            "scan": page.thumbnail,
         }
         document = Document(f"{file}#{number}", title, text, file, number, file, section)
         document.details = {name: value for name, value in details.items() if value}

@@ -3,7 +3,16 @@
 import re
 from collections.abc import Iterable
 from contextlib import closing, suppress
-from ctypes import byref, c_ulong, c_ushort, c_void_p, cast, create_string_buffer, string_at
+from ctypes import (
+    byref,
+    c_float,
+    c_ulong,
+    c_ushort,
+    c_void_p,
+    cast,
+    create_string_buffer,
+    string_at,
+)
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -12,6 +21,8 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from tartui.ingest.pdf_columns import Line, in_reading_order, is_prose
+from tartui.ingest.pdf_forms import entries_on
+from tartui.ingest.scans import thumbnail
 
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at a line's end, which it joins to the next line
 _LINE = re.compile(f"[^\\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
@@ -22,6 +33,7 @@ _SAMPLED_LINES = 3
 _FONT_NAME = 128  # bytes
 _FEW_CHARACTERS = 200  # a scan may carry a stamp or a page number as text
 _SCAN_SHARE = 0.5  # of the page, covered by one image
+_OCR_SHARE = 0.7  # the same, for a page that has text too
 
 
 def _unchecked(function: Any) -> Any:
@@ -46,6 +58,8 @@ class Page:
     label: str = ""
     pictured: bool = False
     damaged: bool = False
+    entries: list[str] = field(default_factory=list)  # a form's answers, and notes
+    thumbnail: str = ""  # of a scan
 
 
 def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
@@ -57,6 +71,7 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         text = _Text(handle)
         lines = text.lines()
         raw.FPDF_GetPageBoundingBox(page, box)
+        entries, is_scan = entries_on(page, pdf.formenv), _is_scan(page, box)
     finally:
         raw.FPDFText_ClosePage(handle)
         raw.FPDF_ClosePage(page)
@@ -66,7 +81,24 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         label = pdf.get_page_label(index)
     except UnicodeDecodeError:
         label = ""
-    return Page(lines, box.bottom, box.top, label, pictured)
+    result = Page(lines, box.bottom, box.top, label, pictured, entries=entries)
+    if is_scan or pictured:
+        with suppress(pdfium.PdfiumError), closing(pdf[index]) as shown:
+            result.thumbnail = thumbnail(shown)
+    return result
+
+
+def _is_scan(page: Any, box: Any) -> bool:
+    """OCR draws its text before or after the page's image, so only those places are looked at."""
+    count, area = raw.FPDFPage_CountObjects(page), (box.right - box.left) * (box.top - box.bottom)
+    for index in {0, 1, count - 2, count - 1}:
+        part = raw.FPDFPage_GetObject(page, index)
+        if raw.FPDFPageObj_GetType(part) == raw.FPDF_PAGEOBJ_IMAGE:
+            left, bottom, right, top = bounds = [c_float() for _ in range(4)]
+            raw.FPDFPageObj_GetBounds(part, *bounds)
+            if (right.value - left.value) * (top.value - bottom.value) >= _OCR_SHARE * area:
+                return True
+    return False
 
 
 def _is_pictured(pdf: pdfium.PdfDocument, index: int, area: float) -> bool:
