@@ -49,7 +49,7 @@ def download_all(
     def fetch(web: Web, url: str) -> Download:
         shown = without_password(url)
         home = folder / hashlib.sha256(shown.encode()).hexdigest()[:12]
-        prefix = f"{urlsplit(url).hostname}_" * (names[_last_part(url).casefold()] > 1)
+        prefix = f"{urlsplit(url).hostname}_" if names[_last_part(url).casefold()] > 1 else ""
         try:
             kept = next(home.glob("[!.]*"), None)
             return Download(shown, kept or _fetched(web, url, home, prefix))
@@ -105,4 +105,4 @@ def _file_name(page: Page, prefix: str, is_pdf: bool) -> str:
         suffix = mimetypes.guess_extension(page.media_type) or ""
     stem = name.stem if name.suffix[1:].isalpha() else name.name
     stem = stem.encode()[:150].decode(errors="ignore")
-    return "_" * bool(_RESERVED.match(stem)) + stem + suffix
+    return f"_{stem}{suffix}" if _RESERVED.match(stem) else stem + suffix

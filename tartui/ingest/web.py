@@ -1,17 +1,19 @@
 """The one HTTP client: polite to hosts, and safe to point at links that strangers wrote."""
 
 import io
+import re
 import socket
 import threading
 import time
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
+from importlib.util import find_spec
 from itertools import chain, zip_longest
 from typing import IO, Self, TypeVar
 from urllib.parse import urlsplit
@@ -38,6 +40,7 @@ AGENT = "tartui"
 _ROBOTS_SIZE = 512 * 1024  # RFC 9309 asks that at least 500 KiB be parsed
 _PIECE = 1 << 16
 _RETRIES = 2
+_SOCKS_PORT = 1080
 _FAILURES = 3  # in a row, after which a host is left alone
 _LONGEST_PAUSE = 7 * 86_400
 _NETWORK_ERRORS = (
@@ -143,13 +146,10 @@ class Web:
         self._closed = threading.Event()
         self._guard = Guard(map(web_url, trusted), resolve, network)
         self._direct = _client(transport or GuardedTransport(self._guard))
-        self._proxied: dict[str, httpx.Client] = {}
-        for scheme, address in ({} if transport or network else getproxies()).items():
-            if scheme in ("http", "https", "all"):
-                proxy = httpx.Proxy(web_url(address if "://" in address else f"http://{address}"))
-                self._proxied[scheme] = _client(
-                    GuardedTransport(Guard([proxy.url], resolve), proxy)
-                )
+        self._resolve = resolve
+        self._proxies = {} if transport or network else getproxies()
+        self._proxied: dict[str, httpx.Client] = {}  # by the proxy's address, once it is needed
+        self._choosing_proxy = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -235,16 +235,25 @@ class Web:
 
     def _client_for(self, url: httpx.URL, host: _Host) -> httpx.Client:
         """Checks the address beforehand too, which is all that can be done behind a proxy."""
-        proxied = self._proxied.get(url.scheme) or self._proxied.get("all")
-        if proxied and proxy_bypass(url.netloc.decode()):
-            proxied = None
+        proxied = self._proxy_for(url)
         if proxied or not host.checked:
             # Some networks leave it to the proxy to look up outside names.
-            with suppress(*[socket.gaierror] * bool(proxied)):
+            with suppress(socket.gaierror) if proxied else nullcontext():
                 port = url.port or (443 if url.scheme == "https" else 80)
                 self._guard.addresses(url.raw_host.decode(), port)
             host.checked = True
         return proxied or self._direct
+
+    def _proxy_for(self, url: httpx.URL) -> httpx.Client | None:
+        address = self._proxies.get(url.scheme) or self._proxies.get("all")
+        if not address or proxy_bypass(url.netloc.decode()):
+            return None
+        with self._choosing_proxy:
+            if address not in self._proxied:
+                proxy = _usable_proxy(address, url)
+                guard = Guard([proxy.url], self._resolve)
+                self._proxied[address] = _client(GuardedTransport(guard, proxy))
+            return self._proxied[address]
 
     def _robots(self, url: httpx.URL, host: _Host) -> Protego:
         with host.asking_robots:
@@ -294,6 +303,24 @@ class Web:
         wait = 2 * self.limits.patience + 1 if wait is None else min(wait, _LONGEST_PAUSE)
         self.pauses[response.url.netloc.decode()] = time.time() + wait
         return True
+
+
+def _usable_proxy(address: str, wanted: httpx.URL) -> httpx.Proxy:
+    """Its failures pass: they are the machine's, and say nothing about the page."""
+    address = re.sub("^socks://", "socks5://", address if "://" in address else f"http://{address}")
+    shown = without_password(address)
+    try:
+        proxy = httpx.Proxy(address)
+    except (httpx.InvalidURL, ValueError) as error:
+        cause = f"the proxy {shown} is no http, https or socks5 address"
+        raise WebError(wanted, cause, passing=True) from error
+    if not proxy.url.scheme.startswith("socks"):
+        return proxy
+    if not find_spec("socksio"):
+        cause = f"the proxy {shown} needs a package for SOCKS: pip install socksio"
+        raise WebError(wanted, cause, passing=True)
+    proxy.url = proxy.url.copy_with(port=proxy.url.port or _SOCKS_PORT)
+    return proxy
 
 
 def _client(transport: httpx.BaseTransport) -> httpx.Client:
