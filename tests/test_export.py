@@ -140,7 +140,7 @@ def test_the_team_view_is_the_default(tartui, review, reviews):
 
 def test_ris_keeps_unknown_tags_and_replaces_an_earlier_review(tartui, reviews):
     tags = ["TY  - CHAP", "TI  - Alpha", "AU  - A, B", "AU  - C, D", "N1  - mine", "ZZ  - custom"]
-    Path("a.ris").write_text("\n".join([*tags, "ER  - "]))
+    Path("a.ris").write_text("\n".join([*tags, "ER  - "]), encoding="utf-8")
     review = reviews("a.ris")
     review.decide(0, Decision.RELEVANT)
     review.annotate(0, "stale", ["stale"])
@@ -205,7 +205,7 @@ def test_a_workbook_continues_past_its_limits_and_holds_no_formula(tartui, revie
 
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.ris"])
 def test_a_failed_export_leaves_the_earlier_file_alone(review, name):
-    Path(name).write_text("earlier")
+    Path(name).write_text("earlier", encoding="utf-8")
     review.retrain()
     before = set(Path().iterdir())
 
@@ -214,7 +214,7 @@ def test_a_failed_export_leaves_the_earlier_file_alone(review, name):
 
     with pytest.raises(TartuiError, match="cannot be written"):
         export_review(review, Path(name), on_progress=fail)
-    assert (Path(name).read_text(), set(Path().iterdir())) == ("earlier", before)
+    assert (Path(name).read_text(encoding="utf-8"), set(Path().iterdir())) == ("earlier", before)
 
 
 async def test_the_dialog_writes_on_another_thread_and_reports_problems(review, monkeypatch):
@@ -232,3 +232,15 @@ async def test_the_dialog_writes_on_another_thread_and_reports_problems(review, 
         assert "Wrote 1 record" in app.text
     assert [record["label"] for record in read_jsonl("a.jsonl")] == [1]
     assert threading.main_thread() not in threads
+
+
+def test_json_lines_keep_the_text_as_it_came_and_where_from(tartui, reviews):
+    reviews(write_csv("a.csv", [("title", "abstract"), ("<i>E. coli</i>", "<p>In vivo</p>")]))
+    tartui("export", "p", "-o", "first.jsonl")
+    tartui("add", "q", "first.jsonl")
+    tartui("export", "q", "-o", "second.jsonl")
+    for name in ("first.jsonl", "second.jsonl"):
+        (record,) = read_jsonl(name)
+        assert (record["title"], record["original_title"]) == ("E. coli", "<i>E. coli</i>")
+        assert (record["text"], record["original_text"]) == ("In vivo", "<p>In vivo</p>")
+        assert Path(record["source_path"]).samefile("a.csv")

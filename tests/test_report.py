@@ -10,9 +10,10 @@ from conftest import write_csv
 from lxml import html
 
 from tartui.documents import Decision, Origin
+from tartui.model.entry import Entry
 from tartui.output.report.charts import batch_bars
 from tartui.store import grouping
-from tartui.store.ledger import Entry, append_entries
+from tartui.store.ledger import append_entries
 from tartui.validate.design import Request
 from tartui.validate.validation import open_validation
 
@@ -47,7 +48,7 @@ def test_the_flow_accounts_for_every_record(tartui, reviews):
     for words in ("Duplicates removed (n = 1)", "read by nobody (n = 3)", "unreadable (n = 1)"):
         assert words in text_of("flow")
     assert "bob and default 2 50.0%" in " ".join(page().xpath("//*[@id='agreement']//td/text()"))
-    for words in ("removed 1 duplicate", "2 reviewers screened 4", "classifier included 1"):
+    for words in ("removed 1 duplicate", "we screened 4", "classifier included 1"):
         assert words in text_of("methods-text")
 
 
@@ -84,11 +85,11 @@ def test_users_text_stays_text_and_nothing_is_fetched(tartui, reviews):
     assert NASTY in text_of("flow") and NASTY in text_of("validation")
     data, packed, script = (element.text for element in tree.xpath("//script"))
     log = json.loads(data)
-    rows = [dict(zip(log["columns"], row, strict=True)) for row in log["rows"]]
-    assert [row["decision"] for row in rows[:4]] == [NO, NO, YES, "undo"]
+    rows = [dict(zip(log["columns"], row, strict=True)) for row in log["rows"] if row[0]]
+    assert [row["decision"] for row in rows[:4]] == [NO, None, YES, "undo"]
     assert (rows[1]["note"], rows[2]["undone_by"]) == (NASTY, 4)
     assert gzip.decompress(base64.b64decode(packed)) == Path("log.csv").read_bytes()
-    assert f"'{NASTY}" in Path("log.csv").read_text()
+    assert f"'{NASTY}" in Path("log.csv").read_text(encoding="utf-8")
     allowed = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     assert allowed in tree.xpath("//meta[@http-equiv]/@content")[0]
 

@@ -118,7 +118,7 @@ def test_elusion_overlooks_the_reviewers_errors_and_confusion_does_not(tartui, r
 
 def test_nothing_is_given_away_before_the_last_answer(tartui, reviewed):
     tartui("validate", "p", "-o", "sheet.csv", "--seed", 7, "--sample", 3, "--unread", 5)
-    assert "real" not in Path("sheet.csv").read_text()
+    assert "real" not in Path("sheet.csv").read_text(encoding="utf-8")
     assert "may hold answers" in tartui("validate", "p", "-o", "sheet.csv").err
     state = tartui("validate", "p", "--answers", fill_in("sheet.csv", 1), "--json").json
     assert (state["seed"], state["answered"], state["sample"]) == (7, 10, 11)

@@ -1,10 +1,16 @@
 """`tartui status`."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from tartui.cli import options, stopping_options
 from tartui.cli.opening import labels_of, open_project
 from tartui.cli.terminal import console, print_json, progress_bar
+from tartui.text import counted, one_line
+
+if TYPE_CHECKING:
+    from tartui.output.report.screening import Screening
 
 
 def status(
@@ -16,14 +22,19 @@ def status(
 ) -> None:
     """Show how far a review has come, and whether it can stop."""
     from tartui.output.progress_text import gain_lines, rule_line, stop_paragraphs
+    from tartui.output.report.screening import by_count, measure_screening
     from tartui.store.topics import topic_names
-    from tartui.text import counted, one_line
     from tartui.validate.agreement import agreements, conflicts
 
     with open_project(project) as opened, progress_bar("Counting"):
         review = labels_of(opened, topic, reviewer)
         progress, topics = review.progress(recall), topic_names(opened.database)
-        pairs, in_conflict = agreements(review.ledger), len(conflicts(review.ledger))
+        rows = review.tally.in_scope.nonzero()[0].tolist()
+        screening, pairs = measure_screening(review.ledger, rows), agreements(review.ledger)
+        in_conflict = len(set(conflicts(review.ledger)).intersection(rows))
+        withdrawn = len(opened.withdrawn(review.size))
+    # In one person's view, the others' votes are known only in part.
+    people = {} if review.blind else by_count(screening.by_reviewer)
     if json:
         counts = ("documents", "read", "unread", "relevant", "irrelevant", "maybe")
         more_counts = ("unreadable", "machine_relevant", "machine_irrelevant")
@@ -39,6 +50,10 @@ def status(
                 "recall_concerns_only": progress.scope or None,
                 **{name: getattr(progress, name) for name in (*counts, *more_counts)},
                 "unfinished_imports": list(progress.unfinished),
+                "withdrawn": withdrawn,
+                "imported": len(screening.imported),
+                "screened_by": None if review.blind else people,
+                "screened_twice": None if review.blind else screening.several_votes,
                 "conflicts": in_conflict,
                 "agreement": [asdict(pair) for pair in pairs],
                 "can_stop": progress.can_stop,
@@ -64,10 +79,15 @@ def status(
     others = f" (of {', '.join(topics)})" if len(topics) > 1 else ""
     name = one_line(opened.path.name)
     out.print(f"{name}   topic: {review.topic.name}{others}   ranker: {review.strategy.ranker}")
+    within = " within the limit" if progress.scope else ""
     out.print(
-        f"Read {progress.read:,} of {progress.documents:,}: {progress.relevant:,} relevant, "
-        f"{progress.irrelevant:,} not relevant, {progress.maybe:,} maybe"
+        f"Read {progress.read:,} of {progress.documents:,}{within}: {progress.relevant:,} "
+        f"relevant, {progress.irrelevant:,} not relevant, {progress.maybe:,} maybe"
     )
+    for line in _whose_labels(screening, people, review.blind):
+        out.print(line)
+    if withdrawn:
+        out.print(f"Left out: {counted(withdrawn, 'document')} of withdrawn sources")
     for pair in pairs:
         out.print(pair.describe())
     if in_conflict:
@@ -84,3 +104,13 @@ def status(
     out.print(
         *stop_paragraphs(progress), "", *(rule_line(each, out.width) for each in rules), sep="\n"
     )
+
+
+def _whose_labels(screening: "Screening", people: dict[str, int], blind: bool) -> Iterator[str]:
+    if imported := len(screening.imported):
+        yield f"Of these, {counted(imported, 'has', 'have')} only an imported label"
+    if blind and (settled := screening.settled):
+        yield f"These counts follow the team's {counted(settled, 'settlement')}"
+    if len(people) > 1:
+        shares = ", ".join(f"{name} {count:,}" for name, count in people.items())
+        yield f"Screened by {shares}; {screening.several_votes:,} by more than one"

@@ -108,7 +108,9 @@ def _open_screen(validation: "Validation") -> None:
 
     outdated = "The review has changed since this sample was drawn. --new draws another."
     review = Review(validation.project, validation.topic.name, validation.validator)
-    app = TartuiApp(review, [outdated] * validation.outdated(), first=BlindScreen(validation))
+    app = TartuiApp(
+        review, [outdated] if validation.outdated() else [], first=BlindScreen(validation)
+    )
     collect_often()
     app.open()
     if app.return_code:
@@ -121,6 +123,8 @@ def _print(described: dict[str, Any]) -> None:
 
     out = console()
     out.print(text.headline(described), "", sep="\n")
+    if described["outdated"]:
+        out.print(f"{text.OUTDATED} --new draws another.", "", sep="\n")
     if described["results"]:
         parts = [
             ("Sample", *text.strata_table(described), len(described["reviews"])),

@@ -8,6 +8,8 @@ from tartui.documents import Document
 from tartui.store.project import Project
 
 _CITATION = ("authors", "year", "date", "source", "doi")
+# Not in tables, which are passed around: a path tells of the user's machine.
+_PROVENANCE = ("original_title", "original_text", "source_path")
 # ASReview stops at the first four as headings, and prefers the last two to `label`.
 _ASREVIEW_OWN = {
     "duplicate_of", "group_id", "dataset_id", "dataset_row", "included", "asreview_label",
@@ -33,7 +35,8 @@ class Columns:
         for column in project.column_names():
             self._add_original(project, column, reserved, table)
         by_name = {key.casefold(): key for key in self._originals}
-        self._citation = {by_name.get(name, name): name for name in _CITATION}
+        standard = _CITATION if table else (*_CITATION, *_PROVENANCE)
+        self._citation = {by_name.get(name, name): name for name in standard}
         self.headings |= {key: key for key in self._citation}
         readable = _ASREVIEW_ABSTRACTS & {name.casefold() for name in self.headings.values()}
         self._copy_text = table and any(text_names) and not readable

@@ -14,7 +14,12 @@ _IDS_SHOWN = 8
 def list_duplicates(project: Project) -> dict[str, Any]:
     """A group's `id` is its head's, the record that is read."""
     database, ids = project.database, project.ids()
-    groups = duplicates.groups(database)
+    gone = set(project.withdrawn(len(ids)))
+    groups = {
+        head: kept
+        for head, copies in duplicates.groups(database).items()
+        if (kept := [row for row in copies if row not in gone])
+    }
     head_of = {row: head for head, copies in groups.items() for row in copies}
     reasons: dict[int, dict[str, None]] = {head: {} for head in groups}
     for verdict in (Verdict.SAME, Verdict.MERGED):
@@ -22,8 +27,8 @@ def list_duplicates(project: Project) -> dict[str, Any]:
             if (head := head_of.get(link.one, link.one)) == head_of.get(link.other, link.other):
                 reasons[head][link.reason] = None
     return {
-        "records": len(ids),
-        "unique": len(ids) - len(head_of),
+        "records": len(ids) - len(gone),
+        "unique": len(ids) - len(gone) - len(head_of),
         "duplicates": len(head_of),
         "groups": [
             {
@@ -41,6 +46,7 @@ def list_duplicates(project: Project) -> dict[str, Any]:
                 "reason": link.reason,
             }
             for link in duplicates.pairs(database)
+            if gone.isdisjoint((link.one, link.other))
         ],
     }
 
@@ -48,7 +54,7 @@ def list_duplicates(project: Project) -> dict[str, Any]:
 def listing_lines(listing: dict[str, Any]) -> Iterator[str]:
     for group in listing["groups"]:
         copies = group["copies"]
-        more = f" and {len(copies) - _IDS_SHOWN:,} more" * (len(copies) > _IDS_SHOWN)
+        more = f" and {len(copies) - _IDS_SHOWN:,} more" if len(copies) > _IDS_SHOWN else ""
         yield f"{group['id']}  {one_line(group['title'])}"
         yield f"  = {', '.join(copies[:_IDS_SHOWN])}{more} ({'; '.join(group['reasons'])})"
     for pair in listing["doubtful"]:

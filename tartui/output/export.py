@@ -9,6 +9,7 @@ import numpy as np
 from tartui.documents import Decision, Document, Origin
 from tartui.errors import TartuiError
 from tartui.ingest.files import find_files
+from tartui.model.entry import Entry
 from tartui.output.columns import Columns
 from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing, write_table
 from tartui.output.writers.ris import write_ris
@@ -62,29 +63,34 @@ def export_review(
     check_export(project, path, suffixes=TABLE_SUFFIXES if ranges else SUFFIXES)
     states = None if only is None else _chosen_states(only)
     review.sync()
+    withdrawn = set(project.withdrawn(review.size))
     labels: Labels = review.ledger
     if review.blind:
-        labels = OwnLabels(project, review.topic.id, review.reviewer, review.ledger)
+        labels = OwnLabels(review.ledger, review.reviewer)
         for remark in _remarks(labels, review.reviewer):
             tell(remark)
     if ranges or suffix == ".pdf":
         from tartui.output.pages import write_pdf, write_ranges
 
-        rows = _page_rows(labels, review.size, states or {Decision.RELEVANT})
+        kept = (row for row in range(review.size) if row not in withdrawn)
+        rows = _page_rows(labels, kept, states or {Decision.RELEVANT})
         if ranges:
             return write_ranges(review, labels, rows, path, tell)
         return write_pdf(review, labels, rows, path, password, tell, ask_password)
 
-    reviews = _Reviews(review, labels)
+    reviews, places = _Reviews(review, labels), _source_paths(project)
 
     def records() -> Iterator[tuple[Document, dict[str, Any]]]:
         for row, document in enumerate(project.documents(review.size)):
             if on_progress and row % 1000 == 0:
                 on_progress(row, review.size)
+            if row in withdrawn:
+                continue
             values = reviews.of(row)
             kinds = _kinds(values["decision"], values["machine_decision"])
             wanted = states is None or not states.isdisjoint(kinds)
             if wanted and (duplicates or values["duplicate_of"] is None):
+                document.details["source_path"] = places[row]
                 yield document, values
 
     if suffix == ".ris":
@@ -100,6 +106,11 @@ def _chosen_states(only: str | Iterable[str]) -> set[str]:
         if state not in _CHOICES:
             raise TartuiError(f"cannot export only '{state}'. Choose {', '.join(_CHOICES)}")
     return set(states)
+
+
+def _source_paths(project: Project) -> dict[int, str]:
+    inputs = project.inputs().items()
+    return {row: origin.path for number, origin in inputs for row in project.rows_from(number)}
 
 
 def _remarks(labels: OwnLabels, reviewer: str) -> Iterator[str]:
@@ -120,12 +131,12 @@ def _kinds(decision: Decision | None, by_machine: Decision | None) -> tuple[str,
     return (decision,) if decision else ("unread", f"machine-{by_machine}")
 
 
-def _page_rows(labels: Labels, size: int, states: set[str]) -> list[int]:
+def _page_rows(labels: Labels, rows: Iterable[int], states: set[str]) -> list[int]:
     """The model's pages are among them, as a PDF and a table of ranges mark them as such."""
     wanted = states | {f"machine-{state}" for state in states}
     return [
         row
-        for row in range(size)
+        for row in rows
         if not wanted.isdisjoint(_kinds(labels.decision(row), labels.machine_decision(row)))
     ]
 
@@ -155,8 +166,7 @@ class _Reviews:
             self._settlements = {r: said for r in labels.rows() if (said := labels.settlement(r))}
         else:
             for row in conflicts(labels):
-                opinions = sorted(labels.opinions(row).items())
-                self._conflicts[row] = [f"{name}: {said}" for name, said in opinions]
+                self._conflicts[row] = sorted(map(_opinion, labels.conflict(row)))
         self._machine = {row: labels.machine_decision(row) for row in labels.machine_rows()}
         self.keys = tuple(self.of(0))
 
@@ -177,6 +187,11 @@ class _Reviews:
             in_scope = int(self._review.tally.in_scope[head])
             values |= {"recall_concerns_only": scope, "in_scope": in_scope}
         return values
+
+
+def _opinion(label: Entry) -> str:
+    whose = {Origin.IMPORTED: "imported", Origin.RESOLVED: f"settled by {label.reviewer}"}
+    return f"{whose.get(label.origin, label.reviewer)}: {label.decision}"
 
 
 def _state(labels: Labels, row: int) -> dict[str, Any]:

@@ -6,14 +6,22 @@ from typing import Any
 from tartui.text import counted
 
 Data = Mapping[str, Any]
+OUTDATED = (
+    "The review has changed since this sample was drawn. Its results describe the review as it "
+    "stood then, not as it is."
+)
 
 
 def percent(share: float | None, form: str = ".1%") -> str:
-    return "undefined" if share is None else format(share, form)
+    """Rounding never makes a share into all or none."""
+    if share is None:
+        return "undefined"
+    written = format(share, form)
+    return {"100.0%": ">99.9%", "0.0%": "<0.1%"}.get(written, written) if 0 < share < 1 else written
 
 
 def span(limits: tuple[float, float], form: str = ".1%") -> str:
-    return f"{limits[0]:{form}} to {limits[1]:{form}}"
+    return f"{percent(limits[0], form)} to {percent(limits[1], form)}"
 
 
 def headline(validation: Data) -> str:
@@ -40,8 +48,9 @@ def estimates_table(validation: Data) -> tuple[list[str], list[list[str]]]:
     """Headings and rows; no rows for an elusion test."""
     results = validation["results"]
     reviews = results["reviews"]
+    whose = {review["name"]: f" of {review['name']}" for review in reviews if len(reviews) > 1}
     figures = [
-        (name.capitalize() + f" of {review['name']}" * (len(reviews) > 1), review[name], ".1%")
+        (name.capitalize() + whose.get(review["name"], ""), review[name], ".1%")
         for name in ("recall", "precision")
         for review in reviews
     ]
@@ -70,15 +79,15 @@ def remarks(validation: Data) -> list[str]:
             )
         for review in results["reviews"]:
             if missed := review["missed_ids"]:
-                more = f" and {len(missed) - 10:,} more" * (len(missed) > 10)
+                more = f" and {len(missed) - 10:,} more" if len(missed) > 10 else ""
                 said.append(
                     f"The sample holds {counted(len(missed), 'relevant document')} that "
                     f"{review['name']} did not label so: id {', '.join(missed[:10])}{more}."
                 )
     if both := validation["validators_who_reviewed"]:
         said.append(f"Not independent: {', '.join(both)} also labelled in the review.")
-    if validation["outdated"]:
-        said.append("The review has changed since: this test concerns it as it stood then.")
+    if validation["criteria_changed"]:
+        said.append("The criteria have been edited since this sample was drawn.")
     return said
 
 
@@ -88,7 +97,8 @@ def _comparison(results: Data) -> str:
     low, high = results["recall_difference"]["interval"]
     if low <= 0 <= high:
         return "The sample does not show that either review has the higher recall."
-    return f"The higher recall is that of {results['reviews'][high < 0]['name']}."
+    first, second = results["reviews"]
+    return f"The higher recall is that of {(second if high < 0 else first)['name']}."
 
 
 def _elusion(validation: Data) -> str:
@@ -96,7 +106,7 @@ def _elusion(validation: Data) -> str:
     if not elusion:
         return ""
     found = (
-        f"{elusion['rate']:.2%} of the unread are relevant, about "
+        f"An estimated {elusion['rate']:.2%} of the unread outside the result are relevant: about "
         f"{counted(round(elusion['eluded']), 'document')} and at most {elusion['most_eluded']:,}. "
         f"If every label is right, recall is {percent(elusion['recall'])} and at least "
         f"{percent(elusion['least_recall'])}, at 95% confidence."

@@ -41,6 +41,14 @@ class Coding:
     name: str
     codes: Ints
     reviewer: str | None = None
+    topic: str | None = None  # None for a review that was made outside the project
+
+
+def distinct_rows(project: Project, size: int) -> Ints:
+    """The documents that count: a group of duplicates once, and none that was withdrawn."""
+    counts = np.ones(size, bool)
+    counts[[*project.heads(size), *project.withdrawn(size)]] = False
+    return np.flatnonzero(counts)
 
 
 def codes_in(ledger: Labels, size: int) -> Ints:
@@ -55,12 +63,16 @@ def codes_in(ledger: Labels, size: int) -> Ints:
     return codes
 
 
-def coding_of(project: Project, topic: Topic, reviewer: str | None = None) -> Coding:
-    size, ledger = project.count(), load_ledger(project, topic.id, reviewer)
-    codes = codes_in(OwnLabels(project, topic.id, reviewer, ledger) if reviewer else ledger, size)
+def coding_of(
+    project: Project, topic: Topic, reviewer: str | None = None, until: str | None = None
+) -> Coding:
+    size, ledger = project.count(), load_ledger(project, topic.id, reviewer, until)
+    codes = codes_in(OwnLabels(ledger, reviewer) if reviewer else ledger, size)
     heads = project.heads(size)
     codes[list(heads)] = codes[list(heads.values())]
-    return Coding(f"reviewer {reviewer}" if reviewer else f"topic {topic.name}", codes, reviewer)
+    codes[project.withdrawn(size)] = Code.UNREAD
+    name = f"reviewer {reviewer}" if reviewer else f"topic {topic.name}"
+    return Coding(name, codes, reviewer, topic.name)
 
 
 def codings_for(

@@ -29,6 +29,7 @@ def describe(validation: Validation) -> dict[str, Any]:
         "answered": validation.total - left,
         "complete": not left,
         "outdated": validation.outdated(),
+        "criteria_changed": sample.design.get("criteria") not in (None, validation.topic.criteria),
         "validators": validators,
         "validators_who_reviewed": [name for name in validators if name in reviewers],
         "results": None if left else _results(validation),

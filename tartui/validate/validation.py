@@ -1,20 +1,20 @@
 """A validation: one blind sample, and the answers to it."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 import numpy as np
 
-from tartui.arrays import Ints
 from tartui.documents import Decision, Origin
 from tartui.errors import TartuiError
-from tartui.store.ledger import Entry, append_entries, read_entries, standing
+from tartui.model.entry import Entry, standing
+from tartui.store.ledger import append_entries, read_entries
 from tartui.store.project import Project
 from tartui.store.samples import Sample, load_samples, save_sample
 from tartui.store.topics import DEFAULT, Topic, load_topic
 from tartui.text import Tell, counted, one_line
-from tartui.validate.codings import Coding, coding_of, codings_for
+from tartui.validate.codings import coding_of, codings_for, distinct_rows
 from tartui.validate.design import VALIDATOR, Method, Request
 from tartui.validate.strata import Code, Stratum, draw
 
@@ -84,21 +84,30 @@ class Validation:
         )
 
     def outdated(self) -> bool:
-        """Whether the review has moved on since the sample was drawn."""
-        coding = coding_of(self.project, self.topic, self.sample.design["of"])
-        then = np.zeros(len(Code), int)
+        """Whether the collection, or a review under test, has moved on since the draw."""
+        design = self.sample.design
+        reviews = [(self.topic, design["of"])]
+        if rival := design.get("rival"):
+            reviews.append((load_topic(self.project.database, rival["topic"]), rival["reviewer"]))
+        moved = (self._has_moved(place, *review) for place, review in enumerate(reviews))
+        return self.withdrawn(self.rows) > 0 or any(moved)
+
+    def _has_moved(self, place: int, topic: Topic, reviewer: str | None) -> bool:
+        """The counts show new documents and merged labels; the replay, changes that cancel out."""
+        counts = np.zeros(len(Code), int)
         for stratum in self.strata:
-            then[stratum.codes[0]] += stratum.size
-        present = np.bincount(coding.codes[_distinct(self.project, coding)], minlength=len(Code))
-        return not np.array_equal(then, present)
+            counts[stratum.codes[place]] += stratum.size
+        time = self.sample.design.get("last_entry", self.sample.time)
+        now = coding_of(self.project, topic, reviewer).codes
+        rows = distinct_rows(self.project, len(now))
+        if not np.array_equal(counts, np.bincount(now[rows], minlength=len(Code))):
+            return True
+        then = coding_of(self.project, topic, reviewer, time).codes
+        return not np.array_equal(now[rows], then[rows])
 
-
-def _distinct(project: Project, *codings: Coding) -> Ints:
-    """A group of duplicates counts once."""
-    size = min(len(coding.codes) for coding in codings)
-    is_head = np.ones(size, bool)
-    is_head[list(project.heads(size))] = False
-    return np.flatnonzero(is_head)
+    def withdrawn(self, rows: Sequence[int]) -> int:
+        """How many of these have left the review since."""
+        return len(set(self.project.withdrawn(self.project.count())).intersection(rows))
 
 
 def validations(project: Project, topic: Topic, validator: str = VALIDATOR) -> list[Validation]:
@@ -122,10 +131,16 @@ def open_validation(
             design = validation.sample.design
             drawn_with = {**design["options"], "test": design["test"], "seed": str(design["seed"])}
             if all(drawn_with.get(k, "").casefold() == v.casefold() for k, v in asked.items()):
+                if gone := validation.withdrawn(validation.waiting):
+                    raise TartuiError(
+                        f"{project.path}: the sample cannot be finished, as it holds "
+                        f"{counted(gone, 'withdrawn document')}. Add --new to draw another"
+                    )
                 return validation
         if left := len(earlier[-1].waiting):
             raise TartuiError(
-                f"{project.path}: a sample drawn with other options has {left:,} documents to go. "
+                f"{project.path}: a sample drawn with other options has "
+                f"{counted(left, 'document')} to go. "
                 "Leave the options out to resume it, or add --new to draw another"
             )
     if request.must_exist:
@@ -137,9 +152,9 @@ def open_validation(
 
 def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -> Sample:
     codings = codings_for(project, topic, request.of, request.against, request.reading, tell)
-    rows = _distinct(project, *codings)
+    rows = distinct_rows(project, min(len(coding.codes) for coding in codings))
     for coding in codings:
-        if (coding.codes == Code.UNREAD).all():
+        if (coding.codes[rows] == Code.UNREAD).all():
             raise TartuiError(
                 f"{project.path}: {coding.name} has no labels to validate. Use `tartui review`"
             )
@@ -154,6 +169,11 @@ def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -
         "reviews": [coding.name for coding in codings],
         "of": codings[0].reviewer,
         "strata": [asdict(stratum) for stratum in strata],
+        "criteria": topic.criteria,
+        # Not the time of the draw: merged entries may come from a clock that is ahead.
+        "last_entry": project.database.value("SELECT max(time) FROM decisions"),
     }
+    if len(codings) > 1 and codings[1].topic:
+        design["rival"] = {"topic": codings[1].topic, "reviewer": codings[1].reviewer}
     placed = [(int(rows[position]), stratum) for position, stratum in members]
     return save_sample(project.database, topic.id, design, placed)

@@ -17,9 +17,9 @@ function cellsOf(row) {
     get("entry"),
     get("time").slice(0, 19).replace("T", " "),
     get("reviewer"),
-    joined(get("id"), get("title")),
+    get("summary") || joined(get("id"), get("title")),
     joined(
-      get("undoes") ? `undo of ${get("undoes")}` : get("decision"),
+      get("undoes") ? `undo of ${get("undoes")}` : get("decision") || get("action"),
       get("undone_by") && `undone by ${get("undone_by")}`,
     ),
     joined(get("origin"), get("batch") && `${batch}\u00a0${get("batch")}`),
@@ -33,6 +33,7 @@ function draw() {
   for (const row of matching.slice(start, start + PAGE)) {
     const line = body.insertRow();
     line.classList.toggle("undone", field(row, "undone_by") !== "");
+    line.classList.toggle("event", field(row, "entry") === "");
     for (const text of cellsOf(row)) line.insertCell().textContent = text;
   }
   const end = Math.min(start + PAGE, matching.length);

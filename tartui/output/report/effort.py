@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from tartui.documents import Origin
 from tartui.errors import TartuiError
-from tartui.store.ledger import Entry
+from tartui.model.entry import Entry, standing
+from tartui.output.report.screening import Screening
 from tartui.text import one_line
 
 LONGEST_GAP = 300  # seconds; a longer one is a break, and is dropped whole
@@ -17,7 +18,11 @@ EVERYONE = ""
 
 @dataclass(frozen=True)
 class Effort:
-    """One person's work on the review, or on its validation. `cost` is None without a rate."""
+    """One person's work on the review, or on its validation. `cost` is None without a rate.
+
+    `documents` have a standing vote or answer of theirs. `untimed` labels followed a break, as a
+    sitting's first one does and all those of a sheet.
+    """
 
     reviewer: str
     validating: bool
@@ -25,11 +30,13 @@ class Effort:
     seconds: float
     rate: float | None
     cost: float | None
+    settled: int
+    untimed: int
 
 
 def parse_rates(typed: Sequence[str]) -> dict[str, float]:
     """Hourly rates by name, from "120" for everyone or "ann=120"."""
-    rates = {}
+    rates: dict[str, float] = {}
     for text in typed:
         name, _, amount = text.rpartition("=")
         whole, comma, rest = amount.strip().rpartition(",")
@@ -43,27 +50,56 @@ def parse_rates(typed: Sequence[str]) -> dict[str, float]:
             raise TartuiError(
                 f"--rate {text}: give a number such as 120 or ann=120, and its unit with --currency"
             )
-        rates[one_line(name)] = rate
+        if rates.setdefault(one_line(name).casefold(), rate) != rate:
+            raise TartuiError(f"--rate {text}: another rate was given for {name or 'everyone'}")
     return rates
 
 
-def efforts(entries: Sequence[Entry], rates: Mapping[str, float]) -> list[Effort]:
-    """Undoing and undone entries took time too; imports and the machine's decisions took none."""
+def efforts(
+    entries: Sequence[Entry],
+    elsewhere: Sequence[Entry],
+    screening: Screening,
+    rates: Mapping[str, float],
+) -> list[Effort]:
+    """`elsewhere` are the other topics' entries: the time that led up to them is not this one's.
+
+    Undoing and undone entries took time too; imports and the machine's decisions took none.
+    """
     work: defaultdict[tuple[bool, str], list[Entry]] = defaultdict(list)
-    for entry in entries:
-        if entry.origin not in (Origin.IMPORTED, Origin.MACHINE):
-            work[entry.origin is Origin.VALIDATION, entry.reviewer].append(entry)
-    names = {name.casefold(): name for _, name in work}
+    for entry in filter(_is_work, entries):
+        work[entry.origin is Origin.VALIDATION, entry.reviewer].append(entry)
+    hourly = _rates_by_name(rates, [name for _, name in work])
+    gaps = _gaps(filter(_is_work, [*entries, *elsewhere]))
+    found = []
+    for (validating, name), own in sorted(work.items()):
+        seconds = sum(gaps.get((name, time), 0.0) for time in sorted({e.time for e in own}))
+        rate = hourly.get(name.casefold(), hourly.get(EVERYONE))
+        cost = None if rate is None else rate * seconds / 3600
+        untimed = sum(1 for entry in own if entry.decision and (name, entry.time) not in gaps)
+        documents, settled = screening.by_reviewer[name], screening.by_settler[name]
+        if validating:
+            documents, settled = len({(entry.batch, entry.row) for entry in standing(own)}), 0
+        found.append(Effort(name, validating, documents, seconds, rate, cost, settled, untimed))
+    return found
+
+
+def _is_work(entry: Entry) -> bool:
+    return entry.origin not in (Origin.IMPORTED, Origin.MACHINE)
+
+
+def _gaps(entries: Iterable[Entry]) -> dict[tuple[str, str], float]:
+    """By person and time, the seconds since their last entry, unless that was a break."""
+    moments = sorted({(entry.reviewer, entry.time): entry.seconds for entry in entries}.items())
+    return {
+        moment: later - earlier
+        for (before, earlier), (moment, later) in pairwise(moments)
+        if before[0] == moment[0] and later - earlier <= LONGEST_GAP
+    }
+
+
+def _rates_by_name(rates: Mapping[str, float], people: Sequence[str]) -> dict[str, float]:
+    names = {name.casefold(): name for name in people}
     if unknown := [name for name in rates if name != EVERYONE and name.casefold() not in names]:
         listed = ", ".join(names.values()) or "none yet"
         raise TartuiError(f"a rate for '{unknown[0]}', who is no reviewer. Reviewers: {listed}")
-    by_name = {name.casefold(): rate for name, rate in rates.items()}
-    found = []
-    for (validating, name), own in sorted(work.items()):
-        gaps = (later - earlier for earlier, later in pairwise(sorted(e.seconds for e in own)))
-        seconds = sum(gap for gap in gaps if gap <= LONGEST_GAP)
-        rate = by_name.get(name.casefold(), by_name.get(EVERYONE))
-        cost = None if rate is None else rate * seconds / 3600
-        documents = len({entry.row for entry in own if entry.decision})
-        found.append(Effort(name, validating, documents, seconds, rate, cost))
-    return found
+    return {name.casefold(): rate for name, rate in rates.items()}

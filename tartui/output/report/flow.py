@@ -1,25 +1,29 @@
 """The counts of a PRISMA-style flow diagram."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from tartui.documents import Origin
+from tartui.output.report.screening import Screening, by_count
 from tartui.review.live import Review
-from tartui.store.transfer import documents_by_input
-from tartui.validate.agreement import conflicts
-from tartui.validate.codings import codes_in
+from tartui.store.sources import Source
+from tartui.validate.agreement import in_conflict
+from tartui.validate.codings import codes_in, distinct_rows
 from tartui.validate.strata import Code
 
 
 @dataclass(frozen=True)
 class Flow:
     """identified = duplicates + unread + both machine counts + screened, and
-    screened = excluded + maybe + conflicts + included. The other counts are parts of those."""
+    screened = excluded + maybe + conflicts + included. The other counts are parts of those,
+    but for `withdrawn`, whose records are in none of them."""
 
     identified: int
     by_file: dict[str, int]
+    withdrawn: dict[str, int]
+    pages: int
     duplicates: int
     unread: int
     outside_limit: int
@@ -36,39 +40,51 @@ class Flow:
     conflicts: int
     included: int
 
+    @property
+    def distinct(self) -> int:
+        return self.identified - self.duplicates
 
-def measure_flow(review: Review) -> Flow:
+
+def measure_flow(review: Review, screening: Screening, sources: Sequence[Source]) -> Flow:
     """Of the whole collection, whatever limit the review is under."""
     project, ledger, size = review.project, review.ledger, review.size
-    codes, distinct = codes_in(ledger, size), np.ones(size, bool)
-    distinct[ledger.copies] = False
+    codes, distinct, kept = codes_in(ledger, size), np.zeros(size, bool), np.ones(size, bool)
+    distinct[distinct_rows(project, size)] = True
+    kept[project.withdrawn(size)] = False
     counts = np.bincount(codes[distinct], minlength=len(Code)).tolist()
     screened = distinct & np.isin(codes, [Code.RELEVANT, Code.IRRELEVANT, Code.UNSETTLED])
     unreadable = project.unreadable(size)
-    reasons: Counter[str] = Counter()
-    imported = []
-    for row in np.flatnonzero(screened).tolist():
-        if all(entry.origin is Origin.IMPORTED for entry in ledger.history(row)):
-            imported.append(row)
-        if codes[row] == Code.IRRELEVANT and (entry := ledger.latest(row)):
-            reasons.update(entry.tags)
-    in_conflict = len(conflicts(ledger))
+
+    def having(code: Code) -> list[int]:
+        return [int(row) for row in np.flatnonzero(distinct & (codes == code))]
+
+    excluded = filter(None, map(ledger.latest, having(Code.IRRELEVANT)))
+    conflicts = sum(in_conflict(ledger, row) for row in having(Code.UNSETTLED))
     return Flow(
-        identified=size,
-        by_file=documents_by_input(project.database, size),
-        duplicates=size - sum(counts),
+        identified=int(kept.sum()),
+        by_file=_records_by_label([s for s in sources if s.records and not s.withdrawn]),
+        withdrawn=_records_by_label([source for source in sources if source.withdrawn]),
+        pages=int(np.count_nonzero(np.array(project.pages(size))[kept])),
+        duplicates=int((kept & ~distinct).sum()),
         unread=counts[Code.UNREAD],
         outside_limit=int((distinct & (codes == Code.UNREAD) & ~review.tally.in_scope).sum()),
         machine_excluded=counts[Code.MACHINE_IRRELEVANT],
         machine_included=counts[Code.MACHINE_RELEVANT],
         unreadable_unseen=int((distinct & ~screened)[unreadable].sum()),
         screened=int(screened.sum()),
-        imported=len(imported),
-        imported_included=int((codes[imported] == Code.RELEVANT).sum()),
+        imported=len(screening.imported),
+        imported_included=int((codes[screening.imported] == Code.RELEVANT).sum()),
         unreadable_screened=int(screened[unreadable].sum()),
         excluded=counts[Code.IRRELEVANT],
-        reasons=dict(reasons.most_common()),
-        maybe=counts[Code.UNSETTLED] - in_conflict,
-        conflicts=in_conflict,
+        reasons=by_count(Counter(tag for entry in excluded for tag in entry.tags)),
+        maybe=counts[Code.UNSETTLED] - conflicts,
+        conflicts=conflicts,
         included=counts[Code.RELEVANT],
     )
+
+
+def _records_by_label(sources: Sequence[Source]) -> dict[str, int]:
+    records: Counter[str] = Counter()
+    for source in sources:
+        records[source.label] += source.records
+    return by_count(records)

@@ -41,11 +41,12 @@ def write_report(
         check_export(project, audit_path)
     review = Review(project, topic, reviewer=None)
     facts, release = gather(review, rates or {}), version("tartui")
-    log = list(audit.audit_rows(project, facts.entries))
+    log = audit.audit_rows(project, facts.entries, facts.events)
     script = _asset("audit.js")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters |= {"n": "{:,}".format, "counted": counted, "duration": _duration}
     environment.filters["money"] = lambda amount: f"{amount:,.2f} {one_line(currency)}".strip()
+    methods = methods_paragraph(facts, release)
     with replacing(path) as draft:
         page = environment.from_string(_asset("report.html")).render(
             name=one_line(project.path.stem),
@@ -53,7 +54,7 @@ def write_report(
             made=now(),
             version=release,
             facts=facts,
-            methods=methods_paragraph(facts, release),
+            methods=methods,
             charts=charts,
             text=validation_text,
             longest_gap=LONGEST_GAP,
@@ -66,7 +67,7 @@ def write_report(
         draft.write_text(page, encoding="utf-8")
     if audit_path:
         _write_log(audit_path, log)
-    return {"output": str(path), "topic": review.topic.name, **facts.summary()}
+    return {"output": str(path), "topic": review.topic.name, **facts.summary(), "methods": methods}
 
 
 def _asset(name: str) -> str:
@@ -74,6 +75,8 @@ def _asset(name: str) -> str:
 
 
 def _duration(seconds: float) -> str:
+    if not seconds:
+        return "not timed"
     if seconds < 59.95:
         return f"{seconds:.1f} s"
     hours, minutes = divmod(round(seconds / 60), 60)

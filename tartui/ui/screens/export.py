@@ -14,7 +14,8 @@ from tartui.review.live import Review
 from tartui.store.project import Project
 from tartui.store.topics import DEFAULT, reviewer_names
 from tartui.text import counted
-from tartui.ui.screens.dialog import Dialog, Prompt, typed_path
+from tartui.ui.screens.dialog import Dialog, Prompt
+from tartui.ui.typed_path import typed_path
 
 _RECORDS = {
     "Every record (in a PDF, the relevant pages)": None,
@@ -58,7 +59,7 @@ class ExportDialog(Prompt):
 
 
 class ReviewExportDialog(Dialog):
-    """Writes what this reviewer sees, on another thread. Closing the dialog cancels that."""
+    """Writes this reviewer's own labels, on another thread. Closing the dialog cancels that."""
 
     DEFAULT_CSS = "ReviewExportDialog #state { display: none; color: $accent; }"
     heading = "Export"
@@ -77,7 +78,7 @@ class ReviewExportDialog(Dialog):
         yield Input("-".join([review.project.path.stem, *whose, "labels.csv"]))
         yield OptionList(*_RECORDS)
         if len(reviewer_names(review.project.database, review.topic.id)) > 1:
-            note = f"These are {review.reviewer}'s labels. `tartui export` writes the team's."
+            note = f"These are {review.reviewer}'s own labels. `tartui export` writes the team's."
             yield Static(Content.styled(note, "dim"))
         yield Static(id="state")
 
