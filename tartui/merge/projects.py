@@ -81,7 +81,7 @@ def merge_projects(path: Path, other_path: Path, default_as: str = "") -> MergeA
             with project.database.writing():
                 if project.count() != size:  # by a feed
                     rows = match_projects(other, project)
-                account = _copy_work(project, other, rows, one_line(default_as))
+                account = copy_work(project, other, rows, one_line(default_as))
             if find_duplicates(project).copies:
                 regroup(project)
         for merged in account.topics:
@@ -90,9 +90,10 @@ def merge_projects(path: Path, other_path: Path, default_as: str = "") -> MergeA
     return account
 
 
-def _copy_work(
+def copy_work(
     project: Project, other: Project, rows: dict[int, int], default_as: str
 ) -> MergeAccount:
+    """`rows` gives our row for each of theirs that has one. Call it inside a transaction."""
     account = MergeAccount(len(rows))
     events = _copy_events(project.database, other.database)
     account.added = add_missing(project, other, rows)
