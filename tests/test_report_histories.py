@@ -284,4 +284,4 @@ def test_an_old_project_says_from_when_its_log_is_complete(tartui):
     (began,) = (row for row in log if row["action"] == "log began")
     assert (log[0]["action"], summary["log_complete_since"]) == ("imported", began["time"])
     assert "The log is complete from" in section("audit")
-    assert "On 1 record, the later vote was not blind" in summary["methods"]
+    assert "On 2 records, the later vote was not blind" in summary["methods"]

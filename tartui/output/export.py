@@ -78,7 +78,8 @@ def export_review(
             return write_ranges(review, labels, rows, path, tell)
         return write_pdf(review, labels, rows, path, password, tell, ask_password)
 
-    reviews, places = _Reviews(review, labels), _source_paths(project)
+    reviews = _Reviews(review, labels)
+    places = _source_paths(project) if suffix == ".jsonl" else {}
 
     def records() -> Iterator[tuple[Document, dict[str, Any]]]:
         for row, document in enumerate(project.documents(review.size)):
@@ -90,7 +91,7 @@ def export_review(
             kinds = _kinds(values["decision"], values["machine_decision"])
             wanted = states is None or not states.isdisjoint(kinds)
             if wanted and (duplicates or values["duplicate_of"] is None):
-                document.details["source_path"] = places[row]
+                document.details["source_path"] = places.get(row, "")
                 yield document, values
 
     if suffix == ".ris":
