@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 MEANINGS = {"[UNK]": 0, "car": 1, "automobile": 1, "rose": 2, "tulip": 2, "soup": 3, "stew": 3}
@@ -12,6 +13,7 @@ MEANINGS = {"[UNK]": 0, "car": 1, "automobile": 1, "rose": 2, "tulip": 2, "soup"
 
 def tiny_ranker(meanings=MEANINGS):
     """Writes the encoder in this folder, and returns the ranker that uses it."""
+    pytest.importorskip("onnxruntime")
     folder = Path("tiny")
     folder.mkdir()
     table = numpy_helper.from_array(np.eye(4, dtype=np.float32)[list(meanings.values())], "table")

@@ -7,6 +7,7 @@ import atexit
 import os
 import re
 import shutil
+import signal
 import site
 import tempfile
 import time
@@ -50,6 +51,7 @@ def _isolate():
     )
     if hasattr(time, "tzset"):
         time.tzset()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts deaf to it
 
 
 _isolate()

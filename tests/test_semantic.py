@@ -51,6 +51,7 @@ def test_a_waiting_reader_starts_without_the_embeddings(reviews, model, synonyms
 
 
 def test_a_missing_model_is_not_fetched_unasked(tartui, synonyms, monkeypatch):
+    pytest.importorskip("onnxruntime")
     monkeypatch.setattr(socket, "socket", None)
     failed = tartui("review", synonyms, "--ranker", "semantic:model=nobody/nothing")
     assert "tartui rankers semantic:model=nobody/nothing --download" in failed.err

@@ -4,10 +4,10 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import regex
-import Stemmer
+import snowballstemmer
 
 from tartui.text import HAN, UNSPACED
 
@@ -27,8 +27,17 @@ _WORD = regex.compile(f"(?V1)([{UNSPACED}]+)|[[\\p{{L}}\\p{{N}}\\p{{M}}]--[{UNSP
 _HAN = re.compile(f"[{HAN}]")
 # Latin, Greek and Cyrillic accents, and Hebrew and Arabic vowel points: writers often omit them.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
-_STEMMER = Stemmer.Stemmer("english", 0)
+_STEMMER = snowballstemmer.stemmer("english")  # PyStemmer's, in C, where that is installed
+_STEMMER.maxCacheSize = 0  # `term_of` has a faster one
 _STEMMER_LOCK = threading.Lock()  # a Snowball stemmer holds state between calls
+
+
+@cache
+def stemmer_version() -> str:
+    """Stems change between releases of Snowball."""
+    from importlib.metadata import version
+
+    return version("pystemmer" if type(_STEMMER).__module__ == "Stemmer" else "snowballstemmer")
 
 
 @lru_cache(maxsize=65_536)
