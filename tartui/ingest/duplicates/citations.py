@@ -3,18 +3,12 @@
 A comparison gives True (they agree), False (they differ) or None (cannot tell).
 """
 
-import re
-
 from rapidfuzz.distance import Indel
 
 from tartui.ingest.duplicates.record import Record
+from tartui.names import is_organisation
 
 SUPPLEMENTS = {"s", "p", "abstract"}
-_GROUP = re.compile(
-    r"\b(group|investigators|committee|consortium|collaborat\w+|network|team|society|association|"
-    r"study|trial|task force|organi[sz]ation|cent(er|re)s?|institutes?)\b",
-    re.IGNORECASE,
-)
 _SHORTEST_ABSTRACT = 100  # characters; below that it may be a placeholder
 
 
@@ -83,7 +77,7 @@ def same_authors(one: Record, other: Record) -> bool | None:
 
 def group_and_member(one: Record, other: Record) -> bool:
     """One database credits a trial's study group, and another the person who wrote for it."""
-    return len({bool(_GROUP.search(r.document.authors[:2000])) for r in (one, other)}) > 1
+    return is_organisation(one.document.authors) != is_organisation(other.document.authors)
 
 
 def _namesakes(one: Record, other: Record) -> bool:

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from tartui.documents import Document
+from tartui.names import names_in_cell
+from tartui.output.writers.ris_types import ris_type
 
 _Line = tuple[str, str]
 _TAG = re.compile(r"[A-Z][A-Z0-9]")
@@ -15,15 +17,7 @@ _ASREVIEW = {1: "ASReview_relevant", 0: "ASReview_irrelevant", None: "ASReview_n
 _OLD_LABEL = re.compile(r"ASReview_(relevant|irrelevant|not_seen)\.? ?|^asreview_label: .*")
 _OLD_REVIEW = re.compile(r"(?:<p>)?tartui: (\{.*\})(?:</p>)?")
 _OLD_COPY = re.compile(r"tartui(:| rank )\S+")
-_TYPES = {
-    "CHAP": "chapter|incollection|inbook|book ?section",
-    "CPAPER": "conference|proceedings",
-    "THES": "thesis|dissertation",
-    "RPRT": "report",
-    "JOUR": "article|journal|review|editorial|letter",
-    "BOOK": "book",
-}
-_TYPE_OF_FORMAT = {"mail": "ICOMM", "article": "NEWS", "html": "ELEC"}
+_ONE_NAME_A_FIELD = ("bibtex", "medline", "pubmed_xml", "wos", "enw", "endnote_xml")
 _DETAILS = {"PY": "year", "VL": "volume", "IS": "issue", "DO": "doi", "SN": "issn", "UR": "url"}
 
 
@@ -52,7 +46,7 @@ def _record(document: Document, review: Mapping[str, Any], digits: int) -> Itera
         own = list(_citation(document))
         written = {document.id, document.authors, document.date, *(value for _, value in own)}
         other_fields = {k: value for k, value in document.fields.items() if value not in written}
-    kind = next((value for tag, value in own if tag == "TY"), "") or _type(document)
+    kind = next((value for tag, value in own if tag == "TY"), "") or ris_type(document)
     yield from (("TY", kind), ("TI", document.title), ("AB", document.text))
     yield "N1", _ASREVIEW[review["label"]]  # ASReview takes the first note that holds a label
     yield from (line for line in own if line[0] not in ("TY", "ER"))
@@ -97,7 +91,7 @@ def _original(document: Document) -> tuple[list[_Line], dict[str, Any]]:
 
 def _citation(document: Document) -> Iterator[_Line]:
     details = document.details
-    yield from (("AU", name) for name in _authors(document.authors))
+    yield from (("AU", name) for name in _authors(document))
     yield "T2", document.source
     yield from ((tag, details.get(name, "")) for tag, name in _DETAILS.items())
     if document.date != details.get("year"):
@@ -110,19 +104,8 @@ def _citation(document: Document) -> Iterator[_Line]:
     yield "ID", document.id
 
 
-def _authors(cell: str) -> list[str]:
-    """Commas part names only as in "Lind A, Okafor B", where each piece ends in initials."""
-    if ";" in cell or " and " in cell:
-        return re.split(r";(?: and )?" if ";" in cell else " and ", cell)
-    names = cell.split(",")
-    listed = all(re.search(r"\w\w.* ([A-Z]\.?-?){1,4}$", name.strip()) for name in names)
-    return names if listed else [cell]
-
-
-def _type(document: Document) -> str:
-    details = document.details
-    if kind := _TYPE_OF_FORMAT.get(details.get("format", "")):
-        return kind
-    named = details.get("type", "")
-    found = (kind for kind, words in _TYPES.items() if re.search(f"{kind}|{words}", named, re.I))
-    return next(found, "JOUR" if document.source and document.page is None else "GEN")
+def _authors(document: Document) -> list[str]:
+    """A format of references gave each name a field of its own, with any "and" or comma in it."""
+    if document.details.get("format") in _ONE_NAME_A_FIELD:
+        return document.authors.split(";")
+    return names_in_cell(document.authors)
