@@ -65,3 +65,11 @@ def test_status_says_where_the_labels_came_from(tartui, ann):
     assert tartui("status", "p", "--json").json["screened_by"] == {"ann": 3, "bob": 3, "cy": 1}
     shown = " ".join(tartui("status", "p", "--reviewer", "ann").out.split())
     assert "1 has only an imported label" in shown and "3 settlements" in shown
+
+
+def test_a_choice_between_imports_is_ones_own(tartui, reviews):
+    header = ("title", "doi", "label")
+    review = reviews(write_csv("a.csv", [header, ("Paper", "10.1000/a", 0)]), reviewer="ann")
+    review.decide_many({0: YES}, Origin.RESOLVED)
+    tartui("export", "p", "-o", "out.jsonl", "--reviewer", "ann")
+    assert read_jsonl("out.jsonl")[0]["label"] == 1

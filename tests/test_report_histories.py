@@ -285,3 +285,26 @@ def test_an_old_project_says_from_when_its_log_is_complete(tartui):
     assert (log[0]["action"], summary["log_complete_since"]) == ("imported", began["time"])
     assert "The log is complete from" in section("audit")
     assert "On 2 records, the later vote was not blind" in summary["methods"]
+
+
+def test_machine_labels_checks_and_an_elusion_test_are_told_as_such(ann, reviews):
+    ann.decide_many({0: YES, 1: YES, 5: NO, 6: MAYBE})
+    reviews(reviewer="bob").decide_many({5: NO}, Origin.QUALITY)
+    ann.decide_many({2: YES, 7: NO}, Origin.MACHINE)
+    validate(ann, test="elusion")
+    methods = report()["methods"]
+    for words in (
+        "A classifier included 1 further record and excluded 1, none of which has a reviewer's",
+        "1 randomly chosen record was labelled blind by another person, who differed on 0",
+        "a complete set of 15 unread records",
+        "recall at 75.0% (one-sided 95% bound 75.0%) if every label is right and no maybe is",
+    ):
+        assert words in methods
+
+
+def test_a_project_whose_sources_are_all_withdrawn_has_a_report(tartui, ann):
+    ann.decide(0, YES)
+    withdraw(ann.project, 0)
+    assert report()["flow"]["identified"] == 0
+    assert tartui("export", "p", "-o", "out.csv", "--json").json["records"] == 0
+    assert "20 documents of withdrawn sources" in tartui("status", "p").out

@@ -25,7 +25,7 @@ class Columns:
         own = ["id", "title", "text", *review_keys, "file", "page"]
         self.headings = {name: name for name in own}
         self._originals: dict[str, list[str]] = {}
-        text_names = {origin.text_column for origin in project.inputs().values()}
+        text_names = {i.text_column for i in project.inputs().values() if not i.withdrawn}
         if len(text_names) == 1 and (name := min(text_names)) and name.casefold() not in own:
             self.headings["text"] = name
         reserved = set(own)

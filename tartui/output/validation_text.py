@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tartui.text import counted
+from tartui.validate.strata import Code
 
 Data = Mapping[str, Any]
 OUTDATED = (
@@ -101,6 +102,11 @@ def _comparison(results: Data) -> str:
     return f"The higher recall is that of {(second if high < 0 else first)['name']}."
 
 
+def elusion_premise(validation: Data) -> str:
+    undecided = any(Code.UNSETTLED.words in s["codes"] for s in validation["results"]["strata"])
+    return "every label is right" + (" and no maybe is relevant" if undecided else "")
+
+
 def _elusion(validation: Data) -> str:
     elusion = validation["results"]["elusion"]
     if not elusion:
@@ -108,8 +114,8 @@ def _elusion(validation: Data) -> str:
     found = (
         f"An estimated {elusion['rate']:.2%} of the unread outside the result are relevant: about "
         f"{counted(round(elusion['eluded']), 'document')} and at most {elusion['most_eluded']:,}. "
-        f"If every label is right, recall is {percent(elusion['recall'])} and at least "
-        f"{percent(elusion['least_recall'])}, at 95% confidence."
+        f"If {elusion_premise(validation)}, recall is {percent(elusion['recall'])} and at "
+        f"least {percent(elusion['least_recall'])}, at 95% confidence."
     )
     if validation["test"] == "confusion":
         return f"Elusion: {found}"

@@ -20,11 +20,19 @@ class OwnLabels:
         self.rows, self.machine_rows = seen.rows, seen.machine_rows
         self.machine_decision = seen.machine_decision
 
-    def _unsettled_history(self, row: int) -> list[Entry]:
-        return [entry for entry in self._seen.history(row) if entry.origin is not Origin.RESOLVED]
+    def _own_history(self, row: int) -> list[Entry]:
+        """Choosing between one's own labels, or between imports, settles nothing for a team."""
+        kept: dict[int, Entry] = {}
+        for entry in self._seen.history(row):
+            by_them = entry.reviewer.casefold() == self._reviewer.casefold()
+            if entry.origin is not Origin.RESOLVED or (
+                by_them and all(number in kept for number in entry.replaces)
+            ):
+                kept[entry.id] = entry
+        return list(kept.values())
 
     def latest(self, row: int) -> Entry | None:
-        present, theirs = self._seen.latest(row), self._unsettled_history(row)
+        present, theirs = self._seen.latest(row), self._own_history(row)
         if present is None or len(theirs) == len(self._seen.history(row)):
             return present
         if own := self._seen.own_vote(row, self._reviewer):
@@ -40,7 +48,7 @@ class OwnLabels:
         return entry.decision if entry else None
 
     def first_decision(self, row: int) -> Entry | None:
-        return min(self._unsettled_history(row), key=lambda entry: entry.time, default=None)
+        return min(self._own_history(row), key=lambda entry: entry.time, default=None)
 
     def settlement(self, row: int) -> Decision | None:
         return outcome([e for e in self._seen.labels(row) if e.origin is Origin.RESOLVED])

@@ -1,7 +1,7 @@
 """The time that people spent, from the gaps between their entries, and its cost."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -72,10 +72,17 @@ def efforts(
     gaps = _gaps(filter(_is_work, [*entries, *elsewhere]))
     found = []
     for (validating, name), own in sorted(work.items()):
-        seconds = sum(gaps.get((name, time), 0.0) for time in sorted({e.time for e in own}))
+        # Several answers at one moment came on a sheet, which was filled in elsewhere.
+        moments = Counter(entry.time for entry in own)
+        timed = {
+            time: gaps[name, time]
+            for time, count in moments.items()
+            if (name, time) in gaps and not (validating and count > 1)
+        }
+        seconds = math.fsum(timed.values())
         rate = hourly.get(name.casefold(), hourly.get(EVERYONE))
         cost = None if rate is None else rate * seconds / 3600
-        untimed = sum(1 for entry in own if entry.decision and (name, entry.time) not in gaps)
+        untimed = sum(1 for entry in own if entry.decision and entry.time not in timed)
         documents, settled = screening.by_reviewer[name], screening.by_settler[name]
         if validating:
             documents, settled = len({(entry.batch, entry.row) for entry in standing(own)}), 0

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from tartui.documents import Origin
 from tartui.model.entry import Entry
@@ -126,16 +125,12 @@ def _way(vote: Entry) -> str:
     return _WAYS.get(vote.origin, "as a second look at an earlier label")
 
 
-def _learners(facts: Facts) -> Counter[str]:
-    return Counter(vote.ranker for vote in facts.screening.first_votes if _way(vote) == _LEARNING)
-
-
 def _order(facts: Facts) -> Iterator[str]:
     votes, unit = facts.screening.first_votes, facts.unit
     if ways := by_count(Counter(map(_way, votes))):
         parts = _joined(f"{counted(count, unit)} came up {way}" for way, count in ways.items())
         yield f"In the screening, {parts}."
-    if learners := by_count(_learners(facts)):
+    if learners := by_count(Counter(vote.ranker for vote in votes if _way(vote) == _LEARNING)):
         shares = _joined(f"{name} for {count:,}" for name, count in learners.items())
         named = shares if len(learners) > 1 else min(learners)
         yield f"The ranker ({named}) was retrained as labels came in."
@@ -196,8 +191,7 @@ def _stopping(facts: Facts) -> Iterator[str]:
             f"{unfound.likely:,} (90% range {unfound.low:,} to {unfound.high:,})."
         )
     if progress.enough_read and progress.rule == "default":
-        as_measured = progress.as_measured and set(_learners(facts)) <= {"default"}
-        yield replace(progress, as_measured=as_measured).record
+        yield progress.record
 
 
 def _criterion(facts: Facts) -> str:

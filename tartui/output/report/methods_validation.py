@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tartui.output.validation_text import Data, percent, span
+from tartui.output.validation_text import Data, elusion_premise, percent, span
 from tartui.text import counted
 from tartui.validate.codings import WHOLE_REVIEW
 
@@ -47,7 +47,7 @@ def _elusion(validation: Data, unit: str) -> str:
         f"(elusion test{whose}; seed {validation['seed']}) and found "
         f"{sum(stratum['hits'] for stratum in sampled):,} relevant, which puts recall at "
         f"{percent(results['elusion']['recall'])} (one-sided 95% bound "
-        f"{percent(results['elusion']['least_recall'])}) if the review's labels are all right."
+        f"{percent(results['elusion']['least_recall'])}) if {elusion_premise(validation)}."
     )
 
 
