@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from tartui.cli import options
 from tartui.cli.terminal import print_json
@@ -22,6 +22,9 @@ def add(
         Argument(metavar="INPUT", help="Files, folders, URLs, or a file that lists URLs."),
     ],
     topic: options.Topic = "default",
+    all_relevant: Annotated[
+        bool, Option("--all-relevant", help="Label every document relevant, as for known includes.")
+    ] = False,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     json: options.Json = False,
@@ -35,7 +38,8 @@ def add(
     from tartui.store.project import project_path
 
     path = project_path(project)
-    account = import_with_progress(path, inputs, replace(reading, scheduler=scheduler), topic, jobs)
+    reading = replace(reading, scheduler=scheduler, all_relevant=all_relevant)
+    account = import_with_progress(path, inputs, reading, topic, jobs)
     tell_account(account, path)
     if json:
         print_json(
@@ -53,15 +57,19 @@ def add(
 
 
 def _described(result: "FileResult") -> dict[str, Any]:
-    reading = result.reading
+    from tartui.ingest.files import Counts
+
+    reading, counts = result.reading, result.counts or Counts()
     return {
-        "file": result.url or str(result.path),
-        "read": result.read - result.attachments,
-        "attachments": result.attachments,
-        "without_text": result.without_text,
-        "added": result.added,
-        "merged": result.merged,
-        "labels": result.labels,
+        "file": result.shown,
+        "read": counts.read - counts.attachments,
+        "attachments": counts.attachments,
+        "without_text": counts.without_text,
+        "added": counts.added,
+        "read_again": counts.revised,
+        "merged": counts.merged,
+        "labels": counts.labels,
+        "labels_taken_back": counts.taken_back,
         "error": result.problem or None,
         "skipped": result.skipped or None,
         "skipped_lines": [skip._asdict() for skip in sorted(reading.skips)] if reading else [],

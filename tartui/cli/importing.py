@@ -45,7 +45,7 @@ def tell_account(account: Account, project: Path) -> None:
     for result in account.files:
         if len(account.files) <= _LISTED_FILES or result.noteworthy:
             tell(result.describe())
-    merged = f" ({account.merged:,} merged with a duplicate)" * bool(account.merged)
+    merged = f" ({account.merged:,} merged with a duplicate)" if account.merged else ""
     tell(f"{project}: added {account.added:,}{merged}, now {counted(account.total, 'document')}")
     if account.doubtful:
         pairs = counted(account.doubtful, "pair")
@@ -75,7 +75,7 @@ def project_for(
     account = import_with_progress(
         path, inputs, options, topic, jobs, for_review=True, must_be_related=not given
     )
-    if not account.added and not any(result.problem or result.labels for result in account.files):
+    if not account.changed and not any(result.problem for result in account.files):
         tell(f"Resuming {path}")
         return path, []
     tell_account(account, path)

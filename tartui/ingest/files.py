@@ -2,20 +2,28 @@
 
 import hashlib
 import os
+import shutil
 import stat
+import tempfile
+import weakref
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from tartui.errors import TartuiError, cause_of
-from tartui.ingest.formats import is_own_output, is_readable, read_as, recognise
+from tartui.ingest.formats import read_as
 from tartui.ingest.reading import Reading, ReadOptions, is_pdf
+from tartui.ingest.recognition import ZIP, is_own_output, is_readable, recognise
+from tartui.store.places import place_of
 from tartui.text import counted, one_line
 
 ALREADY_ADDED = "already added"
 OWN_OUTPUT = "skipped: written by tartui (name it to add it)"
+SET_ASIDE = "set aside"  # how the PDF reader begins its word on a short file
+_OTHER_KIND = "skipped: not of a kind that tartui reads"
 MAX_BYTES = 4 * 1024**3
 _MEGABYTE = 1024**2
 _LARGE_BYTES = 10 * _MEGABYTE  # such a file takes long enough to show its own progress
@@ -28,6 +36,61 @@ def unwatched(stage: str, done: int, total: int) -> None:
     pass
 
 
+class _Scratch:
+    """A temporary folder that lasts for as long as anything refers to it."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="tartui-"))
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
+class Packed(NamedTuple):
+    """Where in which archive a file was."""
+
+    archive: Path
+    name: str
+    scratch: _Scratch
+
+
+@dataclass
+class Counts:
+    """What storing made of a file's documents."""
+
+    read: int = 0  # attachments included
+    attachments: int = 0
+    without_text: int = 0
+    revised: int = 0
+    labels: int = 0
+    taken_back: int = 0
+    rows: list[range] = field(default_factory=list)  # of those that were added
+    merged: int = 0  # of those, with a duplicate
+
+    @property
+    def added(self) -> int:
+        return sum(map(len, self.rows))
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Counts":
+        """For documents that are used without being stored."""
+        return cls(len(reading.documents), rows=[range(len(reading.documents))])
+
+    def describe(self, reading: Reading) -> str:
+        are_pages = reading.unit == "page"  # whose notes say why each has no text
+        unchanged = self.read - self.added - self.revised
+        labels = f"{counted(self.labels, 'label')} from '{reading.label_column}'"
+        parts = {
+            counted(self.read - self.attachments, reading.unit): True,
+            counted(self.attachments, "attachment"): self.attachments,
+            f"{self.without_text:,} without text": self.without_text and not are_pages,
+            f"{unchanged:,} already in the project": unchanged,
+            f"{self.revised:,} read again": self.revised,
+            f"{self.merged:,} merged with a duplicate": self.merged,
+            labels: self.labels and reading.label_column,
+            f"{counted(self.taken_back, 'earlier label')} taken back": self.taken_back,
+        }
+        return ", ".join(part for part, shown in parts.items() if shown)
+
+
 @dataclass
 class FileResult:
     """One file and what came of it: a reading, a problem, or a reason to pass it over."""
@@ -35,22 +98,36 @@ class FileResult:
     path: Path
     named: bool
     url: str = ""  # from which it was fetched
+    packed: Packed | None = None  # then `path` is a temporary copy
     digest: str = ""
     size: int = 0
+    options: ReadOptions | None = None  # its own, in place of those for all files
     reading: Reading | None = None  # without its documents, once they are stored
     problem: str = ""
     skipped: str = ""
-    read: int = 0  # documents, attachments included
-    attachments: int = 0
-    without_text: int = 0
-    added: int = 0
-    merged: int = 0
-    labels: int = 0
-    rows: list[range] = field(default_factory=list)
+    counts: Counts | None = None  # once it is stored
 
     @property
     def pending(self) -> bool:
         return not (self.reading or self.problem or self.skipped)
+
+    @property
+    def added(self) -> int:
+        return self.counts.added if self.counts else 0
+
+    @property
+    def shown(self) -> str:
+        """As the user knows it."""
+        if self.url:
+            return f"{self.url}/{self.packed.name}" if self.packed else self.url
+        return f"{self.packed.archive}/{self.packed.name}" if self.packed else str(self.path)
+
+    @cached_property
+    def place(self) -> str:
+        """As a project records it."""
+        if self.packed:
+            return f"{place_of(self.packed.archive)}/{self.packed.name}"
+        return place_of(self.path)
 
     @property
     def noteworthy(self) -> bool:
@@ -59,20 +136,11 @@ class FileResult:
         return self.skipped != ALREADY_ADDED
 
     def describe(self, short: bool = False) -> str:
-        name = self.url or (self.path.name if short else self.path)
+        name = self.path.name if short and not self.url else self.shown
         if self.reading is None:
             return f"{name}: {self.problem or self.skipped}"
-        are_pages = self.reading.unit == "page"  # whose notes say why each has no text
-        counts = {
-            counted(self.read - self.attachments, self.reading.unit): True,
-            counted(self.attachments, "attachment"): self.attachments,
-            f"{self.without_text:,} without text": self.without_text and not are_pages,
-            f"{self.read - self.added:,} already in the project": self.read > self.added,
-            f"{self.merged:,} merged with a duplicate": self.merged,
-            f"{counted(self.labels, 'label')} from '{self.reading.label_column}'": self.labels,
-        }
-        parts = [part for part, shown in counts.items() if shown]
-        return f"{name}: " + "; ".join([", ".join(parts), *self.reading.remarks()])
+        counts = self.counts or Counts.of(self.reading)
+        return f"{name}: " + "; ".join([counts.describe(self.reading), *self.reading.remarks()])
 
 
 def find_files(
@@ -89,11 +157,60 @@ def find_files(
         if not any(result.pending for result in inside):
             problem = "no file in this folder is of a kind that tartui reads"
             found.append(FileResult(path, True, problem=problem))
+    files = []
     for done, result in enumerate(found):
         on_stage("Looking at files", done, len(found))
         if result.pending:
             _inspect(result, with_own)
-    return found
+        files += _members(result, with_own) if _is_archive(result) else [result]
+    return files
+
+
+def still_holds(place: str, digest: str) -> bool:
+    """Whether that file is where it was. For an archive's member, whether the archive is."""
+    path = Path(place)
+    try:
+        if not path.is_absolute():  # another operating system's
+            return False
+        return _digest(path) == digest if path.is_file() else any(map(Path.is_file, path.parents))
+    except OSError:
+        return False
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _is_archive(result: FileResult) -> bool:
+    if not result.pending or result.path.suffix.lower() != ".zip":
+        return False
+    try:
+        return recognise(result.path, ReadOptions())[0] == ZIP
+    except (TartuiError, OSError):  # reading it says why
+        return False
+
+
+def _members(archive: FileResult, with_own: bool) -> list[FileResult]:
+    """They are taken like a folder's files."""
+    from tartui.ingest.archive import unpack
+
+    scratch, members = _Scratch(), []
+    try:
+        for member in unpack(archive.path, scratch.path):
+            packed = Packed(archive.path, member.name, scratch)
+            result = FileResult(member.path, False, packed=packed, problem=member.problem)
+            if result.pending and not is_readable(result.path):
+                result.skipped = _OTHER_KIND
+            if result.pending:
+                _inspect(result, with_own)
+            members.append(result)
+    except TartuiError as error:
+        return [FileResult(archive.path, archive.named, problem=str(error))]
+    if not any(result.pending for result in members):
+        problem = "no file in this archive can be read"
+        members.append(FileResult(archive.path, archive.named, problem=problem))
+    return members
 
 
 def _walk(folder: Path) -> Iterator[FileResult]:
@@ -107,7 +224,7 @@ def _walk(folder: Path) -> Iterator[FileResult]:
                 result = FileResult(Path(parent, name), named=False)
                 try:
                     if not is_readable(result.path):
-                        result.skipped = "skipped: not of a kind that tartui reads"
+                        result.skipped = _OTHER_KIND
                 except OSError as error:
                     result.problem = cause_of(error)
                 yield result
@@ -128,8 +245,7 @@ def _inspect(result: FileResult, with_own: bool) -> None:
         elif not (with_own or result.named) and is_own_output(result.path):
             result.skipped = OWN_OUTPUT
         else:
-            with result.path.open("rb") as file:
-                result.digest = hashlib.file_digest(file, "sha256").hexdigest()
+            result.digest = _digest(result.path)
     except OSError as error:
         result.problem = cause_of(error)
 
@@ -171,6 +287,7 @@ def _read_pdfs(
 
 
 def _read(result: FileResult, options: ReadOptions, on_stage: OnStage) -> FileResult:
+    options = result.options or options
     try:
         kind, settled = recognise(result.path, options)
         if result.size > _LARGE_BYTES:

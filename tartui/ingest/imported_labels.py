@@ -6,7 +6,7 @@ from math import inf
 
 from tartui.documents import Origin
 from tartui.ingest.reading import Annotation, Reading
-from tartui.store.ledger import Entry, Ledger
+from tartui.store.ledger import Entry, Ledger, read_entries, standing
 from tartui.store.project import Project
 from tartui.store.topics import DEFAULT
 from tartui.text import counted
@@ -17,17 +17,42 @@ _NONE = Annotation()
 class ImportedLabels:
     """They fill a gap or correct an earlier import, and never overrule a reviewer."""
 
-    def __init__(self, project: Project, topic: int) -> None:
-        self._project, self._topic = project, topic
-        self._old_rows = project.count()
+    def __init__(self, project: Project, topic: int, old_rows: int) -> None:
+        self._project, self.topic, self._old_rows = project, topic, old_rows
 
     @cached_property
     def _ledger(self) -> Ledger:
         project = self._project
-        return Ledger(project.database, self._topic, None, project.heads(project.count()))
+        return Ledger(project.database, self.topic, None, project.heads(project.count()))
+
+    @cached_property
+    def _imported(self) -> dict[int, list[Entry]]:
+        """The imported labels that stood before this import, by row."""
+        by_row: dict[int, list[Entry]] = {}
+        for entry in standing(read_entries(self._project.database, self.topic)):
+            if entry.origin is Origin.IMPORTED and entry.decision:
+                by_row.setdefault(entry.row, []).append(entry)
+        return by_row
+
+    def taking_back(
+        self, reading: Reading, rows: Sequence[int], own_rows: set[int], times: set[str] | None
+    ) -> tuple[list[Entry], int]:
+        """Undo the labels that the file gave when read otherwise; and how many leave a gap.
+
+        They are those made at `times`, or if that is unknown, all on the file's own documents.
+        """
+        undoing, gaps = [], set()
+        for row, label in zip(rows, reading.labels, strict=True):
+            for entry in self._imported.get(row, ()):
+                is_own = row in own_rows if times is None else entry.time in times
+                if is_own and entry.decision is not label:
+                    undoing.append(Entry(row, DEFAULT, None, Origin.IMPORTED, undoes=entry.id))
+                    if label is None:
+                        gaps.add(row)
+        return undoing, len(gaps)
 
     def entries(
-        self, reading: Reading, rows: Sequence[int], first_row: int
+        self, reading: Reading, rows: Sequence[int], first_row: int, time: str
     ) -> tuple[list[Entry], int]:
         """In the order of reading, for the rows from `first_row` on; and how many are labels."""
         annotations = reading.annotations
@@ -49,7 +74,8 @@ class ImportedLabels:
             present = self._ledger.latest(row) if row < self._old_rows else None
             if present:
                 if present.decision and not self._is_imported(present):
-                    overruled += label not in (None, present.decision)
+                    if label not in (None, present.decision):
+                        overruled += 1
                     continue
                 if present.origin is not Origin.IMPORTED and present.note not in note:
                     note = f"{present.note}\n{note}".strip()  # a reviewer's note, without a label
@@ -57,8 +83,9 @@ class ImportedLabels:
                 tags = tuple(dict.fromkeys([*present.tags, *tags]))
                 if (label, note, tags) == (present.decision, present.note, present.tags):
                     continue
-            entries.append(Entry(row, DEFAULT, label, Origin.IMPORTED, note, tags))
-            labels += label != (present and present.decision)
+            entries.append(Entry(row, DEFAULT, label, Origin.IMPORTED, note, tags, time=time))
+            if label != (present and present.decision):
+                labels += 1
         if overruled:
             reading.notes.append(
                 f"{counted(overruled, 'label')} unused: the reviewer decided otherwise"

@@ -15,17 +15,18 @@ from tartui.ingest.files import (
     OWN_OUTPUT,
     FileResult,
     OnStage,
+    read_files,
     read_in_turn,
     unwatched,
 )
+from tartui.ingest.intake import Intake
 from tartui.ingest.links import find_inputs
-from tartui.ingest.reading import ReadOptions
+from tartui.ingest.reading import ReadOptions, is_pdf
 from tartui.ingest.spool import BATCH_WEIGHT, Spool, weight
-from tartui.ingest.storing import Storing, place_of
+from tartui.ingest.storing import Storing
 from tartui.store.project import Input, Project
 from tartui.store.topics import DEFAULT
 from tartui.store.turns import turn_to_add
-from tartui.text import one_line
 
 AFRESH = (
     "Every record came labelled, which would leave nothing to read, so the review starts afresh. "
@@ -49,6 +50,12 @@ class Account:
         return sum(result.added for result in self.files)
 
     @property
+    def changed(self) -> bool:
+        """Whether any document or label is new or different."""
+        stored = (result.counts for result in self.files if result.counts)
+        return any(c.added or c.revised or c.labels or c.taken_back for c in stored)
+
+    @property
     def failures(self) -> list[FileResult]:
         """Files that the user named and that could not be read."""
         return [result for result in self.files if result.named and result.problem]
@@ -70,50 +77,109 @@ def import_files(
     `for_review` withholds labels that cover every record, and adds nothing unless every named
     file can be read. `must_be_related` refuses a project that holds none of the inputs.
     """
-    account = Account(find_inputs(path, inputs, on_stage))
+    files = find_inputs(path, inputs, on_stage)
+    _skip_repeats(files)
     with ExitStack() as stack:
-        project = stack.enter_context(Project(path, create=True)) if path.exists() else None
-        known = list(project.inputs().values()) if project else []
+        run = _Import(path, files, options, topic, for_review, on_stage, stack)
+        if path.exists():
+            run.open(must_be_related)
+        run.read_and_store(jobs)
+        return run.finish()
+
+
+class _Import:
+    """A project that is not there yet is created when the first file is ready to be stored."""
+
+    def __init__(
+        self,
+        path: Path,
+        files: list[FileResult],
+        options: ReadOptions,
+        topic: str,
+        for_review: bool,
+        on_stage: OnStage,
+        stack: ExitStack,
+    ) -> None:
+        self._path, self._options, self._topic = path, options, topic
+        self._for_review, self._on_stage, self._stack = for_review, on_stage, stack
+        self._account = Account(files, afresh=for_review)
+        self._queue = _Queue()
+        self._project: Project | None = None
+        self._intake: Intake | None = None  # None also while there is nothing to write
+        self._storing: Storing | None = None
+
+    def open(self, must_be_related: bool = False) -> None:
+        account, files = self._account, self._account.files
+        self._project = project = self._stack.enter_context(Project(self._path, create=True))
+        known = list(project.inputs().values())
         if must_be_related and known and not account.failures:
-            _require_related(path, account.files, known)
-        _skip_known(account.files, known)
-        account.afresh = for_review and all(origin.labels_withheld for origin in known)
-        queue, storing = _Queue(), None
+            _require_related(self._path, files, known)
+        if any(origin.first_digest and not origin.labels_withheld for origin in known):
+            account.afresh = False
+        intake = Intake(project, self._options, self._topic, self._for_review)
+        if intake.is_settled(files):
+            intake.pass_over(files)
+            return
+        waiting = partial(self._on_stage, "Waiting for another import", 0, 1)
+        self._stack.enter_context(turn_to_add(project, waiting))
+        self._intake = Intake(project, self._options, self._topic, self._for_review)
+        self._intake.announce(files)
 
-        def store_waiting() -> None:
-            nonlocal project, storing
-            project = project or stack.enter_context(Project(path, create=True))
-            if storing is None:
-                waiting = partial(on_stage, "Waiting for another import", 0, 1)
-                stack.enter_context(turn_to_add(project, waiting))
-                storing = Storing(project, topic, account.afresh, on_stage)
-            queue.empty_into(storing, on_stage)
-
+    def read_and_store(self, jobs: int) -> None:
+        account = self._account
         # Until it is known whether to add anything, and with or without labels, files wait.
-        unsure = for_review * sum(r.named and not r.skipped for r in account.files)
-        readings = stack.enter_context(
-            closing(read_in_turn(account.files, options, jobs, on_stage))
+        unread = {id(file) for file in account.files if file.named and not file.skipped}
+        with closing(read_in_turn(account.files, self._options, jobs, self._on_stage)) as readings:
+            for file in readings:
+                self._take(file)
+                if not file.problem:
+                    unread.discard(id(file))
+                undecided = self._for_review and (unread or account.afresh)
+                if self._queue.is_due and not undecided:
+                    self._store_waiting()
+        if self._for_review and account.failures:
+            if self._intake:
+                self._intake.abandon(account.files)
+            raise TartuiError("\n".join(file.describe() for file in account.failures))
+        account.afresh = account.afresh and bool(self._queue.files)
+        if self._queue.files:
+            self._store_waiting()
+
+    def _take(self, file: FileResult) -> None:
+        if self._intake and self._intake.reconsider(file):
+            file.reading, file.problem = None, ""
+            read_files([file], self._options)
+        if file.reading and file.reading.is_export and not file.named:
+            file.reading, file.skipped = None, OWN_OUTPUT
+        if file.reading:
+            self._account.afresh = self._account.afresh and all(file.reading.labels)
+            self._queue.put(file)
+        elif self._intake:
+            self._intake.forget(file)
+
+    def _store_waiting(self) -> None:
+        if self._project is None:
+            self.open()
+        assert self._project is not None
+        self._storing = self._storing or Storing(
+            self._project, self._topic, self._account.afresh, self._on_stage, self._intake
         )
-        for result in readings:
-            unsure -= for_review and result.named and not result.problem
-            if result.reading and result.reading.is_export and not result.named:
-                result.reading = None
-                result.skipped = OWN_OUTPUT
-            if result.reading:
-                account.afresh = account.afresh and all(result.reading.labels)
-                queue.put(result)
-            if queue.is_due and not unsure and not account.afresh:
-                store_waiting()
-        if for_review and account.failures:
-            raise TartuiError("\n".join(result.describe() for result in account.failures))
-        account.afresh = account.afresh and bool(queue.files)
-        if queue.files:
-            store_waiting()
-        account.total = project.count() if project else 0
-        if project is None or not account.total:
-            raise TartuiError("\n".join(result.describe() for result in account.files))
-        _merge_duplicates(project, account, on_stage)
-    return account
+        self._queue.empty_into(self._storing, self._on_stage)
+
+    def finish(self) -> Account:
+        account, project, intake = self._account, self._project, self._intake
+        if project and intake:
+            with project.database.writing():
+                for file in account.files:
+                    if not file.reading:
+                        intake.forget(file)
+        if project is None or not project.count():
+            raise TartuiError("\n".join(file.describe() for file in account.files))
+        _merge_duplicates(project, account, self._on_stage)
+        if intake:
+            intake.finish()
+        account.total = project.count() - len(project.withdrawn(project.count()))
+        return account
 
 
 class _Queue:
@@ -164,33 +230,31 @@ class _Queue:
 
 def _merge_duplicates(project: Project, account: Account, on_stage: OnStage) -> None:
     """Also when nothing was added, as an earlier import may have been stopped at this step."""
-    if {result.reading.unit for result in account.files if result.reading} == {"page"}:
+    if all(is_pdf(result.path) for result in account.files if result.digest):
         return  # pages are never duplicates
     from tartui.ingest.duplicates.detect import find_duplicates
 
     found = find_duplicates(project, partial(on_stage, "Finding duplicates"))
     copies = sorted(found.copies)
     account.merged, account.doubtful = len(copies), found.doubtful
-    for result in account.files:
-        result.merged = sum(
-            bisect_left(copies, rows.stop) - bisect_left(copies, rows.start) for rows in result.rows
+    for counts in (result.counts for result in account.files if result.counts):
+        counts.merged = sum(
+            bisect_left(copies, rows.stop) - bisect_left(copies, rows.start) for rows in counts.rows
         )
 
 
 def _require_related(path: Path, files: Sequence[FileResult], known: Sequence[Input]) -> None:
     digests, places = {origin.digest for origin in known} - {""}, {origin.path for origin in known}
-    if not any(f.digest in digests or place_of(f.path) in places for f in files):
+    if not any(f.digest in digests or f.place in places for f in files):
         raise TartuiError(
             f"{path} was made from other files ({known[0].path}). Name a new project with "
             f"--project, or add to this one with --project {path}"
         )
 
 
-def _skip_known(files: Sequence[FileResult], known: Sequence[Input]) -> None:
-    names = {origin.digest: origin.name for origin in known}
-    for result in files:
-        if result.pending and result.digest in names:
-            same = names[result.digest] == one_line(result.path.name)
-            result.skipped = ALREADY_ADDED if same else f"a copy of {names[result.digest]}"
-        elif result.pending:
-            names[result.digest] = one_line(result.path.name)
+def _skip_repeats(files: Sequence[FileResult]) -> None:
+    firsts: dict[str, FileResult] = {}
+    for file in files:
+        if file.pending and (first := firsts.setdefault(file.digest, file)) is not file:
+            same = first.place == file.place
+            file.skipped = ALREADY_ADDED if same else f"a copy of {first.shown}"

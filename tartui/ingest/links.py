@@ -59,9 +59,8 @@ def find_inputs(project: Path, inputs: Sequence[Path | str], on_stage: OnStage) 
     for urls, named in ((typed, True), (listed, False)):
         downloads = download_all(urls, folder, partial(on_stage, "Downloading")) if urls else []
         for download in downloads:
-            result = FileResult(folder, named, problem=download.problem)
-            if download.path:
-                (result,) = find_files([download.path])
-            result.named, result.url = named, download.url
-            found.append(result)
+            failure = FileResult(folder, named, problem=download.problem)
+            for result in find_files([download.path]) if download.path else [failure]:
+                result.named, result.url = named and not result.packed, download.url
+                found.append(result)
     return found

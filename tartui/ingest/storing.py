@@ -1,37 +1,40 @@
 """Storing what was read, in transactions short enough for another process to label meanwhile.
 
 An input gets its digest last. One without was interrupted, and adding its file again goes on
-where it stopped, just as for a file that has grown.
+where it stopped.
 """
 
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
-from tartui.documents import Document
-from tartui.ingest.files import FileResult, OnStage, unwatched
+from tartui.documents import Decision, Document
+from tartui.ingest import pairing
+from tartui.ingest.choices import Memory
+from tartui.ingest.files import Counts, FileResult, OnStage, unwatched
 from tartui.ingest.ids import Ids
 from tartui.ingest.imported_labels import ImportedLabels
-from tartui.ingest.markup import plain_text
-from tartui.ingest.reading import Reading
+from tartui.ingest.intake import Intake, Plan
+from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.rereading import Rereading
 from tartui.ingest.spool import BATCH_WEIGHT, weight
-from tartui.store.ledger import append_entries
+from tartui.store import events
+from tartui.store.database import now
+from tartui.store.ledger import Entry, append_entries
 from tartui.store.project import Input, Project
 from tartui.store.topics import DEFAULT, load_topic
-from tartui.text import clean, one_line
+from tartui.store.versions import earlier_versions, revise
+from tartui.text import counted
 
 _LOCK_SECONDS = 1.0
 _PAUSE_SECONDS = 0.11  # a waiting SQLite connection tries the lock every 0.1 s
 _ENTRIES = 20_000  # a transaction
-
-Known = dict[int, list[int]]  # the rows of documents, by the hash of what they say
-
-
-def place_of(path: Path) -> str:
-    return clean(str(path.resolve()))
+_NO_COLUMN = (
+    "--relevant has no effect, as no column holds labels. Name one with --label-column, or "
+    "use --all-relevant if every record in the file is relevant"
+)
 
 
 class Storing:
@@ -43,14 +46,12 @@ class Storing:
         topic: str = DEFAULT,
         withhold_labels: bool = False,
         on_stage: OnStage = unwatched,
+        intake: Intake | None = None,
     ) -> None:
         self._project, self._withhold, self._on_stage = project, withhold_labels, on_stage
-        self._topic = load_topic(project.database, topic, create=True).id
-        self._labels = ImportedLabels(project, self._topic)
-        self._ids = Ids(project.ids())
-        self._earlier: defaultdict[str, dict[int, Input]] = defaultdict(dict)
-        for number, origin in project.inputs().items():
-            self._earlier[origin.name][number] = origin
+        self._intake = intake or Intake(project, ReadOptions(), topic)
+        self._labels: dict[str, ImportedLabels] = {}
+        self._ids, self._old_rows = Ids(), project.count()
         self._locked_seconds = 0.0
 
     def store_together(self, files: Iterable[tuple[FileResult, Sequence[Document]]]) -> None:
@@ -62,39 +63,22 @@ class Storing:
     def store(self, result: FileResult, documents: Sequence[Document]) -> None:
         reading, project = result.reading, self._project
         assert reading is not None
-        origin = Input(
-            one_line(result.path.name), place_of(result.path), "",
-            reading.columns, reading.text_column, self._withhold,
-        )  # fmt: skip
-        versions = self._versions(origin)
-        known, old_rows = self._documents_of(versions), project.count()
-        number = next((n for n, earlier in versions.items() if not earlier.digest), 0)
-        rows: list[int] = []
-        renamed: dict[str, str] = {}
-        for part in _parts(documents):
-            if len(part) < len(documents):
-                self._on_stage(f"Storing {origin.name}", len(rows), len(documents))
-            places = [self._row_of(document, known, reading, renamed) for document in part]
-            fresh = [document for document, row in zip(part, places, strict=True) if row is None]
-            with self._writing():
-                number = number or project.add_input(origin)
-                if len(self._ids) != project.count():  # another process has added some
-                    self._ids = Ids(project.ids())
-                self._ids.assign(fresh, renamed, reading.own_ids)
-                result.rows.append(project.append(number, fresh))
-            new_rows = iter(result.rows[-1])
-            rows += [next(new_rows) if row is None else row for row in places]
-            result.added += len(fresh)
-            result.without_text += sum(not document.text for document in part)
-            result.attachments += sum("parent" in document.details for document in part)
-        result.read = len(rows)
+        plan = self._intake.plan_for(result, documents)
+        origin, first_new = project.input(plan.number), project.count()
+        reading.notes += plan.notes
+        if not origin.first_digest:
+            project.update_input(
+                plan.number, first_digest=result.digest, labels_withheld=self._withhold,
+                columns=reading.columns, text_column=reading.text_column,
+            )  # fmt: skip
+        counts, memory = Counts(read=len(documents)), Memory.of(origin)
+        pairs = self._pairs(plan, reading, documents) if plan.pairs is None else plan.pairs
+        rereading = Rereading(memory, plan)
+        rows = self._store_documents(plan.number, reading, documents, pairs, rereading, counts)
         if not self._withhold:
-            withheld = any(earlier.labels_withheld for earlier in versions.values())
-            entries, result.labels = self._labels.entries(reading, rows, old_rows * withheld)
-            for start in range(0, len(entries), _ENTRIES):
-                with self._writing():
-                    append_entries(project.database, self._topic, entries[start : start + _ENTRIES])
-        project.update_input(number or project.add_input(origin), digest=result.digest)
+            self._store_labels(plan, origin, memory, reading, rows, first_new, counts)
+        self._finish(result, plan, origin, memory, counts)
+        result.counts = counts
         result.reading = replace(reading, documents=[], labels=[], annotations={}, own_ids=set())
 
     @contextmanager
@@ -109,43 +93,146 @@ class Storing:
                 self._locked_seconds = 0.0
                 time.sleep(_PAUSE_SECONDS)
 
-    def _versions(self, origin: Input) -> dict[int, Input]:
-        """Inputs of the same name, at the same place unless they have gone from theirs."""
-        return {
-            number: earlier
-            for number, earlier in self._earlier.get(origin.name, {}).items()
-            if earlier.path == origin.path or not Path(earlier.path).exists()
-        }
+    def _pairs(self, plan: Plan, reading: Reading, documents: Sequence[Document]) -> pairing.Pairs:
+        """With the documents that this very file gave before."""
+        pairs: pairing.Pairs = {}
+        for number in (*self._intake.predecessors(plan.number), plan.number):
+            stored = partial(self._project.documents_from, number)
+            if number != plan.number:
+                pairing.pair_records(stored, documents, pairs)
+            elif left := pairing.pair_same_file(stored, documents, pairs):
+                reading.notes.append(f"{len(left):,} from the earlier reading kept as they were")
+        return pairs
 
-    def _documents_of(self, versions: Iterable[int]) -> Known:
-        known: Known = {}
-        for version in versions:
-            for row, document in self._project.documents_from(version):
-                known.setdefault(_hash(document), []).append(row)
-        for rows in known.values():
-            rows.reverse()
-        return known
+    def _store_documents(
+        self,
+        number: int,
+        reading: Reading,
+        documents: Sequence[Document],
+        pairs: pairing.Pairs,
+        rereading: Rereading,
+        counts: Counts,
+    ) -> list[int]:
+        """Returns the row of each."""
+        project, rows = self._project, list[int]()
+        renamed: dict[str, str] = {}
+        # Two documents may swap their ids, so new ids are given all at once.
+        for part in [list(documents)] if pairs and rereading.renames else _parts(documents):
+            if len(part) < len(documents):
+                self._on_stage(f"Storing {part[0].file}", len(rows), len(documents))
+            places = [pairs.get(position) for position in range(len(rows), len(rows) + len(part))]
+            again = {row: d for row, d in zip(places, part, strict=True) if row is not None}
+            if reading.is_export:
+                places = [
+                    self._exported_row(document) if row is None else row
+                    for document, row in zip(part, places, strict=True)
+                ]
+            fresh = [document for document, row in zip(part, places, strict=True) if row is None]
+            with self._writing():
+                if revised := rereading.revised(project, again, renamed):
+                    counts.revised += len(revise(project, revised))
+                # Another process may have added documents.
+                if (revised and rereading.renames) or len(self._ids) != project.count():
+                    self._ids = Ids(project.ids())
+                self._ids.assign(fresh, renamed, reading.own_ids)
+                counts.rows.append(project.append(number, fresh))
+            new_rows = iter(counts.rows[-1])
+            rows += [next(new_rows) if row is None else row for row in places]
+            counts.without_text += sum(not document.text for document in part)
+            counts.attachments += sum("parent" in document.details for document in part)
+        return rows
 
-    def _row_of(
-        self, document: Document, known: Known, reading: Reading, renamed: dict[str, str]
-    ) -> int | None:
-        """Its row if an earlier version of the file held it, or it was exported from here."""
+    def _exported_row(self, document: Document) -> int | None:
+        """Its row if it was exported from here, perhaps before its text was read again."""
         project = self._project
-        if known and (rows := known.get(_hash(document))):
-            if document.details.get("format") == "mail":
-                renamed[document.id] = project.document(rows[-1]).id
-            return rows.pop()
-        if reading.is_export and (row := project.row_of(document.id)) is not None:
-            present = project.document(row)
-            if (present.title, present.text.split()) == (document.title, document.text.split()):
-                return row
-        return None
+        if (row := project.row_of(document.id)) is None:
+            return None
+        earlier = (version.document for version in earlier_versions(project.database, row))
+        wording = document.title, document.text.split()
+        same = any((d.title, d.text.split()) == wording for d in (project.document(row), *earlier))
+        return row if same else None
 
+    def _store_labels(
+        self,
+        plan: Plan,
+        origin: Input,
+        memory: Memory,
+        reading: Reading,
+        rows: list[int],
+        first_new: int,
+        counts: Counts,
+    ) -> None:
+        """Enters the choices in `memory`, if they were applied to the whole file."""
+        choices, topic = plan.choices, plan.choices.topic.casefold()
+        if choices.labels.get("all_relevant"):
+            reading.labels, reading.label_column = [Decision.RELEVANT] * len(rows), "--all-relevant"
+        elif choices.labels.get("relevant") and not reading.label_column:
+            reading.notes.append(_NO_COLUMN)
+            if origin.digest:
+                return
+        # Labels that were withheld stay so, and an older release's may follow unknown options.
+        unknown = origin.digest and topic not in memory.labels
+        whole = memory.changes_labels(choices) or not (origin.labels_withheld or unknown)
+        labels = self._labels_in(choices.topic)
+        if whole and origin.digest and (choices.labels or topic in memory.labels):
+            own_rows = set(self._project.rows_from(plan.number))
+            times = set(memory.label_times) if topic in memory.labels else None
+            undoing, counts.taken_back = labels.taking_back(reading, rows, own_rows, times)
+            self._append(labels, undoing)
+        entries, counts.labels = labels.entries(reading, rows, 0 if whole else first_new, now())
+        self._append(labels, entries)
+        memory.label_times += [entry.time for entry in entries[:1]]
+        if whole:
+            memory.labels.pop(topic, None)
+            memory.labels[topic] = choices.labels
 
-def _hash(document: Document) -> int:
-    """Without markup, which documents stored by format 1 still have."""
-    title, text = (" ".join(plain_text(part).split()) for part in (document.title, document.text))
-    return hash((title, text, document.page))
+    def _labels_in(self, topic: str) -> ImportedLabels:
+        if topic not in self._labels:
+            number = load_topic(self._project.database, topic, create=True).id
+            self._labels[topic] = ImportedLabels(self._project, number, self._old_rows)
+        return self._labels[topic]
+
+    def _append(self, labels: ImportedLabels, entries: list[Entry]) -> None:
+        for start in range(0, len(entries), _ENTRIES):
+            with self._writing():
+                part = entries[start : start + _ENTRIES]
+                append_entries(self._project.database, labels.topic, part)
+
+    def _finish(
+        self, result: FileResult, plan: Plan, origin: Input, memory: Memory, counts: Counts
+    ) -> None:
+        reading, project = result.reading, self._project
+        assert reading is not None
+        columns, text_column = reading.columns, reading.text_column
+        if origin.columns and not counts.revised:  # the stored documents keep their fields
+            columns = list(dict.fromkeys([*origin.columns, *(columns if counts.added else ())]))
+            text_column = origin.text_column
+        options = replace(memory, text=plan.choices.text, underway=None).saved()
+        with self._writing():
+            project.update_input(
+                plan.number, digest=result.digest, options=options,
+                columns=columns, text_column=text_column,
+            )  # fmt: skip
+            self._record(plan, origin, counts)
+
+    def _record(self, plan: Plan, origin: Input, counts: Counts) -> None:
+        label, action = self._intake.label(plan.number), events.Action.IMPORTED
+        parts = [f"{counted(counts.added, 'document')} added"]
+        if origin.digest or plan.pairs is not None:
+            action = events.Action.READ_AGAIN
+            parts.append(f"{counts.revised:,} changed")
+            if not (counts.added or counts.revised or counts.labels or counts.taken_back):
+                return
+        elif stored := counts.read - counts.added:
+            parts.append(f"{stored:,} in the project already")
+        if counts.labels:
+            parts.append(f"{counted(counts.labels, 'label')} taken over")
+        if counts.taken_back:
+            parts.append(f"{counted(counts.taken_back, 'label')} taken back")
+        events.record(
+            self._project.database, action, f"{label} was {action}: {', '.join(parts)}.",
+            file=label, documents=counts.added, options=plan.choices.text | plan.choices.labels,
+        )  # fmt: skip
 
 
 def _parts(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -186,7 +186,7 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             JOIN documents other ON other.input = later.id AND other.page = documents.page
             WHERE own.id = documents.input AND other.text != ''
               AND json_extract(other.details, '$.image_only') IS NULL)""",
-        "UPDATE inputs SET first_digest = digest",
+        """UPDATE inputs SET first_digest = digest, options = '{"older": true}'""",
         """CREATE TABLE input_copies (
             input INTEGER NOT NULL REFERENCES inputs,
             path TEXT NOT NULL,

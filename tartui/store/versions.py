@@ -23,10 +23,14 @@ def revise(project: Project, documents: Mapping[int, Document], time: str = "") 
     made in another copy, which is recorded even if it leaves the document as it is.
     """
     database, changed, reworded = project.database, [], []
-    with database.writing():
+    with database.writing() as connection:
         when = time or time_after(database.value("SELECT max(replaced) FROM earlier_versions"))
+        stored = {row: project.document(row) for row in documents}
+        renamed = [(row,) for row in documents if stored[row].id != documents[row].id]
+        # Two documents may swap their ids.
+        connection.executemany("UPDATE documents SET id = char(10) || row WHERE row = ?", renamed)
         for row, document in documents.items():
-            present = project.document(row)
+            present = stored[row]
             if present != document or time:
                 keep_version(database, row, EarlierVersion(when, present))
             if present != document:

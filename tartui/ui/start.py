@@ -21,7 +21,8 @@ from tartui.store.topics import DEFAULT, load_topic, reviewer_names, topic_names
 from tartui.text import counted, one_line
 from tartui.ui.base_app import BaseApp
 from tartui.ui.keys import HELP_KEY, QUIT_KEY, key
-from tartui.ui.screens.dialog import Dialog, Prompt, typed_path
+from tartui.ui.screens.dialog import Dialog, Prompt
+from tartui.ui.typed_path import typed_path
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.row_list import RowList
@@ -214,7 +215,7 @@ class StartScreen(Screen[None]):
 
     async def action_type_source(self) -> None:
         def use(typed: str) -> None:
-            source = typed if is_url(typed) else self._folder / typed_path(typed)
+            source = typed if is_url(typed) else typed_path(typed, self._folder)
             if not typed or (isinstance(source, Path) and not source.exists()):
                 raise TartuiError(f"{one_line(typed)}: no such file or folder")
             self.app.exit(["review", str(source)])

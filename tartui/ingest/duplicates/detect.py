@@ -11,9 +11,11 @@ from tartui.ingest.duplicates import keys
 from tartui.ingest.duplicates.matching import compare, incompatible
 from tartui.ingest.duplicates.record import Match, Record, Strength
 from tartui.store import duplicates as store
+from tartui.store import events
 from tartui.store.duplicates import Link, Verdict
 from tartui.store.grouping import Grouping
 from tartui.store.project import Project
+from tartui.text import counted
 
 _CHUNK = 10_000
 _ALL_PAIRS_UP_TO = 8  # records under one key; past that, only neighbours in sorted order
@@ -57,18 +59,27 @@ def find_duplicates(
         if done % 500 == 0:
             report(total * (len(candidates) + done) // (2 * len(candidates)), total)
     search.save()
+    copies = sorted(project.heads(size).keys() - before.keys())
+    found = Found(copies, max(len(store.pairs(database)) - offered, 0))
     with database.writing():
         if store.examined(database, keys.VERSION) == start:  # else another process was first
             for end, packed in new.items():
                 store.save_keys(database, end, keys.VERSION, packed.tobytes())
-    copies = sorted(project.heads(size).keys() - before.keys())
-    return Found(copies, max(len(store.pairs(database)) - offered, 0))
+        if found.copies or found.doubtful:
+            summary = (
+                f"{counted(len(copies), 'record')} merged with a duplicate, and "
+                f"{counted(found.doubtful, 'doubtful pair')} found."
+            )
+            action = events.Action.DUPLICATES_FOUND
+            events.record(database, action, summary, merged=len(copies), doubtful=found.doubtful)
+    return found
 
 
 class _Search:
     def __init__(self, project: Project, start: int) -> None:
         self._project, self._database, self._start = project, project.database, start
         self._groups = Grouping(project)
+        self._withdrawn = set(project.withdrawn(project.count()))
         self._records: OrderedDict[int, Record] = OrderedDict()
         self._links: dict[tuple[int, int], Link] = {}
 
@@ -91,6 +102,7 @@ class _Search:
                     yield min(one, other), max(one, other)
 
     def examine(self, rows: list[int]) -> None:
+        rows = [row for row in rows if row not in self._withdrawn]
         if all(self._groups.together(rows[0], row) for row in rows[1:]):
             return
         records = self._load(rows)

@@ -1,0 +1,354 @@
+"""Deciding what each file is to a project: new, known, moved, a copy, or to be read again."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, partial
+from pathlib import Path
+
+from tartui.documents import Document
+from tartui.ingest import pairing
+from tartui.ingest.choices import Choices, Memory
+from tartui.ingest.files import ALREADY_ADDED, SET_ASIDE, FileResult, still_holds
+from tartui.ingest.reading import ReadOptions, is_pdf
+from tartui.store import events, sources
+from tartui.store.project import Input, Project, time_after
+from tartui.text import counted, one_line
+
+_WITHDRAWN = "withdrawn (name it in `tartui add` to restore it)"
+
+
+@dataclass
+class Plan:
+    """The input that a file's documents go to, and how they are read."""
+
+    number: int
+    choices: Choices
+    earlier: int = 0  # an input of which the file may be a later state
+    pairs: pairing.Pairs | None = None  # if it is one
+    just_in_case: bool = False  # read again unasked, so that a failure is no news
+    notes: list[str] = field(default_factory=list)
+
+
+class Intake:
+    """One import's view of the project's inputs. `resuming` is for a review that names its files."""
+
+    def __init__(
+        self, project: Project, options: ReadOptions, topic: str, resuming: bool = False
+    ) -> None:
+        self._project, self._options, self._resuming = project, options, resuming
+        self._given = Choices.of(options, topic)
+        self._inputs = project.inputs()  # as they were at the start
+        self._by_digest: dict[str, int] = {}
+        self._by_place: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_name: defaultdict[str, list[int]] = defaultdict(list)
+        for number, origin in self._inputs.items():
+            self._by_digest[origin.awaited or origin.digest] = number
+            self._by_place[origin.path].append(number)
+            self._by_name[origin.name].append(number)
+        self._by_digest.pop("", None)
+        self._plans: dict[str, Plan] = {}
+        self._in_place: dict[int, bool] = {}
+        self._concerned: set[int] = set()
+
+    @cached_property
+    def _labels(self) -> dict[int, str]:
+        return sources.input_labels(self._project.inputs())
+
+    def label(self, number: int) -> str:
+        return self._labels.get(number) or self._project.input(number).name
+
+    def is_settled(self, files: Sequence[FileResult]) -> bool:
+        """Whether the project has all of them as they are, so that nothing need be written."""
+        copies = sources.copies_by_input(self._project.database)
+        known = {(place, n) for n, places in copies.items() for place in places}
+        restoring = self._restoring(files)
+        for file in files:
+            number = self._by_digest.get(file.digest, 0)
+            if not number:
+                if file.digest or self._empty_input_at(file.place):
+                    return False
+                continue
+            origin = self._inputs[number]
+            if origin.path != file.place and not (
+                (file.place, number) in known and self._is_in_place(number)
+            ):
+                return False
+            if number in restoring or self._is_too_short(file, number):
+                return False
+            if not origin.withdrawn and (origin.unfinished or self._plan_again(file, number)):
+                return False
+        return True
+
+    def pass_over(self, files: Sequence[FileResult]) -> None:
+        """Say of each known file why it is not read."""
+        for file in files:
+            if number := self._by_digest.get(file.digest):
+                file.skipped = self._why_not_read(file, number)
+
+    def announce(self, files: Sequence[FileResult]) -> None:
+        """Record all that is to come, so that the import is unfinished until it has come."""
+        restoring = self._restoring(files)
+        with self._project.database.writing():
+            for file in sorted(files, key=lambda file: file.digest not in self._by_digest):
+                if file.digest in self._by_digest:
+                    self._receive_known(file, self._by_digest[file.digest], restoring)
+                elif file.digest:
+                    self._receive_new(file)
+                elif number := self._empty_input_at(file.place):
+                    self._plans[file.place] = Plan(number, self._given)
+        vars(self).pop("_labels", None)
+
+    def reconsider(self, file: FileResult) -> bool:
+        """Whether the file was read with the options of an earlier one, and proves another."""
+        plan = self._plans.get(file.digest)
+        if not plan or not plan.earlier:
+            return False
+        inherited = plan.choices
+        self._compare(file, plan, file.reading.documents if file.reading else [])
+        file.options = plan.choices.applied_to(self._options)
+        return plan.choices != inherited
+
+    def plan_for(self, file: FileResult, documents: Sequence[Document]) -> Plan:
+        """For a file that is about to be stored."""
+        if file.digest not in self._plans:  # it was not announced
+            number = self._by_digest.get(file.digest)
+            plan = Plan(number, self._given) if number else self._plan_new(file)
+            self._plans[file.digest] = plan
+        plan = self._plans[file.digest]
+        if plan.earlier and plan.pairs is None:
+            self._compare(file, plan, documents)
+        if plan.earlier:
+            self._continue(file, plan)
+        return plan
+
+    def forget(self, file: FileResult) -> None:
+        """For a file that gave no documents: its message is the end of it."""
+        plan, project = self._plans.pop(file.digest or file.place, None), self._project
+        if plan is None:
+            return
+        origin = project.input(plan.number)
+        memory = replace(Memory.of(origin), underway=None)
+        if origin.digest:
+            project.update_input(plan.number, options=memory.saved())
+            if plan.just_in_case:
+                file.problem, file.skipped = "", "; ".join([ALREADY_ADDED, *plan.notes])
+        elif project.rows_from(plan.number):
+            return  # only a part of it is here, and so it stays until that is withdrawn
+        elif file.skipped.startswith(SET_ASIDE):
+            self._set_aside(plan.number, memory)
+        else:
+            project.delete_input(plan.number)
+            self._concerned.discard(plan.number)
+
+    def abandon(self, files: Sequence[FileResult]) -> None:
+        """Take back the announcement, when nothing is to be stored after all."""
+        with self._project.database.writing():
+            for file in files:
+                plan = self._plans.get(file.digest)
+                if plan and plan.number in self._inputs and self._inputs[plan.number].unfinished:
+                    self._concerned.discard(plan.number)  # an earlier import left it so
+                else:
+                    self.forget(file)
+            self.finish()
+
+    def finish(self) -> None:
+        """Once the duplicates among the new documents have been found."""
+        if self._concerned:
+            with self._project.database.writing():
+                for number in self._concerned:
+                    if self._project.input(number).digest:
+                        self._project.update_input(number, awaited="")
+
+    def predecessors(self, number: int) -> list[int]:
+        """The inputs in which an older release left the file's earlier records."""
+        origin = self._inputs.get(number)
+        if origin is None or not Memory.of(origin).older:
+            return []
+        return [other for other in self._by_place[origin.path] if other < number]
+
+    def _stored_at_one_place(self, number: int) -> Iterator[tuple[int, Document]]:
+        for each in (*self.predecessors(number), number):
+            yield from self._project.documents_from(each)
+
+    def _restoring(self, files: Sequence[FileResult]) -> set[int]:
+        """A withdrawn file comes back if it is named, not if a folder merely still holds it."""
+        known = [(file, self._by_digest.get(file.digest, 0)) for file in files if file.digest]
+        withdrawn = [(file, n) for file, n in known if n and self._inputs[n].withdrawn]
+        restoring = set()
+        for file, number in withdrawn:
+            limit, asked = Memory.of(self._inputs[number]).min_pages, self._options.min_pages
+            if limit and asked:
+                wanted = asked < limit
+            else:
+                named = file.named and not self._resuming
+                wanted = named or (len(withdrawn) == len(known) and not limit)
+            if wanted:
+                restoring.add(number)
+        return restoring
+
+    def _is_too_short(self, file: FileResult, number: int) -> bool:
+        origin = self._project.input(number) if self._options.min_pages else None
+        if not origin or origin.withdrawn or not origin.digest or not is_pdf(file.path):
+            return False
+        pages = sum(len(self._project.rows_from(n)) for n in (*self.predecessors(number), number))
+        return pages < self._options.min_pages
+
+    def _is_in_place(self, number: int) -> bool:
+        if number not in self._in_place:
+            origin = self._inputs[number]
+            self._in_place[number] = still_holds(origin.path, origin.awaited or origin.digest)
+        return self._in_place[number]
+
+    def _empty_input_at(self, place: str) -> int:
+        """One that an interrupted import announced, and never began."""
+        for number in reversed(self._by_place.get(place, ())):
+            origin = self._inputs[number]
+            if origin.unfinished and not origin.digest and not self._project.rows_from(number):
+                return number
+        return 0
+
+    def _why_not_read(self, file: FileResult, number: int) -> str:
+        origin = self._project.input(number)
+        if origin.withdrawn:
+            limit = Memory.of(origin).min_pages
+            return f"{SET_ASIDE}: fewer than {counted(limit, 'page')}" if limit else _WITHDRAWN
+        return ALREADY_ADDED if origin.path == file.place else f"a copy of {self.label(number)}"
+
+    def _receive_known(self, file: FileResult, number: int, restoring: set[int]) -> None:
+        project, notes = self._project, []
+        if number not in self._inputs:  # it came earlier in this import
+            if file.place != project.input(number).path:
+                sources.record_copy(project.database, number, file.place)
+            return
+        self._concerned.add(number)
+        if file.place != project.input(number).path:
+            notes += self._relocate(file, number)
+        if number in restoring:
+            restoring.remove(number)
+            memory = replace(Memory.of(self._inputs[number]), min_pages=0)
+            project.update_input(number, options=memory.saved(), awaited=file.digest)
+            sources.set_withdrawn(project, [self._sources[number]], False)
+            notes.append("restored")
+        if self._is_too_short(file, number):
+            sources.set_withdrawn(project, [self._sources[number]], True)
+            self._set_aside(number, Memory.of(self._inputs[number]))
+        readable = not file.skipped and not project.input(number).withdrawn
+        if readable and (plan := self._plan_again(file, number)):
+            plan.notes = notes
+            self._await(file, plan)
+        else:
+            file.skipped = "; ".join([self._why_not_read(file, number), *notes])
+
+    @cached_property
+    def _sources(self) -> dict[int, sources.Source]:
+        return {source.number: source for source in sources.list_sources(self._project)}
+
+    def _relocate(self, file: FileResult, number: int) -> list[str]:
+        if self._is_in_place(number):
+            sources.record_copy(self._project.database, number, file.place)
+            return []
+        self._in_place[number] = True
+        return [self._relink(number, file.place)]
+
+    def _relink(self, number: int, place: str) -> str:
+        project, before = self._project, self._inputs[number].path
+        for each in (*self.predecessors(number), number):
+            sources.relink(project, each, place)
+        label = self.label(number)
+        summary = f"{label} was found at a new place."
+        events.record(project.database, events.Action.RELINKED, summary, file=label)
+        return f"relinked, as it has moved from {before}"
+
+    def _set_aside(self, number: int, memory: Memory) -> None:
+        options = replace(memory, min_pages=self._options.min_pages).saved()
+        decided = time_after(self._project.input(number).decided)
+        self._project.update_input(number, options=options, withdrawn=True, decided=decided)
+
+    def _choices(self, file: FileResult, memory: Memory) -> Choices:
+        choices = memory.completed(self._given)
+        return replace(choices, text={}) if is_pdf(file.path) else choices
+
+    def _plan_again(self, file: FileResult, number: int) -> Plan | None:
+        """None if reading the file again would change nothing."""
+        origin = self._inputs[number]
+        memory = Memory.of(origin)
+        plan = Plan(number, self._choices(file, memory))
+        if not origin.first_digest and origin.awaited:  # announced, and never begun
+            plan.earlier = self._earlier(file, number)
+        if origin.digest != file.digest or memory.underway or memory.changes_text(plan.choices):
+            return plan
+        asked = self._given.labels or not self._resuming
+        if asked and memory.changes_labels(plan.choices):
+            return plan
+        unlocking = self._options.password and self._has_unread_attachments(number)
+        if unlocking or (memory.text is None and not self._resuming):
+            return replace(plan, just_in_case=True)
+        return None
+
+    def _has_unread_attachments(self, number: int) -> bool:
+        sql = """SELECT 1 FROM documents WHERE input = ? AND page IS NULL AND unreadable
+                 AND json_extract(details, '$.parent') NOT NULL"""
+        return bool(self._project.database.value(sql, (number,)))
+
+    def _receive_new(self, file: FileResult) -> None:
+        plan = self._plan_new(file)
+        if plan.earlier:
+            plan.choices = self._choices(file, Memory.of(self._inputs[plan.earlier]))
+        self._await(file, plan)
+
+    def _plan_new(self, file: FileResult) -> Plan:
+        name = one_line(file.path.name)
+        number = self._empty_input_at(file.place)
+        number = number or self._project.add_input(Input(name, file.place, "", [], ""))
+        self._by_digest[file.digest] = number
+        return Plan(number, self._choices(file, Memory()), self._earlier(file, number))
+
+    def _earlier(self, file: FileResult, own: int) -> int:
+        """The latest input from the file's place, or the only one of its name if that has gone."""
+        here = [n for n in self._by_place.get(file.place, ()) if n != own]
+        named = self._by_name.get(one_line(file.path.name), [])
+        named = [n for n in named if n != own] if len(named) <= 2 else []
+        if not here and len(named) == 1 and not Path(self._inputs[named[0]].path).exists():
+            here = [number for number in named if number not in self._concerned]
+            self._concerned.update(here)
+        return here[-1] if here and not self._inputs[here[-1]].withdrawn else 0
+
+    def _await(self, file: FileResult, plan: Plan) -> None:
+        origin = self._project.input(plan.number)
+        memory = replace(Memory.of(origin), underway=asdict(plan.choices))
+        self._project.update_input(plan.number, awaited=file.digest, options=memory.saved())
+        self._plans[file.digest] = plan
+        self._concerned.add(plan.number)
+        file.options = plan.choices.applied_to(self._options)
+
+    def _continue(self, file: FileResult, plan: Plan) -> None:
+        """The file takes the place of its earlier state."""
+        project, earlier = self._project, plan.earlier
+        with project.database.writing():
+            announced = project.input(plan.number)
+            project.delete_input(plan.number)
+            memory = replace(Memory.of(project.input(earlier)), underway=asdict(plan.choices))
+            project.update_input(
+                earlier, digest="", awaited=announced.awaited, options=memory.saved()
+            )
+            if self._inputs[earlier].path != file.place:
+                plan.notes.append(self._relink(earlier, file.place))
+        self._concerned.discard(plan.number)
+        self._concerned.add(earlier)
+        plan.number, plan.earlier = earlier, 0
+
+    def _compare(self, file: FileResult, plan: Plan, documents: Sequence[Document]) -> None:
+        """Settle whether the file is a later state of the earlier one, or another in its place."""
+        earlier = plan.earlier
+        stored = partial(self._stored_at_one_place, earlier)
+        plan.pairs = pairing.pair_later_state(stored, documents)
+        if plan.pairs is not None:
+            return
+        plan.earlier, plan.choices = 0, self._choices(file, Memory())
+        if self._inputs[earlier].path == file.place:
+            self._concerned.add(earlier)
+            plan.notes.append(
+                "a source of its own, as it is not the file that was added from here before "
+                f"(to withdraw that one: tartui sources PROJECT --withdraw {earlier})"
+            )
