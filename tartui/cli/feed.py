@@ -188,4 +188,5 @@ def examples(
     for file in files:
         tell(file.describe())
     if json:
-        print_json({"project": str(path), "added": sum(file.added for file in files)})
+        added = sum(file.counts.added for file in files if file.counts)
+        print_json({"project": str(path), "added": added})

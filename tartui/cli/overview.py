@@ -6,6 +6,7 @@ _GROUPS = {
         "demo": "Try it on a small synthetic collection",
         "review": "Label documents, most promising first, until you can stop",
         "add": "Add files, folders or URLs to a project",
+        "sources": "List the added files, and withdraw or restore one",
         "status": "Show how far a review has come, and whether it can stop",
         "duplicates": "List, merge and split groups of duplicates",
         "export": "Write the records with their labels",

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from tartui.errors import TartuiError, cause_of
 from tartui.ingest.formats import read_as
 from tartui.ingest.reading import Reading, ReadOptions, is_pdf
-from tartui.ingest.recognition import ZIP, is_own_output, is_readable, recognise
+from tartui.ingest.recognition import is_own_output, is_readable, is_zip, recognise
 from tartui.store.places import place_of
 from tartui.text import counted, one_line
 
@@ -112,10 +112,6 @@ class FileResult:
         return not (self.reading or self.problem or self.skipped)
 
     @property
-    def added(self) -> int:
-        return self.counts.added if self.counts else 0
-
-    @property
     def shown(self) -> str:
         """As the user knows it."""
         if self.url:
@@ -186,7 +182,7 @@ def _is_archive(result: FileResult) -> bool:
     if not result.pending or result.path.suffix.lower() != ".zip":
         return False
     try:
-        return recognise(result.path, ReadOptions())[0] == ZIP
+        return is_zip(result.path)
     except (TartuiError, OSError):  # reading it says why
         return False
 

@@ -6,7 +6,8 @@ from math import inf
 
 from tartui.documents import Origin
 from tartui.ingest.reading import Annotation, Reading
-from tartui.store.ledger import Entry, Ledger, read_entries, standing
+from tartui.model.entry import Entry, standing
+from tartui.store.ledger import Ledger, read_entries
 from tartui.store.project import Project
 from tartui.store.topics import DEFAULT
 from tartui.text import counted
@@ -47,6 +48,9 @@ class ImportedLabels:
                 is_own = row in own_rows if times is None else entry.time in times
                 if is_own and entry.decision is not label:
                     undoing.append(Entry(row, DEFAULT, None, Origin.IMPORTED, undoes=entry.id))
+                    if entry.note or entry.tags:
+                        kept = Entry(row, DEFAULT, None, Origin.IMPORTED, entry.note, entry.tags)
+                        undoing.append(kept)
                     if label is None:
                         gaps.add(row)
         return undoing, len(gaps)
@@ -71,20 +75,19 @@ class ImportedLabels:
         for position in positions:
             row, label = rows[position], reading.labels[position]
             note, tags, _ = annotations.get(position, _NONE)
-            present = self._ledger.latest(row) if row < self._old_rows else None
-            if present:
-                if present.decision and not self._is_imported(present):
-                    if label not in (None, present.decision):
+            if row < self._old_rows:
+                present = self._ledger.labels(row)
+                if any(entry.origin is not Origin.IMPORTED for entry in present):
+                    if label not in (None, self._ledger.decision(row)):
                         overruled += 1
                     continue
-                if present.origin is not Origin.IMPORTED and present.note not in note:
-                    note = f"{present.note}\n{note}".strip()  # a reviewer's note, without a label
-                label, note = label or present.decision, note or present.note
-                tags = tuple(dict.fromkeys([*present.tags, *tags]))
-                if (label, note, tags) == (present.decision, present.note, present.tags):
-                    continue
-            entries.append(Entry(row, DEFAULT, label, Origin.IMPORTED, note, tags, time=time))
-            if label != (present and present.decision):
+                if {entry.decision for entry in present} == {label}:
+                    label = None
+                if self._is_there(row, note, tags):
+                    note, tags = "", ()
+            if label or note or tags:
+                entries.append(Entry(row, DEFAULT, label, Origin.IMPORTED, note, tags, time=time))
+            if label:
                 labels += 1
         if overruled:
             reading.notes.append(
@@ -92,5 +95,7 @@ class ImportedLabels:
             )
         return entries, labels
 
-    def _is_imported(self, present: Entry) -> bool:
-        return present.origin is Origin.IMPORTED and not self._ledger.opinions(present.row)
+    def _is_there(self, row: int, note: str, tags: tuple[str, ...]) -> bool:
+        """Whether the document shows that already, as when the file is an export from here."""
+        shown = [*self._ledger.notes(row), *filter(None, [self._ledger.latest(row)])]
+        return any(note in ("", entry.note) and set(tags) <= set(entry.tags) for entry in shown)

@@ -47,7 +47,7 @@ class Account:
 
     @property
     def added(self) -> int:
-        return sum(result.added for result in self.files)
+        return sum(result.counts.added for result in self.files if result.counts)
 
     @property
     def changed(self) -> bool:

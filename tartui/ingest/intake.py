@@ -31,7 +31,7 @@ class Plan:
 
 
 class Intake:
-    """One import's view of the project's inputs. `resuming` is for a review that names its files."""
+    """One import's view of the inputs. A review that names its files is `resuming`."""
 
     def __init__(
         self, project: Project, options: ReadOptions, topic: str, resuming: bool = False

@@ -20,9 +20,10 @@ from tartui.ingest.intake import Intake, Plan
 from tartui.ingest.reading import Reading, ReadOptions
 from tartui.ingest.rereading import Rereading
 from tartui.ingest.spool import BATCH_WEIGHT, weight
+from tartui.model.entry import Entry
 from tartui.store import events
 from tartui.store.database import now
-from tartui.store.ledger import Entry, append_entries
+from tartui.store.ledger import append_entries
 from tartui.store.project import Input, Project
 from tartui.store.topics import DEFAULT, load_topic
 from tartui.store.versions import earlier_versions, revise

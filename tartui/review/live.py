@@ -19,8 +19,8 @@ from tartui.review.protocols.registry import revised
 from tartui.review.selection import shortlists_for
 from tartui.review.strategy import Strategy
 from tartui.review.tally import IRRELEVANT, RELEVANT
+from tartui.review.topic_changes import change_topic
 from tartui.stopping.forecast import forecast_is_due
-from tartui.store import topics
 from tartui.store.batches import Batch, load_batches
 
 
@@ -65,7 +65,9 @@ class Review(Labelling):
         strategy = replace(strategy, ranker=with_parameters([strategy.ranker])[0])
         if strategy != self.strategy:
             loop = self._loop_for(strategy)
-            topics.update_topic(self.project.database, self.topic, settings=asdict(strategy))
+            change_topic(
+                self.project.database, self.topic, self.reviewer, settings=asdict(strategy)
+            )
             self._loop = loop
             self._offers = Offers(self._offers.batches, self.size, strategy)
             self._drop_look_ahead()

@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from tartui.errors import TartuiError, cause_of
+from tartui.store.places import parts_of
 from tartui.store.project import Project
 
 
@@ -14,24 +16,30 @@ class PageSource:
     """`file` is the PDF's name; `added` is the file that was added, which may be a mailbox."""
 
     file: str
-    added: Path
+    added: str  # as recorded, perhaps on another operating system
     digests: frozenset[str]
     attached: bool
+    copies: tuple[str, ...] = ()
 
 
 def page_source(project: Project, *rows: int) -> PageSource:
-    """Of pages of one file. A later version serves too if it left the text of these as it was."""
-    sql = """SELECT file, path, digest, name != file, input, page, unreadable
-             FROM documents d JOIN inputs i ON i.id = input WHERE row = ?"""
-    pages = [project.database.read(sql, (int(row),))[0] for row in rows]
-    file, path, digest, attached, number, *_ = pages[0]
-    sql = """SELECT digest FROM inputs i WHERE id > ? AND path = ? AND NOT EXISTS (
+    """Of pages of one file, which serves as it was first added and as it was last."""
+    database = project.database
+    sql = "SELECT file, input, page, text = '' OR unreadable FROM documents WHERE row = ?"
+    pages = [database.read(sql, (int(row),))[0] for row in rows]
+    file, number, *_ = pages[0]
+    origin = project.input(number)
+    # Before format 3, a changed file made a further input of its changed pages only.
+    sql = """SELECT digest FROM inputs i
+             WHERE id > ?1 AND path = ?2 AND json_extract(options, '$.older') AND NOT EXISTS (
                  SELECT 1 FROM documents WHERE input IN (
-                     SELECT id FROM inputs WHERE id > ? AND id <= i.id AND path = ?
-                 ) AND page IN (SELECT value FROM json_each(?)))"""
-    with_text = json.dumps([page for *_, page, unreadable in pages if not unreadable])
-    later = project.database.read(sql, (number, path, number, path, with_text))
-    return PageSource(file, Path(path), frozenset([digest, *(d for (d,) in later)]), bool(attached))
+                     SELECT id FROM inputs WHERE id > ?1 AND id <= i.id AND path = ?2
+                 ) AND page IN (SELECT value FROM json_each(?3)))"""
+    with_text = json.dumps([page for *_, page, textless in pages if not textless])
+    later = [digest for (digest,) in database.read(sql, (number, origin.path, with_text))]
+    digests = frozenset([origin.digest, origin.first_digest, *later])
+    copies = database.read("SELECT path FROM input_copies WHERE input = ?", (number,))
+    return PageSource(file, origin.path, digests, origin.name != file, tuple(c for (c,) in copies))
 
 
 def file_name(project: Project, row: int) -> str:
@@ -42,10 +50,10 @@ def find_pdf(project: Project, source: PageSource) -> Path:
     """The PDF as it was added: in its old place, or moved along with the project."""
     if source.attached:
         raise TartuiError(f"{source.file} is an attachment in {source.added}. Open it from there")
-    added, home = source.added, project.path.parent
-    beside = (home.joinpath(*added.parts[-depth:]) for depth in range(1, len(added.parts)))
-    problem = f"no longer there. Put it back, or beside {project.path.name}"
-    for path in filter(Path.is_file, (added, *beside)):
+    problem = (
+        f"no longer there. Add it again from its new place, or put it beside {project.path.name}"
+    )
+    for path in filter(_is_file, _candidates(project, source)):
         try:
             with path.open("rb") as file:
                 if hashlib.file_digest(file, "sha256").hexdigest() in source.digests:
@@ -54,4 +62,22 @@ def find_pdf(project: Project, source: PageSource) -> Path:
             problem = cause_of(error)
         else:
             problem = "changed since it was added, so its pages may not be those reviewed"
-    raise TartuiError(f"{added}: {problem}")
+    if any(map(_is_file, Path(source.added).parents)):
+        problem = "inside an archive. Unpack that, and add the folder"
+    raise TartuiError(f"{source.added}: {problem}")
+
+
+def _candidates(project: Project, source: PageSource) -> Iterator[Path]:
+    """Beside the project first, as the old place may be on a server that is slow to say no."""
+    places = (source.added, *source.copies)
+    for parts in map(parts_of, places):
+        for depth in range(1, len(parts) + 1):
+            yield project.path.parent.joinpath(*parts[-depth:]).absolute()
+    yield from filter(Path.is_absolute, map(Path, places))
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # such as a name that this system does not allow
+        return False

@@ -1,10 +1,10 @@
 """Keeping the groups of duplicates true when documents are read again, withdrawn or restored."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from tartui.store.database import Database
-from tartui.store.grouping import Grouping
+from tartui.store.grouping import Grouping, regroup
 from tartui.store.project import Project
 
 _CHOSEN = "WITH chosen AS (SELECT value FROM json_each(?))"
@@ -32,10 +32,7 @@ def dissolve_found_groups(project: Project, rows: Collection[int]) -> None:
             (json.dumps(list(rows)),),
         )
         if members:
-            sql = f"""{_CHOSEN} SELECT one, other FROM duplicate_links
-                      WHERE one IN chosen AND +other IN chosen AND verdict IN ('same', 'merged')"""
-            links = database.read(sql, (json.dumps(members),))
-            Grouping(project, ()).write(_connected(members, links))
+            regroup(project)
             examine_again(database, min(members))
 
 
@@ -46,13 +43,3 @@ def _groups_with(database: Database, rows: Collection[int]) -> list[list[int]]:
     for head, row in database.read(sql, (json.dumps(list(rows)),)):
         groups.setdefault(head, [head]).append(row)
     return list(groups.values())
-
-
-def _connected(rows: Iterable[int], links: Iterable[tuple[int, int]]) -> list[list[int]]:
-    group_of = {row: [row] for row in rows}
-    for one, other in links:
-        smaller, larger = sorted((group_of[one], group_of[other]), key=len)
-        if smaller is not larger:
-            larger += smaller
-            group_of.update(dict.fromkeys(smaller, larger))
-    return [group for row, group in group_of.items() if group[0] == row]

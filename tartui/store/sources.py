@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from tartui.errors import TartuiError
@@ -27,6 +28,10 @@ class Source:
     withdrawn: bool
     unfinished: bool
     copies: list[str]  # where identical files were met
+
+    @property
+    def day(self) -> str:
+        return datetime.fromisoformat(self.time).astimezone().date().isoformat()
 
     @property
     def state(self) -> str:

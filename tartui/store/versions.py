@@ -16,23 +16,25 @@ class EarlierVersion(NamedTuple):
     document: Document
 
 
-def revise(project: Project, documents: Mapping[int, Document], time: str = "") -> list[int]:
+def revise(
+    project: Project, documents: Mapping[int, Document], times: Mapping[int, str] | None = None
+) -> list[int]:
     """Put these documents in place of those at their rows; returns the rows that changed.
 
-    A changed id must be free. Run `find_duplicates` afterwards. `time` is for a change that was
-    made in another copy, which is recorded even if it leaves the document as it is.
+    A changed id must be free. Run `find_duplicates` afterwards. `times` are for changes made in
+    another copy, which are recorded even if they leave a document as it is.
     """
     database, changed, reworded = project.database, [], []
     with database.writing() as connection:
-        when = time or time_after(database.value("SELECT max(replaced) FROM earlier_versions"))
+        when = time_after(database.value("SELECT max(replaced) FROM earlier_versions"))
         stored = {row: project.document(row) for row in documents}
         renamed = [(row,) for row in documents if stored[row].id != documents[row].id]
         # Two documents may swap their ids.
         connection.executemany("UPDATE documents SET id = char(10) || row WHERE row = ?", renamed)
         for row, document in documents.items():
             present = stored[row]
-            if present != document or time:
-                keep_version(database, row, EarlierVersion(when, present))
+            if present != document or times:
+                keep_version(database, row, EarlierVersion(times[row] if times else when, present))
             if present != document:
                 project.overwrite(row, present, document)
                 changed.append(row)
