@@ -12,6 +12,7 @@ from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.ingest.importer import import_files
 from tartui.ingest.reading import ReadOptions
+from tartui.ingest.withdrawing import change_sources
 from tartui.merge.projects import merge_projects
 from tartui.output.export import export_review
 from tartui.output.matches import describe_matches
@@ -22,6 +23,7 @@ from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import load_collections
 from tartui.simulate.grid import Grid, run_grid
 from tartui.store.project import Project, project_path
+from tartui.store.sources import list_sources
 
 __all__ = [
     "Document",
@@ -32,7 +34,10 @@ __all__ = [
     "merge",
     "open_review",
     "report",
+    "restore",
     "simulate",
+    "sources",
+    "withdraw",
 ]
 
 AnyPath = str | PathLike[str]
@@ -45,6 +50,24 @@ def add(project: AnyPath, *inputs: AnyPath, topic: str = "default", **reading: A
     if account.failures:
         raise TartuiError("\n".join(result.describe() for result in account.failures))
     return [result.describe() for result in account.files]
+
+
+def sources(project: AnyPath) -> list[dict[str, Any]]:
+    """The `sources` of `tartui sources --json`."""
+    with Project(project_path(Path(project))) as opened:
+        return [asdict(source) for source in list_sources(opened)]
+
+
+def withdraw(project: AnyPath, *sources: int | AnyPath) -> list[str]:
+    """Take sources out of the review, by number, name or path; returns a line on each."""
+    with Project(project_path(Path(project))) as opened:
+        return change_sources(opened, withdraw=[str(source) for source in sources])
+
+
+def restore(project: AnyPath, *sources: int | AnyPath) -> list[str]:
+    """Bring withdrawn sources back, with their labels."""
+    with Project(project_path(Path(project))) as opened:
+        return change_sources(opened, restore=[str(source) for source in sources])
 
 
 class OpenReview:

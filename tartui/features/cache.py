@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import Stemmer
 from scipy import sparse
 
 from tartui.features.blend import Blend
 from tartui.features.corpus import Corpus
 from tartui.features.latent import Topics
+from tartui.features.words import stemmer_version
 
 VERSION = 3  # raise it when any cached array would come out differently
 _BUNDLES: dict[str, Any] = {kind.__name__: kind for kind in (Corpus, Blend, Topics)}
@@ -39,7 +39,7 @@ class Cache:
         self._identity = identity
 
     def _key(self, size: int) -> str:
-        return f"{VERSION}/{Stemmer.version()}/{self._identity(size)}"
+        return f"{VERSION}/{stemmer_version()}/{self._identity(size)}"
 
     def load(self, name: str, usable: Callable[[int, int], bool]) -> Stored | None:
         """`usable` is asked about the stored `size` and `built_for` before the arrays are read."""

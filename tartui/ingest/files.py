@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from tartui.errors import TartuiError, cause_of
 from tartui.ingest.formats import read_as
+from tartui.ingest.plain import encoding_notes
 from tartui.ingest.reading import Reading, ReadOptions, is_pdf
 from tartui.ingest.recognition import is_own_output, is_readable, is_zip, recognise
 from tartui.store.places import place_of
@@ -289,8 +290,8 @@ def _read(result: FileResult, options: ReadOptions, on_stage: OnStage) -> FileRe
         if result.size > _LARGE_BYTES:
             settled = replace(settled, on_bytes_read=partial(_report_bytes, result, on_stage))
         result.reading = read_as(kind, result.path, settled)
-        if settled.encoding == "cp1252" and not options.encoding:
-            result.reading.notes.append("read as Windows-1252 (for another code page: --encoding)")
+        named = bool(options.encoding)
+        result.reading.notes += encoding_notes(result.path, settled.encoding, named)
     except TartuiError as error:
         result.problem = str(error)
     except OSError as error:

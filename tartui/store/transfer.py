@@ -76,14 +76,6 @@ def copy_sightings(source: Database, target: Database, rows: Mapping[int, int]) 
     return list(numbers.values()).count(0)
 
 
-def documents_by_input(database: Database, size: int) -> dict[str, int]:
-    """How many documents came from each file name, the largest first."""
-    sql = """SELECT name, sum(n)
-             FROM (SELECT input, count(*) n FROM documents WHERE +row < ? GROUP BY input)
-             JOIN inputs ON id = input GROUP BY name ORDER BY 2 DESC, name"""
-    return dict(database.read(sql, (size,)))
-
-
 def ids_and_titles(database: Database, rows: Sequence[int]) -> dict[int, tuple[str, str]]:
     """Titles are cut at 200 characters."""
     sql = """SELECT row, id, substr(title, 1, 200) FROM documents
