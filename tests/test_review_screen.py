@@ -209,7 +209,7 @@ async def test_help_palette_and_export(review):
         assert "maybe" in Path("p-labels.csv").read_text()
         await app.press("x", "enter")
         assert "exists" in app.text
-        await app.press("down", "down", "down", "enter")
+        await app.press("down", "down", "down", "down", "enter")
         assert "Wrote 1 record" in app.text
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from tartui.cli import options
+from tartui.cli.review import AskedReviewer, AskedTopic, open_screen, seat_for
 from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
 from tartui.ingest.reading import ReadOptions
 from tartui.text import counted
@@ -34,14 +35,13 @@ def compare(
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write the matches as .csv, .tsv or .jsonl.")
     ] = None,
-    topic: options.Topic = "default",
-    reviewer: options.Reviewer = "default",
+    topic: AskedTopic = None,
+    reviewer: AskedReviewer = None,
     project: options.ProjectOption = None,
     json: options.Json = False,
 ) -> None:
     """Choose clusters, then find the documents most like one."""
     from tartui.cli.importing import project_for
-    from tartui.cli.review import open_screen
     from tartui.compare.comparison import Query
     from tartui.compare.stored import Comparing, basis_from, queries_by_id, query_from_file
     from tartui.errors import TartuiError
@@ -57,7 +57,8 @@ def compare(
     headless = scripted or not interactive()
     if headless and not count and not list_clusters:
         raise TartuiError("name what to compare: an id, --text or --file (or --list-clusters)")
-    path, notices = project_for([source], project, reading, topic)
+    path, notices = project_for([source], project, reading, topic or "default")
+    reviewer, topic = seat_for(path, "default" if headless and not reviewer else reviewer, topic)
     with Project(path) as opened:
         live = Review(opened, topic, reviewer, create_topic=True)
         comparing = Comparing(live, basis_from(k, by), measure)

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from tartui.cli import options, stopping_options
 from tartui.cli.process import collect_often
@@ -15,6 +16,11 @@ from tartui.ingest.reading import ReadOptions
 if TYPE_CHECKING:
     from tartui.compare.stored import Comparing
     from tartui.review.live import Review
+
+AskedTopic = Annotated[str | None, Option(help="The review question, if the project has several.")]
+AskedReviewer = Annotated[
+    str | None, Option(help="Whose name goes with the labels; in a team's project, it asks.")
+]
 
 
 @options.reads_files
@@ -38,8 +44,8 @@ def review(
     recall: stopping_options.Recall = None,
     rule: stopping_options.Rule = None,
     protocol: stopping_options.Protocol = None,
-    topic: options.Topic = "default",
-    reviewer: options.Reviewer = "default",
+    topic: AskedTopic = None,
+    reviewer: AskedReviewer = None,
     project: options.ProjectOption = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -61,8 +67,9 @@ def review(
     if ranker:
         with_parameters([ranker], parameters or [])
     path, notices = project_for(
-        sources, project, replace(reading, scheduler=scheduler), topic, jobs
+        sources, project, replace(reading, scheduler=scheduler), topic or "default", jobs
     )
+    reviewer, topic = seat_for(path, reviewer, topic)
     with Project(path) as opened:
         with progress_bar("Opening"):
             live = Review(opened, topic, reviewer, create_topic=True)
@@ -73,6 +80,17 @@ def review(
         (spec,) = with_parameters([ranker or live.strategy.ranker], parameters or [])
         live.configure(ranker=spec, **changes)
         open_screen(live, notices, inbox=inbox)
+
+
+def seat_for(path: Path, reviewer: str | None, topic: str | None) -> tuple[str, str]:
+    """The reviewer and topic for a screen that labels. Cancelling the question ends the command."""
+    if reviewer is not None or not interactive():
+        return reviewer or "default", topic or "default"
+    from tartui.ui.seats import ask_seat
+
+    if (seat := ask_seat(path, topic)) is None:
+        raise Exit
+    return seat
 
 
 def open_screen(

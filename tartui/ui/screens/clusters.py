@@ -139,7 +139,7 @@ class ClusterScreen(ProjectScreen):
         if not self.narrow:
             left.pad_right(max(_NAME_COLUMN - left.cell_len, 0))
             left.append(f"  {' · '.join(self._clustering.typical_titles(number)[:3])}", "dim")
-        right = Text(f"{len(cluster.rows):>6,}")
+        right = Text(f"{self._clustering.sizes[number]:>6,}")
         if self.comparison:
             closeness = float(self.comparison.closeness[number])
             right = Text.assemble(right, " ", (gauge(closeness, 8), "blue"), f" {closeness:.2f}")

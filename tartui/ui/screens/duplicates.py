@@ -15,6 +15,7 @@ from tartui.ingest.duplicates.detect import find_duplicates
 from tartui.store import duplicates, grouping
 from tartui.store.duplicates import Link, Verdict
 from tartui.store.project import Project
+from tartui.store.search_query import quoted_words
 from tartui.text import one_line
 from tartui.ui.keys import (
     BACK_KEY,
@@ -290,7 +291,7 @@ class CopyPicker(FilteredListScreen):
     def find(self, typed: str) -> tuple[list[int], str]:
         review = self.review
         heading = review.project.heading(self._head)
-        longest = sorted(filter(str.isalnum, heading.lower().split()), key=len)[-6:]
+        longest = sorted(quoted_words(heading), key=len)[-6:]
         found = review.project.search(typed.strip() or " OR ".join(longest), review.size)
         heads = dict.fromkeys(map(review.ledger.head, found[:500]))
         return [row for row in heads if row != self._head], f"Merge with: {heading}"

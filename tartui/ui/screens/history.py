@@ -7,6 +7,7 @@ from rich.text import Text
 
 from tartui.documents import Decision
 from tartui.store.ledger import Entry
+from tartui.store.search_query import QueryError
 from tartui.ui.keys import (
     BACK_KEY,
     DOCUMENT_KEYS,
@@ -26,6 +27,11 @@ _FILTERS: dict[str, Callable[[Entry], object]] = {
 _BY_MACHINE = "decided by machine"
 
 
+def _mentions(entry: Entry, needle: str) -> bool:
+    written = " ".join([entry.note, *entry.tags])
+    return needle in written.casefold() or needle == entry.reviewer.casefold()
+
+
 class HistoryScreen(FilteredListScreen):
     HELP = "Label again to change a decision. The earlier one stays in the project's ledger."
     AUTO_FOCUS = "#rows"
@@ -42,9 +48,7 @@ class HistoryScreen(FilteredListScreen):
     def find(self, typed: str) -> tuple[list[int], str]:
         review, name = self.review, self._filter
         ledger, needle = review.ledger, typed.strip().lstrip("#").casefold()
-        matching = set(
-            map(ledger.head, review.project.search(typed, review.size) if needle else ())
-        )
+        matching = set(map(ledger.head, self._search(typed, needle)))
         if name == _BY_MACHINE:
             rows = [row for row in ledger.machine_rows() if not needle or row in matching]
             rows.sort(key=lambda row: ledger.machine_decision(row) is not Decision.RELEVANT)
@@ -52,13 +56,19 @@ class HistoryScreen(FilteredListScreen):
             rows = [
                 ledger.head(e.row)
                 for e in filter(_FILTERS[name], ledger.newest_first())
-                if not needle
-                or ledger.head(e.row) in matching
-                or needle in " ".join([e.note, *e.tags]).casefold()
-                or needle == e.reviewer.casefold()
+                if not needle or ledger.head(e.row) in matching or _mentions(e, needle)
             ]
         rows = [row for row in rows if row < review.size]
         return rows, f"History: {name} ({len(rows):,})"
+
+    def _search(self, typed: str, needle: str) -> list[int]:
+        """A note, tag or name is looked for as it is written, even if it is no valid query."""
+        try:
+            return self.review.project.search(typed, self.review.size)
+        except QueryError:
+            if any(_mentions(entry, needle) for entry in self.review.ledger.newest_first()):
+                return []
+            raise
 
     def describe(self, index: int) -> Text:
         entry = self.review.ledger.latest(self.rows[index])

@@ -15,6 +15,7 @@ from tartui.review.inbox import EVERYTHING, Inbox, Page, View
 from tartui.review.loop import Ranking
 from tartui.store.feeds import has_feeds
 from tartui.store.project import Project
+from tartui.store.search_query import parse, wanted_words
 from tartui.text import counted
 from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding, key, section
 from tartui.ui.look import keyword_styles
@@ -129,7 +130,7 @@ class InboxScreen(ListScreen):
         return inbox_text.entry(self.inbox, self.rows[index], self.list.size.width - 1)
 
     def styles_for(self, row: int) -> Mapping[str, str]:
-        return self.shell.term_styles() | keyword_styles(self.inbox.view.search)
+        return self.shell.term_styles() | keyword_styles(wanted_words(self.inbox.view.search))
 
     def when_empty(self) -> str:
         return inbox_text.when_empty(self.inbox)
@@ -214,6 +215,7 @@ class InboxScreen(ListScreen):
 
     async def action_search(self) -> None:
         def use(typed: str) -> None:
+            parse(typed)  # the dialog stays open on a refusal
             self._look(replace(self.inbox.view, search=typed))
 
         await self.app.push_screen(

@@ -10,6 +10,7 @@ from textual.containers import Container
 from textual.timer import Timer
 from textual.widgets import Input
 
+from tartui.store.search_query import QueryError
 from tartui.ui.screens.base import DocumentScreen
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.reader import Reader
@@ -79,6 +80,7 @@ class FilteredListScreen(ListScreen):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "focus_list", show=False)]
     placeholder = ""
     _pause: Timer | None = None
+    _refusal = ""
 
     def find(self, typed: str) -> tuple[list[int], str]:
         """The rows for this text, and a title for the list."""
@@ -97,10 +99,19 @@ class FilteredListScreen(ListScreen):
     def refill(self) -> None:
         self._cancel_pause()
         with self.shell.reporting():
-            self.rows, title = self.find(self.typed)
+            try:
+                self.rows, title = self.find(self.typed)
+                self._refusal = ""
+            except QueryError as error:
+                self.rows, title, self._refusal = [], "Not searched", f"{error}."
             self.list.caption(title)
             self.list.reset(len(self.rows))
             self.show()
+
+    def show(self) -> None:
+        super().show()
+        if self._refusal:
+            self.reader.say(Text(self._refusal, "yellow"))
 
     def _cancel_pause(self) -> None:
         if self._pause:

@@ -67,7 +67,8 @@ class PhrasesScreen(ProjectScreen):
         if self._phrases:
             search = SearchScreen()
             await self.app.push_screen(search)
-            search.query_one(Input).value = f'"{self._phrases[self._list.cursor].text}"'
+            words = self._phrases[self._list.cursor].text.split()
+            search.query_one(Input).value = "-".join(words)  # with any endings, as they are counted
             search.refill()
             search.action_focus_list()
 

@@ -1,6 +1,7 @@
 """Ways to name the query of a comparison."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import ClassVar
 
 from rich.text import Text
@@ -9,6 +10,8 @@ from textual.binding import Binding
 from textual.widgets import Static, TextArea
 
 from tartui.compare.comparison import Query
+from tartui.store.search_query import QueryError
+from tartui.text import counted
 from tartui.ui.keys import key
 from tartui.ui.screens.dialog import Dialog
 from tartui.ui.screens.listing import ListScreen
@@ -35,13 +38,17 @@ class PickScreen(SearchScreen):
         return with_id(self, index)
 
     def find(self, typed: str) -> tuple[list[int], str]:
+        project, size = self.review.project, self.review.size
         if not typed.strip():
-            return list(range(self.review.size)), "All documents"
-        rows, title = super().find(typed)
-        exact = self.review.project.row_of(typed.strip())
-        if exact is not None and exact < self.review.size:
-            rows = [exact, *(row for row in rows if row != exact)]
-        return rows, title
+            withdrawn = set(project.withdrawn(size))
+            return [row for row in range(size) if row not in withdrawn], "All documents"
+        exact = project.row_of(typed.strip())
+        if exact is None or exact >= size:
+            return super().find(typed)
+        rows = [exact]
+        with suppress(QueryError):  # an id need not be a valid query
+            rows += [row for row in super().find(typed)[0] if row != exact]
+        return rows, counted(len(rows), "result")
 
 
 class PasteDialog(Dialog):

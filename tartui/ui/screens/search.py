@@ -1,10 +1,10 @@
 """Full-text search, with labelling from the results."""
 
-import re
 from collections.abc import Mapping
 from typing import ClassVar
 
 from tartui.store.project import Project
+from tartui.store.search_query import QueryError, parse, wanted_words
 from tartui.text import counted
 from tartui.ui.keys import (
     BACK_KEY,
@@ -15,8 +15,7 @@ from tartui.ui.keys import (
 from tartui.ui.look import keyword_styles
 from tartui.ui.screens.listing import FilteredListScreen
 
-SYNTAX = 'words, "a phrase", prefix*, this OR that, -without'
-_UNWANTED = re.compile(r'(?:(?<!\S)-|\bNOT\s+)(?:"[^"]*"|\([^)]*\)|\S+)')
+SYNTAX = 'words, "exact words", prefix*, (this OR that), -without'
 
 
 class SearchScreen(FilteredListScreen):
@@ -34,6 +33,11 @@ class SearchScreen(FilteredListScreen):
     def typing_paused(self) -> None:
         """A common word takes a second among a million documents, so typing does not wait."""
         typed, path, size = self.typed, self.review.project.path, self.review.size
+        try:
+            parse(typed)
+        except QueryError:
+            self.refill()
+            return
 
         def search() -> list[int]:
             with Project(path) as project:
@@ -54,7 +58,7 @@ class SearchScreen(FilteredListScreen):
         return rows, counted(len(rows), "result") if typed.strip() else "Results"
 
     def styles_for(self, row: int) -> Mapping[str, str]:
-        return keyword_styles(_UNWANTED.sub("", self.typed))
+        return keyword_styles(wanted_words(self.typed))
 
     def when_empty(self) -> str:
         if self.typed.strip():
