@@ -273,15 +273,14 @@ def test_a_file_of_prose_is_one_document(name, content, text):
         ("a.docx", zipped({"word/document.xml": WORD})[:-30], "damaged or cut short"),
         ("a.zip", zipped({"a.csv": "title"}), "Unpack it"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "Save it as .docx"),
-        ("a.xml", "<shelf><book/></shelf>", "not PubMed's"),
+        ("a.xml", "<shelf><book/></shelf>", "XML in a layout"),
         ("a.xml", REFERENCES["endnote"][:-30], "broken XML"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.jsonl", '{"title": "A"}\n{"title": "B', "line 2: incomplete"),
         ("a.ris", "just words", "no records"),
-        ("a.txt", "1. Sleep. 2019.\n\nA.\n\nPMID: 1\n\n2. Rest. 2020.\n", "without field names"),
         ("a.asreview", zipped({"project.json": '{"version": "0.19"}'}), "upgrade it"),
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_what_cannot_be_read_says_why(name, content, cause):
     with pytest.raises(TartuiError, match=cause):

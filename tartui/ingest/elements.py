@@ -7,6 +7,7 @@ from typing import Any
 from lxml import etree
 
 from tartui.errors import TartuiError
+from tartui.ingest.markup import TextCollector
 from tartui.ingest.plain import open_text
 from tartui.ingest.reading import ReadOptions
 from tartui.text import clean
@@ -14,6 +15,9 @@ from tartui.text import clean
 Element = Any  # lxml has no types of its own
 # XML forbids these, yet EndNote writes them.
 _CONTROLS = dict.fromkeys([*range(9), 11, 12, *range(14, 32)], " ")
+_SHIFTED = etree.XPath(
+    "boolean(.//sup | .//sub | .//*[contains(name(), 'math') or contains(@face, 'superscript')])"
+)
 
 
 def elements(path: Path, options: ReadOptions, *tags: str) -> Iterator[Element]:
@@ -33,5 +37,23 @@ def elements(path: Path, options: ReadOptions, *tags: str) -> Iterator[Element]:
 
 
 def text_in(element: Element) -> str:
-    """With that of inner elements, which are mostly styles."""
-    return clean("".join(element.itertext())).strip()
+    """With that of inner elements, which are mostly styles. A power keeps its place: 10^6."""
+    if not len(element) or not _SHIFTED(element):
+        return clean("".join(element.itertext())).strip()
+    collector = TextCollector()
+    collector.start("pre")
+    _collect(element, collector)
+    return clean(collector.close())
+
+
+def _collect(element: Element, collector: TextCollector) -> None:
+    collector.data(element.text or "")
+    for child in element:
+        name = child.tag.rpartition("}")[2] if isinstance(child.tag, str) else ""
+        # A formula's annotation says it again in TeX.
+        if name and not name.endswith(("annotation", "annotation-xml")):
+            name = "sup" if "superscript" in child.get("face", "") else name  # in EndNote
+            collector.start(name)
+            _collect(child, collector)
+            collector.end(name)
+        collector.data(child.tail or "")

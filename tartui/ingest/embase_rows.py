@@ -1,25 +1,24 @@
 """Embase's CSV with "fields by row": each row is a field's name and then its values."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from tartui.ingest.cells import split_rows
 from tartui.ingest.plain import open_text
 from tartui.ingest.reading import Reading, ReadOptions, Skip
 from tartui.ingest.recognition import EMBASE_ROWS
-from tartui.ingest.records import Cells, Source, read_columns
+from tartui.ingest.records import Cells, Source, read_fields
 from tartui.text import clean, one_line
 
 
 def read_embase_rows(path: Path, options: ReadOptions) -> Reading:
-    source = Source(path, "csv")
-    header = dict.fromkeys(name for record in _records(path, options, []) for name in record)
-    return read_columns(_records(path, options, source.skips), source, list(header), options)
+    return read_fields(partial(_records, options), Source(path, "csv"), options)
 
 
-def _records(path: Path, options: ReadOptions, skips: list[Skip]) -> Iterator[Cells]:
+def _records(options: ReadOptions, source: Source) -> Iterator[Cells]:
     record: Cells | None = None
-    with open_text(path, options) as file:
+    with open_text(source.path, options) as file:
         opening = EMBASE_ROWS.search(file.read(100_000))  # Excel saves it with its own separator
         file.seek(0)
         for line, cells in split_rows(file, opening[1] if opening else ","):
@@ -31,5 +30,5 @@ def _records(path: Path, options: ReadOptions, skips: list[Skip]) -> Iterator[Ce
             if record is not None and value:
                 record[name] = f"{record[name]}\n{value}" if name in record else value
             elif record is None and (name or value):
-                skips.append(Skip(line, "above the first record"))
+                source.skips.append(Skip(line, "above the first record"))
     yield from filter(None, [record])

@@ -1,21 +1,23 @@
 """The reader of each format. Those that need a slow library are imported when a file needs them."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from tartui.errors import TartuiError
-from tartui.ingest.cochrane import read_cochrane
+from tartui.ingest.dialects import DIALECTS
 from tartui.ingest.embase_rows import read_embase_rows
-from tartui.ingest.endnote_tagged import read_endnote_tagged
 from tartui.ingest.json_lines import read_json_lines
-from tartui.ingest.medline import read_medline
+from tartui.ingest.many_records import refuse_many_records
+from tartui.ingest.markup import html_text
+from tartui.ingest.plain import open_text
+from tartui.ingest.printouts import PRINTOUTS, read_printout
 from tartui.ingest.prose import read_prose
 from tartui.ingest.reading import Reading, ReadOptions
 from tartui.ingest.recognition import ADVICE, ZIP, is_own_output, is_readable, recognise
-from tartui.ingest.refworks import read_refworks
-from tartui.ingest.ris import read_ris
 from tartui.ingest.table import read_table
-from tartui.ingest.web_of_science import read_web_of_science
+from tartui.ingest.tagged import read_tagged
+from tartui.ingest.xml_layouts import LAYOUTS
 
 __all__ = ["ZIP", "is_own_output", "is_readable", "read_as", "recognise"]
 
@@ -47,10 +49,39 @@ def _bibtex(path: Path, options: ReadOptions) -> Reading:
     return read_bibtex(path, options)
 
 
-def _pubmed_xml(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.pubmed_xml import read_pubmed_xml
+def _xml_records(name: str, path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.xml_records import read_xml_records
 
-    return read_pubmed_xml(path, options)
+    return read_xml_records(name, path, options)
+
+
+def _markup_table(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.html_tables import read_html_tables
+
+    if reading := read_html_tables(_markup(path, options), path, options, is_page=False):
+        return reading
+    raise TartuiError("a web page without a table, and not a workbook. Download it again")
+
+
+def _webpage_or_export(path: Path, options: ReadOptions) -> Reading:
+    from tartui.ingest.html_tables import read_html_tables
+
+    markup = _markup(path, options)
+    if reading := read_html_tables(markup, path, options, is_page=True):
+        return reading
+    refuse_many_records(html_text(markup))
+    return _webpage(path, options)
+
+
+def _markup(path: Path, options: ReadOptions) -> str:
+    with open_text(path, options, errors="replace") as file:
+        return file.read()
+
+
+def _one_document(read: Reader, path: Path, options: ReadOptions) -> Reading:
+    reading = read(path, options)
+    refuse_many_records(reading.documents[0].text)
+    return reading
 
 
 def _endnote_xml(path: Path, options: ReadOptions) -> Reading:
@@ -96,20 +127,20 @@ def _feed(path: Path, options: ReadOptions) -> Reading:
 
 
 _READERS: dict[str, Reader] = {
+    **{name: partial(read_tagged, name) for name in DIALECTS},
+    **{name: partial(read_printout, name) for name in PRINTOUTS},
+    **{name: partial(_xml_records, name) for name in LAYOUTS},
+    "prose_or_export": partial(_one_document, read_prose),
+    "word_or_export": partial(_one_document, _word),
+    "webpage_or_export": _webpage_or_export,
+    "markup_table": _markup_table,
     "table": read_table,
-    "ris": read_ris,
-    "medline": read_medline,
-    "web_of_science": read_web_of_science,
-    "endnote_tagged": read_endnote_tagged,
-    "refworks": read_refworks,
-    "cochrane": read_cochrane,
     "embase_rows": read_embase_rows,
     "json_lines": read_json_lines,
     "prose": read_prose,
     "pdf": _pdf,
     "workbook": _workbook,
     "bibtex": _bibtex,
-    "pubmed_xml": _pubmed_xml,
     "endnote_xml": _endnote_xml,
     "webpage": _webpage,
     "word": _word,

@@ -6,8 +6,11 @@ from pathlib import Path
 
 from tartui.errors import TartuiError
 from tartui.ingest.columns import overrides
+from tartui.ingest.dialects import DIALECTS
 from tartui.ingest.plain import NOT_TEXT, file_encoding, open_text
+from tartui.ingest.printouts import PRINTOUTS
 from tartui.ingest.reading import ReadOptions
+from tartui.ingest.xml_layouts import LAYOUTS
 
 ZIP = "zip"
 _SUFFIXES = {
@@ -17,6 +20,7 @@ _SUFFIXES = {
     "medline": ".nbib .medline .ovd",
     "web_of_science": ".ciw .isi",
     "endnote_tagged": ".enw",
+    "noteexpress": ".net",
     "bibtex": ".bib .bibtex",
     "json_lines": ".jsonl .ndjson .json",
     "prose": ".txt .text .md .markdown",
@@ -48,30 +52,23 @@ ADVICE = {
     ".zip": "Unpack it and add the folder",
     ".gz": "Unpack it first",
 }
-_XML_ROOTS = {
-    "pubmed_xml": r"<Pubmed(Book)?Article(Set)?[\s>]",
+_XML_ROOTS = {name: layout.signature for name, layout in LAYOUTS.items()} | {
     "endnote_xml": r"<records>\s*<record[\s>]",
+    "markup_table": r"<Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet",
     "feed": r"<(rss|feed|rdf:RDF)[\s>]",
-    "webpage": r"(?i)<(!doctype html|html|body)[\s>]",
+    "webpage": r"(?i)<(!doctype html|html|body|table)[\s>]",
 }
-_SIGNATURES = {
-    "ris": r"[ \t]*TY\s{0,3}- *\w*\s*\n(.*\n){0,3}?[ \t]*[A-Z][A-Z0-9]\s{0,3}-",
-    "medline": r"PMID- *\d|<\d+>\s*\n[A-Z]{2} +- ",
-    "web_of_science": r"FN .*\n+VR \d|PT [A-Z] *\n+[A-Z][A-Z0-9] ",
-    "endnote_tagged": r"%[0TA] .*\n+%\S ",
-    "refworks": r"RT [A-Z].*\n+[A-Z][A-Z0-9] ",
-    "cochrane": r"Record #\d+ of \d+\s*\n[A-Z]{2}: ",
+_SIGNATURES = {name: dialect.signature for name, dialect in DIALECTS.items()} | {
     "bibtex": r"[ \t]*@[a-zA-Z]+\s*[{(].*(,\s*[\w-]+\s*=|=)",
     "json_lines": r"\A\s*(\[\s*)?\{\s*\"",
 }
-# Scopus's and PubMed's listings for the eye, in which nothing marks a title.
-_PRINTOUT = re.compile(
-    r"\s*(Scopus\s+EXPORT DATE:|1[.:] (?=.*?\n2[.:] )(?=.*?PMID: \d))", re.DOTALL
-)
+# What is added as one document is first checked for being many.
+_CHECKED = {"prose": "prose_or_export", "webpage": "webpage_or_export", "word": "word_or_export"}
 EMBASE_ROWS = re.compile(r'^"?TITLE"?([,;\t]).*\n(.*\n){0,2}"?AUTHOR NAMES"?\1', re.MULTILINE)
 _MAIL_HEADERS = re.compile(rb"(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*){2,}")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _OPENING = 64_000
+_MARKDOWN = (".md", ".markdown")
 _ZIP_START = b"PK\x03\x04"
 # How tartui's reports, newsletters and PDFs begin. Its tables are known by their columns.
 _OWN_OUTPUT = re.compile(
@@ -113,7 +110,8 @@ def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[
     if named == "pdf" or start.startswith(b"%PDF-"):
         return "pdf", options
     if start.startswith(_ZIP_START):
-        return _archive_kind(path, named), options
+        kind = _archive_kind(path, named)
+        return kind if as_text else _CHECKED.get(kind, kind), options
     if start.startswith(b"\xd0\xcf\x11\xe0") and named in ("workbook", "table"):
         return "workbook", options
     if start.startswith(b"\xd0\xcf\x11\xe0") and named == "word":
@@ -132,19 +130,21 @@ def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[
     if len(_CONTROLS.findall(opening)) > max(8, len(opening) // 20):
         raise TartuiError(NOT_TEXT)
     kind = _text_kind(opening, suffix, options)
-    if kind not in ("webpage", "feed"):  # which declare their own encoding to their parsers
+    if kind not in (
+        "webpage",
+        "markup_table",
+        "feed",
+    ):  # which declare their own encoding to their parsers
         options = decoded
     if as_text:
-        return "webpage" if kind == "webpage" else "prose", options
+        return "webpage" if kind in ("webpage", "markup_table") else "prose", options
     if kind in ("workbook", "word", "asreview"):
         raise TartuiError(f"damaged, cut short or not really a {suffix} file")
-    if kind == "prose" and suffix == ".txt" and _PRINTOUT.match(opening):
-        raise TartuiError("references without field names. Export them as RIS, CSV or PubMed")
     if kind == "xml":
-        raise TartuiError("XML, but not PubMed's, EndNote's or a feed. Export it as RIS or CSV")
+        raise TartuiError("XML in a layout that tartui does not read. Export it as RIS or CSV")
     if not kind:
         raise TartuiError(f"cannot read {suffix} files. `tartui add --help` lists the formats")
-    return kind, options
+    return kind if suffix in _MARKDOWN else _CHECKED.get(kind, kind), options
 
 
 def _archive_kind(path: Path, named: str) -> str:
@@ -166,14 +166,15 @@ def _mail_kind(start: bytes) -> str:
 
 def _text_kind(opening: str, suffix: str, options: ReadOptions) -> str:
     named = _KINDS.get(suffix, "")
-    if suffix in (".md", ".markdown"):
+    if suffix in _MARKDOWN:
         return named
     if opening.lstrip().startswith("<") and not re.match(r"\s*<\d", opening):
         found = [
             (m.start(), k) for k, root in _XML_ROOTS.items() if (m := re.search(root, opening))
         ]
-        if found and (named != "workbook" or min(found)[1] != "webpage"):
-            return min(found)[1]
+        if found:
+            kind = min(found, key=lambda each: each[0])[1]  # of two at one place, the first listed
+            return "markup_table" if kind == "webpage" and named == "workbook" else kind
     if EMBASE_ROWS.search(opening):
         return "embase_rows"
     # A table's cell or a page may quote a reference, so there only the very start counts.
@@ -183,8 +184,13 @@ def _text_kind(opening: str, suffix: str, options: ReadOptions) -> str:
         for kind, signature in _SIGNATURES.items()
         if (match := search(f"^(?:{signature})", opening.lstrip(), re.MULTILINE))
     ]
-    if found and (named != "prose" or min(found)[0] < 2000):
+    # Ovid puts the search strategy first.
+    if found and (named != "prose" or min(found)[0] < 2000 or "\n<1>\n" in opening):
         return min(found)[1]
+    if named in ("", "prose"):
+        for name, printout in PRINTOUTS.items():
+            if re.match(printout.signature, opening.lstrip(), re.MULTILINE):
+                return name
     if named in ("", "prose", "workbook"):
         from tartui.ingest.table import is_table
 

@@ -91,7 +91,8 @@ def read_fields(
             raise TartuiError(f"over the limit of {MAX_FIELDS:,} different keys")
     if not header:
         raise TartuiError("no records in it")
-    return read_columns(records(source), source, list(header), options, fixed_columns=False)
+    filled = ({name: cell for name, cell in cells.items() if cell} for cells in records(source))
+    return read_columns(filled, source, list(header), options, fixed_columns=False)
 
 
 def _kept(column: str, roles: Roles) -> bool:

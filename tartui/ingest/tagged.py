@@ -1,44 +1,51 @@
 """Records written as a tag and a value on each line, as in RIS and its relatives."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from tartui.errors import TartuiError
+from tartui.ingest.columns import Roles, find_roles
+from tartui.ingest.dialects import DIALECTS, Dialect
 from tartui.ingest.field_names import names_in
 from tartui.ingest.plain import open_text
 from tartui.ingest.reading import Reading, ReadOptions, Skip
-from tartui.ingest.records import Cells, Source, read_references
-from tartui.text import clean
+from tartui.ingest.records import Cells, Source, read_fields, read_references
+from tartui.text import clean, one_line
 
 _OUTSIDE = "outside any record"
+_OPENING = 100_000
 
 
-@dataclass(frozen=True)
-class Dialect:
-    """`line` has groups for the tag and the value. A record has each of `openers` once."""
-
-    kind: str
-    line: re.Pattern[str]
-    openers: tuple[str, ...]
-    closer: str = ""
-    listing: tuple[str, ...] = ()  # tags whose untagged further lines are items, not wrapping
-    ignored: tuple[str, ...] = ()  # tags of the file, not of a record
-
-
-def read_tagged(path: Path, options: ReadOptions, dialect: Dialect) -> Reading:
-    source = Source(path, dialect.kind)
+def read_tagged(name: str, path: Path, options: ReadOptions) -> Reading:
     with open_text(path, options) as file:
-        records = _Splitter(dialect, source).records(file)
-        return read_references(records, source, dialect.kind, options)
+        dialect, roles = _fitted(DIALECTS[name], file.read(_OPENING).split("\n"), options)
+
+    def records(source: Source) -> Iterator[Cells]:
+        with open_text(path, options) as file:
+            yield from _Splitter(dialect, roles, source).records(file)
+
+    source = Source(path, dialect.format)
+    if dialect.vocabulary:
+        return read_references(records(source), source, dialect.vocabulary, options)
+    return read_fields(records, source, options)
+
+
+def _fitted(dialect: Dialect, opening: list[str], options: ReadOptions) -> tuple[Dialect, Roles]:
+    """The dialect with what only the file can tell, and the tags of each role."""
+    tags = list(dict.fromkeys(match[1] for line in opening if (match := dialect.line.match(line))))
+    roles = names_in(dialect.vocabulary) if dialect.vocabulary else find_roles(tags, options)
+    titles = roles.get("title", [])
+    if dialect.loose_line and {*dialect.openers, *titles[:2]}.isdisjoint(tags):
+        dialect = replace(dialect, line=dialect.loose_line)
+    return replace(dialect, openers=dialect.openers or (*tags[:1], *titles[:1])), roles
 
 
 class _Splitter:
-    def __init__(self, dialect: Dialect, source: Source) -> None:
+    def __init__(self, dialect: Dialect, roles: Roles, source: Source) -> None:
         self._dialect, self._source = dialect, source
-        names = names_in(dialect.kind)
-        self._texts, self._content = names["text"], {*names["title"], *names["text"]}
+        self._texts = roles.get("text", [])
+        self._content = {*roles.get("title", ()), *self._texts}
         self._parts: dict[str, list[str]] = {}
         self._lines: list[int] = []
 
@@ -49,7 +56,7 @@ class _Splitter:
         for number, line in enumerate(lines, 1):
             match = dialect.line.match(line.lstrip("\ufeff"))  # files get joined end to end
             if match is None:
-                if not (value := line.strip()):
+                if not (value := line.strip()) or (dialect.filler and dialect.filler.match(line)):
                     after_gap = True
                     continue
                 if parts:
@@ -93,7 +100,9 @@ class _Splitter:
             return "\n"
         # In RIS, a line of an abstract that ends a sentence mostly ends a paragraph too.
         ends_sentence = self._parts[tag][-1].endswith((".", "?", "!", ":"))
-        return "\n" if self._dialect.kind == "ris" and tag in self._texts and ends_sentence else " "
+        return (
+            "\n" if self._dialect.format == "ris" and tag in self._texts and ends_sentence else " "
+        )
 
     def _is_stray(self) -> bool:
         return self._parts.keys().isdisjoint((*self._dialect.openers, *self._content))
@@ -101,6 +110,8 @@ class _Splitter:
     def _close(self) -> list[Cells]:
         """The record so far, if it is one."""
         joined = ((tag, clean("".join(parts)).strip()) for tag, parts in self._parts.items())
+        if not self._dialect.vocabulary:  # and its labels may be anything
+            joined = ((one_line(tag), cell) for tag, cell in joined)
         records = [] if self._is_stray() else [{tag: cell for tag, cell in joined if cell}]
         if not records:
             self._source.skips += [Skip(line, _OUTSIDE) for line in self._lines]

@@ -1,0 +1,73 @@
+"""Whether a text that would become one document is an export in a layout that is not known."""
+
+import re
+from collections import Counter, defaultdict
+
+from tartui.errors import TartuiError
+from tartui.ingest.columns import find_roles
+from tartui.ingest.reading import ReadOptions
+
+_OPENING = 200_000
+_LABELLED = re.compile(
+    r"^[ \t]*(?:\[?\d+[\].)][ \t]*)?"
+    r"(?:[{【\[]([^\W\d][^\n}】\]]{0,30})[}】\]][:：]?|"
+    r"([^\W\d][^\n:：\t=]{0,30}?)(?: *[:：\t=]| +- |- |$))"
+    r"[ \t]*(.*)",
+    re.MULTILINE,
+)
+_OF_MAIL = frozenset({"from", "sent", "date", "to", "cc", "subject", "name", "message"})
+_OF_REFERENCES = frozenset(
+    {"title", "text", "authors", "source", "year", "doi", "pmid", "registry"}
+)
+_YEAR = re.compile(r"(?:19|20)\d\d\.?")
+_COUNTER = re.compile(
+    r"^\W*(?:(?:record|document|result) #?\d+ of \d+|\d+ of \d+ documents|end of document)\W*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BEFORE_CITATION = re.compile(r"\n(?=\[?\d{1,5}(?:\]|[.):] )|[\w'’ -]{2,30},? [A-Z]{1,3}[.,])")
+_CITATION = re.compile(
+    r"\b10\.\d{4,}/|\[[JDMC](?:/OL)?\]|\bPMID\b|"
+    r"\b(?:19|20)\d\d\b.{0,300}?\d\)?[:,] ?(?:pp?\. ?)?\d+[-–]\d",
+    re.DOTALL,
+)
+
+
+def refuse_many_records(text: str) -> None:
+    opening = text[:_OPENING]
+    if _repeats_labels(opening) or _lists_citations(opening) or len(_COUNTER.findall(opening)) > 1:
+        raise TartuiError(
+            "seems to hold many records, in a layout that tartui does not read. Export them as "
+            "RIS or CSV. If it is one document, save it as text with the suffix .md"
+        )
+
+
+def _repeats_labels(text: str) -> bool:
+    """Minutes, interviews and threads of mail repeat labels too, but not those of references."""
+    values = defaultdict(list)
+    for bracketed, plain, value in _LABELLED.findall(text):
+        if (label := (bracketed or plain).strip()).casefold() not in _OF_MAIL:
+            values[label].append(value.strip())
+    repeated = {label: len(each) for label, each in values.items() if len(each) > 1}
+    if len(repeated) < 2:
+        return False
+    roles = find_roles(sorted(repeated, key=repeated.__getitem__, reverse=True), ReadOptions())
+    times = {r: max(repeated[label] for label in roles[r]) for r in roles.keys() & _OF_REFERENCES}
+    thrice = {role for role, count in times.items() if count > 2}
+    is_abstract = any("abstract" in label.casefold() for label in roles.get("text", ()))
+    if len(thrice) > 1 and ("title" in thrice or "doi" in thrice or is_abstract):
+        return True
+    if len(times) > 2 and times.keys() & {"title", "text"}:
+        return True
+    # In a language that is not known: labels that recur in step, one of them for a year or a DOI.
+    in_step = Counter(count for count in repeated.values() if count > 2)
+    return any(
+        in_step[count] > 2 and all(_YEAR.fullmatch(v) or v.startswith("10.") for v in values[label])
+        for label, count in repeated.items()
+    )
+
+
+def _lists_citations(text: str) -> bool:
+    """A paper has references too, but also as much or more of its own."""
+    items = _BEFORE_CITATION.split(text)
+    cited = [len(item) for item in items if len(item) < 600 and _CITATION.search(item)]
+    return len(cited) > 2 and sum(cited) > 0.75 * len(text)
