@@ -1,9 +1,23 @@
 """The one error that users see."""
 
+import os
+from pathlib import Path
+
+_NOT_ON_WINDOWS = '<>:"|?*'
+_INVALID_NAME = 123  # Windows' answer to a wildcard that matched nothing
+
 
 class TartuiError(Exception):
     """A problem the user can act on; the message names the file, the place and the cause."""
 
 
 def cause_of(error: OSError) -> str:
+    if getattr(error, "winerror", None) == _INVALID_NAME:
+        return "no such file or directory"
     return str(error.strerror).lower()
+
+
+def check_new_name(path: Path) -> None:
+    """With a colon in its name, Windows would hide the content inside another file."""
+    if os.name == "nt" and set(path.name) & set(_NOT_ON_WINDOWS):
+        raise TartuiError(f"{path}: on Windows, a name cannot hold {' '.join(_NOT_ON_WINDOWS)}")

@@ -40,6 +40,14 @@ def test_a_file_with_a_star_in_its_name_is_that_file():
     assert paths_named("a*.csv") == ["a*.csv"]
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="elsewhere, a name may hold a colon")
+def test_a_name_that_would_hide_a_file_is_refused(tartui):
+    tables("a.csv")
+    added(tartui, "a.csv")
+    assert "a name cannot hold" in tartui("add", "at 10:30", "a.csv").err
+    assert "a name cannot hold" in tartui("export", "p", "-o", "at 10:30.csv").err
+
+
 def test_a_wildcard_for_one_file_must_match_one(tartui):
     tables("a.csv", "b.csv")
     assert "'*.csv' matches 2 files" in tartui("compare", "*.csv", "--text", "all").err

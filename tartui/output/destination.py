@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from tartui.errors import TartuiError, cause_of
+from tartui.errors import TartuiError, cause_of, check_new_name
 from tartui.output.writers.delimited import write_delimited
 from tartui.output.writers.json_lines import write_json_lines
 
@@ -18,6 +18,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl")
 
 def check_destination(path: Path, suffixes: Sequence[str], protected: Iterable[Path]) -> None:
     """Refuse early, before any long work."""
+    check_new_name(path)
     if path.exists() and any(other.exists() and path.samefile(other) for other in protected):
         raise TartuiError(f"{path}: that is an input or the project itself. Choose another name")
     if path.suffix.lower() not in suffixes:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from tartui.errors import TartuiError
+from tartui.errors import TartuiError, check_new_name
 from tartui.store import schema
 from tartui.store.lost_file import account_of_loss
 
@@ -61,6 +61,7 @@ class Database:
             raise TartuiError(
                 f"{path}: no such project{gone if self._place in _opened_before else ''}"
             )
+        check_new_name(path)
         if not path.parent.is_dir():
             raise TartuiError(f"{path}: no such folder")
         with self._explained():
