@@ -96,9 +96,8 @@ def test_a_second_fetch_adds_nothing_twice(site, fetch, tartui):
         bare,
         item("ferry"),
     )
-    site.log.clear()
     assert fetch().json["added"] == 1
-    assert site.paths == ["/robots.txt", "/rss", "/ferry"]
+    assert {document.title for document in stored()} >= {"Corrected", "Also corrected"}
     assert tartui("feed", "remove", "p", "herald").code == 0
     assert fetch(f"{site.url}/rss").json["added"] == 0
 

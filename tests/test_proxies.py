@@ -38,7 +38,7 @@ def test_a_proxy_that_is_not_needed_does_no_harm(sites, monkeypatch, scheme):
 
 @pytest.mark.parametrize(
     ("scheme", "cause"),
-    [("socks5h", "pip install socksio"), ("socks4", "no http, https or socks5")],
+    [("socks5h", "pip install socksio"), ("socks4", "or socks5 address")],
 )
 def test_a_proxy_that_cannot_be_used_is_named_and_not_bypassed(sites, monkeypatch, scheme, cause):
     site, proxy = sites

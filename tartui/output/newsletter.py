@@ -18,6 +18,7 @@ from tartui.review.tally import RELEVANT
 from tartui.store.duplicates import members
 from tartui.store.feeds import day_added
 from tartui.store.summaries import Edit, load_edits, save_edit
+from tartui.store.versions import revision_times
 from tartui.text import clean, counted, one_line
 
 WEEK = 7
@@ -108,23 +109,28 @@ def compose(
             f"{iso_day(min(dated.values()))} to {iso_day(newest)}"
         )
     rows.sort(key=lambda row: -dated[row])
-    edits, told = _edits(review), []
+    edits, told, revised = _edits(review), [], revision_times(project.database)
     themes = themes_of(review.features, {row: stories[row][0] for row in rows})
     for row, found in zip(rows, themes, strict=True):
         (first, *copies), edit = stories[row], edits.get(row, Edit())
         entry, text = review.ledger.latest(row), max((d.text for d in stories[row]), key=len)
+        headline = first.title
+        # Other sources' copies of a corrected story may still have the mistake.
+        if corrected := revised.keys() & members(project.database, row):
+            latest = project.document(max(corrected, key=revised.__getitem__))
+            headline, text = latest.title, latest.text
         others = [copy.source for copy in copies if copy.source not in ("", first.source)]
         told.append(
             Story(
                 row=row,
                 id=first.id,
                 theme=edit.theme or next(iter(entry.tags if entry else ()), found),
-                title=one_line(first.title)[:300] or project.heading(row)[:100],
+                title=one_line(headline)[:300] or project.heading(row)[:100],
                 link=next(filter(None, map(link_of, stories[row])), ""),
                 source=first.source or first.file,
                 also_in=list(dict.fromkeys(others)),
                 date=iso_day(dated[row]),
-                summary=edit.summary or summary_of(first.title, text),
+                summary=edit.summary or summary_of(headline, text),
             )
         )
     name = review.topic.name if review.topic.name != "default" else project.path.stem

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from time import time
+from typing import NamedTuple
 
 from tartui.store.database import Database, now
 
@@ -21,6 +22,14 @@ class Feed:
     fetched: str = ""
     problem: str = ""
     id: int = 0
+
+
+class Version(NamedTuple):
+    """An item as a feed gave it: digests of its title and summary, and its stamp of change."""
+
+    title: str = ""
+    summary: str = ""
+    updated: str = ""
 
 
 def has_feeds(database: Database) -> bool:
@@ -87,6 +96,18 @@ def remember(database: Database, feed: Feed, keys: Iterable[str], row: int | Non
     with database.writing() as connection:
         sql = "INSERT OR IGNORE INTO feed_items VALUES (?, ?, ?)"
         connection.executemany(sql, [(key, feed.id, row) for key in keys])
+
+
+def load_version(database: Database, feed: Feed, row: int) -> Version | None:
+    sql = "SELECT title, summary, updated FROM feed_versions WHERE url = ? AND document = ?"
+    rows = database.read(sql, (feed.url, row))
+    return Version(*rows[0]) if rows else None
+
+
+def save_version(database: Database, feed: Feed, row: int, version: Version) -> None:
+    with database.writing() as connection:
+        sql = "INSERT OR REPLACE INTO feed_versions VALUES (?, ?, ?, ?, ?)"
+        connection.execute(sql, (feed.url, row, *version))
 
 
 def leave_universum(database: Database, feed: Feed, row: int) -> None:

@@ -200,6 +200,14 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
         )""",
         "CREATE INDEX versions_by_document ON earlier_versions (document, replaced)",
         "CREATE INDEX versions_by_time ON earlier_versions (replaced)",
+        """CREATE TABLE feed_versions (  -- how a feed last gave an item, to notice corrections
+            url TEXT NOT NULL,  -- the feed's
+            document INTEGER NOT NULL REFERENCES documents,
+            title TEXT NOT NULL,  -- a digest, as is the summary
+            summary TEXT NOT NULL,
+            updated TEXT NOT NULL,
+            PRIMARY KEY (url, document)
+        ) WITHOUT ROWID""",
         upgrade_ledger,
     ],
 ]

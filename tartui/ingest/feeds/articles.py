@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from tartui.documents import Document
 from tartui.errors import TartuiError
 from tartui.features.words import terms_in
-from tartui.ingest.feeds.items import Item, Listing, parse_feed
+from tartui.ingest.feeds.items import ORIGINAL_TEXT, Item, Listing, parse_feed
 from tartui.ingest.feeds.section import parse_section
 from tartui.ingest.pdf_pool import read_pdf_bytes
 from tartui.ingest.web import Page, Web, WebError
@@ -78,7 +78,7 @@ def _read(page: Page) -> Document:
     return page_document(markup, page.url)
 
 
-def _tells_the_story(page: Document, item: Document) -> bool:
+def tells_the_story(page: Document, item: Document) -> bool:
     promised = set(terms_in(f"{item.title} {item.text[:1000]}"))
     shared = promised.intersection(terms_in(page.text[:20_000]))
     return len(promised) < _TELLING_TERMS or len(shared) >= _SHARED_TERMS * len(promised)
@@ -95,13 +95,14 @@ def complete(item: Item, followed: Followed, from_page: bool, strays: set[str]) 
         return followed.cause
     if len(page.text.strip()) < (_SHORTEST_ARTICLE if from_page else 1):
         return "no article on the page"
-    if not _tells_the_story(page, document):
+    if not tells_the_story(page, document):
         if followed.redirected or page.text in strays:
             return "the link leads to something else, such as a paywall"
         strays.add(page.text)
         document.text = f"{document.text}\n\n{page.text}".strip()
     elif len(page.text) >= len(document.text):
         document.text = page.text
+        document.details.pop(ORIGINAL_TEXT, None)
     elif page.text not in document.text:
         document.text += f"\n\n{page.text}"
     titles = (page.title, document.title) if from_page else (document.title, page.title)

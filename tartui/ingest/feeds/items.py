@@ -18,6 +18,8 @@ from tartui.ingest.markup import html_text, plain_text
 from tartui.ingest.reading import Reading, ReadOptions
 from tartui.text import clean, one_line
 
+ORIGINAL_TEXT = "original_text"  # among the details: the summary before its markup was removed
+_LONGEST_ORIGINAL = 20_000
 # feedparser expands entities without bound. Real feeds declare single characters at most.
 _DECLARATIONS = re.compile(rb"<!DOCTYPE[^>]{0,1000}\[")
 _EXPANDING = re.compile(rb"""<!ENTITY\s+[^\s>]+\s+(?!"(&#\w+;|[^"&]){0,100}")["']""")
@@ -30,6 +32,7 @@ class Item:
     document: Document
     link: str
     guid: str = ""
+    updated: str = ""  # as the feed writes the time of its last change
 
 
 @dataclass
@@ -93,11 +96,12 @@ def _text(detail: Any) -> str:
 def _item(entry: Any, base: str, source: str) -> Item:
     guid, link = entry.get("id", ""), entry.get("link", "")
     link = web_link(link, "" if entry.get("guidislink") else base)
-    texts = [_text(part) for part in [entry.get("summary_detail"), *entry.get("content", [])]]
+    parts = filter(None, [entry.get("summary_detail"), *entry.get("content", [])])
+    texts = {_text(part): clean(part["value"]).strip() for part in parts}
     document = Document(
         id="",
         title=one_line(_text(entry.get("title_detail"))),
-        text=max(texts, key=len),
+        text=max(texts, key=len, default=""),
         source=source,
         date=_day(entry),
         authors=one_line(entry.get("author", "")),
@@ -105,7 +109,11 @@ def _item(entry: Any, base: str, source: str) -> Item:
     )
     if tags := [one_line(tag["term"]) for tag in entry.get("tags", []) if tag.get("term")]:
         document.details["keywords"] = "; ".join(tags)
-    return Item(document, link, one_line(guid))
+    original = texts.get(document.text, "")
+    if original != document.text and len(original) <= _LONGEST_ORIGINAL:
+        document.details[ORIGINAL_TEXT] = original
+    # By `dict`, because feedparser would give the time of publication in its place.
+    return Item(document, link, one_line(guid), one_line(dict.get(entry, "updated", "")))
 
 
 def _day(entry: Any) -> str:
