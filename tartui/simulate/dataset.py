@@ -113,7 +113,6 @@ def _collection_of(
         if file.reading:
             file.reading.documents = list(file.reading.documents)
             ids.assign(file.reading.documents, {})
-            file.read = file.added = len(file.reading.documents)
         if file.noteworthy:
             tell(file.describe())
     return Collection(
