@@ -68,7 +68,7 @@ def inform(act, held, person):
     """Record what the act supersedes among those that stood on its document in its copy."""
     if act.kind == "note":
         for earlier in noted(held, person):
-            act.rewrites |= {earlier, *(earlier.rewrites if earlier.kind == "note" else ())}
+            act.rewrites |= {earlier, *earlier.rewrites}
         return
     if act.kind == "vote":
         own = [vote for vote in held if is_by(person, vote)]

@@ -98,7 +98,7 @@ class Entries(Copy):
                 entry = replace(entry, row=undone.row, origin=undone.origin, undoes=undone.id)
         if entry.origin:
             entry.id, entry.key, entry.time = len(self.held) + 1, self.rng.random(), self.now()
-            entry.replaces = self.view().to_replace(entry)
+            self.view().relate(entry)
             self.held.append(entry)
 
     def regroup(self):
@@ -110,7 +110,7 @@ class Entries(Copy):
         union = unite(ours, theirs, people, len(self.held) + 1)
         self.held += [twin for _, (_, twin) in union.new]
         self.forks += [Fork(h, self.held[n - 1].reviewer, n) for h, n in people.forks.items()]
-        return union.new or union.replacements
+        return union.new or union.amended
 
 
 class File(Copy):

@@ -13,12 +13,13 @@ Filed = tuple[int, Entry]  # an entry with the id of our topic
 class Union:
     """`twins` has our entry for each of their ids, and `new` pairs theirs with those we lacked.
 
-    `replacements` are between entries that both held, which copies upgraded apart may differ on.
+    `amended` are entries that both held, with what only theirs replaces. Copies that were upgraded
+    apart can differ in that.
     """
 
     twins: dict[int, Entry] = field(default_factory=dict)
     new: list[tuple[Entry, Filed]] = field(default_factory=list)
-    replacements: list[tuple[int, int]] = field(default_factory=list)
+    amended: list[Entry] = field(default_factory=list)
 
 
 def unite(ours: Sequence[Filed], theirs: Iterable[Filed], people: People, first_id: int) -> Union:
@@ -29,20 +30,22 @@ def unite(ours: Sequence[Filed], theirs: Iterable[Filed], people: People, first_
         twin = held.get((topic, entry.key))
         if twin is None:
             number = first_id + len(union.new)
-            twin = replace(entry, id=number, replaces=())
+            twin = replace(entry, id=number)
             twin.reviewer = people.file(entry, number, twins)
             union.new.append((entry, (topic, twin)))
         twins[entry.id] = twin
         people.meet(entry, twin)
-        if entry.replaces:
+        if entry.replaces or entry.rewrites:
             replacing.append(entry)
     for entry, (_, twin) in union.new:
         twin.undoes = twins[entry.undoes].id if entry.undoes else None
         twin.action = twins[entry.action].id if entry.action else None
     for entry in replacing:
-        twin, replaces = twins[entry.id], [twins[number].id for number in entry.replaces]
+        twin = twins[entry.id]
+        replaces = tuple(twins[number].id for number in entry.replaces)
+        rewrites = tuple(twins[number].id for number in entry.rewrites)
         if twin.id >= first_id:
-            twin.replaces = tuple(replaces)
-        else:
-            union.replacements += [(twin.id, n) for n in replaces if n not in twin.replaces]
+            twin.replaces, twin.rewrites = replaces, rewrites
+        elif set(replaces) - set(twin.replaces) or set(rewrites) - set(twin.rewrites):
+            union.amended.append(replace(twin, replaces=replaces, rewrites=rewrites))
     return union

@@ -182,7 +182,7 @@ def _merge_topics(
 def _save(database: Database, union: Union, people: People) -> None:
     for topic, run in groupby((filed for _, filed in union.new), itemgetter(0)):
         ledger.insert_entries(database, topic, [entry for _, entry in run])
-    ledger.save_replacements(database, union.replacements)
+    ledger.save_replacements(database, union.amended)
     for heir, last in people.forks.items():
         ledger.save_fork(database, heir, last)
 

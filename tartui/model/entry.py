@@ -14,8 +14,8 @@ _SEEN_BY_ALL = frozenset({Origin.IMPORTED, Origin.RESOLVED, Origin.MACHINE})
 class Entry:
     """A label, a note with tags, or the undoing of an earlier entry.
 
-    `key` is the same in every copy of the project, and `id` counts within one. `undoes`, `action`
-    and `replaces` hold ids. Storing an entry fills in `id`, `key` and `replaces`.
+    `key` is the same in every copy of the project, and `id` counts within one. It `replaces` the
+    labels and `rewrites` the notes of the entries with those ids. Storing it fills in all four.
     """
 
     row: int
@@ -36,6 +36,7 @@ class Entry:
     reason: str = ""
     stage: str = SCREENING
     replaces: tuple[int, ...] = ()
+    rewrites: tuple[int, ...] = ()
 
     @property
     def seconds(self) -> float:
@@ -55,6 +56,11 @@ class Entry:
     def place(self) -> int:
         """Sorts entries by time, then id, in 64 bits: ids alone misplace merged entries."""
         return round(self.seconds * 1000) << 20 | self.id % 2**20
+
+    def replacements(self) -> list[tuple[int, str, int]]:
+        """Its id, the part that it replaces and the id of the other entry, for each."""
+        labels = [(self.id, "label", number) for number in self.replaces]
+        return labels + [(self.id, "note", number) for number in self.rewrites]
 
 
 def standing(entries: Sequence[Entry]) -> list[Entry]:

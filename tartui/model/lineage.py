@@ -1,11 +1,12 @@
 """Which entries replace which, and whose they are."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from tartui.documents import Origin
 from tartui.model.entry import Entry
+
+Step = Callable[[Entry], tuple[int, ...]]  # from an entry to those that it replaces directly
 
 
 class Fork(NamedTuple):
@@ -30,25 +31,23 @@ class Lineage:
         """An entry stays here when it is undone: whoever replaced it also replaced its past."""
         self._replacing[entry.id] = entry
 
-    def replaced_by(self, entries: Iterable[Entry], through: Origin | None = None) -> set[int]:
-        """The ids that they replace, also by way of other entries (of the origin `through`)."""
+    def replaced_by(self, entries: Iterable[Entry], step: Step) -> set[int]:
+        """The ids that they replace, also by way of other entries."""
         found: set[int] = set()
-        waiting = [number for entry in entries for number in entry.replaces]
+        waiting = [number for entry in entries for number in step(entry)]
         while waiting:
             if (number := waiting.pop()) not in found:
                 found.add(number)
-                earlier = self._replacing.get(number)
-                if earlier and through in (None, earlier.origin):
-                    waiting += earlier.replaces
+                if earlier := self._replacing.get(number):
+                    waiting += step(earlier)
         return found
 
-    def current(self, entries: Sequence[Entry], through: Origin | None = None) -> list[Entry]:
+    def current(self, entries: list[Entry], step: Step) -> list[Entry]:
         """Those that none of the others replaces."""
-        if len(entries) < 2:
-            return list(entries)
-        replaced = self.replaced_by(entries, through)
+        if len(entries) < 2 or not (replaced := self.replaced_by(entries, step)):
+            return entries
         # Copies that were upgraded apart can disagree on which of two came first. Both then stand.
-        replaced = self.replaced_by((e for e in entries if e.id not in replaced), through)
+        replaced = self.replaced_by([e for e in entries if e.id not in replaced], step)
         return [entry for entry in entries if entry.id not in replaced]
 
     def owners(self, entry: Entry) -> list[str]:

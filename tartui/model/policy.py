@@ -8,10 +8,18 @@ for the team.
 """
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from tartui.documents import Decision, Origin
 from tartui.model.entry import Entry
-from tartui.model.lineage import Lineage
+from tartui.model.lineage import Lineage, Step
+
+_LABELS: Step = attrgetter("replaces")
+_NOTES: Step = attrgetter("rewrites")
+
+
+def _among_votes(entry: Entry) -> tuple[int, ...]:
+    return entry.replaces if entry.is_vote else ()
 
 
 def sees(lineage: Lineage, person: str | None, entry: Entry) -> bool:
@@ -24,10 +32,12 @@ def labels(lineage: Lineage, person: str | None, entries: Sequence[Entry]) -> li
     For one person, a vote of their own that no settlement has replaced comes before all else.
     """
     seen = [entry for entry in entries if entry.decision and sees(lineage, person, entry)]
-    found = lineage.current([entry for entry in seen if entry.origin is not Origin.IMPORTED])
+    found = lineage.current(
+        [entry for entry in seen if entry.origin is not Origin.IMPORTED], _LABELS
+    )
     if person and (own := [e for e in found if e.is_vote and lineage.owns(person, e)]):
         return _as_corrected(lineage, own, entries)
-    return found or lineage.current(seen)
+    return found or lineage.current(seen, _LABELS)
 
 
 def _as_corrected(lineage: Lineage, own: list[Entry], entries: Sequence[Entry]) -> list[Entry]:
@@ -35,17 +45,12 @@ def _as_corrected(lineage: Lineage, own: list[Entry], entries: Sequence[Entry]) 
     current = votes(lineage, entries)
     ids = {entry.id for entry in own}
     kept = [vote for vote in current if vote.id in ids]
-    return kept or [vote for vote in current if ids & lineage.replaced_by([vote])]
+    return kept or [vote for vote in current if ids & lineage.replaced_by([vote], _among_votes)]
 
 
 def votes(lineage: Lineage, entries: Sequence[Entry]) -> list[Entry]:
     """People's last votes, whatever was settled since."""
-    return lineage.current([entry for entry in entries if entry.is_vote])
-
-
-def own_votes(lineage: Lineage, person: str, entries: Sequence[Entry]) -> list[Entry]:
-    """More than one if the person voted in two copies, or on two duplicates."""
-    return votes(lineage, [entry for entry in entries if lineage.owns(person, entry)])
+    return lineage.current([entry for entry in entries if entry.is_vote], _among_votes)
 
 
 def outcome(said: Sequence[Entry]) -> Decision | None:
@@ -56,23 +61,14 @@ def outcome(said: Sequence[Entry]) -> Decision | None:
 
 def machine_outcome(lineage: Lineage, entries: Sequence[Entry]) -> Decision | None:
     """Where the models of two copies differ, the document is kept."""
-    decisions = {entry.decision for entry in lineage.current(entries)}
+    decisions = {entry.decision for entry in lineage.current(list(entries), _LABELS)}
     return next((d for d in (Decision.RELEVANT, Decision.IRRELEVANT) if d in decisions), None)
 
 
 def notes(lineage: Lineage, person: str | None, entries: Sequence[Entry]) -> list[Entry]:
-    """The entries whose note and tags stand. An import replaces only those of its own record."""
-    seen = [
-        entry
-        for entry in entries
-        if (entry.note or entry.tags or entry.origin is Origin.NOTED)
-        and sees(lineage, person, entry)
-    ]
-    written = lineage.current([e for e in seen if e.origin is Origin.NOTED], Origin.NOTED)
-    others = [entry for entry in seen if entry.origin is not Origin.NOTED]
-    edited = lineage.replaced_by(written, Origin.NOTED)
-    read_again = {(e.row, n) for e in others if e.origin is Origin.IMPORTED for n in e.replaces}
-    return written + [e for e in others if e.id not in edited and (e.row, e.id) not in read_again]
+    """The entries whose note and tags stand, even if those are empty."""
+    annotating = (e for e in entries if e.note or e.tags or e.rewrites)
+    return lineage.current([e for e in annotating if sees(lineage, person, e)], _NOTES)
 
 
 def joined(annotations: Sequence[Entry]) -> tuple[str, tuple[str, ...]]:
@@ -89,20 +85,25 @@ def joined(annotations: Sequence[Entry]) -> tuple[str, tuple[str, ...]]:
 
 
 def to_replace(lineage: Lineage, new: Entry, entries: Sequence[Entry]) -> list[Entry]:
-    """What a new entry replaces: what its maker has before them, and has the say over."""
-    person = new.reviewer.casefold()
-    match new.origin:
-        case Origin.NOTED:
-            return notes(lineage, person, entries)
-        case Origin.MACHINE:
-            return lineage.current(entries)
-        case Origin.IMPORTED:
-            imports = [entry for entry in entries if entry.origin is Origin.IMPORTED]
-            overruled = labels(lineage, None, imports) if new.decision else []
-            return overruled + [entry for entry in imports if entry.row == new.row]
+    """The labels that a new entry replaces: those that its maker has before them and may change."""
+    if new.origin is Origin.MACHINE:
+        return lineage.current(list(entries), _LABELS)
     if new.decision is None:
         return []
+    if new.origin is Origin.IMPORTED:
+        return labels(lineage, None, [e for e in entries if e.origin is Origin.IMPORTED])
     if new.origin is Origin.RESOLVED or new.public:
         return labels(lineage, None, [e for e in entries if e.origin is not Origin.IMPORTED])
+    person = new.reviewer.casefold()
     shown = [entry for entry in labels(lineage, person, entries) if not entry.shared]
-    return shown + own_votes(lineage, person, entries)
+    return shown + votes(lineage, [entry for entry in entries if lineage.owns(person, entry)])
+
+
+def to_rewrite(lineage: Lineage, new: Entry, entries: Sequence[Entry]) -> list[Entry]:
+    """A note replaces those that its maker saw, and an imported one those of the same record."""
+    if new.origin is Origin.NOTED:
+        return notes(lineage, new.reviewer.casefold(), entries)
+    if new.origin is Origin.IMPORTED and (new.note or new.tags):
+        earlier = [e for e in entries if e.row == new.row and e.origin is Origin.IMPORTED]
+        return notes(lineage, None, earlier)
+    return []

@@ -56,7 +56,7 @@ class View:
         """Learn of entries, an undo after what it undoes; returns the heads that they touch."""
         touched, heads = set(), self._heads
         for entry in entries:
-            if entry.replaces:
+            if entry.replaces or entry.rewrites:
                 self._lineage.add(entry)
             if entry.undoes is None:
                 head = heads.get(entry.row, entry.row)
@@ -83,12 +83,13 @@ class View:
             return self._seen
         return self._corrections if entry.replaces else None
 
-    def to_replace(self, new: Entry) -> tuple[int, ...]:
-        """The ids that an entry made now replaces. Ask the team's view."""
+    def relate(self, new: Entry) -> None:
+        """Fill in what an entry that is made now replaces and rewrites. Ask the team's view."""
         shelf = self._shelf(new) if new.undoes is None else None
-        if not shelf or not (entries := shelf.get(self.head(new.row))):
-            return ()
-        return tuple(sorted({e.id for e in policy.to_replace(self._lineage, new, entries)}))
+        entries = shelf.get(self.head(new.row)) if shelf else None
+        if entries:
+            new.replaces = tuple({e.id for e in policy.to_replace(self._lineage, new, entries)})
+            new.rewrites = tuple(e.id for e in policy.to_rewrite(self._lineage, new, entries))
 
     def _state(self, head: int) -> _State:
         if state := self._states.get(head):

@@ -2,8 +2,10 @@
 
 import json
 import secrets
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from tartui.documents import Decision, Origin
 from tartui.model.entry import SCREENING, Entry, standing
@@ -17,6 +19,7 @@ __all__ = ["Entry", "Ledger", "append_entries", "load_ledger", "read_entries", "
 
 _DECISIONS: dict[str | None, Decision] = {decision.value: decision for decision in Decision}
 _ORIGINS = {origin.value: origin for origin in Origin}
+_ID = attrgetter("id")
 _COLUMNS = """document, reviewer, decision, origin, note, tags, batch, ranker, scope, undoes, id,
               time, action, key, public, reason"""
 
@@ -60,14 +63,6 @@ def load_ledger(
     return ledger
 
 
-def own_votes(
-    project: Project, topic: int, reviewer: str, until: str | None = None
-) -> dict[int, Entry]:
-    """One person's last label on each head: no settlement, import or other person's label."""
-    ledger = load_ledger(project, topic, reviewer, until)
-    return {row: vote for row in ledger.rows() if (vote := ledger.own_vote(row, reviewer))}
-
-
 def read_entries(
     database: Database,
     topic: int,
@@ -81,18 +76,27 @@ def read_entries(
 
 
 def _read(database: Database, stage: str, condition: str, values: Sequence[object]) -> list[Entry]:
-    sql = f"""SELECT {_COLUMNS}, (SELECT group_concat(replaced) FROM replacements WHERE entry = id)
-              FROM decisions WHERE {condition} AND stage = ? ORDER BY id"""
-    rows = database.read(sql, (*values, stage))
-    names = dict(database.read("SELECT id, name FROM reviewers")) if rows else {}
-    return [
+    chosen, values = f"WHERE {condition} AND stage = ?", (*values, stage)
+    rows = database.read(f"SELECT {_COLUMNS} FROM decisions {chosen} ORDER BY id", values)
+    if not rows:
+        return []
+    names = dict(database.read("SELECT id, name FROM reviewers"))
+    entries = [
         Entry(row, names[who], _DECISIONS.get(decision), _ORIGINS[how], note,
               () if tags == "[]" else tuple(json.loads(tags)), batch, ranker, scope, undoes,
-              number, time, action, key, public == 1, reason, stage,
-              tuple(map(int, replaces.split(","))) if replaces else ())
+              number, time, action, key, public == 1, reason, stage)
         for (row, who, decision, how, note, tags, batch, ranker, scope, undoes,
-             number, time, action, key, public, reason, replaces) in rows
+             number, time, action, key, public, reason) in rows
     ]  # fmt: skip
+    sql = f"""SELECT entry, part, replaced FROM replacements JOIN decisions ON id = entry {chosen}
+              AND entry BETWEEN ? AND ?"""
+    for number, part, earlier in database.read(sql, (*values, entries[0].id, entries[-1].id)):
+        entry = entries[bisect_left(entries, number, key=_ID)]
+        if part == "label":
+            entry.replaces += (earlier,)
+        else:
+            entry.rewrites += (earlier,)
+    return entries
 
 
 def ledgers_held(database: Database) -> list[tuple[int, str]]:
@@ -138,7 +142,7 @@ def _completed(
     for number, given in enumerate(entries, first):
         entry = replace(given, id=number, key=secrets.randbits(63), time=given.time or time)
         entry.action = action or given.action
-        entry.replaces = views[entry.stage].to_replace(entry)
+        views[entry.stage].relate(entry)
         views[entry.stage].take([entry])
         yield entry
 
@@ -174,10 +178,11 @@ def insert_entries(database: Database, topic: int, entries: Sequence[Entry]) -> 
                 for e in entries
             ),
         )  # fmt: skip
-        save_replacements(database, ((e.id, earlier) for e in entries for earlier in e.replaces))
+        save_replacements(database, entries)
 
 
-def save_replacements(database: Database, pairs: Iterable[tuple[int, int]]) -> None:
-    """Each pair is the id of an entry and of one that it replaces."""
+def save_replacements(database: Database, entries: Iterable[Entry]) -> None:
+    """Add to what the stored entries with these ids replace and rewrite."""
+    rows = (row for entry in entries for row in entry.replacements())
     with database.writing() as connection:
-        connection.executemany("INSERT OR IGNORE INTO replacements VALUES (?, ?)", pairs)
+        connection.executemany("INSERT OR IGNORE INTO replacements VALUES (?, ?, ?)", rows)

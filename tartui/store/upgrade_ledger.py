@@ -26,8 +26,9 @@ _TABLES = [
     "CREATE INDEX decisions_by_document ON decisions (document)",
     """CREATE TABLE replacements (
         entry INTEGER NOT NULL REFERENCES decisions,
+        part TEXT NOT NULL,  -- label or note
         replaced INTEGER NOT NULL REFERENCES decisions,
-        PRIMARY KEY (entry, replaced)
+        PRIMARY KEY (entry, part, replaced)
     ) WITHOUT ROWID""",
     "ALTER TABLE reviewers ADD COLUMN continues INTEGER REFERENCES decisions",
     "ALTER TABLE batches ADD COLUMN stage TEXT NOT NULL DEFAULT 'screening'",
@@ -46,7 +47,7 @@ _APPEND_ONLY = [
 ]
 # A label of these origins was given to a document that showed none, so it replaced none.
 _AT_FIRST_SIGHT = {Origin.RANKED, Origin.RANDOM, Origin.UNCERTAIN, Origin.SAMPLED, Origin.SEARCHED}
-_AS_WRITTEN = {Origin.IMPORTED, Origin.MACHINE, Origin.VALIDATION}
+_NO_NOTES = {Origin.MACHINE, Origin.VALIDATION}
 
 
 def upgrade_ledger(connection: Connection) -> None:
@@ -106,41 +107,74 @@ def _keyed(entries: Iterator[Entry], contents: dict[int, int]) -> Iterator[Entry
 
 
 def _convert(entries: list[Entry], heads: dict[int, int]) -> None:
-    """An old entry held a document's whole state. Keep of each the part that it changed."""
+    """Work out what each replaced, by the rules under which it was made."""
     team, by_id = View(None, heads), {entry.id: entry for entry in entries}
-    own = {name: View(name, heads) for name in {entry.reviewer for entry in entries}}
+    _relate_imports([entry for entry in entries if entry.origin is Origin.IMPORTED], heads)
     for entry in entries:
         if entry.undoes is not None:
             entry.origin = by_id[entry.undoes].origin
-        elif entry.origin not in _AS_WRITTEN:
-            _separate(entry, own[entry.reviewer].latest(entry.row))
-        if entry.origin not in _AT_FIRST_SIGHT:
-            entry.replaces = team.to_replace(entry)
-        seen_by_all = entry.shared or entry.undoes is not None
-        for view in (team, *(own.values() if seen_by_all else [own[entry.reviewer]])):
-            view.take([entry])
+        elif entry.origin is not Origin.IMPORTED:
+            _relate(entry, team)
+        team.take([entry])
 
 
-def _separate(entry: Entry, shown: Entry | None) -> None:
-    """Make it a note if it changed only what was noted, or else a label without the old note."""
-    if entry.decision is None or (
-        shown
-        and entry.origin is Origin.RECHECKED
-        and entry.decision is shown.decision
-        and (entry.note, entry.tags) != (shown.note, shown.tags)
-    ):
-        entry.decision, entry.origin = None, Origin.NOTED
-    elif shown and (shown.note or shown.tags):
-        entry.note, entry.tags = "", ()
+def _relate_imports(imports: list[Entry], heads: dict[int, int]) -> None:
+    """The last one stood, unless a merge had filed it under another name."""
+    labelled: defaultdict[tuple[int, str], list[Entry]] = defaultdict(list)
+    noted: dict[int, int] = {}
+    for entry in imports:
+        if entry.decision:
+            earlier = labelled[heads.get(entry.row, entry.row), entry.reviewer]
+            if earlier and earlier[0].decision is not entry.decision:
+                entry.replaces = tuple(e.id for e in earlier)
+                earlier.clear()
+            earlier.append(entry)
+        if entry.note or entry.tags:
+            entry.rewrites = (noted[entry.row],) if entry.row in noted else ()
+            noted[entry.row] = entry.id
+
+
+def _relate(entry: Entry, team: View) -> None:
+    """An old entry holds a document's whole state: the label, note and tags that its maker saw."""
+    if entry.origin not in _AT_FIRST_SIGHT:
+        team.relate(entry)
+    if entry.origin in _NO_NOTES:
+        return
+    history = team.history(entry.row)
+    if entry.is_vote:  # whoever settled a conflict could change the outcome with a plain label
+        own = (e for e in history if e.reviewer == entry.reviewer and e.id not in entry.replaces)
+        entry.replaces += tuple(e.id for e in own if e.origin is Origin.RESOLVED)
+    if entry.note or entry.tags or entry.origin is not Origin.RESOLVED:
+        entry.rewrites = tuple(e.id for e in team.notes(entry.row) if _rewrites(entry, e))
+    if _is_note(entry, history):
+        entry.origin = Origin.NOTED
+
+
+def _rewrites(later: Entry, earlier: Entry) -> bool:
+    """Whether whoever made the later entry had the earlier note before them, and kept or cut it."""
+    own = earlier.reviewer == later.reviewer and earlier.origin is not Origin.IMPORTED
+    seen = earlier.public or earlier.origin is Origin.IMPORTED
+    if earlier.row == later.row and (own or (seen and later.origin is not Origin.RESOLVED)):
+        return True
+    same_hand = earlier.reviewer == later.reviewer or earlier.shared
+    return same_hand and earlier.note in later.note and set(earlier.tags) <= set(later.tags)
+
+
+def _is_note(entry: Entry, history: list[Entry]) -> bool:
+    """A note on a labelled document was logged as a recheck. It keeps the label it repeated."""
+    if entry.decision is None:
+        return True
+    shown = next((e for e in reversed(history) if e.shared or e.reviewer == entry.reviewer), None)
+    if not shown or entry.origin is not Origin.RECHECKED or entry.decision is not shown.decision:
+        return False
+    return (entry.note, entry.tags) != (shown.note, shown.tags)
 
 
 def _save(connection: Connection, entries: list[Entry]) -> None:
-    connection.executemany(
-        "UPDATE decisions SET key = ?, decision = ?, origin = ?, note = ?, tags = ? WHERE id = ?",
-        ((e.key, e.decision, e.origin, e.note, json.dumps(e.tags), e.id) for e in entries),
-    )
-    pairs = ((entry.id, earlier) for entry in entries for earlier in entry.replaces)
-    connection.executemany("INSERT INTO replacements VALUES (?, ?)", pairs)
+    sql = "UPDATE decisions SET key = ?, origin = ? WHERE id = ?"
+    connection.executemany(sql, ((entry.key, entry.origin, entry.id) for entry in entries))
+    rows = (row for entry in entries for row in entry.replacements())
+    connection.executemany("INSERT INTO replacements VALUES (?, ?, ?)", rows)
 
 
 def _log_wording(connection: Connection, topic: int, name: str) -> None:
