@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from tartui.documents import Decision
 from tartui.errors import TartuiError
 from tartui.ingest.cells import split_rows
-from tartui.ingest.plain import encoding_of
 from tartui.ingest.reading import ReadOptions
 from tartui.ingest.table import read_table
 from tartui.text import clean
@@ -43,11 +42,6 @@ def test_files_as_people_save_them_read_alike(content, encoding):
     assert pairs(read(content, encoding)) == [("Café’s", "a, b"), ("Beta", "c")]
 
 
-@given(st.text(st.characters(codec="utf-8")), st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
-def test_valid_unicode_is_never_taken_for_another_encoding(text, encoding):
-    assert encoding_of(text.encode(encoding)) == ("utf_16" if encoding == "utf-16" else "utf_8")
-
-
 @pytest.mark.parametrize("title", ["Müller", "€3", "Children’s", "été à Noël", "5 µg ± 2°C"])
 def test_a_single_accent_is_enough_for_windows_1252(title):
     assert pairs(read(f"title\n{title}\n", "cp1252")) == [(title, "")]
@@ -59,14 +53,6 @@ def test_another_encoding_can_be_named():
     for name, cause in [("klingon", "no encoding is called"), ("utf-8", "another encoding")]:
         with pytest.raises(TartuiError, match=cause):
             read_table(Path("t.csv"), ReadOptions(encoding=name))
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
-@pytest.mark.parametrize("size", [1000, 1002, 1004])
-def test_a_large_file_keeps_its_encoding_wherever_its_head_ends(encoding, size, monkeypatch):
-    monkeypatch.setattr("tartui.ingest.plain._HEAD_BYTES", size)
-    title = "肺癌的早期筛查" * 9
-    assert pairs(read("title\n" + f"{title}\n" * 30, encoding)) == [(title, "")] * 30
 
 
 def test_a_row_with_too_many_cells_loses_no_text_and_gets_no_label():

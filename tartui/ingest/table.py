@@ -13,21 +13,23 @@ from tartui.ingest.carried import EXPORT_COLUMNS
 from tartui.ingest.cells import split_rows
 from tartui.ingest.columns import distinct_names
 from tartui.ingest.grid import (
-    HEADER_ROWS,
     Fit,
     Row,
+    check_header,
+    fits_well,
+    header_among,
     header_fit,
     header_rank,
     records_in,
     rows_under,
+    trimmed,
 )
 from tartui.ingest.plain import open_text
 from tartui.ingest.reading import Reading, ReadOptions, Skip
 from tartui.ingest.records import Source, read_columns
-from tartui.text import one_line
 
 DELIMITERS = ",;\t|"
-_HEADER_CHARACTERS = 200_000
+_HEADER_CHARACTERS = 1_000_000
 _NO_DELIMITER = "\x1f"  # a one-column file is not cut at its commas
 _FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
 
@@ -36,6 +38,7 @@ def read_table(path: Path, options: ReadOptions) -> Reading:
     source = Source(path, "csv")
     with open_text(path, options) as file:
         delimiter, (line, names) = _find_header(file.read(_HEADER_CHARACTERS), header_fit(options))
+        check_header(names, options)
         file.seek(0)
         rows = _whole_rows(file, delimiter, (line, names))
         if EXPORT_COLUMNS.issubset(names):
@@ -88,9 +91,11 @@ def _whole_rows(file: TextIO, delimiter: str, header: Row) -> Iterator[Row]:
     """Refuses a file that stops in mid-row, unless short rows are its habit."""
     full, short = 0, []
     last_line = line = 0
+    named = len(trimmed(header[1]))
     for line, cells in split_rows(file, delimiter):
+        cells = trimmed(cells, named)
         if line > header[0] and any(cells):
-            if len(cells) < len(header[1]):
+            if len(cells) < named:
                 short.append(line)
             else:
                 full += 1
@@ -111,14 +116,17 @@ def _ends_with_line_break(file: TextIO) -> bool:
 
 def _find_header(opening: str, fit: Fit) -> tuple[str, Row]:
     """The delimiter and the row that fit best."""
-    candidates = []
-    for delimiter in DELIMITERS:
-        with suppress(TartuiError):  # the opening may end inside a quoted cell
-            for line, cells in islice(split_rows(_lines(opening), delimiter), HEADER_ROWS):
-                names = [one_line(cell[:1000]) for cell in cells]
-                if any(names):
-                    candidates.append((header_rank(line, names, fit), delimiter, line, names))
-    if not candidates:
-        raise TartuiError("no header row. The file may be empty or cut short")
-    _, delimiter, line, names = max(candidates, key=lambda candidate: candidate[0])
-    return delimiter if len(names) > 1 else _NO_DELIMITER, (line, names)
+    for far in (False, True):
+        headers = {d: header_among(_opening_rows(opening, d), fit, far) for d in DELIMITERS}
+        found = [(delimiter, header) for delimiter, header in headers.items() if header]
+        if not found:
+            raise TartuiError("no header row. The file may be empty or cut short")
+        delimiter, header = max(found, key=lambda each: header_rank(*each[1], fit))
+        if fits_well(header, fit):
+            break
+    return delimiter if len(header[1]) > 1 else _NO_DELIMITER, header
+
+
+def _opening_rows(opening: str, delimiter: str) -> Iterator[Row]:
+    with suppress(TartuiError):  # the opening may end inside a quoted cell
+        yield from split_rows(_lines(opening), delimiter)

@@ -86,7 +86,8 @@ def _messages(one: Record, other: Record) -> Match | None:
     """The shorter the text, the more else must agree."""
     first, second = one.document, other.document
     digests = {document.details.get("content_digest") for document in (first, second)}
-    if len(digests) == 1 and None not in digests:
+    same_content = (first.title, first.text) == (second.title, second.text)
+    if len(digests) == 1 and None not in digests and same_content:  # a ZIP's files share its digest
         return Match(Strength.CERTAIN, "same file")
     if not first.text.strip() or first.text.split() != second.text.split():
         return None
