@@ -63,7 +63,7 @@ def measure_flow(review: Review, screening: Screening, sources: Sequence[Source]
     return Flow(
         identified=int(kept.sum()),
         by_file=_records_by_label([s for s in sources if s.records and not s.withdrawn]),
-        withdrawn=_records_by_label([source for source in sources if source.withdrawn]),
+        withdrawn=_records_by_label([s for s in sources if s.records and s.withdrawn]),
         pages=int(np.count_nonzero(np.array(project.pages(size))[kept])),
         duplicates=int((kept & ~distinct).sum()),
         unread=counts[Code.UNREAD],
