@@ -24,7 +24,7 @@ HERE = Path(__file__).parent
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="the script forks")
 def test_a_killed_job_can_be_repeated_and_leaves_nothing_behind():
     command = [sys.executable, HERE / "kills.py", "3"]
-    run = subprocess.run(command, capture_output=True, text=True, timeout=300)
+    run = subprocess.run(command, capture_output=True, text=True, timeout=300, encoding="utf-8")
     assert not run.returncode, run.stderr
     assert sum(json.loads(run.stdout).values())
 
@@ -76,7 +76,7 @@ def test_a_damaged_cache_changes_no_result(tartui, review, damage):
             path.mkdir()
     if damage == "file":
         shutil.rmtree(cache)
-        cache.write_text("no folder")
+        cache.write_text("no folder", encoding="utf-8")
     assert tartui("export", "p", "-o", "after.jsonl").code == 0
     assert read_jsonl("after.jsonl") == read_jsonl("before.jsonl")
 
@@ -84,10 +84,10 @@ def test_a_damaged_cache_changes_no_result(tartui, review, damage):
 def test_of_two_writers_of_one_file_the_later_wins_whole():
     path = Path("n" * 250 + ".csv")
     with pytest.raises(TartuiError, match="another tartui"), replacing(path) as first:
-        first.write_text("half")
+        first.write_text("half", encoding="utf-8")
         with replacing(path) as second:
-            second.write_text("whole")
-    assert {p: p.read_text() for p in Path().iterdir()} == {path: "whole"}
+            second.write_text("whole", encoding="utf-8")
+    assert {p: p.read_text(encoding="utf-8") for p in Path().iterdir()} == {path: "whole"}
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need a privilege")

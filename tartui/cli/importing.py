@@ -47,6 +47,11 @@ def tell_account(account: Account, project: Path) -> None:
             tell(result.describe())
     merged = f" ({account.merged:,} merged with a duplicate)" if account.merged else ""
     tell(f"{project}: added {account.added:,}{merged}, now {counted(account.total, 'document')}")
+    if account.parted:
+        tell(
+            f"Took apart {counted(account.parted, 'group')} in which an earlier release had merged "
+            "different documents. Those without a label of their own are unread again."
+        )
     if account.doubtful:
         pairs = counted(account.doubtful, "pair")
         tell(f"{pairs} may be duplicates: see `tartui duplicates`, or d in a review")

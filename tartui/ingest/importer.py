@@ -44,6 +44,7 @@ class Account:
     afresh: bool = False
     merged: int = 0
     doubtful: int = 0  # pairs that may be duplicates
+    parted: int = 0  # groups in which an earlier release had merged different documents
 
     @property
     def added(self) -> int:
@@ -236,7 +237,7 @@ def _merge_duplicates(project: Project, account: Account, on_stage: OnStage) -> 
 
     found = find_duplicates(project, partial(on_stage, "Finding duplicates"))
     copies = sorted(found.copies)
-    account.merged, account.doubtful = len(copies), found.doubtful
+    account.merged, account.doubtful, account.parted = len(copies), found.doubtful, found.parted
     for counts in (result.counts for result in account.files if result.counts):
         counts.merged = sum(
             bisect_left(copies, rows.stop) - bisect_left(copies, rows.start) for rows in counts.rows

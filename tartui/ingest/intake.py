@@ -342,7 +342,8 @@ class Intake:
         """Settle whether the file is a later state of the earlier one, or another in its place."""
         earlier = plan.earlier
         stored = partial(self._stored_at_one_place, earlier)
-        plan.pairs = pairing.pair_later_state(stored, documents)
+        label_column = file.reading.label_column if file.reading else ""
+        plan.pairs = pairing.pair_later_state(stored, documents, label_column)
         if plan.pairs is not None:
             return
         plan.earlier, plan.choices = 0, self._choices(file, Memory())

@@ -15,6 +15,7 @@ Pairs = dict[int, int]  # rows, by position in the file
 _IDENTIFIERS = ("doi", "pmid", "message_id", "url")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_REMARKS = re.compile("label|decision|note|comment|tag|asreview", re.IGNORECASE)
 _OPENING = 200  # characters
 _REFLOWED = 90  # percent that a page's text has in common with itself after OCR of the file
 
@@ -26,7 +27,7 @@ def _words(text: str) -> str:
 
 def _record(d: Document) -> Hashable:
     identifiers = (d.details.get(name) for name in _IDENTIFIERS)
-    return _words(d.title), _words(d.text), d.page, d.authors, d.date, *identifiers
+    return _words(d.title), _words(d.text), d.page, d.authors, d.date, d.section, *identifiers
 
 
 def _cells(d: Document) -> Hashable:
@@ -81,7 +82,9 @@ def pair_same_file(stored: Stored, documents: Sequence[Document], pairs: Pairs) 
     return []
 
 
-def pair_later_state(stored: Stored, documents: Sequence[Document]) -> Pairs | None:
+def pair_later_state(
+    stored: Stored, documents: Sequence[Document], label_column: str
+) -> Pairs | None:
     """None unless the file is the stored one grown, saved anew, or put through OCR.
 
     A file grows at its ends. New records in among the old ones are the mark of another search.
@@ -93,15 +96,23 @@ def pair_later_state(stored: Stored, documents: Sequence[Document]) -> Pairs | N
         return None
     if max(pairs) - min(pairs) >= len(pairs):
         return None
-    own_ids = {pairs[p]: d.id for p, d in enumerate(documents) if p in pairs and _has_own_id(d)}
-    for row, old in stored() if own_ids else ():
-        if row in own_ids and _has_own_id(old) and own_ids[row] not in old.fields.values():
+    anonymous = {
+        pairs[position]: document.fields
+        for position, document in enumerate(documents)
+        if position in pairs and not (document.authors or document.details.get("doi"))
+    }
+    for row, old in stored() if anonymous else ():
+        if row in anonymous and _cells_differ(old.fields, anonymous[row], label_column):
             return None
     return pairs
 
 
-def _has_own_id(document: Document) -> bool:
-    return document.id in document.fields.values()
+def _cells_differ(old: dict[str, str], new: dict[str, str], label_column: str) -> bool:
+    """Without authors, only its other cells tell a record from one of the same wording."""
+    return any(
+        new.get(name, cell) != cell and name != label_column and not _REMARKS.search(name)
+        for name, cell in old.items()
+    )
 
 
 def _pair_pages(stored: list[tuple[int, Document]], documents: Sequence[Document]) -> Pairs | None:

@@ -1,15 +1,16 @@
 """Grouping the documents that have been added since the last time."""
 
-from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import product
 
 import numpy as np
 
 from tartui.ingest.duplicates import keys
-from tartui.ingest.duplicates.matching import compare, incompatible
+from tartui.ingest.duplicates.loaded import Records
+from tartui.ingest.duplicates.matching import compare
+from tartui.ingest.duplicates.parting import part_different_things
 from tartui.ingest.duplicates.record import Match, Record, Strength
+from tartui.ingest.duplicates.repeats import REPEATED, repeats
 from tartui.store import duplicates as store
 from tartui.store import events
 from tartui.store.duplicates import Link, Verdict
@@ -20,8 +21,6 @@ from tartui.text import counted
 _CHUNK = 10_000
 _ALL_PAIRS_UP_TO = 8  # records under one key; past that, only neighbours in sorted order
 _NEIGHBOURS = 3
-_MEMBERS_CHECKED = 6
-_RECORDS_KEPT = 5_000
 _LABELLED_DIFFERENTLY = "copies, but labelled differently"
 
 
@@ -31,12 +30,13 @@ class Found:
 
     copies: list[int] = field(default_factory=list)
     doubtful: int = 0
+    parted: int = 0  # groups in which an earlier release had merged different things
 
 
 def find_duplicates(
     project: Project, on_progress: Callable[[int, int], None] | None = None
 ) -> Found:
-    """Compare the new documents with all. Existing groups grow, and are never taken apart.
+    """Compare the new documents with all. Groups grow, and part only under newer rules.
 
     It writes in short transactions, and the keys last, so that an interrupted run is repeated.
     """
@@ -45,6 +45,7 @@ def find_duplicates(
     start = store.examined(database, keys.VERSION)
     if start >= size:
         return Found()
+    parted = 0 if start else part_different_things(project)
     old = np.frombuffer(store.load_keys(database, keys.VERSION), "<u8")
     new, total = {}, size - start
     for first in range(start, size, _CHUNK):
@@ -60,7 +61,7 @@ def find_duplicates(
             report(total * (len(candidates) + done) // (2 * len(candidates)), total)
     search.save()
     copies = sorted(project.heads(size).keys() - before.keys())
-    found = Found(copies, max(len(store.pairs(database)) - offered, 0))
+    found = Found(copies, max(len(store.pairs(database)) - offered, 0), parted)
     with database.writing():
         if store.examined(database, keys.VERSION) == start:  # else another process was first
             for end, packed in new.items():
@@ -80,17 +81,8 @@ class _Search:
         self._project, self._database, self._start = project, project.database, start
         self._groups = Grouping(project)
         self._withdrawn = set(project.withdrawn(project.count()))
-        self._records: OrderedDict[int, Record] = OrderedDict()
+        self._records = Records(project.database)
         self._links: dict[tuple[int, int], Link] = {}
-
-    def _load(self, rows: Sequence[int]) -> dict[int, Record]:
-        kept = self._records
-        missing = [row for row in rows if row not in kept]
-        kept.update((row, Record(d)) for row, d in store.citations(self._database, missing))
-        wanted = {row: kept[row] for row in rows}
-        while len(kept) > _RECORDS_KEPT:
-            kept.popitem(last=False)
-        return wanted
 
     def _pairs(self, records: dict[int, Record]) -> Iterator[tuple[int, int]]:
         rows, reach = list(records), _ALL_PAIRS_UP_TO
@@ -105,17 +97,23 @@ class _Search:
         rows = [row for row in rows if row not in self._withdrawn]
         if all(self._groups.together(rows[0], row) for row in rows[1:]):
             return
-        records = self._load(rows)
+        records = self._records.load(rows)
+        for original, repeat in repeats(records):
+            if max(original, repeat) >= self._start:
+                self._link(min(original, repeat), max(original, repeat), REPEATED)
         matches = [
             (match, one, other)
             for one, other in self._pairs(records)
             if (match := compare(records[one], records[other]))
         ]
         for match, one, other in sorted(matches, key=lambda found: -found[0].strength):
-            if not self._groups.together(one, other) and not self._groups.kept_apart(one, other):
-                self._links[one, other] = self._settle(one, other, match)
+            self._link(one, other, match)
         if len(self._links) >= _CHUNK:
             self.save()
+
+    def _link(self, one: int, other: int, match: Match) -> None:
+        if not self._groups.together(one, other) and not self._groups.kept_apart(one, other):
+            self._links[one, other] = self._settle(one, other, match)
 
     def _settle(self, one: int, other: int, match: Match) -> Link:
         doubt = match.reason if match.strength is Strength.DOUBTFUL else self._obstacle(one, other)
@@ -127,11 +125,8 @@ class _Search:
     def _obstacle(self, one: int, other: int) -> str:
         if self._groups.labels_differ(one, other):
             return _LABELLED_DIFFERENTLY
-        sides = [self._groups.members(row)[:_MEMBERS_CHECKED] for row in (one, other)]
-        if others := [pair for pair in product(*sides) if pair != (one, other)]:
-            records = self._load([*sides[0], *sides[1]])
-            if any(incompatible(records[a], records[b]) for a, b in others):
-                return "alike, but unlike another copy"
+        if self._records.must_stay_apart(self._groups.members(one), self._groups.members(other)):
+            return "alike, but unlike another copy"
         return ""
 
     def save(self) -> None:
