@@ -96,7 +96,7 @@ async def test_a_suggested_phrase_can_be_searched_and_kept(catalog):
         await shows(ui, " unread")
         await ui.press("a", "enter")
         phrase = catalog.topic.keywords.removeprefix("general education, ")
-        assert ui.screen.typed == f'"{phrase}"'
+        assert ui.screen.typed == phrase.replace(" ", "-")
         assert ui.screen.rows
 
 

@@ -49,7 +49,7 @@ def describe_clusters(clustering: Clustering) -> list[dict[str, Any]]:
         {
             "number": n + 1,
             "label": cluster.name,
-            "size": len(cluster.rows),
+            "size": int(clustering.sizes[n]),
             "typical": clustering.typical_titles(n)[:3],
         }
         for n, cluster in enumerate(clustering.clusters)

@@ -22,6 +22,7 @@ from tartui.ui.screens.quality import QualityDialog
 from tartui.ui.screens.ranker import RankerDialog
 from tartui.ui.screens.recheck import RecheckScreen
 from tartui.ui.screens.search import SearchScreen
+from tartui.ui.screens.sources import SourcesScreen
 from tartui.ui.screens.topics import TopicsDialog
 
 
@@ -51,6 +52,7 @@ DESTINATIONS = {
     "criteria": Destination(lambda origin: CriteriaDialog(origin.review), retrains=True),
     "ranker": Destination(lambda origin: RankerDialog(origin.review), retrains=True),
     "duplicates": Destination(lambda origin: DuplicatesScreen(origin.row)),
+    "sources": Destination(lambda _: SourcesScreen()),
     "classify": Destination(lambda _: ClassifyScreen()),
     "export": Destination(lambda origin: ReviewExportDialog(origin.review)),
     "files": Destination(lambda _: FilesScreen(), offered=_has_pages),

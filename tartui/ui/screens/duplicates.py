@@ -12,8 +12,8 @@ from textual.containers import Container
 from tartui.documents import Decision
 from tartui.ingest.duplicates import keys
 from tartui.ingest.duplicates.detect import find_duplicates
+from tartui.model.groups import Link, Verdict
 from tartui.store import duplicates, grouping
-from tartui.store.duplicates import Link, Verdict
 from tartui.store.project import Project
 from tartui.store.search_query import quoted_words
 from tartui.text import one_line
@@ -202,7 +202,7 @@ class DuplicatesScreen(ProjectScreen):
 
     @contextmanager
     def _changing(self, rows: list[int], done: str, head: int | None = None) -> Iterator[None]:
-        restore = grouping.restorer(self.review.project, rows)
+        restore = grouping.restorer(self.review.project, rows, self.review.reviewer)
         yield
         self._undos.append((self._view, self.list.cursor, restore))
         self._refresh(self._view, self.list.cursor, head)
@@ -221,17 +221,17 @@ class DuplicatesScreen(ProjectScreen):
 
     def _merge(self, one: int, other: int) -> None:
         with self._changing([one, other], "Merged", one):
-            grouping.merge(self.review.project, one, other)
+            grouping.merge(self.review.project, one, other, self.review.reviewer)
 
     def action_separate(self) -> None:
         project, rows = self.review.project, self.rows
         if self._view == _DOUBTFUL and rows:
             with self._changing(rows, "Kept apart"):
-                grouping.keep_apart(project, *rows)
+                grouping.keep_apart(project, rows[0], rows[1], self.review.reviewer)
         elif self._view == _GROUPS and len(rows) > 1:
             row, stays = rows[self._selected], rows[self._selected == 0]
             with self._changing([row, stays], f"Split off record {self._selected + 1}", stays):
-                grouping.split(project, row)
+                grouping.split(project, row, self.review.reviewer)
 
     async def action_add(self) -> None:
         def merge(other: int) -> None:

@@ -27,6 +27,7 @@ from tartui.ui.screens.inbox_filters import FilterDialog
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.ranker import RankerDialog
 from tartui.ui.screens.search import SYNTAX
+from tartui.ui.screens.sources import SourcesScreen
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel
 
@@ -65,6 +66,7 @@ _KEYS = [
         key("g", "fetch", "fetch", "Get new articles from feeds", True),
         key("e", "criteria", "criteria", "Edit criteria and keywords", True),
         key("r", "ranker", "ranker", "Switch the ranker"),
+        key("I", "sources", "", "Imports: list or withdraw"),
         key("x", "export", "export", "Export the labels", True),
         key("i", "review", "review", "Go to the review screen", True),
     ),
@@ -233,6 +235,9 @@ class InboxScreen(ListScreen):
 
     async def action_export(self) -> None:
         await self.app.push_screen(ReviewExportDialog(self.review))
+
+    async def action_sources(self) -> None:
+        await self.app.push_screen(SourcesScreen())
 
     def _rank_anew(self, _: object = None) -> None:
         review, page = self.review, self.inbox.page

@@ -49,6 +49,7 @@ _KEYS = [
         _opens("e", "criteria", "criteria", "Edit criteria and keywords"),
         _opens("r", "ranker", "ranker", "Switch the ranker"),
         _opens("d", "duplicates", "duplicates", "Check duplicates"),
+        _opens("I", "sources", "", "Imports: list or withdraw"),
         _opens("T", "topics", "topic", "Switch topic or reviewer"),
         key("w", "lift_limit", "whole", "Lift the limit to clusters"),
     ),

@@ -6,7 +6,8 @@ from textual.suggester import SuggestFromList
 from textual.widgets import Input, OptionList, Static
 
 from tartui.errors import TartuiError
-from tartui.store.topics import load_topic, reviewer_names, topic_names, update_topic
+from tartui.review.topic_changes import change_topic
+from tartui.store.topics import load_topic, reviewer_names, topic_names
 from tartui.text import one_line
 from tartui.ui.screens.dialog import Dialog
 
@@ -57,5 +58,5 @@ class TopicsDialog(Dialog):
         chosen = self._topics[self.chosen]
         if criteria:
             created = load_topic(self._database, name, create=True)
-            update_topic(self._database, created, criteria=criteria)
+            change_topic(self._database, created, reviewer, criteria=criteria)
         self.shell.switch_review(name or chosen.name, reviewer)
