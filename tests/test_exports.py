@@ -60,7 +60,8 @@ EXPORTS = {
     "sheet.xls": '<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:'
     'spreadsheet"><Worksheet><Table><Row>'
     + "".join(f"<Cell><Data>{n}</Data></Cell>" for n in ("저자", "제목", "학술지명", "발행년도"))
-    + "<Cell/><Cell><Data>DOI</Data></Cell><Cell><Data>국문 초록 (Abstract)</Data></Cell></Row><Row>"
+    + "<Cell/><Cell><Data>DOI</Data></Cell>"
+    "<Cell><Data>국문 초록 (Abstract)</Data></Cell></Row><Row>"
     + "".join(f"<Cell><Data>{n}</Data></Cell>" for n in ("Li, A; Ng, B", TITLE, "Rest", "2019"))
     + f'<Cell ss:Index="6"><Data>10.1/X</Data></Cell><Cell><Data>{TEXT}</Data></Cell></Row>'
     '<Row><Cell ss:Index="2"><Data>Beta</Data></Cell></Row></Table></Worksheet></Workbook>',
@@ -156,8 +157,8 @@ def test_pubmeds_texts_hold_books_numbered_abstracts_and_a_record_that_is_cut_sh
         "a.txt",
         "1. Naps.\n\nLi A(1).\n\nIn: Pearls [Internet]. Oslo: Press; 2024 Jan–.\n2023 Aug 8.\n\n"
         "Author information:\n(1)A ward\n\nOn naps.\n\nPMID: 7\n\n\n"
-        "2. Rest. 2020;5:3.\n\nBeds.\n\nNg B.\n\n1. We made beds.\n\n2. We lay down.\n\nPMID: 8\n\n\n"
-        "3. Rest. 2021;6:4.\n\nPillo",
+        "2. Rest. 2020;5:3.\n\nBeds.\n\nNg B.\n\n1. We made beds.\n\n2. We lay down.\n\n"
+        "PMID: 8\n\n\n3. Rest. 2021;6:4.\n\nPillo",
     )
     assert pairs(reading)[:2] == [
         ("Naps", "On naps."),
@@ -388,6 +389,22 @@ PROSE = [
 @pytest.mark.parametrize("content", PROSE, ids=range(len(PROSE)))
 def test_prose_that_repeats_labels_stays_one_document(content):
     assert [document.text for document in read("a.txt", content).documents] == [content.strip()]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", "Otsikko;Tekijä;Vuosi\n" + repeated("Unet #;Li;2019"), "seems to be a table"),
+        ("a.xml", f"<Set>{repeated('<Table><Name>Naps #</Name></Table>')}</Set>", "XML in a"),
+        ("a.txt", f"<?xml version='1.0'?><Set>{repeated('<Item>#</Item>')}</Set>", "XML in a"),
+        ("a.txt", EXPORTS["proquest.txt"].replace(f"{RULE}\n\nBeta", "Beta"), "records apart"),
+        ("a.xls", "<html><body>Please sign in</body></html>", "without a table"),
+    ],
+    ids=range(5),
+)
+def test_other_lists_are_not_one_document_either(name, content, cause):
+    with pytest.raises(TartuiError, match=cause):
+        read(name, content)
 
 
 def test_a_page_with_a_table_in_it_stays_a_page():

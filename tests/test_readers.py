@@ -156,7 +156,7 @@ def test_bibtex_keeps_percent_signs_and_reports_a_broken_entry():
 
 def test_xml_entities_reach_no_other_file():
     secret = Path("secret").resolve()
-    secret.write_text("hidden")
+    secret.write_text("hidden", encoding="utf-8")
     content = (
         f'<!DOCTYPE xml [<!ENTITY e SYSTEM "{secret.as_uri()}">]><xml><records><record>'
         "<titles><title>A &e;</title></titles></record></records></xml>"

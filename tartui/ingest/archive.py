@@ -46,6 +46,11 @@ def open_archive(path: Path) -> Iterator[zipfile.ZipFile]:
         yield archive
 
 
+def member_names(path: Path) -> set[str]:
+    with _within_limits(path) as archive:
+        return set(archive.namelist())
+
+
 def unpack(path: Path, folder: Path) -> Iterator[Member]:
     """Each file of an archive, written under its bare name into a folder of its own in `folder`."""
     with _within_limits(path) as archive:

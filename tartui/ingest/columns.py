@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from math import inf
+from operator import itemgetter
 
 from tartui.errors import TartuiError
 from tartui.ingest.field_names import LANGUAGES, STAND_INS, WEAK_TITLES, names_in
@@ -11,11 +13,12 @@ from tartui.text import UNSPACED
 
 Roles = dict[str, list[str]]  # for each role, the fields that may hold it, best first
 
+_LONGEST_NAME = 100
 _BILINGUAL = re.compile(
     rf"([A-Za-z]{{2,20}})-([{UNSPACED}]{{1,12}})|"
     rf"([{UNSPACED} ]{{1,12}})[(（]([A-Za-z ]{{2,30}})[)）]"
 )
-_LANGUAGE = re.compile("^(?:{0})|(?:{0})$".format(LANGUAGES.replace(" ", "|")))
+_LANGUAGE = re.compile(r"^(?:{0})|(?:{0})\d*$".format(LANGUAGES.replace(" ", "|")))
 # Beside these, a column "source" says which database the record is from, and not which journal.
 _SOURCE_IS_DATABASE = frozenset({"containertitle", "authorstring", "eid"})
 
@@ -27,42 +30,49 @@ def name_key(name: str) -> str:
 
 def find_roles(header: Sequence[str], options: ReadOptions) -> Roles:
     """The columns of each role that has any."""
-    columns = {key: name for name in reversed(header) for key in _halves(name)}
-    columns |= {name_key(name): name for name in reversed(header)}
+    columns = {name_key(name): name for name in reversed(header)}
     chosen = overrides(options)
     roles = {r: [columns[name_key(n)]] for r, n in chosen.items() if name_key(n) in columns}
-    taken = {names[0] for names in roles.values()}
-    known = _known_keys()
-    if {"ti", "ut"} <= columns.keys():  # in Web of Science's tags, ID means keywords
-        known = known | {r: [*map(name_key, tags)] for r, tags in names_in("wos").items()}
-        known["id"] = []
-    if not _SOURCE_IS_DATABASE.isdisjoint(columns):
-        columns.pop("source", None)
-    for role, keys in known.items():
-        found = [columns[key] for key in keys if key in columns]
-        if role in ("title", "text"):
-            found += [name for name in header if _translates(name, role)]
-        found = [name for name in dict.fromkeys(found) if name not in taken]
-        if found and role not in chosen:
-            roles[role] = found
+    passed_over = {names[0] for names in roles.values()}
+    if "source" in columns and not _SOURCE_IS_DATABASE.isdisjoint(columns):
+        passed_over.add(columns["source"])
+    is_wos = {"ti", "ut"} <= columns.keys()
+    names = [n for n in dict.fromkeys(header) if len(n) <= _LONGEST_NAME and n not in passed_over]
+    found = [(rank, role, name) for name in names for role, rank in _ranks(name, is_wos).items()]
+    for _, role, name in sorted(found, key=itemgetter(0)):
+        if role not in chosen:
+            roles.setdefault(role, []).append(name)
     if "text" in roles and "title" not in roles and "title" not in chosen:
-        weak = [columns[key] for key in WEAK_TITLES if key in columns and columns[key] not in taken]
+        weak = [columns[key] for key in WEAK_TITLES if columns.get(key) in names]
         roles |= {"title": weak} if weak else {}
     return roles
 
 
 def stands_in(name: str, role: str) -> bool:
     """Whether a further title or text column says the same as the best one."""
-    return name_key(name) in STAND_INS.split() or _translates(name, role)
+    return name_key(name) in STAND_INS.split() or role in _translated(name)
+
+
+@lru_cache(maxsize=10_000)
+def _ranks(name: str, is_wos: bool) -> dict[str, float]:
+    """The roles that a column may have, each with its place among that role's names."""
+    ranks = dict.fromkeys(_translated(name), inf)
+    for key in (*_halves(name), name_key(name)):
+        ranks |= _known_keys(is_wos).get(key, {})
+    return ranks
 
 
 @cache
-def _known_keys() -> Roles:
+def _known_keys(is_wos: bool) -> dict[str, dict[str, float]]:
     nested = names_in("json")
-    return {
-        role: [*map(name_key, nested.get(role, ())), *keys]
-        for role, keys in names_in("columns").items()
-    }
+    names = {role: [*nested.get(role, ()), *keys] for role, keys in names_in("columns").items()}
+    if is_wos:  # in Web of Science's tags, ID means keywords
+        names |= names_in("wos") | {"id": []}
+    known: dict[str, dict[str, float]] = {}
+    for role, each in names.items():
+        for rank, name in enumerate(each):
+            known.setdefault(name_key(name), {}).setdefault(role, rank)
+    return known
 
 
 def _halves(name: str) -> list[str]:
@@ -71,13 +81,11 @@ def _halves(name: str) -> list[str]:
     return [name_key(half) for half in match.groups() if half] if match else []
 
 
-def _translates(name: str, role: str) -> bool:
-    """Whether it names the role and a language, as "Abstract (English)" does."""
-    for key in (name_key(name), *_halves(name)):
-        bare = _LANGUAGE.sub("", key)
-        if bare != key and bare not in ("ti", "ab", "article") and bare in _known_keys()[role]:
-            return True
-    return False
+def _translated(name: str) -> set[str]:
+    """The role, if the name is one for a title or a text with a language: "Abstract (English)"."""
+    keys = {name_key(name), *_halves(name)}
+    bare = {_LANGUAGE.sub("", key) for key in keys} - keys - {"ti", "ab", "article"}
+    return {role for key in bare for role in _known_keys(False).get(key, ())} & {"title", "text"}
 
 
 def overrides(options: ReadOptions) -> dict[str, str]:

@@ -12,7 +12,7 @@ class Dialect:
     """
 
     format: str
-    signature: str  # how a file or its first record begins
+    signature: str  # what follows a line break; `recognition` puts one before the first line
     line: re.Pattern[str]
     vocabulary: str = ""  # in `field_names`; without one, the tags are named like columns
     openers: tuple[str, ...] = ()
@@ -52,7 +52,8 @@ DIALECTS = {
     # The same from databases that have no PMID, such as KoreaMed.
     "like_medline": Dialect(
         "medline",
-        r"\A(?![\s\S]*\n\s*(?:TY|ER|PMID)\s*-)(?!TY|AU|PMID)(?=[\s\S]*?^TI  - )[A-Z]{2}[A-Z ]{2}- ",
+        r"(?<=\A\n)(?!TY|AU|PMID)(?=[A-Z]{2}[A-Z ]{2}- )(?![\s\S]*\n *(?:TY|ER|PMID) *-)"
+        r"[\s\S]*?^TI  - ",
         _MEDLINE,
         vocabulary="medline",
     ),

@@ -262,9 +262,9 @@ WEAK_TITLES = ["subject", "name", "coursename"]
 # In a table only the best title and text columns count. These fill their gaps, as do translations.
 STAND_INS = "scientifictitle officialtitle detaileddescription x1 y1 z1 x4 y4 z4"
 LANGUAGES = (
-    "original translated foreign multilingual scielo english eng en spanish es portuguese pt "
-    "french fr german de russian ru chinese zh cn japanese ja korean kor ko "
-    "中文 英文 外文 和文 英語 日本語 국문 영문 한글 한국어 영어 외국어 다국어 원어 기타"
+    "original translated foreign multilingual scielo englishtransliteration english eng en "
+    "spanish es portuguese pt french fr german de russian ru chinese zh cn japanese ja korean "
+    "kor ko 中文 英文 外文 和文 英語 日本語 국문 영문 한글 한국어 영어 외국어 다국어 원어 기타"
 )
 
 

@@ -8,9 +8,9 @@ from tartui.errors import TartuiError
 from tartui.ingest.dialects import DIALECTS
 from tartui.ingest.embase_rows import read_embase_rows
 from tartui.ingest.json_lines import read_json_lines
-from tartui.ingest.many_records import refuse_many_records
+from tartui.ingest.many_records import refuse_many_records, refuse_rows
 from tartui.ingest.markup import html_text
-from tartui.ingest.plain import open_text
+from tartui.ingest.plain import decode, encoding_of
 from tartui.ingest.printouts import PRINTOUTS, read_printout
 from tartui.ingest.prose import read_prose
 from tartui.ingest.reading import Reading, ReadOptions
@@ -58,7 +58,7 @@ def _xml_records(name: str, path: Path, options: ReadOptions) -> Reading:
 def _markup_table(path: Path, options: ReadOptions) -> Reading:
     from tartui.ingest.html_tables import read_html_tables
 
-    if reading := read_html_tables(_markup(path, options), path, options, is_page=False):
+    if reading := read_html_tables(decode(path, options.encoding), path, options, is_page=False):
         return reading
     raise TartuiError("a web page without a table, and not a workbook. Download it again")
 
@@ -66,20 +66,23 @@ def _markup_table(path: Path, options: ReadOptions) -> Reading:
 def _webpage_or_export(path: Path, options: ReadOptions) -> Reading:
     from tartui.ingest.html_tables import read_html_tables
 
-    markup = _markup(path, options)
+    data = path.read_bytes()
+    markup = data.decode(options.encoding or encoding_of(data, among=None), "replace")
     if reading := read_html_tables(markup, path, options, is_page=True):
         return reading
     refuse_many_records(html_text(markup))
     return _webpage(path, options)
 
 
-def _markup(path: Path, options: ReadOptions) -> str:
-    with open_text(path, options, errors="replace") as file:
-        return file.read()
+def _prose_or_export(path: Path, options: ReadOptions) -> Reading:
+    reading = read_prose(path, options)
+    refuse_rows(reading.documents[0].text)
+    refuse_many_records(reading.documents[0].text)
+    return reading
 
 
-def _one_document(read: Reader, path: Path, options: ReadOptions) -> Reading:
-    reading = read(path, options)
+def _word_or_export(path: Path, options: ReadOptions) -> Reading:
+    reading = _word(path, options)
     refuse_many_records(reading.documents[0].text)
     return reading
 
@@ -130,8 +133,8 @@ _READERS: dict[str, Reader] = {
     **{name: partial(read_tagged, name) for name in DIALECTS},
     **{name: partial(read_printout, name) for name in PRINTOUTS},
     **{name: partial(_xml_records, name) for name in LAYOUTS},
-    "prose_or_export": partial(_one_document, read_prose),
-    "word_or_export": partial(_one_document, _word),
+    "prose_or_export": _prose_or_export,
+    "word_or_export": _word_or_export,
     "webpage_or_export": _webpage_or_export,
     "markup_table": _markup_table,
     "table": read_table,

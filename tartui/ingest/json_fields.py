@@ -2,23 +2,23 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from tartui.ingest.records import Cells
 from tartui.text import clean, one_line
 
 _NAME_KEYS = ("name", "literal", "display_name", "fullName")
+_column = lru_cache(maxsize=1000)(one_line)
 
 
 def cells_of(record: dict[str, Any], paths: Iterable[str]) -> Cells:
     """Other nested values stay JSON, under their outermost key."""
-    record = _restored(record)
-    inner = (path for path in paths if path.partition(".")[0] in record)
-    nested = {path: found for path in inner if (found := values_at(record, path))}
-    cells = (
-        (one_line(k), clean(_written(value)).strip()) for k, value in (record | nested).items()
-    )
-    return dict(cells)
+    if not {dict, list}.isdisjoint(map(type, record.values())):
+        record = _restored(record)
+        inner = (path for path in paths if path.partition(".")[0] in record)
+        record = record | {path: found for path in inner if (found := values_at(record, path))}
+    return {_column(key): clean(_written(value)).strip() for key, value in record.items()}
 
 
 def values_at(record: dict[str, Any], path: str) -> list[Any]:
@@ -63,6 +63,8 @@ def _written(value: Any) -> str:
     if isinstance(value, dict) and isinstance(dates := value.get("date-parts"), list):
         parts = dates[0] if dates and isinstance(dates[0], list) else []
         return "-".join(str(part).zfill(2) for part in parts if part)
+    if type(value) is int:  # common, and slow to write as JSON
+        return str(value)
     return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 

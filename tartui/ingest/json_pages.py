@@ -38,7 +38,7 @@ class Pages:
     def records(self, value: dict[str, Any], is_alone: bool) -> list[Any]:
         if self._has_content(value):
             # A list may have a title of its own, as a JSON Feed has.
-            lists = (value[key] for key in _LISTS if key in value and (is_alone or _total(value)))
+            lists = [value[key] for key in _LISTS if key in value and (is_alone or _total(value))]
             inner = next(filter(self._are_records, lists), [])
         else:
             inner = self._inner(value, is_alone, _DEPTH)
@@ -79,11 +79,10 @@ class Pages:
     def _has_content(self, value: Any) -> bool:
         if not isinstance(value, dict):
             return False
-        names = _content_keys(tuple(value), *self._named)
-        found = (value[name] for name in names)
-        return any(not _are_objects(f) and not isinstance(f, dict) for f in found) or any(
-            values_at(value, path) for path in self._paths
-        )
+        for name in _content_keys(tuple(value), *self._named):
+            if not isinstance(value[name], dict) and not _are_objects(value[name]):
+                return True
+        return any(values_at(value, path) for path in self._paths)
 
 
 def _total(page: dict[str, Any]) -> int:

@@ -1,13 +1,16 @@
 """Whether a text that would become one document is an export in a layout that is not known."""
 
+import csv
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 
 from tartui.errors import TartuiError
 from tartui.ingest.columns import find_roles
 from tartui.ingest.reading import ReadOptions
 
 _OPENING = 200_000
+_IF_ONE = "If it is one document, save it as text with the suffix .md"
 _LABELLED = re.compile(
     r"^[ \t]*(?:\[?\d+[\].)][ \t]*)?"
     r"(?:[{【\[]([^\W\d][^\n}】\]]{0,30})[}】\]][:：]?|"
@@ -37,8 +40,23 @@ def refuse_many_records(text: str) -> None:
     if _repeats_labels(opening) or _lists_citations(opening) or len(_COUNTER.findall(opening)) > 1:
         raise TartuiError(
             "seems to hold many records, in a layout that tartui does not read. Export them as "
-            "RIS or CSV. If it is one document, save it as text with the suffix .md"
+            f"RIS or CSV. {_IF_ONE}"
         )
+
+
+def refuse_rows(text: str) -> None:
+    """For plain text, which is a table only if its header is known."""
+    lines = [line for line in text[:_OPENING].split("\n")[:100] if line.strip()]
+    for delimiter in ",;|\t":
+        if len(lines) > 4 and lines[0].count(delimiter) > 1:
+            with suppress(csv.Error):
+                header, *rows = csv.reader(lines, delimiter=delimiter)
+                even = sum(len(row) == len(header) for row in rows)
+                if max(map(len, header)) <= 40 and even > max(3, 0.9 * len(rows) - 1):
+                    raise TartuiError(
+                        "seems to be a table. Name its columns with --title-column or "
+                        f"--text-column. {_IF_ONE}"
+                    )
 
 
 def _repeats_labels(text: str) -> bool:
@@ -69,5 +87,7 @@ def _repeats_labels(text: str) -> bool:
 def _lists_citations(text: str) -> bool:
     """A paper has references too, but also as much or more of its own."""
     items = _BEFORE_CITATION.split(text)
+    if len(items) < 3:
+        return False
     cited = [len(item) for item in items if len(item) < 600 and _CITATION.search(item)]
     return len(cited) > 2 and sum(cited) > 0.75 * len(text)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from tartui.errors import TartuiError
 from tartui.ingest.plain import open_text
 from tartui.ingest.reading import Reading, ReadOptions, Skip, listed
 from tartui.ingest.records import Cells, Source, read_fields
@@ -18,8 +19,9 @@ class Printout:
 
     signature: str  # how the file begins
     record: str
-    mark: str  # which each record has once
+    once: str  # in a record at most; if it is there twice, two were not told apart
     parts: tuple[str, ...]  # their named groups are fields; the first to find a field wins
+    mark: str = ""  # which a record has, and what stands between records lacks
     labelled: str = ""  # finds each label and its value
     wrapping: str = ""  # the line breaks that are only spaces
 
@@ -67,9 +69,11 @@ _PUBMED_REST = (
 
 PRINTOUTS = {
     "proquest": Printout(
-        signature=r"(?=[\s\S]*?^_{20,}\s*$)(?=[\s\S]*?^(?:ProQuest document ID: |"
+        signature=r"(?=[\s\S]*?^_{40,}\s*$)"
+        r"(?=[\s\S]*?^(?:ProQuest document ID: |Report Information from ProQuest|"
         r"Publication info: |(?:Document URL: )?https?://\S*proquest\S*/docview/))",
-        record=r"^(?!_{20}).(?s:.*?)(?=^_{20,}$|\Z)",
+        record=r"^(?!_{40}).(?s:.*?)(?=^_{40,}$|\Z)",
+        once="^ProQuest document ID: ",
         mark=r"^(?:ProQuest document ID|Publication info|Publication title|Abstract|Author): ",
         parts=(
             r"^Title: (?P<Title>.+)\n+(?:Publication title|Author): ",
@@ -85,7 +89,8 @@ PRINTOUTS = {
     "scopus": Printout(
         signature=r"Scopus\s+EXPORT DATE:|(?=[\s\S]*?^\(\d{4}\) )(?=[\s\S]*?^SOURCE: Scopus\s*$)",
         record=rf"^.(?s:.*?)(?:^SOURCE: Scopus$(?:\nEID: .*)?|(?=\n\n{_SCOPUS_HEAD})|\Z)",
-        mark=r"^\(\d{4}\) ",
+        once="^DOCUMENT TYPE: ",
+        mark=r"^\(\d{4}\) |^ABSTRACT: ",
         parts=(
             r"^AUTHOR FULL NAMES: (?P<authors>.+)",
             r"\A(?:(?P<authors>.+)\n)?(?:AUTHOR FULL NAMES: .*\n)?(?:[\d; ]+\n)?(?P<title>.+)\n+"
@@ -101,7 +106,7 @@ PRINTOUTS = {
         r"(?=[\s\S]*?\n\n(?:DOI: .*\n)?(?:PMCID: .*\n)?PMID: \d+(?: +\[.*\])? *$)",
         record=r"^\d+\. (?s:.*?)(?:\n\n(?:(?:DOI|PMCID): .*\n)*PMID: \d+(?s:.*?)"
         r"(?=\n\n+\d+\. |\Z)|\Z)",
-        mark=r"\A",
+        once=r"^PMID: \d+(?: +\[.*\])?$",
         parts=(
             # An article opens with its citation, and a book with its title.
             rf"\A\d+\. (?P<citation>(?:RETRACTED ARTICLE\s+)?(?P<journal>[^.\n]+){_PUBMED_ISSUE}.*)"
@@ -119,7 +124,7 @@ PRINTOUTS = {
     "pubmed_summaries": Printout(
         signature=r"\d+: (?=(?:.+\n){0,40}?.*PMID:\s+\d)",
         record=r"^\d+: (?s:.*?)(?=\n\n+\d+: |\Z)",
-        mark=r"\A",
+        once=r"\bPMID:\s\d",
         parts=(
             rf"\A\d+: (?:(?P<authors>(?={_PUBMED_NAME})[^.]+)\. )?+(?P<title>.+?)(?:\.|(?<=[?!])) "
             rf"(?P<citation>(?P<journal>[^.?]+){_PUBMED_ISSUE}.*)",
@@ -144,6 +149,8 @@ def _records(text: str, printout: Printout, source: Source) -> Iterator[Cells]:
     for match in re.finditer(printout.record, text, re.MULTILINE):
         line += text.count("\n", position, match.start())
         position = match.start()
+        if len(re.findall(printout.once, match[0], re.MULTILINE)) > 1:
+            raise TartuiError(f"line {line}: cannot tell the records apart. Export them as RIS")
         if not re.search(printout.mark, match[0], re.MULTILINE):
             source.skips.append(Skip(line, "outside any record"))
         elif (cells := _cells(match[0], printout)).keys() & {"title", "Title"}:

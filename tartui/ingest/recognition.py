@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tartui.errors import TartuiError
+from tartui.ingest.archive import member_names
 from tartui.ingest.columns import overrides
 from tartui.ingest.dialects import DIALECTS
 from tartui.ingest.plain import NOT_TEXT, file_encoding, open_text
@@ -60,7 +61,7 @@ _XML_ROOTS = {name: layout.signature for name, layout in LAYOUTS.items()} | {
 }
 _SIGNATURES = {name: dialect.signature for name, dialect in DIALECTS.items()} | {
     "bibtex": r"[ \t]*@[a-zA-Z]+\s*[{(].*(,\s*[\w-]+\s*=|=)",
-    "json_lines": r"\A\s*(\[\s*)?\{\s*\"",
+    "json_lines": r"(?<=\A\n)(\[\s*)?\{\s*\"",
 }
 # What is added as one document is first checked for being many.
 _CHECKED = {"prose": "prose_or_export", "webpage": "webpage_or_export", "word": "word_or_export"}
@@ -120,7 +121,7 @@ def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[
         raise TartuiError(f"cannot read {suffix} files. {ADVICE[suffix]}")
     if named in ("mail", "mbox"):
         return named, options
-    if named in ("", "prose") and not as_text and (kind := _mail_kind(start)):
+    if named in ("", "prose", "noteexpress") and not as_text and (kind := _mail_kind(start)):
         return kind, options
     decoded = replace(options, encoding=options.encoding or file_encoding(path))
     with open_text(path, decoded, errors="replace") as text:
@@ -130,11 +131,7 @@ def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[
     if len(_CONTROLS.findall(opening)) > max(8, len(opening) // 20):
         raise TartuiError(NOT_TEXT)
     kind = _text_kind(opening, suffix, options)
-    if kind not in (
-        "webpage",
-        "markup_table",
-        "feed",
-    ):  # which declare their own encoding to their parsers
+    if kind not in ("webpage", "feed"):  # which declare their own encoding to their parsers
         options = decoded
     if as_text:
         return "webpage" if kind in ("webpage", "markup_table") else "prose", options
@@ -148,12 +145,14 @@ def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[
 
 
 def _archive_kind(path: Path, named: str) -> str:
-    from tartui.ingest.archive import open_archive
-
-    with open_archive(path) as archive:
-        names = set(archive.namelist())
-    inside = [kind for name, kind in _IN_ARCHIVE.items() if name in names]
-    return inside[0] if inside else named if named == "workbook" else ZIP
+    names = member_names(path)
+    for name, kind in _IN_ARCHIVE.items():
+        if name in names:
+            return kind
+    # Word on the web calls the main part document2.xml.
+    if "[Content_Types].xml" in names and any(name.startswith("word/") for name in names):
+        return "word"
+    return named if named in ("workbook", "word") else ZIP
 
 
 def _mail_kind(start: bytes) -> str:
@@ -168,25 +167,24 @@ def _text_kind(opening: str, suffix: str, options: ReadOptions) -> str:
     named = _KINDS.get(suffix, "")
     if suffix in _MARKDOWN:
         return named
-    if opening.lstrip().startswith("<") and not re.match(r"\s*<\d", opening):
-        found = [
-            (m.start(), k) for k, root in _XML_ROOTS.items() if (m := re.search(root, opening))
-        ]
-        if found:
-            kind = min(found, key=lambda each: each[0])[1]  # of two at one place, the first listed
-            return "markup_table" if kind == "webpage" and named == "workbook" else kind
+    is_markup = opening.lstrip().startswith("<") and not re.match(r"\s*<\d", opening)
+    if is_markup and (kind := _markup_kind(opening, named)):
+        return kind
     if EMBASE_ROWS.search(opening):
         return "embase_rows"
     # A table's cell or a page may quote a reference, so there only the very start counts.
     search = re.match if named in ("table", "webpage", "json_lines", "workbook") else re.search
+    lines = f"\n{opening.lstrip()}"  # a line break is found much faster than ^
     found = [
         (match.start(), kind)
         for kind, signature in _SIGNATURES.items()
-        if (match := search(f"^(?:{signature})", opening.lstrip(), re.MULTILINE))
+        if (match := search(f"\n(?:{signature})", lines, re.MULTILINE))
     ]
-    # Ovid puts the search strategy first.
-    if found and (named != "prose" or min(found)[0] < 2000 or "\n<1>\n" in opening):
-        return min(found)[1]
+    if found:
+        start, kind = min(found)
+        # Ovid puts the search strategy first, which may be long.
+        if named != "prose" or start < 2000 or (kind in ("ovid", "medline") and "<1>" in lines):
+            return kind
     if named in ("", "prose"):
         for name, printout in PRINTOUTS.items():
             if re.match(printout.signature, opening.lstrip(), re.MULTILINE):
@@ -197,6 +195,18 @@ def _text_kind(opening: str, suffix: str, options: ReadOptions) -> str:
         if is_table(opening, options) or (named != "workbook" and _names_header(opening, options)):
             return "table"
     return named or ("" if suffix[1:].isalpha() else "prose")
+
+
+def _markup_kind(opening: str, named: str) -> str:
+    found = {k: m.start() for k, root in _XML_ROOTS.items() if (m := re.search(root, opening))}
+    kind = min(found, key=found.__getitem__, default="")  # of two at one place, the first listed
+    is_xml = named == "xml" or (named in ("", "prose") and opening.lstrip().startswith("<?xml"))
+    # An article in XML has one body. Records may each have one, or be called tables.
+    if kind == "webpage" and is_xml and "<html" not in opening and opening.count("<body") != 1:
+        return "xml"
+    if kind == "webpage" and named == "workbook":
+        return "markup_table"
+    return kind or ("xml" if is_xml else "")
 
 
 def _names_header(opening: str, options: ReadOptions) -> bool:
