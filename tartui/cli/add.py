@@ -32,7 +32,10 @@ def add(
     """Add documents to a project, creating it if need be.
 
     It reads CSV, TSV, Excel, JSON Lines, RIS, PubMed, Web of Science, EndNote, RefWorks, BibTeX,
-    ASReview projects, PDF, Word, HTML, Markdown, text, .eml, mbox and saved feeds.
+    ProQuest, Scopus, Ovid, EBSCO, Zotero, CNKI, NoteExpress, trial registries, ASReview projects,
+    PDF, Word, HTML, Markdown, text, .eml, mbox, saved feeds and ZIP.
+
+    Adding a file again with other options applies them, and keeps the reviewers' labels.
     """
     from tartui.cli.importing import import_with_progress, tell_account
     from tartui.store.project import project_path

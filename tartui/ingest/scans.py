@@ -1,6 +1,6 @@
 """Telling a scanned page that has been through OCR from another scan, by how the two look."""
 
-from statistics import correlation
+from statistics import correlation, median
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -8,7 +8,8 @@ if TYPE_CHECKING:
 
 _CELLS = 16  # along each side
 _PIXELS = 8  # along each side of a cell
-_ALIKE = 0.97
+_SHADES = 8  # of 256, within which two are the same
+_ALIKE = 0.95
 
 
 def thumbnail(page: "PdfPage") -> str:
@@ -28,12 +29,11 @@ def thumbnail(page: "PdfPage") -> str:
     return bytes(total // _PIXELS**2 for total in sums).hex()
 
 
-def look_alike(one: str, other: str) -> bool:
-    """Whether two thumbnails show the same page."""
-    first, second = bytes.fromhex(one), bytes.fromhex(other)
-    differences = sorted(abs(a - b) for a, b in zip(first, second, strict=True))
-    if differences[len(differences) // 2] > 8:
+def look_alike(scan: str, later: str) -> bool:
+    """Whether the later thumbnail shows the same page."""
+    first, second = bytes.fromhex(scan), bytes.fromhex(later)
+    if median(abs(a - b) for a, b in zip(first, second, strict=True)) > _SHADES:
         return False
-    if min(len(set(first)), len(set(second))) < 8:  # a blank page has no pattern to compare
-        return differences[-1] <= 8
-    return correlation(first, second) >= _ALIKE
+    if max(first) - min(first) <= _SHADES:  # a blank page has no pattern to compare
+        return True
+    return len(set(second)) > 1 and correlation(first, second) >= _ALIKE

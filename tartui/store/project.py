@@ -11,7 +11,8 @@ from typing import Any, NamedTuple, Self
 from tartui.documents import NEWS_COLUMNS, STANDARD_COLUMNS, Document
 from tartui.errors import TartuiError
 from tartui.store.database import Database, now
-from tartui.store.search import index_entry, match_expression
+from tartui.store.search import index_entry, matching_rows
+from tartui.store.search_query import quoted_words
 from tartui.text import one_line
 
 SUFFIX = ".tartui"
@@ -223,7 +224,8 @@ class Project:
         exact = [row for _, score, row in close if score == 100]
         if len(exact) == 1:
             return int(exact[0])
-        rows = [row for _, score, row in close if score >= 50] + self.search(wanted, len(ids))[:2]
+        rows = [row for _, score, row in close if score >= 50]
+        rows += self.search(" ".join(quoted_words(wanted)), len(ids))[:2]
         hints = [f"{ids[row]} ({self.heading(row)[:50]})" for row in dict.fromkeys(rows)]
         hint = f"Did you mean {', '.join(hints)}?" if hints else f"Ids look like {ids[0]}"
         raise TartuiError(f"{self.path}: no document with the id '{wanted}'. {hint}")
@@ -242,13 +244,10 @@ class Project:
         return [value or "" for (value,) in self._scan(cell, size)]
 
     def search(self, typed: str, size: int) -> list[int]:
-        """Rows that match, best first; a hit in the title counts three times."""
-        expression = match_expression(typed)
-        if not expression:
-            return []
-        sql = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY bm25(search, 3, 1, 1)"
-        found, withdrawn = self.database.read(sql, (expression,)), set(self.withdrawn(size))
-        return [row for (row,) in found if row < size and row not in withdrawn]
+        """Rows that match, best first. Raises QueryError for what it does not understand."""
+        withdrawn = set(self.withdrawn(size))
+        found = matching_rows(self.database, self.document, typed, size)
+        return [row for row in found if row not in withdrawn]
 
     def _scan(self, columns: str, size: int | None, first: int = 0) -> Iterator[Any]:
         end = self.count() if size is None else size

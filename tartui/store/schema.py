@@ -187,6 +187,7 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             WHERE own.id = documents.input AND other.text != ''
               AND json_extract(other.details, '$.image_only') IS NULL)""",
         """UPDATE inputs SET first_digest = digest, options = '{"older": true}'""",
+        "CREATE TABLE clustering_in_use (basis TEXT NOT NULL)",  # at most one row
         """CREATE TABLE input_copies (
             input INTEGER NOT NULL REFERENCES inputs,
             path TEXT NOT NULL,

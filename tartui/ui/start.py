@@ -9,19 +9,18 @@ from typing import ClassVar, Literal
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Input, OptionList, Static
 
 from tartui.errors import TartuiError
-from tartui.ingest.formats import is_readable
 from tartui.ingest.links import is_url
-from tartui.store.project import SUFFIX, Project
-from tartui.store.topics import DEFAULT, load_topic, reviewer_names, topic_names
+from tartui.ingest.recognition import is_readable
+from tartui.store.project import SUFFIX
+from tartui.store.topics import DEFAULT
 from tartui.text import counted, one_line
 from tartui.ui.base_app import BaseApp
 from tartui.ui.keys import HELP_KEY, QUIT_KEY, key
-from tartui.ui.screens.dialog import Dialog, Prompt
+from tartui.ui.screens.dialog import Prompt
+from tartui.ui.seats import Seat, SeatDialog, seats_in
 from tartui.ui.typed_path import typed_path
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
@@ -67,37 +66,8 @@ def choices_in(folder: Path) -> list[Choice]:
     return [*sorted(projects, key=lambda choice: choice.detail, reverse=True), *files, *folders]
 
 
-def seats_in(path: Path) -> list[tuple[str, str]]:
-    """The reviewers of a project, each with a topic that they have labelled for."""
-    with Project(path) as project:
-        topics = [load_topic(project.database, name) for name in topic_names(project.database)]
-        seats = [(n, t.name) for t in topics for n in reviewer_names(project.database, t.id)]
-    return seats or [(DEFAULT, topics[-1].name if topics else DEFAULT)]
-
-
-def _resuming(path: Path, reviewer: str, topic: str) -> list[str]:
-    given = {"reviewer": reviewer, "topic": topic}
-    return ["review", str(path), *(f"--{k}={v}" for k, v in given.items() if v != DEFAULT)]
-
-
-class SeatDialog(Dialog):
-    """Nobody should find their labels gone, or give some under another's name."""
-
-    heading = "Go on as"
-    hint = "enter chooses · esc cancels"
-
-    def __init__(self, path: Path, seats: list[tuple[str, str]]) -> None:
-        super().__init__()
-        self._path, self._seats = path, seats
-
-    def fields(self) -> ComposeResult:
-        yield OptionList(*(Content(f"{name:20} topic: {topic}") for name, topic in self._seats))
-        yield Static("Or as another reviewer, on that topic:")
-        yield Input(placeholder="Name")
-
-    def save(self) -> None:
-        name, topic = self._seats[self.chosen]
-        self.app.exit(_resuming(self._path, one_line(self.query_one(Input).value) or name, topic))
+def _resuming(path: Path, seat: Seat) -> list[str]:
+    return ["review", str(path), f"--reviewer={seat.reviewer}", f"--topic={seat.topic}"]
 
 
 class StartApp(BaseApp[list[str]]):
@@ -197,10 +167,13 @@ class StartScreen(Screen[None]):
 
     async def _resume(self, path: Path) -> None:
         seats = seats_in(path)
-        if len(seats) == 1 and seats[0][0] == DEFAULT:
-            self.app.exit(_resuming(path, *seats[0]))
+        if seats == [Seat(DEFAULT, DEFAULT)]:
+            self.app.exit(["review", str(path)])
+        elif len(seats) == 1 and seats[0].reviewer == DEFAULT:
+            self.app.exit(_resuming(path, seats[0]))
         else:
-            await self.app.push_screen(SeatDialog(path, seats))
+            dialog = SeatDialog(seats, lambda seat: self.app.exit(_resuming(path, seat)))
+            await self.app.push_screen(dialog)
 
     def action_demos(self) -> None:
         self._show(Path.cwd())

@@ -11,7 +11,7 @@ from tartui.compare.stored import Comparing
 from tartui.ingest.withdrawing import change_sources
 from tartui.store.sources import Source, list_sources
 from tartui.text import counted
-from tartui.ui.keys import HELP_KEY, key
+from tartui.ui.keys import HELP_KEY, deciding, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
@@ -32,8 +32,8 @@ class SourcesScreen(ProjectScreen):
     )
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
-        key("w", "change(True)", "withdraw", "Take this source out of the review", True),
-        key("r", "change(False)", "restore", "Bring this source back", True),
+        deciding("w", "change(True)", "withdraw", "Take this source out of the review", True),
+        deciding("r", "change(False)", "restore", "Bring this source back", True),
         HELP_KEY,
         key("escape,q", "leave", "back", "Go back", True),
     ]
@@ -44,6 +44,10 @@ class SourcesScreen(ProjectScreen):
         self._changed = False
         self._list = RowList(self._describe, id="rows")
         self._reader = Reader("reader")
+
+    @property
+    def subject(self) -> object:
+        return self._list.cursor
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
