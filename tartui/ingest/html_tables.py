@@ -7,13 +7,11 @@ from lxml import etree
 
 from tartui.ingest.columns import distinct_names, find_roles
 from tartui.ingest.elements import Element
-from tartui.ingest.grid import Row, header_fit, header_rank, records_in
+from tartui.ingest.grid import Row, header_among, header_fit, records_in
 from tartui.ingest.markup import html_text
 from tartui.ingest.reading import Reading, ReadOptions
 from tartui.ingest.records import Source, read_columns
-from tartui.text import one_line
 
-_HEADER_ROWS = 100
 _WIDEST = 1000  # cells that one may span or skip
 _OF_A_PAGE = 0.8  # the share of its text that makes a page a table
 
@@ -26,9 +24,8 @@ def read_html_tables(
     tree = etree.fromstring(markup.encode(errors="replace"), parser)
     fit, tables = header_fit(options), []
     for table in [] if tree is None else tree.xpath("//table[not(.//table)]"):
-        if rows := [row for row in _rows(table) if any(row[1])]:
-            opening = [(line, [one_line(c) for c in cells]) for line, cells in rows[:_HEADER_ROWS]]
-            header = max(opening, key=lambda row: header_rank(row[0], row[1], fit))
+        rows = [row for row in _rows(table) if any(row[1])]
+        if header := header_among(rows, fit):
             tables.append((fit(header[1]), header, rows))
     best = max((merit for merit, _, _ in tables), default=0)
     chosen = [(header, rows) for merit, header, rows in tables if merit >= min(best, 2)]
