@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tartui.errors import TartuiError
+from tartui.ingest.feeds.items import parse_feed
 from tartui.ingest.plain import decode, encoding_notes, encoding_of, file_encoding
 from tartui.ingest.webpage import page_document
 
@@ -81,3 +82,15 @@ def test_a_code_page_is_reported_unless_it_was_named():
 def test_a_page_is_read_as_it_declares(charset, word):
     page = f'<html><head><meta charset="{charset}"></head><body><p>{word}</p></body></html>'
     assert page_document(page.encode(charset)).text == word
+
+
+def test_a_stray_byte_does_not_garble_a_feed():
+    items = "<item><title>Größe</title></item>".encode() + b"<item><title>It\x92s</title></item>"
+    listing = parse_feed(b'<rss version="2.0"><channel>' + items + b"</channel></rss>")
+    assert [item.document.title for item in listing.items] == ["Größe", "It\ufffds"]
+    assert "replaced" in listing.notes[0]
+
+
+def test_add_says_what_it_replaced(tartui):
+    saved(b"title,abstract\n" + with_strays(200).read_bytes())
+    assert "1 stray byte replaced by \ufffd: line 202" in tartui("add", "p", "t.csv").err

@@ -135,7 +135,7 @@ def test_a_failing_source_is_reported_while_the_rest_go_on(site, fetch, tartui):
 
 def test_links_to_other_private_hosts_and_schemes_are_not_followed(sites, fetch):
     site, other = sites
-    Path("notes.txt").write_text("my own notes")
+    Path("notes.txt").write_text("my own notes", encoding="utf-8")
     site.pages["/hop"] = (302, {"Location": f"{other.url}/ferry"}, "")
     links = [f"{other.url}/cheese", "/hop", Path("notes.txt").resolve().as_uri()]
     site.pages["/rss"] = rss(*(item(str(n), link=link) for n, link in enumerate(links)))
@@ -145,7 +145,7 @@ def test_links_to_other_private_hosts_and_schemes_are_not_followed(sites, fetch)
 
 
 def test_an_answer_that_names_a_file_is_not_read_as_that_file():
-    Path("own.rss").write_text(rss(item("cheese")))
+    Path("own.rss").write_text(rss(item("cheese")), encoding="utf-8")
     assert parse_feed(b"own.rss") is None
 
 
@@ -203,7 +203,8 @@ def test_opml_and_typed_addresses(tartui):
         '<opml><body><outline text="Health">\n'
         '<outline text="Herald" xmlUrl="https://herald.example/rss?a=1&b=2"/>\n'
         '<outline text="Odd" xmlUrl="file:///rss"/></outline>\n'
-        '<outline title="Wire" xmlurl="feed://wire.example/rss"/></body></opml>'
+        '<outline title="Wire" xmlurl="feed://wire.example/rss"/></body></opml>',
+        encoding="utf-8",
     )
     outcome = tartui("feed", "add", "p", "mine.opml", "post.example/rss", "--source-type", "media")
     assert (outcome.code, "mine.opml, line 3" in outcome.err) == (1, True)

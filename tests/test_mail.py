@@ -1,8 +1,10 @@
+import io
 from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
 from conftest import SAMPLES
+from pypdf import PdfWriter
 from test_readers import WORD, pairs, read, zipped
 
 from tartui.errors import TartuiError
@@ -92,3 +94,15 @@ def test_attachments_keep_their_mail_when_file_names_clash(tartui):
             d.text: titles[d.details["parent"]] for d in project.documents() if d.title == "n.txt"
         }
     assert links == {"in/a": "in/a", "in/b": "in/b"}
+
+
+def test_a_locked_attachment_is_unlocked_in_place(tartui):
+    writer = PdfWriter(SAMPLES / "catalogs" / "sample_valley_college.pdf")
+    writer.encrypt("sesame")
+    writer.write(locked := io.BytesIO())
+    Path("a.eml").write_bytes(bytes(attach(mail(), "c.pdf", locked.getvalue())))
+    for password, unreadable in [([], True), (["--password", "sesame"], False)]:
+        tartui("add", "p", "a.eml", *password)
+        with Project(Path("p.tartui")) as project:
+            found = [(document.id, document.unreadable) for document in project.documents()]
+        assert found == [("a.eml", False), ("a.eml/1", unreadable)]

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tartui.ingest.markup import html_text, plain_text
+from tartui.ingest.webpage import page_document
 
 MENTIONS = [
     "<script>", "<style>", "<p>", "<title>", "<!--", "<head>", "<br>", "<i>", "<sub>", "<table>",
@@ -72,3 +73,9 @@ def test_tags_that_are_cut_short_spaced_or_escaped(marked, text):
 def test_many_tags_that_never_end():
     text = "<!--<script><i>" * 20_000 + "last"
     assert re.search("last$", plain_text(text))
+
+
+def test_a_whole_page_writes_powers_alike():
+    sentence = "We grew 10<sup>6</sup> cells in CO<sub>2</sub> and fitted <i>x</i><sup>2</sup>."
+    page = f"<html><head><title>Cells</title></head><body><article><p>{sentence * 5}</p></article>"
+    assert plain_text(sentence) in page_document(page).text

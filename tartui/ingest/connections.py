@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from importlib import import_module
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 
@@ -138,6 +139,9 @@ class GuardedTransport(httpx.BaseTransport):
     """httpx's own transport takes no network backend."""
 
     def __init__(self, guard: Guard, proxy: httpx.Proxy | None = None) -> None:
+        # httpcore lets the errors of its optional package for SOCKS through.
+        is_socks = proxy is not None and proxy.url.scheme.startswith("socks")
+        self._socks_errors = (import_module("socksio").SOCKSError,) if is_socks else ()
         self._pool = httpcore.ConnectionPool(
             httpx.create_ssl_context(),
             proxy=httpcore.Proxy(str(proxy.url), proxy.raw_auth) if proxy else None,
@@ -152,9 +156,12 @@ class GuardedTransport(httpx.BaseTransport):
         target = httpcore.URL(
             scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
         )
-        answer = self._pool.handle_request(
-            httpcore.Request(request.method, target, headers=request.headers.raw)
-        )
+        try:
+            answer = self._pool.handle_request(
+                httpcore.Request(request.method, target, headers=request.headers.raw)
+            )
+        except self._socks_errors as error:
+            raise httpcore.ProxyError("the proxy does not answer in SOCKS5") from error
         return httpx.Response(answer.status, headers=answer.headers, stream=_Body(answer))
 
     def close(self) -> None:

@@ -11,8 +11,8 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|([a-zA-Z]\w{1,30}));")
 # Crossref and OpenAlex drop the spaces around styled words, as in "of<i>E. coli</i>in".
 _STYLED = re.compile(r"(?<=[^\W\d]{2})<(?:i|italic|scp)>\w|(?<=\w\w)</(?:i|italic|scp)>[^\W\d]{2}")
 # Noncharacters, which hold a place while the text is put together.
-_BREAK, RAISED, _LOWERED, LEVEL = "\ufdd0\ufdd1\ufdd2\ufdd3"
-_SHIFTS = {"sup": RAISED, "sub": _LOWERED, "inf": _LOWERED}
+_BREAK, RAISED, LOWERED, LEVEL = "\ufdd0\ufdd1\ufdd2\ufdd3"
+SHIFTS = {"sup": RAISED, "sub": LOWERED, "inf": LOWERED}
 # What stands between the parts of a formula in MathML.
 _JOINTS = {"msup": ["^"], "msubsup": ["", "^"], "mfrac": ["/"]}
 _RAISED_IN_PIECES = re.compile(f"(?:{RAISED}[^{RAISED}{LEVEL}]*+{LEVEL}){{2,}}")
@@ -20,8 +20,8 @@ _POWER = re.compile(
     rf"(?:(?<=[\w)\]])|(?<=\b10 )|(?<=[\w)\]]{LEVEL})){RAISED} ?"
     rf"(?!(?:st|nd|rd|th|e|er|ème|o|a|R|TM|\d?[+−–-]) ?{LEVEL})(?=[+−–(-]? ?\w)"
 )
-_DIGITS_MEET = re.compile(rf"(?<=\d)(?:{_LOWERED}|{LEVEL}(?<![a-zA-Z]{_LOWERED}\d{LEVEL}))(?=\d)")
-_PLACES = re.compile(f"[{RAISED}{_LOWERED}{LEVEL}]")
+_DIGITS_MEET = re.compile(rf"(?<=\d)(?:{LOWERED}|{LEVEL}(?<![a-zA-Z]{LOWERED}\d{LEVEL}))(?=\d)")
+_PLACES = re.compile(f"[{RAISED}{LOWERED}{LEVEL}]")
 
 
 def plain_text(text: str) -> str:
@@ -80,13 +80,13 @@ class TextCollector:
             if self._joints and self._joints[-1]:
                 self.data(self._joints[-1].pop(0))
             self._joints.append(["", *_JOINTS.get(name, ())])
-        self._parts.append(_SHIFTS.get(name, ""))
+        self._parts.append(SHIFTS.get(name, ""))
         self._edge(name, 1)
 
     def end(self, tag: str) -> None:
         name = tag.rpartition(":")[2]
         del self._joints[-1:]
-        if name in _SHIFTS:
+        if name in SHIFTS:
             self._parts.append(LEVEL)
         self._edge(name, -1)
 

@@ -59,7 +59,7 @@ def file_encoding(path: Path) -> str:
     excerpt = _excerpt(path)
     encoding = encoding_of(excerpt)
     # One stray byte rules UTF-8 out for chardet, and a code page would garble all the rest.
-    if encoding in _CODE_PAGES and not excerpt.isascii() and _mostly_fits(excerpt, "utf-8"):
+    if encoding in _CODE_PAGES and not excerpt.isascii() and mostly_fits(excerpt, "utf-8"):
         lines = listed("line", sorted(set(_stray_lines(path, "utf-8"))))
         raise TartuiError(
             f"mostly UTF-8, but not all of {lines}. Correct that, or choose: --encoding utf-8 "
@@ -82,7 +82,8 @@ def _excerpt(path: Path) -> bytes:
     return excerpt
 
 
-def _mostly_fits(data: bytes, encoding: str) -> bool:
+def mostly_fits(data: bytes, encoding: str) -> bool:
+    """Whether the encoding makes sense of at least half of what is beyond ASCII."""
     text = data.decode(encoding, "replace")
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
     return beyond_ascii >= 2 * text.count("\ufffd")
@@ -146,7 +147,7 @@ def open_text(path: Path, options: ReadOptions, errors: str = "strict") -> Itera
         raise TartuiError(f"no encoding is called '{encoding}'") from error
     try:
         strays = _stray_lines(path, name) if errors == "strict" else []
-        if strays and (len(strays) > MAX_STRAY_BYTES or not _mostly_fits(_excerpt(path), name)):
+        if strays and (len(strays) > MAX_STRAY_BYTES or not mostly_fits(_excerpt(path), name)):
             raise TartuiError(f"line {strays[0]} is not {encoding}: {NOT_TEXT}")
         with io.TextIOWrapper(
             open_bytes(path, options), "utf-8-sig" if name == "utf-8" else name, "replace"

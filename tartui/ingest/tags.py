@@ -66,7 +66,8 @@ def markup_in(text: str) -> list[Tag]:
         return []
     markup, alone = [], []
     # An end tag belongs to a start tag that stands like a word only if there is no other.
-    likely, wordlike = defaultdict(list), defaultdict(list)
+    likely: dict[str, list[re.Match[str]]] = defaultdict(list)
+    wordlike: dict[str, list[re.Match[str]]] = defaultdict(list)
     for match in _tags(text):
         if isinstance(match, Tag):
             markup.append(match)

@@ -7,7 +7,7 @@ from typing import Any
 from lxml import etree
 
 from tartui.documents import Document
-from tartui.ingest.markup import html_text
+from tartui.ingest.markup import LEVEL, SHIFTS, html_text, with_powers
 from tartui.ingest.plain import decode, encoding_of
 from tartui.ingest.reading import Reading, ReadOptions, single
 from tartui.text import clean, one_line
@@ -30,6 +30,7 @@ def page_document(html: bytes | str, url: str = "") -> Document:
     tree = page_tree(html)
     if tree is None:  # a fragment, which has no menus to leave out
         return Document("", "", clean(html_text(_markup(html))))
+    _write_out_powers(tree)
     page_title = one_line(tree.findtext(".//title") or "")
     about = trafilatura.extract_metadata(tree, url or None, extensive=False)
     text = trafilatura.extract(tree, url or None, include_comments=False, favor_recall=True)
@@ -43,6 +44,18 @@ def page_document(html: bytes | str, url: str = "") -> Document:
         authors=one_line(about.author or ""),
         fields={name: value for name, value in fields.items() if value},
     )
+
+
+def _write_out_powers(tree: Any) -> None:
+    """As in abstracts. The extractor would part CO2 and 10^6 alike with a space."""
+    for element in list(tree.iter("sup", "sub")):
+        previous, parent = element.getprevious(), element.getparent()
+        before = parent.text if previous is None else previous.tail or previous.text
+        last = (before or " ")[-1]
+        written = with_powers(f"{last}{SHIFTS[element.tag]}{element.text_content()}{LEVEL}")
+        element.clear(keep_tail=True)
+        element.text = clean(written[1:])
+    etree.strip_tags(tree, "sup", "sub")
 
 
 def read_webpage(path: Path, options: ReadOptions) -> Reading:

@@ -1,12 +1,12 @@
 """From a source to its items, and from an item to the full article."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from tartui.documents import Document
 from tartui.errors import TartuiError
 from tartui.features.words import terms_in
+from tartui.ingest.charsets import decoded
 from tartui.ingest.feeds.items import ORIGINAL_TEXT, Item, Listing, parse_feed
 from tartui.ingest.feeds.section import parse_section
 from tartui.ingest.pdf_pool import read_pdf_bytes
@@ -31,10 +31,7 @@ class Followed:
 
 
 def _markup(page: Page) -> bytes | str:
-    with suppress(LookupError, ValueError):
-        if page.charset:
-            return page.body.decode(page.charset)
-    return page.body
+    return decoded(page.body, page.charset) if page.charset else page.body
 
 
 def list_items(web: Web, feed: Feed) -> tuple[Listing | None, dict[str, str]]:
@@ -70,12 +67,11 @@ def _read(page: Page) -> Document:
     if page.body.startswith(b"%PDF-"):
         pages = read_pdf_bytes(page.body, "the linked PDF").documents
         return Document("", "", "\n\n".join(part.text for part in pages))
-    markup = _markup(page)
-    if page.media_type == "text/plain" and isinstance(markup, str):
-        return Document("", "", clean(markup))
+    if page.media_type == "text/plain":
+        return Document("", "", clean(decoded(page.body, page.charset)))
     if page.media_type and not page.media_type.startswith(("text/", "application/x")):
         raise TartuiError(f"not a web page ({page.media_type[:40]})")
-    return page_document(markup, page.url)
+    return page_document(_markup(page), page.url)
 
 
 def tells_the_story(page: Document, item: Document) -> bool:

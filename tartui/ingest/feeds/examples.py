@@ -84,8 +84,7 @@ def add_examples(
                 documents = _examples(file, wanted, whole, options.encoding)
                 file.reading = replace(
                     reading, labels=[Decision.RELEVANT] * len(documents), annotations={},
-                    unit="relevant example",
+                    unit="relevant example", label_column="",
                 )  # fmt: skip
                 storing.store(file, documents)
-                file.labels = 0  # they come from no column
     return files

@@ -15,6 +15,7 @@ from tartui.dates import day_numbers, iso_day
 from tartui.documents import Document
 from tartui.errors import TartuiError
 from tartui.ingest.markup import html_text, plain_text
+from tartui.ingest.plain import mostly_fits
 from tartui.ingest.reading import Reading, ReadOptions
 from tartui.text import clean, one_line
 
@@ -59,6 +60,11 @@ def parse_feed(content: bytes, url: str = "", charset: str | None = None) -> Lis
     narrow = content.replace(b"\0", b"")  # UTF-16 too
     if _DECLARATIONS.search(narrow) and _EXPANDING.search(narrow):
         raise TartuiError("it declares XML entities that could expand without limit")
+    notes = []
+    # For one stray byte, feedparser would read the whole of a UTF-8 feed in some code page.
+    repaired = content.decode(errors="replace").encode()
+    if repaired != content and b"\0" not in content and mostly_fits(content, "utf-8"):
+        content, notes = repaired, ["bytes that are not UTF-8 were replaced by \ufffd"]
     kind = "application/xml" + (f"; charset={charset}" if charset else "")
     try:
         parsed = feedparser.parse(
@@ -75,7 +81,7 @@ def parse_feed(content: bytes, url: str = "", charset: str | None = None) -> Lis
     base = url or web_link(parsed.feed.get("link", ""))
     items = [_item(entry, base, title) for entry in parsed.entries]
     kept = [item for item in items if item.link or not item.document.unreadable]
-    listing = Listing(title, kept)
+    listing = Listing(title, kept, notes=notes)
     if len(kept) < len(items):
         listing.notes.append(f"{len(items) - len(kept):,} items were empty")
     if parsed.bozo and not isinstance(
