@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import pytest
@@ -33,8 +32,7 @@ def first(site, fetch):
 
 
 def corrections(result):
-    said = re.search(r"(\d+) corrected", result.err)
-    return result.json["added"], int(said[1]) if said else 0
+    return result.json["added"], result.json["feeds"][0]["corrected"]
 
 
 def test_a_correction_shows_and_keeps_its_id_and_label(site, fetch, tartui, first):

@@ -155,9 +155,9 @@ def fetch(
     if json:
         feeds = [
             _described(r.feed)
-            | {"added": r.added, "known": r.known, "unchanged": r.unchanged}
+            | {"added": r.added, "known": r.known, "corrected": r.corrected}
             | {"summary_only": r.summary_only, "skipped": r.skipped}
-            | {"notes": r.notes, "error": r.problem or None}
+            | {"unchanged": r.unchanged, "notes": r.notes, "error": r.problem or None}
             for r in reports
         ]
         print_json({"project": str(path), "added": added, "documents": total, "feeds": feeds})
