@@ -11,6 +11,7 @@ MENTIONS = [
     "<script>", "<style>", "<p>", "<title>", "<!--", "<head>", "<br>", "<i>", "<sub>", "<table>",
     "<iframe>", "<textarea>", "<plaintext>", "<![CDATA[", "<?php", "a<b and c>d", "a<b>c",
     "List<a>", "Set<p>", "Map<K,V>", "p<0.05", "<ann@example.org>", "(<p>)", "R&D;", "&notable;",
+    "</p>", "<title> right up to </title>",
     "<b> and </b>", '<a href="x">', "<script>alert(1)</script>", "<!-- note -->",
 ]  # fmt: skip
 WRAPPERS = [

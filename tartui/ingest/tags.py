@@ -78,10 +78,8 @@ def markup_in(text: str) -> list[Tag]:
         elif not match["end"]:
             in_doubt = _stands_like_a_word(match) or _is_in_a_word(match)
             (wordlike if in_doubt else likely)[name].append(match)
-        elif wordlike[name] and _ONLY_A_LINK.fullmatch(
-            text, wordlike[name][-1].end(), match.start()
-        ):
-            wordlike[name].pop()
+        elif _is_end_spoken_of(match, wordlike[name]):
+            del wordlike[name][-1:]
         elif starts := likely[name] or wordlike[name]:
             start = starts.pop()
             if name in _KNOWN or start["attributes"] or ":" in name or "-" in name:
@@ -131,6 +129,17 @@ def _stands_like_a_word(match: re.Match[str]) -> bool:
 def _is_in_a_word(match: re.Match[str]) -> bool:
     """As in "List<a>" and "a<b>c", but also in "H<i>n</i>"."""
     return match.string[match.start() - 1 : match.start()].isalnum()
+
+
+def _is_end_spoken_of(end: re.Match[str], wordlike: list[re.Match[str]]) -> bool:
+    """As in "from <p> up to </p> only". Styles may be spaced so too: "of <i> E. coli </i> in"."""
+    text, name = end.string, end["name"].lower()
+    if wordlike and _ONLY_A_LINK.fullmatch(text, wordlike[-1].end(), end.start()):
+        return True
+    if not (_stands_like_a_word(end) and _SENTENCE_GOES_ON.match(text, end.end())):
+        return False
+    is_style = name in (*_STYLES, "sub", "sup", "inf") or ":" in name
+    return name in BLOCKS or (bool(wordlike) and not is_style)
 
 
 def _is_markup_alone(match: re.Match[str]) -> bool:
