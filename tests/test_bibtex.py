@@ -28,6 +28,7 @@ def read(text):
     [
         "@article{k,\n title = {Sleep}\n year = 2020\n abstract = {a\n b = {c} d}\n}",
         '@article{k\n title = "Sleep" year = {2020} abstract = "a\n b = {c} d"}',
+        "@article{k, year = 2020, (check!)\n title = {Sleep}, abstract = {a b = c d}}",
         "@article{title = {Sleep}, year = 2020, abstract = {a b = c d}}",
         "@article{k,\n % it's {old\n title = {Sleep} % x\n year = 2020, abstract = {a b = c d}}",
         '@string{S="Sl"}\n@article{k, title = s # {ee} # "p", year=2020, abstract = {a b = c d}}',

@@ -63,6 +63,11 @@ DIFFERENT = {
     "letters by namesakes": (letter("Wang J"), letter("Wang Y")),
     "letters by two Johns": (letter("Roe, John"), letter("Lind, John")),
     "letters with a co-author": (letter("Roe J; Wang L"), letter("Lind P; Wang Q")),
+    "a letter and a group's answer": (letter("Roe J"), letter("Lind P; Clean Hands Study Group")),
+    "other co-authors": [paper(authors=f"Roe J; {name}", **BARE) for name in ("Lind P", "Sun K")],
+    "chapters without a DOI": [
+        paper(f"{TITLE} in {who}", ABSTRACT, type="CHAP", **BARE) for who in ("boys", "girls")
+    ],
     "chapters": (chapter("Booking visits"), chapter("Paying staff")),
     "chapters with a subtitle": (chapter("Booking visits"), chapter("Booking visits abroad")),
     "numbered chapters": [replace(paper(**BARE), fields={"chapter": n}) for n in "34"],

@@ -101,7 +101,8 @@ def _value(written: str, strings: dict[str, str]) -> str:
 def _cells(entry: model.Entry, strings: dict[str, str]) -> Cells:
     cells = {"ENTRYTYPE": one_line(entry.entry_type).lower(), "ID": one_line(entry.key)}
     for field in entry.fields:
-        name, value = one_line(field.key).lower(), _value(str(field.value), strings)
+        name = one_line(field.key.rpartition("\n")[2]).lower()  # after any remark on the line above
+        value = _value(str(field.value), strings)
         if name == "author":
             names = split_multiple_persons_names(one_line(value))
             lines = [_family_name_first(each) for each in names if each != "others"]

@@ -6,7 +6,7 @@ A comparison gives True (they agree), False (they differ) or None (cannot tell).
 from rapidfuzz.distance import Indel
 
 from tartui.ingest.duplicates.record import Record
-from tartui.names import is_organisation
+from tartui.names import is_organisation, names_in_cell
 
 SUPPLEMENTS = {"s", "p", "abstract"}
 _SHORTEST_ABSTRACT = 100  # characters; below that it may be a placeholder
@@ -77,7 +77,17 @@ def same_authors(one: Record, other: Record) -> bool | None:
 
 def group_and_member(one: Record, other: Record) -> bool:
     """One database credits a trial's study group, and another the person who wrote for it."""
-    return is_organisation(one.document.authors) != is_organisation(other.document.authors)
+    ours, theirs = (names_in_cell(record.document.authors[:2000]) for record in (one, other))
+    return all(map(is_organisation, ours)) != all(map(is_organisation, theirs))
+
+
+def other_coauthors(one: Record, other: Record) -> bool:
+    """Whether each names a person whom the other does not."""
+
+    def has_own(record: Record, beside: Record) -> bool:
+        return any(names.isdisjoint(beside.names) for names in record.each_author)
+
+    return has_own(one, other) and has_own(other, one)
 
 
 def _namesakes(one: Record, other: Record) -> bool:

@@ -21,7 +21,7 @@ from tartui.ingest.duplicates.titles import (
 from tartui.ingest.duplicates.trials import name_different_trials
 
 _ERRATUM = re.compile(r"errat|corrigend|correction|retraction", re.IGNORECASE)
-_OF_A_BOOK = re.compile(r"chap|book|incollection", re.IGNORECASE)
+_CHAPTER = re.compile(r"chap|in ?book|in ?collection|book ?section", re.IGNORECASE)
 _ISBN = re.compile(r"97[89](-?\d){10}")
 
 
@@ -81,16 +81,17 @@ def _different_parts(one: Record, other: Record) -> bool:
     parts = part_of(one), part_of(other)
     if parts[0] != parts[1] and (all(parts) or not (shared or pages)):
         return True
-    if not (shared and one.title and other.title) or likeness(one, other) is Likeness.SAME:
+    if not (one.title and other.title) or likeness(one, other) is Likeness.SAME:
         return False
-    return pages is False or (_in_a_book(one, other) and not same_span(one, other))
+    if shared and pages is False:
+        return True
+    return (_is_a_chapter(one) or _is_a_chapter(other)) and not same_span(one, other)
 
 
-def _in_a_book(*records: Record) -> bool:
-    """Whose chapters may share its DOI, its authors and its blurb."""
-    return any(
-        _OF_A_BOOK.search(record.document.details.get("type", "")) or _ISBN.search(record.doi)
-        for record in records
+def _is_a_chapter(record: Record) -> bool:
+    """The chapters of a book may share its DOI, its authors and its blurb."""
+    return bool(
+        _CHAPTER.search(record.document.details.get("type", "")) or _ISBN.search(record.doi)
     )
 
 
