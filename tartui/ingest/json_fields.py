@@ -44,11 +44,11 @@ def _restored(record: dict[str, Any]) -> dict[str, Any]:
     """OpenAlex gives an abstract as the places of each word."""
     if isinstance(index := record.get("abstract_inverted_index"), dict):
         places = [
-            (place, word)
+            (float(place), word)
             for word, listed in index.items()
             if isinstance(listed, list)
             for place in listed
-            if isinstance(place, int)
+            if str(place).removesuffix(".0").isdecimal() and len(str(place)) < 10  # as saved again
         ]
         record["abstract"] = " ".join(word for _, word in sorted(places))
         del record["abstract_inverted_index"]
