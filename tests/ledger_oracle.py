@@ -18,6 +18,7 @@ class Act:
     tags: tuple = ()
     undoes: "Act | None" = None
     past: tuple = ()
+    first: bool = False  # whether its maker saw no label on the document
     overrides: set = field(default_factory=set)
     rewrites: set = field(default_factory=set)
 
@@ -34,8 +35,17 @@ def is_by(person, act):
     )
 
 
+def is_among(act, superseded):
+    """The same first label, by one named person or from a file, is one label in all copies."""
+
+    def gist(a):
+        return a.first, a.kind, a.who, a.row, a.label, a.note
+
+    return act in superseded or (act.first and gist(act) in map(gist, superseded))
+
+
 def last(acts):
-    return [act for act in acts if not any(act in other.overrides for other in acts)]
+    return [act for act in acts if not any(is_among(act, other.overrides) for other in acts)]
 
 
 def of_kind(acts, *kinds):
@@ -61,7 +71,7 @@ def noted(acts, person=None):
 
 def notes(acts, person=None):
     seen = noted(acts, person)
-    return [act for act in seen if not any(act in other.rewrites for other in seen)]
+    return [act for act in seen if not any(is_among(act, other.rewrites) for other in seen)]
 
 
 def inform(act, held, person):
@@ -72,11 +82,13 @@ def inform(act, held, person):
         return
     if act.kind == "vote":
         own = [vote for vote in held if is_by(person, vote)]
+        act.first = act.who != NAMELESS and not labels(held, person)
         overridden = of_kind(own + labels(held, person), "vote")
     elif act.kind == "settle":
         overridden = of_kind(held, "vote", "settle")
     else:
         overridden = of_kind(held, "import")
+        act.first = not overridden
         act.rewrites = {earlier for earlier in overridden if earlier.row == act.row and act.note}
     for earlier in overridden:
         act.overrides |= {earlier, *earlier.overrides}

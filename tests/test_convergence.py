@@ -93,6 +93,8 @@ class Entries(Copy):
 
     def perform(self, act):
         entry = Entry(act.row, act.who, act.label, ORIGINS.get(act.kind), act.note, act.tags)
+        if act.kind == "vote" and self.view(act.who).decision(act.row):
+            entry.origin = Origin.RECHECKED
         if act.kind == "undo":
             for undone in self.view(act.who).last_action(act.who):
                 entry = replace(entry, row=undone.row, origin=undone.origin, undoes=undone.id)
@@ -109,6 +111,8 @@ class Entries(Copy):
         ours, theirs = ([(1, entry) for entry in copy.held] for copy in (self, other))
         union = unite(ours, theirs, people, len(self.held) + 1)
         self.held += [twin for _, (_, twin) in union.new]
+        for entry in union.amended:
+            self.held[entry.id - 1] = entry
         self.forks += [Fork(h, self.held[n - 1].reviewer, n) for h, n in people.forks.items()]
         return union.new or union.amended
 

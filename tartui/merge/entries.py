@@ -1,20 +1,22 @@
 """The union of two ledgers. An entry is known by its key, and says in every copy the same."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from tartui.merge.people import People
+from tartui.documents import Origin
+from tartui.merge.people import People, is_anonymous
 from tartui.model.entry import Entry
 
 Filed = tuple[int, Entry]  # an entry with the id of our topic
+_ON_A_LABEL = (Origin.RECHECKED, Origin.NOTED)
 
 
 @dataclass
 class Union:
     """`twins` has our entry for each of their ids, and `new` pairs theirs with those we lacked.
 
-    `amended` are entries that both held, with what only theirs replaces. Copies that were upgraded
-    apart can differ in that.
+    `amended` are entries that we held, and that turn out to replace more than we knew.
     """
 
     twins: dict[int, Entry] = field(default_factory=dict)
@@ -48,4 +50,37 @@ def unite(ours: Sequence[Filed], theirs: Iterable[Filed], people: People, first_
             twin.replaces, twin.rewrites = replaces, rewrites
         elif set(replaces) - set(twin.replaces) or set(rewrites) - set(twin.rewrites):
             union.amended.append(replace(twin, replaces=replaces, rewrites=rewrites))
+    if union.new:
+        _extend_to_repeats(union, [*ours, *(filed for _, filed in union.new)], first_id)
     return union
+
+
+def _extend_to_repeats(union: Union, entries: Sequence[Filed], first_id: int) -> None:
+    """A first label that was given alike in two copies is one: its correction ends both."""
+    alike = defaultdict(list)
+    for topic, e in entries:
+        if _is_first_label(e):
+            who = None if e.origin is Origin.IMPORTED else e.reviewer.casefold()
+            alike[topic, e.stage, e.row, who, e.decision, e.note, e.tags].append(e.id)
+    repeats = {number: ids for ids in alike.values() if len(ids) > 1 for number in ids}
+
+    def extended(ids: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple({each for number in ids for each in repeats.get(number, [number])})
+
+    for _, entry in entries:
+        if any(number in repeats for number in (*entry.replaces, *entry.rewrites)):
+            wider = replace(
+                entry, replaces=extended(entry.replaces), rewrites=extended(entry.rewrites)
+            )
+            if entry.id >= first_id:
+                entry.replaces, entry.rewrites = wider.replaces, wider.rewrites
+            elif len(wider.replacements()) > len(entry.replacements()):
+                union.amended.append(wider)
+
+
+def _is_first_label(entry: Entry) -> bool:
+    if entry.decision is None or entry.replaces or entry.rewrites:
+        return False
+    if entry.origin is Origin.IMPORTED:
+        return True
+    return entry.is_vote and entry.origin not in _ON_A_LABEL and not is_anonymous(entry.reviewer)

@@ -9,13 +9,13 @@ from tartui.model.lineage import Fork
 from tartui.store.topics import DEFAULT
 
 
-def _is_anonymous(name: str) -> bool:
+def is_anonymous(name: str) -> bool:
     return name.casefold() == DEFAULT or name.casefold().startswith(f"{DEFAULT} (")
 
 
 def _is_nameless_work(entry: Entry) -> bool:
     is_work = entry.origin not in (Origin.IMPORTED, Origin.VALIDATION)
-    return is_work and _is_anonymous(entry.reviewer)
+    return is_work and is_anonymous(entry.reviewer)
 
 
 class People:
@@ -53,7 +53,7 @@ class People:
         name = before.reviewer if before else entry.reviewer
         if self._default_as and entry.reviewer.casefold() == DEFAULT:
             name = self._default_as
-        if not _is_anonymous(name):
+        if not is_anonymous(name):
             return name
         if self._our_last.get(name.casefold()) != (before.id if before else None):
             name = next(n for n in self._aliases(entry) if n.casefold() not in self._our_last)

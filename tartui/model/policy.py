@@ -22,8 +22,12 @@ def _among_votes(entry: Entry) -> tuple[int, ...]:
     return entry.replaces if entry.is_vote else ()
 
 
-def sees(lineage: Lineage, person: str | None, entry: Entry) -> bool:
-    return person is None or lineage.owns(person, entry) or entry.shared
+def sees(lineage: Lineage, person: str, entry: Entry) -> bool:
+    return lineage.owns(person, entry) or entry.shared
+
+
+def _seen(lineage: Lineage, person: str | None, entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if sees(lineage, person, entry)] if person else entries
 
 
 def labels(lineage: Lineage, person: str | None, entries: Sequence[Entry]) -> list[Entry]:
@@ -31,7 +35,7 @@ def labels(lineage: Lineage, person: str | None, entries: Sequence[Entry]) -> li
 
     For one person, a vote of their own that no settlement has replaced comes before all else.
     """
-    seen = [entry for entry in entries if entry.decision and sees(lineage, person, entry)]
+    seen = _seen(lineage, person, [entry for entry in entries if entry.decision])
     found = lineage.current(
         [entry for entry in seen if entry.origin is not Origin.IMPORTED], _LABELS
     )
@@ -67,8 +71,8 @@ def machine_outcome(lineage: Lineage, entries: Sequence[Entry]) -> Decision | No
 
 def notes(lineage: Lineage, person: str | None, entries: Sequence[Entry]) -> list[Entry]:
     """The entries whose note and tags stand, even if those are empty."""
-    annotating = (e for e in entries if e.note or e.tags or e.rewrites)
-    return lineage.current([e for e in annotating if sees(lineage, person, e)], _NOTES)
+    annotating = [entry for entry in entries if entry.note or entry.tags or entry.rewrites]
+    return annotating and lineage.current(_seen(lineage, person, annotating), _NOTES)
 
 
 def joined(annotations: Sequence[Entry]) -> tuple[str, tuple[str, ...]]:

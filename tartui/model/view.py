@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from operator import attrgetter
-from typing import NamedTuple
 
 from tartui.documents import Decision, Origin
 from tartui.model import policy
@@ -13,12 +12,6 @@ from tartui.model.lineage import Fork, Lineage
 _AGE = attrgetter("time", "key")  # for display only
 _TIME = attrgetter("time")
 _VALIDATION, _MACHINE = Origin.VALIDATION, Origin.MACHINE  # an enum is slow to look into
-
-
-class _State(NamedTuple):
-    labels: list[Entry]
-    present: Entry
-    first: Entry | None
 
 
 class View:
@@ -42,7 +35,8 @@ class View:
         self._seen: dict[int, list[Entry]] = {}
         self._corrections: dict[int, list[Entry]] = {}  # by others, perhaps of a shared past
         self._by_machine: dict[int, list[Entry]] = {}
-        self._states: dict[int, _State] = {}
+        self._present: dict[int, Entry] = {}  # kept, as a group is asked for once for each member
+        self._first: dict[int, Entry | None] = {}
 
     def head(self, row: int) -> int:
         return self._heads.get(row, row)
@@ -70,8 +64,9 @@ class View:
             else:
                 continue
             touched.add(head)
-        for head in self._states.keys() & touched:
-            del self._states[head]
+        for known in (self._present, self._first):
+            for head in known.keys() & touched:
+                del known[head]
         return touched
 
     def _shelf(self, entry: Entry) -> dict[int, list[Entry]] | None:
@@ -90,22 +85,6 @@ class View:
         if entries:
             new.replaces = tuple({e.id for e in policy.to_replace(self._lineage, new, entries)})
             new.rewrites = tuple(e.id for e in policy.to_rewrite(self._lineage, new, entries))
-
-    def _state(self, head: int) -> _State:
-        if state := self._states.get(head):
-            return state
-        seen = self._seen[head]
-        entries = [*seen, *self._corrections.get(head, ())]
-        labels = sorted(policy.labels(self._lineage, self._person, entries), key=_AGE)
-        notes = policy.notes(self._lineage, self._person, seen)
-        present = labels[-1] if labels else max(seen, key=_AGE)
-        decision = policy.outcome(labels)
-        if notes or decision is not present.decision:
-            note, tags = policy.joined(notes)
-            present = replace(present, decision=decision, note=note, tags=tags)
-        first = min((entry for entry in seen if entry.decision), key=_TIME, default=None)
-        state = self._states[head] = _State(labels, present, first)
-        return state
 
     def rows(self) -> list[int]:
         """The heads that have a label, a note or tags by a person or from a file."""
@@ -126,7 +105,21 @@ class View:
             return None
         if len(entries) == 1 and head not in self._corrections:
             return entries[0]
-        return self._state(head).present
+        if head not in self._present:
+            self._present[head] = self._combined(head, entries)
+        return self._present[head]
+
+    def _combined(self, head: int, seen: list[Entry]) -> Entry:
+        labels, notes = self._labels(head), policy.notes(self._lineage, self._person, seen)
+        newest, decision = max(labels or seen, key=_AGE), policy.outcome(labels)
+        if not notes and decision is newest.decision:
+            return newest
+        note, tags = policy.joined(notes)
+        return replace(newest, decision=decision, note=note, tags=tags)
+
+    def _labels(self, head: int) -> list[Entry]:
+        entries = self._seen.get(head, []) + self._corrections.get(head, [])
+        return policy.labels(self._lineage, self._person, entries)
 
     def decision(self, row: int) -> Decision | None:
         entry = self.latest(row)
@@ -134,8 +127,7 @@ class View:
 
     def labels(self, row: int) -> list[Entry]:
         """The labels from which the decision follows, oldest first."""
-        head = self.head(row)
-        return self._state(head).labels if self._seen.get(head) else []
+        return sorted(self._labels(self.head(row)), key=_AGE)
 
     def conflict(self, row: int) -> list[Entry]:
         """Those labels if they differ, else none."""
@@ -189,7 +181,10 @@ class View:
             return None
         if len(entries) == 1:
             return entries[0] if entries[0].decision else None
-        return self._state(head).first
+        if head not in self._first:
+            labelled = [entry for entry in entries if entry.decision]
+            self._first[head] = min(labelled, key=_TIME) if labelled else None
+        return self._first[head]
 
     def newest_first(self) -> list[Entry]:
         """The present state of each of the `rows`, the one that changed last first."""

@@ -46,9 +46,6 @@ class Ledger(View):
             self.revision = entries[-1].id
         return self.take(entries if until is None else (e for e in entries if e.time <= until))
 
-    def opinions(self, row: int) -> dict[str, Decision | None]:
-        return {entry.reviewer: entry.decision for entry in self.conflict(row)}
-
 
 def load_ledger(
     project: Project,
