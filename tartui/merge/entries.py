@@ -63,9 +63,11 @@ def _extend_to_repeats(union: Union, entries: Sequence[Filed], first_id: int) ->
             who = None if e.origin is Origin.IMPORTED else e.reviewer.casefold()
             alike[topic, e.stage, e.row, who, e.decision, e.note, e.tags].append(e.id)
     repeats = {number: ids for ids in alike.values() if len(ids) > 1 for number in ids}
+    undone = {entry.undoes for _, entry in entries if entry.undoes}
 
     def extended(ids: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple({each for number in ids for each in repeats.get(number, [number])})
+        others = {each for number in ids for each in repeats.get(number, ())} - undone
+        return tuple({*ids, *others})
 
     for _, entry in entries:
         if any(number in repeats for number in (*entry.replaces, *entry.rewrites)):

@@ -14,6 +14,7 @@ from tartui.store import duplicates
 from tartui.store.events import Action, record
 from tartui.store.ledger import ledgers_held, read_entries, read_forks
 from tartui.store.project import Project, withdrawn_rows
+from tartui.store.topics import DEFAULT
 from tartui.store.transfer import ids_and_titles
 
 _EVERYONE = ""  # in place of a reviewer, for a label that all of them see
@@ -148,6 +149,7 @@ def _log(project: Project, action: Action, words: str, rows: Sequence[int], revi
     """`words` has a {} for the documents."""
     named = ids_and_titles(project.database, list(rows))
     ids = [named[row][0] for row in rows]
+    reviewer = "" if reviewer == DEFAULT else reviewer
     record(project.database, action, words.format(" and ".join(ids)), reviewer=reviewer, ids=ids)
 
 
