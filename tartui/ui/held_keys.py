@@ -29,16 +29,16 @@ class HeldKeys:
         self._brisk = False
         self._passed = self._unchecked = 0
 
-    def note(self, stroke: Stroke, since_handled: float) -> None:
-        """Takes every key in order, and how long after the last one's turn it arrived."""
+    def note(self, stroke: Stroke, since_answer: float) -> None:
+        """Takes every key in order, and how long after the answer to the last one it arrived."""
         self._gap = stroke.time - self._time if stroke.key == self._key else inf
         self._key, self._time = stroke.key, stroke.time
         self._slow_gaps = self._slow_gaps + 1 if self._gap > _REPEAT else 0
         if self._gap > _RELEASED or self._slow_gaps >= _TELLING_RUN:
             self._holding = False
-        if since_handled > _READING:
+        if since_answer > _READING:
             self._brisk = False
-        if not 0 < since_handled < _SHORTEST_DELAY:
+        if not 0 < since_answer < _SHORTEST_DELAY:
             self._passed = self._unchecked = 0
 
     async def is_repeat(self, stroke: Stroke) -> bool:

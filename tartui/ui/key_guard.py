@@ -37,7 +37,7 @@ class KeyGuard:
         self._app = app
         self._pastes, self._held = Pastes(arrivals), HeldKeys(arrivals)
         self._shown: object = None
-        self._shown_at = inf
+        self._shown_at = -inf
         self._drawn = asyncio.Event()
         self._previous: _Turn | None = None
         self._judged_at = -inf
@@ -57,7 +57,7 @@ class KeyGuard:
         """Takes every stroke in order. Returns the event to handle, or None if it is ignored."""
         field = self._app.focused
         in_field = isinstance(field, Input | TextArea)
-        self._held.note(stroke, stroke.time - self._judged_at)
+        self._held.note(stroke, stroke.time - max(self._judged_at, self._shown_at))
         pasted = await self._pastes.includes(stroke, in_field)
         refusal = None
         if pasted and not in_field:
