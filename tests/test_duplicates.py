@@ -273,7 +273,11 @@ async def test_the_screen_settles_splits_and_undoes(project, size):
 def test_real_references(tartui, real_data):
     found = surplus = 0
     for records in (real_data / "duplicates").glob("*_records.csv"):
-        truth = Path(str(records).replace("_records", "_groups")).read_text().split()[1:]
+        truth = (
+            Path(str(records).replace("_records", "_groups"))
+            .read_text(encoding="utf-8")
+            .split()[1:]
+        )
         truth = [set(line.strip('"').split(";")) for line in truth]
         tartui("add", records.stem, records)
         listing = tartui("duplicates", records.stem, "--json").json

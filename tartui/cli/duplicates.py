@@ -21,22 +21,27 @@ def duplicates(
 ) -> None:
     """List the groups of duplicates and the doubtful pairs, or change them."""
     from tartui.ingest.duplicates.detect import find_duplicates
+    from tartui.ingest.duplicates.parting import parted_notice
     from tartui.output.duplicates import list_duplicates, listing_lines, summary
     from tartui.store import grouping
     from tartui.store.duplicates import members
 
     with open_project(project) as opened:
         with progress_bar("Finding duplicates") as report:
-            find_duplicates(opened, report)
+            found = find_duplicates(opened, report)
+        if found.parted:
+            tell(parted_notice(found.parted))
         with opened.database.writing():
             if split is not None:
                 if len(members(opened.database, row := opened.require_row(split))) == 1:
                     raise TartuiError(f"{opened.path}: '{split}' is in no group")
                 grouping.split(opened, row)
             if apart:
-                grouping.keep_apart(opened, *map(opened.require_row, apart))
+                one, other = map(opened.require_row, apart)
+                grouping.keep_apart(opened, one, other)
             if merge:
-                grouping.merge(opened, *map(opened.require_row, merge))
+                one, other = map(opened.require_row, merge)
+                grouping.merge(opened, one, other)
         listing = list_duplicates(opened)
     if json:
         print_json(listing)

@@ -12,6 +12,7 @@ from tartui.cli.passwords import ask_password
 from tartui.cli.terminal import stage_bar, tell
 from tartui.cluster import JOBS
 from tartui.errors import TartuiError
+from tartui.ingest.duplicates.parting import parted_notice
 from tartui.ingest.importer import AFRESH, Account, import_files
 from tartui.ingest.links import is_url
 from tartui.ingest.reading import ReadOptions
@@ -48,10 +49,7 @@ def tell_account(account: Account, project: Path) -> None:
     merged = f" ({account.merged:,} merged with a duplicate)" if account.merged else ""
     tell(f"{project}: added {account.added:,}{merged}, now {counted(account.total, 'document')}")
     if account.parted:
-        tell(
-            f"Took apart {counted(account.parted, 'group')} in which an earlier release had merged "
-            "different documents. Those without a label of their own are unread again."
-        )
+        tell(parted_notice(account.parted))
     if account.doubtful:
         pairs = counted(account.doubtful, "pair")
         tell(f"{pairs} may be duplicates: see `tartui duplicates`, or d in a review")

@@ -28,8 +28,9 @@ def header_fit(options: ReadOptions) -> Fit:
     return fit
 
 
-def header_rank(line: int, names: list[str], fit: Fit) -> tuple[int, int, int]:
+def header_rank(row: Row, fit: Fit) -> tuple[int, int, int]:
     """The row that fits best is the header; the earlier row and then the wider win a tie."""
+    line, names = row
     filled = list(filter(None, names))
     merit = fit(filled)
     return (merit, -line, len(names)) if merit else (0, min(len(filled), 2), -line)
@@ -41,15 +42,18 @@ def header_among(rows: Iterable[Row], fit: Fit, far: bool = True) -> Row | None:
         (line, [one_line(cell[:1000]) if cell else "" for cell in cells]) for line, cells in rows
     )
     filled = (row for row in named if any(row[1]))
-    best = max(islice(filled, _EARLY_ROWS), key=lambda row: header_rank(*row, fit), default=None)
-    if best and far and not fits_well(best, fit):
+    early = list(islice(filled, _EARLY_ROWS))
+    if not early:
+        return None
+    best = max(early, key=lambda row: header_rank(row, fit))
+    if far and not fits_well(best, fit):
         late = islice(filled, _LATE_ROWS - _EARLY_ROWS)
         return next((row for row in late if _are_names(row[1]) and fits_well(row, fit)), best)
     return best
 
 
 def fits_well(header: Row, fit: Fit) -> bool:
-    return header_rank(*header, fit)[0] >= _GOOD_FIT
+    return header_rank(header, fit)[0] >= _GOOD_FIT
 
 
 def _are_names(cells: list[str]) -> bool:

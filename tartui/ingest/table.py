@@ -121,7 +121,7 @@ def _find_header(opening: str, fit: Fit) -> tuple[str, Row]:
         found = [(delimiter, header) for delimiter, header in headers.items() if header]
         if not found:
             raise TartuiError("no header row. The file may be empty or cut short")
-        delimiter, header = max(found, key=lambda each: header_rank(*each[1], fit))
+        delimiter, header = max(found, key=lambda each: header_rank(each[1], fit))
         if fits_well(header, fit):
             break
     return delimiter if len(header[1]) > 1 else _NO_DELIMITER, header

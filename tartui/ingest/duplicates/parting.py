@@ -22,6 +22,13 @@ def part_different_things(project: Project) -> int:
         with database.writing():
             rows, ids = [row for group in wrong for row in group], project.ids()
             dissolve_found_groups(project, rows)
-            summary = f"Took apart {counted(len(wrong), 'group')} of different documents"
+            summary = parted_notice(len(wrong))
             record(database, Action.DUPLICATES_PARTED, summary, ids=[ids[row] for row in rows])
     return len(wrong)
+
+
+def parted_notice(groups: int) -> str:
+    return (
+        f"Took apart {counted(groups, 'group')} in which an earlier release had merged "
+        "different documents. Those without a label of their own are unread again."
+    )

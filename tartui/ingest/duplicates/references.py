@@ -155,8 +155,8 @@ def _by_citation(one: Record, other: Record, title: Likeness) -> Match | None:
     else:
         # A thesis or a conference abstract may share title, authors and year with an article.
         alike = sources or volumes or _indistinguishable(one, other)
-        alike = alike and one.year and other.year and not other_coauthors(one, other)
-        sure = bool(authors and (abstract or (abstract is None and alike)))
+        cited_alike = alike and one.year and other.year and not other_coauthors(one, other)
+        sure = bool(authors and (abstract or (abstract is None and cited_alike)))
     if sure:
         return Match(Strength.LIKELY, "same title and authors" if authors else "same citation")
     return _doubt("similar title, and too little else to tell")
