@@ -49,7 +49,7 @@ def test_a_missing_comma_or_a_comment_swallows_no_field(entry):
         (r"$10^6$, 10$^{6}$ or 10\textsuperscript{6} $\beta$-cells", "10^6, 10^6 or 10^6 β-cells"),
         (r"Espa\~na, Stra\ss e, na\"\i ve, \(\alpha\)", "España, Straße, naïve, α"),
         (r"hy\-phen\\and\ a\_b \href{http://a.org}{link} \LaTeX{}", "hyphen and a_b link LaTeX"),
-        (r"From $5 to $10, 50% & C#", "From $5 to $10, 50% & C#"),
+        (r"From $5 to $10, 50% & C#, G-->A", "From $5 to $10, 50% & C#, G-->A"),
     ],
 )
 def test_latex_becomes_text(written, plain):

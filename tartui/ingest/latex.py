@@ -18,6 +18,7 @@ _BRACE = re.compile(r"(?<!\\)[{}]")
 _LINK = re.compile(r"\\href\{[^{}]*\}")
 # Unlike the tildes of "~5 mg", "10~20" and an address.
 _TIE = re.compile(r"(?<=[\w.,:}$])~(?=[^\s\d])|(?<=[^\W\d]|[.,:}$])~(?=\d)")
+_DASH = re.compile(r"(?<![<-])--(-)?(?![>-])")  # and no arrow, as in G-->A
 _QUOTED = re.compile(r"``([^`]{0,300}?)(?:''|\")")
 # What pylatexenc lacks.
 _SPELLED = {
@@ -32,7 +33,7 @@ def without_latex(text: str) -> str:
     if "~" in text:
         text = _TIE.sub(" ", text)
     if "--" in text or "``" in text:
-        text = _QUOTED.sub(r"“\1”", text).replace("---", "—").replace("--", "–")
+        text = _DASH.sub(lambda dash: "—" if dash[1] else "–", _QUOTED.sub(r"“\1”", text))
     if "$" in text or "\\" in text:
         text = _POWER.sub(lambda power: "$" + _CARET if "$" in power[0] else _CARET, text)
         text = _MATH.sub(lambda math: re.sub(r"(?<!\\)[_^]", "", math[1] or math[2]), text)
