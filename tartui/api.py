@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tartui.compare.comparison import Query
-from tartui.compare.stored import Comparing, queries_by_id
+from tartui.compare.stored import Comparing, basis_from, queries_by_id
 from tartui.documents import Decision, Document
 from tartui.errors import TartuiError
 from tartui.ingest.importer import import_files
@@ -15,7 +15,7 @@ from tartui.ingest.reading import ReadOptions
 from tartui.ingest.withdrawing import change_sources
 from tartui.merge.projects import merge_projects
 from tartui.output.export import export_review
-from tartui.output.matches import describe_matches
+from tartui.output.matches import describe_clusters, describe_matches
 from tartui.output.report.page import write_report
 from tartui.review.live import Review
 from tartui.review.progress import Progress
@@ -79,11 +79,13 @@ class OpenReview:
 
     @property
     def _review(self) -> Review:
-        """With any documents that were added or changed meanwhile."""
+        self._take_in_changes()
+        return self._opened
+
+    def _take_in_changes(self) -> None:
+        """Documents may have been added or changed meanwhile."""
         if self._opened.arrived or self._opened.outdated:
             self._opened.reload()
-            self._comparing = Comparing(self._opened)
-        return self._opened
 
     def __enter__(self) -> Self:
         return self
@@ -135,15 +137,28 @@ class OpenReview:
         return export_review(self._review, Path(path), only)
 
     def compare(
-        self, *ids: str, text: str | None = None, clusters: str = "auto", top: int | None = None
+        self,
+        *ids: str,
+        text: str | None = None,
+        clusters: str = "auto",
+        top: int | None = None,
+        k: int | None = None,
+        by: str | None = None,
     ) -> list[dict[str, Any]]:
         """The `queries` of `tartui compare --json`."""
         queries = queries_by_id(self._review.project, ids)
         queries += [Query.from_text(text)] if text is not None else []
+        self._comparing.refresh(basis_from(k, by))
         return [
             describe_matches(comparison, comparison.chosen(clusters), self._comparing.ids, top)
             for comparison in self._comparing.compare(queries)
         ]
+
+    def clusters(self, k: int | None = None, by: str | None = None) -> list[dict[str, Any]]:
+        """The `clusters` of `tartui compare --json`; `compare` then takes their numbers."""
+        self._take_in_changes()
+        self._comparing.refresh(basis_from(k, by))
+        return describe_clusters(self._comparing.load())
 
 
 def open_review(

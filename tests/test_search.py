@@ -7,7 +7,6 @@ from conftest import write_csv
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tartui.store.search import matching_rows
 from tartui.store.search_query import QueryError, quoted_words, wanted_words
 
 TITLES = [
@@ -28,8 +27,7 @@ TITLES = [
 
 
 def search(review, typed):
-    project = review.project
-    return matching_rows(project.database, project.document, typed, review.size)
+    return review.project.search(typed, review.size)
 
 
 @pytest.fixture

@@ -80,6 +80,10 @@ def compare(
             if output:
                 written = export_matches(results, clustering, opened, output)
                 tell(f"Wrote {counted(written, 'match', 'matches')} to {output}")
+        if not comparing.remembered:
+            tell(
+                "The project cannot be written, so repeat --by or --k to get these clusters again."
+            )
     if json:
         print_json({"queries": results, "measure": measure, "clusters": listing})
     else:

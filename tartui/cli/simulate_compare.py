@@ -45,12 +45,13 @@ def compare(
     """Measure comparison against known matches, with and without clusters."""
     from rich.text import Text
 
+    from tartui.compare.clusters import DEFAULT_COUNT
     from tartui.compare.measures import MEASURES, measure_named
     from tartui.compare.stored import basis_from
     from tartui.output.tables import plain_table
     from tartui.simulate.compare import evaluate, true_matches
 
-    measures, basis = measure or list(MEASURES), basis_from(k, by)
+    measures, basis = measure or list(MEASURES), basis_from(k, by) or DEFAULT_COUNT
     for name in measures:
         measure_named(name)
     collections = read_datasets(data, reading)

@@ -58,7 +58,7 @@ class Clustering:
             raise TartuiError(f"{len(clusters):,} clusters are over the limit of {MAX_CLUSTERS:,}")
         self.index = index
         self.clusters = list(clusters)
-        self.sizes = np.array([len(cluster.rows) for cluster in clusters], int)
+        self.sizes = np.array([len(self.members(n)) for n in range(len(clusters))], int)
         self._typical: dict[int, list[str]] = {}
         self.owners = np.full(len(index), -1)
         for number, cluster in enumerate(clusters):
@@ -68,12 +68,19 @@ class Clustering:
     def by_k_means(cls, index: Index, count: int) -> "Clustering":
         if not 1 <= count <= MAX_CLUSTERS:
             raise TartuiError(f"the number of clusters must lie from 1 to {MAX_CLUSTERS:,}")
-        return cls(index, _k_means(index, np.arange(len(index)), count))
+        rows = np.flatnonzero(~index.withdrawn)
+        return cls(index, _k_means(index, rows if len(rows) else np.arange(len(index)), count))
+
+    def members(self, number: int) -> Ints:
+        """Without withdrawn documents, which keep their place until they are restored."""
+        rows = self.clusters[number].rows
+        return rows[~self.index.withdrawn[rows]]
 
     @cached_property
     def centres(self) -> Floats:
         topics = self.index.topics
-        return unit_vectors(np.array([topics[c.rows].sum(axis=0) for c in self.clusters]))
+        sums = [topics[self.members(number)].sum(axis=0) for number in range(len(self.clusters))]
+        return unit_vectors(np.array(sums))
 
     def joined(self, values: Sequence[str] | None = None) -> "Clustering":
         """With each unplaced document in the nearest cluster of its value, or in a new one."""
@@ -116,7 +123,7 @@ class Clustering:
         )
 
     def most_typical(self, number: int, count: int) -> Ints:
-        rows = self.clusters[number].rows
+        rows = self.members(number)
         return rows[best_first(self.index.topics[rows] @ self.centres[number], count)]
 
     def typical_titles(self, number: int) -> list[str]:

@@ -83,13 +83,13 @@ class Comparison:
     def compared(self, chosen: set[int]) -> Mask:
         wanted = np.zeros(len(self.clustering.sizes), bool)
         wanted[list(chosen)] = True
-        inside: Mask = wanted[self.clustering.owners]
+        inside: Mask = wanted[self.clustering.owners] & ~self.clustering.index.withdrawn
         if self.query.row is not None:
             inside[self.query.row] = False
         return inside
 
     def filtered_share(self, chosen: set[int]) -> float:
-        others = len(self.scores) - (self.query.row is not None)
+        others = int(self.compared(self.chosen("all")).sum())
         return 1 - int(self.compared(chosen).sum()) / others if others else 0.0
 
     def matches(self, chosen: set[int], top: int | None = None) -> Ints:
@@ -146,6 +146,7 @@ def compare(
         texts = index.encode([query.document for query in block])
         guides = guiding.score(index, texts)
         scores = guides if measure is guiding else measure.score(index, texts)
+        scores[:, index.withdrawn] = guides[:, index.withdrawn] = 0
         for query, own, guide, direction in zip(
             block, scores, guides, index.topics_of(texts), strict=True
         ):

@@ -84,6 +84,7 @@ class Index:
     def __init__(self, features: Features, titles: Sequence[str], sections: Sequence[str]) -> None:
         self.features = features
         self.titles = titles
+        self.withdrawn = np.zeros(len(features), bool)  # they keep their rows, and match nothing
         self._texts = Texts(features.stems, _lower(titles), _lower(sections))
 
     def __len__(self) -> int:

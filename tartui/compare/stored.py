@@ -16,32 +16,41 @@ from tartui.features.collection import Features
 from tartui.ingest.reading import ReadOptions
 from tartui.ingest.whole_text import whole_text
 from tartui.review.live import Review
-from tartui.store.clusterings import load_clusters, save_clusters
+from tartui.store.clusterings import basis_in_use, load_clusters, save_basis_in_use, save_clusters
 from tartui.store.project import Project
 from tartui.text import one_line
 
 Basis = int | str  # a number of clusters, or a column
 
 
-def basis_from(count: int | None, column: str | None) -> Basis:
+def basis_from(count: int | None, column: str | None) -> Basis | None:
     if count and column:
         raise TartuiError("cluster by --k or --by, not both")
-    return column or count or DEFAULT_COUNT
+    return column or count
 
 
 def _key(basis: Basis) -> str:
     return f"k-means {basis}" if isinstance(basis, int) else f"column {basis.casefold()}"
 
 
+def _last_basis(project: Project) -> Basis:
+    kind, _, name = basis_in_use(project.database).partition(" ")
+    return name if kind == "column" else int(name or DEFAULT_COUNT)
+
+
 class Comparing:
-    """The clusters and measure in use for a review's project. `first` is the query to open on."""
+    """The clusters and measure in use for a review's project. `first` is the query to open on.
+
+    Without a `basis`, the clusters are those used last, so that their numbers keep their meaning.
+    """
 
     def __init__(
-        self, review: Review, basis: Basis = DEFAULT_COUNT, measure: str = "default"
+        self, review: Review, basis: Basis | None = None, measure: str = "default"
     ) -> None:
         measure_named(measure)
         self.review = review
-        self.basis = basis
+        self.basis = basis or _last_basis(review.project)
+        self._collection = review.size, review.revision
         self.measure = measure
         self.reading = ReadOptions()  # for a file that is named as the query
         self.first: Query | None = None
@@ -50,6 +59,21 @@ class Comparing:
     @cached_property
     def ids(self) -> list[str]:
         return self.review.project.ids()
+
+    @property
+    def remembered(self) -> bool:
+        """Whether the next comparison gets these clusters. A read-only project cannot note them."""
+        return _key(self.basis) == _key(_last_basis(self.review.project))
+
+    def refresh(self, basis: Basis | None = None) -> None:
+        """Follow a reloaded review, and the clusters that any program has used since."""
+        review, wanted = self.review, basis or _last_basis(self.review.project)
+        if self._collection != (review.size, review.revision):
+            self._collection, self.clustering = (review.size, review.revision), None
+            vars(self).pop("ids", None)
+        if self.clustering and (basis or _key(wanted) != _key(self.basis)):
+            self.clustering = self.loading(wanted)()
+        self.basis = wanted
 
     def loading(self, basis: Basis) -> Callable[[], Clustering]:
         """The work of building or loading the index and clusters, for any thread to do."""
@@ -84,6 +108,7 @@ def _open(path: Path, features: Features, index: Index | None, basis: Basis) -> 
         values = project.column(basis, size) if isinstance(basis, str) else None
         if index is None:
             index = Index(features, *project.titles_and_sections(size))
+            index.withdrawn[project.withdrawn(size)] = True
             index.prepare()
         saved = []
         for cluster in load_clusters(project.database, _key(basis)):
@@ -97,6 +122,8 @@ def _open(path: Path, features: Features, index: Index | None, basis: Basis) -> 
             clustering = clustering.joined(values)
             with suppress(TartuiError):  # in a read-only project the same clusters are made again
                 _save(project, basis, clustering)
+        with suppress(TartuiError):
+            save_basis_in_use(project.database, _key(basis))
     _ = clustering.centres
     return clustering
 

@@ -16,3 +16,15 @@ def save_clusters(database: Database, basis: str, clusters: list[dict[str, Any]]
     with database.writing() as connection:
         sql = "INSERT OR REPLACE INTO clusterings VALUES (?, ?)"
         connection.execute(sql, (basis, json.dumps(clusters)))
+
+
+def basis_in_use(database: Database) -> str:
+    """That of the clusters which were shown last, and which numbers therefore refer to."""
+    return str(database.value("SELECT basis FROM clustering_in_use") or "")
+
+
+def save_basis_in_use(database: Database, basis: str) -> None:
+    if basis != basis_in_use(database):
+        with database.writing() as connection:
+            connection.execute("DELETE FROM clustering_in_use")
+            connection.execute("INSERT INTO clustering_in_use VALUES (?)", (basis,))

@@ -112,39 +112,3 @@ def _possible(node: Node, candidates: Mapping[Term, Iterable[int]], size: int) -
         case And(parts) if wanted := [part for part in parts if not isinstance(part, Not)]:
             return set.intersection(*(_possible(part, candidates, size) for part in wanted))
     return set(range(size))
-
-
-_PART = re.compile(r'(-?)(?:["“”]([^"“”]*)["“”]?|([^\s"“”]+))')
-
-
-def _term(text: str) -> str:
-    bare = text.rstrip("*) ")
-    if "*" not in text[len(bare) :]:
-        return f'"{_spaced(text)}"'
-    return _prefix(_spaced(bare)) if re.search("[a-zA-Z]$", bare) else f'"{_spaced(bare)}"*'
-
-
-def match_expression(typed: str) -> str:
-    """An FTS5 expression for words, "phrases", prefix*, OR and -exclusions; "" if none."""
-    groups: list[list[str]] = []
-    excluded: list[str] = []
-    operator, excluding = "", False
-    for minus, phrase, word in _PART.findall(typed.replace("\x00", " ")):
-        if word in ("OR", "AND", "NOT") and not minus:
-            operator = word
-            continue
-        negated = bool(minus) or operator == "NOT"
-        excluding = excluding or (negated and word.startswith("("))
-        if any(character.isalnum() for character in phrase or word):
-            if negated or excluding:
-                excluded.append(_term(phrase or word))
-            elif operator == "OR" and groups:
-                groups[-1].append(_term(phrase or word))
-            else:
-                groups.append([_term(phrase or word)])
-            operator = ""
-        excluding = excluding and not word.endswith(")")
-    if not groups:
-        return ""
-    wanted = " AND ".join(f"({' OR '.join(group)})" for group in groups)
-    return f"({wanted}) NOT ({' OR '.join(excluded)})" if excluded else wanted

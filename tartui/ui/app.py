@@ -158,12 +158,13 @@ class TartuiApp(BaseApp[None]):
         if isinstance(self.screen, ClusterScreen):
             self.screen.ask(query)
         else:
+            self.comparing.refresh()
             await self.push_screen(ClusterScreen(query))
 
     def switch_review(self, topic: str, reviewer: str) -> None:
         """Go on with another question, created if it is new, or as another person."""
         review = Review(self.review.project, topic, reviewer, create_topic=True)
-        if review.size == self.review.size:
+        if (review.size, review.revision) == (self.review.size, self.review.revision):
             review.features = self.review.features
         self.open_review(review)
 
