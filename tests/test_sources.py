@@ -325,12 +325,27 @@ def test_adding_a_withdrawn_file_restores_it_but_its_folder_does_not():
     assert (len(records()), progress().documents) == (4, 3)
 
 
+def test_withdrawing_an_export_takes_back_its_labels():
+    api.add("p", search("a.csv", [1, 2]))
+    shutil.copy("p.tartui", "q.tartui")
+    label("2", True, "q")
+    with api.open_review("q") as review:
+        review.export("theirs.csv")
+    api.add("p", "theirs.csv")
+    for _ in range(2):
+        assert column("label") == [None, 1]
+        api.withdraw("p", "theirs.csv")
+        assert column("label") == [None, None]
+        api.add("p", "theirs.csv")
+
+
 def test_a_project_with_everything_withdrawn_still_answers(tartui):
     api.add("p", search("a.csv", [1, 2]))
     api.withdraw("p", 1)
-    for command in (["status"], ["export", "-o", "out.csv"], ["report", "-o", "r.html"]):
-        outcome = tartui(command[0], "p", *command[1:])
-        assert outcome.code == 0 or "withdrawn" in outcome.err
+    assert tartui("status", "p", "--json").json["documents"] == 0
+    assert tartui("report", "p", "-o", "r.html").code == 0
+    api.add("p", search("b.csv", [2, 3, 4]))
+    assert progress().documents == 3
 
 
 def test_a_source_must_be_named_beyond_doubt(tartui):

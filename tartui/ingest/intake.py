@@ -112,9 +112,11 @@ class Intake:
     def plan_for(self, file: FileResult, documents: Sequence[Document]) -> Plan:
         """For a file that is about to be stored."""
         if file.digest not in self._plans:  # it was not announced
-            number = self._by_digest.get(file.digest)
-            plan = Plan(number, self._given) if number else self._plan_new(file)
-            self._plans[file.digest] = plan
+            if number := self._by_digest.get(file.digest):
+                memory = Memory.of(self._project.input(number))
+                self._plans[file.digest] = Plan(number, self._choices(file, memory))
+            else:
+                self._plans[file.digest] = self._plan_new(file)
         plan = self._plans[file.digest]
         if plan.earlier and plan.pairs is None:
             self._compare(file, plan, documents)

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import suppress
 
 from tartui.documents import Document
 from tartui.ingest.markup import plain_text
@@ -14,9 +13,8 @@ Pairs = dict[int, int]  # rows, by position in the file
 
 _IDENTIFIERS = ("doi", "pmid", "message_id", "url")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_NOT_LETTERS = re.compile(r"[\W_]+")
 _REMARKS = re.compile("label|decision|note|comment|tag|asreview", re.IGNORECASE)
-_OPENING = 200  # characters
+_OPENING = 60  # characters
 _REFLOWED = 90  # percent that a page's text has in common with itself after OCR of the file
 
 
@@ -146,19 +144,22 @@ def gains_text(old: Document, new: Document) -> bool:
     return "image_only" in old.details and not new.unreadable
 
 
-def mends(old: Document, new: Document) -> bool:
-    """Whether the new reading only puts right what was garbled or cut short.
+def same_columns(old: Document, new: Document) -> bool:
+    """Whether its title and text came from where they now do, and not from other columns."""
+    cells = [_outline(cell) for cell in new.fields.values()]
+    for before, after in ((old.title, new.title), (old.text, new.text)):
+        start = _outline(before)
+        if not _outline(after).startswith(start) and any(c.startswith(start) for c in cells):
+            return False
+    return True
 
-    Older releases kept no options, so any other difference may be one that the user chose.
-    """
-    return _mended(old.title, new.title) and _mended(old.text, new.text)
+
+def same_encoding(old: Document, new: Document) -> bool:
+    """Or else the old one is Windows-1252, as which older releases read all they did not know."""
+    letters = set(f"{old.title}{old.text}") - set(f"{new.title}{new.text}")
+    return all(letter.encode("cp1252", "ignore") for letter in letters if letter.isalpha())
 
 
-def _mended(old: str, new: str) -> bool:
-    if old == new:
-        return True
-    before, after = (_NOT_LETTERS.sub("", plain_text(text)) for text in (old, new))
-    with suppress(UnicodeError):
-        before.encode("cp1252")  # the code page in which older releases read all they did not know
-        before, after = (_NOT_ASCII.sub("", text) for text in (before, after))
-    return after.startswith(before[:_OPENING])
+def _outline(text: str) -> str:
+    """Its opening, the same in any code page."""
+    return _NOT_ASCII.sub("?", _words(text)[: 4 * _OPENING])[:_OPENING]

@@ -7,17 +7,21 @@ from tartui.documents import Document
 from tartui.ingest.choices import Memory
 from tartui.ingest.ids import Ids
 from tartui.ingest.intake import Plan
-from tartui.ingest.pairing import gains_text, mends
+from tartui.ingest.pairing import gains_text, same_columns, same_encoding
 from tartui.store.project import Project
 
 
 class Rereading:
-    """New options are obeyed. Without any, a text can only gain."""
+    """New options are obeyed. Without any, a text changes only if that mends it.
+
+    Older releases kept no options, so what the user chose then is told from the documents.
+    """
 
     def __init__(self, memory: Memory, plan: Plan) -> None:
         self.renames = plan.choices.text.get("id_column") != (memory.text or {}).get("id_column")
         self._obeys = memory.changes_text(plan.choices)
-        self._mends = plan.pairs is None and memory.text is None
+        self._is_old = plan.pairs is None and memory.text is None
+        self._given = plan.choices.text
 
     def revised(
         self, project: Project, documents: Mapping[int, Document], renamed: dict[str, str]
@@ -39,7 +43,11 @@ class Rereading:
     def _replaces(self, old: Document, new: Document) -> bool:
         if "image_only" in new.details and not old.unreadable:  # as for want of the password
             return False
-        return self._obeys or gains_text(old, new) or (self._mends and mends(old, new))
+        if gains_text(old, new):
+            return True
+        if not self._is_old or self._given.keys() - {"encoding"}:
+            return self._obeys
+        return same_columns(old, new) and ("encoding" in self._given or same_encoding(old, new))
 
 
 def _in_place_of(old: Document, new: Document) -> Document:

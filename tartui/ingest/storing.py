@@ -22,9 +22,8 @@ from tartui.ingest.rereading import Rereading
 from tartui.ingest.spool import BATCH_WEIGHT, weight
 from tartui.model.entry import Entry
 from tartui.store import events
-from tartui.store.database import now
 from tartui.store.ledger import append_entries
-from tartui.store.project import Input, Project
+from tartui.store.project import Input, Project, time_after
 from tartui.store.topics import DEFAULT, load_topic
 from tartui.store.versions import earlier_versions, revise
 from tartui.text import counted
@@ -53,6 +52,7 @@ class Storing:
         self._intake = intake or Intake(project, ReadOptions(), topic)
         self._labels: dict[str, ImportedLabels] = {}
         self._ids, self._old_rows = Ids(), project.count()
+        self._last_stamp = ""
         self._locked_seconds = 0.0
 
     def store_together(self, files: Iterable[tuple[FileResult, Sequence[Document]]]) -> None:
@@ -180,9 +180,12 @@ class Storing:
             times = set(memory.label_times) if topic in memory.labels else None
             undoing, counts.taken_back = labels.taking_back(reading, rows, own_rows, times)
             self._append(labels, undoing)
-        entries, counts.labels = labels.entries(reading, rows, 0 if whole else first_new, now())
-        self._append(labels, entries)
-        memory.label_times += [entry.time for entry in entries[:1]]
+        stamp = time_after(self._last_stamp)  # by which the entries are known for this file's
+        entries, counts.labels = labels.entries(reading, rows, 0 if whole else first_new, stamp)
+        if entries:
+            self._append(labels, entries)
+            self._last_stamp = stamp
+            memory.label_times.append(stamp)
         if whole:
             memory.labels.pop(topic, None)
             memory.labels[topic] = choices.labels

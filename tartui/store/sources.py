@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from tartui.documents import Origin
 from tartui.errors import TartuiError
+from tartui.model.entry import Entry, standing
 from tartui.store import events
 from tartui.store.database import Database
+from tartui.store.ledger import append_entries, ledgers_held, read_entries
 from tartui.store.places import parts_of, place_of, short_names
 from tartui.store.project import Input, Project, time_after
 from tartui.store.regrouping import choose_heads, examine_again
@@ -126,11 +129,39 @@ def set_withdrawn(
                 state = "already withdrawn" if withdrawn else "not withdrawn"
                 sentences.append(f"{source.label} is {state}.")
                 continue
-            mark_withdrawn(project, source.number, withdrawn, time_after(origin.decided))
-            summary = f"{source.label} was {action}, with {counted(source.records, 'document')}."
+            time = time_after(origin.decided)
+            amounts = counted(source.records, "document")
+            if labels := _move_labels_elsewhere(project, source.number, withdrawn, time):
+                amounts += f" and {counted(labels, 'label')} on other sources' documents"
+            mark_withdrawn(project, source.number, withdrawn, time)
+            summary = f"{source.label} was {action}, with {amounts}."
             events.record(database, action, summary, reviewer=reviewer, file=source.label)
             sentences.append(summary)
     return sentences
+
+
+def _move_labels_elsewhere(project: Project, number: int, withdrawn: bool, time: str) -> int:
+    """Undo, or give again, what an export from here said of the documents that it matched."""
+    database, origin, count = project.database, project.input(number), 0
+    if not (times := set(origin.options.get("label_times", ()))):
+        return 0
+    own_rows = set(project.rows_from(number))
+    for topic, stage in ledgers_held(database):
+        imported = read_entries(database, topic, origin=Origin.IMPORTED, stage=stage)
+        if withdrawn:
+            moving = standing(imported)
+        else:
+            undone = {entry.undoes for entry in imported if entry.time == origin.decided}
+            moving = [entry for entry in imported if entry.id in undone]
+        moving = [entry for entry in moving if entry.time in times and entry.row not in own_rows]
+        count += len([entry for entry in moving if entry.decision])
+        if withdrawn:
+            moving = [
+                Entry(e.row, e.reviewer, None, e.origin, undoes=e.id, time=time, stage=stage)
+                for e in moving
+            ]
+        append_entries(database, topic, moving)
+    return count
 
 
 def mark_withdrawn(project: Project, number: int, withdrawn: bool, time: str) -> None:
