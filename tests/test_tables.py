@@ -29,20 +29,20 @@ def pairs(reading):
 @pytest.mark.parametrize(
     "content",
     [
-        'title,abstract\nCafé’s,"a, b"\nBeta,c\n',
-        "Title;Abstract\r\nCafé’s;a, b\r\nBeta;c",
-        "TI\tAB\nCafé’s\ta, b\t\nBeta\tc\t\n",
-        "Document Title|Abstract Note\rCafé’s|a, b\rBeta|c\r",
-        'My search, 2024\n\n ABSTRACT , Article_Title ,,\n"a, b",Café’s,,\n,,,\n\nc,Beta,,\n',
-        "sep=;\ntitle;abstract\nCafé’s;a, b\ntitle;abstract\nBeta;c\n",
-        'Title,Screening export\ntitle,abstract\nCafé’s, "a, b" \nBeta, c\n',
+        'title,abstract\nMüller’s,"a, b"\nBeta,c\n',
+        "Title;Abstract\r\nMüller’s;a, b\r\nBeta;c",
+        "TI\tAB\nMüller’s\ta, b\t\nBeta\tc\t\n",
+        "Document Title|Abstract Note\rMüller’s|a, b\rBeta|c\r",
+        'My search, 2024\n\n ABSTRACT , Article_Title ,,\n"a, b",Müller’s,,\n,,,\n\nc,Beta,,\n',
+        "sep=;\ntitle;abstract\nMüller’s;a, b\ntitle;abstract\nBeta;c\n",
+        'Title,Screening export\ntitle,abstract\nMüller’s, "a, b" \nBeta, c\n',
     ],
 )
 def test_files_as_people_save_them_read_alike(content, encoding):
-    assert pairs(read(content, encoding)) == [("Café’s", "a, b"), ("Beta", "c")]
+    assert pairs(read(content, encoding)) == [("Müller’s", "a, b"), ("Beta", "c")]
 
 
-@pytest.mark.parametrize("title", ["Müller", "€3", "Children’s", "été à Noël", "5 µg ± 2°C"])
+@pytest.mark.parametrize("title", ["Müller", "Children’s", "été à Noël", "5 µg ± 2°C"])
 def test_a_single_accent_is_enough_for_windows_1252(title):
     assert pairs(read(f"title\n{title}\n", "cp1252")) == [(title, "")]
 

@@ -2,11 +2,11 @@
 
 import codecs
 import io
-import re
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -31,35 +31,20 @@ _CODE_PAGES = {f"cp{number}": f"Windows-{number}" for number in (874, *range(125
     "cp949": "EUC-KR",
 }
 _BLOCK = 64 * 1024
-_LONG_ASCII = re.compile(rb"(?<![\t-~])([\t-~]{64})(?:[\t-~]{2})+([\t-~]{64})")
-_ENOUGH = re.compile(rb"(?:[\0-\x7f]*+[\x80-\xff]){400}")
-_ASCII = bytes(range(128))
+_SAMPLE_LINES = 40
 _STRAY = "\udc80"  # which no decoded text holds
 codecs.register_error("tartui.stray", lambda error: (_STRAY, getattr(error, "end", 0)))
 
 
 def encoding_of(data: bytes, among: Collection[str] | None = (*_UNICODE, *_CODE_PAGES)) -> str:
     """A web page may declare any encoding, so it is looked for `among` None, which is all."""
-    if enough := _ENOUGH.match(data):
-        data = data[: enough.end() + 1]  # the extra byte tells chardet that the text goes on
-    ranking = chardet.detect_all(
-        data,
-        ignore_threshold=True,
-        max_bytes=enough.end() if enough else len(data) + 1,
-        include_encodings=among,
-        compat_names=False,
-    )
-    # A few accents fit several code pages about equally well, and then the commonest is meant.
-    lead = {"cp1252": 0.08 / max(len(data.translate(None, _ASCII)), 1)}
-    best = max(ranking, key=lambda each: each["confidence"] + lead.get(each["encoding"] or "", 0))
-    return best["encoding"] or "utf-8"
+    return chardet.detect(data, include_encodings=among, compat_names=False)["encoding"] or "utf-8"
 
 
 def file_encoding(path: Path) -> str:
-    excerpt = _excerpt(path)
-    encoding = encoding_of(excerpt)
-    # One stray byte rules UTF-8 out for chardet, and a code page would garble all the rest.
-    if encoding in _CODE_PAGES and not excerpt.isascii() and mostly_fits(excerpt, "utf-8"):
+    sample = _sample(path)
+    encoding = encoding_of(sample)
+    if encoding in _CODE_PAGES and not sample.isascii() and mostly_fits(sample, "utf-8"):
         lines = listed("line", sorted(set(_stray_lines(path, "utf-8"))))
         raise TartuiError(
             f"mostly UTF-8, but not all of {lines}. Correct that, or choose: --encoding utf-8 "
@@ -68,18 +53,11 @@ def file_encoding(path: Path) -> str:
     return encoding
 
 
-def _excerpt(path: Path) -> bytes:
-    """The file's start without its long stretches of ASCII, which tell nothing."""
+def _sample(path: Path) -> bytes:
+    """The first line and the next ones beyond ASCII. The others tell nothing of the encoding."""
     with path.open("rb") as file:
-        excerpt = _LONG_ASCII.sub(rb"\1\2", file.read(_BLOCK))
-        for block in iter(partial(file.read, _BLOCK), b""):
-            if block.isascii():
-                excerpt += block[:2]  # which may end a character
-                continue
-            excerpt += _LONG_ASCII.sub(rb"\1\2", block)
-            if _ENOUGH.match(excerpt):
-                break
-    return excerpt
+        start = file.readline()
+        return start + b"".join(islice(filterfalse(bytes.isascii, file), _SAMPLE_LINES))
 
 
 def mostly_fits(data: bytes, encoding: str) -> bool:
@@ -147,7 +125,7 @@ def open_text(path: Path, options: ReadOptions, errors: str = "strict") -> Itera
         raise TartuiError(f"no encoding is called '{encoding}'") from error
     try:
         strays = _stray_lines(path, name) if errors == "strict" else []
-        if strays and (len(strays) > MAX_STRAY_BYTES or not mostly_fits(_excerpt(path), name)):
+        if strays and (len(strays) > MAX_STRAY_BYTES or not mostly_fits(_sample(path), name)):
             raise TartuiError(f"line {strays[0]} is not {encoding}: {NOT_TEXT}")
         with io.TextIOWrapper(
             open_bytes(path, options), "utf-8-sig" if name == "utf-8" else name, "replace"
