@@ -23,7 +23,7 @@ _FIELD_NAMES = "(?i:title|abstract|text|author|year|id|source|ti|ab|au|ts|py)"
 _NO_PROXIMITY = "words cannot be asked for by their distance. Use AND, or a phrase in quotes"
 _NO_FIELDS = "a search cannot be limited to a field. Leave the field out"
 _NO_WILDCARD = "the only wildcard is * at the end of a word"
-_MISPLACED_STAR = regex.compile(rf"(?<!{WORD_CHARACTER}|\*)\*|\*{WORD_CHARACTER}")
+_WILDCARD = regex.compile(rf"(?<!{WORD_CHARACTER}|\*)\*|\*{WORD_CHARACTER}|[a-zA-Z]\?[a-zA-Z]")
 # Other search engines' syntax, which would otherwise pass for words and punctuation.
 _FOREIGN = {
     r"(?i)^(w|n|pre|near|next|within)?/(\d+|[sp])$|^(adj|near|next)\d+$|^adj$": _NO_PROXIMITY,
@@ -131,10 +131,10 @@ def _tokens(line: str) -> Iterator[_Token]:
         elif text.startswith('"'):
             yield _phrase(text)
         else:
+            _check_wildcards(text)
             for pattern, reason in _FOREIGN.items():
                 if regex.search(pattern, text):
                     raise _not_understood(text, reason)
-            _check_stars(text)
             if regex.search(WORD_CHARACTER, text):
                 yield Term(text)
 
@@ -145,14 +145,13 @@ def _phrase(text: str) -> Term:
     words = text.replace('"', "")
     if not regex.search(WORD_CHARACTER, words):
         raise QueryError(f"{text[:60]} holds no word to search for")
-    if regex.search(r"[a-zA-Z]\?[a-zA-Z]", words):
-        raise QueryError(f"{text[:60]} is not understood: {_NO_WILDCARD}")
-    _check_stars(words)
+    _check_wildcards(words)
     return Term(words, quoted=True)
 
 
-def _check_stars(text: str) -> None:
-    if _MISPLACED_STAR.search(text):
+def _check_wildcards(text: str) -> None:
+    """Quotes do not help with these."""
+    if _WILDCARD.search(text):
         raise QueryError(f"{text[:60]} is not understood: {_NO_WILDCARD}")
 
 
