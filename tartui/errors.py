@@ -12,7 +12,7 @@ class TartuiError(Exception):
 
 
 def cause_of(error: OSError) -> str:
-    if getattr(error, "winerror", None) == _INVALID_NAME:
+    if isinstance(error, FileNotFoundError) or getattr(error, "winerror", 0) == _INVALID_NAME:
         return "no such file or directory"
     return str(error.strerror).lower()
 

@@ -1,5 +1,6 @@
 """Exceptions as one line. A traceback or a library's message may quote a document."""
 
+import errno
 import os
 import sys
 import threading
@@ -16,6 +17,8 @@ def report(error: BaseException) -> int:
     """Say what went wrong, and give the exit code."""
     if _came_of_interrupt(error):
         return 130
+    if _reader_left(error):
+        return 1
     if isinstance(error, TartuiError):
         tell(f"tartui: {error}")
     elif isinstance(error, OSError) and error.strerror:
@@ -28,6 +31,13 @@ def report(error: BaseException) -> int:
         tell(f"tartui: internal error ({type(error).__name__}); {_DEBUG}=1 shows more")
         return 70
     return 1
+
+
+def _reader_left(error: BaseException) -> bool:
+    """As after `| head`. Windows calls a closed pipe an invalid argument."""
+    if os.name == "nt" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return not (error.filename or getattr(error, "winerror", 0) or sys.stdout.isatty())
+    return isinstance(error, BrokenPipeError)
 
 
 def _came_of_interrupt(error: BaseException | None) -> bool:

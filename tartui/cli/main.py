@@ -17,8 +17,6 @@ def main() -> None:
         sys.stdout.flush()
     except KeyboardInterrupt:
         code = 130
-    except BrokenPipeError:  # as after `| head`
-        code = 1
     except Exception as error:
         from tartui.cli.failures import report
 

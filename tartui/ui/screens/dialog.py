@@ -12,7 +12,6 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from tartui.errors import TartuiError
-from tartui.ui.typed_path import typed_path as typed_path
 
 if TYPE_CHECKING:
     from tartui.ui.app import TartuiApp
