@@ -113,6 +113,25 @@ def test_another_file_in_its_place_does_not_inherit_its_options():
     assert column("label") == [1, None]
 
 
+def test_a_file_that_was_renamed_to_make_room_stays_its_own_source():
+    api.add("p", search("in/a.csv", [1]))
+    Path("in/a.csv").rename("in/old.csv")
+    search("in/a.csv", [1, 2])
+    api.add("p", "in")
+    assert listed() == [("old.csv", 1, False), ("a.csv", 2, False)]
+
+
+def test_withheld_labels_come_only_when_add_asks_for_them(tartui):
+    write_csv("a.csv", [("title", "kept"), ("A", 1), ("B", 0)])
+    resume = ("review", "p.tartui", "a.csv", "--label-column", "kept")
+    tartui(*resume)
+    api.add("p", search("b.csv", [1]))
+    tartui(*resume)
+    assert column("label") == [None] * 3
+    api.add("p", "a.csv", label_column="kept")
+    assert column("label") == [1, 0, None]
+
+
 def test_a_record_of_the_same_wording_is_kept():
     for college in ("Harbor", "Valley"):
         api.add("p", write_csv("a.csv", [("title", "college"), ("Algebra", college)]))

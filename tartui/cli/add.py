@@ -60,7 +60,7 @@ def add(
 
 
 def _described(result: "FileResult") -> dict[str, Any]:
-    from tartui.ingest.files import Counts
+    from tartui.ingest.counts import Counts
 
     reading, counts = result.reading, result.counts or Counts()
     return {

@@ -8,18 +8,19 @@ import tempfile
 import weakref
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from tartui.errors import TartuiError, cause_of
+from tartui.ingest.counts import Counts
 from tartui.ingest.formats import read_as
 from tartui.ingest.plain import encoding_notes
 from tartui.ingest.reading import Reading, ReadOptions, is_pdf
 from tartui.ingest.recognition import is_own_output, is_readable, is_zip, recognise
 from tartui.store.places import place_of
-from tartui.text import counted, one_line
+from tartui.text import one_line
 
 ALREADY_ADDED = "already added"
 OWN_OUTPUT = "skipped: written by tartui (name it to add it)"
@@ -51,45 +52,6 @@ class Packed(NamedTuple):
     archive: Path
     name: str
     scratch: _Scratch
-
-
-@dataclass
-class Counts:
-    """What storing made of a file's documents."""
-
-    read: int = 0  # attachments included
-    attachments: int = 0
-    without_text: int = 0
-    revised: int = 0
-    labels: int = 0
-    taken_back: int = 0
-    rows: list[range] = field(default_factory=list)  # of those that were added
-    merged: int = 0  # of those, with a duplicate
-
-    @property
-    def added(self) -> int:
-        return sum(map(len, self.rows))
-
-    @classmethod
-    def of(cls, reading: Reading) -> "Counts":
-        """For documents that are used without being stored."""
-        return cls(len(reading.documents), rows=[range(len(reading.documents))])
-
-    def describe(self, reading: Reading) -> str:
-        are_pages = reading.unit == "page"  # whose notes say why each has no text
-        unchanged = self.read - self.added - self.revised
-        labels = f"{counted(self.labels, 'label')} from '{reading.label_column}'"
-        parts = {
-            counted(self.read - self.attachments, reading.unit): True,
-            counted(self.attachments, "attachment"): self.attachments,
-            f"{self.without_text:,} without text": self.without_text and not are_pages,
-            f"{unchanged:,} already in the project": unchanged,
-            f"{self.revised:,} read again": self.revised,
-            f"{self.merged:,} merged with a duplicate": self.merged,
-            labels: self.labels and reading.label_column,
-            f"{counted(self.taken_back, 'earlier label')} taken back": self.taken_back,
-        }
-        return ", ".join(part for part, shown in parts.items() if shown)
 
 
 @dataclass

@@ -1,7 +1,6 @@
 """Deciding what each file is to a project: new, known, moved, a copy, or to be read again."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,13 +8,12 @@ from pathlib import Path
 from tartui.documents import Document
 from tartui.ingest import pairing
 from tartui.ingest.choices import Choices, Memory
-from tartui.ingest.files import ALREADY_ADDED, SET_ASIDE, FileResult, still_holds
+from tartui.ingest.files import ALREADY_ADDED, SET_ASIDE, FileResult
+from tartui.ingest.known import KnownInputs
 from tartui.ingest.reading import ReadOptions, is_pdf
 from tartui.store import events, sources
 from tartui.store.project import Input, Project, time_after
-from tartui.text import counted, one_line
-
-_WITHDRAWN = "withdrawn (name it in `tartui add` to restore it)"
+from tartui.text import one_line
 
 
 @dataclass
@@ -36,45 +34,29 @@ class Intake:
     def __init__(
         self, project: Project, options: ReadOptions, topic: str, resuming: bool = False
     ) -> None:
-        self._project, self._options, self._resuming = project, options, resuming
+        self._project, self._options, self.resuming = project, options, resuming
         self._given = Choices.of(options, topic)
-        self._inputs = project.inputs()  # as they were at the start
-        self._by_digest: dict[str, int] = {}
-        self._by_place: defaultdict[str, list[int]] = defaultdict(list)
-        self._by_name: defaultdict[str, list[int]] = defaultdict(list)
-        for number, origin in self._inputs.items():
-            self._by_digest[origin.awaited or origin.digest] = number
-            self._by_place[origin.path].append(number)
-            self._by_name[origin.name].append(number)
-        self._by_digest.pop("", None)
+        self.known = KnownInputs(project, options.min_pages, resuming)
         self._plans: dict[str, Plan] = {}
-        self._in_place: dict[int, bool] = {}
-        self._concerned: set[int] = set()
-
-    @cached_property
-    def _labels(self) -> dict[int, str]:
-        return sources.input_labels(self._project.inputs())
-
-    def label(self, number: int) -> str:
-        return self._labels.get(number) or self._project.input(number).name
+        self._concerned: set[int] = set()  # the inputs that this import finishes
 
     def is_settled(self, files: Sequence[FileResult]) -> bool:
         """Whether the project has all of them as they are, so that nothing need be written."""
         copies = sources.copies_by_input(self._project.database)
         known = {(place, n) for n, places in copies.items() for place in places}
-        restoring = self._restoring(files)
+        restoring = self.known.restoring(files)
         for file in files:
-            number = self._by_digest.get(file.digest, 0)
+            number = self.known.by_digest.get(file.digest, 0)
             if not number:
-                if file.digest or self._empty_input_at(file.place):
+                if file.digest or self.known.empty_input_at(file.place):
                     return False
                 continue
-            origin = self._inputs[number]
+            origin = self.known.inputs[number]
             if origin.path != file.place and not (
-                (file.place, number) in known and self._is_in_place(number)
+                (file.place, number) in known and self.known.is_in_place(number)
             ):
                 return False
-            if number in restoring or self._is_too_short(file, number):
+            if number in restoring or self.known.is_too_short(file, number):
                 return False
             if not origin.withdrawn and (origin.unfinished or self._plan_again(file, number)):
                 return False
@@ -83,21 +65,21 @@ class Intake:
     def pass_over(self, files: Sequence[FileResult]) -> None:
         """Say of each known file why it is not read."""
         for file in files:
-            if number := self._by_digest.get(file.digest):
-                file.skipped = self._why_not_read(file, number)
+            if number := self.known.by_digest.get(file.digest):
+                file.skipped = self.known.why_not_read(file, number)
 
     def announce(self, files: Sequence[FileResult]) -> None:
         """Record all that is to come, so that the import is unfinished until it has come."""
-        restoring = self._restoring(files)
+        restoring = self.known.restoring(files)
         with self._project.database.writing():
-            for file in sorted(files, key=lambda file: file.digest not in self._by_digest):
-                if file.digest in self._by_digest:
-                    self._receive_known(file, self._by_digest[file.digest], restoring)
+            for file in sorted(files, key=lambda file: file.digest not in self.known.by_digest):
+                if file.digest in self.known.by_digest:
+                    self._receive_known(file, self.known.by_digest[file.digest], restoring)
                 elif file.digest:
                     self._receive_new(file)
-                elif number := self._empty_input_at(file.place):
+                elif (number := self.known.empty_input_at(file.place)) and not self._met(number):
                     self._plans[file.place] = Plan(number, self._given)
-        vars(self).pop("_labels", None)
+        self.known.forget_labels()
 
     def reconsider(self, file: FileResult) -> bool:
         """Whether the file was read with the options of an earlier one, and proves another."""
@@ -112,7 +94,7 @@ class Intake:
     def plan_for(self, file: FileResult, documents: Sequence[Document]) -> Plan:
         """For a file that is about to be stored."""
         if file.digest not in self._plans:  # it was not announced
-            if number := self._by_digest.get(file.digest):
+            if number := self.known.by_digest.get(file.digest):
                 memory = Memory.of(self._project.input(number))
                 self._plans[file.digest] = Plan(number, self._choices(file, memory))
             else:
@@ -148,7 +130,11 @@ class Intake:
         with self._project.database.writing():
             for file in files:
                 plan = self._plans.get(file.digest)
-                if plan and plan.number in self._inputs and self._inputs[plan.number].unfinished:
+                if (
+                    plan
+                    and plan.number in self.known.inputs
+                    and self.known.inputs[plan.number].unfinished
+                ):
                     self._concerned.discard(plan.number)  # an earlier import left it so
                 else:
                     self.forget(file)
@@ -162,64 +148,9 @@ class Intake:
                     if self._project.input(number).digest:
                         self._project.update_input(number, awaited="")
 
-    def predecessors(self, number: int) -> list[int]:
-        """The inputs in which an older release left the file's earlier records."""
-        origin = self._inputs.get(number)
-        if origin is None or not Memory.of(origin).older:
-            return []
-        return [other for other in self._by_place[origin.path] if other < number]
-
-    def _stored_at_one_place(self, number: int) -> Iterator[tuple[int, Document]]:
-        for each in (*self.predecessors(number), number):
-            yield from self._project.documents_from(each)
-
-    def _restoring(self, files: Sequence[FileResult]) -> set[int]:
-        """A withdrawn file comes back if it is named, not if a folder merely still holds it."""
-        known = [(file, self._by_digest.get(file.digest, 0)) for file in files if file.digest]
-        withdrawn = [(file, n) for file, n in known if n and self._inputs[n].withdrawn]
-        restoring = set()
-        for file, number in withdrawn:
-            limit, asked = Memory.of(self._inputs[number]).min_pages, self._options.min_pages
-            if limit and asked:
-                wanted = asked < limit
-            else:
-                named = file.named and not self._resuming
-                wanted = named or (len(withdrawn) == len(known) and not limit)
-            if wanted:
-                restoring.add(number)
-        return restoring
-
-    def _is_too_short(self, file: FileResult, number: int) -> bool:
-        origin = self._project.input(number) if self._options.min_pages else None
-        if not origin or origin.withdrawn or not origin.digest or not is_pdf(file.path):
-            return False
-        pages = sum(len(self._project.rows_from(n)) for n in (*self.predecessors(number), number))
-        return pages < self._options.min_pages
-
-    def _is_in_place(self, number: int) -> bool:
-        if number not in self._in_place:
-            origin = self._inputs[number]
-            self._in_place[number] = still_holds(origin.path, origin.awaited or origin.digest)
-        return self._in_place[number]
-
-    def _empty_input_at(self, place: str) -> int:
-        """One that an interrupted import announced, and never began."""
-        for number in reversed(self._by_place.get(place, ())):
-            origin = self._inputs[number]
-            if origin.unfinished and not origin.digest and not self._project.rows_from(number):
-                return number
-        return 0
-
-    def _why_not_read(self, file: FileResult, number: int) -> str:
-        origin = self._project.input(number)
-        if origin.withdrawn:
-            limit = Memory.of(origin).min_pages
-            return f"{SET_ASIDE}: fewer than {counted(limit, 'page')}" if limit else _WITHDRAWN
-        return ALREADY_ADDED if origin.path == file.place else f"a copy of {self.label(number)}"
-
     def _receive_known(self, file: FileResult, number: int, restoring: set[int]) -> None:
         project, notes = self._project, []
-        if number not in self._inputs:  # it came earlier in this import
+        if number not in self.known.inputs:  # it came earlier in this import
             if file.place != project.input(number).path:
                 sources.record_copy(project.database, number, file.place)
             return
@@ -228,36 +159,36 @@ class Intake:
             notes += self._relocate(file, number)
         if number in restoring:
             restoring.remove(number)
-            memory = replace(Memory.of(self._inputs[number]), min_pages=0)
+            memory = replace(Memory.of(self.known.inputs[number]), min_pages=0)
             project.update_input(number, options=memory.saved(), awaited=file.digest)
             sources.set_withdrawn(project, [self._sources[number]], False)
             notes.append("restored")
-        if self._is_too_short(file, number):
+        if self.known.is_too_short(file, number):
             sources.set_withdrawn(project, [self._sources[number]], True)
-            self._set_aside(number, Memory.of(self._inputs[number]))
+            self._set_aside(number, Memory.of(self.known.inputs[number]))
         readable = not file.skipped and not project.input(number).withdrawn
         if readable and (plan := self._plan_again(file, number)):
             plan.notes = notes
             self._await(file, plan)
         else:
-            file.skipped = "; ".join([self._why_not_read(file, number), *notes])
+            file.skipped = "; ".join([self.known.why_not_read(file, number), *notes])
 
     @cached_property
     def _sources(self) -> dict[int, sources.Source]:
         return {source.number: source for source in sources.list_sources(self._project)}
 
     def _relocate(self, file: FileResult, number: int) -> list[str]:
-        if self._is_in_place(number):
+        if self.known.is_in_place(number):
             sources.record_copy(self._project.database, number, file.place)
             return []
-        self._in_place[number] = True
+        self.known.in_place[number] = True
         return [self._relink(number, file.place)]
 
     def _relink(self, number: int, place: str) -> str:
-        project, before = self._project, self._inputs[number].path
-        for each in (*self.predecessors(number), number):
+        project, before = self._project, self.known.inputs[number].path
+        for each in (*self.known.predecessors(number), number):
             sources.relink(project, each, place)
-        label = self.label(number)
+        label = self.known.label(number)
         summary = f"{label} was found at a new place."
         events.record(project.database, events.Action.RELINKED, summary, file=label)
         return f"relinked, as it has moved from {before}"
@@ -273,48 +204,50 @@ class Intake:
 
     def _plan_again(self, file: FileResult, number: int) -> Plan | None:
         """None if reading the file again would change nothing."""
-        origin = self._inputs[number]
+        origin = self.known.inputs[number]
         memory = Memory.of(origin)
         plan = Plan(number, self._choices(file, memory))
         if not origin.first_digest and origin.awaited:  # announced, and never begun
             plan.earlier = self._earlier(file, number)
         if origin.digest != file.digest or memory.underway or memory.changes_text(plan.choices):
             return plan
-        asked = self._given.labels or not self._resuming
+        asked = not self.resuming or (self._given.labels and not origin.labels_withheld)
         if asked and memory.changes_labels(plan.choices):
             return plan
-        unlocking = self._options.password and self._has_unread_attachments(number)
-        if unlocking or (memory.text is None and not self._resuming):
+        unlocking = self._options.password and self.known.has_unread_attachments(number)
+        if unlocking or (memory.text is None and not self.resuming):
             return replace(plan, just_in_case=True)
         return None
-
-    def _has_unread_attachments(self, number: int) -> bool:
-        sql = """SELECT 1 FROM documents WHERE input = ? AND page IS NULL AND unreadable
-                 AND json_extract(details, '$.parent') NOT NULL"""
-        return bool(self._project.database.value(sql, (number,)))
 
     def _receive_new(self, file: FileResult) -> None:
         plan = self._plan_new(file)
         if plan.earlier:
-            plan.choices = self._choices(file, Memory.of(self._inputs[plan.earlier]))
+            plan.choices = self._choices(file, Memory.of(self.known.inputs[plan.earlier]))
         self._await(file, plan)
 
     def _plan_new(self, file: FileResult) -> Plan:
         name = one_line(file.path.name)
-        number = self._empty_input_at(file.place)
-        number = number or self._project.add_input(Input(name, file.place, "", [], ""))
-        self._by_digest[file.digest] = number
+        number = self.known.empty_input_at(file.place)
+        if not number or self._met(number):
+            number = self._project.add_input(Input(name, file.place, "", [], ""))
+        self.known.by_digest[file.digest] = number
         return Plan(number, self._choices(file, Memory()), self._earlier(file, number))
 
     def _earlier(self, file: FileResult, own: int) -> int:
         """The latest input from the file's place, or the only one of its name if that has gone."""
-        here = [n for n in self._by_place.get(file.place, ()) if n != own]
-        named = self._by_name.get(one_line(file.path.name), [])
+        here = [n for n in self.known.by_place.get(file.place, ()) if n != own]
+        named = self.known.by_name.get(one_line(file.path.name), [])
         named = [n for n in named if n != own] if len(named) <= 2 else []
-        if not here and len(named) == 1 and not Path(self._inputs[named[0]].path).exists():
-            here = [number for number in named if number not in self._concerned]
-            self._concerned.update(here)
-        return here[-1] if here and not self._inputs[here[-1]].withdrawn else 0
+        if not here and len(named) == 1 and not Path(self.known.inputs[named[0]].path).exists():
+            here = named
+        if not here or self._met(here[-1]) or self.known.inputs[here[-1]].withdrawn:
+            return 0
+        self._concerned.add(here[-1])
+        return here[-1]
+
+    def _met(self, number: int) -> bool:
+        """Whether another file of this import is, or may be, that input."""
+        return number in self._concerned
 
     def _await(self, file: FileResult, plan: Plan) -> None:
         origin = self._project.input(plan.number)
@@ -334,23 +267,21 @@ class Intake:
             project.update_input(
                 earlier, digest="", awaited=announced.awaited, options=memory.saved()
             )
-            if self._inputs[earlier].path != file.place:
+            if self.known.inputs[earlier].path != file.place:
                 plan.notes.append(self._relink(earlier, file.place))
         self._concerned.discard(plan.number)
-        self._concerned.add(earlier)
         plan.number, plan.earlier = earlier, 0
 
     def _compare(self, file: FileResult, plan: Plan, documents: Sequence[Document]) -> None:
         """Settle whether the file is a later state of the earlier one, or another in its place."""
         earlier = plan.earlier
-        stored = partial(self._stored_at_one_place, earlier)
+        stored = partial(self.known.stored_at_one_place, earlier)
         label_column = file.reading.label_column if file.reading else ""
         plan.pairs = pairing.pair_later_state(stored, documents, label_column)
         if plan.pairs is not None:
             return
         plan.earlier, plan.choices = 0, self._choices(file, Memory())
-        if self._inputs[earlier].path == file.place:
-            self._concerned.add(earlier)
+        if self.known.inputs[earlier].path == file.place:
             plan.notes.append(
                 "a source of its own, as it is not the file that was added from here before "
                 f"(to withdraw that one: tartui sources PROJECT --withdraw {earlier})"

@@ -13,7 +13,8 @@ from functools import partial
 from tartui.documents import Decision, Document
 from tartui.ingest import pairing
 from tartui.ingest.choices import Memory
-from tartui.ingest.files import Counts, FileResult, OnStage, unwatched
+from tartui.ingest.counts import Counts
+from tartui.ingest.files import FileResult, OnStage, unwatched
 from tartui.ingest.ids import Ids
 from tartui.ingest.imported_labels import ImportedLabels
 from tartui.ingest.intake import Intake, Plan
@@ -97,7 +98,7 @@ class Storing:
     def _pairs(self, plan: Plan, reading: Reading, documents: Sequence[Document]) -> pairing.Pairs:
         """With the documents that this very file gave before."""
         pairs: pairing.Pairs = {}
-        for number in (*self._intake.predecessors(plan.number), plan.number):
+        for number in (*self._intake.known.predecessors(plan.number), plan.number):
             stored = partial(self._project.documents_from, number)
             if number != plan.number:
                 pairing.pair_records(stored, documents, pairs)
@@ -173,9 +174,12 @@ class Storing:
                 return
         # Labels that were withheld stay so, and an older release's may follow unknown options.
         unknown = origin.digest and topic not in memory.labels
-        whole = memory.changes_labels(choices) or not (origin.labels_withheld or unknown)
+        changed = memory.changes_labels(choices)
+        asked = changed and not (origin.labels_withheld and self._intake.resuming)
+        whole = asked or not (origin.labels_withheld or unknown)
         labels = self._labels_in(choices.topic)
-        if whole and origin.digest and (choices.labels or topic in memory.labels):
+        read_before = origin.digest or (origin.first_digest and changed)
+        if whole and read_before and (choices.labels or topic in memory.labels):
             own_rows = set(self._project.rows_from(plan.number))
             times = set(memory.label_times) if topic in memory.labels else None
             undoing, counts.taken_back = labels.taking_back(reading, rows, own_rows, times)
@@ -220,7 +224,7 @@ class Storing:
             self._record(plan, origin, counts)
 
     def _record(self, plan: Plan, origin: Input, counts: Counts) -> None:
-        label, action = self._intake.label(plan.number), events.Action.IMPORTED
+        label, action = self._intake.known.label(plan.number), events.Action.IMPORTED
         parts = [f"{counted(counts.added, 'document')} added"]
         if origin.digest or plan.pairs is not None:
             action = events.Action.READ_AGAIN

@@ -1,0 +1,45 @@
+"""The figures in the account of a file."""
+
+from dataclasses import dataclass, field
+
+from tartui.ingest.reading import Reading
+from tartui.text import counted
+
+
+@dataclass
+class Counts:
+    """What storing made of a file's documents."""
+
+    read: int = 0  # attachments included
+    attachments: int = 0
+    without_text: int = 0
+    revised: int = 0
+    labels: int = 0
+    taken_back: int = 0
+    rows: list[range] = field(default_factory=list)  # of those that were added
+    merged: int = 0  # of those, with a duplicate
+
+    @property
+    def added(self) -> int:
+        return sum(map(len, self.rows))
+
+    @classmethod
+    def of(cls, reading: Reading) -> "Counts":
+        """For documents that are used without being stored."""
+        return cls(len(reading.documents), rows=[range(len(reading.documents))])
+
+    def describe(self, reading: Reading) -> str:
+        are_pages = reading.unit == "page"  # whose notes say why each has no text
+        unchanged = self.read - self.added - self.revised
+        labels = f"{counted(self.labels, 'label')} from '{reading.label_column}'"
+        parts = {
+            counted(self.read - self.attachments, reading.unit): True,
+            counted(self.attachments, "attachment"): self.attachments,
+            f"{self.without_text:,} without text": self.without_text and not are_pages,
+            f"{unchanged:,} already in the project": unchanged,
+            f"{self.revised:,} read again": self.revised,
+            f"{self.merged:,} merged with a duplicate": self.merged,
+            labels: self.labels and reading.label_column,
+            f"{counted(self.taken_back, 'earlier label')} taken back": self.taken_back,
+        }
+        return ", ".join(part for part, shown in parts.items() if shown)
