@@ -43,10 +43,11 @@ class Source:
         return "unfinished" if self.unfinished else ""
 
 
-def list_sources(project: Project) -> list[Source]:
-    """Oldest first."""
+def list_sources(project: Project, size: int | None = None) -> list[Source]:
+    """Oldest first. With a `size`, only that many of the first documents are counted."""
     database, inputs = project.database, project.inputs()
-    sizes = dict(database.read("SELECT input, count(*) FROM documents GROUP BY input"))
+    sql = "SELECT input, count(*) FROM documents WHERE ?1 IS NULL OR +row < ?1 GROUP BY input"
+    sizes = dict(database.read(sql, (size,)))
     labels, copies = input_labels(inputs), copies_by_input(database)
     sources: dict[int | str, Source] = {}
     for number, origin in inputs.items():
