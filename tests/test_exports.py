@@ -183,6 +183,11 @@ def test_pubmeds_summaries():
     assert [first.details[n] for n in ("doi", "pmid", "pages")] == ["10.1/x", "7", "1-9"]
 
 
+@pytest.mark.parametrize("name", ["scopus.txt", "abstracts.txt", "proquest.txt"])
+def test_a_listing_may_have_no_break_spaces(name):
+    assert pairs(read(name, EXPORTS[name].replace(" ", "\xa0"))) == [(TITLE, TEXT), ("Beta", "")]
+
+
 def test_headings_in_an_abstract_do_not_end_it():
     text = "Aim: To nap.\nLocation: Peru.\n\nResults: We slept."
     assert read("a.txt", EXPORTS["proquest.txt"].replace(TEXT, text)).documents[0].text == text

@@ -15,9 +15,10 @@ from hypothesis import strategies as st
 
 from tartui.documents import Decision
 from tartui.errors import TartuiError
-from tartui.ingest.formats import read_as, recognise
+from tartui.ingest.formats import read_as
 from tartui.ingest.markup import plain_text
 from tartui.ingest.reading import Annotation, ReadOptions
+from tartui.ingest.recognition import recognise
 
 YES, NO, MAYBE = Decision.RELEVANT, Decision.IRRELEVANT, Decision.MAYBE
 

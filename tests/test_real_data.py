@@ -35,7 +35,7 @@ def test_real_exports_read_as_their_manifest_says(real_data):
 
 @pytest.mark.parametrize(
     ("name", "relevant", "irrelevant"),
-    [("ris/rayyan.ris", 2, 2), ("csv/rayyan.csv", 2, 2), ("csv/abstrackr.csv", 0, 0)],
+    [("ris/rayyan.ris", 2, 2), ("csv/rayyan.csv", 2, 2), ("csv/abstrackr.csv", 2, 2)],
 )
 def test_real_decisions_carry_over(real_data, tartui, name, relevant, irrelevant):
     tartui("add", "p", real_data / "formats" / name)

@@ -38,7 +38,7 @@ def first(cells: dict[str, str], roles: Roles, role: str) -> str:
 
 def items_of(cell: str) -> str:
     """Authors or keywords with "; " between them, whatever parted them."""
-    return _BETWEEN_ITEMS.sub("; ", cell).strip("; ")
+    return cell and _BETWEEN_ITEMS.sub("; ", cell).strip("; ")
 
 
 def details_of(cells: dict[str, str], roles: Roles, kind: str) -> dict[str, str]:
@@ -54,7 +54,7 @@ def details_of(cells: dict[str, str], roles: Roles, kind: str) -> dict[str, str]
         if name in cells and (year := _YEAR.search(cells[name])):
             details["year"] = year[0]
             break
-    if pmid := _PMID.fullmatch(first(cells, roles, "pmid")):
+    if "pmid" in roles and (pmid := _PMID.fullmatch(first(cells, roles, "pmid"))):
         details["pmid"] = pmid[1]
     last = first(cells, roles, "last_page")
     # CNKI puts the whole range where the last page belongs.

@@ -14,12 +14,10 @@ from tartui.ingest.plain import decode, encoding_of
 from tartui.ingest.printouts import PRINTOUTS, read_printout
 from tartui.ingest.prose import read_prose
 from tartui.ingest.reading import Reading, ReadOptions
-from tartui.ingest.recognition import ADVICE, ZIP, is_own_output, is_readable, recognise
+from tartui.ingest.recognition import ADVICE, ZIP
 from tartui.ingest.table import read_table
 from tartui.ingest.tagged import read_tagged
 from tartui.ingest.xml_layouts import LAYOUTS
-
-__all__ = ["ZIP", "is_own_output", "is_readable", "read_as", "recognise"]
 
 Reader = Callable[[Path, ReadOptions], Reading]
 

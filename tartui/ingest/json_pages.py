@@ -36,6 +36,7 @@ class Pages:
         self.total = 0
 
     def records(self, value: dict[str, Any], is_alone: bool) -> list[Any]:
+        inner: list[Any]
         if self._has_content(value):
             # A list may have a title of its own, as a JSON Feed has.
             lists = [value[key] for key in _LISTS if key in value and (is_alone or _total(value))]

@@ -24,7 +24,8 @@ _OF_REFERENCES = frozenset(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d\.?")
 _COUNTER = re.compile(
-    r"^\W*(?:(?:record|document|result) #?\d+ of \d+|\d+ of \d+ documents|end of document)\W*$",
+    r"^[^\w\n]{0,40}"
+    r"(?:(?:record|document|result) #?\d+ of \d+|\d+ of \d+ documents|end of document)[^\w\n]*$",
     re.IGNORECASE | re.MULTILINE,
 )
 _BEFORE_CITATION = re.compile(r"\n(?=\[?\d{1,5}(?:\]|[.):] )|[\w'’ -]{2,30},? [A-Z]{1,3}[.,])")

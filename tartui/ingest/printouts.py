@@ -63,7 +63,7 @@ _PUBMED_ABOUT = (
     r"Summary for patients|Original report) (?:in|on|for|of|from)\b:? {2}"
 )
 _PUBMED_REST = (
-    rf"(?P<about>(?:(?:{_PUBMED_ABOUT}).*\n\n)*)(?P<abstract>(?s:.*?))"
+    rf"(?P<about>(?:(?:{_PUBMED_ABOUT}).*\n\n)*+)(?P<abstract>(?s:.*?))"
     r"(?P<copyright>^(?:©|Copyright).*\n\n)?^(?:DOI|PMCID|PMID): "
 )
 
@@ -95,8 +95,10 @@ PRINTOUTS = {
             r"^AUTHOR FULL NAMES: (?P<authors>.+)",
             r"\A(?:(?P<authors>.+)\n)?(?:AUTHOR FULL NAMES: .*\n)?(?:[\d; ]+\n)?(?P<title>.+)\n+"
             r"\((?P<year>\d{4})\) (?P<citation>.*)",
-            r"^\(\d{4}\) (?P<journal>.+?)(?:, (?P<volume>\d[\w-]*)[^,(\n]*(?:\((?P<issue>.+?)\))?)?"
-            r"(?:, art\. no\. \S+?)?(?:, pp?\. (?P<pages>\w+(?: ?- ?\w+)?))?[,. ]*(?:Cited .*)?$",
+            r"^\(\d{4}\) (?P<journal>.{1,400}?)"
+            r"(?:, (?P<volume>\d[\w-]*+)[^,(\n]*(?:\((?P<issue>[^)\n]{1,40})\))?)?"
+            r"(?:, art\. no\. \S+?)?"
+            r"(?:, pp?\. (?P<pages>\w+(?: ?[-–] ?\w+)?))?[,. ]*(?:Cited .*)?$",
             r"^(?P<link>https?://\S+)$",
         ),
         labelled=_labelled(_SCOPUS_LABELS, "ABSTRACT", rf"\n(?:{_SCOPUS_LABELS}):"),
@@ -127,9 +129,9 @@ PRINTOUTS = {
         once=r"\bPMID:\s\d",
         parts=(
             rf"\A\d+: (?:(?P<authors>(?={_PUBMED_NAME})[^.]+)\. )?+(?P<title>.+?)(?:\.|(?<=[?!])) "
-            rf"(?P<citation>(?P<journal>[^.?]+){_PUBMED_ISSUE}.*)",
+            rf"(?P<citation>(?P<journal>[^.?]{{1,300}}){_PUBMED_ISSUE}.*)",
             rf"\A\d+: (?:(?P<authors>(?={_PUBMED_NAME})[^.]+)\. )?+(?P<title>.+?)\. "
-            r"(?P<citation>(?:(?:\d{4}[^.]*\. )?In: |[^.]+: [^.]+; \d{4}).*)",
+            r"(?P<citation>(?:(?:\d{4}[^.]*\. )?In: |[^.]{1,99}: [^.]{1,200}; \d{4}).*)",
             r"\bdoi: (?P<doi>\S+)",
             *_PUBMED_IDS,
         ),
@@ -140,7 +142,7 @@ PRINTOUTS = {
 
 def read_printout(name: str, path: Path, options: ReadOptions) -> Reading:
     with open_text(path, options) as file:
-        text = "\n".join(clean(line).rstrip() for line in file)
+        text = "\n".join(clean(line).rstrip() for line in file).replace("\xa0", " ")
     return read_fields(partial(_records, text, PRINTOUTS[name]), Source(path, name), options)
 
 

@@ -186,8 +186,9 @@ def _text_kind(opening: str, suffix: str, options: ReadOptions) -> str:
         if named != "prose" or start < 2000 or (kind in ("ovid", "medline") and "<1>" in lines):
             return kind
     if named in ("", "prose"):
+        spaced = opening.lstrip().replace("\xa0", " ")
         for name, printout in PRINTOUTS.items():
-            if re.match(printout.signature, opening.lstrip(), re.MULTILINE):
+            if re.match(printout.signature, spaced, re.MULTILINE):
                 return name
     if named in ("", "prose", "workbook"):
         from tartui.ingest.table import is_table

@@ -184,8 +184,8 @@ class _Builder:
         annotation = state.annotation if state else _NO_ANNOTATION
         if self._has_asreview and (newer := carried.asreview_annotation(cells)) != _NO_ANNOTATION:
             annotation = newer
-        if not _is_own(state):
-            notes = [personal_note(cells[n]) for n in self._roles.get("notes", ()) if n in cells]
+        if "notes" in self._roles and not _is_own(state):
+            notes = [personal_note(cells[name]) for name in self._roles["notes"] if name in cells]
             if any(notes):
                 note = "\n".join(filter(None, dict.fromkeys([*notes, annotation.note])))
                 annotation = annotation._replace(note=note)
@@ -206,7 +206,8 @@ class _Builder:
             fields=cells,
             details=details,
         )
-        if numbers := registry_numbers(document, roles):
+        may_be_trial = "registry" in roles or "url" in details or "://" in document.source
+        if may_be_trial and (numbers := registry_numbers(document, roles)):
             details["registry"] = "; ".join(numbers)
             details.setdefault("type", "Trial registration")
             document.text = document.text or trial_text(document, roles)
@@ -220,16 +221,20 @@ class _Builder:
 
     def _take(self, cells: Cells, details: dict[str, str], role: str, verbatim: bool) -> str:
         """The title or text, whose field leaves the cells. If it differs, the details keep it."""
-        names = [name for name in self._roles.get(role, ()) if name in cells]
-        if not names:
-            return ""
-        versions = (cells[name] if verbatim else _without_markup(cells[name]) for name in names)
-        content = next((v for v in versions if v and (verbatim or not is_placeholder(v))), "")
-        if not content and role == "title":
-            content = _without_markup(cells[names[0]])
+        present = content = ""
+        for name in self._roles.get(role, ()):
+            if name in cells:
+                present = present or name
+                content = cells[name] if verbatim else _without_markup(cells[name])
+                if content and (verbatim or not is_placeholder(content)):
+                    break
+        else:
+            if not present:
+                return ""
+            content = _without_markup(cells[present]) if role == "title" else ""
         # In a table, a column that only fills a gap stays a column.
-        if not self._fixed_columns or names[0] == self._roles[role][0]:
-            original = cells.pop(names[0])
+        if not self._fixed_columns or present == self._roles[role][0]:
+            original = cells.pop(present)
             if original != content:
                 details[f"original_{role}"] = original
         return content
