@@ -12,7 +12,8 @@ from tartui import api
 from tartui.documents import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.review.live import Review
-from tartui.store import grouping
+from tartui.model.groups import Link, Verdict
+from tartui.store import duplicates, grouping
 from tartui.store.batches import Batch, load_batches, save_batch
 from tartui.store.events import Action, load_events
 from tartui.store.ledger import append_entries, load_ledger, read_entries
@@ -124,6 +125,17 @@ def test_parting_duplicates_undoes_their_merge_in_the_other_copy(copies):
             assert review.project.heads(3) == {2: 1}
         (parted,) = logged(name, Action.DUPLICATES_PARTED)
         assert (parted.reviewer, parted.details["ids"]) == ("bob", ["0"])
+
+
+def test_a_group_that_an_earlier_release_found_is_not_taken_on_trust(copies):
+    with opened("b") as review, review.project.database.writing() as connection:
+        duplicates.save_links(review.project.database, [Link(0, 1, Verdict.SAME, "same title")])
+        grouping.regroup(review.project)
+        connection.execute("UPDATE duplicate_keys SET version = 0")
+    merge_both_ways()
+    for name in "ab":
+        with opened(name) as review:
+            assert not review.project.heads(3)
 
 
 def test_only_real_changes_are_logged(copies):

@@ -247,7 +247,7 @@ def test_clusters_and_seen_items_come_along_and_what_does_not_is_named():
 
 def test_what_cannot_be_merged_is_named_and_changes_nothing(tartui, copies):
     create("strange", ["x", "y"])
-    Path("text.tartui").write_text("hello, " * 100)
+    Path("text.tartui").write_text("hello, " * 100, encoding="utf-8")
     with closing(sqlite3.connect("b.tartui")) as connection:
         connection.execute("PRAGMA user_version = 99")
     before = Path("a.tartui").read_bytes()

@@ -28,7 +28,7 @@ def sql(statement):
 
 def test_what_is_no_project_is_named_and_left_alone(tartui, unlabelled):
     Path("empty.tartui").touch()
-    Path("text.tartui").write_text("hello, " * 100)
+    Path("text.tartui").write_text("hello, " * 100, encoding="utf-8")
     sql("CREATE TABLE other (a)")
     before = Path("p.tartui").read_bytes()
     assert "no such project" in tartui("status", "gone.tartui").err

@@ -32,8 +32,8 @@ def unite(ours: Sequence[Filed], theirs: Iterable[Filed], people: People, first_
         twin = held.get((topic, entry.key))
         if twin is None:
             number = first_id + len(union.new)
-            twin = replace(entry, id=number)
-            twin.reviewer = people.file(entry, number, twins)
+            twin = entry.copy()
+            twin.id, twin.reviewer = number, people.file(entry, number, twins)
             union.new.append((entry, (topic, twin)))
         twins[entry.id] = twin
         people.meet(entry, twin)

@@ -53,9 +53,7 @@ class TopicMerge:
             topics.update_topic(self._ours, ours, **{what: kept})
             if len(texts) > 1 and before != getattr(theirs, what):
                 whose = "this project's" if kept == before else "the other copy's"
-                notes.append(
-                    f"the {what} differ; {whose} are kept, as the longer. The audit log has both"
-                )
+                notes.append(f"the {what} differ; {whose} are kept. The audit log has both")
             elif before and kept != before:
                 notes.append(f"the {what} were edited in the other copy, and are taken over")
         if self.is_new:

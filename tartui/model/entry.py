@@ -1,8 +1,9 @@
 """One entry of the ledger."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import datetime
+from operator import attrgetter
 
 from tartui.documents import Decision, Origin
 
@@ -57,10 +58,16 @@ class Entry:
         """Sorts entries by time, then id, in 64 bits: ids alone misplace merged entries."""
         return round(self.seconds * 1000) << 20 | self.id % 2**20
 
+    def copy(self) -> "Entry":
+        return Entry(*_values(self))  # several times quicker than `dataclasses.replace`
+
     def replacements(self) -> list[tuple[int, str, int]]:
         """Its id, the part that it replaces and the id of the other entry, for each."""
         labels = [(self.id, "label", number) for number in self.replaces]
         return labels + [(self.id, "note", number) for number in self.rewrites]
+
+
+_values = attrgetter(*(each.name for each in fields(Entry)))
 
 
 def standing(entries: Sequence[Entry]) -> list[Entry]:

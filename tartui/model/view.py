@@ -64,9 +64,10 @@ class View:
             else:
                 continue
             touched.add(head)
-        for known in (self._present, self._first):
-            for head in known.keys() & touched:
-                del known[head]
+        if self._present or self._first:
+            for head in touched:
+                self._present.pop(head, None)
+                self._first.pop(head, None)
         return touched
 
     def _shelf(self, entry: Entry) -> dict[int, list[Entry]] | None:

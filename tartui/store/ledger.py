@@ -1,11 +1,10 @@
 """The append-only record of decisions: entries into and out of the project file."""
 
 import json
-import secrets
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from operator import attrgetter
+from random import Random
 
 from tartui.documents import Decision, Origin
 from tartui.model.entry import SCREENING, Entry, standing
@@ -134,13 +133,15 @@ def append_entries(
 def _completed(
     database: Database, topic: int, entries: list[Entry], first: int, action: int | None
 ) -> Iterator[Entry]:
-    rows, time = {entry.row for entry in entries}, now()
+    rows, time, keys = {entry.row for entry in entries}, now(), Random()
     views = {stage: _view_of(database, topic, stage, rows) for stage in {e.stage for e in entries}}
     for number, given in enumerate(entries, first):
-        entry = replace(given, id=number, key=secrets.randbits(63), time=given.time or time)
-        entry.action = action or given.action
-        views[entry.stage].relate(entry)
-        views[entry.stage].take([entry])
+        entry = given.copy()
+        entry.id, entry.key = number, keys.getrandbits(63)
+        entry.time, entry.action = given.time or time, action or given.action
+        view = views[entry.stage]
+        view.relate(entry)
+        view.take([entry])
         yield entry
 
 
@@ -169,9 +170,9 @@ def insert_entries(database: Database, topic: int, entries: Sequence[Entry]) -> 
         connection.executemany(
             f"INSERT INTO decisions ({_COLUMNS}, stage, topic) VALUES (?{', ?' * 17})",
             (
-                (e.row, reviewers[e.reviewer], e.decision, e.origin, e.note, json.dumps(e.tags),
-                 e.batch, e.ranker, e.scope, e.undoes, e.id, e.time, e.action, e.key, e.public,
-                 e.reason, e.stage, topic)
+                (e.row, reviewers[e.reviewer], e.decision, e.origin, e.note,
+                 json.dumps(e.tags) if e.tags else "[]", e.batch, e.ranker, e.scope, e.undoes,
+                 e.id, e.time, e.action, e.key, int(e.public), e.reason, e.stage, topic)
                 for e in entries
             ),
         )  # fmt: skip
@@ -180,6 +181,6 @@ def insert_entries(database: Database, topic: int, entries: Sequence[Entry]) -> 
 
 def save_replacements(database: Database, entries: Iterable[Entry]) -> None:
     """Add to what the stored entries with these ids replace and rewrite."""
-    rows = (row for entry in entries for row in entry.replacements())
+    rows = (row for e in entries if e.replaces or e.rewrites for row in e.replacements())
     with database.writing() as connection:
         connection.executemany("INSERT OR IGNORE INTO replacements VALUES (?, ?, ?)", rows)

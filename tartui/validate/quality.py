@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from math import ceil
 
 from tartui.documents import Decision, Origin
-from tartui.store.ledger import Entry, Ledger, append_entries, load_ledger
+from tartui.model.entry import Entry
+from tartui.store.ledger import Ledger, append_entries, load_ledger
 from tartui.store.project import Project
 from tartui.store.topics import Topic
 from tartui.text import counted
