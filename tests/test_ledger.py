@@ -127,7 +127,10 @@ def test_parting_duplicates_undoes_their_merge_in_the_other_copy(copies):
         assert (parted.reviewer, parted.details["ids"]) == ("bob", ["0"])
 
 
-def test_a_group_that_an_earlier_release_found_is_not_taken_on_trust(copies):
+def test_a_group_that_an_earlier_release_found_is_not_taken_on_trust():
+    trials = [(f"Sleep trial NCT0000000{number}",) for number in (1, 2)]
+    api.add("a", write_csv("a.csv", [("title",), *trials]))
+    shutil.copy("a.tartui", "b.tartui")
     with opened("b") as review, review.project.database.writing() as connection:
         duplicates.save_links(review.project.database, [Link(0, 1, Verdict.SAME, "same title")])
         grouping.regroup(review.project)
@@ -135,7 +138,7 @@ def test_a_group_that_an_earlier_release_found_is_not_taken_on_trust(copies):
     merge_both_ways()
     for name in "ab":
         with opened(name) as review:
-            assert not review.project.heads(3)
+            assert not review.project.heads(2)
 
 
 def test_only_real_changes_are_logged(copies):

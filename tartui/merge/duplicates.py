@@ -6,6 +6,7 @@ from tartui.ingest.duplicates import keys
 from tartui.model.groups import Verdict, groups_from
 from tartui.store import duplicates
 from tartui.store.project import Project
+from tartui.store.regrouping import examine_again
 from tartui.store.versions import revision_times
 from tartui.text import counted
 
@@ -17,12 +18,10 @@ def copy_links(project: Project, other: Project, rows: Mapping[int, int]) -> tup
     their_times = {rows[row]: time for row, time in revision_times(other.database).items()}
     our_times = revision_times(project.database)
     read_again = {row for row, time in our_times.items() if time > their_times.get(row, "")}
-    outdated = not duplicates.examined(other.database, keys.VERSION)
     for link in duplicates.links(other.database):
         one, two = sorted((rows[link.one], rows[link.other]))
-        found = link.verdict in (Verdict.SAME, Verdict.DOUBTFUL)
-        if found and (outdated or (not link.version and read_again & {one, two})):
-            continue  # by the rules of an earlier release, or in a text that has been replaced
+        if not link.version and read_again & {one, two}:
+            continue  # it was found in a text that has been replaced
         theirs, ours = link._replace(one=one, other=two), links.get((one, two))
         verdicts = {theirs.verdict, ours.verdict if ours else None}
         if ours and ours.version == theirs.version and verdicts == {Verdict.MERGED, Verdict.APART}:
@@ -34,6 +33,8 @@ def copy_links(project: Project, other: Project, rows: Mapping[int, int]) -> tup
                 changed.append(theirs)
     duplicates.copy_links(project.database, taken)
     if changed:
+        if not duplicates.examined(other.database, keys.VERSION):
+            examine_again(project.database, 0)  # they were found by an earlier release's rules
         groups = groups_from(list(links.values()))
         merges = (link for link in links.values() if link.verdict is Verdict.MERGED)
         clashes += [link for link in merges if not groups.together(link.one, link.other)]
