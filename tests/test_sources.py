@@ -152,6 +152,7 @@ def test_each_member_of_an_archive_is_a_source():
     with zipfile.ZipFile("exports.zip", "w") as archive:
         archive.write(search("a.csv", [1]))
         archive.write(search("b.csv", [2, 3]), "more/b.csv")
+        archive.writestr("log.txt", "Exported on Monday")
     assert api.add("p", "exports.zip")[1].startswith("exports.zip/more/b.csv: 2 records")
     assert api.add("p", "exports.zip")[0] == "exports.zip/a.csv: already added"
     api.withdraw("p", "exports.zip/more/b.csv")

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import stat
 import tempfile
@@ -26,6 +27,10 @@ ALREADY_ADDED = "already added"
 OWN_OUTPUT = "skipped: written by tartui (name it to add it)"
 SET_ASIDE = "set aside"  # how the PDF reader begins its word on a short file
 _OTHER_KIND = "skipped: not of a kind that tartui reads"
+_COMPANION = re.compile(
+    r"(\w+_)?(log|readme|licen[cs]e|manifest)\.(txt|md|csv|html)", re.IGNORECASE
+)
+_EXPORTS = (".ris", ".bib", ".nbib", ".enw", ".csv", ".xml")
 MAX_BYTES = 4 * 1024**3
 _MEGABYTE = 1024**2
 _LARGE_BYTES = 10 * _MEGABYTE  # such a file takes long enough to show its own progress
@@ -166,10 +171,21 @@ def _members(archive: FileResult, with_own: bool) -> list[FileResult]:
             members.append(result)
     except TartuiError as error:
         return [FileResult(archive.path, archive.named, problem=str(error))]
+    _skip_companions([result for result in members if result.pending])
     if not any(result.pending for result in members):
         problem = "no file in this archive can be read"
         members.append(FileResult(archive.path, archive.named, problem=problem))
     return members
+
+
+def _skip_companions(members: list[FileResult]) -> None:
+    """Review tools pack a log or a readme with their export."""
+    others = (member.path for member in members if not _COMPANION.fullmatch(member.path.name))
+    if any(path.suffix.lower() in _EXPORTS for path in others):
+        for member in members:
+            if _COMPANION.fullmatch(member.path.name):
+                member.skipped = "skipped: only describes the export (unpack it to add it)"
+                member.digest = ""
 
 
 def _walk(folder: Path) -> Iterator[FileResult]:
