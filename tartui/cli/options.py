@@ -101,7 +101,7 @@ Scheduler = Annotated[
     str | None, Option(help="Run on the Dask cluster at this address.", metavar="ADDRESS")
 ]
 ClusterCount = Annotated[
-    int | None, Option("--k", "-k", min=1, help="How many clusters k-means makes; else 10.")
+    int | None, Option("--k", "-k", min=1, help="How many clusters k-means makes; at first 10.")
 ]
 ClusterColumn = Annotated[
     str | None, Option("--by", metavar="COLUMN", help="Cluster by this column instead.")
