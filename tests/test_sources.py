@@ -159,6 +159,15 @@ def test_each_member_of_an_archive_is_a_source():
     assert listed() == [("a.csv", 1, False), ("b.csv", 2, True)]
 
 
+def test_an_archive_in_a_folder_is_opened_and_adds_nothing_twice():
+    search("in/a.csv", [1])
+    with zipfile.ZipFile("in/b.zip", "w") as archive:
+        archive.write("in/a.csv", "a.csv")
+        archive.write(search("c.csv", [2]))
+    assert "a copy of" in api.add("p", "in")[1]
+    assert listed() == [("a.csv", 1, False), ("c.csv", 1, False)]
+
+
 def test_a_copy_is_recorded_and_a_moved_file_relinked(tartui):
     api.add("p", write_pdf("old/a.pdf", [prose("eels")]))
     label("a.pdf#1", True)

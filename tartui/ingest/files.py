@@ -198,7 +198,7 @@ def _walk(folder: Path) -> Iterator[FileResult]:
             if not name.startswith((".", "~$")) and ".tartui" not in name:
                 result = FileResult(Path(parent, name), named=False)
                 try:
-                    if not is_readable(result.path):
+                    if result.path.suffix.lower() != ".zip" and not is_readable(result.path):
                         result.skipped = _OTHER_KIND
                 except OSError as error:
                     result.problem = cause_of(error)
