@@ -11,8 +11,8 @@ from conftest import write_csv
 from tartui import api
 from tartui.documents import Decision, Origin
 from tartui.model.entry import Entry
-from tartui.review.live import Review
 from tartui.model.groups import Link, Verdict
+from tartui.review.live import Review
 from tartui.store import duplicates, grouping
 from tartui.store.batches import Batch, load_batches, save_batch
 from tartui.store.events import Action, load_events
