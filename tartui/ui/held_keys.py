@@ -10,7 +10,7 @@ _SHORTEST_DELAY, _LONGEST_DELAY = 0.2, 0.7  # between the press and its first re
 _RELEASED = 0.3
 _READING = 2.0
 _TELLING_RUN = 3  # so many keys in a row show a rhythm; fewer may be jitter
-_UNCHECKED = (0, 3, 30, 300)  # rapid keys let through, by the number of checks passed in a row
+_UNCHECKED = (0, 3, 300)  # rapid keys let through, by the number of checks passed in a row
 
 
 class HeldKeys:
