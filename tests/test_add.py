@@ -83,13 +83,11 @@ def test_clashing_ids_are_resolved(tartui):
     assert [r["original_id"] for r in records] == ["", "1", "1", "1", "9"]
 
 
-def test_adding_again_adds_only_what_is_new(tartui):
+def test_adding_a_file_again_adds_nothing(tartui):
     write_csv("a.csv", [("title",), ("A",), ("A",), ("B",)])
     assert tartui("add", "p", "a.csv", "--json").json["added"] == 3
     assert tartui("add", "p", "a.csv", "--json").json["added"] == 0
-    write_csv("a.csv", [("title",), ("C",), ("A",), ("A",), ("B",)])
-    assert tartui("add", "p", "a.csv", "--json").json["added"] == 1
-    assert [r["title"] for r in exported(tartui)] == ["A", "A", "B", "C"]
+    assert [r["title"] for r in exported(tartui)] == ["A", "A", "B"]
 
 
 def test_labels_become_prior_decisions(tartui):
@@ -145,13 +143,6 @@ def test_a_linked_folder_is_not_passed_over_in_silence(tartui):
     except OSError:
         pytest.skip("Windows lets few users make links")
     assert "a link to a folder" in tartui("add", "p", "in", "--json").json["files"][0]["skipped"]
-
-
-def test_withheld_labels_stay_withheld_when_the_file_grows(tartui):
-    rows = [("title", "label"), ("A", "1"), ("B", "0")]
-    tartui("review", write_csv("a.csv", rows))
-    tartui("review", write_csv("a.csv", [*rows, ("C", "")]))
-    assert [r["label"] for r in exported(tartui, "a")] == [None] * 3
 
 
 def test_the_account_says_what_became_of_each_record(tartui):

@@ -98,13 +98,24 @@ def test_counts_do_not_depend_on_file_names(second):
     assert progress().documents == len({*range(5), *second})
 
 
-def test_a_file_that_grew_stays_one_source_and_keeps_its_options():
-    rows = [("name", "kind"), ("A", "eel"), ("B", "fern")]
-    options = {"title_column": "name", "label_column": "kind", "relevant": ["eel"]}
-    api.add("p", write_csv("a.csv", rows), **options)
-    api.add("p", write_csv("a.csv", [*rows, ("C", "eel")]))
-    assert listed() == [("a.csv", 3, False)]
-    assert column("label") == [1, 0, 1]
+@pytest.mark.parametrize("later", [[1, 2, 3], [3, 1, 2], [1, 3, 2]])
+def test_a_search_that_is_run_again_counts_as_under_another_name(later):
+    flows = []
+    for project, name in (("p", "a.csv"), ("q", "b.csv")):
+        api.add(project, search("a.csv", [1, 2]))
+        api.add(project, search(name, later))
+        flow = api.report(project, f"{project}.html")["flow"]
+        flows.append((flow["identified"], flow["duplicates"]))
+    assert flows == [(5, 2), (5, 2)]
+
+
+def test_a_withdrawn_files_labels_leave_its_duplicates():
+    api.add("p", search("a.csv", [1, 2]))
+    api.add("p", search("wrong.csv", [1]), all_relevant=True)
+    api.withdraw("p", "wrong.csv")
+    assert column("label") == [None, None]
+    api.restore("p", "wrong.csv")
+    assert column("label") == [1, None, 1]
 
 
 def test_another_file_in_its_place_does_not_inherit_its_options():

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
-from pathlib import Path
 
 from tartui.documents import Document
 from tartui.ingest import pairing
@@ -234,12 +233,8 @@ class Intake:
         return Plan(number, self._choices(file, Memory()), self._earlier(file, number))
 
     def _earlier(self, file: FileResult, own: int) -> int:
-        """The latest input from the file's place, or the only one of its name if that has gone."""
+        """The latest input from the file's place."""
         here = [n for n in self.known.by_place.get(file.place, ()) if n != own]
-        named = self.known.by_name.get(one_line(file.path.name), [])
-        named = [n for n in named if n != own] if len(named) <= 2 else []
-        if not here and len(named) == 1 and not Path(self.known.inputs[named[0]].path).exists():
-            here = named
         if not here or self._met(here[-1]) or self.known.inputs[here[-1]].withdrawn:
             return 0
         self._concerned.add(here[-1])
@@ -267,8 +262,6 @@ class Intake:
             project.update_input(
                 earlier, digest="", awaited=announced.awaited, options=memory.saved()
             )
-            if self.known.inputs[earlier].path != file.place:
-                plan.notes.append(self._relink(earlier, file.place))
         self._concerned.discard(plan.number)
         plan.number, plan.earlier = earlier, 0
 
@@ -277,12 +270,13 @@ class Intake:
         earlier = plan.earlier
         stored = partial(self.known.stored_at_one_place, earlier)
         label_column = file.reading.label_column if file.reading else ""
-        plan.pairs = pairing.pair_later_state(stored, documents, label_column)
-        if plan.pairs is not None:
+        pairs = pairing.pair_later_state(stored, documents, label_column)
+        # Further records make it another search, unless their import was cut short.
+        if pairs and (len(pairs) == len(documents) or not self.known.inputs[earlier].digest):
+            plan.pairs = pairs
             return
         plan.earlier, plan.choices = 0, self._choices(file, Memory())
-        if self.known.inputs[earlier].path == file.place:
-            plan.notes.append(
-                "a source of its own, as it is not the file that was added from here before "
-                f"(to withdraw that one: tartui sources PROJECT --withdraw {earlier})"
-            )
+        plan.notes.append(
+            "a source of its own, as it is not the file that was added from here before "
+            f"(to withdraw that one: tartui sources PROJECT --withdraw {earlier})"
+        )

@@ -23,11 +23,9 @@ class KnownInputs:
         self.inputs = project.inputs()  # as they were at the start
         self.by_digest: dict[str, int] = {}
         self.by_place: defaultdict[str, list[int]] = defaultdict(list)
-        self.by_name: defaultdict[str, list[int]] = defaultdict(list)
         for number, origin in self.inputs.items():
             self.by_digest[origin.awaited or origin.digest] = number
             self.by_place[origin.path].append(number)
-            self.by_name[origin.name].append(number)
         self.by_digest.pop("", None)
         self.in_place: dict[int, bool] = {}
 

@@ -83,16 +83,11 @@ def pair_same_file(stored: Stored, documents: Sequence[Document], pairs: Pairs) 
 def pair_later_state(
     stored: Stored, documents: Sequence[Document], label_column: str
 ) -> Pairs | None:
-    """None unless the file is the stored one grown, saved anew, or put through OCR.
-
-    A file grows at its ends. New records in among the old ones are the mark of another search.
-    """
+    """None unless the file is the stored one saved anew or put through OCR, perhaps with more."""
     if documents and documents[0].page:
         return _pair_pages(list(stored()), documents)
     pairs: Pairs = {}
     if pair_records(stored, documents, pairs) or not pairs:
-        return None
-    if max(pairs) - min(pairs) >= len(pairs):
         return None
     anonymous = {
         pairs[position]: document.fields
@@ -133,7 +128,7 @@ def _pair_pages(stored: list[tuple[int, Document]], documents: Sequence[Document
         if before and after:
             same = look_alike(before, after) if ocr else before == after
         else:  # older releases kept no thumbnails
-            same = ocr and len(documents) == max(pairs) + 1 and (vouched or bool(after))
+            same = ocr and (vouched or bool(after))
         if not same:
             return None
     return pairs

@@ -11,13 +11,15 @@ from tartui.model.lineage import Fork, Lineage
 
 _AGE = attrgetter("time", "key")  # for display only
 _TIME = attrgetter("time")
-_VALIDATION, _MACHINE = Origin.VALIDATION, Origin.MACHINE  # an enum is slow to look into
+# An enum is slow to look into.
+_IMPORTED, _VALIDATION, _MACHINE = Origin.IMPORTED, Origin.VALIDATION, Origin.MACHINE
 
 
 class View:
     """With a `reviewer`, it is blind to the other reviewers. Without, it is the team's view.
 
-    An entry on a duplicate counts for its group's head. Those on `withdrawn` heads do not count.
+    An entry on a duplicate counts for its group's head. Those on `withdrawn` heads do not count,
+    nor does what a withdrawn record brought along.
     """
 
     def __init__(
@@ -54,7 +56,8 @@ class View:
                 self._lineage.add(entry)
             if entry.undoes is None:
                 head = heads.get(entry.row, entry.row)
-                if head in self._withdrawn or (shelf := self._shelf(entry)) is None:
+                own = entry.row if entry.origin is _IMPORTED else head
+                if own in self._withdrawn or (shelf := self._shelf(entry)) is None:
                     continue
                 self._standing[entry.id] = entry
                 shelf.setdefault(head, []).append(entry)

@@ -31,7 +31,7 @@ class Input:
     columns: list[str]
     text_column: str
     labels_withheld: bool = False
-    first_digest: str = ""  # before it grew or went through OCR
+    first_digest: str = ""  # before it was saved anew or went through OCR
     awaited: str = ""  # the digest of the file that an unfinished import is to bring
     options: dict[str, Any] = field(default_factory=dict)  # empty if an older release read it
     withdrawn: bool = False

@@ -111,7 +111,7 @@ def gather(review: Review, rates: Mapping[str, float]) -> Facts:
     others = (load_topic(database, name) for name in topic_names(database) if name != topic.name)
     elsewhere = [entry for other in others for entry in read_entries(database, other.id)]
     screening = measure_screening(ledger, distinct_rows(project, review.size).tolist())
-    sources, batches = list_sources(project), all_batches(database, topic)
+    sources, batches = list_sources(project, review.size), all_batches(database, topic)
     offered = (batches.get(vote.batch or 0) for vote in screening.first_votes)
     rankers = {vote.ranker for vote in screening.first_votes if vote.origin is Origin.RANKED}
     if not rankers <= {"default", "bm25"}:  # the rule's record is that of the default ranker
