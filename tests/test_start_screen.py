@@ -16,7 +16,7 @@ def folder():
         with Project(Path(name), create=True):
             pass
     for name in ("[b]a.ris", "b.csv", "photo.jpg", "pdfs/c.pdf"):
-        Path(name).write_text("x")
+        Path(name).write_text("x", encoding="utf-8")
     os.utime("old.tartui", (0, 1e9))
     os.utime("new.tartui", (0, 1.1e9))
 
@@ -24,7 +24,7 @@ def folder():
 async def chosen(*keys):
     async with StartApp().run_test() as pilot:
         for key in keys:
-            await pilot.press(key)
+            await pilot.app._press_keys([key])  # Pilot would wait for widgets that have closed
             while pilot.app.key_queue.busy and not pilot.app.return_value and key != "q":
                 await asyncio.sleep(0.01)
     command = pilot.app.return_value
@@ -58,7 +58,7 @@ async def test_it_asks_who_goes_on_once_someone_has_a_name(review, reviews):
 
 
 async def test_a_damaged_project_is_reported_and_the_list_stays():
-    Path("new.tartui").write_text("no project")
+    Path("new.tartui").write_text("no project", encoding="utf-8")
     assert await chosen("enter", "down", "enter") == ["review", "old.tartui"]
 
 
