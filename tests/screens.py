@@ -11,6 +11,7 @@ SMALL, LARGE = (80, 24), (160, 48)
 class Driver:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
+        self._notices = set()
 
     async def press(self, *keys):
         for key in keys:
@@ -27,7 +28,12 @@ class Driver:
                 settled = self.app.settled
                 await self.pilot.pause()
                 if settled and self.app.settled:
-                    return
+                    break
+        notices = {notice.identity for notice in self.app._notifications}
+        if notices - self._notices:  # each is mounted, laid out and drawn, a turn apart
+            for _ in range(3):
+                await self.pilot.pause(0.02)
+        self._notices = notices
 
     @property
     def screen(self):
