@@ -160,7 +160,9 @@ def test_a_list_of_urls(tartui, monkeypatch):
         confine(monkeypatch, site)
         short = write_pdf("s.pdf", [prose("eels")]).read_bytes()
         site.pages |= {"/a.pdf": VALLEY.read_bytes(), "/short.pdf": short}
-        Path("urls.txt").write_text("\n".join(f"{site.url}/{n}.pdf" for n in ("a", "short", "x")))
+        Path("urls.txt").write_text(
+            "\n".join(f"{site.url}/{n}.pdf" for n in ("a", "short", "x")), encoding="utf-8"
+        )
         said = tartui("add", "p", "urls.txt", "--min-pages", 5).err
     assert "short.pdf: set aside" in said
     assert "x.pdf: the server answered 404" in said

@@ -108,7 +108,7 @@ def test_a_damaged_cache_is_rebuilt(review, reviews):
 
 def test_added_documents_make_the_cache_stale(review, reviews):
     trained(review)
-    Path("more.csv").write_text("title\nOne more\n")
+    Path("more.csv").write_text("title\nOne more\n", encoding="utf-8")
     assert len(trained(reviews("more.csv"))) == 161
 
 
