@@ -16,19 +16,19 @@ def rankers(
     json: options.Json = False,
 ) -> None:
     """List the rankers, and when to use each."""
-    from tartui.rankers.registry import RANKERS, parameters_of, parse_spec
+    from tartui.rankers.registry import RANKERS
 
     if download:
         from tartui.features.embeddings import DEFAULT_MODEL, model_files
 
-        model = parse_spec(name or "semantic")[1].get("model", DEFAULT_MODEL)
+        model = RANKERS.parse(name or "semantic")[1].get("model", DEFAULT_MODEL)
         with progress_bar("Downloading"):
             folder = model_files(model, download=True)[0].parent
         tell(f"{model} is in {folder}")
         if json:
             print_json({"model": model, "folder": str(folder)})
         return
-    names = [parse_spec(name)[0]] if name else list(RANKERS)
+    names = [RANKERS.parse(name)[0]] if name else list(RANKERS)
     if json:
         listed = [
             {
@@ -37,7 +37,7 @@ def rankers(
                 "twin": RANKERS[ranker].twin or None,
                 "parameters": {
                     key: {"default": field.default, "meaning": field.metadata["meaning"]}
-                    for key, field in parameters_of(ranker).items()
+                    for key, field in RANKERS.parameters(ranker).items()
                 },
             }
             for ranker in names
@@ -50,7 +50,7 @@ def rankers(
     table.add_column(style="bold", no_wrap=True)
     for ranker in names:
         table.add_row(ranker, RANKERS[ranker].summary)
-    for key, field in parameters_of(names[0]).items() if name else ():
+    for key, field in RANKERS.parameters(names[0]).items() if name else ():
         table.add_row(f"  {key}={field.default}", field.metadata["meaning"])
     out = console()
     out.print(table)

@@ -83,8 +83,3 @@ class Ranker(Protocol):
     def check(self, columns: Mapping[str, Sequence[str]], simulated: bool) -> None:
         """Raise TartuiError if these parameters make no sense for this review."""
         return None
-
-
-def parameter(default: Any, meaning: str, low: float = 1e-9, high: float = 1e9) -> Any:
-    """A ranker's parameter; a number must lie within `low` and `high`."""
-    return field(default=default, metadata={"meaning": meaning, "range": (low, high)})

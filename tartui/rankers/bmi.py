@@ -10,7 +10,8 @@ from scipy.special import expit
 from tartui.arrays import Floats, Ints, Sparse
 from tartui.features import matrices
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.linear import linear_fit
 
 _PAIRS = 200_000

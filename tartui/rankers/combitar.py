@@ -6,8 +6,9 @@ from typing import ClassVar, Literal
 
 from tartui.errors import TartuiError
 from tartui.features.collection import Features
+from tartui.model.specs import parameter
 from tartui.rankers.autotar import AutoTar
-from tartui.rankers.base import Evidence, Fit, parameter
+from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.em_subtopics import EmSubtopics
 from tartui.rankers.linear import estimated_total
 

@@ -8,7 +8,8 @@ import numpy as np
 from tartui.arrays import Floats, Sparse
 from tartui.features.collection import LARGE, TOPICS, Features
 from tartui.features.query import bm25
-from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.likeness import Likeness
 from tartui.rankers.pages import with_page_structure
 from tartui.rankers.ridge import DualRidge

@@ -6,7 +6,8 @@ from itertools import islice
 import numpy as np
 
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence, Fit, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.mixture import em_steps
 from tartui.rankers.nb import NaiveBayes
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from tartui.rankers.base import parameter
+from tartui.model.specs import parameter
 from tartui.rankers.em_nb import EmNaiveBayes
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence, Fit, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.rank_svm import RankSvm
 from tartui.rankers.three_class_svm import ThreeClassSvm
 

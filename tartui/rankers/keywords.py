@@ -8,7 +8,8 @@ from tartui.arrays import Floats
 from tartui.features.collection import Features
 from tartui.features.query import bm25, phrase_counts
 from tartui.features.words import phrases_in
-from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit, Ranker
 
 
 @dataclass

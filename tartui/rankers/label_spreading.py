@@ -10,7 +10,8 @@ from tartui.arrays import Floats, Sparse
 from tartui.features.collection import Features
 from tartui.features.latent import nearest_neighbours
 from tartui.features.matrices import averaging, row_sums, tfidf, with_values
-from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.ridge import conjugate_gradients
 
 _RBF_NEIGHBOURS = 100

@@ -7,7 +7,8 @@ from scipy import sparse
 
 from tartui.arrays import Floats, Sparse
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence, Fit, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver
 from tartui.rankers.transductive import (
     ROUNDS,

@@ -5,7 +5,8 @@ from typing import ClassVar, Literal
 
 from tartui.arrays import Sparse
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.linear import linear_fit
 
 

@@ -10,7 +10,8 @@ from tartui.arrays import Floats, Sparse
 from tartui.features import matrices
 from tartui.features.collection import Features
 from tartui.features.query import bm25
-from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.hinge import HingeSolver
 from tartui.rankers.rank_svm import preferences
 from tartui.rankers.transductive import BIAS

@@ -8,7 +8,8 @@ import numpy as np
 from tartui.arrays import Floats, Ints, Sparse
 from tartui.features import matrices
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.pages import layout
 
 

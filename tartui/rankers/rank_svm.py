@@ -8,7 +8,8 @@ from scipy import sparse
 
 from tartui.arrays import Floats, Ints, Sparse
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.linear import linear_fit, train_svm
 
 

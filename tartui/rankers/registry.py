@@ -1,12 +1,9 @@
-"""The rankers by name, and `name:parameter=value,...` to a ranker."""
+"""The rankers by name."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import Field, fields
-from difflib import get_close_matches
 from typing import Any
 
-from tartui.errors import TartuiError
+from tartui.model.specs import Registry
 from tartui.rankers.autotar import AutoTar
 from tartui.rankers.base import Ranker
 from tartui.rankers.bmi import Bmi
@@ -30,7 +27,7 @@ from tartui.rankers.three_class_svm import ThreeClassSvm
 from tartui.rankers.tsvm import Tsvm
 from tartui.rankers.tsvm_meta import TsvmMeta
 
-RANKERS: dict[str, Any] = {
+RANKERS = Registry("ranker", {
     "default": Default,
     "autotar": AutoTar,
     "nb": NaiveBayes,
@@ -52,41 +49,25 @@ RANKERS: dict[str, Any] = {
     "foodsis": FoodSis,
     "semantic": Semantic,
     "news": News,
-}
-
-_BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+})  # fmt: skip
 
 
-def parameters_of(name: str) -> dict[str, "Field[Any]"]:
-    return {parameter.name: parameter for parameter in fields(RANKERS[name]) if parameter.init}
+def with_parameters(specs: Sequence[str], settings: Sequence[str] = ()) -> list[str]:
+    """Checked specs in their usual spelling, each with the `KEY=VALUE` settings that it knows."""
+    parsed = [RANKERS.parse(spec) for spec in specs]
+    taken: dict[str, list[str]] = {name: [] for name, _ in parsed}
+    for setting in settings:
+        key = setting.partition("=")[0]
+        takers = [name for name in taken if RANKERS.find_parameter(name, key)]
+        for name in takers or taken:  # without a taker, checking it raises
+            taken[name].append(setting)
+    spelled = (
+        _spelled(name, values | RANKERS.checked(name, taken[name])) for name, values in parsed
+    )
+    return list(dict.fromkeys(spelled))
 
 
-def parse_spec(spec: str) -> tuple[str, dict[str, Any]]:
-    """The ranker's name and its checked parameter values."""
-    name, _, settings = spec.partition(":")
-    name = name.strip().lower()
-    if name not in RANKERS:
-        close = get_close_matches(name, RANKERS, 1)
-        hint = f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(RANKERS)}"
-        raise TartuiError(f"no ranker '{name}'. {hint}")
-    values: dict[str, Any] = {}
-    for setting in filter(str.strip, re.split(r",(?=\s*\w+\s*=)", settings)):
-        key, _, text = (part.strip() for part in setting.partition("="))
-        parameter = find_parameter(name, key)
-        if parameter is None:
-            known = ", ".join(parameters_of(name)) or "none"
-            raise TartuiError(f"ranker {name} has no parameter '{key}'. Its parameters: {known}")
-        value = _converted(text, parameter, name)
-        if values.setdefault(parameter.name, value) != value:
-            raise TartuiError(f"ranker {name}: '{key}' was given two values, and takes only one")
-    return name, values
-
-
-def find_parameter(name: str, key: str) -> "Field[Any] | None":
-    return next((p for k, p in parameters_of(name).items() if k.lower() == key.lower()), None)
-
-
-def format_spec(name: str, values: Mapping[str, Any]) -> str:
+def _spelled(name: str, values: Mapping[str, Any]) -> str:
     settings = ",".join(
         f"{key}={value:.10g}" if isinstance(value, float) else f"{key}={value}"
         for key, value in values.items()
@@ -94,45 +75,7 @@ def format_spec(name: str, values: Mapping[str, Any]) -> str:
     return f"{name}:{settings}" if settings else name
 
 
-def with_parameters(specs: Sequence[str], settings: Sequence[str] = ()) -> list[str]:
-    """Checked specs in their usual spelling, each with the `name=value` settings that it knows."""
-    parsed = [parse_spec(spec) for spec in specs]
-    taken: dict[str, list[str]] = {name: [] for name, _ in parsed}
-    for setting in settings:
-        key = setting.partition("=")[0].strip()
-        takers = [name for name in taken if find_parameter(name, key)]
-        for name in takers or taken:  # without a taker, parsing it raises
-            taken[name].append(setting)
-    for name, values in parsed:
-        for setting in taken[name]:
-            parse_spec(f"{name}:{setting}")  # alone, one without "=" cannot pass for a value
-        values.update(parse_spec(f"{name}:{','.join(taken[name])}")[1])
-    return list(dict.fromkeys(format_spec(name, values) for name, values in parsed))
-
-
 def make_ranker(spec: str) -> Ranker:
-    name, values = parse_spec(spec)
+    name, values = RANKERS.parse(spec)
     ranker: Ranker = RANKERS[name](**values)
     return ranker
-
-
-def _converted(text: str, parameter: "Field[Any]", ranker: str) -> Any:
-    kind: Any = type(parameter.default)
-    low, high = parameter.metadata["range"]
-    choices = getattr(parameter.type, "__args__", ())
-    value: Any
-    if kind is bool:
-        value, wanted = _BOOLEANS.get(text.lower()), "true or false"
-    elif choices:
-        value, wanted = text.lower() if text.lower() in choices else None, " or ".join(choices)
-    elif kind is str:
-        return text
-    else:
-        wanted = f"a {'whole ' * (kind is int)}number from {low:g} to {high:g}"
-        try:
-            value = kind(text) if low <= kind(text) <= high else None
-        except ValueError:
-            value = None
-    if value is None:
-        raise TartuiError(f"ranker {ranker}: {parameter.name} must be {wanted}, not '{text}'")
-    return value

@@ -7,7 +7,8 @@ import numpy as np
 
 from tartui.arrays import best_first
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence, Fit, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.svm import Svm
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from tartui.arrays import Floats
 from tartui.features.collection import Features
 from tartui.features.embeddings import DEFAULT_MODEL, Encoder, model_files
-from tartui.rankers.base import parameter
+from tartui.model.specs import parameter
 from tartui.rankers.default import Default
 
 

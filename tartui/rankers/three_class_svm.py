@@ -9,7 +9,8 @@ from tartui.arrays import Floats, Mask
 from tartui.errors import TartuiError
 from tartui.features.collection import Features
 from tartui.lists import holds_any
-from tartui.rankers.base import Evidence, Fit, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver
 from tartui.rankers.transductive import (
     ROUNDS,

@@ -9,7 +9,8 @@ from scipy import sparse
 
 from tartui.arrays import Floats, Ints, Sparse, best_first
 from tartui.features.collection import Features
-from tartui.rankers.base import Evidence, Fit, Ranker, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.linear import estimated_total, linear_fit
 
 BIAS = 0.3  # the constant feature; a larger one would slow the solver

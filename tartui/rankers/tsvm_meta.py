@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tartui.arrays import Ints
-from tartui.rankers.base import Evidence, parameter
+from tartui.model.specs import parameter
+from tartui.rankers.base import Evidence
 from tartui.rankers.tsvm import Tsvm
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from tartui.arrays import Floats, Ints, Mask
 from tartui.dates import UNDATED, day_numbers
 from tartui.documents import Decision, Origin
+from tartui.model.specs import name_in
 from tartui.rankers.three_class_svm import UNIVERSUM, marked
 from tartui.review import tally
 from tartui.review.live import Review
@@ -159,7 +160,7 @@ class Inbox:
         self.review.sync()
         view, scores, unread = self.view, self._scores(), self.review.tally.unread[: self.size]
         matching = self.matching(view)
-        filtering = self.ranker.partition(":")[0] == _FILTERING_RANKER
+        filtering = name_in(self.ranker) == _FILTERING_RANKER
         held_back = matching & unread & (self._universum | (filtering & (scores <= 0)))
         rows = np.flatnonzero(held_back if view.hidden else matching & ~held_back)
         rows = rows[np.argsort(-scores[rows], kind="stable")]

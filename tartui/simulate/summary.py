@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tartui.arrays import Floats
+from tartui.model.specs import name_in
 from tartui.rankers.registry import RANKERS
 from tartui.simulate.grid import Run
 from tartui.simulate.metrics import TITLES
@@ -103,7 +104,7 @@ def compare_rankers(runs: Sequence[Run], metric: str = "wss95") -> list[dict[str
     for dataset, samples in _samples(runs, metric).items():
         first, *others = samples
         for ranker in others:
-            twin = RANKERS[ranker.partition(":")[0]].twin
+            twin = RANKERS[name_in(ranker)].twin
             for baseline in dict.fromkeys([first, twin if twin in samples else first]):
                 names = {"dataset": dataset, "ranker": ranker, "baseline": baseline}
                 pairs = np.array([samples[ranker], samples[baseline]])

@@ -15,9 +15,7 @@ from tartui.ingest.files import OnProgress
 from tartui.rankers.base import Evidence
 from tartui.rankers.registry import (
     RANKERS,
-    find_parameter,
     make_ranker,
-    parse_spec,
     with_parameters,
 )
 from tartui.review.loop import Loop
@@ -41,10 +39,10 @@ class Trial:
 
 def candidates(spec: str, grids: Sequence[str]) -> list[str]:
     """Specs for each point of the `NAME=A,B,C` grids that the ranker knows, or of its own grid."""
-    name, fixed = parse_spec(spec)
+    name, fixed = RANKERS.parse(spec)
     given: dict[str, list[Any]] = {}
     for key, _, values in (grid.partition("=") for grid in grids):
-        if parameter := find_parameter(name, key.strip()):
+        if parameter := RANKERS.find_parameter(name, key):
             given.setdefault(parameter.name, []).extend(values.split(","))
     grid = given or {key: v for key, v in RANKERS[name].grid.items() if key not in fixed}
     if prod(map(len, grid.values())) > MAX_CANDIDATES:

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from tartui.arrays import Floats, Ints
+from tartui.model.specs import parameter
 from tartui.stopping.base import Indicator, SamplingRule, Trail, percent
 
 _EXACT_PAIRS = 150  # relevant documents; past that, pairs enter the variance to first order
@@ -65,14 +66,14 @@ class OptimisticAutoStop(SamplingRule):
 
     target: float = 0.95
     # A find rises to the top of later rankings, which makes Horvitz-Thompson's estimate low.
-    estimator: Literal["horvitz-thompson", "hansen-hurwitz"] = "hansen-hurwitz"
+    estimator: Literal["horvitz-thompson", "hansen-hurwitz"] = parameter("hansen-hurwitz")
 
     def _estimate(self, trail: Trail) -> tuple[int, float, float] | None:
         """Relevant documents found and in all, and the latter's standard error."""
         draws = trail.sample
         if not isinstance(draws, Draws) or len(draws.sizes) < 2 or not draws.drawn:
             return None
-        usual = self.estimator == "hansen-hurwitz"
+        usual = self.estimator == parameter("hansen-hurwitz")
         total, variance = draws.hansen_hurwitz if usual else draws.horvitz_thompson
         return draws.known + draws.drawn, draws.known + total, variance**0.5
 

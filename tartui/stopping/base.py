@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Protocol
+from dataclasses import dataclass, replace
+from typing import ClassVar, Protocol
 
 import numpy as np
 
@@ -140,11 +140,6 @@ class SamplingRule(StoppingRule, Protocol):
 
     def reading_needed(self, trail: Trail) -> int | None:
         return 0 if self.met(trail) else None
-
-
-def setting(default: float, low: float, high: float) -> Any:
-    """A rule's parameter, with its range."""
-    return field(default=default, metadata={"range": (low, high)})
 
 
 def too_many_unfound(found: Ints, target: float) -> Ints:

@@ -7,7 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from tartui.arrays import Ints, Mask
-from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, setting
+from tartui.model.specs import parameter
+from tartui.stopping.base import Indicator, StoppingRule, Trail, percent
 
 
 @dataclass(frozen=True)
@@ -17,8 +18,8 @@ class Consecutive(StoppingRule):
     name: ClassVar = "Consecutive"
     summary: ClassVar = "5% of the collection irrelevant in a row"
 
-    run: int = setting(0, 1, 1e9)
-    share: float = setting(0.05, 1e-6, 1)
+    run: int = parameter(0, low=1, high=1e9)
+    share: float = parameter(0.05, low=1e-6, high=1)
 
     def _wanted(self, trail: Trail) -> int:
         return self.run or max(ceil(round(self.share * trail.size, 6)), 1)
@@ -42,9 +43,9 @@ class MarginalPrecision(StoppingRule):
     name: ClassVar = "Marginal"
     summary: ClassVar = "three blocks of 200 under 5% relevant"
 
-    size: int = setting(200, 1, 1e9)
-    precision: float = setting(0.05, 1e-6, 1)
-    blocks: int = setting(3, 1, 1e9)
+    size: int = parameter(200, low=1, high=1e9)
+    precision: float = parameter(0.05, low=1e-6, high=1)
+    blocks: int = parameter(3, low=1, high=1e9)
 
     def _poor_blocks(self, trail: Trail, reads: Ints) -> Ints:
         """How many of the latest complete blocks in a row were under the precision."""

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import betainc, gammaln, ndtri
 
 from tartui.arrays import Floats, Ints, Mask, best_first
-from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, setting, too_many_unfound
+from tartui.model.specs import parameter
+from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, too_many_unfound
 
 _WINDOWS = 16  # the most telling by a normal approximation, which alone are worked out exactly
 _NODES = np.linspace(-12, 12, 81)
@@ -58,8 +59,8 @@ class Hypergeometric(StoppingRule):
     summary: ClassVar = "a cautious statistical test"
 
     target: float = 0.95
-    alpha: float = setting(0.05, 1e-6, 0.5)
-    odds: float = setting(1.0, 0.1, 100)
+    alpha: float = parameter(0.05, low=1e-6, high=0.5)
+    odds: float = parameter(1.0, low=0.1, high=100)
 
     def p_value(self, trail: Trail) -> float:
         """The chance of so few recent finds, were recall under the target: the least of windows."""
@@ -113,4 +114,4 @@ class BiasedUrn(Hypergeometric):
     name: ClassVar = "Biased urn"
     summary: ClassVar = "that test, trusting the ranking twofold"
 
-    odds: float = setting(2.0, 0.1, 100)
+    odds: float = parameter(2.0, low=0.1, high=100)

@@ -7,7 +7,8 @@ from typing import ClassVar
 import numpy as np
 
 from tartui.arrays import Floats, Ints, Mask
-from tartui.stopping.base import Indicator, StoppingRule, Trail, setting
+from tartui.model.specs import parameter
+from tartui.stopping.base import Indicator, StoppingRule, Trail
 
 _LOWEST_RATIO = 6
 
@@ -50,7 +51,7 @@ class Knee(StoppingRule):
     name: ClassVar = "Knee"
     summary: ClassVar = "finds have slowed sharply; needs 1,000 read"
 
-    minimum: int = setting(1_000, 1, 1e9)
+    minimum: int = parameter(1_000, low=1, high=1e9)
 
     def holds(self, trail: Trail, reads: Ints) -> Mask:
         return _steep(trail, reads, reads >= self.minimum, _thresholds(trail.hits_after(reads)))

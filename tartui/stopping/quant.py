@@ -6,7 +6,8 @@ from typing import ClassVar
 import numpy as np
 
 from tartui.arrays import Floats, Ints, Mask
-from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, setting
+from tartui.model.specs import parameter
+from tartui.stopping.base import Indicator, StoppingRule, Trail, percent
 from tartui.stopping.forecast import Forecast
 
 
@@ -26,7 +27,7 @@ class Quant(StoppingRule):
     summary: ClassVar = "recall by the model's probabilities"
 
     target: float = 0.95
-    deviations: float = setting(0.0, 0, 10)
+    deviations: float = parameter(0.0, low=0, high=10)
 
     def _recalls(self, trail: Trail, reads: Ints) -> Floats:
         recalls = np.zeros(len(reads))
@@ -67,4 +68,4 @@ class QuantCi(Quant):
     name: ClassVar = "QuantCI"
     summary: ClassVar = "the same, less two standard deviations"
 
-    deviations: float = setting(2.0, 0, 10)
+    deviations: float = parameter(2.0, low=0, high=10)

@@ -1,9 +1,8 @@
-"""The stopping rules by name, and `name:parameter=value,...` to a rule."""
+"""The stopping rules by name."""
 
-from dataclasses import Field, fields
-from typing import Any, get_args
+from dataclasses import fields
 
-from tartui.errors import TartuiError
+from tartui.model.specs import Registry
 from tartui.stopping.autostop import ConservativeAutoStop, OptimisticAutoStop
 from tartui.stopping.base import StoppingRule
 from tartui.stopping.counting import Consecutive, MarginalPrecision, Rule2399
@@ -14,7 +13,7 @@ from tartui.stopping.quant import Quant, QuantCi
 from tartui.stopping.scal import Scal
 from tartui.stopping.target import Target
 
-RULES: dict[str, Any] = {
+RULES = Registry("stopping rule", {
     "default": Default,
     "knee": Knee,
     "budget": Budget,
@@ -29,7 +28,7 @@ RULES: dict[str, Any] = {
     "autostop-conservative": ConservativeAutoStop,
     "autostop-optimistic": OptimisticAutoStop,
     "s-cal": Scal,
-}
+})  # fmt: skip
 
 
 def rules_of(protocol: str) -> list[str]:
@@ -37,52 +36,14 @@ def rules_of(protocol: str) -> list[str]:
     return [name for name, rule in RULES.items() if rule.protocol == protocol]
 
 
-def parameters_of(name: str) -> dict[str, "Field[Any]"]:
-    return {field.name: field for field in fields(RULES[name]) if field.name != "target"}
-
-
-def parse_rule(spec: str) -> tuple[str, dict[str, Any]]:
-    """The rule's name and its checked parameter values."""
-    name, _, settings = (part.strip() for part in spec.lower().partition(":"))
-    if name not in RULES:
-        raise TartuiError(f"no stopping rule '{name}'. Choose from: {', '.join(RULES)}")
-    known = parameters_of(name)
-    values: dict[str, Any] = {}
-    for setting in filter(str.strip, settings.split(",")):
-        key, _, text = (part.strip() for part in setting.partition("="))
-        if key not in known:
-            listed = ", ".join(known) or "none"
-            raise TartuiError(f"rule {name} has no parameter '{key}'. Its parameters: {listed}")
-        value = _converted(text, known[key], name)
-        if values.setdefault(key, value) != value:
-            raise TartuiError(f"rule {name}: '{key}' was given two values, and takes only one")
-    return name, values
-
-
 def usual_spelling(spec: str) -> str:
-    name, values = parse_rule(spec)
+    name, values = RULES.parse(spec)
     return f"{name}:{','.join(f'{key}={value}' for key, value in values.items())}".rstrip(":")
 
 
 def make_rule(spec: str, recall: float) -> StoppingRule:
-    name, values = parse_rule(spec)
+    name, values = RULES.parse(spec)
     if any(field.name == "target" for field in fields(RULES[name])):
         values["target"] = recall
     rule: StoppingRule = RULES[name](**values)
     return rule
-
-
-def _converted(text: str, parameter: "Field[Any]", rule: str) -> Any:
-    if choices := get_args(parameter.type):
-        wanted = " or ".join(choices)
-        if text in choices:
-            return text
-    else:
-        kind, (low, high) = type(parameter.default), parameter.metadata["range"]
-        wanted = f"a {'whole ' * (kind is int)}number from {low:g} to {high:g}"
-        try:
-            if low <= (value := kind(text)) <= high:  # type: ignore[misc]
-                return value
-        except ValueError:
-            pass
-    raise TartuiError(f"rule {rule}: {parameter.name} must be {wanted}, not '{text}'")

@@ -8,7 +8,8 @@ import numpy as np
 from scipy.special import bdtr
 
 from tartui.errors import TartuiError
-from tartui.stopping.base import Indicator, SamplingRule, Trail, percent, setting
+from tartui.model.specs import parameter
+from tartui.stopping.base import Indicator, SamplingRule, Trail, percent
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,8 @@ class Target(SamplingRule):
     protocol: ClassVar = "target"
 
     target: float = 0.95
-    alpha: float = setting(0.05, 1e-6, 0.5)
-    sample: int = setting(0, 1, 1e5)
+    alpha: float = parameter(0.05, low=1e-6, high=0.5)
+    sample: int = parameter(0, low=1, high=1e5)
 
     def __post_init__(self) -> None:
         if self.target >= 1:

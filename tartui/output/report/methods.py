@@ -118,7 +118,7 @@ def _reviewers(facts: Facts) -> Iterator[str]:
 def _way(vote: Entry) -> str:
     """How the document came up."""
     if vote.origin in (Origin.RANKED, Origin.RANDOM) and vote.ranker:
-        if way := _NOT_LEARNING.get(vote.ranker.partition(":")[0]):
+        if way := _NOT_LEARNING.get(name_in(vote.ranker)):
             return way
         if vote.origin is Origin.RANKED:
             return _LEARNING

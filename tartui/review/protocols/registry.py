@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from tartui.errors import TartuiError
+from tartui.model.specs import name_in
 from tartui.review.protocols.autostop import AutoStopProtocol
 from tartui.review.protocols.base import ReviewProtocol
 from tartui.review.protocols.phases import Phases
@@ -12,7 +13,7 @@ from tartui.review.protocols.scal import ScalProtocol
 from tartui.review.protocols.target import TargetProtocol
 from tartui.review.strategy import RANKED, Strategy
 from tartui.stopping.base import StoppingRule
-from tartui.stopping.registry import RULES, make_rule, parse_rule, rules_of, usual_spelling
+from tartui.stopping.registry import RULES, make_rule, rules_of, usual_spelling
 
 PROTOCOLS: dict[str, ReviewProtocol] = {
     RANKED: Ranked(),
@@ -40,7 +41,7 @@ def rules_for(strategy: Strategy) -> tuple[str, dict[str, StoppingRule]]:
     specs = {name: name for name in _fitting_rules(strategy.protocol)}
     chosen = next(iter(specs))
     if strategy.rule != "default":
-        chosen = parse_rule(strategy.rule)[0]
+        chosen = name_in(strategy.rule)
         if chosen not in specs:
             raise TartuiError(
                 f"the {chosen} rule cannot judge a review by the {strategy.protocol} protocol. "
@@ -54,7 +55,7 @@ def revised(strategy: Strategy, **changes: Any) -> Strategy:
     """With these changes, checked. A rule brings its protocol along, and a protocol its rule."""
     strategy = replace(strategy, **changes)
     strategy = replace(strategy, rule=usual_spelling(strategy.rule))
-    name = parse_rule(strategy.rule)[0]
+    name = name_in(strategy.rule)
     if name not in _fitting_rules(strategy.protocol):
         if "rule" in changes and "protocol" not in changes:
             strategy = replace(strategy, protocol=RULES[name].protocol or RANKED)

@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 
-from tartui.rankers.registry import RANKERS, parameters_of
+from tartui.rankers.registry import RANKERS
 from tartui.review.live import Review
 from tartui.ui.screens.dialog import Dialog
 
@@ -33,7 +33,7 @@ class RankerDialog(Dialog):
         self.query_one("#summary", Static).update(Content(RANKERS[name].summary))
         settings = self.query_one(Input)
         settings.value = self._settings if name == self._present else ""
-        defaults = (f"{key}={field.default}" for key, field in parameters_of(name).items())
+        defaults = (f"{key}={field.default}" for key, field in RANKERS.parameters(name).items())
         settings.placeholder = ",".join(defaults) or "no parameters"
 
     def save(self) -> None:
