@@ -7,16 +7,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from tartui.compare.comparison import Query
-from tartui.compare.stored import Comparing, basis_from, queries_by_id
-from tartui.documents import Decision, Document
-from tartui.errors import TartuiError
-from tartui.ingest.importer import import_files
+from tartui.ingest.adding.importer import import_files
+from tartui.ingest.adding.withdrawing import change_sources
 from tartui.ingest.reading import ReadOptions
-from tartui.ingest.withdrawing import change_sources
-from tartui.merge.projects import merge_projects
+from tartui.model.document import Decision, Document
+from tartui.model.errors import TartuiError
 from tartui.output.export import export_review
 from tartui.output.matches import describe_clusters, describe_matches
-from tartui.output.report.page import write_report
+from tartui.report.page import write_report
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
@@ -24,6 +22,8 @@ from tartui.simulate.dataset import load_collections
 from tartui.simulate.grid import Grid, run_grid
 from tartui.store.project import Project, project_path
 from tartui.store.sources import list_sources
+from tartui.team.merge.projects import merge_projects
+from tartui.workspace.comparing import Comparing, basis_from, queries_by_id
 
 __all__ = [
     "Document",

@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from tartui.cli.commands import NAMES, command_tree
+from tartui.cli.app import NAMES, command_tree
 from tartui.cli.help import sections, usage
 
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"

@@ -72,4 +72,4 @@ def confine(monkeypatch, *sites):
         return lookup("127.0.0.1", port, *arguments, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", only_the_sites)
-    monkeypatch.setattr("tartui.ingest.web.getproxies", dict)
+    monkeypatch.setattr("tartui.web.client.getproxies", dict)

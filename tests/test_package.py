@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from conftest import SCREENING
 
-from tartui.cli.commands import command_tree
+from tartui.cli.app import command_tree
 from tartui.rankers.registry import RANKERS
 
 ROOT = Path(__file__).parent.parent

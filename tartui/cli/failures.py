@@ -8,7 +8,7 @@ from _thread import interrupt_main
 from typing import Any
 
 from tartui.cli.terminal import tell
-from tartui.errors import TartuiError, cause_of
+from tartui.model.errors import TartuiError, cause_of
 
 _DEBUG = "TARTUI_DEBUG"
 

@@ -10,14 +10,14 @@ from urllib.parse import unquote, urlsplit
 from tartui.cli.opening import open_project, unfinished_notices
 from tartui.cli.passwords import ask_password
 from tartui.cli.terminal import stage_bar, tell
-from tartui.cluster import JOBS
-from tartui.errors import TartuiError
-from tartui.ingest.duplicates.parting import parted_notice
-from tartui.ingest.importer import AFRESH, Account, import_files
+from tartui.duplicates.parting import parted_notice
+from tartui.ingest.adding.importer import AFRESH, Account, import_files
 from tartui.ingest.links import is_url
 from tartui.ingest.reading import ReadOptions
+from tartui.model.errors import TartuiError
+from tartui.model.text import clean, counted
+from tartui.parallel import JOBS
 from tartui.store.project import SUFFIX, is_project, project_path
-from tartui.text import clean, counted
 
 _LISTED_FILES = 30
 

@@ -44,7 +44,7 @@ def _run() -> int:
 
     prepare_process()
     watch_for_strays()
-    from tartui.cli.commands import run_command
+    from tartui.cli.app import run_command
     from tartui.cli.terminal import interactive
 
     if sys.argv[1:] or "_TARTUI_COMPLETE" in os.environ:

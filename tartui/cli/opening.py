@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from tartui.cli.passwords import ask_password
 from tartui.cli.terminal import stage_bar, tell
-from tartui.cluster import JOBS
-from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
+from tartui.model.errors import TartuiError
+from tartui.parallel import JOBS
 
 if TYPE_CHECKING:
     from tartui.review.live import Review

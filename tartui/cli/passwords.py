@@ -5,7 +5,7 @@ from getpass import getpass
 from pathlib import Path
 
 from tartui.cli.terminal import progress_paused
-from tartui.text import one_line
+from tartui.model.text import one_line
 
 
 def ask_password(path: Path, again: bool) -> str | None:

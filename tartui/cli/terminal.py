@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from tartui.text import clean
+from tartui.model.text import clean
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, best_first
 from tartui.compare.index import Index
 from tartui.compare.naming import name_groups
-from tartui.errors import TartuiError
 from tartui.features.latent import unit_vectors
-from tartui.text import one_line
+from tartui.model.arrays import Floats, Ints, best_first
+from tartui.model.errors import TartuiError
+from tartui.model.text import one_line
 
 DEFAULT_COUNT = 10
 MAX_CLUSTERS = 2_000

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask, best_first
 from tartui.compare.clusters import Clustering
 from tartui.compare.measures import Measure, measure_named, strong_matches
-from tartui.documents import Document
-from tartui.errors import TartuiError
 from tartui.features.words import words_in
-from tartui.text import clean
+from tartui.model.arrays import Floats, Ints, Mask, best_first
+from tartui.model.document import Document
+from tartui.model.errors import TartuiError
+from tartui.model.text import clean
 
 _BLOCK_CELLS = 2_000_000
 _TITLE_WORDS = 20

@@ -12,12 +12,12 @@ from zlib import crc32
 import numpy as np
 from scipy import sparse
 
-from tartui.arrays import Floats, Ints, Mask, Sparse
-from tartui.documents import Document
 from tartui.features import matrices
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
 from tartui.features.latent import Topics, topics_of
+from tartui.model.arrays import Floats, Ints, Mask, Sparse
+from tartui.model.document import Document
 
 INDEX_TERMS = 30
 _TOPICS = 200

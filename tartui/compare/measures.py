@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, best_first
 from tartui.compare.index import INDEX_TERMS, Index, Texts
-from tartui.errors import TartuiError
+from tartui.model.arrays import Floats, Ints, best_first
+from tartui.model.errors import TartuiError
 
 _PHRASES, _COVERAGE, _TOPICS, _TITLE = 0.27, 0.22, 0.33, 0.18
 _OTHER_PART, _ONE_PART, _OTHER_SECTION = 0.6, 0.92, 0.97

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from tartui.arrays import Ints, Mask, Sparse, best_first
 from tartui.features import matrices
 from tartui.features.corpus import Corpus
 from tartui.features.words import term_of
-from tartui.text import is_unspaced
+from tartui.model.arrays import Ints, Mask, Sparse, best_first
+from tartui.model.text import is_unspaced
 
 _SAMPLE = 15_000
 _PHRASES_IN_A_LABEL = 4

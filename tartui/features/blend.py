@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Sparse
 from tartui.features import matrices
 from tartui.features.corpus import Corpus
+from tartui.model.arrays import Floats, Ints, Sparse
 
 _TEXT_SHARE, _TITLE_SHARE = 0.68, 0.28
 

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from tartui.arrays import Ints
+from tartui.model.arrays import Ints
 
 # Lower-cases ASCII and blanks its punctuation; the bytes of other characters pass through.
 _ASCII_FOLD = bytes(

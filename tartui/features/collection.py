@@ -7,12 +7,12 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Sparse
 from tartui.features import matrices
 from tartui.features.blend import Blend, blended
 from tartui.features.cache import Cache, Stored
 from tartui.features.corpus import Corpus, stemmed, tokenise
 from tartui.features.latent import Topics, nearest_neighbours, topics_of
+from tartui.model.arrays import Floats, Ints, Sparse
 
 T = TypeVar("T")
 Texts = Callable[[int], Iterable[tuple[str, str]]]

@@ -10,9 +10,9 @@ from itertools import chain, count, islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tartui.arrays import Ints, spans
 from tartui.features.chunks import Chunks
 from tartui.features.words import term_of, words_in
+from tartui.model.arrays import Ints, spans
 
 _BLOCK_PARTS = 200
 _BLOCK_TOKENS = 200_000  # keeps the temporary arrays in the CPU's cache

@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from tartui.arrays import Floats
-from tartui.errors import TartuiError
 from tartui.features.cache import Cache, Stored
 from tartui.features.latent import unit_vectors
+from tartui.model.arrays import Floats
+from tartui.model.errors import TartuiError
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")

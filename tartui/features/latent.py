@@ -5,9 +5,9 @@ from math import ceil
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Sparse, spans
 from tartui.features import matrices
 from tartui.features.matrices import row_span, stacked, strongest_in_rows, with_values
+from tartui.model.arrays import Floats, Ints, Sparse, spans
 
 _TOPIC_SAMPLE = 20_000
 _PROBE_TERMS = 40

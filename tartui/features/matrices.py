@@ -7,8 +7,8 @@ from math import ceil
 import numpy as np
 from scipy import sparse
 
-from tartui.arrays import Floats, Ints, Mask, Sparse, spans
 from tartui.features.corpus import Corpus
+from tartui.model.arrays import Floats, Ints, Mask, Sparse, spans
 
 _BLOCK = 200_000  # values at a time
 _PAIR_SAMPLE = 50_000  # documents from which the pairs are chosen

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
 from tartui.features.words import phrases_in
+from tartui.model.arrays import Floats, Ints
 
 _K1, _B = 1.2, 0.75
 _STRATA = 40

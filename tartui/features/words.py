@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 import regex
 import snowballstemmer
 
-from tartui.text import HAN, UNSPACED
+from tartui.model.text import HAN, UNSPACED
 
 _STOP_TEXT = """
 a about above after again against all also am among an and any are as at be because been before

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import chardet
 
-from tartui.errors import TartuiError, cause_of
-from tartui.text import one_line
+from tartui.model.errors import TartuiError, cause_of
+from tartui.model.text import one_line
 
 MAX_EXPANDED_BYTES = 4 * 1024**3
 MAX_EXPANSION = 200  # text packs some 5 times, a repetitive sheet up to 50

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from tartui.ingest.reading import Reading
-from tartui.text import counted
+from tartui.model.text import counted
 
 
 @dataclass

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tartui.errors import TartuiError, cause_of
-from tartui.ingest.plain import decode
 from tartui.ingest.reading import Reading, ReadOptions
 from tartui.ingest.recognition import recognise
-from tartui.text import clean
+from tartui.ingest.text.encodings import decode
+from tartui.model.errors import TartuiError, cause_of
+from tartui.model.text import clean
 
 MAX_BYTES = 200 * 1024**2
 
@@ -23,7 +23,7 @@ def file_text(path: Path, options: ReadOptions, read_as: ReadAs) -> str:
             raise TartuiError(f"over the limit of {MAX_BYTES // 1024**2} MB for one document")
         kind, options = recognise(path, options, as_text=True)
         if kind == "workbook":
-            from tartui.ingest.workbook import workbook_text
+            from tartui.ingest.tables.workbook import workbook_text
 
             return workbook_text(path)
         if kind == "prose":

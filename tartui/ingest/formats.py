@@ -4,20 +4,20 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tartui.errors import TartuiError
-from tartui.ingest.dialects import DIALECTS
-from tartui.ingest.embase_rows import read_embase_rows
-from tartui.ingest.json_lines import read_json_lines
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
-from tartui.ingest.markup import html_text
-from tartui.ingest.plain import decode, encoding_of
-from tartui.ingest.printouts import PRINTOUTS, read_printout
-from tartui.ingest.prose import read_prose
 from tartui.ingest.reading import Reading, ReadOptions
 from tartui.ingest.recognition import ADVICE, ZIP
-from tartui.ingest.table import read_table
-from tartui.ingest.tagged import read_tagged
-from tartui.ingest.xml_layouts import LAYOUTS
+from tartui.ingest.records.json_lines import read_json_lines
+from tartui.ingest.references.dialects import DIALECTS
+from tartui.ingest.references.printouts import PRINTOUTS, read_printout
+from tartui.ingest.references.tagged import read_tagged
+from tartui.ingest.references.xml_layouts import LAYOUTS
+from tartui.ingest.tables.delimited import read_table
+from tartui.ingest.tables.embase_rows import read_embase_rows
+from tartui.ingest.text.encodings import decode, encoding_of
+from tartui.ingest.text.markup import html_text
+from tartui.ingest.text.prose import read_prose
+from tartui.model.errors import TartuiError
 
 Reader = Callable[[Path, ReadOptions], Reading]
 
@@ -30,31 +30,31 @@ def read_as(kind: str, path: Path, options: ReadOptions) -> Reading:
 
 
 def _pdf(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.pdf_pool import read_pdf_bytes
+    from tartui.ingest.pdf.pool import read_pdf_bytes
 
     return read_pdf_bytes(path.read_bytes(), path.name, options.password)
 
 
 def _workbook(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.workbook import read_workbook
+    from tartui.ingest.tables.workbook import read_workbook
 
     return read_workbook(path, options)
 
 
 def _bibtex(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.bibtex import read_bibtex
+    from tartui.ingest.references.bibtex import read_bibtex
 
     return read_bibtex(path, options)
 
 
 def _xml_records(name: str, path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.xml_records import read_xml_records
+    from tartui.ingest.references.xml_records import read_xml_records
 
     return read_xml_records(name, path, options)
 
 
 def _markup_table(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.html_tables import read_html_tables
+    from tartui.ingest.tables.html_tables import read_html_tables
 
     if reading := read_html_tables(decode(path, options.encoding), path, options, is_page=False):
         return reading
@@ -62,7 +62,7 @@ def _markup_table(path: Path, options: ReadOptions) -> Reading:
 
 
 def _webpage_or_export(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.html_tables import read_html_tables
+    from tartui.ingest.tables.html_tables import read_html_tables
 
     data = path.read_bytes()
     markup = data.decode(options.encoding or encoding_of(data, among=None), "replace")
@@ -86,43 +86,43 @@ def _word_or_export(path: Path, options: ReadOptions) -> Reading:
 
 
 def _endnote_xml(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.endnote_xml import read_endnote_xml
+    from tartui.ingest.references.endnote_xml import read_endnote_xml
 
     return read_endnote_xml(path, options)
 
 
 def _webpage(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.webpage import read_webpage
+    from tartui.ingest.text.webpage import read_webpage
 
     return read_webpage(path, options)
 
 
 def _word(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.word import read_word
+    from tartui.ingest.text.word import read_word
 
     return read_word(path, options)
 
 
 def _mail(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.mail import read_mail
+    from tartui.ingest.mail.messages import read_mail
 
     return read_mail(path, options, read_as)
 
 
 def _mbox(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.mbox import read_mbox
+    from tartui.ingest.mail.mbox import read_mbox
 
     return read_mbox(path, options, read_as)
 
 
 def _asreview(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.asreview import read_asreview
+    from tartui.ingest.records.asreview import read_asreview
 
     return read_asreview(path, options, read_as)
 
 
 def _feed(path: Path, options: ReadOptions) -> Reading:
-    from tartui.ingest.feeds.items import read_feed
+    from tartui.ingest.text.feed import read_feed
 
     return read_feed(path, options)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 
-from tartui.documents import Document
+from tartui.model.document import Document
 
 
 class Ids:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from tartui.errors import TartuiError
-from tartui.ingest.files import FileResult, OnStage, find_files
-from tartui.ingest.plain import decode
+from tartui.ingest.discovery import FileResult, OnStage, find_files
+from tartui.ingest.text.encodings import decode
+from tartui.model.errors import TartuiError
 
 _LIST_SUFFIXES = {".txt", ".csv", ".tsv", ".urls", ".list", ""}
 _LIST_BYTES = 10_000_000
@@ -53,7 +53,7 @@ def find_inputs(project: Path, inputs: Sequence[Path | str], on_stage: OnStage) 
     found = find_files(paths, on_stage)
     if not (typed or listed):
         return found
-    from tartui.ingest.download import download_all
+    from tartui.web.download import download_all
 
     folder = project.with_name(project.name + ".downloads")
     for urls, named in ((typed, True), (listed, False)):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from tartui.documents import Decision, Document
-from tartui.text import counted, one_line
+from tartui.model.document import Decision, Document
+from tartui.model.text import counted, one_line
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from tartui.errors import TartuiError
 from tartui.ingest.archive import member_names
-from tartui.ingest.columns import overrides
-from tartui.ingest.dialects import DIALECTS
-from tartui.ingest.plain import NOT_TEXT, file_encoding, open_text
-from tartui.ingest.printouts import PRINTOUTS
 from tartui.ingest.reading import ReadOptions
-from tartui.ingest.xml_layouts import LAYOUTS
+from tartui.ingest.records.columns import overrides
+from tartui.ingest.references.dialects import DIALECTS
+from tartui.ingest.references.printouts import PRINTOUTS
+from tartui.ingest.references.xml_layouts import LAYOUTS
+from tartui.ingest.text.encodings import NOT_TEXT, file_encoding, open_text
+from tartui.model.errors import TartuiError
 
 ZIP = "zip"
 _SUFFIXES = {
@@ -191,7 +191,7 @@ def _text_kind(opening: str, suffix: str, options: ReadOptions) -> str:
             if re.match(printout.signature, spaced, re.MULTILINE):
                 return name
     if named in ("", "prose", "workbook"):
-        from tartui.ingest.table import is_table
+        from tartui.ingest.tables.delimited import is_table
 
         if is_table(opening, options) or (named != "workbook" and _names_header(opening, options)):
             return "table"

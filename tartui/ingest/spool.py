@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import IO, overload
 
-from tartui.documents import Document
+from tartui.model.document import Document
 
 BATCH_WEIGHT = 4_000_000
 

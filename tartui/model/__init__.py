@@ -1,1 +1,1 @@
-"""What the entries of a ledger mean. Nothing here knows of SQLite."""
+"""The product's words as types, and the policy on labels. Nothing here knows of SQLite or files."""

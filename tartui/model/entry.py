@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from datetime import datetime
 from operator import attrgetter
 
-from tartui.documents import Decision, Origin
+from tartui.model.document import Decision, Origin
 
 SCREENING = "screening"
 _SEEN_BY_ALL = frozenset({Origin.IMPORTED, Origin.RESOLVED, Origin.MACHINE})

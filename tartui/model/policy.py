@@ -10,7 +10,7 @@ for the team.
 from collections.abc import Sequence
 from operator import attrgetter
 
-from tartui.documents import Decision, Origin
+from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.lineage import Lineage, Step
 

@@ -7,7 +7,7 @@ from dataclasses import Field, field, fields
 from difflib import get_close_matches
 from typing import Any, get_args
 
-from tartui.errors import TartuiError
+from tartui.model.errors import TartuiError
 
 _BOOLEANS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 

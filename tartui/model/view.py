@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from operator import attrgetter
 
-from tartui.documents import Decision, Origin
 from tartui.model import policy
+from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.lineage import Fork, Lineage
 

@@ -1,1 +1,1 @@
-"""Files that leave the project."""
+"""Exports, and text for the terminal."""

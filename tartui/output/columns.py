@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tartui.documents import Document
+from tartui.model.document import Document
 from tartui.store.project import Project
 
 _CITATION = ("authors", "year", "date", "source", "doi")

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from tartui.errors import TartuiError, cause_of, check_new_name
+from tartui.model.errors import TartuiError, cause_of, check_new_name
 from tartui.output.writers.delimited import write_delimited
 from tartui.output.writers.json_lines import write_json_lines
 

@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from tartui.documents import Decision, Document, Origin
-from tartui.errors import TartuiError
-from tartui.ingest.files import find_files
+from tartui.ingest.discovery import find_files
+from tartui.model.document import Decision, Document, Origin
 from tartui.model.entry import Entry
+from tartui.model.errors import TartuiError
+from tartui.model.text import counted
 from tartui.output.columns import Columns
 from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing, write_table
 from tartui.output.writers.ris import write_ris
 from tartui.review.live import Review
 from tartui.store.project import Project
 from tartui.store.transfer import ids_and_titles
-from tartui.text import counted
-from tartui.validate.agreement import conflicts
-from tartui.validate.own_labels import Labels, OwnLabels
+from tartui.team.agreement import conflicts
+from tartui.team.own_labels import Labels, OwnLabels
 
 SUFFIXES = (*TABLE_SUFFIXES, ".ris", ".pdf")
 _LABELS: dict[Decision | None, int] = {Decision.RELEVANT: 1, Decision.IRRELEVANT: 0}

@@ -5,13 +5,13 @@ from itertools import groupby
 
 from rich.table import Table
 
-from tartui.arrays import Ints
+from tartui.model.arrays import Ints
+from tartui.model.text import counted
 from tartui.output.tables import plain_table
 from tartui.review.classify import Classification
 from tartui.review.files import FileState, file_rows, page_ranges
 from tartui.review.live import Review
 from tartui.store.pages import file_name
-from tartui.text import counted
 
 OCR_ADVICE = "Read them by eye, or put the files through OCR (ocrmypdf) and add them again."
 

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from rich.text import Text
 
-from tartui.arrays import Floats, Ints
+from tartui.model.arrays import Floats, Ints
 
 _DOTS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 _BARS = " ▁▂▃▄▅▆▇█"

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from tartui.documents import Document
-from tartui.errors import TartuiError
+from tartui.model.document import Document
+from tartui.model.errors import TartuiError
+from tartui.model.text import Tell, counted
 from tartui.output.destination import replacing, write_table
 from tartui.review.files import file_rows, runs, span_text
 from tartui.review.live import Review
 from tartui.store.pages import PageSource, find_pdf, page_source
-from tartui.text import Tell, counted
-from tartui.validate.own_labels import Labels
+from tartui.team.own_labels import Labels
 
 _COLUMNS = (
     "file", "first_page", "last_page", "pages", "first_label", "last_label", "section",

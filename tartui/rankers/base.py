@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Protocol
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask
 from tartui.features.collection import Features
+from tartui.model.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)

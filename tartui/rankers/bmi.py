@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from tartui.arrays import Floats, Ints, Sparse
 from tartui.features import matrices
 from tartui.features.collection import Features
+from tartui.model.arrays import Floats, Ints, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.linear import linear_fit

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from tartui.errors import TartuiError
 from tartui.features.collection import Features
+from tartui.model.errors import TartuiError
 from tartui.model.specs import parameter
 from tartui.rankers.autotar import AutoTar
 from tartui.rankers.base import Evidence, Fit

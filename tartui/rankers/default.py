@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from tartui.arrays import Floats, Sparse
 from tartui.features.collection import LARGE, TOPICS, Features
 from tartui.features.query import bm25
+from tartui.model.arrays import Floats, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.likeness import Likeness

@@ -6,7 +6,7 @@ offers neither.
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Sparse
+from tartui.model.arrays import Floats, Ints, Sparse
 
 _SIGNS = np.array([[1.0], [-1.0]])
 _MEMORY = 10

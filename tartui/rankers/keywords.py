@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tartui.arrays import Floats
 from tartui.features.collection import Features
 from tartui.features.query import bm25, phrase_counts
 from tartui.features.words import phrases_in
+from tartui.model.arrays import Floats
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
 

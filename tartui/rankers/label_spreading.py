@@ -6,10 +6,10 @@ from typing import ClassVar, Literal
 import numpy as np
 from scipy import sparse
 
-from tartui.arrays import Floats, Sparse
 from tartui.features.collection import Features
 from tartui.features.latent import nearest_neighbours
 from tartui.features.matrices import averaging, row_sums, tfidf, with_values
+from tartui.model.arrays import Floats, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.ridge import conjugate_gradients

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, best_first
 from tartui.features.collection import Features
+from tartui.model.arrays import Floats, Ints, best_first
 
 _PRIOR = 2.0  # imagined relevant documents that are like the collection as a whole
 _PAIR_WEIGHT = 0.5

@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 
-from tartui.arrays import Floats, Mask, Sparse
+from tartui.model.arrays import Floats, Mask, Sparse
 from tartui.rankers.base import Evidence, Fit
 from tartui.stopping.semi import estimate_total
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from tartui.arrays import Floats, Sparse
 from tartui.features.collection import Features
+from tartui.model.arrays import Floats, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tartui.arrays import Floats, Mask, Sparse
+from tartui.model.arrays import Floats, Mask, Sparse
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from tartui.arrays import Sparse
 from tartui.features.collection import Features
+from tartui.model.arrays import Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.linear import linear_fit

@@ -6,10 +6,10 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from tartui.arrays import Floats, Sparse
 from tartui.features import matrices
 from tartui.features.collection import Features
 from tartui.features.query import bm25
+from tartui.model.arrays import Floats, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.hinge import HingeSolver

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
 from tartui.features.query import bm25
+from tartui.model.arrays import Floats, Ints, Mask
 from tartui.rankers.base import Evidence
 
 _AFTER, _BEFORE = 0.25, 0.15  # a section is mostly found by its first page, and runs on

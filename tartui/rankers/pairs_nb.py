@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Sparse
 from tartui.features import matrices
 from tartui.features.collection import Features
+from tartui.model.arrays import Floats, Ints, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.pages import layout

@@ -6,8 +6,8 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from tartui.arrays import Floats, Ints, Sparse
 from tartui.features.collection import Features
+from tartui.model.arrays import Floats, Ints, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.linear import linear_fit, train_svm

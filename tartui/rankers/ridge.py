@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Sparse
+from tartui.model.arrays import Floats, Ints, Sparse
 
 _MOST_STEPS = 300
 

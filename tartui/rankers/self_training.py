@@ -5,8 +5,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from tartui.arrays import best_first
 from tartui.features.collection import Features
+from tartui.model.arrays import best_first
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.svm import Svm

@@ -6,9 +6,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from tartui.arrays import Floats
 from tartui.features.collection import Features
 from tartui.features.embeddings import DEFAULT_MODEL, Encoder, model_files
+from tartui.model.arrays import Floats
 from tartui.model.specs import parameter
 from tartui.rankers.default import Default
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask, best_first
+from tartui.model.arrays import Floats, Ints, Mask, best_first
 from tartui.rankers.base import Evidence
 from tartui.rankers.ridge import DualRidge
 

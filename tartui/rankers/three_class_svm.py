@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tartui.arrays import Floats, Mask
-from tartui.errors import TartuiError
 from tartui.features.collection import Features
-from tartui.lists import holds_any
+from tartui.model.arrays import Floats, Mask
+from tartui.model.errors import TartuiError
+from tartui.model.lists import holds_any
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver

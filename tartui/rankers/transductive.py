@@ -7,8 +7,8 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from tartui.arrays import Floats, Ints, Sparse, best_first
 from tartui.features.collection import Features
+from tartui.model.arrays import Floats, Ints, Sparse, best_first
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.linear import estimated_total, linear_fit

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tartui.arrays import Floats, Ints
 from tartui.features.collection import Features
+from tartui.model.arrays import Floats, Ints
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver
 from tartui.rankers.transductive import (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tartui.arrays import Ints
+from tartui.model.arrays import Ints
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence
 from tartui.rankers.tsvm import Tsvm

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tartui.arrays import Floats, Mask
+from tartui.model.arrays import Floats, Mask
 from tartui.review.strategy import Balance
 
 

@@ -7,9 +7,9 @@ from itertools import product
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask
-from tartui.documents import Decision, Origin
-from tartui.errors import TartuiError
+from tartui.model.arrays import Floats, Ints, Mask
+from tartui.model.document import Decision, Origin
+from tartui.model.errors import TartuiError
 from tartui.rankers.base import Evidence
 from tartui.rankers.pages import Layout, layout
 from tartui.review.live import Review

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tartui.documents import Decision
+from tartui.model.document import Decision
 from tartui.rankers.pages import layout
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT, UNREAD

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from tartui.documents import Decision, Origin
-from tartui.errors import TartuiError
+from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
-from tartui.review.offers import Offers
+from tartui.model.errors import TartuiError
+from tartui.model.text import clean, one_line
+from tartui.review.batch_index import Offers
 from tartui.review.strategy import Strategy
 from tartui.review.tally import UNREAD, Tally
 from tartui.review.topic_changes import change_topic
@@ -15,7 +16,6 @@ from tartui.store import topics
 from tartui.store.batches import Batch, busiest_reviewer, load_batches, save_batch
 from tartui.store.ledger import Ledger, append_entries
 from tartui.store.project import Project
-from tartui.text import clean, one_line
 
 
 class Labelling:

@@ -9,11 +9,11 @@ import numpy as np
 
 from tartui.features.collection import Features
 from tartui.rankers.registry import with_parameters
+from tartui.review.batch_index import Offers
 from tartui.review.labelling import Labelling
 from tartui.review.loop import Loop, Ranking
-from tartui.review.materials import project_features
-from tartui.review.offers import Offers
 from tartui.review.progress import Progress, Snapshot, measure_progress
+from tartui.review.project_features import project_features
 from tartui.review.protocols.base import Situation
 from tartui.review.protocols.registry import revised
 from tartui.review.selection import shortlists_for

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask, best_first
 from tartui.features.collection import Features
 from tartui.features.query import diverse_order
 from tartui.features.words import term_of
+from tartui.model.arrays import Floats, Ints, Mask, best_first
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.pages import query_match
 from tartui.rankers.registry import make_ranker

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from tartui.arrays import Ints, Mask, best_first
-from tartui.documents import Document
 from tartui.features.collection import Features
 from tartui.features.query import phrase_counts
 from tartui.features.words import phrases_in, term_of, word_spans
+from tartui.model.arrays import Ints, Mask, best_first
+from tartui.model.document import Document
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
 

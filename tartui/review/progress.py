@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tartui.arrays import Ints
+from tartui.model.arrays import Ints
+from tartui.model.text import counted
 from tartui.review.protocols.base import History
 from tartui.review.protocols.registry import PROTOCOLS, rules_for
 from tartui.review.strategy import Strategy
@@ -17,7 +18,6 @@ from tartui.stopping.forecast import Forecast
 from tartui.stopping.knee import Knee, knee_of
 from tartui.stopping.registry import RULES
 from tartui.store.sources import unfinished_warning
-from tartui.text import counted
 
 FOLLOW_UP = 20  # ranked documents to read after news that no rule has seen the ranker act on
 

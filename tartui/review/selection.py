@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask, best_first
+from tartui.model.arrays import Floats, Ints, Mask, best_first
 from tartui.review.strategy import Selection
 
 _R, _U, _X = Selection.RELEVANCE, Selection.UNCERTAINTY, Selection.RANDOM

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from math import ceil
 
-from tartui.errors import TartuiError
+from tartui.model.errors import TartuiError
 
 DEFAULT_BATCH = 10
 RANKED = "ranked"  # the usual protocol

@@ -4,8 +4,8 @@ from copy import copy
 
 import numpy as np
 
-from tartui.arrays import Ints, Mask
-from tartui.documents import Decision, Origin
+from tartui.model.arrays import Ints, Mask
+from tartui.model.document import Decision, Origin
 from tartui.rankers.base import Evidence
 from tartui.stopping.base import Trail
 from tartui.store.ledger import Ledger

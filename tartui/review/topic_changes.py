@@ -3,11 +3,11 @@
 from dataclasses import asdict
 from typing import Any
 
+from tartui.model.text import counted
 from tartui.review.strategy import Strategy
 from tartui.store.database import Database
 from tartui.store.events import Action, Event, load_events, record
 from tartui.store.topics import DEFAULT, Topic, load_scope, load_topic, spelled, update_topic
-from tartui.text import counted
 
 WORDING = ("criteria", "keywords")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tartui.arrays import Ints, Mask
+from tartui.model.arrays import Ints, Mask
 from tartui.rankers.base import Evidence, Ranker
 from tartui.rankers.registry import make_ranker
 from tartui.rankers.transductive import WithPrevalence

@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from tartui.arrays import Ints
 from tartui.compare.clusters import Clustering
 from tartui.compare.comparison import Comparison, Query, compare
 from tartui.compare.index import Index
-from tartui.compare.stored import Basis
-from tartui.errors import TartuiError
-from tartui.ingest.columns import name_key
-from tartui.lists import split_list
+from tartui.ingest.records.columns import name_key
+from tartui.model.arrays import Ints
+from tartui.model.errors import TartuiError
+from tartui.model.lists import split_list
+from tartui.model.text import Tell, counted
 from tartui.simulate.dataset import Collection
 from tartui.simulate.metrics import average_precision
-from tartui.text import Tell, counted
+from tartui.workspace.comparing import Basis
 
 _TRUTH_COLUMNS = ("similar", "matches", "truematches", "related", "overlaps", "duplicates")
 _FILTERS = ("none", "suggested", "ideal")

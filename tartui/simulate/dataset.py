@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
-from tartui.arrays import Mask
-from tartui.documents import Decision, Document
-from tartui.errors import TartuiError
 from tartui.features.collection import Features
 from tartui.features.corpus import tokenise
-from tartui.ingest.files import FileResult, OnStage, find_files, read_in_turn, unwatched
+from tartui.ingest.discovery import FileResult, OnStage, find_files, read_in_turn, unwatched
 from tartui.ingest.ids import Ids
 from tartui.ingest.reading import Reading, ReadOptions, is_pdf
-from tartui.text import Tell, counted, one_line
+from tartui.model.arrays import Mask
+from tartui.model.document import Decision, Document
+from tartui.model.errors import TartuiError
+from tartui.model.text import Tell, counted, one_line
 
 
 @dataclass
@@ -91,7 +91,7 @@ def load_collections(
         list(read_in_turn(files, options, jobs, on_stage))
         collection = _collection_of(distinct, files, options, tell)
         if label_list:
-            from tartui.ingest.label_list import read_label_list
+            from tartui.ingest.records.label_list import read_label_list
 
             collection = replace(
                 collection, labels=read_label_list(label_list, collection.documents, tell)

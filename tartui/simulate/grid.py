@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tartui.errors import TartuiError
-from tartui.ingest.files import OnProgress
+from tartui.ingest.discovery import OnProgress
+from tartui.model.errors import TartuiError
+from tartui.model.text import Tell
 from tartui.rankers.registry import make_ranker, with_parameters
 from tartui.review.protocols.registry import revised
 from tartui.review.strategy import RANKED, Strategy
@@ -13,7 +14,6 @@ from tartui.simulate.dataset import Collection
 from tartui.simulate.run import Plan, draw_priors, run_review
 from tartui.simulate.workers import Material, perform_all
 from tartui.stopping.registry import RULES, make_rule, usual_spelling
-from tartui.text import Tell
 
 Run = dict[str, Any]
 MAX_RUNS = 1_000_000

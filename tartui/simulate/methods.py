@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from tartui.arrays import Mask
 from tartui.features.collection import Features
 from tartui.features.words import phrases_in
+from tartui.model.arrays import Mask
 from tartui.rankers.base import Evidence
 from tartui.rankers.pages import layout
 from tartui.rankers.pairs_nb import PairsNaiveBayes

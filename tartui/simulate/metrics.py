@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tartui.arrays import Ints, Mask
+from tartui.model.arrays import Ints, Mask
 
 TITLES = {
     "wss95": "WSS@95",

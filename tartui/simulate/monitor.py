@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from tartui.arrays import Ints, Mask, best_first
-from tartui.dates import UNDATED, day_numbers, iso_day
-from tartui.errors import TartuiError
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus, tokenise
+from tartui.model.arrays import Ints, Mask, best_first
+from tartui.model.dates import UNDATED, day_numbers, iso_day
+from tartui.model.errors import TartuiError
+from tartui.model.text import counted
 from tartui.rankers.base import Evidence
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import Collection
 from tartui.simulate.news import Question, threads
-from tartui.text import counted
 
 RANKERS = ("news", "default", "nb", "3c-svm", "rank-svm", "foodsis")
 PAGE = 10

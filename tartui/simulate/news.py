@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tartui.arrays import Mask
-from tartui.errors import TartuiError
-from tartui.lists import holds_any
+from tartui.model.arrays import Mask
+from tartui.model.errors import TartuiError
+from tartui.model.lists import holds_any
+from tartui.model.text import counted
 from tartui.rankers.three_class_svm import UNIVERSUM, marked
 from tartui.simulate.dataset import Collection
-from tartui.text import counted
 
 
 @dataclass(frozen=True)

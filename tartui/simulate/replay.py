@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tartui.arrays import Ints, Mask
+from tartui.model.arrays import Ints, Mask
 from tartui.review.loop import Loop, Ranking
 from tartui.review.protocols.base import History, Situation
 from tartui.review.strategy import RANKED, Selection

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tartui.arrays import Ints, Mask
 from tartui.features.collection import Features
+from tartui.model.arrays import Ints, Mask
 from tartui.review.loop import Loop
 from tartui.review.protocols.registry import revised, rules_for
 from tartui.review.strategy import RANKED, Strategy

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tartui.arrays import Floats
+from tartui.model.arrays import Floats
 from tartui.model.specs import name_in
 from tartui.rankers.registry import RANKERS
 from tartui.simulate.grid import Run

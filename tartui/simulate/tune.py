@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask
-from tartui.errors import TartuiError
 from tartui.features.collection import Features
-from tartui.ingest.files import OnProgress
+from tartui.ingest.discovery import OnProgress
+from tartui.model.arrays import Floats, Ints, Mask
+from tartui.model.errors import TartuiError
 from tartui.rankers.base import Evidence
 from tartui.rankers.registry import (
     RANKERS,

@@ -12,10 +12,10 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from tartui.arrays import Ints, Mask
-from tartui.cluster import dask_client, workers_failed
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
+from tartui.model.arrays import Ints, Mask
+from tartui.parallel import dask_client, workers_failed
 from tartui.rankers.registry import make_ranker
 from tartui.simulate.dataset import Collection
 

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints
+from tartui.model.arrays import Floats, Ints
 from tartui.model.specs import parameter
 from tartui.stopping.base import Indicator, SamplingRule, Trail, percent
 

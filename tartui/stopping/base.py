@@ -7,7 +7,7 @@ from typing import ClassVar, Protocol
 
 import numpy as np
 
-from tartui.arrays import Ints, Mask
+from tartui.model.arrays import Ints, Mask
 from tartui.stopping.forecast import Forecast
 
 _BLOCK = 500

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask
+from tartui.model.arrays import Floats, Ints, Mask
 from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, too_many_unfound
 from tartui.stopping.default_model import FITTED, Constants, chance_of_at_least, summarise
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betainc
 
-from tartui.arrays import Floats, Ints
+from tartui.model.arrays import Floats, Ints
 from tartui.stopping.base import Trail
 
 _PLAUSIBLY_RANDOM = 2.5  # standard errors by which the finds may lie early by luck alone

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask
+from tartui.model.arrays import Floats, Ints, Mask
 
 _POINTS = 48
 _GROWTH, _LEAST_GROWTH = 1.1, 10

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import betainc, gammaln, ndtri
 
-from tartui.arrays import Floats, Ints, Mask, best_first
+from tartui.model.arrays import Floats, Ints, Mask, best_first
 from tartui.model.specs import parameter
 from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, too_many_unfound
 

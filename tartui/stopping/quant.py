@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints, Mask
+from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.specs import parameter
 from tartui.stopping.base import Indicator, StoppingRule, Trail, percent
 from tartui.stopping.forecast import Forecast

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tartui.arrays import Floats, Ints
+from tartui.model.arrays import Floats, Ints
 
 _MAX_ROUNDS = 100
 

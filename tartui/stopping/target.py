@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 from scipy.special import bdtr
 
-from tartui.errors import TartuiError
+from tartui.model.errors import TartuiError
 from tartui.model.specs import parameter
 from tartui.stopping.base import Indicator, SamplingRule, Trail, percent
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tartui.documents import Origin
+from tartui.model.document import Origin
 from tartui.model.entry import SCREENING
 from tartui.store.database import Database
 from tartui.store.topics import Topic, reviewer_id

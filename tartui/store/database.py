@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from tartui.errors import TartuiError, check_new_name
+from tartui.model.errors import TartuiError, check_new_name
 from tartui.store import schema
 from tartui.store.lost_file import account_of_loss
 

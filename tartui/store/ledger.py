@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from random import Random
 
-from tartui.documents import Decision, Origin
+from tartui.model.document import Decision, Origin
 from tartui.model.entry import SCREENING, Entry, standing
 from tartui.model.lineage import Fork
 from tartui.model.view import View

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from tartui.errors import TartuiError, cause_of
+from tartui.model.errors import TartuiError, cause_of
 from tartui.store.places import parts_of
 from tartui.store.project import Project
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from tartui.text import clean
+from tartui.model.text import clean
 
 _ON_WINDOWS = re.compile(r"[A-Za-z]:[\\/]|\\\\")  # a drive letter, or a server
 

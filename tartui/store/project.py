@@ -8,12 +8,12 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from tartui.documents import NEWS_COLUMNS, STANDARD_COLUMNS, Document
-from tartui.errors import TartuiError
+from tartui.model.document import NEWS_COLUMNS, STANDARD_COLUMNS, Document
+from tartui.model.errors import TartuiError
+from tartui.model.search_query import quoted_words
+from tartui.model.text import one_line
 from tartui.store.database import Database, now
-from tartui.store.search import index_entry, matching_rows
-from tartui.store.search_query import quoted_words
-from tartui.text import one_line
+from tartui.store.search.index import index_entry, matching_rows
 
 SUFFIX = ".tartui"
 _DOCUMENT = "id, title, text, file, page, source, section, date, authors, fields, details"

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
-from tartui.store.upgrade_events import upgrade_events
-from tartui.store.upgrade_ledger import upgrade_ledger
+from tartui.store.upgrades.events import upgrade_events
+from tartui.store.upgrades.ledger import upgrade_ledger
 
 APPLICATION_ID = 0x54415254  # "TART", in the SQLite header
 

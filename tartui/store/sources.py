@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from tartui.documents import Origin
-from tartui.errors import TartuiError
+from tartui.model.document import Origin
 from tartui.model.entry import Entry, standing
+from tartui.model.errors import TartuiError
+from tartui.model.text import counted, one_line
 from tartui.store import events
 from tartui.store.database import Database
+from tartui.store.groups.regrouping import choose_heads, examine_again
 from tartui.store.ledger import append_entries, ledgers_held, read_entries
 from tartui.store.places import parts_of, place_of, short_names
 from tartui.store.project import Input, Project, time_after
-from tartui.store.regrouping import choose_heads, examine_again
-from tartui.text import counted, one_line
 
 
 @dataclass

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 from unicodedata import normalize
 
-from tartui.documents import Origin
-from tartui.errors import TartuiError
+from tartui.model.document import Origin
 from tartui.model.entry import SCREENING
+from tartui.model.errors import TartuiError
+from tartui.model.text import one_line
 from tartui.store.database import Database
-from tartui.text import one_line
 
 DEFAULT = "default"
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import NamedTuple
 
-from tartui.documents import Document
+from tartui.model.document import Document
 from tartui.store.database import Database
+from tartui.store.groups.regrouping import dissolve_found_groups, examine_again
 from tartui.store.project import Project, time_after
-from tartui.store.regrouping import dissolve_found_groups, examine_again
 
 
 class EarlierVersion(NamedTuple):

@@ -12,20 +12,20 @@ from textual.screen import Screen
 from threadpoolctl import threadpool_limits
 
 from tartui.compare.comparison import Query
-from tartui.compare.stored import Comparing
 from tartui.features.collection import LARGE
-from tartui.review.last_ranking import keep_ranking, last_ranking
+from tartui.model.text import one_line
 from tartui.review.live import Review
 from tartui.review.loop import Ranking
 from tartui.review.progress import Progress
-from tartui.text import one_line
-from tartui.ui.background import Background
 from tartui.ui.base_app import BaseApp
 from tartui.ui.look import AGAINST, FOR, LEGEND, NARROW_BELOW, keyword_styles
 from tartui.ui.screens.base import DocumentScreen, ProjectScreen
-from tartui.ui.screens.clusters import ClusterScreen
-from tartui.ui.screens.inbox import InboxScreen
-from tartui.ui.screens.review import ReviewScreen
+from tartui.ui.screens.compare.clusters import ClusterScreen
+from tartui.ui.screens.news.inbox import InboxScreen
+from tartui.ui.screens.review.batch import ReviewScreen
+from tartui.workspace.comparing import Comparing
+from tartui.workspace.jobs import Background
+from tartui.workspace.last_ranking import keep_ranking, last_ranking
 
 _DRAWING_SECONDS = 0.015
 _SPINNER = "◐◓◑◒"

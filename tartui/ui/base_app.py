@@ -14,11 +14,11 @@ from textual import events
 from textual.app import SystemCommand
 from textual.screen import ModalScreen, Screen
 
-from tartui.errors import TartuiError
-from tartui.ui.arrivals import keys_grouped_by_read
-from tartui.ui.keyboard import KeyQueue
+from tartui.model.errors import TartuiError
+from tartui.ui.dialogs.help import HelpDialog
+from tartui.ui.keyboard.arrivals import keys_grouped_by_read
+from tartui.ui.keyboard.queue import KeyQueue
 from tartui.ui.keys import Key
-from tartui.ui.screens.help import HelpDialog
 from tartui.ui.themes import ThemedApp
 
 T = TypeVar("T")

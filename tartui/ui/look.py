@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
-from tartui.documents import Decision
 from tartui.features.words import term_of, terms_in, word_spans
-from tartui.store.ledger import Entry
-from tartui.text import one_line
+from tartui.model.document import Decision
+from tartui.model.text import one_line
+from tartui.model.entry import Entry
 
 NARROW_BELOW = 100  # columns; the side panels then fold away
 KEYWORD, FOR, AGAINST = "bold underline yellow", "bold green", "italic red"

@@ -11,16 +11,16 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from tartui.errors import TartuiError
 from tartui.ingest.links import is_url
 from tartui.ingest.recognition import is_readable
+from tartui.model.errors import TartuiError
+from tartui.model.text import counted, one_line
 from tartui.store.project import SUFFIX
 from tartui.store.topics import DEFAULT
-from tartui.text import counted, one_line
 from tartui.ui.base_app import BaseApp
+from tartui.ui.dialogs.base import Prompt
+from tartui.ui.dialogs.seats import Seat, SeatDialog, seats_in
 from tartui.ui.keys import HELP_KEY, QUIT_KEY, key
-from tartui.ui.screens.dialog import Prompt
-from tartui.ui.seats import Seat, SeatDialog, seats_in
 from tartui.ui.typed_path import typed_path
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread

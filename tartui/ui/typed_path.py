@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from tartui.errors import TartuiError
+from tartui.model.errors import TartuiError
 
 # PowerShell puts "& " before a dropped file, and doubles a quote inside its name.
 _QUOTED = re.compile(r"""(?:& )?(["'])(.*)\1""")

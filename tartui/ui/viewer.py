@@ -9,10 +9,10 @@ from typing import Any
 
 from textual.app import App
 
-from tartui.errors import TartuiError
+from tartui.model.errors import TartuiError
 from tartui.store.pages import find_pdf, page_source
 from tartui.store.project import Project
-from tartui.ui.background import Background
+from tartui.workspace.jobs import Background
 
 NO_PAGE = "This document is not a page of a PDF"
 _FAILS_WITHIN = 1.5  # seconds; some openers run for as long as the viewer does

@@ -1,1 +1,1 @@
-"""Checks on a review: blind samples and their estimators, agreement, and doubtful labels."""
+"""Measuring a finished review by a blind sample."""

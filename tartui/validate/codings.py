@@ -5,12 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from tartui.arrays import Ints
-from tartui.documents import Decision
-from tartui.errors import TartuiError
-from tartui.ingest.files import find_files, read_files
+from tartui.ingest.discovery import find_files, read_files
 from tartui.ingest.reading import Reading, ReadOptions
-from tartui.merge.matching import (
+from tartui.model.arrays import Ints
+from tartui.model.document import Decision
+from tartui.model.errors import TartuiError
+from tartui.model.text import Tell, counted, one_line
+from tartui.store.ledger import load_ledger
+from tartui.store.project import Project, is_project, project_path
+from tartui.store.topics import DEFAULT, Topic, load_topic, reviewer_names, spelled, topic_names
+from tartui.team.merge.matching import (
     SAME_CONTENT,
     SAME_TITLE,
     fingerprint,
@@ -18,11 +22,7 @@ from tartui.merge.matching import (
     match,
     match_projects,
 )
-from tartui.store.ledger import load_ledger
-from tartui.store.project import Project, is_project, project_path
-from tartui.store.topics import DEFAULT, Topic, load_topic, reviewer_names, spelled, topic_names
-from tartui.text import Tell, counted, one_line
-from tartui.validate.own_labels import Labels, OwnLabels
+from tartui.team.own_labels import Labels, OwnLabels
 from tartui.validate.strata import Code
 
 WHOLE_REVIEW = "the review"

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.stats import hypergeom
 
-from tartui.arrays import Floats
+from tartui.model.arrays import Floats
 
 ALPHA = 0.05
 _DRAWS = 20_000

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from tartui.documents import Decision
+from tartui.model.document import Decision
 from tartui.store.topics import reviewer_names
 from tartui.validate import estimates
 from tartui.validate.design import Method

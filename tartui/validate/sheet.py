@@ -4,13 +4,13 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from tartui.documents import Decision
-from tartui.errors import TartuiError
 from tartui.ingest.reading import ReadOptions
+from tartui.model.document import Decision
+from tartui.model.errors import TartuiError
+from tartui.model.text import Tell, counted
 from tartui.output.destination import write_table
 from tartui.output.export import check_export
 from tartui.store.project import Project
-from tartui.text import Tell, counted
 from tartui.validate.codings import read_labelled
 from tartui.validate.validation import Validation
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from tartui.arrays import Ints
+from tartui.model.arrays import Ints
 
 
 class Code(IntEnum):

@@ -6,14 +6,14 @@ from dataclasses import asdict
 
 import numpy as np
 
-from tartui.documents import Decision, Origin
-from tartui.errors import TartuiError
+from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry, standing
+from tartui.model.errors import TartuiError
+from tartui.model.text import Tell, counted, one_line
 from tartui.store.ledger import append_entries, read_entries
 from tartui.store.project import Project
 from tartui.store.samples import Sample, load_samples, save_sample
 from tartui.store.topics import DEFAULT, Topic, load_topic
-from tartui.text import Tell, counted, one_line
 from tartui.validate.codings import coding_of, codings_for, distinct_rows
 from tartui.validate.design import VALIDATOR, Method, Request
 from tartui.validate.strata import Code, Stratum, draw

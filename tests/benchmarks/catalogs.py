@@ -10,7 +10,7 @@ from common import read_rows
 
 from tartui.features.collection import Features
 from tartui.features.corpus import tokenise
-from tartui.ingest.pdf_pool import read_pdfs
+from tartui.ingest.pdf.pool import read_pdfs
 from tartui.review.classify import Outcomes, accepted_by
 from tartui.review.loop import Loop
 from tartui.review.protocols.phases import Phases

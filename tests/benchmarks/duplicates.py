@@ -9,9 +9,9 @@ from pathlib import Path
 
 from common import SCRATCH, measure, read_rows, report
 
-from tartui.documents import Document
-from tartui.ingest.duplicates.detect import find_duplicates
-from tartui.store import duplicates
+from tartui.duplicates.detect import find_duplicates
+from tartui.model.document import Document
+from tartui.store.groups import links as duplicates
 from tartui.store.project import Input, Project
 
 SETS = ("stroke", "cytology_screening", "digital_work")

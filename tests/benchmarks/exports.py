@@ -8,7 +8,7 @@ from pathlib import Path
 from common import SCRATCH, arguments, measure
 
 from tartui import api
-from tartui.documents import Decision
+from tartui.model.document import Decision
 from tartui.output.export import export_review
 from tartui.review.live import Review
 from tartui.store.project import Project

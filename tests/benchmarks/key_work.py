@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tartui.documents import Decision, Document, Origin
+from tartui.model.document import Decision, Document, Origin
 from tartui.review.live import Review
 from tartui.review.protocols.registry import PROTOCOLS
 from tartui.store.ledger import Entry, append_entries

@@ -16,7 +16,7 @@ from servers import serving
 OPEN = """
 import sys, time
 from pathlib import Path
-from tartui.review.inbox import Inbox, prefer_news_ranker
+from tartui.news.inbox import Inbox, prefer_news_ranker
 from tartui.review.live import Review
 from tartui.store.project import Project
 started = time.perf_counter()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from common import relevant_ids
 
-from tartui.documents import Decision
+from tartui.model.document import Decision
 from tartui.review.live import Review
 from tartui.store.project import Project
 

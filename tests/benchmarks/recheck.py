@@ -9,7 +9,7 @@ from tartui.rankers.base import Evidence
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import load_collections
-from tartui.validate.recheck import held_out_scores, most_doubted
+from tartui.team.recheck import held_out_scores, most_doubted
 
 OVERLOOKED, WRONGLY_TAKEN, SEEDS = 0.1, 0.01, 5
 slips, brought_back = np.zeros(2), {}

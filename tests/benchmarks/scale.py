@@ -9,7 +9,7 @@ given = arguments(__doc__, parts=["10000", "100000", "1000000"])
 LABELLING = """
 import json, sys
 from pathlib import Path
-from tartui.documents import Decision
+from tartui.model.document import Decision
 from tartui.review.live import Review
 from tartui.store.project import Project
 

@@ -10,17 +10,17 @@ from datetime import UTC, datetime, timedelta
 
 from common import SCRATCH, report
 
-from tartui.documents import Decision, Document, Origin
-from tartui.ingest.duplicates.detect import find_duplicates
-from tartui.merge.projects import merge_projects
-from tartui.output.report.page import write_report
+from tartui.duplicates.detect import find_duplicates
+from tartui.model.document import Decision, Document, Origin
+from tartui.report.page import write_report
 from tartui.review.live import Review
 from tartui.store.batches import Batch, save_batch
 from tartui.store.ledger import Entry, append_entries, load_ledger
 from tartui.store.project import Input, Project
 from tartui.store.topics import load_topic
+from tartui.team.merge.projects import merge_projects
 from tartui.ui.app import TartuiApp
-from tartui.ui.screens.history import HistoryScreen
+from tartui.ui.screens.review.history import HistoryScreen
 
 LABELS = int(sys.argv[1]) if sys.argv[1:] and sys.argv[1].isdigit() else 50_000
 OURS, THEIRS = SCRATCH / "ours.tartui", SCRATCH / "theirs.tartui"

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from tartui.documents import Document
-from tartui.names import names_in_cell
+from tartui.model.document import Document
+from tartui.model.names import names_in_cell
 from tartui.output.writers.ris_types import ris_type
 
 _Line = tuple[str, str]

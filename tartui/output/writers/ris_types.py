@@ -2,7 +2,7 @@
 
 import re
 
-from tartui.documents import Document
+from tartui.model.document import Document
 
 _OF_FORMAT = {"mail": "ICOMM", "article": "NEWS", "html": "ELEC"}
 # The first that fits holds. A journal's case reports and book reviews are no reports or books.

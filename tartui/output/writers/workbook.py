@@ -10,7 +10,7 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from tartui.errors import TartuiError
+from tartui.model.errors import TartuiError
 
 CELL_LIMIT = 32_767  # UTF-16 units
 ROW_LIMIT = 1_048_576

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tartui.arrays import Ints, Mask
-from tartui.documents import Origin
 from tartui.features.collection import Features
+from tartui.model.arrays import Ints, Mask
+from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
 from tartui.review.protocols.base import Choice, History, ReviewProtocol, Situation
 from tartui.review.strategy import grown

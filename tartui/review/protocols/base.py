@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, ClassVar, Protocol
 
 import numpy as np
 
-from tartui.arrays import Mask
-from tartui.documents import Origin
 from tartui.features.collection import Features
+from tartui.model.arrays import Mask
+from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
 from tartui.review.selection import select
 from tartui.review.strategy import Selection, Strategy

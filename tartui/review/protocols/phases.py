@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tartui.arrays import Mask, best_first
-from tartui.documents import Origin
 from tartui.features.collection import Features
 from tartui.features.query import phrase_counts
 from tartui.features.words import phrases_in
+from tartui.model.arrays import Mask, best_first
+from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
 from tartui.review.protocols.base import Choice, ReviewProtocol, Situation
 

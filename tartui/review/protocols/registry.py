@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from tartui.errors import TartuiError
+from tartui.model.errors import TartuiError
 from tartui.model.specs import name_in
 from tartui.review.protocols.autostop import AutoStopProtocol
 from tartui.review.protocols.base import ReviewProtocol

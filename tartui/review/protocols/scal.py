@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tartui.arrays import Mask
-from tartui.documents import Origin
 from tartui.features.collection import Features
+from tartui.model.arrays import Mask
+from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
 from tartui.review.protocols.base import Choice, History, ReviewProtocol, Situation
 from tartui.review.strategy import grown

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tartui.arrays import Mask
-from tartui.documents import Origin
+from tartui.model.arrays import Mask
+from tartui.model.document import Origin
 from tartui.review.protocols.base import Choice, History, ReviewProtocol, Situation
 from tartui.stopping.registry import make_rule
 from tartui.stopping.target import Target, Targets

@@ -9,12 +9,12 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from tartui.compare.comparison import Query
-from tartui.documents import Decision, Origin
+from tartui.model.document import Decision, Origin
+from tartui.model.text import counted
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
-from tartui.text import counted
+from tartui.ui.dialogs.note import NoteDialog
 from tartui.ui.look import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
-from tartui.ui.screens.note import NoteDialog
 from tartui.ui.viewer import show_in_viewer
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
@@ -150,7 +150,7 @@ class DocumentScreen(ProjectScreen):
             await self.shell.open_comparison(Query(self.review.project.document(row), row))
 
     async def action_turn(self, step: int) -> None:
-        from tartui.ui.screens.pages import open_pages  # it builds on this module
+        from tartui.ui.screens.pages.reading import open_pages  # it builds on this module
 
         if (row := self.row) is not None:
             await open_pages(self, row, step, in_run=not step)

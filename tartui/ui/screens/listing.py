@@ -10,7 +10,7 @@ from textual.containers import Container
 from textual.timer import Timer
 from textual.widgets import Input
 
-from tartui.store.search_query import QueryError
+from tartui.model.search_query import QueryError
 from tartui.ui.screens.base import DocumentScreen
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.reader import Reader

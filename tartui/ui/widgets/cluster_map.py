@@ -3,8 +3,8 @@
 import numpy as np
 from rich.text import Text
 
-from tartui.arrays import Floats
 from tartui.compare.clusters import Clustering
+from tartui.model.arrays import Floats
 
 _MOST_SHOWN = 40
 _PULL = 7  # a point lies among the clusters, weighted by this power of its closeness to each

@@ -6,8 +6,8 @@ from types import MappingProxyType
 
 from rich.text import Text
 
-from tartui.documents import Document
-from tartui.text import one_line
+from tartui.model.document import Document
+from tartui.model.text import one_line
 from tartui.ui.widgets.pager import Pager
 
 _DIFFERS = "bold underline yellow"

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from rich.text import Text
 
-from tartui.documents import Decision, Document
-from tartui.store.ledger import Entry
-from tartui.text import one_line
+from tartui.model.document import Decision, Document
+from tartui.model.text import one_line
+from tartui.model.entry import Entry
 from tartui.ui.look import MACHINE_MARKS, WORDS, entry_text, highlighted
 from tartui.ui.widgets.pager import Pager
 

@@ -1,0 +1,123 @@
+"""`tartui compare`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from tartui.cli import options
+from tartui.cli.commands.review import AskedReviewer, AskedTopic, open_screen, seat_for
+from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
+from tartui.ingest.reading import ReadOptions
+from tartui.model.text import counted
+
+
+@options.reads_files
+def compare(
+    reading: ReadOptions,
+    source: Annotated[Path, Argument(help="A project, or a file or folder to read.")],
+    ids: Annotated[
+        list[str] | None, Argument(metavar="ID", help="The documents to find matches for.")
+    ] = None,
+    text: Annotated[str | None, Option(help="Find matches for this text.")] = None,
+    file: Annotated[Path | None, Option(help="Find matches for this text or PDF file.")] = None,
+    clusters: Annotated[
+        str | None, Option(help="auto, all, or numbers such as 3,7. Skips the screen.")
+    ] = None,
+    measure: Annotated[str, Option(help="default, simple or advanced.")] = "default",
+    top: Annotated[
+        int | None, Option(min=1, help="List this many, in place of the measure's cut-off.")
+    ] = None,
+    k: options.ClusterCount = None,
+    by: options.ClusterColumn = None,
+    list_clusters: Annotated[bool, Option("--list-clusters", help="Print the clusters.")] = False,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write the matches as .csv, .tsv or .jsonl.")
+    ] = None,
+    topic: AskedTopic = None,
+    reviewer: AskedReviewer = None,
+    project: options.ProjectOption = None,
+    json: options.Json = False,
+) -> None:
+    """Choose clusters, then find the documents most like one."""
+    from tartui.cli.importing import project_for
+    from tartui.compare.comparison import Query
+    from tartui.model.errors import TartuiError
+    from tartui.output.export import check_export
+    from tartui.output.matches import describe_clusters, describe_matches, export_matches
+    from tartui.review.live import Review
+    from tartui.store.project import Project
+    from tartui.workspace.comparing import Comparing, basis_from, queries_by_id, query_from_file
+
+    outside = [Query.from_text(text)] if text is not None else []
+    outside += [query_from_file(file, reading)] if file else []
+    count = len(ids or []) + len(outside)
+    scripted = clusters is not None or json or output or top or list_clusters or count > 1
+    headless = scripted or not interactive()
+    if headless and not count and not list_clusters:
+        raise TartuiError("name what to compare: an id, --text or --file (or --list-clusters)")
+    path, notices = project_for([source], project, reading, topic or "default")
+    reviewer, topic = seat_for(path, "default" if headless and not reviewer else reviewer, topic)
+    with Project(path) as opened:
+        live = Review(opened, topic, reviewer, create_topic=True)
+        comparing = Comparing(live, basis_from(k, by), measure)
+        queries = [*queries_by_id(opened, ids or []), *outside]
+        if not headless:
+            comparing.first, comparing.reading = next(iter(queries), None), reading
+            open_screen(live, notices, comparing)
+            return
+        if output:
+            check_export(opened, output, filter(None, [file]))
+        choice = "auto" if clusters is None else clusters
+        with progress_bar("Comparing"):
+            clustering = comparing.load()
+            results = [
+                describe_matches(comparison, comparison.chosen(choice), comparing.ids, top)
+                for comparison in comparing.compare(queries)
+            ]
+            listing = describe_clusters(clustering) if list_clusters or json else []
+            if output:
+                written = export_matches(results, clustering, opened, output)
+                tell(f"Wrote {counted(written, 'match', 'matches')} to {output}")
+        if not comparing.remembered:
+            tell(
+                "The project cannot be written, so repeat --by or --k to get these clusters again."
+            )
+    if json:
+        print_json({"queries": results, "measure": measure, "clusters": listing})
+    else:
+        _print(listing, [] if output else results)
+
+
+def _print(clusters: Sequence[dict[str, Any]], results: Sequence[dict[str, Any]]) -> None:
+    out = console()
+
+    def line(text: str, style: str = "") -> None:
+        if out.is_terminal:
+            out.print(text, style=style, no_wrap=True, overflow="ellipsis")
+        else:
+            print(text)
+
+    for cluster in clusters:
+        line(f"{cluster['number']:>3}  {cluster['label']} ({cluster['size']:,})", "bold")
+        line(f"     {'; '.join(cluster['typical'])}")
+    for result in results:
+        line(f"{result['id']}  {result['title']}", "bold")
+        line(
+            f"Compared with {result['compared']:,} ({result['filtered']:.0%} filtered out) "
+            f"in clusters {','.join(map(str, result['clusters']))}",
+            "dim",
+        )
+        width = max((len(match["id"]) for match in result["matches"]), default=0)
+        for match in result["matches"]:
+            twin = f"(duplicate of {match['duplicate_of']}) " * bool(match["duplicate_of"])
+            line(f"  {match['score']:.2f}  {match['id']:{width}}  {twin}{match['title']}")
+        if not result["matches"]:
+            line("  No strong match. --top 10 lists the nearest anyway.")
+        if left_out := result["strong_match_left_out_in"]:
+            line(
+                f"A strong match probably lies in cluster {', '.join(map(str, left_out))}.",
+                "yellow",
+            )
+        line("")

@@ -1,0 +1,33 @@
+"""`tartui merge`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tartui.cli import options
+from tartui.cli.terminal import print_json, progress_bar, tell
+
+
+def merge(
+    project: options.ProjectArgument,
+    other: Annotated[Path, Argument(help="Another copy, which is only read.")],
+    default_as: Annotated[
+        str,
+        Option(
+            "--as", metavar="REVIEWER", help="A name for whoever labelled OTHER without --reviewer."
+        ),
+    ] = "",
+    json: options.Json = False,
+) -> None:
+    """Bring in the labels, notes and topics of another copy. It is safe to repeat."""
+    from tartui.store.project import project_path
+    from tartui.team.merge.projects import merge_projects
+
+    with progress_bar("Merging"):
+        account = merge_projects(project_path(project), project_path(other), default_as)
+    for line in account.lines():
+        tell(line)
+    if json:
+        print_json(asdict(account))

@@ -1,0 +1,1 @@
+"""Finding the documents that are copies of one another."""

@@ -1,0 +1,76 @@
+"""A project's groups of duplicates and doubtful pairs, as data and as text."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tartui.model.text import counted, one_line
+from tartui.store.groups import links as duplicates
+from tartui.store.groups.links import Verdict
+from tartui.store.project import Project
+
+_IDS_SHOWN = 8
+
+
+def list_duplicates(project: Project) -> dict[str, Any]:
+    """A group's `id` is its head's, the record that is read."""
+    database, ids = project.database, project.ids()
+    gone = set(project.withdrawn(len(ids)))
+    groups = {
+        head: kept
+        for head, copies in duplicates.groups(database).items()
+        if (kept := [row for row in copies if row not in gone])
+    }
+    head_of = {row: head for head, copies in groups.items() for row in copies}
+    reasons: dict[int, dict[str, None]] = {head: {} for head in groups}
+    for verdict in (Verdict.SAME, Verdict.MERGED):
+        for link in duplicates.links(database, verdict):
+            if (head := head_of.get(link.one, link.one)) == head_of.get(link.other, link.other):
+                reasons[head][link.reason] = None
+    return {
+        "records": len(ids) - len(gone),
+        "unique": len(ids) - len(gone) - len(head_of),
+        "duplicates": len(head_of),
+        "groups": [
+            {
+                "id": ids[head],
+                "title": project.heading(head),
+                "copies": [ids[row] for row in copies],
+                "reasons": list(reasons[head]),
+            }
+            for head, copies in groups.items()
+        ],
+        "doubtful": [
+            {
+                "ids": [ids[link.one], ids[link.other]],
+                "titles": [project.heading(link.one), project.heading(link.other)],
+                "reason": link.reason,
+            }
+            for link in duplicates.pairs(database)
+            if gone.isdisjoint((link.one, link.other))
+        ],
+    }
+
+
+def listing_lines(listing: dict[str, Any]) -> Iterator[str]:
+    for group in listing["groups"]:
+        copies = group["copies"]
+        more = f" and {len(copies) - _IDS_SHOWN:,} more" if len(copies) > _IDS_SHOWN else ""
+        yield f"{group['id']}  {one_line(group['title'])}"
+        yield f"  = {', '.join(copies[:_IDS_SHOWN])}{more} ({'; '.join(group['reasons'])})"
+    for pair in listing["doubtful"]:
+        yield f"Doubtful: {pair['reason']}"
+        for name, title in zip(pair["ids"], pair["titles"], strict=True):
+            yield f"  {name}  {one_line(title)}"
+
+
+def summary(listing: dict[str, Any]) -> str:
+    groups, doubtful = len(listing["groups"]), len(listing["doubtful"])
+    copies = counted(listing["duplicates"], "surplus copy", "surplus copies")
+    found = f"{copies} in {counted(groups, 'group')}" if groups else "no duplicates"
+    line = f"{counted(listing['records'], 'record')}, {found}: {listing['unique']:,} to read."
+    if doubtful:
+        line += (
+            f"\n{counted(doubtful, 'doubtful pair')} left unmerged. To settle one, press d in "
+            "`tartui review`, or use --merge or --apart with its two ids."
+        )
+    return line

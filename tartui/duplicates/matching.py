@@ -1,0 +1,153 @@
+"""Whether two documents are copies, by the rule for their kind."""
+
+from datetime import date
+
+from rapidfuzz import fuzz
+
+from tartui.duplicates.distinctions import (
+    distinction,
+    registered_separately,
+    sent_differently,
+)
+from tartui.duplicates.record import Kind, Match, Record, Strength
+from tartui.duplicates.references import compare_references, contradict
+from tartui.duplicates.titles import Likeness, likeness
+
+_PREFIXES = {"re", "fw", "fwd", "aw", "wg", "tr", "sv"}
+_SENTENCE, _PARAGRAPH = 40, 200  # bytes of text
+_SHORTEST_STORY = 40  # words
+_DAYS_OF_NEWS = 7
+
+
+def compare(one: Record, other: Record) -> Match | None:
+    if one.kind is not other.kind:
+        return None
+    if one.kind is Kind.ARTICLE:
+        return _articles(one, other)
+    if one.kind is Kind.MESSAGE:
+        return _mails(one, other) if one.envelope or other.envelope else _messages(one, other)
+    if registered_separately(one, other):
+        return None
+    match = _registrations(one, other) or _references(one, other)
+    if not match or sent_differently(one, other):
+        return None
+    if match.strength > Strength.DOUBTFUL and (why := distinction(one, other)):
+        return Match(Strength.DOUBTFUL, f"alike, but {why}")
+    return match
+
+
+def _registrations(one: Record, other: Record) -> Match | None:
+    """A trial has a public and a scientific title, and may be in several registries."""
+    if {*one.registration}.isdisjoint(other.registration):
+        return None
+    if likeness(one, other) >= Likeness.EXTENDED:
+        return Match(Strength.CERTAIN, "same trial registration")
+    return Match(Strength.DOUBTFUL, "same trial registration, but the titles differ")
+
+
+def _references(one: Record, other: Record) -> Match | None:
+    if match := compare_references(one, other):
+        return match
+    untitled = not (one.title or other.title)
+    return _messages(one, other) if untitled and not contradict(one, other) else None
+
+
+def incompatible(one: Record, other: Record) -> bool:
+    """Whether two documents must stay apart although each matches a third."""
+    if one.particulars == other.particulars and not one.document.section:
+        return False
+    if distinction(one, other):
+        return True
+    if one.kind is Kind.REFERENCE:
+        return not _registrations(one, other) and contradict(one, other)
+    return one.kind is Kind.ARTICLE and _articles(one, other) is None
+
+
+def _subject(record: Record) -> list[str]:
+    return [word for word in record.title_words if word not in _PREFIXES]
+
+
+def _mails(one: Record, other: Record) -> Match | None:
+    """A weekly report, a forward and each mail of a mail merge are mails of their own."""
+    first, second = one.document, other.document
+    if first.text.split() != second.text.split():
+        return None
+    message_id = first.details.get("message_id")
+    same_id = message_id and message_id == second.details.get("message_id")
+    if why := distinction(one, other):
+        return Match(Strength.DOUBTFUL, f"same Message-ID, but {why}") if same_id else None
+    telling = _size(one) >= _SENTENCE
+    if _subject(one) != _subject(other):
+        return Match(Strength.DOUBTFUL, "same text under another title") if telling else None
+    return Match(Strength.CERTAIN, "same mail") if telling or same_id or first.date else None
+
+
+def _messages(one: Record, other: Record) -> Match | None:
+    """The shorter the text, the more else must agree."""
+    first, second = one.document, other.document
+    digests = {document.details.get("content_digest") for document in (first, second)}
+    same_content = (first.title, first.text) == (second.title, second.text)
+    if len(digests) == 1 and None not in digests and same_content:  # a ZIP's files share its digest
+        return Match(Strength.CERTAIN, "same file")
+    if not first.text.strip() or first.text.split() != second.text.split():
+        return None
+    if first.unreadable or second.unreadable:
+        return None
+    size, same_subject = _size(one), _subject(one) == _subject(other)
+    same_sending = bool(first.date) and (first.date, first.authors) == (second.date, second.authors)
+    if size >= _PARAGRAPH or (same_subject and (size >= _SENTENCE or same_sending)):
+        return Match(Strength.CERTAIN, "same text")
+    if size >= _SENTENCE:
+        return Match(Strength.DOUBTFUL, "same text under another title")
+    return None
+
+
+def _size(record: Record) -> int:
+    return len(" ".join(record.document.text.split()).encode())
+
+
+def _articles(one: Record, other: Record) -> Match | None:
+    """Daily reports share their wording and differ in figures; paywalls share their whole text."""
+    short, long = sorted((one, other), key=lambda record: len(record.phrases))
+    if not short.phrases or _days_apart(one, other) > _DAYS_OF_NEWS:
+        return None
+    if len(short.text_words) < _SHORTEST_STORY:
+        same = one.title == other.title and one.text_words == other.text_words
+        return Match(Strength.CERTAIN, "same title and text") if same else None
+    shared = len(short.phrases & long.phrases)
+    if shared < 0.8 * len(short.phrases) or shared < 0.4 * len(long.phrases):
+        return None
+    if one.changes_figures_of(other) or (_own_subject(one, other) and _own_subject(other, one)):
+        close = shared >= 0.95 * len(short.phrases)
+        return (
+            Match(Strength.DOUBTFUL, "nearly the same story, other names or figures")
+            if close
+            else None
+        )
+    same_title = fuzz.ratio(one.title, other.title) >= 90
+    if not (same_title or (_tells_its_title(one) and _tells_its_title(other))):
+        return None
+    # A short notice may be issued every day, with one word changed.
+    routine = len(short.text_words) < 2 * _SHORTEST_STORY and _days_apart(one, other)
+    if shared >= (1 if routine else 0.9) * len(short.phrases) and shared >= 0.7 * len(long.phrases):
+        return Match(Strength.LIKELY, "same story")
+    return Match(Strength.DOUBTFUL, "much of the story is the same")
+
+
+def _own_subject(record: Record, other: Record) -> set[str]:
+    """The words of its title that its own story has and the other lacks."""
+    return set(record.title_words) & record.vocabulary - other.vocabulary
+
+
+def _tells_its_title(record: Record) -> bool:
+    stems = {word[:4] for word in record.vocabulary}
+    wanted = [word[:4] for word in record.title_words if len(word) > 3 or not word.isascii()]
+    return 2 * sum(stem in stems for stem in wanted) >= len(wanted)
+
+
+def _days_apart(one: Record, other: Record) -> int:
+    try:
+        first, second = (date.fromisoformat(r.document.date[:10]) for r in (one, other))
+    except ValueError:
+        return 0
+    return abs((first - second).days)

@@ -1,0 +1,1 @@
+"""What becomes of a file's documents in a project."""

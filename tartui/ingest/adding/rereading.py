@@ -1,0 +1,57 @@
+"""What becomes of a stored document when its file is read again."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from tartui.ingest.adding.choices import Memory
+from tartui.ingest.adding.intake import Plan
+from tartui.ingest.adding.pairing import gains_text, same_columns, same_encoding
+from tartui.ingest.ids import Ids
+from tartui.model.document import Document
+from tartui.store.project import Project
+
+
+class Rereading:
+    """New options are obeyed. Without any, a text changes only if that mends it.
+
+    Older releases kept no options, so what the user chose then is told from the documents.
+    """
+
+    def __init__(self, memory: Memory, plan: Plan) -> None:
+        self.renames = plan.choices.text.get("id_column") != (memory.text or {}).get("id_column")
+        self._obeys = memory.changes_text(plan.choices)
+        self._is_old = plan.pairs is None and memory.text is None
+        self._given = plan.choices.text
+
+    def revised(
+        self, project: Project, documents: Mapping[int, Document], renamed: dict[str, str]
+    ) -> dict[int, Document]:
+        """The new state of those that change, by row. `renamed` gathers the stored ids."""
+        changes, old_ids = {}, {}
+        for row, new in documents.items():
+            old = project.document(row)
+            renamed[new.id] = old_ids[row] = old.id
+            if self._replaces(old, new):
+                changes[row] = _in_place_of(old, new)
+        if self.renames and (own := [row for row in changes if documents[row].id]):
+            for row in own:
+                changes[row].id = documents[row].id
+            freed = {old_ids[row] for row in own}
+            Ids(set(project.ids()) - freed).assign([changes[row] for row in own], {})
+        return changes
+
+    def _replaces(self, old: Document, new: Document) -> bool:
+        if "image_only" in new.details and not old.unreadable:  # as for want of the password
+            return False
+        if gains_text(old, new):
+            return True
+        if not self._is_old or self._given.keys() - {"encoding"}:
+            return self._obeys
+        return same_columns(old, new) and ("encoding" in self._given or same_encoding(old, new))
+
+
+def _in_place_of(old: Document, new: Document) -> Document:
+    """It keeps its id and its mail, and the name that its file had."""
+    parent = {"parent": old.details["parent"]} if "parent" in old.details else {}
+    source = old.file if new.source == new.file else new.source
+    return replace(new, id=old.id, file=old.file, source=source, details=new.details | parent)

@@ -1,0 +1,255 @@
+"""Storing what was read, in transactions short enough for another process to label meanwhile.
+
+An input gets its digest last. One without was interrupted, and adding its file again goes on
+where it stopped.
+"""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+from tartui.ingest.adding import pairing
+from tartui.ingest.adding.choices import Memory
+from tartui.ingest.adding.imported_labels import ImportedLabels
+from tartui.ingest.adding.intake import Intake, Plan
+from tartui.ingest.adding.rereading import Rereading
+from tartui.ingest.counts import Counts
+from tartui.ingest.discovery import FileResult, OnStage, unwatched
+from tartui.ingest.ids import Ids
+from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.spool import BATCH_WEIGHT, weight
+from tartui.model.document import Decision, Document
+from tartui.model.entry import Entry
+from tartui.model.text import counted
+from tartui.store import events
+from tartui.store.ledger import append_entries
+from tartui.store.project import Input, Project, time_after
+from tartui.store.topics import DEFAULT, load_topic
+from tartui.store.versions import earlier_versions, revise
+
+_LOCK_SECONDS = 1.0
+_PAUSE_SECONDS = 0.11  # a waiting SQLite connection tries the lock every 0.1 s
+_ENTRIES = 20_000  # a transaction
+_NO_COLUMN = (
+    "--relevant has no effect, as no column holds labels. Name one with --label-column, or "
+    "use --all-relevant if every record in the file is relevant"
+)
+
+
+class Storing:
+    """Writes one import's files into a project."""
+
+    def __init__(
+        self,
+        project: Project,
+        topic: str = DEFAULT,
+        withhold_labels: bool = False,
+        on_stage: OnStage = unwatched,
+        intake: Intake | None = None,
+    ) -> None:
+        self._project, self._withhold, self._on_stage = project, withhold_labels, on_stage
+        self._intake = intake or Intake(project, ReadOptions(), topic)
+        self._labels: dict[str, ImportedLabels] = {}
+        self._ids, self._old_rows = Ids(), project.count()
+        self._last_stamp = ""
+        self._locked_seconds = 0.0
+
+    def store_together(self, files: Iterable[tuple[FileResult, Sequence[Document]]]) -> None:
+        """Small files, in one transaction."""
+        with self._writing():
+            for result, documents in files:
+                self.store(result, documents)
+
+    def store(self, result: FileResult, documents: Sequence[Document]) -> None:
+        reading, project = result.reading, self._project
+        assert reading is not None
+        plan = self._intake.plan_for(result, documents)
+        origin, first_new = project.input(plan.number), project.count()
+        reading.notes += plan.notes
+        if not origin.first_digest:
+            project.update_input(
+                plan.number, first_digest=result.digest, labels_withheld=self._withhold,
+                columns=reading.columns, text_column=reading.text_column,
+            )  # fmt: skip
+        counts, memory = Counts(read=len(documents)), Memory.of(origin)
+        pairs = self._pairs(plan, reading, documents) if plan.pairs is None else plan.pairs
+        rereading = Rereading(memory, plan)
+        rows = self._store_documents(plan.number, reading, documents, pairs, rereading, counts)
+        if not self._withhold:
+            self._store_labels(plan, origin, memory, reading, rows, first_new, counts)
+        self._finish(result, plan, origin, memory, counts)
+        result.counts = counts
+        result.reading = replace(reading, documents=[], labels=[], annotations={}, own_ids=set())
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        database = self._project.database
+        with database.writing() as connection:
+            start = time.monotonic()
+            yield
+        if not connection.in_transaction:
+            self._locked_seconds += time.monotonic() - start
+            if self._locked_seconds > _LOCK_SECONDS:
+                self._locked_seconds = 0.0
+                time.sleep(_PAUSE_SECONDS)
+
+    def _pairs(self, plan: Plan, reading: Reading, documents: Sequence[Document]) -> pairing.Pairs:
+        """With the documents that this very file gave before."""
+        pairs: pairing.Pairs = {}
+        for number in (*self._intake.known.predecessors(plan.number), plan.number):
+            stored = partial(self._project.documents_from, number)
+            if number != plan.number:
+                pairing.pair_records(stored, documents, pairs)
+            elif left := pairing.pair_same_file(stored, documents, pairs):
+                reading.notes.append(f"{len(left):,} from the earlier reading kept as they were")
+        return pairs
+
+    def _store_documents(
+        self,
+        number: int,
+        reading: Reading,
+        documents: Sequence[Document],
+        pairs: pairing.Pairs,
+        rereading: Rereading,
+        counts: Counts,
+    ) -> list[int]:
+        """Returns the row of each."""
+        project, rows = self._project, list[int]()
+        renamed: dict[str, str] = {}
+        # Two documents may swap their ids, so new ids are given all at once.
+        for part in [list(documents)] if pairs and rereading.renames else _parts(documents):
+            if len(part) < len(documents):
+                self._on_stage(f"Storing {part[0].file}", len(rows), len(documents))
+            places = [pairs.get(position) for position in range(len(rows), len(rows) + len(part))]
+            again = {row: d for row, d in zip(places, part, strict=True) if row is not None}
+            if reading.is_export:
+                places = [
+                    self._exported_row(document) if row is None else row
+                    for document, row in zip(part, places, strict=True)
+                ]
+            fresh = [document for document, row in zip(part, places, strict=True) if row is None]
+            with self._writing():
+                if revised := rereading.revised(project, again, renamed):
+                    counts.revised += len(revise(project, revised))
+                # Another process may have added documents.
+                if (revised and rereading.renames) or len(self._ids) != project.count():
+                    self._ids = Ids(project.ids())
+                self._ids.assign(fresh, renamed, reading.own_ids)
+                counts.rows.append(project.append(number, fresh))
+            new_rows = iter(counts.rows[-1])
+            rows += [next(new_rows) if row is None else row for row in places]
+            counts.without_text += sum(not document.text for document in part)
+            counts.attachments += sum("parent" in document.details for document in part)
+        return rows
+
+    def _exported_row(self, document: Document) -> int | None:
+        """Its row if it was exported from here, perhaps before its text was read again."""
+        project = self._project
+        if (row := project.row_of(document.id)) is None:
+            return None
+        earlier = (version.document for version in earlier_versions(project.database, row))
+        wording = document.title, document.text.split()
+        same = any((d.title, d.text.split()) == wording for d in (project.document(row), *earlier))
+        return row if same else None
+
+    def _store_labels(
+        self,
+        plan: Plan,
+        origin: Input,
+        memory: Memory,
+        reading: Reading,
+        rows: list[int],
+        first_new: int,
+        counts: Counts,
+    ) -> None:
+        """Enters the choices in `memory`, if they were applied to the whole file."""
+        choices, topic = plan.choices, plan.choices.topic.casefold()
+        if choices.labels.get("all_relevant"):
+            reading.labels, reading.label_column = [Decision.RELEVANT] * len(rows), "--all-relevant"
+        elif choices.labels.get("relevant") and not reading.label_column:
+            reading.notes.append(_NO_COLUMN)
+            if origin.digest:
+                return
+        # Labels that were withheld stay so, and an older release's may follow unknown options.
+        unknown = origin.digest and topic not in memory.labels
+        changed = memory.changes_labels(choices)
+        asked = changed and not (origin.labels_withheld and self._intake.resuming)
+        whole = asked or not (origin.labels_withheld or unknown)
+        labels = self._labels_in(choices.topic)
+        read_before = origin.digest or (origin.first_digest and changed)
+        if whole and read_before and (choices.labels or topic in memory.labels):
+            own_rows = set(self._project.rows_from(plan.number))
+            times = set(memory.label_times) if topic in memory.labels else None
+            undoing, counts.taken_back = labels.taking_back(reading, rows, own_rows, times)
+            self._append(labels, undoing)
+        stamp = time_after(self._last_stamp)  # by which the entries are known for this file's
+        entries, counts.labels = labels.entries(reading, rows, 0 if whole else first_new, stamp)
+        if entries:
+            self._append(labels, entries)
+            self._last_stamp = stamp
+            memory.label_times.append(stamp)
+        if whole:
+            memory.labels.pop(topic, None)
+            memory.labels[topic] = choices.labels
+
+    def _labels_in(self, topic: str) -> ImportedLabels:
+        if topic not in self._labels:
+            number = load_topic(self._project.database, topic, create=True).id
+            self._labels[topic] = ImportedLabels(self._project, number, self._old_rows)
+        return self._labels[topic]
+
+    def _append(self, labels: ImportedLabels, entries: list[Entry]) -> None:
+        for start in range(0, len(entries), _ENTRIES):
+            with self._writing():
+                part = entries[start : start + _ENTRIES]
+                append_entries(self._project.database, labels.topic, part)
+
+    def _finish(
+        self, result: FileResult, plan: Plan, origin: Input, memory: Memory, counts: Counts
+    ) -> None:
+        reading, project = result.reading, self._project
+        assert reading is not None
+        columns, text_column = reading.columns, reading.text_column
+        if origin.columns and not counts.revised:  # the stored documents keep their fields
+            columns = list(dict.fromkeys([*origin.columns, *(columns if counts.added else ())]))
+            text_column = origin.text_column
+        options = replace(memory, text=plan.choices.text, underway=None).saved()
+        with self._writing():
+            project.update_input(
+                plan.number, digest=result.digest, options=options,
+                columns=columns, text_column=text_column,
+            )  # fmt: skip
+            self._record(plan, origin, counts)
+
+    def _record(self, plan: Plan, origin: Input, counts: Counts) -> None:
+        label, action = self._intake.known.label(plan.number), events.Action.IMPORTED
+        parts = [f"{counted(counts.added, 'document')} added"]
+        if origin.digest or plan.pairs is not None:
+            action = events.Action.READ_AGAIN
+            parts.append(f"{counts.revised:,} changed")
+            if not (counts.added or counts.revised or counts.labels or counts.taken_back):
+                return
+        elif stored := counts.read - counts.added:
+            parts.append(f"{stored:,} in the project already")
+        if counts.labels:
+            parts.append(f"{counted(counts.labels, 'label')} taken over")
+        if counts.taken_back:
+            parts.append(f"{counted(counts.taken_back, 'label')} taken back")
+        events.record(
+            self._project.database, action, f"{label} was {action}: {', '.join(parts)}.",
+            file=label, documents=counts.added, options=plan.choices.text | plan.choices.labels,
+        )  # fmt: skip
+
+
+def _parts(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    part, size = [], 0
+    for document in documents:
+        part.append(document)
+        size += weight(document)
+        if size > BATCH_WEIGHT:
+            yield part
+            part, size = [], 0
+    if part:
+        yield part

@@ -1,0 +1,282 @@
+"""From the paths that a user names to one reading for each file."""
+
+import hashlib
+import os
+import re
+import shutil
+import stat
+import tempfile
+import weakref
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from tartui.ingest.counts import Counts
+from tartui.ingest.formats import read_as
+from tartui.ingest.reading import Reading, ReadOptions, is_pdf
+from tartui.ingest.recognition import is_own_output, is_readable, is_zip, recognise
+from tartui.ingest.text.encodings import encoding_notes
+from tartui.model.errors import TartuiError, cause_of
+from tartui.model.text import one_line
+from tartui.store.places import place_of
+
+ALREADY_ADDED = "already added"
+OWN_OUTPUT = "skipped: written by tartui (name it to add it)"
+SET_ASIDE = "set aside"  # how the PDF reader begins its word on a short file
+_OTHER_KIND = "skipped: not of a kind that tartui reads"
+_COMPANION = re.compile(
+    r"(\w+_)?(log|readme|licen[cs]e|manifest)\.(txt|md|csv|html)", re.IGNORECASE
+)
+_EXPORTS = (".ris", ".bib", ".nbib", ".enw", ".csv", ".xml")
+MAX_BYTES = 4 * 1024**3
+_MEGABYTE = 1024**2
+_LARGE_BYTES = 10 * _MEGABYTE  # such a file takes long enough to show its own progress
+
+OnProgress = Callable[[int, int], None]
+OnStage = Callable[[str, int, int], None]  # what is going on, how much is done, and of how much
+
+
+def unwatched(stage: str, done: int, total: int) -> None:
+    pass
+
+
+class _Scratch:
+    """A temporary folder that lasts for as long as anything refers to it."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="tartui-"))
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
+class Packed(NamedTuple):
+    """Where in which archive a file was."""
+
+    archive: Path
+    name: str
+    scratch: _Scratch
+
+
+@dataclass
+class FileResult:
+    """One file and what came of it: a reading, a problem, or a reason to pass it over."""
+
+    path: Path
+    named: bool
+    url: str = ""  # from which it was fetched
+    packed: Packed | None = None  # then `path` is a temporary copy
+    digest: str = ""
+    size: int = 0
+    options: ReadOptions | None = None  # its own, in place of those for all files
+    reading: Reading | None = None  # without its documents, once they are stored
+    problem: str = ""
+    skipped: str = ""
+    counts: Counts | None = None  # once it is stored
+
+    @property
+    def pending(self) -> bool:
+        return not (self.reading or self.problem or self.skipped)
+
+    @property
+    def shown(self) -> str:
+        """As the user knows it."""
+        if self.url:
+            return f"{self.url}/{self.packed.name}" if self.packed else self.url
+        return f"{self.packed.archive}/{self.packed.name}" if self.packed else str(self.path)
+
+    @cached_property
+    def place(self) -> str:
+        """As a project records it."""
+        if self.packed:
+            return f"{place_of(self.packed.archive)}/{self.packed.name}"
+        return place_of(self.path)
+
+    @property
+    def noteworthy(self) -> bool:
+        if self.reading:
+            return bool(self.reading.notes or self.reading.skips)
+        return self.skipped != ALREADY_ADDED
+
+    def describe(self, short: bool = False) -> str:
+        name = self.path.name if short and not self.url else self.shown
+        if self.reading is None:
+            return f"{name}: {self.problem or self.skipped}"
+        counts = self.counts or Counts.of(self.reading)
+        return f"{name}: " + "; ".join([counts.describe(self.reading), *self.reading.remarks()])
+
+
+def find_files(
+    paths: Sequence[Path], on_stage: OnStage = unwatched, with_own: bool = False
+) -> list[FileResult]:
+    """The named files and those inside the named folders, each with its digest or problem.
+
+    What tartui wrote is passed over in a folder, unless `with_own`.
+    """
+    found = []
+    for path in paths:
+        inside = list(_walk(path)) if path.is_dir() else [FileResult(path, named=True)]
+        found += inside
+        if not any(result.pending for result in inside):
+            problem = "no file in this folder is of a kind that tartui reads"
+            found.append(FileResult(path, True, problem=problem))
+    files = []
+    for done, result in enumerate(found):
+        on_stage("Looking at files", done, len(found))
+        if result.pending:
+            _inspect(result, with_own)
+        files += _members(result, with_own) if _is_archive(result) else [result]
+    return files
+
+
+def still_holds(place: str, digest: str) -> bool:
+    """Whether that file is where it was. For an archive's member, whether the archive is."""
+    path = Path(place)
+    try:
+        if not path.is_absolute():  # another operating system's
+            return False
+        return _digest(path) == digest if path.is_file() else any(map(Path.is_file, path.parents))
+    except OSError:
+        return False
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _is_archive(result: FileResult) -> bool:
+    if not result.pending or result.path.suffix.lower() != ".zip":
+        return False
+    try:
+        return is_zip(result.path)
+    except (TartuiError, OSError):  # reading it says why
+        return False
+
+
+def _members(archive: FileResult, with_own: bool) -> list[FileResult]:
+    """They are taken like a folder's files."""
+    from tartui.ingest.archive import unpack
+
+    scratch, members = _Scratch(), []
+    try:
+        for member in unpack(archive.path, scratch.path):
+            packed = Packed(archive.path, member.name, scratch)
+            result = FileResult(member.path, False, packed=packed, problem=member.problem)
+            if result.pending and not is_readable(result.path):
+                result.skipped = _OTHER_KIND
+            if result.pending:
+                _inspect(result, with_own)
+            members.append(result)
+    except TartuiError as error:
+        return [FileResult(archive.path, archive.named, problem=str(error))]
+    _skip_companions([result for result in members if result.pending])
+    if not any(result.pending for result in members):
+        problem = "no file in this archive can be read"
+        members.append(FileResult(archive.path, archive.named, problem=problem))
+    return members
+
+
+def _skip_companions(members: list[FileResult]) -> None:
+    """Review tools pack a log or a readme with their export."""
+    others = (member.path for member in members if not _COMPANION.fullmatch(member.path.name))
+    if any(path.suffix.lower() in _EXPORTS for path in others):
+        for member in members:
+            if _COMPANION.fullmatch(member.path.name):
+                member.skipped = "skipped: only describes the export (unpack it to add it)"
+                member.digest = ""
+
+
+def _walk(folder: Path) -> Iterator[FileResult]:
+    unlisted: list[OSError] = []
+    for parent, folders, names in os.walk(folder, onerror=unlisted.append):
+        folders[:] = sorted(f for f in folders if f[0] != "." and ".tartui." not in f)
+        for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
+            yield FileResult(link, False, skipped="skipped: a link to a folder (name it to add it)")
+        for name in sorted(names):
+            if not name.startswith((".", "~$")) and ".tartui" not in name:
+                result = FileResult(Path(parent, name), named=False)
+                try:
+                    if result.path.suffix.lower() != ".zip" and not is_readable(result.path):
+                        result.skipped = _OTHER_KIND
+                except OSError as error:
+                    result.problem = cause_of(error)
+                yield result
+    for failure in unlisted:
+        yield FileResult(Path(failure.filename), named=False, problem=cause_of(failure))
+
+
+def _inspect(result: FileResult, with_own: bool) -> None:
+    try:
+        about = result.path.stat()
+        result.size = about.st_size
+        if not stat.S_ISREG(about.st_mode):
+            result.problem = "not an ordinary file"
+        elif result.size == 0:
+            result.problem = "the file is empty"
+        elif result.size > MAX_BYTES:
+            result.problem = f"over the limit of {MAX_BYTES // 1024**3} GB a file. Split it"
+        elif not (with_own or result.named) and is_own_output(result.path):
+            result.skipped = OWN_OUTPUT
+        else:
+            result.digest = _digest(result.path)
+    except OSError as error:
+        result.problem = cause_of(error)
+
+
+def read_files(results: Sequence[FileResult], options: ReadOptions, jobs: int = 1) -> None:
+    """Fill in a reading or a problem for each pending file; `jobs` processes share the PDFs."""
+    list(read_in_turn(results, options, jobs))
+
+
+def read_in_turn(
+    results: Sequence[FileResult], options: ReadOptions, jobs: int, on_stage: OnStage = unwatched
+) -> Generator[FileResult, None, None]:
+    """Each pending file once it has been read, so that the caller can store and forget it."""
+    pending = [result for result in results if result.pending]
+    with closing(_read_pdfs([r for r in pending if is_pdf(r.path)], options, jobs)) as pdfs:
+        for done, result in enumerate(pending):
+            on_stage("Reading", done, len(pending))
+            yield next(pdfs) if is_pdf(result.path) else _read(result, options, on_stage)
+
+
+def _read_pdfs(
+    results: list[FileResult], options: ReadOptions, jobs: int
+) -> Generator[FileResult, None, None]:
+    from tartui.ingest.pdf.pool import read_pdfs
+
+    outcomes = read_pdfs(
+        [result.path for result in results],
+        password=options.password,
+        min_pages=options.min_pages,
+        jobs=jobs,
+        scheduler=options.scheduler,
+        ask_password=options.ask_password,
+    )
+    with closing(outcomes):
+        for result, outcome in zip(results, outcomes, strict=True):
+            result.reading = outcome.reading
+            result.problem, result.skipped = outcome.problem, outcome.skipped
+            yield result
+
+
+def _read(result: FileResult, options: ReadOptions, on_stage: OnStage) -> FileResult:
+    options = result.options or options
+    try:
+        kind, settled = recognise(result.path, options)
+        if result.size > _LARGE_BYTES:
+            settled = replace(settled, on_bytes_read=partial(_report_bytes, result, on_stage))
+        result.reading = read_as(kind, result.path, settled)
+        named = bool(options.encoding)
+        result.reading.notes += encoding_notes(result.path, settled.encoding, named)
+    except TartuiError as error:
+        result.problem = str(error)
+    except OSError as error:
+        result.problem = cause_of(error)
+    return result
+
+
+def _report_bytes(result: FileResult, on_stage: OnStage, done: int) -> None:
+    stage = f"Reading {one_line(result.path.name)}, MB"
+    on_stage(stage, done // _MEGABYTE, result.size // _MEGABYTE)

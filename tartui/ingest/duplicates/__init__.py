@@ -1,1 +1,0 @@
-"""Finding the records that are copies of one another."""

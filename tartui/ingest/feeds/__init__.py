@@ -1,1 +1,0 @@
-"""Feeds and section pages to articles."""

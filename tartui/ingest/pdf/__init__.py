@@ -1,0 +1,1 @@
+"""PDFs, a document for each page."""

@@ -1,0 +1,117 @@
+"""One PDF as a document for each page. `pdf_pool` runs this where a crash does no harm."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import pypdfium2 as pdfium
+
+from tartui.ingest.pdf.headings import (
+    body_size,
+    bookmarks,
+    continued_sections,
+    headings_in,
+    title_of,
+)
+from tartui.ingest.pdf.job import PdfJob, PdfOutcome
+from tartui.ingest.pdf.lines import Page, read_page
+from tartui.ingest.pdf.margins import take_margins
+from tartui.ingest.pdf.words import Reflow, plain
+from tartui.ingest.reading import Reading, listed
+from tartui.model.document import Document
+from tartui.model.text import counted, one_line
+
+MAX_PAGES = 100_000
+_FIRST_LINE_LENGTH = 100
+_STAMP_LENGTH = 60  # characters; a scan with no more than this has not been through OCR
+_SECTION_RANK = 1.25  # without bookmarks, a heading this much larger than the body opens a section
+
+
+def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutcome:
+    """PDFium is not thread-safe: call this from one thread of a process."""
+    pdf = _opened(job)
+    if isinstance(pdf, PdfOutcome):
+        return pdf
+    with pdf:
+        count = len(pdf)
+        if count > MAX_PAGES:
+            return PdfOutcome(problem=f"{count:,} pages, over the limit of {MAX_PAGES:,}")
+        if count < job.min_pages:
+            size = counted(count, "page")
+            return PdfOutcome(skipped=f"set aside: {size}, fewer than {job.min_pages:,}")
+        pdf.init_forms()  # does nothing if there is none
+        pages = []
+        for index in range(count):
+            pages.append(read_page(pdf, index))
+            on_page()
+        outline = bookmarks(pdf)
+    if all(page.damaged for page in pages):
+        return PdfOutcome(problem="damaged: none of its pages can be read")
+    documents = []
+    for document in _documents(one_line(job.name), pages, outline):
+        documents.append(document)
+        on_page()
+    return PdfOutcome(Reading(documents, [None] * count, "page", notes=_notes(pages, documents)))
+
+
+def _opened(job: PdfJob) -> "pdfium.PdfDocument | PdfOutcome":
+    for password in dict.fromkeys(["", *job.passwords]):
+        try:
+            return pdfium.PdfDocument(job.source, password=password or None)
+        except pdfium.PdfiumError as error:
+            if error.err_code == pdfium.raw.FPDF_ERR_SECURITY:
+                return PdfOutcome(problem="locked by a certificate or rights management")
+            if error.err_code != pdfium.raw.FPDF_ERR_PASSWORD:
+                return PdfOutcome(problem="damaged, cut short or not a PDF")
+    advice = "The one given does not open it" if any(job.passwords) else "Give it with --password"
+    return PdfOutcome(problem=f"locked with a password. {advice}", locked=True)
+
+
+def _documents(
+    file: str, pages: Sequence[Page], outline: Mapping[int, list[str]]
+) -> Iterator[Document]:
+    margins = take_margins(pages)
+    body, reflow = body_size(pages), Reflow([page.lines for page in pages])
+    open_section = ""
+    all_headings = [headings_in(page.lines, body) for page in pages]
+    continued = continued_sections(all_headings)
+    for index, (page, margin, headings) in enumerate(
+        zip(pages, margins, all_headings, strict=True)
+    ):
+        number, marked = index + 1, outline.get(index, [])
+        opened = marked if outline else [h.text for h in headings if h.rank >= _SECTION_RANK]
+        section = opened[0] if opened else open_section
+        open_section = opened[-1] if opened else open_section
+        text = reflow.text(page.lines, {at for heading in headings for at in heading.lines})
+        image_only = page.pictured and len(text) <= _STAMP_LENGTH
+        text = "\n".join(filter(None, [text, *page.entries]))
+        title = title_of(headings, marked, continued[index] if text else "")
+        title = title or one_line(text.partition("\n")[0][:_FIRST_LINE_LENGTH])
+        # Many writers label every page with its position, whatever is printed on it.
+        label = page.label if page.label not in ("", str(number)) else margin.number or page.label
+        details = {
+            "page_label": one_line(label),
+            "headings": "\n".join(heading.text for heading in headings),
+            "running": "\n".join(one_line(plain(line)) for line in margin.running),
+            "image_only": "1" if image_only else "",
+            "scan": page.thumbnail,
+        }
+        document = Document(f"{file}#{number}", title, text, file, number, file, section)
+        document.details = {name: value for name, value in details.items() if value}
+        yield document
+
+
+def _notes(pages: Sequence[Page], documents: Sequence[Document]) -> list[str]:
+    scans, blank, damaged = [], [], []
+    for number, (page, document) in enumerate(zip(pages, documents, strict=True), 1):
+        if page.damaged:
+            damaged.append(number)
+        elif "image_only" in document.details:
+            scans.append(number)
+        elif not document.text:
+            blank.append(number)
+    notes = {
+        f"{counted(len(scans), 'page')} with an image and no text, to read by eye or to put "
+        "through OCR (such as ocrmypdf)": scans,
+        "no text (blank)": blank,
+        "damaged, and kept without text": damaged,
+    }
+    return [f"{what}: {listed('page', numbers)}" for what, numbers in notes.items() if numbers]

@@ -1,0 +1,1 @@
+"""Records of named fields as documents, whatever format they came in."""

@@ -1,0 +1,141 @@
+"""ASReview LAB's project files, from version 1 on, with their labels, notes, tags and order."""
+
+import json
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from tartui.ingest.archive import member_bytes, open_archive
+from tartui.ingest.reading import Annotation, Reading, ReadOptions
+from tartui.ingest.recognition import recognise
+from tartui.ingest.records.builder import Cells, Source, read_columns
+from tartui.ingest.spool import Spool
+from tartui.ingest.text.markup import plain_text
+from tartui.model.document import Decision
+from tartui.model.errors import TartuiError
+from tartui.model.text import clean, one_line
+
+_DECISIONS = {1: Decision.RELEVANT, 0: Decision.IRRELEVANT}
+_COLUMNS = ["title", "abstract", "authors", "keywords", "year", "doi", "url"]
+_DAMAGE = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, RecursionError)
+_Table = list[dict[str, Any]]
+_ReadAs = Callable[[str, Path, ReadOptions], Reading]
+
+
+def read_asreview(path: Path, options: ReadOptions, read_as: _ReadAs) -> Reading:
+    """`read_as` reads the dataset inside, which may be of any kind."""
+    with open_archive(path) as archive, tempfile.TemporaryDirectory() as folder:
+        try:
+            return _read(_Project(archive, Path(folder)), path, read_as)
+        except _DAMAGE as error:
+            raise TartuiError("a damaged ASReview project") from error
+
+
+class _Project:
+    def __init__(self, archive: zipfile.ZipFile, folder: Path) -> None:
+        self._archive, self._folder = archive, folder
+        self.names = archive.namelist()
+        self.about = json.loads(member_bytes(archive, "project.json"))
+        review = (self.about.get("reviews") or [{}])[0].get("id")
+        # Where versions 3, 2 and 1 keep their results.
+        places = ["results.db", f"reviews/{review}/results.db", f"reviews/{review}/results.sql"]
+        self.results = next((name for name in places if name in self.names), "")
+        self.datasets = [n for n in self.names if n.startswith("data/") and n[5:6] not in ("", ".")]
+
+    def extract(self, name: str) -> Path:
+        path = self._folder / f"{self.names.index(name)}{PurePosixPath(name).suffix}"
+        if not path.exists():
+            with self._archive.open(name) as packed, path.open("wb") as file:
+                shutil.copyfileobj(packed, file)
+        return path
+
+    def table(self, database: str, name: str) -> _Table:
+        """In the order of its rows; empty if there is no such table."""
+        if database not in self.names:
+            return []
+        with closing(sqlite3.connect(self.extract(database))) as connection:
+            connection.row_factory = sqlite3.Row
+            sql = "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = ?"
+            if not connection.execute(sql, (name,)).fetchall():
+                return []
+            return [dict(row) for row in connection.execute(f"SELECT * FROM {name} ORDER BY rowid")]
+
+
+def _read(project: _Project, path: Path, read_as: _ReadAs) -> Reading:
+    version = one_line(str(project.about.get("version", "0")))
+    if version.startswith("0") and not project.results:
+        inside = f", or unzip it and add {project.datasets[0]}" if project.datasets else ""
+        raise TartuiError(
+            f"a project of ASReview {version}; tartui reads those of version 1 and later. Import "
+            f"it into ASReview LAB 1, upgrade it there and export it again{inside} without labels"
+        )
+    records = project.table("data_store.db", "record") or project.table(project.results, "record")
+    reading = _documents(project, records, path, read_as)
+    numbered = records or project.table(project.results, "record_table")
+    if numbered and len(numbered) != len(reading.documents):
+        raise TartuiError(
+            f"ASReview counts {len(numbered):,} records in it, not {len(reading.documents):,}, so "
+            "its labels cannot be placed. Export the dataset from ASReview and add that"
+        )
+    positions = {record["record_id"]: position for position, record in enumerate(numbered)}
+    results = project.table(project.results, "results")
+    if results:  # the dataset's own labels are then only what a simulation would answer
+        reading.labels, reading.annotations = [None] * len(reading.documents), {}
+        reading.label_column = "ASReview"
+    for order, result in enumerate(results):
+        position = positions[result["record_id"]]
+        note = clean(str(result.get("note") or result.get("notes") or "")).strip()
+        reading.labels[position] = _DECISIONS.get(result["label"])
+        reading.annotations[position] = Annotation(note, _tags(result.get("tags")), order)
+    return reading
+
+
+def _documents(project: _Project, records: _Table, path: Path, read_as: _ReadAs) -> Reading:
+    """From the dataset, which has every field, if it lines up with ASReview's own records."""
+    reading = None
+    if len(project.datasets) == 1:
+        dataset = project.extract(project.datasets[0])
+        with suppress(*[TartuiError] * bool(records)):
+            kind, options = recognise(dataset, ReadOptions())
+            reading = read_as(kind, dataset, options) if kind != "asreview" else None
+    if records and not (reading and _lines_up(reading, records)):
+        return read_columns(map(_cells, records), Source(path, "csv"), _COLUMNS, ReadOptions())
+    if reading is None:
+        raise TartuiError("an ASReview project without a dataset")
+    documents = Spool()
+    for document in reading.documents:
+        document.file = one_line(path.name)
+        documents.append(document)
+    reading.documents, reading.is_export = documents, False
+    return reading
+
+
+def _lines_up(reading: Reading, records: _Table) -> bool:
+    def letters(title: str) -> str:
+        return "".join(filter(str.isalnum, plain_text(title)))[:20]
+
+    return len(reading.documents) == len(records) and all(
+        letters(document.title).startswith(letters(record["title"] or ""))
+        for document, record in zip(reading.documents, records, strict=True)
+    )
+
+
+def _cells(record: dict[str, Any]) -> Cells:
+    for name in ("authors", "keywords"):
+        record[name] = "; ".join(json.loads(record.get(name) or "[]") or [])
+    return {name: clean(str(record[name])).strip() for name in _COLUMNS if record.get(name)}
+
+
+def _tags(written: str | None) -> tuple[str, ...]:
+    groups = json.loads(written or "[]")
+    return tuple(
+        one_line(f"{group['label']}: {tag['label']}")
+        for group in (groups if isinstance(groups, list) else [])
+        for tag in group.get("values", [])
+        if tag.get("checked")
+    )

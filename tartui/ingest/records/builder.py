@@ -1,0 +1,248 @@
+"""Records of named fields, from any format, as documents with their labels."""
+
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tartui.ingest.reading import Annotation, Reading, ReadOptions, Skip
+from tartui.ingest.records import review_tools as carried
+from tartui.ingest.records.columns import Roles, check_roles, find_roles, overrides, stands_in
+from tartui.ingest.records.details import details_of, first, is_placeholder, items_of
+from tartui.ingest.records.field_names import names_in
+from tartui.ingest.records.labels import column_labels
+from tartui.ingest.records.missing_columns import missing_columns
+from tartui.ingest.records.notes import personal_note
+from tartui.ingest.records.trials import registry_numbers, trial_text
+from tartui.ingest.spool import Spool
+from tartui.ingest.text.markup import plain_text
+from tartui.model.document import Decision, Document
+from tartui.model.errors import TartuiError
+from tartui.model.text import clean, counted, one_line
+
+MAX_FIELDS = 10_000
+_NO_ANNOTATION = Annotation()
+Cells = dict[str, str]  # a record's non-empty fields, cleaned; repeats are joined by line breaks
+
+
+@dataclass
+class Source:
+    """What a reader knows of a file's records. It may add skips and notes as it goes."""
+
+    path: Path
+    kind: str
+    skips: list[Skip] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def read_references(
+    records: Iterable[Cells], source: Source, vocabulary: str, options: ReadOptions
+) -> Reading:
+    """Records whose field names are a format's own, such as RIS tags."""
+    chosen = overrides(options)
+    roles = dict(names_in(vocabulary))
+    for role, name in chosen.items():
+        roles[role] = [name, name.upper(), name.lower(), *roles.get(role, ())]
+    reading = _Builder(source, roles, options).read(records)
+    reading.text_column = "abstract"
+    return reading
+
+
+def read_columns(
+    records: Iterable[Cells],
+    source: Source,
+    header: list[str],
+    options: ReadOptions,
+    fixed_columns: bool = True,
+) -> Reading:
+    """Records whose field names are anybody's. Without `fixed_columns`, each may have its own."""
+    roles = find_roles(header, options)
+    check_roles(header, roles, options)
+    if "source_type" in map(str.casefold, header) and "doi" not in roles:  # news
+        source.kind = "article"
+    is_export = carried.EXPORT_COLUMNS.issubset(header)
+    if is_export and "text" in header and not options.text_column:
+        roles["text"] = ["text"]
+    for role in roles.keys() & {"id", "label"}:
+        del roles[role][1:]
+    fixed_columns = fixed_columns or is_export
+    if fixed_columns:
+        for role in roles.keys() & {"title", "text"}:
+            best, *others = roles[role]
+            roles[role] = [best, *(n for n in others if stands_in(n, role) and not is_export)]
+    reading = _Builder(source, roles, options, header, fixed_columns).read(records)
+    if not is_export:
+        reading.notes += missing_columns(reading.documents, roles)
+    reading.is_export |= carried.MATCH_COLUMNS.issubset(header)
+    filled = set(reading.columns)
+    reading.columns = [name for name in header if name in filled or _kept(name, roles)]
+    reading.text_column = roles.get("text", [""])[0]
+    return reading
+
+
+def read_fields(
+    records: Callable[[Source], Iterable[Cells]], source: Source, options: ReadOptions
+) -> Reading:
+    """Records that each name their own fields. A first pass finds the names."""
+    header: dict[str, None] = {}
+    for cells in records(Source(source.path, source.kind)):
+        header |= dict.fromkeys(cells)
+        if len(header) > MAX_FIELDS:
+            raise TartuiError(f"over the limit of {MAX_FIELDS:,} different keys")
+    if not header:
+        raise TartuiError("no records in it")
+    filled = ({name: cell for name, cell in cells.items() if cell} for cells in records(source))
+    return read_columns(filled, source, list(header), options, fixed_columns=False)
+
+
+def _kept(column: str, roles: Roles) -> bool:
+    """Whether a column stays one even if it is empty."""
+    content = (*roles.get("title", ()), *roles.get("text", ()))
+    return column not in content and not column.startswith("column_")
+
+
+class _Builder:
+    def __init__(
+        self,
+        source: Source,
+        roles: Roles,
+        options: ReadOptions,
+        header: Iterable[str] = (),
+        fixed_columns: bool = False,
+    ) -> None:
+        self._fixed_columns = fixed_columns
+        self._source, self._roles, self._options = source, roles, options
+        self._file = one_line(source.path.name)
+        self._is_export = carried.EXPORT_COLUMNS.issubset(header)
+        self._has_asreview = not self._is_export and any(
+            n.startswith(("asreview_", "exported_notes")) for n in header
+        )
+        self._label_column = roles.get("label", [""])[0]
+        self._carries = not (options.label_column or (options.relevant and self._label_column))
+
+    def read(self, records: Iterable[Cells]) -> Reading:
+        documents, label_cells, blank = Spool(), [], 0
+        reading = Reading(documents, [], "record", skips=self._source.skips)
+        columns: dict[str, str] = {}
+        decisions: dict[int, Decision | None] = {}
+        tools: dict[str, None] = {}
+        for position, cells in enumerate(records):
+            state = self._carried(cells)
+            if state:
+                decisions[position], tools[state.tool] = state.decision, None
+            if annotation := self._annotation(cells, state):
+                reading.annotations[position] = annotation
+            label_cells.append(sys.intern(first(cells, self._roles, "label")))
+            document = self._document(cells, state)
+            documents.append(document)
+            columns |= document.fields
+            reading.own_ids.add(document.id)
+            blank += not document.title and not document.text
+        if not documents:
+            raise TartuiError("a header but no records")
+        if blank == len(documents):
+            raise TartuiError("no record has a title or a text. Name others with --text-column")
+        reading.columns, reading.notes = list(columns), self._source.notes
+        reading.is_export = "tartui" in tools
+        if blank:
+            reading.notes.append(f"{counted(blank, 'record')} with neither title nor text")
+        if tools and self._carries:
+            reading.labels = [decisions.get(position) for position in range(len(documents))]
+            reading.label_column = ", ".join(tools)
+        if not (reading.is_export and self._carries):
+            self._add_column_labels(reading, label_cells)
+        return reading
+
+    def _add_column_labels(self, reading: Reading, cells: list[str]) -> None:
+        """ASReview's notes outrank an older column of labels. Rayyan exports no such column, so
+        one beside its notes was added afterwards."""
+        column, from_tools = self._label_column, reading.labels
+        is_newer = column == "asreview_label" or (any(cells) and reading.label_column == "Rayyan")
+        if any(from_tools) and not is_newer:
+            return
+        relevant = self._options.relevant if column else ()
+        labels, notes = column_labels(cells, column, reading.columns, relevant)
+        reading.notes += notes
+        if self._options.label_column and not any(cells):
+            reading.notes.append(f"no record has a label in '{column}'")
+        if from_tools:
+            labels = [own or tools for own, tools in zip(labels, from_tools, strict=True)]
+        reading.labels, reading.label_column = labels, column
+
+    def _carried(self, cells: Cells) -> carried.Carried | None:
+        if self._is_export:
+            return carried.from_export(cells, self._source.path.suffix.lower() != ".jsonl")
+        if "(internal) id" in cells and "consensus" in cells:
+            return carried.from_abstrackr(cells)
+        for name in self._roles.get("notes", ()):
+            if name in cells and (state := carried.from_notes(cells[name])):
+                return state
+        return None
+
+    def _annotation(self, cells: Cells, state: carried.Carried | None) -> Annotation | None:
+        """ASReview's columns are newer than the notes that the records brought along."""
+        annotation = state.annotation if state else _NO_ANNOTATION
+        if self._has_asreview and (newer := carried.asreview_annotation(cells)) != _NO_ANNOTATION:
+            annotation = newer
+        if "notes" in self._roles and not _is_own(state):
+            notes = [personal_note(cells[name]) for name in self._roles["notes"] if name in cells]
+            if any(notes):
+                note = "\n".join(filter(None, dict.fromkeys([*notes, annotation.note])))
+                annotation = annotation._replace(note=note)
+        return None if annotation == _NO_ANNOTATION else annotation
+
+    def _document(self, cells: Cells, state: carried.Carried | None) -> Document:
+        roles = self._roles
+        details = details_of(cells, roles, self._source.kind)
+        document = Document(
+            id=" ".join(((state and state.id) or self._own_id(cells)).split()),
+            source=first(cells, roles, "source").partition("\n")[0],
+            section=first(cells, roles, "section"),
+            date=first(cells, roles, "date").partition("\n")[0].rstrip("/"),
+            authors=items_of(first(cells, roles, "authors")),
+            title=" ".join(self._take(cells, details, "title", _is_own(state)).split()),
+            text=self._take(cells, details, "text", _is_own(state)),
+            file=self._file,
+            fields=cells,
+            details=details,
+        )
+        may_be_trial = "registry" in roles or "url" in details or "://" in document.source
+        if may_be_trial and (numbers := registry_numbers(document, roles)):
+            details["registry"] = "; ".join(numbers)
+            details.setdefault("type", "Trial registration")
+            document.text = document.text or trial_text(document, roles)
+        return document
+
+    def _own_id(self, cells: Cells) -> str:
+        for name in self._roles.get("id", ()):
+            if name in cells:
+                return cells[name]
+        return ""
+
+    def _take(self, cells: Cells, details: dict[str, str], role: str, verbatim: bool) -> str:
+        """The title or text, whose field leaves the cells. If it differs, the details keep it."""
+        present = content = ""
+        for name in self._roles.get(role, ()):
+            if name in cells:
+                present = present or name
+                content = cells[name] if verbatim else _without_markup(cells[name])
+                if content and (verbatim or not is_placeholder(content)):
+                    break
+        else:
+            if not present:
+                return ""
+            content = _without_markup(cells[present]) if role == "title" else ""
+        # In a table, a column that only fills a gap stays a column.
+        if not self._fixed_columns or present == self._roles[role][0]:
+            original = cells.pop(present)
+            if original != content:
+                details[f"original_{role}"] = original
+        return content
+
+
+def _is_own(state: carried.Carried | None) -> bool:
+    return state is not None and state.tool == "tartui"
+
+
+def _without_markup(cell: str) -> str:
+    return clean(plain_text(cell)).strip() if "<" in cell or "&" in cell else cell

@@ -1,0 +1,99 @@
+"""JSON Lines, and JSON that is a list of records."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.records.builder import Cells, Source, read_fields
+from tartui.ingest.records.columns import find_roles, overrides
+from tartui.ingest.records.field_names import names_in
+from tartui.ingest.records.json_fields import cells_of, nested_texts
+from tartui.ingest.records.json_pages import Pages
+from tartui.ingest.text.encodings import open_text
+from tartui.model.errors import TartuiError
+
+_NOT_JSON = "what is not a JSON object"
+_NOT_AN_ITEM = f"{_NOT_JSON} (counting items, not lines)"
+
+
+def read_json_lines(path: Path, options: ReadOptions) -> Reading:
+    return read_fields(partial(_records, options), Source(path, "jsonl"), options)
+
+
+def _records(options: ReadOptions, source: Source) -> Iterator[Cells]:
+    pages, count = Pages(options), 0
+    paths: list[str] = [name for name in overrides(options).values() if "." in name]
+    paths += [path for known in names_in("json").values() for path in known]
+    for value, is_alone in _objects(source.path, options, source.skips):
+        for number, record in enumerate(pages.records(value, is_alone), 1):
+            if not isinstance(record, dict):
+                source.skips.append(Skip(number, _NOT_AN_ITEM))
+                continue
+            if not count and not {"title", "text"} <= _roles(record, paths, options):
+                paths += list(nested_texts(record))[:20]  # for the account to suggest
+            count += 1
+            yield cells_of(record, paths)
+    if not count:
+        raise TartuiError("no JSON object in it. It should hold one on each line")
+    if count < pages.total:
+        source.notes.append(
+            f"holds {count:,} of {pages.total:,} results of the search: add its other pages too"
+        )
+
+
+def _roles(record: dict[str, Any], paths: list[str], options: ReadOptions) -> set[str]:
+    return set(find_roles(list(cells_of(record, paths)), options))
+
+
+def _objects(
+    path: Path, options: ReadOptions, skips: list[Skip]
+) -> Iterator[tuple[dict[str, Any], bool]]:
+    """Each outermost object, and whether it is the whole file."""
+    with open_text(path, options) as file:
+        opening = next((line for line in file if line.strip()), "")
+        is_alone = not any(line.strip() for line in file)
+        file.seek(0)
+        if not isinstance(_parsed(opening), dict) and opening.lstrip()[:1] in ("[", "{"):
+            if (values := _values(text := file.read())) is not None:
+                is_alone = len(values) == 1 and text.lstrip().startswith("{")
+                for number, value in enumerate(values, 1):
+                    if isinstance(value, dict):
+                        yield value, is_alone
+                    else:
+                        skips.append(Skip(number, _NOT_AN_ITEM))
+                return
+            file.seek(0)
+        is_alone = is_alone and path.suffix.lower() not in (".jsonl", ".ndjson")
+        for number, line in enumerate(file, 1):
+            if isinstance(record := _parsed(line), dict):
+                yield record, is_alone
+            elif line.strip():
+                if not line.endswith("\n") and line.lstrip().startswith("{"):
+                    raise TartuiError(f"line {number}: incomplete JSON. The file may be cut short")
+                skips.append(Skip(number, _NOT_JSON))
+
+
+def _parsed(line: str) -> Any:
+    try:
+        return json.loads(line.lstrip("\ufeff").rstrip().removesuffix(","), strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _values(text: str) -> list[Any] | None:
+    """The records of one JSON value, or of indented ones in a row; None if it is neither."""
+    decoder, values, end = json.JSONDecoder(strict=False), [], 0
+    try:
+        while (start := json.decoder.WHITESPACE.match(text, end).end()) < len(text):  # type: ignore[attr-defined]
+            value, end = decoder.raw_decode(text, start)
+            values += value if isinstance(value, list) else [value]
+    except RecursionError as error:
+        raise TartuiError("its JSON is nested too deeply") from error
+    except ValueError as error:
+        if text.lstrip()[0] == "[" or text.lstrip().startswith("{\n"):
+            raise TartuiError(f"broken JSON, or cut short: {error}") from error
+        return None
+    return values

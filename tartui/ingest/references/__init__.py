@@ -1,0 +1,1 @@
+"""The exports of literature databases and reference managers."""

@@ -1,0 +1,33 @@
+"""EndNote XML, which Zotero, Mendeley and Covidence write too."""
+
+from collections import defaultdict
+from pathlib import Path
+
+from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.records.builder import Cells, Source, read_references
+from tartui.ingest.text.elements import Element, elements, text_in
+
+_GROUPS = ("contributors", "titles", "periodical", "dates", "urls")
+_ITEMS = ("author", "keyword", "url", "date")
+_LIBRARY = ("database", "source-app", "foreign-keys")  # of the user's library, not the record
+
+
+def read_endnote_xml(path: Path, options: ReadOptions) -> Reading:
+    records = map(_cells, elements(path, options, "record"))
+    return read_references(records, Source(path, "endnote_xml"), "endnote_xml", options)
+
+
+def _cells(record: Element) -> Cells:
+    values: defaultdict[str, list[str]] = defaultdict(list)
+    for child in record.iterchildren("*"):
+        for field in child.iterchildren("*") if child.tag in _GROUPS else [child]:
+            items = [item for item in field.iterchildren("*") if item.tag in _ITEMS] or [field]
+            values[field.tag] += [field.get("name")] if _names_type(field) else map(text_in, items)
+    cells = {name: "\n".join(filter(None, items)) for name, items in values.items()}
+    return {name: cell for name, cell in cells.items() if cell and name not in _LIBRARY}
+
+
+def _names_type(field: Element) -> bool:
+    return bool(
+        field.tag == "ref-type" and field.get("name", "").isprintable() and field.get("name")
+    )

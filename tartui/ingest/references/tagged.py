@@ -1,0 +1,120 @@
+"""Records written as a tag and a value on each line, as in RIS and its relatives."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.records.builder import Cells, Source, read_fields, read_references
+from tartui.ingest.records.columns import Roles, find_roles
+from tartui.ingest.records.field_names import names_in
+from tartui.ingest.references.dialects import DIALECTS, Dialect
+from tartui.ingest.text.encodings import open_text
+from tartui.model.errors import TartuiError
+from tartui.model.text import clean, one_line
+
+_OUTSIDE = "outside any record"
+_OPENING = 100_000
+
+
+def read_tagged(name: str, path: Path, options: ReadOptions) -> Reading:
+    with open_text(path, options) as file:
+        dialect, roles = _fitted(DIALECTS[name], file.read(_OPENING).split("\n"), options)
+
+    def records(source: Source) -> Iterator[Cells]:
+        with open_text(path, options) as file:
+            yield from _Splitter(dialect, roles, source).records(file)
+
+    source = Source(path, dialect.format)
+    if dialect.vocabulary:
+        return read_references(records(source), source, dialect.vocabulary, options)
+    return read_fields(records, source, options)
+
+
+def _fitted(dialect: Dialect, opening: list[str], options: ReadOptions) -> tuple[Dialect, Roles]:
+    """The dialect with what only the file can tell, and the tags of each role."""
+    tags = list(dict.fromkeys(match[1] for line in opening if (match := dialect.line.match(line))))
+    roles = names_in(dialect.vocabulary) if dialect.vocabulary else find_roles(tags, options)
+    titles = roles.get("title", [])
+    if dialect.loose_line and {*dialect.openers, *titles[:2]}.isdisjoint(tags):
+        dialect = replace(dialect, line=dialect.loose_line)
+    return replace(dialect, openers=dialect.openers or (*tags[:1], *titles[:1])), roles
+
+
+class _Splitter:
+    def __init__(self, dialect: Dialect, roles: Roles, source: Source) -> None:
+        self._dialect, self._source = dialect, source
+        self._texts = roles.get("text", [])
+        self._content = {*roles.get("title", ()), *self._texts}
+        self._parts: dict[str, list[str]] = {}
+        self._lines: list[int] = []
+
+    def records(self, lines: Iterable[str]) -> Iterator[Cells]:
+        dialect, parts = self._dialect, self._parts
+        tag = first_tag = ""
+        after_gap, number, found = False, 0, False
+        for number, line in enumerate(lines, 1):
+            match = dialect.line.match(line.lstrip("\ufeff"))  # files get joined end to end
+            if match is None:
+                if not (value := line.strip()) or (dialect.filler and dialect.filler.match(line)):
+                    after_gap = True
+                    continue
+                if parts:
+                    parts[tag] += [self._joint(tag, after_gap), value]
+                    self._lines.append(number)
+                else:
+                    self._source.skips.append(Skip(number, _OUTSIDE))
+            elif match[1] not in dialect.ignored:
+                new, value = match[1], (match[2] or "").strip()
+                first_tag = first_tag or new
+                if new == dialect.closer or self._opens(new, first_tag, after_gap):
+                    for record in self._close():
+                        found = True
+                        yield record
+                if new != dialect.closer:
+                    tag = new
+                    parts.setdefault(tag, []).extend(("\n", value))
+                    self._lines.append(number)
+            after_gap = False
+        for record in self._close():
+            found = True
+            yield record
+            if dialect.closer:
+                self._source.notes.append(
+                    f"line {number}: the last record has no {dialect.closer} line. It is kept, "
+                    "but the file may be cut short"
+                )
+        if not found:
+            raise TartuiError("no records in it")
+
+    def _opens(self, tag: str, first_tag: str, after_gap: bool) -> bool:
+        dialect, parts = self._dialect, self._parts
+        if tag in dialect.openers and tag in parts:
+            return True
+        if dialect.closer:  # stray tags between records are not the next record's
+            return tag in dialect.openers and (after_gap or self._content.isdisjoint(parts))
+        return after_gap and tag in (dialect.openers[0], first_tag) and not self._is_stray()
+
+    def _joint(self, tag: str, after_gap: bool) -> str:
+        if tag in self._dialect.listing or after_gap:
+            return "\n"
+        # In RIS, a line of an abstract that ends a sentence mostly ends a paragraph too.
+        ends_sentence = self._parts[tag][-1].endswith((".", "?", "!", ":"))
+        return (
+            "\n" if self._dialect.format == "ris" and tag in self._texts and ends_sentence else " "
+        )
+
+    def _is_stray(self) -> bool:
+        return self._parts.keys().isdisjoint((*self._dialect.openers, *self._content))
+
+    def _close(self) -> list[Cells]:
+        """The record so far, if it is one."""
+        joined = ((tag, clean("".join(parts)).strip()) for tag, parts in self._parts.items())
+        if not self._dialect.vocabulary:  # and its labels may be anything
+            joined = ((one_line(tag), cell) for tag, cell in joined)
+        records = [] if self._is_stray() else [{tag: cell for tag, cell in joined if cell}]
+        if not records:
+            self._source.skips += [Skip(line, _OUTSIDE) for line in self._lines]
+        self._parts.clear()
+        self._lines.clear()
+        return records

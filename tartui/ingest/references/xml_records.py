@@ -1,0 +1,85 @@
+"""XML whose records and fields are where a layout says."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from lxml import etree
+
+from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.records.builder import Cells, Source, read_fields, read_references
+from tartui.ingest.references.xml_layouts import LAYOUTS, Layout
+from tartui.ingest.text.elements import Element, elements, text_in
+from tartui.model.text import clean, one_line
+
+_NAME_PARTS = etree.XPath(
+    "LastName | ForeName | CollectiveName | surname | givenName | givenname | FirstName"
+)
+_SURNAMES = ("LastName", "surname")
+_RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+
+
+def read_xml_records(name: str, path: Path, options: ReadOptions) -> Reading:
+    layout, source = LAYOUTS[name], Source(path, name)
+    records = partial(_records, layout, options)
+    if layout.vocabulary:
+        return read_references(records(source), source, layout.vocabulary, options)
+    return read_fields(records, source, options)
+
+
+def _records(layout: Layout, options: ReadOptions, source: Source) -> Iterator[Cells]:
+    paths = {name: etree.XPath(path, smart_strings=False) for name, path in layout.paths.items()}
+    for element in elements(source.path, options, *(f"{{*}}{tag}" for tag in layout.records)):
+        if element.nsmap:
+            for each in element.iter("*"):
+                each.tag = each.tag.rpartition("}")[2].rpartition(":")[2]
+        for record in _items(element) if layout.is_graph else [element]:
+            found = {name: path(record) for name, path in paths.items()}
+            found = {name: [f] if isinstance(f, str) else f for name, f in found.items()}
+            if not layout.vocabulary:
+                found = _others(record, {f for each in found.values() for f in each}) | {
+                    name: each for name, each in found.items() if each
+                }
+            cells = {n: "\n".join(filter(None, map(_written, each))) for n, each in found.items()}
+            yield {name: cell for name, cell in cells.items() if cell}
+
+
+def _others(record: Element, taken: set[Element]) -> dict[str, list[Element]]:
+    """The fields that no path names. An inner one is named with its parent."""
+    others = defaultdict(list)
+    waiting = [(child, "") for child in record.iterchildren("*", reversed=True)]
+    while waiting:
+        element, parent = waiting.pop()
+        if element in taken:
+            continue
+        if (element.text or "").strip():
+            others[parent + element.tag].append(element)
+        else:
+            children = element.iterchildren("*", reversed=True)
+            waiting += [(child, f"{element.tag}.") for child in children]
+    return dict(others)
+
+
+def _items(root: Element) -> list[Element]:
+    """Zotero's items, with the journals, notes and attachments that they refer to put in place."""
+    named = {child.get(f"{_RDF}about"): child for child in root.iterchildren("*")}
+    for link in list(root.iter("isPartOf", "isReferencedBy", "link")):
+        target = named.pop(link.get(f"{_RDF}resource", ""), None)
+        if target is not None and target.findtext("itemType") in (None, "attachment"):
+            with suppress(ValueError):  # it refers to itself
+                link.append(target)
+    return list(root.xpath("*[itemType and not(self::Memo)]"))
+
+
+def _written(found: Element | str) -> str:
+    if isinstance(found, str):
+        return clean(found).strip()
+    if len(found) and (parts := _NAME_PARTS(found)):
+        parts.sort(key=lambda part: part.tag not in _SURNAMES)
+        return ", ".join(one_line(text_in(part)) for part in parts)
+    if found.tag == "value":  # a note, whose lines count
+        return text_in(found)
+    heading, text = one_line(found.get("Label", "")), " ".join(text_in(found).split())
+    return f"{heading}: {text}" if heading not in ("", "UNLABELLED") else text

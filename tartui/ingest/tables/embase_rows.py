@@ -1,0 +1,34 @@
+"""Embase's CSV with "fields by row": each row is a field's name and then its values."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.recognition import EMBASE_ROWS
+from tartui.ingest.records.builder import Cells, Source, read_fields
+from tartui.ingest.tables.cells import split_rows
+from tartui.ingest.text.encodings import open_text
+from tartui.model.text import clean, one_line
+
+
+def read_embase_rows(path: Path, options: ReadOptions) -> Reading:
+    return read_fields(partial(_records, options), Source(path, "csv"), options)
+
+
+def _records(options: ReadOptions, source: Source) -> Iterator[Cells]:
+    record: Cells | None = None
+    with open_text(source.path, options) as file:
+        opening = EMBASE_ROWS.search(file.read(100_000))  # Excel saves it with its own separator
+        file.seek(0)
+        for line, cells in split_rows(file, opening[1] if opening else ","):
+            name = one_line(cells[0]) if cells else ""
+            value = "; ".join(filter(None, (clean(cell).strip() for cell in cells[1:])))
+            if name == "TITLE":
+                yield from filter(None, [record])
+                record = {}
+            if record is not None and value:
+                record[name] = f"{record[name]}\n{value}" if name in record else value
+            elif record is None and (name or value):
+                source.skips.append(Skip(line, "above the first record"))
+    yield from filter(None, [record])

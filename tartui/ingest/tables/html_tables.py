@@ -1,0 +1,83 @@
+"""Tables of records in HTML or Excel's XML, which some databases save as .xls."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from lxml import etree
+
+from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.records.builder import Source, read_columns
+from tartui.ingest.records.columns import distinct_names, find_roles
+from tartui.ingest.tables.grid import Row, header_among, header_fit, records_in
+from tartui.ingest.text.elements import Element
+from tartui.ingest.text.markup import html_text
+
+_WIDEST = 1000  # cells that one may span or skip
+_OF_A_PAGE = 0.8  # the share of its text that makes a page a table
+
+
+def read_html_tables(
+    markup: str, path: Path, options: ReadOptions, is_page: bool
+) -> Reading | None:
+    """None if there is no table. A page must be little else than a table of references."""
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
+    tree = etree.fromstring(markup.encode(errors="replace"), parser)
+    fit, tables = header_fit(options), []
+    for table in [] if tree is None else tree.xpath("//table[not(.//table)]"):
+        rows = [row for row in _rows(table) if any(row[1])]
+        if header := header_among(rows, fit):
+            tables.append((fit(header[1]), header, rows))
+    best = max((merit for merit, _, _ in tables), default=0)
+    chosen = [(header, rows) for merit, header, rows in tables if merit >= min(best, 2)]
+    if not chosen or (is_page and not (best >= 2 and _fill(chosen, markup, options))):
+        return None
+    source = Source(path, "xlsx")
+    if others := len(tables) - len(chosen):
+        source.notes.append(f"passed over tables that hold no records: {others}")
+    names = dict.fromkeys(name for (_, header), _ in chosen for name in distinct_names(header))
+    records = (
+        record
+        for header, rows in chosen
+        for record in records_in(header, _padded(rows, len(header[1])), source, options)
+    )
+    return read_columns(records, source, list(names), options, len(chosen) == 1)
+
+
+def _padded(rows: list[Row], width: int) -> Iterator[Row]:
+    return ((line, cells + [""] * (width - len(cells))) for line, cells in rows)
+
+
+def _fill(tables: list[tuple[Row, list[Row]]], markup: str, options: ReadOptions) -> bool:
+    inside = sum(len(cell) + 1 for _, rows in tables for _, cells in rows for cell in cells)
+    roles = find_roles(tables[0][0][1], options)
+    is_references = "title" in roles and roles.keys() & {"text", "authors", "doi", "registry"}
+    return bool(is_references) and inside >= _OF_A_PAGE * len(html_text(markup))
+
+
+def _rows(table: Element) -> Iterator[Row]:
+    """A cell that spans rows counts in each."""
+    spanning: dict[int, tuple[int, str]] = {}  # for a column, the last row and the text
+    for line, row in enumerate(table.iter("tr", "row"), 1):
+        cells: list[str] = []
+        for cell in [*row.iterchildren("td", "th", "cell"), None]:
+            while spanning.get(len(cells), (0, ""))[0] >= line:
+                cells.append(spanning[len(cells)][1])
+            if cell is not None:
+                cells += [""] * (_number(cell, "ss:index") - 1 - len(cells))
+                spanning[len(cells)] = line + _number(cell, "rowspan") - 1, _text(cell)
+                cells.append(spanning[len(cells)][1])
+                cells += [""] * max(_number(cell, "colspan") - 1, _number(cell, "ss:mergeacross"))
+        yield line, cells
+
+
+def _number(cell: Element, attribute: str) -> int:
+    value = cell.get(attribute, "")
+    return min(int(value[:5]), _WIDEST) if value.isdecimal() else 0
+
+
+def _text(cell: Element) -> str:
+    if cell.tag == "cell":
+        return "".join(cell.itertext()).strip()
+    if len(cell):
+        return html_text(etree.tostring(cell, encoding="unicode", method="html", with_tail=False))
+    return " ".join((cell.text or "").split())

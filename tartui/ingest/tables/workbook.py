@@ -1,0 +1,125 @@
+"""Excel and OpenDocument workbooks: every visible sheet that holds documents."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, time
+from pathlib import Path
+
+import python_calamine as calamine
+
+from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.records.builder import Cells, Source, read_columns
+from tartui.ingest.records.columns import distinct_names
+from tartui.ingest.tables.grid import Row, check_header, header_among, header_fit, records_in
+from tartui.ingest.tables.sparse_sheets import Place, condense, unpacked
+from tartui.model.errors import TartuiError
+from tartui.model.text import clean, one_line
+
+# tartui's own export goes on in such columns where a text is too long for one cell.
+_CONTINUED = re.compile(r"(.*) \(continued \d+\)")
+
+
+@dataclass
+class _Sheet:
+    cells: calamine.CalamineSheet
+    visible: bool
+    places: list[list[Place]]
+
+    def rows(self) -> Iterator[Row]:
+        return unpacked(self._stored_rows(), self.places)
+
+    def _stored_rows(self) -> Iterator[Row]:
+        if self.cells.start is not None:
+            for line, values in enumerate(self.cells.iter_rows(), 1):
+                yield line, [v if isinstance(v, str) else _written(v) for v in values]
+
+
+def read_workbook(path: Path, options: ReadOptions) -> Reading:
+    source, fit = Source(path, "xlsx"), header_fit(options)
+    tables = [
+        (fit(header[1]) if sheet.visible else 0, sheet, header)
+        for sheet in _sheets(path)
+        if (header := header_among(sheet.rows(), fit))
+    ]
+    if not tables:
+        raise TartuiError("the workbook is empty")
+    best, _, (_, best_names) = max(tables, key=lambda table: table[0])
+    check_header(best_names, options)
+    # A cover sheet may well say "Title" or "Description" somewhere.
+    least = min(best, 2)
+    sheets = [(sheet, header) for merit, sheet, header in tables if merit >= least]
+    if others := [one_line(sheet.cells.name) for merit, sheet, _ in tables if merit < least]:
+        names = ", ".join(f"'{name}'" for name in others)
+        source.notes.append(f"passed over sheets that are hidden or hold no records: {names}")
+    columns = dict.fromkeys(
+        name
+        for _, (_, names) in sheets
+        for name in distinct_names(names)
+        if not _CONTINUED.fullmatch(name)
+    )
+    records = (r for sheet, header in sheets for r in _records(sheet, header, source, options))
+    return read_columns(records, source, list(columns), options, len(sheets) == 1)
+
+
+def workbook_text(path: Path) -> str:
+    """Every cell of every sheet, a line for each row."""
+    rows = ("\t".join(filter(None, cells)) for sheet in _sheets(path) for _, cells in sheet.rows())
+    return clean("\n".join(filter(None, rows)))
+
+
+def _sheets(path: Path) -> Iterator[_Sheet]:
+    with path.open("rb") as file:
+        is_zip = file.read(2) == b"PK"
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, "workbook")
+        places = condense(path, copy) if is_zip else None
+        with _opened(path if places is None else copy) as book:
+            for about in book.sheets_metadata:
+                if about.typ == calamine.SheetTypeEnum.WorkSheet:
+                    cells = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                    visible = about.visible == calamine.SheetVisibleEnum.Visible
+                    yield _Sheet(cells, visible, places or [])
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[calamine.CalamineWorkbook]:
+    try:
+        with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as book:
+            yield book
+    except calamine.PasswordError as error:
+        raise TartuiError("locked with a password. Save it without one") from error
+    except calamine.CalamineError as error:
+        raise TartuiError("damaged, cut short, locked or not a workbook") from error
+
+
+def _records(sheet: _Sheet, header: Row, source: Source, options: ReadOptions) -> Iterator[Cells]:
+    line, names = header
+    rows = sheet.rows()
+    continued = [
+        (position, names.index(match[1]))
+        for position, name in enumerate(names)
+        if (match := _CONTINUED.fullmatch(name)) and match[1] in names
+    ]
+    if continued:
+        rows = (row if row[0] == line else _rejoined(row, continued) for row in rows)
+    return records_in(header, rows, source, options)
+
+
+def _rejoined(row: Row, continued: list[tuple[int, int]]) -> Row:
+    cells = row[1]
+    cells += [""] * (continued[-1][0] + 1 - len(cells))
+    for part, whole in continued:
+        cells[whole], cells[part] = cells[whole] + cells[part], ""
+    return row
+
+
+def _written(value: object) -> str:
+    """A number or date as a person would write it: 2019, not 2019.0."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return str(value)

@@ -1,0 +1,1 @@
+"""Bytes and markup as text, and the files that are one document each."""

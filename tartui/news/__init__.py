@@ -1,0 +1,1 @@
+"""Feeds, the inbox and the newsletter."""

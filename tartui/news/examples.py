@@ -1,0 +1,90 @@
+"""Relevant examples, such as old newsletters, from which a ranker can start."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from tartui.features.words import words_in
+from tartui.ingest.adding.storing import Storing
+from tartui.ingest.discovery import FileResult, find_files, read_files
+from tartui.ingest.reading import ReadOptions
+from tartui.ingest.text.encodings import decode
+from tartui.ingest.text.markup import html_text, plain_text
+from tartui.model.document import Decision, Document
+from tartui.model.errors import TartuiError
+from tartui.model.text import clean, one_line
+from tartui.store.project import Project
+from tartui.store.topics import DEFAULT
+
+EXAMPLE = "example"  # the format of a document that is no news, and only shows what is relevant
+_NEWSLETTERS = (".md", ".txt", ".html", ".htm", ".eml", ".mbox", ".docx", ".pdf")
+_SHORTEST_SUMMARY = 15  # words
+_LINKS = re.compile(r"\]\([^)\s]*\)|https?://\S+|[\[*#\\]|^[-=]{3,}$", re.MULTILINE)
+_BYLINE = re.compile(r"\b(19|20)\d\d\b.*·|·.*\b(19|20)\d\d\b")
+_SMALL_PRINT = re.compile(r"unsubscribe|all rights reserved|you (are )?receiv\w+ this", re.I)
+
+
+def split_newsletter(text: str) -> list[tuple[str, str]]:
+    """(title, summary) for each paragraph of some length; a short line before it is its title."""
+    # A line that goes on in lower case, or is long and ends mid-sentence, was only wrapped.
+    unwrapped = re.sub(r"(?<=\S)\n(?=[a-z])|(?<=[^\n]{60}[a-z,])\n(?=\S)(?!.*·)", " ", text)
+    items, title = [], ""
+    for line in filter(None, map(one_line, plain_text(_LINKS.sub("", unwrapped)).split("\n"))):
+        if _SMALL_PRINT.search(line) or _BYLINE.search(line):
+            continue
+        if len(words_in(line)) < _SHORTEST_SUMMARY + 10 * line[-1].isalnum():
+            title = line
+        else:
+            items.append((title, line))
+            title = ""
+    return items
+
+
+def _examples(
+    file: FileResult, documents: Sequence[Document], whole: bool, encoding: str | None
+) -> list[Document]:
+    if not whole and file.path.suffix.lower().startswith(".htm"):
+        # The page reader looks for one article, and takes linked headlines for a menu.
+        text = clean(html_text(decode(file.path, encoding)))
+        documents = [replace(document, text=text) for document in documents]
+    if not whole and file.path.suffix.lower() in _NEWSLETTERS:
+        documents = [
+            Document("", title, text, document.file, date=document.date)
+            for document in documents
+            for title, text in split_newsletter(document.text) or [(document.title, document.text)]
+        ]
+    return [
+        replace(d, source=d.source or "example", details=d.details | {"format": EXAMPLE})
+        for d in documents
+        if not d.unreadable
+    ]
+
+
+def add_examples(
+    path: Path,
+    inputs: Sequence[Path],
+    options: ReadOptions | None = None,
+    topic: str = DEFAULT,
+    whole: bool = False,
+) -> list[FileResult]:
+    """Store them as relevant. A record that its file labels otherwise is left out."""
+    files, options = find_files(inputs, with_own=True), options or ReadOptions()
+    read_files(files, options)
+    if failed := [file.describe() for file in files if file.named and file.problem]:
+        raise TartuiError("\n".join(failed))
+    with Project(path, create=True) as project:
+        storing = Storing(project, topic)
+        for file in files:
+            if reading := file.reading:
+                labelled = zip(reading.documents, reading.labels, strict=True)
+                wanted = [d for d, label in labelled if label in (None, Decision.RELEVANT)]
+                if left_out := len(reading.labels) - len(wanted):
+                    reading.notes.append(f"{left_out:,} left out: not labelled relevant")
+                documents = _examples(file, wanted, whole, options.encoding)
+                file.reading = replace(
+                    reading, labels=[Decision.RELEVANT] * len(documents), annotations={},
+                    unit="relevant example", label_column="",
+                )  # fmt: skip
+                storing.store(file, documents)
+    return files

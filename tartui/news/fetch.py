@@ -1,0 +1,166 @@
+"""Fetching every source's new articles into a project."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from functools import partial
+from time import monotonic
+from urllib.parse import urlsplit
+
+from tartui.duplicates.detect import find_duplicates
+from tartui.ingest.ids import Ids
+from tartui.ingest.text.feed import Listing
+from tartui.model.errors import TartuiError
+from tartui.model.text import counted
+from tartui.news.articles import Followed, complete, follow, list_items
+from tartui.news.corrections import Known, corrected
+from tartui.news.subscriptions import choose_feeds
+from tartui.news.tasks import Report, Task, plain_link, recognise, sighting, tasks_from
+from tartui.store import feeds as store
+from tartui.store.database import now
+from tartui.store.events import Action, record
+from tartui.store.project import Input, Project
+from tartui.store.versions import revise
+from tartui.web.client import Limits, Web, WebError, hosts_in_turn, without_password
+
+__all__ = ["Report", "fetch_feeds"]
+
+_THREADS = 8
+_SAVE_EVERY = 10.0  # seconds: what an interruption costs at most
+
+
+class _Shelf:
+    """Stores articles together with the keys that they are known by."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._waiting: list[tuple[Task, str]] = []
+        self._strays: set[str] = set()
+        self._ids = Ids()
+        self._saved = monotonic()
+
+    def take(self, task: Task, followed: Followed | None) -> None:
+        document, feed = task.item.document, task.report.feed
+        cause = "other items have the same link" if task.item.link else ""
+        if followed:
+            cause = complete(task.item, followed, task.from_page, self._strays)
+        if followed and followed.passing and task.corrects:
+            # The feed's own words show at once, and the next fetch asks for the page again.
+            task.version, feed.validators = task.version._replace(title=""), {}
+        elif followed and followed.passing and (task.from_page or document.unreadable):
+            task.report.skipped[f"{cause} (left for the next fetch)"] += 1
+            feed.validators = {}
+            return
+        document.source = document.file = feed.name
+        document.section, document.date = feed.section, document.date or date.today().isoformat()
+        document.details |= {name: v for name, v in store.feed_details(feed).items() if v}
+        if task.item.link:
+            document.details["url"] = document.fields["url"] = without_password(task.item.link)
+        self._waiting.append((task, cause))
+        if monotonic() - self._saved > _SAVE_EVERY:
+            self.save()
+
+    def save(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        with self._project.database.writing():
+            self._add([(task, cause) for task, cause in waiting if not task.corrects])
+            for task, cause in waiting:
+                if task.corrects:
+                    self._correct(task, task.corrects, cause)
+        self._saved = monotonic()
+
+    def _add(self, waiting: list[tuple[Task, str]]) -> None:
+        project, database, number = self._project, self._project.database, 0
+        if waiting and len(self._ids) != project.count():
+            self._ids = Ids(project.ids())
+        added = Counter[str]()
+        for task, cause in waiting:
+            if seen := sighting(database, task):  # through another feed, or another process
+                recognise(database, task, *seen[1:])
+                continue
+            report, document, row = task.report, task.item.document, None
+            if cause and (task.from_page or document.unreadable):
+                report.skipped[cause] += 1
+            else:
+                origin = Input("feeds", "", f"fetched {now()}", ["url"], "text")
+                number = number or project.add_input(origin)
+                self._ids.assign([document], {})
+                (row,) = project.append(number, [document])
+                store.save_version(database, report.feed, row, task.version)
+                report.added += 1
+                added[report.feed.name] += 1
+                if cause:
+                    report.summary_only[cause] += 1
+            store.remember(database, report.feed, task.keys.values(), row)
+        if added:
+            sources = counted(len(added), "source")
+            summary = f"Fetched {counted(added.total(), 'new article')} from {sources}"
+            record(database, Action.FETCHED, summary, added=added.total(), sources=dict(added))
+
+    def _correct(self, task: Task, known: Known, cause: str) -> None:
+        project, report = self._project, task.report
+        has_page = task.own_link and not cause
+        document = corrected(project.document(known.row), task.item.document, known, has_page)
+        store.save_version(project.database, report.feed, known.row, task.version)
+        if revise(project, {known.row: document}):
+            report.corrected += 1
+            if cause and document.text == task.item.document.text:
+                report.summary_only[cause] += 1
+            summary = f"{report.feed.name} corrected article {document.id}: {document.title}"
+            record(project.database, Action.CORRECTED, summary, id=document.id)
+
+
+def _list(web: Web, report: Report) -> Listing | None:
+    feed = report.feed
+    try:
+        listing, feed.validators = list_items(web, feed)
+    except TartuiError as error:
+        report.problem = error.cause if isinstance(error, WebError) else str(error)
+        return None
+    report.unchanged = listing is None
+    if listing:
+        feed.name = feed.name or listing.title[:80] or urlsplit(feed.url).hostname or ""
+        report.notes = listing.notes
+    return listing
+
+
+def fetch_feeds(
+    project: Project,
+    only: Sequence[str] = (),
+    limits: Limits | None = None,
+    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    connect: Callable[..., Web] = Web,
+) -> list[Report]:
+    """Store what is new in every source, or in those named. A failing one is only reported."""
+    database, feeds = project.database, store.load_feeds(project.database)
+    if not feeds:
+        raise TartuiError(f"{project.path}: has no feeds yet. Use `tartui feed add`")
+    reports = [Report(feed) for feed in (choose_feeds(project, only) if only else feeds)]
+    web = connect([feed.url for feed in feeds], limits, store.load_pauses(database))
+    pool, shelf = ThreadPoolExecutor(_THREADS), _Shelf(project)
+    try:
+        with web:
+            tasks: list[Task] = []
+            listings = pool.map(partial(_list, web), reports)
+            for report, listing in zip(reports, listings, strict=True):
+                with database.writing():
+                    tasks += tasks_from(project, report, listing) if listing else ()
+            tasks = hosts_in_turn(tasks, lambda task: task.item.link)
+            pages = {}  # a link that several feeds carry is followed once
+            for task in tasks:
+                if task.own_link and (link := plain_link(task.item.link)) not in pages:
+                    pages[link] = pool.submit(follow, web, task.item)
+            for done, task in enumerate(tasks):
+                on_progress(done, len(tasks))
+                page = pages[plain_link(task.item.link)] if task.own_link else None
+                shelf.take(task, page.result() if page else None)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        shelf.save()
+        store.save_pauses(database, web.pauses)
+    for report in reports:  # only now may a source answer "unchanged" next time
+        report.feed.problem = report.problem
+        store.record_fetch(database, report.feed)
+    find_duplicates(project)
+    return reports

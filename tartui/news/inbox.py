@@ -1,0 +1,227 @@
+"""The inbox: a review's articles filtered, ranked and judged a page at a time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from tartui.model.arrays import Floats, Ints, Mask
+from tartui.model.dates import UNDATED, day_numbers
+from tartui.model.document import Decision, Origin
+from tartui.model.specs import name_in
+from tartui.rankers.three_class_svm import UNIVERSUM, marked
+from tartui.review import tally
+from tartui.review.live import Review
+from tartui.review.loop import Ranking
+from tartui.store.feeds import first_recent_row
+from tartui.store.ledger import Entry, append_entries
+
+PAGE = 10
+NEW_FOR_DAYS = 7
+RANKER = "news"
+_FILTERING_RANKER = "foodsis"
+
+
+class Label(StrEnum):
+    UNREAD = "unread"
+    RELEVANT = "relevant"
+    IRRELEVANT = "not relevant"
+    MAYBE = "maybe"
+    ANY = "any label"
+
+
+@dataclass(frozen=True)
+class View:
+    """`new` keeps what came within a week of the last addition; days are ordinals."""
+
+    new: bool = True
+    since: int | None = None
+    until: int | None = None
+    source: str | None = None
+    source_type: str | None = None
+    label: Label = Label.UNREAD
+    search: str = ""
+    by_date: bool = False
+    hidden: bool = False
+
+
+EVERYTHING = View(new=False, label=Label.ANY)
+
+
+@dataclass
+class Page:
+    """Its rows stay as they are until it is left. It becomes a stored batch at its first label."""
+
+    rows: list[int] = field(default_factory=list)
+    start: int = 0
+    listed: int = 0
+    hidden: int = 0  # that match the view, but that the filter or the Universum holds back
+    best_left: bool = False  # whether these are the best of all unread documents
+    stored: bool = False
+
+
+def prefer_news_ranker(review: Review) -> None:
+    """For a topic whose ranker nobody has chosen."""
+    if not review.topic.settings:
+        review.configure(ranker=RANKER)
+
+
+class Inbox:
+    """A story passes a filter if any of its copies does."""
+
+    def __init__(
+        self, review: Review, view: View | None = None, ranking: Ranking | None = None
+    ) -> None:
+        self.ranking = ranking
+        self.review, self.view, self.size = review, view or View(), review.size
+        self._heads = np.arange(self.size)
+        copies = review.project.heads(self.size)
+        self._heads[list(copies)] = list(copies.values())
+        self.copies = np.bincount(np.array(list(copies.values()), int), minlength=self.size)
+        self._universum = ~self._any_copy(~marked(self._column(UNIVERSUM)))
+        self._first_new = first_recent_row(review.project.database, NEW_FOR_DAYS)
+        self.page = Page()
+        self.turn_to(0)
+
+    def _column(self, name: str) -> list[str]:
+        return self.review.project.column(name, self.size)
+
+    @cached_property
+    def days(self) -> Ints:
+        return day_numbers(self._column("date"))
+
+    @cached_property
+    def latest_day(self) -> int:
+        """Of those that have come: feeds hold the odd date in the future."""
+        return int(self.days[self.days <= date.today().toordinal() + 1].max(initial=UNDATED))
+
+    @cached_property
+    def _last_week(self) -> dict[int, Ints]:
+        days = range(self.latest_day, max(self.latest_day - NEW_FOR_DAYS, UNDATED), -1)
+        offered = self.review.tally.in_scope[: self.size] & ~self._universum
+        return {day: np.flatnonzero((self.days == day) & offered) for day in days}
+
+    def recent_days(self) -> list[tuple[int, int, int, int]]:
+        """Each day of the last week, with its numbers of stories, unread ones and finds."""
+        codes = {day: self.review.tally.codes[rows] for day, rows in self._last_week.items()}
+        return [
+            (day, len(own), int(np.sum(own == tally.UNREAD)), int(np.sum(own == tally.RELEVANT)))
+            for day, own in codes.items()
+            if len(own)
+        ]
+
+    @cached_property
+    def sources(self) -> np.ndarray:
+        return np.array(self._column("source"), object)
+
+    @cached_property
+    def source_types(self) -> np.ndarray:
+        return np.array(self._column("source_type"), object)
+
+    def _any_copy(self, passing: Mask) -> Mask:
+        stories = np.zeros(self.size, bool)
+        stories[self._heads[passing]] = True
+        return stories
+
+    def matching(self, view: View) -> Mask:
+        passing = np.arange(self.size) >= self._first_new * view.new
+        if view.since or view.until:
+            passing &= self.days >= (view.since or UNDATED + 1)
+            passing &= self.days <= (view.until or self.days.max())
+        if view.source is not None:
+            passing &= self.sources == view.source
+        if view.source_type is not None:
+            passing &= self.source_types == view.source_type
+        if view.search:
+            found = np.zeros(self.size, bool)
+            found[self.review.project.search(view.search, self.size)] = True
+            passing &= found
+        labels = self.review.tally
+        stories = self._any_copy(passing) & labels.in_scope[: self.size]
+        if view.label is not Label.ANY:
+            stories &= labels.codes[: self.size] == getattr(tally, view.label.name)
+        return stories
+
+    def _scores(self) -> Floats:
+        """Until new articles are ranked, the earlier ranking stands, with them last."""
+        self.ranking = self.review.ranking or self.ranking
+        scores = self.ranking.scores[: self.size] if self.ranking else np.zeros(0)
+        return np.pad(scores, (0, self.size - len(scores)), constant_values=-np.inf)
+
+    @property
+    def ranker(self) -> str:
+        return self.ranking.ranker if self.ranking else ""
+
+    def turn_to(self, start: int) -> None:
+        """The page that starts there, or the last one, by the newest ranking."""
+        self.review.sync()
+        view, scores, unread = self.view, self._scores(), self.review.tally.unread[: self.size]
+        matching = self.matching(view)
+        filtering = name_in(self.ranker) == _FILTERING_RANKER
+        held_back = matching & unread & (self._universum | (filtering & (scores <= 0)))
+        rows = np.flatnonzero(held_back if view.hidden else matching & ~held_back)
+        rows = rows[np.argsort(-scores[rows], kind="stable")]
+        if view.by_date or view.hidden:
+            first_key = -self.days[rows] if view.by_date else self._universum[rows]
+            rows = rows[np.argsort(first_key, kind="stable")]
+        if start >= len(rows):
+            start = (len(rows) - 1) // PAGE * PAGE
+        start = max(start, 0)
+        shown = rows[start : start + PAGE]
+        others = unread & ~self._universum
+        others[shown] = False
+        best_left = scores[shown].min(initial=np.inf) >= scores[others].max(initial=-np.inf)
+        self.page = Page(shown.tolist(), start, len(rows), int(held_back.sum()), bool(best_left))
+
+    def look(self, view: View) -> None:
+        self.view = view
+        self.turn_to(0)
+
+    def next_page(self) -> None:
+        """Articles whose new label takes them out of the view leave room on this page."""
+        page = self.page
+        staying = int(self.matching(self.view)[page.rows].sum())
+        self.turn_to(page.start + staying)
+
+    def previous_page(self) -> None:
+        self.turn_to(self.page.start - PAGE)
+
+    def unread_on_page(self) -> list[int]:
+        return [row for row in self.page.rows if self.review.ledger.decision(row) is None]
+
+    def decide(self, rows: Sequence[int], decision: Decision) -> None:
+        """One action. Within a page, Rank-SVM prefers each relevant article to each other one."""
+        review, page = self.review, self.page
+        review.sync()
+        if not page.stored and (unread := self.unread_on_page()):
+            # Misses on a filtered page say nothing about what else is left to find.
+            origin = Origin.RANKED if page.best_left else Origin.SEARCHED
+            review.offer(dict.fromkeys(unread, origin), self.ranker)
+            page.stored = True
+        review.decide_many(dict.fromkeys(rows, decision))
+
+    def toggle(self, row: int) -> None:
+        """Tick an article, or take the tick back; another's tick is overruled instead."""
+        review = self.review
+        review.sync()
+        if review.ledger.decision(row) is not Decision.RELEVANT:
+            self.decide([row], Decision.RELEVANT)
+            return
+        tick = review.ledger.first_decision(row)
+        if tick and tick == review.ledger.latest(row) and tick.batch and self.page.stored:
+            undoing = Entry(tick.row, review.reviewer, None, tick.origin, undoes=tick.id)
+            append_entries(review.project.database, review.topic.id, [undoing])
+            review.sync()
+        else:
+            self.decide([row], Decision.IRRELEVANT)
+
+    def finish_page(self) -> int:
+        """Mark the rest of the page not relevant and turn it; returns how many that were."""
+        self.review.sync()
+        if rest := self.unread_on_page():
+            self.decide(rest, Decision.IRRELEVANT)
+        self.next_page()
+        return len(rest)

@@ -1,0 +1,87 @@
+"""The audit log: a topic's ledger and the project's events, in the order of time."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tartui.model.document import Origin
+from tartui.model.entry import Entry
+from tartui.model.text import counted
+from tartui.store.events import Action, Event, load_events
+from tartui.store.project import Project
+from tartui.store.samples import Sample, load_samples
+from tartui.store.topics import Topic
+from tartui.store.transfer import ids_and_titles
+
+COLUMNS = (
+    "entry", "time", "reviewer", "id", "title", "decision", "origin", "batch", "ranker", "note",
+    "tags", "undoes", "undone_by", "action", "summary",
+)  # fmt: skip
+_ACTIONS = {
+    Origin.IMPORTED: "label imported",
+    Origin.RESOLVED: "settled",
+    Origin.MACHINE: "classified",
+    Origin.VALIDATION: "validated",
+    Origin.QUALITY: "checked",
+}
+
+
+def events_of(project: Project, topic: Topic) -> list[Event]:
+    """The whole project's and this topic's. A stored sample is its own record of a draw."""
+    names = ("", topic.name.casefold())
+    events = [event for event in load_events(project.database) if event.topic.casefold() in names]
+    events += (_draw(sample, topic) for sample in load_samples(project.database, topic.id))
+    return sorted(events, key=lambda event: event.time)
+
+
+def _draw(sample: Sample, topic: Topic) -> Event:
+    design = sample.design
+    summary = (
+        f"Drew sample {sample.id} for the {design['test']} test of "
+        f"{' against '.join(design['reviews'])}: {counted(len(sample.members), 'document')}, "
+        f"with seed {design['seed']}"
+    )
+    return Event(Action.SAMPLE_DRAWN, {"summary": summary}, topic.name, time=sample.time)
+
+
+def complete_since(events: Sequence[Event]) -> str | None:
+    """None if the log is as old as the project."""
+    return max((event.time for event in events if event.action is Action.LOG_BEGAN), default=None)
+
+
+def audit_rows(
+    project: Project, entries: Sequence[Entry], events: Sequence[Event]
+) -> list[dict[str, Any]]:
+    rows = [*map(_event_row, events), *_entry_rows(project, entries)]
+    return sorted(rows, key=lambda row: row["time"])
+
+
+def _event_row(event: Event) -> dict[str, Any]:
+    return dict.fromkeys(COLUMNS) | {
+        "time": event.time,
+        "reviewer": event.reviewer,
+        "tags": [],
+        "action": event.action,
+        "summary": event.details["summary"],
+    }
+
+
+def _entry_rows(project: Project, entries: Sequence[Entry]) -> Iterator[dict[str, Any]]:
+    documents = ids_and_titles(project.database, sorted({entry.row for entry in entries}))
+    undone_by = {entry.undoes: entry.id for entry in reversed(entries)}
+    for e in entries:
+        cells = (
+            e.id, e.time, e.reviewer, *documents[e.row], "undo" if e.undoes else e.decision,
+            e.origin, e.batch, e.ranker, e.note, list(e.tags), e.undoes, undone_by.get(e.id),
+            _action(e), "",
+        )  # fmt: skip
+        yield dict(zip(COLUMNS, cells, strict=True))
+
+
+def _action(entry: Entry) -> str:
+    if entry.undoes:
+        return "undone"
+    if entry.decision:
+        return _ACTIONS.get(entry.origin, "labelled")
+    if entry.origin is Origin.MACHINE:
+        return "classification withdrawn"
+    return "note imported" if entry.origin is Origin.IMPORTED else "noted"

@@ -1,0 +1,157 @@
+"""Everything that the report says about a topic, as the team sees it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from tartui.model.document import Origin
+from tartui.model.entry import Entry
+from tartui.report.audit import complete_since, events_of
+from tartui.report.effort import Effort, efforts
+from tartui.report.flow import Flow, measure_flow
+from tartui.report.screening import Screening, by_count, measure_screening
+from tartui.review.live import Review
+from tartui.review.progress import Progress
+from tartui.review.strategy import Strategy
+from tartui.store.events import Action, Event
+from tartui.store.groups.links import Verdict, links
+from tartui.store.ledger import read_entries
+from tartui.store.sources import list_sources
+from tartui.store.topics import load_topic, topic_names
+from tartui.store.transfer import all_batches
+from tartui.team.agreement import Agreement, agreements, settled
+from tartui.team.quality import overturned, quality_checks
+from tartui.validate.codings import distinct_rows
+from tartui.validate.results import describe
+from tartui.validate.validation import validations
+
+
+@dataclass(frozen=True)
+class Facts:
+    """`protocols` counts documents by the protocol of the batch in which they first came up."""
+
+    flow: Flow
+    progress: Progress
+    strategy: Strategy
+    screening: Screening
+    only_files: bool  # whether no source is an address or a feed
+    merged_by_hand: int
+    protocols: Counter[str]
+    changed: set[str]
+    validations: list[dict[str, Any]]
+    agreements: list[Agreement]
+    settled: int
+    checked: int
+    overturned: int
+    efforts: list[Effort]
+    entries: list[Entry]
+    events: list[Event]
+
+    @property
+    def unit(self) -> str:
+        return "page" if self.flow.pages and self.flow.pages == self.flow.identified else "record"
+
+    @property
+    def log_complete_since(self) -> str | None:
+        return complete_since(self.events)
+
+    @property
+    def reviewers(self) -> list[Effort]:
+        return [effort for effort in self.efforts if not effort.validating]
+
+    @property
+    def found(self) -> int:
+        """The relevant documents that this work found, and so not the imported ones."""
+        return self.screening.found
+
+    @property
+    def seconds(self) -> float:
+        return sum(effort.seconds for effort in self.reviewers)
+
+    @property
+    def cost(self) -> float | None:
+        """None unless every reviewer has a rate."""
+        costs = [effort.cost for effort in self.reviewers if effort.cost is not None]
+        return sum(costs) if costs and len(costs) == len(self.reviewers) else None
+
+    def per_relevant(self, amount: float | None) -> float | None:
+        return amount / self.found if amount is not None and self.found else None
+
+    def summary(self) -> dict[str, Any]:
+        """The data of `tartui report --json`."""
+        return {
+            "flow": asdict(self.flow),
+            "unit": self.unit,
+            "screened_by": by_count(self.screening.by_reviewer),
+            "screened_twice": self.screening.several_votes,
+            "recall_concerns_only": self.progress.scope or None,
+            "unfinished_imports": list(self.progress.unfinished),
+            "verdict": self.progress.verdict,
+            "can_stop": self.progress.can_stop,
+            "validations": self.validations,
+            "agreement": [asdict(agreement) for agreement in self.agreements],
+            "conflicts_settled": self.settled,
+            "quality_control": {"checked": self.checked, "differed": self.overturned},
+            "effort": [asdict(effort) for effort in self.efforts],
+            "seconds": self.seconds,
+            "cost": self.cost,
+            "seconds_per_relevant": self.per_relevant(self.seconds),
+            "cost_per_relevant": self.per_relevant(self.cost),
+            "entries": len(self.entries),
+            "events": len(self.events),
+            "log_complete_since": self.log_complete_since,
+        }
+
+
+def gather(review: Review, rates: Mapping[str, float]) -> Facts:
+    project, ledger, topic = review.project, review.ledger, review.topic
+    database, progress = project.database, review.progress()
+    entries, events = read_entries(database, topic.id), events_of(project, topic)
+    others = (load_topic(database, name) for name in topic_names(database) if name != topic.name)
+    elsewhere = [entry for other in others for entry in read_entries(database, other.id)]
+    screening = measure_screening(ledger, distinct_rows(project, review.size).tolist())
+    sources, batches = list_sources(project, review.size), all_batches(database, topic)
+    offered = (batches.get(vote.batch or 0) for vote in screening.first_votes)
+    rankers = {vote.ranker for vote in screening.first_votes if vote.origin is Origin.RANKED}
+    if not rankers <= {"default", "bm25"}:  # the rule's record is that of the default ranker
+        progress = replace(progress, as_measured=False)
+    checks = quality_checks(ledger)
+    return Facts(
+        flow=measure_flow(review, screening, sources),
+        progress=progress,
+        strategy=review.strategy,
+        screening=screening,
+        only_files=all(s.path and "://" not in s.path for s in sources if not s.withdrawn),
+        merged_by_hand=_merged_by_hand(review),
+        protocols=Counter(owned.batch.protocol for owned in offered if owned),
+        changed=_changed_midway(events, screening),
+        validations=[describe(validation) for validation in validations(project, topic)],
+        agreements=agreements(ledger),
+        settled=len(settled(ledger)),
+        checked=len(checks),
+        overturned=overturned(ledger, checks),
+        efforts=efforts(entries, elsewhere, screening, rates),
+        entries=entries,
+        events=events,
+    )
+
+
+def _merged_by_hand(review: Review) -> int:
+    """The pairs that are still together, and still in the review."""
+    head, withdrawn = review.ledger.head, set(review.project.withdrawn(review.size))
+    return sum(
+        head(link.one) == head(link.other) and withdrawn.isdisjoint((link.one, link.other))
+        for link in links(review.project.database, Verdict.MERGED)
+    )
+
+
+def _changed_midway(events: Sequence[Event], screening: Screening) -> set[str]:
+    """The names of the topic's parts and settings that were changed after the first vote."""
+    began = min((vote.time for vote in screening.first_votes), default=None)
+    return {
+        name
+        for event in events
+        if began and event.action is Action.TOPIC_CHANGED and event.time > began
+        for name in event.details["changed"]
+    }

@@ -1,0 +1,100 @@
+"""Writing the report, and the audit log as a table."""
+
+import base64
+import gzip
+import hashlib
+import json
+from collections.abc import Mapping
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from tartui.model.text import counted, one_line
+from tartui.output.destination import replacing, write_table
+from tartui.output.export import check_export
+from tartui.report import audit, charts
+from tartui.report.effort import LONGEST_GAP
+from tartui.report.facts import gather
+from tartui.report.methods import methods_paragraph
+from tartui.review.live import Review
+from tartui.store.database import now
+from tartui.store.project import Project
+from tartui.store.topics import DEFAULT
+from tartui.validate import wording as validation_text
+
+
+def write_report(
+    project: Project,
+    path: Path,
+    topic: str = DEFAULT,
+    rates: Mapping[str, float] | None = None,
+    currency: str = "",
+    audit_path: Path | None = None,
+) -> dict[str, Any]:
+    """Returns the report's figures. `rates` are by the hour and by name, "" being everyone."""
+    check_export(project, path, suffixes=(".html", ".htm"))
+    if audit_path:
+        check_export(project, audit_path)
+    review = Review(project, topic, reviewer=None)
+    facts, release = gather(review, rates or {}), version("tartui")
+    log = audit.audit_rows(project, facts.entries, facts.events)
+    script = _asset("audit.js")
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters |= {"n": "{:,}".format, "counted": counted, "duration": _duration}
+    environment.filters["money"] = lambda amount: f"{amount:,.2f} {one_line(currency)}".strip()
+    methods = methods_paragraph(facts, release)
+    with replacing(path) as draft:
+        page = environment.from_string(_asset("report.html")).render(
+            name=one_line(project.path.stem),
+            topic=review.topic,
+            made=now(),
+            version=release,
+            facts=facts,
+            methods=methods,
+            charts=charts,
+            text=validation_text,
+            longest_gap=LONGEST_GAP,
+            log=_for_script(log),
+            packed_csv=_packed_csv(log, draft.with_name("log.csv")),
+            style=Markup(_asset("report.css")),
+            script=Markup(script),
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
+        draft.write_text(page, encoding="utf-8")
+    if audit_path:
+        _write_log(audit_path, log)
+    return {"output": str(path), "topic": review.topic.name, **facts.summary(), "methods": methods}
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _duration(seconds: float) -> str:
+    if not seconds:
+        return "not timed"
+    if seconds < 59.95:
+        return f"{seconds:.1f} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
+    return f"{hours:,} h {minutes} min" if seconds >= 3600 else f"{seconds / 60:.1f} min"
+
+
+def _write_log(path: Path, log: list[dict[str, Any]]) -> None:
+    write_table(path, {column: column for column in audit.COLUMNS}, log)
+
+
+def _packed_csv(log: list[dict[str, Any]], scratch: Path) -> str:
+    """The page's download: the very file that `--audit` writes, as gzip in base 64."""
+    _write_log(scratch, log)
+    return base64.b64encode(gzip.compress(scratch.read_bytes(), 5)).decode()
+
+
+def _for_script(log: list[dict[str, Any]]) -> Markup:
+    """JSON that cannot end its <script>."""
+    data = {"columns": audit.COLUMNS, "rows": [list(row.values()) for row in log]}
+    encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+    return Markup(encoded.replace("<", "\\u003c"))

@@ -1,0 +1,62 @@
+"""The batches that a reviewer has been offered, indexed for the next key press."""
+
+import numpy as np
+
+from tartui.model.arrays import Floats, Mask
+from tartui.review.protocols.base import History
+from tartui.review.strategy import Strategy
+from tartui.stopping.forecast import Forecast
+from tartui.store.batches import Batch
+
+
+class Offers:
+    """`scores` are those that documents had when the present ranker offered them, else NaN."""
+
+    def __init__(self, batches: list[Batch], size: int, strategy: Strategy) -> None:
+        self._strategy, self._size = strategy, size
+        self.batches: list[Batch] = []
+        self.history = History(size)
+        self.scores: Floats = np.full(size, np.nan, np.float32)
+        self.forecasts: list[Forecast] = []
+        self.last_before_additions = 0  # the number of the last batch from a smaller collection
+        self._places = np.full(size, -1, np.int32)
+        self._take(batches)
+
+    def add(self, batch: Batch) -> None:
+        self._take([batch])
+
+    def _take(self, batches: list[Batch]) -> None:
+        strategy = self._strategy
+        rows, places, scored, scores = list[int](), list[int](), list[int](), list[float]()
+        for batch in batches:
+            if batch.documents > self._size:
+                continue  # another process has added documents since this one opened the project
+            rows += batch.members
+            places += [len(self.batches)] * len(batch.members)
+            self.batches.append(batch)
+            if batch.protocol == strategy.protocol:
+                self.history.add(batch)
+            if batch.scores and batch.ranker == strategy.ranker:
+                scored += batch.members
+                scores += batch.scores
+            if 0 < batch.documents < self._size:
+                self.last_before_additions = batch.number
+            elif batch.forecast and batch.ranker == strategy.ranker and strategy.best_first:
+                self.forecasts = [*self.forecasts[-1:], Forecast(**batch.forecast)]
+        self._places[rows], self.scores[scored] = places, scores
+
+    def of(self, row: int) -> Batch | None:
+        """The latest batch that holds the row."""
+        return self.batches[self._places[row]] if self._places[row] >= 0 else None
+
+    def oldest_open(self, unread: Mask) -> Batch | None:
+        waiting = self._places[unread & (self._places >= 0)]
+        return self.batches[waiting.min()] if len(waiting) else None
+
+    def rounds_read(self, unread: Mask) -> History:
+        """The protocol's history, up to the first batch with an unread member."""
+        rounds, opened = self.history.rounds, self.oldest_open(unread)
+        count = len(rounds)
+        while opened and count and getattr(rounds[count - 1], "number", 0) >= opened.number:
+            count -= 1
+        return self.history.first(count)

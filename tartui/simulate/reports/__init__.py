@@ -1,0 +1,1 @@
+"""The results of simulations as text and files."""

@@ -1,0 +1,98 @@
+"""Simulated reviews as tables and curves."""
+
+from collections.abc import Iterator, Sequence
+from itertools import cycle, groupby
+from typing import Any
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from tartui.output.gain_plot import Curve, plot
+from tartui.output.tables import p_value, plain_table
+from tartui.simulate.grid import Run
+from tartui.simulate.metrics import TITLES
+from tartui.simulate.reports.methods import methods_report
+from tartui.simulate.summary import PERCENT_READ, Results, grouped, mean_recall
+from tartui.stopping.base import percent
+from tartui.stopping.registry import RULES
+
+_COLOURS = ["green", "blue", "yellow", "magenta", "cyan", "red"]
+
+
+def _mean_and_sd(figure: dict[str, Any]) -> str:
+    digits = 0 if abs(figure["mean"]) >= 10 else 3
+    spread = "" if figure["sd"] is None else f" ± {figure['sd']:,.{digits}f}"
+    return f"{figure['mean']:,.{digits}f}{spread}"
+
+
+def report(results: Results, metrics: Sequence[str], width: int) -> Iterator[RenderableType]:
+    runs = results["runs"]
+    yield from _datasets(runs, results["summary"], results["comparisons"], metrics, width)
+    yield from _stopping_tables(results["stopping"], runs[0]["recall_target"])
+    yield from methods_report(results["methods"])
+
+
+def _datasets(
+    runs: Sequence[Run],
+    summary: Sequence[dict[str, Any]],
+    tests: Sequence[dict[str, Any]],
+    metrics: Sequence[str],
+    width: int,
+) -> Iterator[RenderableType]:
+    by_dataset = grouped(runs)
+    for dataset, group in groupby(summary, lambda row: row["dataset"]):
+        rows, title = list(group), dataset
+        if dataset in by_dataset:
+            run = next(iter(by_dataset[dataset].values()))[0]
+            title += f": {run['relevant']:,} relevant of {run['documents']:,}"
+        cells = [[_mean_and_sd(row[metric]) for metric in metrics] for row in rows]
+        room = width - max(6, *(len(row["ranker"]) for row in rows))
+        fitting = max(1, room // (2 + max(12, *(len(cell) for line in cells for cell in line))))
+        for start in range(0, len(metrics), fitting):
+            headings = [TITLES[metric] for metric in metrics[start : start + fitting]]
+            table = plain_table("" if start else title, ["Ranker", *headings])
+            for row, line in zip(rows, cells, strict=True):
+                table.add_row(Text(row["ranker"]), *line[start : start + fitting])
+            yield from (table, "")
+        if own := [test for test in tests if test["dataset"] == dataset]:
+            yield from (_test_table(own), "")
+        if dataset in by_dataset:
+            yield from _terminal_curves(by_dataset[dataset], min(width, 100))
+            yield ""
+    yield from map(
+        Text, dict.fromkeys(f"{r['ranker']} {r['caveat']}." for r in runs if r["caveat"])
+    )
+
+
+def _test_table(tests: Sequence[dict[str, Any]]) -> Table:
+    headings = ["Ranker", "Against", "Higher", "Lower", "Tied", "p"]
+    table = plain_table(f"Wilcoxon signed-rank test on {TITLES[tests[0]['metric']]}", headings, 2)
+    for test in tests:
+        counts = (str(test[name]) for name in ("higher", "lower", "tied"))
+        table.add_row(Text(test["ranker"]), Text(test["baseline"]), *counts, p_value(test["p"]))
+    return table
+
+
+def _stopping_tables(rows: Sequence[dict[str, Any]], target: float) -> Iterator[RenderableType]:
+    for ranker, group in groupby(rows, lambda row: row["ranker"]):
+        title = f"Stopping at {percent(target)} recall with the {ranker} ranker"
+        table = plain_table(title, ["Rule", "Read", "Recall", "Lowest", "Missed"])
+        for row in group:
+            shares = (f"{row[name]:.1%}" for name in ("read", "recall", "lowest_recall"))
+            table.add_row(Text(row["rule"]), *shares, f"{row['missed']:,} of {row['runs']:,}")
+        yield from (table, "")
+    if set(RULES) - {row["rule"] for row in rows}:
+        yield Text("--rule all adds the rules that need a review of their own.", "dim")
+
+
+def _terminal_curves(rankers: dict[str, list[Run]], width: int) -> list[Text]:
+    curves, legend = [Curve(PERCENT_READ, PERCENT_READ, "dim", dotted=True)], []
+    for number, ((ranker, runs), colour) in enumerate(zip(rankers.items(), cycle(_COLOURS))):
+        letter, place = chr(ord("a") + number % 26), 5 + 55 * (number + 0.5) / len(rankers)
+        curves.append(Curve(PERCENT_READ, mean_recall(runs), colour, marks=[(place, letter)]))
+        legend.append(Text(f"{letter} {ranker}", colour))
+    caption = Text("  ").join(
+        [Text("Found against read:", "dim"), *legend, Text("⠄⠄ random", "dim")]
+    )
+    return [*plot(curves, 100, 100, width, 11, "%"), caption]

@@ -1,0 +1,1 @@
+"""Groups of duplicates as they are stored."""

@@ -1,0 +1,1 @@
+"""The steps of a migration that SQL alone cannot do."""

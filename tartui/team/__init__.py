@@ -1,0 +1,1 @@
+"""Work by several people: agreement, checks, and merging their copies."""

@@ -1,0 +1,70 @@
+"""The labels that the model most disagrees with, as candidates for a second look."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from functools import partial
+from itertools import chain, takewhile, zip_longest
+
+import numpy as np
+
+from tartui.model.arrays import Floats
+from tartui.model.document import Decision, Origin
+from tartui.rankers.base import Evidence
+from tartui.review.live import Review
+from tartui.review.loop import Loop
+from tartui.review.strategy import Strategy
+from tartui.store.ledger import Ledger
+
+EACH_KIND = 10
+FEWEST_OF_EACH = 3
+_FOLDS = 5
+
+
+def held_out_scores(loop: Loop, evidence: Evidence) -> Floats:
+    """Each label's score from a model that did not learn it: one that did leans its way."""
+    folds = np.empty(len(evidence.rows), int)
+    folds[np.argsort(evidence.relevant, kind="stable")] = np.arange(len(folds)) % _FOLDS
+    scores = np.zeros(len(folds))
+    for fold in np.unique(folds):
+        kept = folds != fold
+        rest = replace(
+            evidence,
+            rows=evidence.rows[kept],
+            relevant=evidence.relevant[kept],
+            batches=evidence.batches[kept],
+        )
+        scores[~kept] = loop.rank(rest).scores[evidence.rows[~kept]]
+    return scores
+
+
+def most_doubted(evidence: Evidence, scores: Floats, confirmed: Collection[int]) -> list[int]:
+    """The best-scored rejections and the worst-scored finds, in turns."""
+    doubted = []
+    for relevant, sign in ((False, -1), (True, 1)):
+        chosen = evidence.relevant == relevant
+        rows = evidence.rows[chosen][np.argsort(sign * scores[chosen], kind="stable")].tolist()
+        doubted.append([row for row in rows if row not in confirmed][:EACH_KIND])
+    return [row for row in chain(*zip_longest(*doubted)) if row is not None]
+
+
+def is_confirmed(ledger: Ledger, row: int) -> bool:
+    """Whether the present decision was given twice in a row, or settled. A note does not count."""
+    decision = ledger.decision(row)
+    run = list(takewhile(lambda entry: entry.decision is decision, reversed(ledger.history(row))))
+    repeated = any(entry.origin is Origin.RECHECKED for entry in run[:-1])
+    settled = any(entry.origin is Origin.RESOLVED for entry in run)
+    return (repeated or settled) and decision is not Decision.MAYBE
+
+
+def doubting(review: Review) -> Callable[[], list[int]] | None:
+    """Work for any thread that gives the rows to recheck; None while labels are too few."""
+    review.sync()
+    evidence = review.tally.evidence(review.topic.criteria, review.topic.keywords)
+    if min(evidence.relevant.sum(), (~evidence.relevant).sum()) < FEWEST_OF_EACH:
+        return None
+    ledger = review.ledger
+    relabelled = (row for row in ledger.rows() if len(ledger.history(row)) > 1)
+    confirmed = {row for row in relabelled if is_confirmed(ledger, row)}
+    # Its own loop, as the review's may be training; and a ranker that learns, whatever that one is.
+    loop = Loop(review.features, Strategy(), partial(review.project.column, size=review.size))
+    return lambda: most_doubted(evidence, held_out_scores(loop, evidence), confirmed)

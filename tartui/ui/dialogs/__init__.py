@@ -1,0 +1,1 @@
+"""Small forms over a screen."""

@@ -1,0 +1,136 @@
+"""Asking where to write a file."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.content import Content
+from textual.widgets import Input, OptionList, Static
+
+from tartui.model.errors import TartuiError
+from tartui.model.text import counted
+from tartui.output.export import export_review
+from tartui.review.live import Review
+from tartui.store.project import Project
+from tartui.store.topics import DEFAULT, reviewer_names
+from tartui.ui.dialogs.base import Dialog, Prompt
+from tartui.ui.typed_path import typed_path
+
+_RECORDS = {
+    "Every record (in a PDF, the relevant pages)": None,
+    "Relevant": ["relevant"],
+    "Relevant and maybe": ["relevant", "maybe"],
+    "Not relevant": ["irrelevant"],
+    "Maybe": ["maybe"],
+    "Unread": ["unread"],
+}
+
+
+class _Destination:
+    """Replaces a file only when it is named twice in a row."""
+
+    _confirmed: Path | None = None
+
+    def named(self, name: str) -> Path:
+        path = typed_path(name)
+        if path.is_file() and path != self._confirmed:
+            self._confirmed = path
+            raise TartuiError(f"{path} exists. Press enter again to replace it.")
+        return path
+
+
+class ExportDialog(Prompt):
+    """For a short list. `write` returns how many of `noun` it wrote."""
+
+    def __init__(
+        self,
+        suggestion: str,
+        write: Callable[[Path], int],
+        formats: str = ".csv, .tsv, .xlsx or .jsonl",
+        noun: str = "row",
+    ) -> None:
+        super().__init__("Export", f"File name ({formats})", suggestion, self._export, "writes")
+        self._write, self._noun, self._destination = write, noun, _Destination()
+
+    def _export(self, name: str) -> None:
+        path = self._destination.named(name)
+        self.notify(f"Wrote {counted(self._write(path), self._noun)} to {path}", markup=False)
+
+
+class ReviewExportDialog(Dialog):
+    """Writes this reviewer's own labels, on another thread. Closing the dialog cancels that."""
+
+    DEFAULT_CSS = "ReviewExportDialog #state { display: none; color: $accent; }"
+    heading = "Export"
+    hint = "enter writes · ↑↓ chooses records · esc cancels"
+
+    def __init__(self, review: Review) -> None:
+        super().__init__()
+        self._review, self._destination = review, _Destination()
+        self._writing = self._cancelled = False
+
+    def fields(self) -> ComposeResult:
+        review = self._review
+        names = (review.topic.name, review.reviewer)
+        whose = (re.sub(r"\W+", "_", name) for name in names if name != DEFAULT)
+        yield Static("File name (.csv, .tsv, .xlsx, .jsonl, .ris or .pdf)")
+        yield Input("-".join([review.project.path.stem, *whose, "labels.csv"]))
+        yield OptionList(*_RECORDS)
+        if len(reviewer_names(review.project.database, review.topic.id)) > 1:
+            note = f"These are {review.reviewer}'s own labels. `tartui export` writes the team's."
+            yield Static(Content.styled(note, "dim"))
+        yield Static(id="state")
+
+    def on_unmount(self) -> None:
+        self._cancelled = True
+
+    def _say(self, place: str, message: str) -> None:
+        for line in self.query("#state, #problem").results(Static):
+            line.display = line.id == place
+            line.update(Content(message))
+
+    def action_save(self) -> None:
+        if self._writing or not self.is_active:
+            return
+        try:
+            path = self._destination.named(self.query_one(Input).value.strip())
+        except TartuiError as error:
+            self._say("problem", str(error))
+            return
+        self._writing = True
+        self._say("state", "Writing…")
+        only = list(_RECORDS.values())[self.chosen]
+        app = self.shell
+
+        def finish(outcome: list[str] | TartuiError) -> None:
+            self._writing = False
+            if isinstance(outcome, TartuiError):
+                self._say("problem", str(outcome))
+                return
+            app.notify("\n".join(outcome), markup=False)
+            if self.is_active:
+                self.dismiss()
+
+        def report(done: int, total: int) -> None:
+            if self._cancelled:
+                raise TartuiError("cancelled")
+            app.call_later(self._say, "state", f"Writing… {done:,} of {total:,}")
+
+        failed = TartuiError("Nothing was written.")
+        app.errands.submit(lambda: self._write(path, only, report), finish, lambda: finish(failed))
+
+    def _write(
+        self, path: Path, only: list[str] | None, report: Callable[[int, int], None]
+    ) -> list[str] | TartuiError:
+        shown, notes = self._review, list[str]()
+        try:
+            with Project(shown.project.path) as project:  # a connection belongs to one thread
+                review = Review(project, shown.topic.name, shown.reviewer if shown.blind else None)
+                if review.size == shown.size:
+                    review.ranking = shown.ranking
+                count = export_review(review, path, only, on_progress=report, tell=notes.append)
+        except TartuiError as error:
+            return error
+        unit = "page" if path.suffix.lower() == ".pdf" else "record"
+        return [f"Wrote {counted(count, unit)} to {path}", *notes]

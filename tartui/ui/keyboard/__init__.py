@@ -1,0 +1,1 @@
+"""From the terminal's input to the keys that count."""

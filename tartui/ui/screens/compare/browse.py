@@ -1,0 +1,41 @@
+"""The documents of one cluster."""
+
+from typing import ClassVar
+
+from rich.text import Text
+
+from tartui.compare.clusters import Clustering
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.screens.compare.pick import with_id
+from tartui.ui.screens.listing import FilteredListScreen
+
+
+class BrowseScreen(FilteredListScreen):
+    HELP = "The cluster's documents, the most typical first."
+    AUTO_FOCUS = "#rows"
+    BINDINGS: ClassVar = [
+        *DOCUMENT_KEYS,
+        key("slash", "focus_filter", "search", "Search within the cluster", True),
+        HELP_KEY,
+        BACK_KEY,
+    ]
+    placeholder = "/ searches within the cluster"
+
+    def __init__(self, clustering: Clustering, number: int) -> None:
+        super().__init__()
+        self._clustering, self._number = clustering, number
+
+    def find(self, typed: str) -> tuple[list[int], str]:
+        clustering, number = self._clustering, self._number
+        if typed.strip():
+            found = self.review.project.search(typed, self.review.size)
+            rows = [row for row in found if clustering.owners[row] == number]
+        else:
+            rows = clustering.most_typical(number, int(clustering.sizes[number])).tolist()
+        return rows, f"Cluster {clustering.describe({number})} ({len(rows):,})"
+
+    def describe(self, index: int) -> Text:
+        return with_id(self, index)
+
+    def when_empty(self) -> str:
+        return "Nothing in this cluster matches. Try fewer words, or esc for the other clusters."

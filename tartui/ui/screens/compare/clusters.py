@@ -1,0 +1,280 @@
+"""Choosing the clusters that a query is compared with."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container, Vertical
+
+from tartui.compare.clusters import Clustering
+from tartui.compare.comparison import Comparison, Query
+from tartui.compare.measures import MEASURES
+from tartui.model.errors import TartuiError
+from tartui.model.text import counted
+from tartui.output.gain_plot import gauge
+from tartui.ui.dialogs.base import Prompt
+from tartui.ui.keys import BACK_KEY, HELP_KEY, key
+from tartui.ui.screens.base import ProjectScreen
+from tartui.ui.screens.compare.browse import BrowseScreen
+from tartui.ui.screens.compare.matches import MatchesScreen
+from tartui.ui.screens.compare.pick import PasteDialog, PickScreen
+from tartui.ui.typed_path import typed_path
+from tartui.ui.widgets.cluster_map import draw_map
+from tartui.ui.widgets.key_bar import KeyBar
+from tartui.ui.widgets.lines import Panel, spread
+from tartui.ui.widgets.reader import Reader
+from tartui.ui.widgets.row_list import RowList
+from tartui.workspace.comparing import Basis, query_from_file
+
+_NAME_COLUMN = 52
+_NEED_CLUSTERS = {"matches", "choose", "choose_all", "browse", "split", "rename"}
+
+
+class ClusterScreen(ProjectScreen):
+    HELP = (
+        "The clusters that probably hold the matches are chosen already, so enter is usually all "
+        "it takes. The bar shows how close each cluster is to the query, which is ★ on the map."
+    )
+    AUTO_FOCUS = "#clusters"
+    BINDINGS: ClassVar = [
+        key("enter", "matches", "matches", "Show the matches in the chosen clusters", True),
+        key("space", "choose", "choose", "Choose or drop this cluster", True),
+        key("slash", "pick", "search", "Pick the query by search or id", True),
+        key("a", "choose_all", "all", "Choose all clusters, or the suggested ones again"),
+        key("v,right", "browse", "view", "Browse this cluster's documents", True),
+        key("s", "split", "split", "Split this cluster in two", True),
+        key("e", "rename", "rename", "Rename this cluster"),
+        key("g", "regroup", "regroup", "Cluster anew: by a number, or by a column", True),
+        key("p", "paste", "paste", "Paste a text as the query", True),
+        key("f", "file", "file", "Take a file as the query"),
+        key("d", "next_measure", "measure", "Switch the measure: default, simple, advanced"),
+        HELP_KEY,
+        BACK_KEY,
+    ]
+
+    def __init__(self, query: Query | None) -> None:
+        super().__init__()
+        self.asked = query
+        self.comparison: Comparison | None = None
+        self.chosen: set[int] = set()
+        self._order: list[int] = []
+        self._busy = ""
+        self._list = RowList(self._describe, id="clusters")
+        self._reader = Reader("query")
+        self._map = Panel(self._draw_map, "map", "Map")
+        self._typical = Panel(self._draw_typical, "typical", "Typical titles")
+        self._verdict = Panel(self._draw_verdict, "verdict")
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        with Container(id="choosing"):
+            yield Container(self._reader, self._map, id="beside")
+            yield Vertical(self._list, self._typical)
+        yield self._verdict
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._reader.caption("Query")
+        self.ask(self.asked)
+        if self._clustering is None:
+            self._regroup(self.shell.comparing.basis)
+
+    def on_screen_resume(self) -> None:
+        self.top_bar.redraw()
+
+    @property
+    def _clustering(self) -> Clustering | None:
+        return self.shell.comparing.clustering
+
+    @property
+    def _number(self) -> int:
+        return self._order[self._list.cursor]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """Keys that need the clusters do nothing while those are being made."""
+        return None if self._busy and action in _NEED_CLUSTERS else True
+
+    def ask(self, query: Query | None, keep: set[int] | None = None) -> None:
+        """Compare this query. The suggested clusters are chosen, unless `keep` names others."""
+        self.asked, self.comparison, clustering = query, None, self._clustering
+        if query:
+            self._reader.show(query.document, {}, None)
+        else:
+            self._reader.say("Press / to pick a document, p to paste a text or f to name a file.")
+        if clustering:
+            under_cursor = self._number if keep is not None else None
+            self._order, self.chosen = list(range(len(clustering.sizes))), keep or set()
+            if query:
+                (comparison,) = self.shell.comparing.compare([query])
+                suggested, closeness = comparison.suggested(), comparison.closeness
+                self._order.sort(key=lambda n: (n not in suggested, -closeness[n]))
+                self.comparison, self.chosen = comparison, suggested if keep is None else keep
+            cursor = 0 if under_cursor is None else self._order.index(under_cursor)
+            self._list.reset(len(self._order), cursor)
+            basis, measure = self.shell.comparing.basis, self.shell.comparing.measure
+            title = f"Clusters by {basis}" if isinstance(basis, str) else "Clusters"
+            self._list.caption(title, "" if measure == "default" else f"measure: {measure}")
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._list.refresh()
+        for panel in (self._map, self._typical, self._verdict):
+            panel.redraw()
+
+    def on_row_list_moved(self) -> None:
+        self._typical.redraw()
+
+    def _describe(self, position: int) -> Text:
+        if self._clustering is None:
+            return Text()
+        number = self._order[position]
+        cluster, picked = self._clustering.clusters[number], number in self.chosen
+        left = Text.assemble(
+            ("[x]", "bold green") if picked else ("[ ]", "dim"),
+            (f" {number + 1:>2} ", "dim"),
+            (cluster.name, "green" if picked else ""),
+        )
+        if not self.narrow:
+            left.pad_right(max(_NAME_COLUMN - left.cell_len, 0))
+            left.append(f"  {' · '.join(self._clustering.typical_titles(number)[:3])}", "dim")
+        right = Text(f"{self._clustering.sizes[number]:>6,}")
+        if self.comparison:
+            closeness = float(self.comparison.closeness[number])
+            right = Text.assemble(right, " ", (gauge(closeness, 8), "blue"), f" {closeness:.2f}")
+        return spread(left, right, self._list.size.width - 2)
+
+    def _draw_map(self, panel: Panel) -> list[Text]:
+        if self._clustering is None:
+            return []
+        direction = self.comparison.direction if self.comparison else None
+        return draw_map(self._clustering, direction, self.chosen, panel.size)
+
+    def _draw_typical(self, panel: Panel) -> list[Text]:
+        if self._clustering is None or not self._order:
+            return []
+        titles = self._clustering.typical_titles(self._number)
+        if panel.size.height == 1:
+            return [Text.assemble(("Typical: ", "dim"), " · ".join(titles))]
+        return [Text(title) for title in titles[: panel.size.height]]
+
+    def _draw_verdict(self, panel: Panel) -> list[Text]:
+        if self._busy or not self.comparison:
+            return [Text(self._busy or "No query yet.", "bold")]
+        if not self.chosen:
+            return [Text("No cluster chosen: press space to choose one, or a for all.", "yellow")]
+        share, left = (
+            self.comparison.filtered_share(self.chosen),
+            self.comparison.compared(self.chosen),
+        )
+        summary = Text.assemble(
+            (gauge(share, 10), "blue"),
+            (f" {share:.0%} filtered out", "bold"),
+            f": {int(left.sum()):,} left in {counted(len(self.chosen), 'cluster')}",
+        )
+        if missed := self.comparison.strong_left_out(self.chosen):
+            names = self.comparison.clustering.describe(set(missed))
+            return [summary, Text(f"! A strong match probably lies in cluster {names}", "yellow")]
+        return [summary]
+
+    def _in_background(
+        self, doing: str, job: Callable[[], Clustering], use: Callable[[Clustering], None]
+    ) -> None:
+        def finish(clustering: Clustering | None) -> None:
+            if not self.is_attached:  # another screen may be showing other clusters by now
+                return
+            self._busy = ""
+            with self.shell.reporting():
+                if clustering:
+                    use(clustering)
+            self._redraw()
+            self.refresh_bindings()
+
+        self._busy = doing
+        self._verdict.redraw()
+        self.refresh_bindings()
+        self.shell.indexer.submit(job, finish, partial(finish, None))
+
+    def _regroup(self, basis: Basis) -> None:
+        comparing = self.shell.comparing
+
+        def use(clustering: Clustering) -> None:
+            comparing.basis, comparing.clustering = basis, clustering
+            self.ask(self.asked)
+
+        self._in_background("Indexing the collection…", comparing.loading(basis), use)
+
+    def action_choose(self) -> None:
+        if self._order:
+            self.chosen ^= {self._number}
+            self._redraw()
+
+    def action_choose_all(self) -> None:
+        everything = set(self._order)
+        suggested = self.comparison.suggested() if self.comparison else set()
+        self.chosen = suggested if self.chosen == everything else everything
+        self._redraw()
+
+    async def action_matches(self) -> None:
+        if self.comparison is None:
+            await self.action_pick()
+        elif self.chosen:
+            await self.app.push_screen(MatchesScreen(self.comparison, self.chosen))
+        else:
+            self.notify("Choose a cluster first, with space.", severity="warning")
+
+    async def action_browse(self) -> None:
+        if self._clustering:
+            await self.app.push_screen(BrowseScreen(self._clustering, self._number))
+
+    def action_split(self) -> None:
+        if self._clustering is None:
+            return
+        number, added = self._number, len(self._order)
+
+        def use(clustering: Clustering) -> None:
+            self.shell.comparing.keep(clustering)
+            self.ask(self.asked, self.chosen | ({added} if number in self.chosen else set()))
+
+        self._in_background("Splitting…", partial(self._clustering.split, number), use)
+
+    async def action_rename(self) -> None:
+        if (clustering := self._clustering) is None:
+            return
+
+        def rename(name: str) -> None:
+            self.shell.comparing.keep(clustering.renamed(self._number, name))
+            self.ask(self.asked, self.chosen)
+
+        name = clustering.clusters[self._number].name
+        await self.app.push_screen(Prompt("Rename", f"Cluster {self._number + 1}", name, rename))
+
+    async def action_regroup(self) -> None:
+        def regroup(typed: str) -> None:
+            if not typed:
+                raise TartuiError("Type a number or a column.")
+            self._regroup(int(typed) if typed.isdecimal() else typed)
+
+        columns = ", ".join([*self.review.project.column_names()[:20], "file"])
+        label = f"A number of clusters, or a column: {columns}"
+        await self.app.push_screen(Prompt("Cluster anew", label, "", regroup, "clusters"))
+
+    async def action_pick(self) -> None:
+        await self.app.push_screen(PickScreen())
+
+    async def action_paste(self) -> None:
+        await self.app.push_screen(PasteDialog(self.ask))
+
+    async def action_file(self) -> None:
+        def read(name: str) -> None:
+            self.ask(query_from_file(typed_path(name), self.shell.comparing.reading))
+
+        await self.app.push_screen(
+            Prompt("Compare a file", "A text file or a PDF", "", read, "compares")
+        )
+
+    def action_next_measure(self) -> None:
+        names, comparing = list(MEASURES), self.shell.comparing
+        comparing.measure = names[(names.index(comparing.measure) + 1) % len(names)]
+        self.ask(self.asked, self.chosen if self._order else None)

@@ -1,0 +1,116 @@
+"""The ranked matches, each beside the query."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from tartui.compare.comparison import Comparison
+from tartui.model.text import counted
+from tartui.output.gain_plot import gauge
+from tartui.output.matches import describe_matches, export_matches
+from tartui.ui.dialogs.export import ExportDialog
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.look import KEYWORD
+from tartui.ui.screens.listing import ListScreen
+from tartui.ui.widgets.key_bar import KeyBar
+from tartui.ui.widgets.lines import spread
+from tartui.ui.widgets.reader import Reader
+
+_MORE = 20
+
+
+class MatchesScreen(ListScreen):
+    HELP = (
+        "The query is on the left and the match on the right; the terms they share are marked. "
+        "Duplicates share one label."
+    )
+    AUTO_FOCUS = "#rows"
+    BINDINGS: ClassVar = [
+        *(replace(each, show=each.key[0] in "ync") for each in DOCUMENT_KEYS),
+        key("x", "export", "export", "Export this list", True),
+        key("l", "review", "limit review", "Review only these clusters", True),
+        key("plus,a", "more", "more", "List weaker matches too", True),
+        HELP_KEY,
+        BACK_KEY,
+    ]
+
+    def __init__(self, comparison: Comparison, chosen: set[int]) -> None:
+        super().__init__()
+        self._comparison, self._chosen = comparison, set(chosen)
+        self._top: int | None = None
+        self._twins: list[int | None] = []
+        self._query = Reader("query")
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        yield Vertical(self.list, Horizontal(self._query, self.reader), id="matching")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._query.caption("Query")
+        self.reader.caption("Match")
+        self._fill()
+
+    def _fill(self) -> None:
+        comparison = self._comparison
+        self.rows = comparison.matches(self._chosen, self._top).tolist()
+        self._twins = comparison.twins(self.rows)
+        compared = int(comparison.compared(self._chosen).sum())
+        self.list.caption(
+            f"{counted(len(self.rows), 'match', 'matches')} among {compared:,}", "+ lists more"
+        )
+        self.list.reset(len(self.rows), self.list.cursor)
+        self.show()
+
+    def describe(self, index: int) -> Text:
+        row = self.rows[index]
+        score = float(self._comparison.scores[row])
+        left = Text.assemble(f"{score:.2f} ", (gauge(score, 5), "blue"), " ", self.list_entry(row))
+        ids, cluster = self.shell.comparing.ids, self._comparison.clustering.owners[row] + 1
+        right = Text(f"{ids[row][-24:]} · cluster {cluster:<2}", "dim")
+        if (twin := self._twins[index]) is not None:
+            other = "the query" if twin == self._comparison.query.row else ids[twin][-12:]
+            right = Text.assemble((f"duplicate of {other}  ", "yellow"), right)
+        return spread(left, right, self.list.size.width - 2)
+
+    def styles_for(self, row: int) -> Mapping[str, str]:
+        return self._shared
+
+    def show(self) -> None:
+        query, row = self._comparison.query.document, self.row
+        self._shared: dict[str, str] = {}
+        if row is not None:
+            index, match = self._comparison.clustering.index, self.review.project.document(row)
+            self._shared = dict.fromkeys(index.shared_terms(query, match), KEYWORD)
+        self._query.show(query, self._shared, None)
+        super().show()
+
+    def when_empty(self) -> str:
+        return "No strong match in these clusters. Press + for weaker ones, or esc for others."
+
+    def action_page(self, step: int) -> None:
+        super().action_page(step)
+        self._query.scroll_pages(step)
+
+    def action_more(self) -> None:
+        self._top = len(self.rows) + _MORE
+        self._fill()
+
+    async def action_export(self) -> None:
+        project, comparison = self.review.project, self._comparison
+
+        def write(path: Path) -> int:
+            result = describe_matches(comparison, self._chosen, self.shell.comparing.ids, self._top)
+            return export_matches([result], comparison.clustering, project, path)
+
+        await self.app.push_screen(ExportDialog(f"{project.path.stem}-matches.csv", write))
+
+    def action_review(self) -> None:
+        self.shell.comparing.limit_review(self._comparison, self._chosen)
+        self.list.caption(subtitle="Starting the review…")
+        self.shell.open_review()

@@ -1,0 +1,67 @@
+"""Ways to name the query of a comparison."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.widgets import Static, TextArea
+
+from tartui.compare.comparison import Query
+from tartui.model.search_query import QueryError
+from tartui.model.text import counted
+from tartui.ui.dialogs.base import Dialog
+from tartui.ui.keys import key
+from tartui.ui.screens.listing import ListScreen
+from tartui.ui.screens.review.search import SearchScreen
+from tartui.ui.widgets.lines import spread
+
+
+def with_id(screen: ListScreen, index: int) -> Text:
+    """Courses and reports often share a title."""
+    row = screen.rows[index]
+    name = Text(screen.shell.comparing.ids[row][-24:], "dim")
+    return spread(screen.list_entry(row), name, screen.list.size.width - 2)
+
+
+class PickScreen(SearchScreen):
+    HELP = "Search by words or by id. Enter moves to the results; enter again compares."
+    BINDINGS: ClassVar = [
+        key("enter", "compare", "compare", "Find the documents most like this one", True),
+        *(b for b in SearchScreen.BINDINGS if isinstance(b, Binding) and b.key != "c"),
+    ]
+    placeholder = "Search for the document to compare, by words or by id"
+
+    def describe(self, index: int) -> Text:
+        return with_id(self, index)
+
+    def find(self, typed: str) -> tuple[list[int], str]:
+        project, size = self.review.project, self.review.size
+        if not typed.strip():
+            withdrawn = set(project.withdrawn(size))
+            return [row for row in range(size) if row not in withdrawn], "All documents"
+        exact = project.row_of(typed.strip())
+        if exact is None or exact >= size:
+            return super().find(typed)
+        rows = [exact]
+        with suppress(QueryError):  # an id need not be a valid query
+            rows += [row for row in super().find(typed)[0] if row != exact]
+        return rows, counted(len(rows), "result")
+
+
+class PasteDialog(Dialog):
+    heading = "Compare a text"
+    hint = "ctrl+s compares · esc cancels"
+
+    def __init__(self, use: Callable[[Query], None]) -> None:
+        super().__init__()
+        self._use = use
+
+    def fields(self) -> ComposeResult:
+        yield Static("Paste or type it. A short first line counts as its title.")
+        yield TextArea()
+
+    def save(self) -> None:
+        self._use(Query.from_text(self.query_one(TextArea).text))

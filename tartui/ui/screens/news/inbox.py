@@ -1,0 +1,310 @@
+"""The inbox: new articles, ten to a page."""
+
+import webbrowser
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from tartui.model.document import Decision
+from tartui.model.search_query import parse, wanted_words
+from tartui.model.text import counted
+from tartui.news.inbox import EVERYTHING, Inbox, Page, View
+from tartui.review.loop import Ranking
+from tartui.store.feeds import has_feeds
+from tartui.store.project import Project
+from tartui.ui.dialogs.base import Prompt
+from tartui.ui.dialogs.criteria import CriteriaDialog
+from tartui.ui.dialogs.export import ReviewExportDialog
+from tartui.ui.dialogs.ranker import RankerDialog
+from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding, key, section
+from tartui.ui.look import keyword_styles
+from tartui.ui.screens.listing import ListScreen
+from tartui.ui.screens.news import inbox_text
+from tartui.ui.screens.news.inbox_filters import FilterDialog
+from tartui.ui.screens.review.search import SYNTAX
+from tartui.ui.screens.review.sources import SourcesScreen
+from tartui.ui.widgets.key_bar import KeyBar
+from tartui.ui.widgets.lines import Panel
+
+if TYPE_CHECKING:
+    from tartui.news.fetch import Report
+
+_KEYS = [
+    *section(
+        "Label",
+        deciding("space", "tick", "tick", "Tick as relevant, or untick"),
+        deciding("enter", "finish", "rest: not", "The rest: not relevant; go on"),
+    ),
+    *(replace(each, show=each.key == "u") for each in DOCUMENT_KEYS if each.section == "Label"),
+    *section(
+        "Read",
+        key("right", "flip(1)", "next", "Next page, without labelling"),
+        key("left", "flip(-1)", "previous", "Previous page"),
+        key("full_stop,pagedown", "page(1)", "text down", "Scroll the text down"),
+        key("comma,pageup,b", "page(-1)", "text up", "Scroll the text up"),
+        key("o", "browser", "open", "Open it in the browser"),
+    ),
+    *section(
+        "Find",
+        key("slash", "search", "search", "Search by keywords", True),
+        key("f", "filter", "filter", "Filter: source, label, date"),
+        key("d", "period", "days", "Days: new, latest, week, all"),
+        key("s", "sort", "sort", "Sort by rank or by date"),
+        key("v", "hidden", "hidden", "View what is hidden"),
+        key("a", "everything", "all", "All articles, or new unread"),
+        key("escape", "reset", "reset", "Lift the search and filters"),
+    ),
+    *(each for each in DOCUMENT_KEYS if each.action == "compare"),
+    *section(
+        "Steer",
+        key("w", "newsletter", "newsletter", "Write the newsletter", True),
+        key("g", "fetch", "fetch", "Get new articles from feeds", True),
+        key("e", "criteria", "criteria", "Edit criteria and keywords", True),
+        key("r", "ranker", "ranker", "Switch the ranker"),
+        key("I", "sources", "", "Imports: list or withdraw"),
+        key("x", "export", "export", "Export the labels", True),
+        key("i", "review", "review", "Go to the review screen", True),
+    ),
+    HELP_KEY,
+    replace(BACK_KEY, key="q"),
+]
+
+
+class InboxScreen(ListScreen):
+    DEFAULT_CSS = """
+    InboxScreen #rows { min-height: 12; max-height: 12; }
+    InboxScreen #desk { width: 34%; height: 1fr; padding: 0 1; border: round $secondary;
+        border-title-color: $primary; border-title-style: bold; }
+    InboxScreen.narrow #desk { display: none; }
+    """
+    HELP = (
+        "Tick the relevant articles of a page, then press enter: the rest become not relevant, and "
+        "the next page is ranked by what you have taught so far. +2 marks a story that two more "
+        "sources carry."
+    )
+    AUTO_FOCUS = "#rows"
+    BINDINGS: ClassVar = [replace(binding, priority=True) for binding in _KEYS]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._message = Text()
+        self._left_pages: list[tuple[View, Page]] = []
+        self._status = Panel(self._draw_status, "status")
+        self._desk = Panel(
+            lambda panel: panel.wrapped(*inbox_text.desk(self.inbox)), "desk", "Desk"
+        )
+
+    @property
+    def subject(self) -> object:
+        return tuple(self.rows)  # the whole page is in view
+
+    def compose(self) -> ComposeResult:
+        self.inbox = Inbox(self.review)
+        yield self.top_bar
+        yield self.list
+        yield Horizontal(self.reader, self._desk)
+        yield self._status
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._open_page()
+
+    def _open_page(self, cursor: int = 0) -> None:
+        self.rows = self.inbox.page.rows
+        self.list.reset(len(self.rows), cursor)
+        self.show()
+
+    def _look(self, view: View) -> None:
+        self._leave_page()
+        self._message = Text()
+        self.inbox.look(view)
+        self._open_page()
+
+    def _leave_page(self) -> None:
+        self._left_pages = [*self._left_pages[-200:], (self.inbox.view, self.inbox.page)]
+
+    def describe(self, index: int) -> Text:
+        return inbox_text.entry(self.inbox, self.rows[index], self.list.size.width - 1)
+
+    def styles_for(self, row: int) -> Mapping[str, str]:
+        return self.shell.term_styles() | keyword_styles(wanted_words(self.inbox.view.search))
+
+    def when_empty(self) -> str:
+        return inbox_text.when_empty(self.inbox)
+
+    def show(self) -> None:
+        super().show()
+        self.list.caption(inbox_text.title(self.inbox), inbox_text.position(self.inbox))
+        self.reader.caption(inbox_text.carriers(self.inbox, self.row))
+        self._status.redraw()
+        self._desk.redraw()
+
+    def _draw_status(self, panel: Panel) -> list[Text]:
+        return [inbox_text.status(self.inbox, self._message, panel.size.width)]
+
+    def report(self, message: Text) -> None:
+        self._message = message
+        self._status.redraw()
+
+    def return_to(self, row: int) -> None:
+        """An undo brings back the page that it was made on."""
+        row, inbox = self.review.ledger.head(row), self.inbox
+        for view, page in [(inbox.view, inbox.page), *reversed(self._left_pages)]:
+            if row in page.rows:
+                inbox.view, inbox.page = view, page
+                self._open_page(page.rows.index(row))
+                return
+        self._look(inbox.view)
+
+    def _labelled(self, label: Callable[[int], None], step: int) -> None:
+        if (row := self.row) is not None:
+            label(row)
+            self.shell.review_changed()
+            self._message = Text()
+            self._open_page(self.list.cursor + step)
+
+    def action_tick(self) -> None:
+        self._labelled(self.inbox.toggle, 0)
+
+    def action_decide(self, word: str) -> None:
+        self._labelled(lambda row: self.inbox.decide([row], Decision(word)), 1)
+
+    def action_finish(self) -> None:
+        if self.rows:
+            self._leave_page()
+            rest = self.inbox.finish_page()
+            self.shell.review_changed()
+            self.report(Text(f"Marked {rest} not relevant; u undoes it" if rest else ""))
+            self._open_page()
+
+    def action_flip(self, step: int) -> None:
+        self._leave_page()
+        self._message = Text()
+        self.inbox.next_page() if step > 0 else self.inbox.previous_page()
+        self._open_page()
+
+    def action_sort(self) -> None:
+        self._look(replace(self.inbox.view, by_date=not self.inbox.view.by_date))
+
+    def action_hidden(self) -> None:
+        self._look(replace(self.inbox.view, hidden=not self.inbox.view.hidden))
+
+    def action_everything(self) -> None:
+        view = self.inbox.view
+        everything = replace(EVERYTHING, search=view.search, by_date=view.by_date)
+        self._look(View(by_date=view.by_date) if view == everything else everything)
+
+    def action_reset(self) -> None:
+        self._look(View(by_date=self.inbox.view.by_date))
+
+    def action_period(self) -> None:
+        view, latest = self.inbox.view, self.inbox.latest_day
+        periods = [
+            (True, None),
+            *[(False, latest), (False, latest - 6)] * bool(latest),
+            (False, None),
+        ]
+        present = (view.new, view.since)
+        new, since = periods[
+            (periods.index(present) + 1) % len(periods) if present in periods else 0
+        ]
+        self._look(replace(view, new=new, since=since, until=None))
+
+    async def action_search(self) -> None:
+        def use(typed: str) -> None:
+            parse(typed)  # the dialog stays open on a refusal
+            self._look(replace(self.inbox.view, search=typed))
+
+        await self.app.push_screen(
+            Prompt("Search", SYNTAX, self.inbox.view.search, use, "searches")
+        )
+
+    async def action_filter(self) -> None:
+        await self.app.push_screen(FilterDialog(self.inbox, self._look))
+
+    async def action_criteria(self) -> None:
+        await self.app.push_screen(CriteriaDialog(self.review), self._rank_anew)
+
+    async def action_ranker(self) -> None:
+        await self.app.push_screen(RankerDialog(self.review), self._rank_anew)
+
+    async def action_export(self) -> None:
+        await self.app.push_screen(ReviewExportDialog(self.review))
+
+    async def action_sources(self) -> None:
+        await self.app.push_screen(SourcesScreen())
+
+    def _rank_anew(self, _: object = None) -> None:
+        review, page = self.review, self.inbox.page
+        labels = review.ledger.revision
+
+        def adopt(ranking: Ranking) -> None:
+            review.ranking = ranking
+            self.shell.review_changed()
+            if self._message.plain == "Ranking…":
+                self.report(Text())
+            if self.inbox.page is page and review.ledger.revision == labels:
+                self._look(self.inbox.view)
+
+        self.report(Text("Ranking…"))
+        self.shell.trainer.submit(review.training(), adopt)
+
+    def action_browser(self) -> None:
+        from tartui.news.newsletter import link_of
+
+        if (row := self.row) is not None:
+            link = link_of(self.review.project.document(row))
+            if not link or not webbrowser.open(link):
+                self.report(Text(f"No browser found for {link}" if link else "It has no web link"))
+
+    def action_fetch(self) -> None:
+        path = self.review.project.path
+
+        def fetch() -> "list[Report]":
+            from tartui.news.fetch import fetch_feeds
+
+            with Project(path) as project:
+                return fetch_feeds(project, on_progress=show_progress)
+
+        def show_progress(done: int, total: int) -> None:
+            self.call_later(self.report, Text(f"Fetching article {done + 1:,} of {total:,}…"))
+
+        if not has_feeds(self.review.project.database):
+            self.report(Text("No feeds yet: add some with `tartui feed add`"))
+        elif not self.shell.errands.busy:
+            self.report(Text("Fetching the feeds…"))
+            self.shell.errands.submit(fetch, self._fetched, partial(self.report, Text()))
+
+    def _fetched(self, reports: "Sequence[Report]") -> None:
+        """The page under the reader's eyes stays; the next one includes the new articles."""
+        if failures := [report.describe() for report in reports if report.problem]:
+            more = [f"and {len(failures) - 3} more: see `tartui feed list`"] * (len(failures) > 3)
+            self.notify(
+                "\n".join(failures[:3] + more), severity="warning", markup=False, timeout=15
+            )
+        if not self.is_attached:
+            return
+        review, earlier = self.review, self.inbox
+        with self.shell.reporting():
+            review.reload()
+            self.inbox = Inbox(review, earlier.view, earlier.ranking)
+            if earlier.page.rows:
+                self.inbox.page = earlier.page
+                self.shell.review_changed()
+            else:
+                self._rank_anew()
+            self.report(Text(f"Fetched {counted(review.size - earlier.size, 'new article')}"))
+            self._open_page(self.list.cursor)
+
+    async def action_newsletter(self) -> None:
+        from tartui.ui.screens.news.newsletter import NewsletterScreen
+
+        await self.app.push_screen(NewsletterScreen())
+
+    def action_review(self) -> None:
+        self.shell.open_review()

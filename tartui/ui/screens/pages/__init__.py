@@ -1,0 +1,1 @@
+"""PDFs, by file and by page."""

@@ -1,0 +1,224 @@
+"""The review screen: one batch, one document, and how far there is to go."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+
+from tartui.model.text import counted, one_line
+from tartui.output.progress_text import status_text
+from tartui.review.tally import MAYBE
+from tartui.store.batches import Batch
+from tartui.ui.keys import DOCUMENT_KEYS, HELP_KEY, QUIT_KEY, SCROLLING_KEYS, Key, key, section
+from tartui.ui.look import KEYWORD
+from tartui.ui.screens.base import DocumentScreen
+from tartui.ui.screens.review.destinations import DESTINATIONS
+from tartui.ui.widgets.key_bar import KeyBar, key_hint
+from tartui.ui.widgets.lines import Panel, spread
+from tartui.ui.widgets.progress import progress_panels
+from tartui.ui.widgets.reader import Reader
+from tartui.ui.widgets.row_list import RowList
+
+
+def _opens(keys: str, name: str, label: str, tooltip: str) -> Key:
+    """With a label, the footer shows the key as room allows."""
+    return key(keys, f"open({name!r})", label, tooltip, bool(label))
+
+
+_KEYS = [
+    *DOCUMENT_KEYS,
+    *SCROLLING_KEYS,
+    *section(
+        "Read",
+        key("right", "step(1)", "next", "Next in the batch"),
+        key("left", "step(-1)", "previous", "Previous in the batch"),
+    ),
+    *section(
+        "Find",
+        _opens("slash", "search", "search", "Search all documents"),
+        _opens("h", "history", "history", "History: change old labels"),
+        _opens("s", "phrases", "", "Suggest search phrases"),
+        _opens("i", "inbox", "", "Inbox: the new articles"),
+    ),
+    *section("PDF", _opens("f", "files", "files", "Files: finds in each PDF")),
+    *section(
+        "Steer",
+        _opens("g", "progress", "gain", "Gain curve and when to stop"),
+        _opens("e", "criteria", "criteria", "Edit criteria and keywords"),
+        _opens("r", "ranker", "ranker", "Switch the ranker"),
+        _opens("d", "duplicates", "duplicates", "Check duplicates"),
+        _opens("I", "sources", "", "Imports: list or withdraw"),
+        _opens("T", "topics", "topic", "Switch topic or reviewer"),
+        key("w", "lift_limit", "whole", "Lift the limit to clusters"),
+    ),
+    *section(
+        "Finish",
+        _opens("R", "recheck", "", "Recheck doubtful labels"),
+        _opens("Q", "quality", "", "Quality control of 10%"),
+        _opens("C", "conflicts", "", "Settle reviewers' conflicts"),
+        _opens("a", "classify", "", "Let the model classify"),
+        _opens("x", "export", "export", "Export the labels"),
+    ),
+    HELP_KEY,
+    QUIT_KEY,
+]
+_NO_CRITERIA = "Press e to say what you are looking for."
+
+
+class ReviewScreen(DocumentScreen):
+    HELP = (
+        "Label the document shown and the next one appears. Each label is saved at once and "
+        "retrains the ranker, which chooses the next batch."
+    )
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar = [replace(binding, priority=True) for binding in _KEYS]  # no bubbling
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown_batch: Batch | None = None
+        self._members: list[int] = []
+        self._last_action = Text()
+        self._list = RowList(lambda index: self.list_entry(self._members[index]), id="batch")
+        self._list.can_focus = False
+        self._reader = Reader("reader")
+        self._status = Panel(self._draw_status, "status")
+        self._criteria = (
+            Panel(self._draw_criteria, "criteria", "Criteria"),
+            Panel(self._draw_criteria_strip, "criteria-strip"),
+        )
+        self._charts = progress_panels(lambda: self.shell.progress)
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        with Horizontal():
+            yield Vertical(self._list, self._criteria[0], id="left")
+            yield Vertical(self._criteria[1], self._reader, id="middle")
+            yield Vertical(*self._charts, id="right")
+        yield self._status
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.on_screen_resume()
+
+    def on_screen_resume(self) -> None:
+        with self.shell.reporting():
+            self._open(self.row)
+        self._criteria[1].set_class(len(self._criteria_line()) > 76, "long")
+        for panel in self._criteria:
+            panel.redraw()
+        self.show_progress()
+
+    @property
+    def row(self) -> int | None:
+        return self._members[self._list.cursor] if self._members else None
+
+    def _open(self, preferred: int | None = None, after: int = -1) -> None:
+        """Show `preferred` if it is in the open batch, else its next unread document."""
+        earlier, self.shown_batch = self.shown_batch, self.review.open_batch()
+        self._members = list(self.shown_batch.members) if self.shown_batch else []
+        cursor = 0
+        if self.shown_batch:
+            waiting = set(self.review.unread_in(self.shown_batch))
+            unread = [index for index, row in enumerate(self._members) if row in waiting]
+            later = [index for index in unread if index > after and self.shown_batch is earlier]
+            cursor = (later or unread)[0]
+            if preferred in self._members and self.review.ledger.head(preferred) == preferred:
+                cursor = self._members.index(preferred)
+        self._list.reset(len(self._members), cursor)
+        self.show()
+
+    def advance(self) -> None:
+        self._open(after=self._list.cursor)
+
+    def return_to(self, row: int) -> None:
+        self._open(row)
+
+    def show(self) -> None:
+        row = self.row
+        self.top_bar.redraw()
+        if self.shown_batch is None or row is None:
+            self._list.caption("Batch")
+            self._reader.caption("Done")
+            self._reader.say(*self._closing_words())
+            return
+        self._list.caption(f"Batch {self.shown_batch.number}")
+        place = f"{self._list.cursor + 1} of {len(self._members)}"
+        parts = (f"Batch {self.shown_batch.number}", place, self.shown_batch.phase)
+        self._reader.caption(" · ".join(filter(None, parts)))
+        self.show_document(self._reader, row, self.shell.term_styles())
+
+    def _closing_words(self) -> list[Text | str]:
+        where = " in the chosen clusters" if self.review.scope else ""
+        words: list[Text | str] = [Text(f"Every document{where} is read.", "bold"), ""]
+        if maybes := self.review.tally.count(MAYBE):
+            words.append(f"{counted(maybes, 'maybe')} left to settle: press h, then f to filter.")
+        if self.review.scope:
+            words.append("Press w to go on with the whole collection.")
+        return [
+            *words,
+            "Press x to export, h to check your labels, u to undo or q to quit.",
+            "`tartui report` then writes up the review.",
+        ]
+
+    def show_progress(self) -> None:
+        for panel in (*self._charts, self._status):
+            panel.redraw()
+
+    def report(self, message: Text) -> None:
+        self._last_action = message
+        self._status.redraw()
+
+    def decided(self, message: Text) -> None:
+        self.report(message)
+
+    def _draw_status(self, panel: Panel) -> list[Text]:
+        progress, width = self.shell.progress, panel.size.width
+        hints = [("g", "gain and rules")] if self.narrow else [("t", "note"), ("c", "compare")]
+        if progress.can_stop:
+            hints = [("R", "recheck"), ("x", "export")]
+        elif progress.enough_read and progress.maybe:
+            hints = [("h", "settle maybes")]
+        line = spread(self._last_action, Text("  ").join(key_hint(*h) for h in hints), width)
+        return [status_text(progress, width), line] if self.narrow else [line]
+
+    def _criteria_line(self) -> str:
+        return one_line((self.review.topic.criteria or self.review.topic.keywords)[:500])
+
+    def _draw_criteria_strip(self, panel: Panel) -> list[Text]:
+        line = self._criteria_line()
+        return panel.wrapped(Text(line or _NO_CRITERIA, "dim"))
+
+    def _draw_criteria(self, panel: Panel) -> list[Text]:
+        topic = self.review.topic
+        parts = [Text(topic.criteria[:3000]), Text(topic.keywords[:1000], KEYWORD)]
+        text = Text("\n\n").join(part for part in parts if part)
+        return panel.wrapped(text or Text(_NO_CRITERIA, "dim"))
+
+    def on_row_list_moved(self) -> None:
+        with self.shell.reporting():
+            self.show()
+
+    def action_step(self, step: int) -> None:
+        self._list.reset(len(self._members), self._list.cursor + step)
+        self.show()
+
+    def action_scroll(self, step: int) -> None:
+        self._reader.scroll_lines(step)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "open":
+            return DESTINATIONS[str(parameters[0])].offered(self.review)
+        if action == "lift_limit":
+            return bool(self.review.scope)
+        return super().check_action(action, parameters)
+
+    async def action_open(self, name: str) -> None:
+        destination = DESTINATIONS[name]
+        closed = self.shell.review_changed if destination.retrains else None
+        await self.app.push_screen(destination.build(self), closed)
+
+    def action_lift_limit(self) -> None:
+        self.review.limit(None)
+        self.shell.open_review()

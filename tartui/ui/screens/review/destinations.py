@@ -1,0 +1,64 @@
+"""The screens and dialogs that a key opens from the review screen, and when each is offered."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from textual.screen import Screen
+
+from tartui.review.live import Review
+from tartui.store.feeds import has_feeds
+from tartui.ui.dialogs.criteria import CriteriaDialog
+from tartui.ui.dialogs.export import ReviewExportDialog
+from tartui.ui.dialogs.ranker import RankerDialog
+from tartui.ui.dialogs.topics import TopicsDialog
+from tartui.ui.screens.base import DocumentScreen
+from tartui.ui.screens.news.inbox import InboxScreen
+from tartui.ui.screens.pages.files import FilesScreen
+from tartui.ui.screens.review.classify import ClassifyScreen
+from tartui.ui.screens.review.duplicates import DuplicatesScreen
+from tartui.ui.screens.review.history import HistoryScreen
+from tartui.ui.screens.review.phrases import PhrasesScreen
+from tartui.ui.screens.review.progress import ProgressScreen
+from tartui.ui.screens.review.recheck import RecheckScreen
+from tartui.ui.screens.review.search import SearchScreen
+from tartui.ui.screens.review.sources import SourcesScreen
+from tartui.ui.screens.team.conflicts import ConflictsScreen
+from tartui.ui.screens.team.quality import QualityDialog
+
+
+class Destination(NamedTuple):
+    build: Callable[[DocumentScreen], Screen[Any]]
+    retrains: bool = False  # once it closes
+    offered: Callable[[Review], bool] = lambda review: True
+
+
+def _has_pages(review: Review) -> bool:
+    return bool(review.features.pages.any())
+
+
+def _has_news(review: Review) -> bool:
+    """Feeds, or a newest document that is dated to the day and is no mail."""
+    newest = review.project.document(review.size - 1)
+    is_mail = newest.details.get("format") in ("mail", "attachment")
+    dated = len(newest.date) >= len("YYYY-MM-DD")
+    return (dated and not is_mail) or has_feeds(review.project.database)
+
+
+DESTINATIONS = {
+    "search": Destination(lambda _: SearchScreen()),
+    "history": Destination(lambda _: HistoryScreen()),
+    "phrases": Destination(lambda _: PhrasesScreen()),
+    "progress": Destination(lambda _: ProgressScreen()),
+    "criteria": Destination(lambda origin: CriteriaDialog(origin.review), retrains=True),
+    "ranker": Destination(lambda origin: RankerDialog(origin.review), retrains=True),
+    "duplicates": Destination(lambda origin: DuplicatesScreen(origin.row)),
+    "sources": Destination(lambda _: SourcesScreen()),
+    "classify": Destination(lambda _: ClassifyScreen()),
+    "export": Destination(lambda origin: ReviewExportDialog(origin.review)),
+    "files": Destination(lambda _: FilesScreen(), offered=_has_pages),
+    "inbox": Destination(lambda _: InboxScreen(), offered=_has_news),
+    "topics": Destination(lambda _: TopicsDialog()),
+    "conflicts": Destination(lambda _: ConflictsScreen()),
+    "recheck": Destination(lambda _: RecheckScreen()),
+    "quality": Destination(lambda _: QualityDialog()),
+}

@@ -1,0 +1,88 @@
+"""What has been labelled, newest first, for checking and relabelling."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.text import Text
+
+from tartui.model.document import Decision
+from tartui.model.search_query import QueryError
+from tartui.model.entry import Entry
+from tartui.ui.keys import (
+    BACK_KEY,
+    DOCUMENT_KEYS,
+    HELP_KEY,
+    key,
+)
+from tartui.ui.screens.listing import FilteredListScreen
+from tartui.ui.widgets.lines import spread
+
+_FILTERS: dict[str, Callable[[Entry], object]] = {
+    "all": lambda entry: entry.decision or entry.note or entry.tags,
+    "relevant": lambda entry: entry.decision is Decision.RELEVANT,
+    "not relevant": lambda entry: entry.decision is Decision.IRRELEVANT,
+    "maybe": lambda entry: entry.decision is Decision.MAYBE,
+    "with notes or tags": lambda entry: entry.note or entry.tags,
+}
+_BY_MACHINE = "decided by machine"
+
+
+def _mentions(entry: Entry, needle: str) -> bool:
+    written = " ".join([entry.note, *entry.tags])
+    return needle in written.casefold() or needle == entry.reviewer.casefold()
+
+
+class HistoryScreen(FilteredListScreen):
+    HELP = "Label again to change a decision. The earlier one stays in the project's ledger."
+    AUTO_FOCUS = "#rows"
+    BINDINGS: ClassVar = [
+        *DOCUMENT_KEYS,
+        key("f", "next_filter", "filter", "Filter by label or note", True),
+        key("slash", "focus_filter", "search", "Search the history", True),
+        HELP_KEY,
+        BACK_KEY,
+    ]
+    placeholder = "/ searches text, notes, tags and reviewers"
+    _filter = "all"
+
+    def find(self, typed: str) -> tuple[list[int], str]:
+        review, name = self.review, self._filter
+        ledger, needle = review.ledger, typed.strip().lstrip("#").casefold()
+        matching = set(map(ledger.head, self._search(typed, needle)))
+        if name == _BY_MACHINE:
+            rows = [row for row in ledger.machine_rows() if not needle or row in matching]
+            rows.sort(key=lambda row: ledger.machine_decision(row) is not Decision.RELEVANT)
+        else:
+            rows = [
+                ledger.head(e.row)
+                for e in filter(_FILTERS[name], ledger.newest_first())
+                if not needle or ledger.head(e.row) in matching or _mentions(e, needle)
+            ]
+        rows = [row for row in rows if row < review.size]
+        return rows, f"History: {name} ({len(rows):,})"
+
+    def _search(self, typed: str, needle: str) -> list[int]:
+        """A note, tag or name is looked for as it is written, even if it is no valid query."""
+        try:
+            return self.review.project.search(typed, self.review.size)
+        except QueryError:
+            if any(_mentions(entry, needle) for entry in self.review.ledger.newest_first()):
+                return []
+            raise
+
+    def describe(self, index: int) -> Text:
+        entry = self.review.ledger.latest(self.rows[index])
+        if entry is None or not (entry.tags or entry.note):
+            return super().describe(index)
+        notes = " ".join([*(f"#{tag}" for tag in entry.tags), "✎" * bool(entry.note)]).strip()
+        return spread(super().describe(index), Text(notes[:24], "cyan"), self.list.size.width - 1)
+
+    def when_empty(self) -> str:
+        if self._filter == "all" and not self.typed.strip():
+            return "Your labels will be listed here. Press esc to go back and give some."
+        return "Nothing here. Press f for another filter, or esc to go back."
+
+    def action_next_filter(self) -> None:
+        names = [*_FILTERS, *[_BY_MACHINE] * bool(self.review.ledger.machine_rows()), "all"]
+        self._filter = names[names.index(self._filter) + 1] if self._filter in names else "all"
+        self.refill()

@@ -1,0 +1,118 @@
+"""The verdict, the gain curve and every stopping rule."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Grid
+from textual.content import Content
+from textual.widgets import Input, OptionList, Static
+
+from tartui.output.progress_text import rule_line, stop_paragraphs
+from tartui.review.live import Review
+from tartui.stopping.base import percent
+from tartui.stopping.registry import RULES
+from tartui.ui.dialogs.base import Dialog
+from tartui.ui.keys import (
+    BACK_KEY,
+    HELP_KEY,
+    key,
+)
+from tartui.ui.screens.base import ProjectScreen
+from tartui.ui.widgets.key_bar import KeyBar
+from tartui.ui.widgets.lines import Panel
+from tartui.ui.widgets.progress import gain_panel
+from tartui.ui.widgets.row_list import RowList
+
+
+class ProgressScreen(ProjectScreen):
+    HELP = (
+        "The verdict follows one rule, for the recall that you set. The list shows how near each "
+        "rule is to being met; move through it to see why. The knee ◆ is the point after which "
+        "finds slowed most. Reading still needed assumes that nothing more is found. No rule can "
+        "see a document that was labelled wrongly: `tartui validate` measures that."
+    )
+    DEFAULT_CSS = """
+    ProgressScreen #measures { grid-size: 2; grid-columns: 3fr 2fr; }
+    ProgressScreen #gain { row-span: 2; }
+    ProgressScreen.narrow #measures { grid-columns: 42 1fr; }
+    ProgressScreen.narrow #gain { row-span: 1; }
+    ProgressScreen.narrow #stop { row-span: 2; }
+    """
+    BINDINGS: ClassVar = [
+        key("e", "target", "edit the target and rule", "Set the recall target and the rule", True),
+        HELP_KEY,
+        replace(BACK_KEY, key="escape,q,g"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._chosen = "knee"
+        self._gain = gain_panel(lambda: self.shell.progress)
+        self._rules = RowList(self._rule_line, "rules")
+        self._stop = Panel(self._draw_stop, "stop", "Stop?")
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        yield Grid(self._gain, self._stop, self._rules, id="measures")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._rules.caption("Rules", "↑↓ explains")
+        self.show_progress()
+
+    @property
+    def _names(self) -> list[str]:
+        return list(self.shell.progress.indicators)
+
+    def _rule_line(self, index: int) -> Text:
+        indicators = list(self.shell.progress.indicators.values())
+        return rule_line(indicators[index % len(indicators)], self._rules.size.width - 1)
+
+    def _draw_stop(self, panel: Panel) -> list[Text]:
+        progress = self.shell.progress
+        chosen = self._chosen if self._chosen in progress.indicators else progress.rule
+        lines = panel.wrapped(*stop_paragraphs(progress, chosen))
+        return lines if len(lines) <= panel.size.height else [line for line in lines if line]
+
+    def show_progress(self) -> None:
+        names = self._names
+        self._chosen = self._chosen if self._chosen in names else names[0]
+        self.query_one(Grid).styles.grid_rows = f"1fr {len(names) + 2}"
+        self._rules.reset(len(names), names.index(self._chosen))
+        self._gain.redraw()
+        self._stop.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.show_progress()
+
+    def on_row_list_moved(self) -> None:
+        self._chosen = self._names[self._rules.cursor]
+        self._stop.redraw()
+
+    async def action_target(self) -> None:
+        dialog = TargetDialog(self.review, self.shell.progress.rule)
+        await self.app.push_screen(dialog, self.shell.review_changed)
+
+
+class TargetDialog(Dialog):
+    heading = "When to stop"
+    hint = "enter saves · ↑↓ chooses the rule · esc cancels"
+
+    def __init__(self, review: Review, rule: str) -> None:
+        super().__init__()
+        self._review, self._rule = review, rule
+
+    def fields(self) -> ComposeResult:
+        yield Static("The share of the relevant documents that you want to find:")
+        yield Input(percent(self._review.strategy.recall))
+        rules = (Content(f"{name:23}{rule.summary}") for name, rule in RULES.items())
+        choices = OptionList(*rules)
+        choices.highlighted = list(RULES).index(self._rule)
+        yield choices
+
+    def save(self) -> None:
+        name = list(RULES)[self.chosen]
+        changes = {} if name == self._rule else {"rule": name}
+        self._review.configure(recall=self.query_one(Input).value, **changes)

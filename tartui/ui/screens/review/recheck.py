@@ -1,0 +1,70 @@
+"""A second look at the labels that the model most disagrees with."""
+
+from typing import ClassVar
+
+from rich.text import Text
+
+from tartui.model.document import Decision
+from tartui.team.recheck import FEWEST_OF_EACH, doubting, is_confirmed
+from tartui.ui.keys import (
+    BACK_KEY,
+    DOCUMENT_KEYS,
+    HELP_KEY,
+    key,
+)
+from tartui.ui.screens.listing import ListScreen
+from tartui.ui.widgets.lines import spread
+
+
+class RecheckScreen(ListScreen):
+    HELP = (
+        "These are the rejections that look most relevant and the finds that look least so, to a "
+        "model trained on your other labels. Give the same label again to confirm it for good, or "
+        "another to change it. Most will be right."
+    )
+    AUTO_FOCUS = "#rows"
+    BINDINGS: ClassVar = [
+        *DOCUMENT_KEYS,
+        key("R", "refill", "more", "Fetch the next 20", True),
+        HELP_KEY,
+        BACK_KEY,
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._before: dict[int, Decision | None] = {}
+        self._message = ""
+
+    def on_mount(self) -> None:
+        self.list.caption("Recheck: the same label confirms")
+        self.action_refill()
+
+    def action_refill(self) -> None:
+        job = doubting(self.review)
+        if job is None:
+            needed = f"{FEWEST_OF_EACH} relevant and {FEWEST_OF_EACH} not relevant documents"
+            self._fill([], f"Label at least {needed} first. Press esc to go back.")
+            return
+        self._fill([], "Comparing each label with a model trained on the others…")
+        self.shell.indexer.submit(
+            job,
+            lambda rows: self._fill(rows, "Every label is confirmed. Press esc to go back."),
+            lambda: self._fill([], "That failed. Press R to try again, or esc to go back."),
+        )
+
+    def _fill(self, rows: list[int], message: str) -> None:
+        if self.is_attached:
+            self.rows, self._message = rows, message
+            self._before = {row: self.review.ledger.decision(row) for row in rows}
+            self.list.reset(len(rows))
+            self.show()
+
+    def when_empty(self) -> str:
+        return self._message
+
+    def describe(self, index: int) -> Text:
+        row, ledger = self.rows[index], self.review.ledger
+        state = "confirmed" * is_confirmed(ledger, row)
+        if ledger.decision(row) is not self._before[row]:
+            state = "changed"
+        return spread(super().describe(index), Text(state, "cyan"), self.list.size.width - 1)

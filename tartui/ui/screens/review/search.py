@@ -1,0 +1,66 @@
+"""Full-text search, with labelling from the results."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from tartui.model.search_query import QueryError, parse, wanted_words
+from tartui.model.text import counted
+from tartui.store.project import Project
+from tartui.ui.keys import (
+    BACK_KEY,
+    DOCUMENT_KEYS,
+    HELP_KEY,
+    key,
+)
+from tartui.ui.look import keyword_styles
+from tartui.ui.screens.listing import FilteredListScreen
+
+SYNTAX = 'words, "exact words", prefix*, (this OR that), -without'
+
+
+class SearchScreen(FilteredListScreen):
+    HELP = f"Search finds {SYNTAX}. Enter moves to the results, where you can label."
+    AUTO_FOCUS = "#filter"
+    BINDINGS: ClassVar = [
+        *DOCUMENT_KEYS,
+        key("slash", "focus_filter", "search", "Change the search", True),
+        HELP_KEY,
+        BACK_KEY,
+    ]
+    placeholder = f"Search: {SYNTAX}"
+    _ahead: tuple[str, list[int]] = ("", [])
+
+    def typing_paused(self) -> None:
+        """A common word takes a second among a million documents, so typing does not wait."""
+        typed, path, size = self.typed, self.review.project.path, self.review.size
+        try:
+            parse(typed)
+        except QueryError:
+            self.refill()
+            return
+
+        def search() -> list[int]:
+            with Project(path) as project:
+                return project.search(typed, size)
+
+        def show(rows: list[int]) -> None:
+            if self.is_attached and self.outdated and typed == self.typed:
+                self._ahead = typed, rows
+                self.refill()
+
+        self.list.caption("Searching…")
+        self.shell.searcher.submit(search, show)
+
+    def find(self, typed: str) -> tuple[list[int], str]:
+        searched, rows = self._ahead
+        if typed != searched:
+            rows = self.review.project.search(typed, self.review.size)
+        return rows, counted(len(rows), "result") if typed.strip() else "Results"
+
+    def styles_for(self, row: int) -> Mapping[str, str]:
+        return keyword_styles(wanted_words(self.typed))
+
+    def when_empty(self) -> str:
+        if self.typed.strip():
+            return "No document matches. Try fewer words, or a prefix such as remind*."
+        return "Type to search, then press enter to move to the results and label them."

@@ -1,0 +1,98 @@
+"""The files that were added, to withdraw or restore."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from tartui.ingest.adding.withdrawing import change_sources
+from tartui.model.text import counted
+from tartui.store.sources import Source, list_sources
+from tartui.ui.keys import HELP_KEY, deciding, key
+from tartui.ui.screens.base import ProjectScreen
+from tartui.ui.widgets.key_bar import KeyBar
+from tartui.ui.widgets.lines import spread
+from tartui.ui.widgets.reader import Reader
+from tartui.ui.widgets.row_list import RowList
+from tartui.workspace.comparing import Comparing
+
+_EXPLANATIONS = {
+    "": "Press w to withdraw it. Its documents then leave the review, and their labels are kept.",
+    "withdrawn": "Withdrawn: its documents count nowhere. Press r to restore it with its labels.",
+    "unfinished": "Its import was not finished. Add it again, or press w to withdraw it.",
+}
+
+
+class SourcesScreen(ProjectScreen):
+    HELP = (
+        "Every file that was added. A withdrawn one leaves the review, the counts and the exports "
+        "for everyone and in every topic, until it is restored."
+    )
+    AUTO_FOCUS = "#rows"
+    BINDINGS: ClassVar = [
+        deciding("w", "change(True)", "withdraw", "Take this source out of the review", True),
+        deciding("r", "change(False)", "restore", "Bring this source back", True),
+        HELP_KEY,
+        key("escape,q", "leave", "back", "Go back", True),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._sources: list[Source] = []
+        self._changed = False
+        self._list = RowList(self._describe, id="rows")
+        self._reader = Reader("reader")
+
+    @property
+    def subject(self) -> object:
+        return self._list.cursor
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        yield Container(self._list, self._reader, id="listing")
+        yield KeyBar()
+
+    def on_screen_resume(self) -> None:
+        self._sources = list_sources(self.review.project)
+        self._list.reset(len(self._sources), self._list.cursor)
+        self._list.caption(f"Sources ({len(self._sources):,})")
+        self.top_bar.redraw()
+        self.on_row_list_moved()
+
+    def _describe(self, index: int) -> Text:
+        source = self._sources[index]
+        name = Text.assemble(
+            (f"{source.number} ", "dim"), (source.label, "dim strike" if source.withdrawn else "")
+        )
+        size = Text.assemble((source.state, "yellow"), f" {source.records:,} ")
+        return spread(name, size, self._list.size.width - 1)
+
+    def on_row_list_moved(self) -> None:
+        source = self._sources[self._list.cursor]
+        self._reader.caption(source.label)
+        self._reader.say(*self._account(source))
+
+    def _account(self, source: Source) -> Iterator[Text]:
+        yield Text(f"{counted(source.records, 'document')}, added on {source.day}", "bold")
+        if source.path:
+            yield Text(source.path)
+            yield from (Text(f"A copy: {copy}", "dim") for copy in source.copies)
+            yield Text(f"\n{_EXPLANATIONS[source.state]}")
+
+    def action_change(self, withdraw: bool) -> None:
+        review, chosen = self.review, [str(self._sources[self._list.cursor].number)]
+        leaving, returning = (chosen, []) if withdraw else ([], chosen)
+        for sentence in change_sources(review.project, leaving, returning, review.reviewer):
+            self.notify(sentence, markup=False, timeout=3)
+        review.reload()
+        self.shell.comparing = Comparing(review)
+        self._changed = True
+        self.on_screen_resume()
+
+    def action_leave(self) -> None:
+        if self._changed:
+            self.shell.open_review()
+        else:
+            self.app.pop_screen()

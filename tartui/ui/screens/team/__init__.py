@@ -1,0 +1,1 @@
+"""Blind samples and conflicts."""

@@ -1,0 +1,169 @@
+"""Judging a sample with nothing to go by but each document and the criteria."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar, Protocol
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from tartui.model.document import Decision
+from tartui.model.text import one_line
+from tartui.ui.keys import (
+    BACK_KEY,
+    HELP_KEY,
+    PAGING_KEYS,
+    SCROLLING_KEYS,
+    deciding,
+    key,
+)
+from tartui.ui.screens.base import ProjectScreen
+from tartui.ui.viewer import show_in_viewer
+from tartui.ui.widgets.key_bar import KeyBar
+from tartui.ui.widgets.lines import Panel, spread
+from tartui.ui.widgets.reader import Reader
+
+
+class BlindSample(Protocol):
+    heading: str
+
+    @property
+    def waiting(self) -> list[int]: ...
+
+    @property
+    def total(self) -> int: ...
+
+    def answer(self, decisions: Mapping[int, Decision]) -> None: ...
+
+    def undo(self) -> int | None: ...
+
+    def closing_words(self) -> list[str]: ...
+
+
+_KEYS = [
+    deciding("y,Y", "answer('relevant')", "relevant", "Judge as relevant"),
+    deciding("n,N", "answer('irrelevant')", "not", "Judge as not relevant"),
+    deciding("m,M", "answer('maybe')", "unsure", "It cannot be judged"),
+    key("right", "skip", "later", "Leave it until the end", True),
+    deciding("u", "undo", "undo", "Take back the last answer"),
+    key("e", "criteria", "criteria", "Show the criteria in full", True),
+    key("o", "open", "open", "Open the PDF in a viewer"),
+    *PAGING_KEYS,
+    *SCROLLING_KEYS,
+    HELP_KEY,
+    BACK_KEY,
+]
+
+
+class BlindScreen(ProjectScreen):
+    HELP = (
+        "Judge each document by the criteria alone. The order is random, and earlier labels, "
+        "notes, scores and highlights are hidden. You can leave and go on later."
+    )
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar = [replace(binding, priority=True) for binding in _KEYS]
+    DEFAULT_CSS = """
+    BlindScreen { align-horizontal: center; }
+    BlindScreen #top-bar { dock: top; }
+    BlindScreen #reader, BlindScreen #question { width: 100%; max-width: 106; }
+    BlindScreen #question { height: 2; padding: 0 2; }
+    """
+
+    def __init__(self, sample: BlindSample) -> None:
+        super().__init__()
+        self._sample = sample
+        self._queue = sample.waiting
+        self._reader = Reader("reader")
+        self._on_criteria = False
+
+    @property
+    def row(self) -> int | None:
+        return self._queue[0] if self._queue else None
+
+    @property
+    def subject(self) -> object:
+        return self.row, self._on_criteria
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        yield Panel(self._draw_question, "question")
+        yield self._reader
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._show()
+
+    def _draw_top_bar(self, panel: Panel) -> list[Text]:
+        """Without the review's counts, which would tell how many finds to expect."""
+        total, topic = self._sample.total, self.review.topic.name
+        left = Text.assemble(
+            ("tartui", "bold blue"), "  ", (self._sample.heading, "bold"), "  ",
+            self.shell.project_name, f"   topic: {topic}" * (topic != "default"),
+        )  # fmt: skip
+        right = Text(f"answered {total - len(self._queue):,} of {total:,}")
+        return [spread(left, right, panel.size.width)]
+
+    def _criteria(self) -> str:
+        return self.review.topic.criteria or "This topic has no written criteria."
+
+    def _draw_question(self, panel: Panel) -> list[Text]:
+        return panel.wrapped(Text(one_line(self._criteria()[:500]), "dim"))
+
+    def _show(self, criteria: bool = False) -> None:
+        self._on_criteria = criteria
+        self.top_bar.redraw()
+        if criteria:
+            self._reader.caption("Criteria · e goes back")
+            self._reader.say(*self._criteria().split("\n"))
+        elif self.row is None:
+            self._reader.caption("Done")
+            done = Text("The whole sample is judged.", "bold")
+            self._reader.say(done, "", *self._sample.closing_words())
+        else:
+            self._reader.caption("Is it relevant?")
+            document = self.review.project.document(self.row)
+            # A record's file or id can give its label away, as "excluded.ris" does.
+            file = document.file if document.page else ""
+            self._reader.show(replace(document, id="", file=file), {}, None)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "open":
+            return self.row is not None and bool(self.review.features.pages[self.row])
+        return True
+
+    def action_answer(self, word: str) -> None:
+        if self.row is not None and not self._on_criteria:
+            self._sample.answer({self.row: Decision(word)})
+            del self._queue[0]
+            self._changed()
+
+    def _changed(self) -> None:
+        """A check may be the present reviewer's own label."""
+        self.review.sync()
+        self.shell.review_changed()
+        self._show()
+
+    def action_skip(self) -> None:
+        self._queue = self._queue[1:] + self._queue[:1]
+        self._show()
+
+    def action_undo(self) -> None:
+        row = self._sample.undo()
+        if row is None:
+            self.notify("Nothing to undo", timeout=2)
+        elif row in self._sample.waiting:
+            self._queue.insert(0, row)
+        self._changed()
+
+    def action_criteria(self) -> None:
+        self._show(not self._on_criteria)
+
+    def action_open(self) -> None:
+        if self.row is not None:
+            self.notify(show_in_viewer(self.app, self.review.project, self.row), markup=False)
+
+    def action_page(self, step: int) -> None:
+        self._reader.scroll_pages(step)
+
+    def action_scroll(self, step: int) -> None:
+        self._reader.scroll_lines(step)

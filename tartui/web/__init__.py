@@ -1,0 +1,1 @@
+"""All that reaches the network."""

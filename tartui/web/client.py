@@ -1,0 +1,365 @@
+"""The one HTTP client: polite to hosts, and safe to point at links that strangers wrote."""
+
+import io
+import re
+import socket
+import threading
+import time
+import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from importlib.util import find_spec
+from itertools import chain, zip_longest
+from typing import IO, Self, TypeVar
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import httpcore
+import httpx
+from protego import Protego
+
+from tartui.model.errors import TartuiError
+from tartui.model.text import one_line
+from tartui.web.connections import (
+    Guard,
+    GuardedTransport,
+    PrivateAddressError,
+    Resolver,
+    system_resolver,
+    within,
+)
+
+_T = TypeVar("_T")
+
+AGENT = "tartui"
+_ROBOTS_SIZE = 512 * 1024  # RFC 9309 asks that at least 500 KiB be parsed
+_PIECE = 1 << 16
+_RETRIES = 2
+_SOCKS_PORT = 1080
+_FAILURES = 3  # in a row, after which a host is left alone
+_LONGEST_PAUSE = 7 * 86_400
+_NETWORK_ERRORS = (
+    httpx.HTTPError, httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError,
+)  # fmt: skip
+
+
+class WebError(TartuiError):
+    """`passing` if a later try may well succeed."""
+
+    def __init__(self, url: object, cause: str, passing: bool = False) -> None:
+        super().__init__(one_line(f"{without_password(str(url))[:200]}: {cause}"))
+        self.cause, self.passing = one_line(cause), passing
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 30.0  # for one request, from connecting to the last byte
+    size: int = 20_000_000  # bytes, after decompression
+    redirects: int = 10
+    delay: float = 1.0  # seconds between two requests to a host
+    patience: float = 30.0  # the longest Retry-After that is sat out
+
+
+@dataclass(frozen=True)
+class Page:
+    """`url` is where the redirects led. `body` is empty if it is unchanged or went to a file."""
+
+    url: str
+    headers: httpx.Headers
+    charset: str | None
+    unchanged: bool = False
+    body: bytes = b""
+
+    @property
+    def media_type(self) -> str:
+        return str(self.headers.get("content-type", "")).partition(";")[0].strip().lower()
+
+    @property
+    def validators(self) -> dict[str, str]:
+        """The headers that make the next request for this page conditional."""
+        names = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+        return {ask: self.headers[given] for given, ask in names.items() if given in self.headers}
+
+
+@dataclass
+class _Host:
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    asking_robots: threading.Lock = field(default_factory=threading.Lock)
+    robots: dict[str, Protego | WebError] = field(default_factory=dict)  # by scheme
+    last_request: float = float("-inf")
+    crawl_delay: float = 0.0
+    failures: int = 0
+    checked: bool = False
+
+
+def web_url(text: str) -> httpx.URL:
+    """The address, if it is one that may be followed."""
+    try:
+        url = httpx.URL(text.strip())
+        usable = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 65_536
+    except (httpx.InvalidURL, ValueError) as error:
+        raise WebError(text, "not a valid address") from error
+    if not usable:
+        raise WebError(text, "not an http or https address")
+    return url.copy_with(fragment=None)
+
+
+def without_password(url: str) -> str:
+    scheme, slashes, rest = url.partition("//")
+    host, slash, path = rest.partition("/")
+    return f"{scheme}{slashes}{host.rpartition('@')[2]}{slash}{path}"
+
+
+def hosts_in_turn(items: Iterable[_T], url_of: Callable[[_T], str]) -> list[_T]:
+    """So that the wait for one host is spent on the others."""
+    by_host = defaultdict(list)
+    for item in items:
+        by_host[urlsplit(url_of(item)).netloc].append(item)
+    return [item for item in chain.from_iterable(zip_longest(*by_host.values())) if item]
+
+
+class Web:
+    """Any thread may use it. Only the hosts of the `trusted` URLs may have private addresses.
+
+    `pauses` holds, by host, the Unix time before which it asked not to be called. Tests replace
+    `resolve`, and either `transport` or the `network` under the real one.
+    """
+
+    def __init__(
+        self,
+        trusted: Iterable[str] = (),
+        limits: Limits | None = None,
+        pauses: Mapping[str, float] | None = None,
+        *,
+        resolve: Resolver = system_resolver,
+        transport: httpx.BaseTransport | None = None,
+        network: httpcore.NetworkBackend | None = None,
+    ) -> None:
+        self.limits = limits or Limits()
+        self.pauses = dict(pauses or {})
+        self._hosts: dict[bytes, _Host] = {}
+        self._closed = threading.Event()
+        self._guard = Guard(map(web_url, trusted), resolve, network)
+        self._direct = _client(transport or GuardedTransport(self._guard))
+        self._resolve = resolve
+        self._proxies = {} if transport or network else getproxies()
+        self._proxied: dict[str, httpx.Client] = {}  # by the proxy's address, once it is needed
+        self._choosing_proxy = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed.set()
+        for client in (self._direct, *self._proxied.values()):
+            client.close()
+
+    def get(self, url: str, validators: Mapping[str, str] | None = None) -> Page:
+        """Raises WebError unless the page arrives whole or, given `validators`, is unchanged."""
+        body = io.BytesIO()
+        return replace(self.download(url, body, validators), body=body.getvalue())
+
+    def download(
+        self,
+        url: str,
+        file: IO[bytes],
+        validators: Mapping[str, str] | None = None,
+        on_progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> Page:
+        """Like `get`, into a file. `on_progress` gets bytes so far and in all (0 if unknown)."""
+        with self._opened(web_url(url), validators or {}, obey=True) as response:
+            page = Page(without_password(str(response.url)), response.headers, None)
+            if response.status_code == 304 and validators:
+                return replace(page, unchanged=True)
+            if not response.is_success:
+                raise _refusal(response)
+            length = response.headers.get("content-length", "")
+            total, done = int(length) if length.isdecimal() and len(length) < 20 else 0, 0
+            for piece in _decompressed(response):
+                done += len(piece)
+                if max(done, total) > self.limits.size:
+                    raise WebError(url, f"larger than {self.limits.size / 1e6:g} MB")
+                file.write(piece)
+                on_progress(done, max(total, done) if total else 0)
+            return replace(page, charset=response.charset_encoding)
+
+    @contextmanager
+    def _opened(
+        self, first: httpx.URL, headers: Mapping[str, str], obey: bool
+    ) -> Iterator[httpx.Response]:
+        """The last response after redirects and retries; every step is checked anew."""
+        url, redirects, retries = first, 0, 0
+        while True:
+            host = self._hosts.setdefault(url.netloc, _Host())
+            with self._explained(url, host):
+                client = self._client_for(url, host)
+                if obey and not self._robots(url, host).can_fetch(str(url), AGENT):
+                    raise WebError(url, "the site's robots.txt forbids it")
+                self._await_turn(url, host)
+                sent = httpx.Headers(headers, encoding="utf-8")
+                with within(self.limits.seconds), client.stream("GET", url, headers=sent) as answer:
+                    if answer.has_redirect_location:
+                        if (redirects := redirects + 1) > self.limits.redirects:
+                            raise WebError(first, f"over {self.limits.redirects} redirects")
+                        url = web_url(str(url.join(answer.headers["location"])))
+                    elif self._pause_if_asked(answer) and retries < _RETRIES:
+                        retries += 1
+                    else:
+                        yield answer
+                        host.failures = 0
+                        return
+
+    @contextmanager
+    def _explained(self, url: httpx.URL, host: _Host) -> Iterator[None]:
+        try:
+            yield
+        except PrivateAddressError as error:
+            cause = f"refused: {error} is a private address, and not a host that you added"
+            raise WebError(url, cause) from error
+        except (httpx.InvalidURL, UnicodeError) as error:
+            raise WebError(url, "leads to an invalid address") from error
+        except zlib.error as error:
+            raise WebError(url, "its compressed content is damaged") from error
+        except socket.gaierror as error:
+            raise WebError(url, "no such host, or no network", passing=True) from error
+        except (httpcore.TimeoutException, httpx.TimeoutException) as error:
+            host.failures += 1
+            raise WebError(url, "took too long to answer", passing=True) from error
+        except _NETWORK_ERRORS as error:
+            raise WebError(url, f"the connection failed: {error}"[:200], passing=True) from error
+
+    def _client_for(self, url: httpx.URL, host: _Host) -> httpx.Client:
+        """Checks the address beforehand too, which is all that can be done behind a proxy."""
+        proxied = self._proxy_for(url)
+        if proxied or not host.checked:
+            # Some networks leave it to the proxy to look up outside names.
+            with suppress(socket.gaierror) if proxied else nullcontext():
+                port = url.port or (443 if url.scheme == "https" else 80)
+                self._guard.addresses(url.raw_host.decode(), port)
+            host.checked = True
+        return proxied or self._direct
+
+    def _proxy_for(self, url: httpx.URL) -> httpx.Client | None:
+        address = self._proxies.get(url.scheme) or self._proxies.get("all")
+        if not address or proxy_bypass(url.netloc.decode()):
+            return None
+        with self._choosing_proxy:
+            if address not in self._proxied:
+                proxy = _usable_proxy(address, url)
+                guard = Guard([proxy.url], self._resolve)
+                self._proxied[address] = _client(GuardedTransport(guard, proxy))
+            return self._proxied[address]
+
+    def _robots(self, url: httpx.URL, host: _Host) -> Protego:
+        with host.asking_robots:
+            if url.scheme not in host.robots:
+                try:
+                    rules = host.robots[url.scheme] = self._read_robots(url)
+                    host.crawl_delay = min(rules.crawl_delay(AGENT) or 0, self.limits.patience)
+                except WebError as error:
+                    host.robots[url.scheme] = error
+        known = host.robots[url.scheme]
+        if isinstance(known, WebError):
+            raise WebError(url, f"{known.cause} (on asking for robots.txt)", known.passing)
+        return known
+
+    def _read_robots(self, url: httpx.URL) -> Protego:
+        """By RFC 9309, a missing file allows everything and an unreachable one nothing."""
+        text = bytearray()
+        with self._opened(url.copy_with(raw_path=b"/robots.txt"), {}, obey=False) as response:
+            if response.is_server_error or response.status_code == 429:
+                raise _refusal(response)
+            for piece in _decompressed(response) if response.is_success else ():
+                text += piece
+                if len(text) > _ROBOTS_SIZE:
+                    del text[text.rfind(b"\n") + 1 :]
+                    break
+        return Protego.parse(text.decode("utf-8-sig", "replace"))
+
+    def _await_turn(self, url: httpx.URL, host: _Host) -> None:
+        with host.turn:
+            if host.failures >= _FAILURES:
+                raise WebError(url, f"skipped: the host timed out {_FAILURES} times", passing=True)
+            until = self.pauses.get(url.netloc.decode(), 0)
+            if until - time.time() > self.limits.patience:
+                when = datetime.fromtimestamp(until).strftime("%Y-%m-%d %H:%M")
+                raise WebError(url, f"the site asks not to be called before {when}", passing=True)
+            spaced = host.last_request + max(self.limits.delay, host.crawl_delay)
+            if self._closed.wait(max(until - time.time(), spaced - time.monotonic(), 0)):
+                raise WebError(url, "cancelled", passing=True)
+            host.last_request = time.monotonic()
+
+    def _pause_if_asked(self, response: httpx.Response) -> bool:
+        if response.status_code not in (429, 503):
+            return False
+        wait = _retry_after(response.headers.get("retry-after", ""))
+        if wait is None and response.status_code == 503:
+            return False
+        wait = 2 * self.limits.patience + 1 if wait is None else min(wait, _LONGEST_PAUSE)
+        self.pauses[response.url.netloc.decode()] = time.time() + wait
+        return True
+
+
+def _usable_proxy(address: str, wanted: httpx.URL) -> httpx.Proxy:
+    """Its failures pass: they are the machine's, and say nothing about the page."""
+    address = re.sub("^socks://", "socks5://", address if "://" in address else f"http://{address}")
+    shown = without_password(address)
+    try:
+        proxy = httpx.Proxy(address)
+    except (httpx.InvalidURL, ValueError) as error:
+        cause = f"the proxy {shown} is no http, https or socks5 address"
+        raise WebError(wanted, cause, passing=True) from error
+    if not proxy.url.scheme.startswith("socks"):
+        return proxy
+    if not find_spec("socksio"):
+        cause = f"the proxy {shown} needs a package for SOCKS: pip install socksio"
+        raise WebError(wanted, cause, passing=True)
+    proxy.url = proxy.url.copy_with(port=proxy.url.port or _SOCKS_PORT)
+    return proxy
+
+
+def _client(transport: httpx.BaseTransport) -> httpx.Client:
+    headers = {"User-Agent": f"{AGENT}/{version('tartui')}", "Accept-Encoding": "gzip"}
+    return httpx.Client(transport=transport, headers=headers, trust_env=False)
+
+
+def _refusal(response: httpx.Response) -> WebError:
+    code = response.status_code
+    cause = f"the server answered {code} {httpx.codes.get_reason_phrase(code)}"
+    return WebError(response.url, cause, passing=code >= 500 or code in (408, 429))
+
+
+def _retry_after(value: str) -> float | None:
+    """Seconds to wait, from either form that RFC 9110 allows."""
+    if value.strip().isdecimal():
+        return float(value)
+    try:
+        when = parsedate_to_datetime(value)
+    except (ValueError, OverflowError):
+        return None
+    return when.replace(tzinfo=when.tzinfo or UTC).timestamp() - time.time()
+
+
+def _decompressed(response: httpx.Response) -> Iterator[bytes]:
+    """In small pieces: httpx would unpack each chunk whole, however large that makes it."""
+    coding = response.headers.get("content-encoding", "").strip().lower()
+    if coding in ("", "identity") or response.is_stream_consumed:
+        yield from response.iter_bytes()
+        return
+    if coding not in ("gzip", "x-gzip", "deflate"):
+        raise WebError(response.url, f"sent in an encoding that was not asked for ({coding[:20]})")
+    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
+    for packed in response.iter_raw():
+        while packed:
+            if unpacker.eof:  # gzip may have several members
+                unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
+            yield unpacker.decompress(packed, _PIECE)
+            packed = unpacker.unused_data if unpacker.eof else unpacker.unconsumed_tail
+    yield unpacker.flush()
+    if not unpacker.eof:
+        raise WebError(response.url, "its content was cut short", passing=True)

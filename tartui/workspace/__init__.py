@@ -1,0 +1,1 @@
+"""The application. Screens, commands and the Python interface all go through it."""

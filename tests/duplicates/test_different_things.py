@@ -1,0 +1,182 @@
+"""What only looks like a copy stays apart, and what comes again unchanged is grouped."""
+
+from dataclasses import replace
+from itertools import permutations
+
+import pytest
+from test_duplicates import ABSTRACT, BARE, STORY, TITLE, groups, paper, project, verdict
+
+from tartui.duplicates import keys
+from tartui.duplicates.detect import find_duplicates
+from tartui.model.document import Decision, Document
+from tartui.review.live import Review
+from tartui.store.groups import grouping
+from tartui.store.groups import links as duplicates
+from tartui.store.groups.links import Link, Verdict
+from tartui.store.project import Input
+
+__all__ = ["project"]
+
+
+def store(project, *documents):
+    """As a new version of one file."""
+    start = project.count()
+    named = [replace(d, id=f"r{n}", file="a.csv") for n, d in enumerate(documents, start)]
+    project.append(project.add_input(Input("a.csv", "a.csv", str(start), [], "")), named)
+
+
+def add(project, *documents):
+    store(project, *documents)
+    return find_duplicates(project)
+
+
+def row(title=TITLE, text=ABSTRACT, **fields):
+    return Document("", title, text, fields=fields)
+
+
+def trial(numbers, title=TITLE):
+    return Document("", title, ABSTRACT, details={"registry": numbers})
+
+
+def mail(text=STORY, digest="", sender="ann@example.org", **headers):
+    fields = {"To": "bo@example.org", "Date": "Mon, 4 Mar 2024 09:00:10 +0000"} | headers
+    details = {"format": "mail"} | ({"attachments_digest": digest} if digest else {})
+    date = "2024-03-04 09:00+00:00"
+    return Document("", "Report", text, authors=sender, date=date, fields=fields, details=details)
+
+
+def letter(authors, **details):
+    return paper(authors=authors, doi="10.1/letters", **details)
+
+
+def chapter(title, **details):
+    return paper(title, ABSTRACT, doi="10.1/978-3-16-148410-0", **BARE | details)
+
+
+DIFFERENT = {
+    "twin trials": (trial("NCT00000001"), trial("NCT00000002")),
+    "an extension": (trial("NCT00000001"), trial("NCT00000002; NCT00000001")),
+    "an unknown registry": (trial("XYZ-17"), trial("XYZ-18")),
+    "numbers in a column": (row(Code="ISRCTN11111111"), row(Code="ISRCTN22222222")),
+    "numbers in addresses": [paper(url=f"https://example.org/NCT0000000{n}") for n in "12"],
+    "one trial of two shared": [paper(text=f"NCT00000001, NCT0000000{n}") for n in "23"],
+    "letters": (letter("Roe, J"), letter("Lind, P")),
+    "letters by namesakes": (letter("Wang J"), letter("Wang Y")),
+    "letters by two Johns": (letter("Roe, John"), letter("Lind, John")),
+    "letters with a co-author": (letter("Roe J; Wang L"), letter("Lind P; Wang Q")),
+    "a letter and a group's answer": (letter("Roe J"), letter("Lind P; Clean Hands Study Group")),
+    "other co-authors": [paper(authors=f"Roe J; {name}", **BARE) for name in ("Lind P", "Sun K")],
+    "chapters without a DOI": [
+        paper(f"{TITLE} in {who}", ABSTRACT, type="CHAP", **BARE) for who in ("boys", "girls")
+    ],
+    "chapters": (chapter("Booking visits"), chapter("Paying staff")),
+    "chapters with a subtitle": (chapter("Booking visits"), chapter("Booking visits abroad")),
+    "numbered chapters": [replace(paper(**BARE), fields={"chapter": n}) for n in "34"],
+    "introductions": [chapter("Introduction", pages=pages) for pages in ("31-35", "90-94")],
+    "parts": [paper(f"{TITLE}. Part {n}", ABSTRACT, doi="10.1/a") for n in ("I", "II")],
+    "lettered parts": [paper(f"{TITLE}, part {n}", ABSTRACT, pages="") for n in "AB"],
+    "studies": [paper(f"{TITLE}: study {n}", ABSTRACT, pages="") for n in (1, 12)],
+    "an erratum": [paper(t, ABSTRACT, doi="10.1/a", **BARE) for t in (TITLE, f"Erratum: {TITLE}")],
+    "an erratum by type": (paper(), paper(type="Published Erratum", **BARE)),
+    "a reply": (paper(), paper(f"{TITLE}: a reply to Roe and others", pages="")),
+    "authors in another order": [
+        paper(authors=names, source="", **BARE) for names in ("Roe J; Lind P", "Lind P; Roe J")
+    ],
+    "senders": (mail(), mail(sender="cy@example.org")),
+    "recipients": (mail(), mail(Cc="cy@example.org")),
+    "times": (mail(), mail(Date="Mon, 4 Mar 2024 09:00:40 +0000")),
+    "attachments": (mail(Attachments="a.pdf"), mail(Attachments="b.pdf")),
+    "attachments of one name": (mail(digest="1"), mail(digest="2")),
+    "a table of mails": (row(To="ann"), row(To="bo")),
+}
+
+
+@pytest.mark.parametrize("pair", DIFFERENT.values(), ids=DIFFERENT)
+def test_different_things_stay_apart_however_often_they_come(project, pair):
+    assert add(project, *pair).copies == []
+    add(project, *reversed(pair))
+    add(project, *pair)
+    assert groups(project) == {0: [3, 4], 1: [2, 5]}
+
+
+@pytest.mark.parametrize(
+    ("one", "bridge", "other"),
+    [
+        (trial("NCT00000001"), row(), trial("NCT00000002")),
+        (letter("Roe, J"), letter(""), letter("Lind, P")),
+        (chapter("Booking visits"), chapter(""), chapter("Paying staff")),
+        [paper(f"{TITLE}{end}", pages="") for end in (" in child care", "", " of older adults")],
+        (mail(digest="1"), mail(), mail(digest="2")),
+    ],
+)
+@pytest.mark.parametrize("order", list(permutations(range(3)))[::2])
+def test_no_number_of_sparse_records_joins_different_things(project, one, bridge, other, order):
+    rows = {}
+    for position in order:
+        rows[position] = project.count()
+        add(project, *[[one], [bridge] * 9, [other]][position])
+    assert rows[2] not in duplicates.members(project.database, rows[0])
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (trial("NCT00000001"), trial("EUCTR2019-000123-45; NCT00000001", TITLE.upper())),
+        (paper(text=ABSTRACT), paper(text=f"{ABSTRACT} Registration: NCT00000001")),
+        (letter("Wang J"), letter("Wang, Jun")),
+        (letter("Roe J"), letter("Clean Hands Study Group")),
+        (mail(), mail(To='"Lind, Bo" <BO@example.org>', Date="4 Mar 2024 10:00:10 +0100")),
+        (mail(""), mail("")),
+        [paper("Clinix 2.0", source="", url="https://example.org/c", **BARE)] * 2,
+    ],
+)
+def test_true_copies_still_merge(project, one, other):
+    assert add(project, one, other).copies == [1]
+
+
+@pytest.mark.parametrize("doi", ["10.1101/preprint", ""])
+def test_a_preprint_is_offered_with_its_paper(doi):
+    preprint = paper(source="medRxiv", doi=doi, year="2013", **BARE)
+    assert verdict(preprint, paper(doi="10.1/a")) == "doubtful"
+    assert verdict(replace(preprint, authors="Roe, J"), paper(doi="10.1/a")) is None
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        row("Editorial", ""),
+        row("", "Short."),
+        Document("", "Seminar", ABSTRACT, section="Law"),
+        Document("", "", "", authors="Roe, J"),
+    ],
+)
+def test_rows_that_are_alike_within_a_file_pair_off_with_its_next_version(project, document):
+    add(project, *[document] * 12)
+    add(project, *[document] * 13)
+    assert groups(project) == {n: [n + 12] for n in range(12)}
+
+
+def test_a_title_alone_is_known_again_in_a_file_that_was_numbered_anew(project):
+    add(project, row(text="", number="1"), row("Editorial", "", number="2"))
+    add(project, row("Editorial", "", number="1"), row(text="", number="2"))
+    assert groups(project) == {0: [3]}
+
+
+def test_each_mail_of_a_mail_merge_finds_its_own_copy(project):
+    mails = [mail(To=f"{n}@example.org") for n in range(30)]
+    found = add(project, *mails, *mails)
+    assert (groups(project), found.doubtful) == ({n: [n + 30] for n in range(30)}, 0)
+
+
+def test_what_an_earlier_release_merged_wrongly_is_parted(project):
+    twins = [row(Code=f"NCT0000000{n}") for n in "121"]
+    store(project, *twins, mail(), mail(To="cy@example.org"))
+    duplicates.save_links(project.database, [Link(0, n, Verdict.SAME, "alike") for n in (1, 2)])
+    grouping.Grouping(project).write([[0, 1, 2]])
+    grouping.merge(project, 3, 4)
+    duplicates.save_keys(project.database, 5, keys.VERSION - 1, b"")
+    Review(project).decide(0, Decision.IRRELEVANT)
+    assert find_duplicates(project).parted == 1
+    assert groups(project) == {0: [2], 3: [4]}
+    decisions = [Review(project).ledger.decision(n) for n in range(3)]
+    assert decisions == [Decision.IRRELEVANT, None, Decision.IRRELEVANT]

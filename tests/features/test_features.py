@@ -1,0 +1,176 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import write_csv
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from tartui.features import matrices
+from tartui.features.collection import Features
+from tartui.features.corpus import stemmed, tokenise
+from tartui.features.latent import topic_basis
+from tartui.features.query import bm25
+from tartui.features.words import terms_in
+from tartui.workspace.last_ranking import keep_ranking, last_ranking
+
+
+def features_of(*texts):
+    return Features(lambda: tokenise(("", text) for text in texts), [0] * len(texts))
+
+
+TEXT = st.lists(st.sampled_from([*"aB é-肺癌がд1’,\0", "longword"]), max_size=20).map("".join)
+
+
+@given(st.lists(st.tuples(TEXT, TEXT), max_size=4))
+def test_the_fast_tokeniser_agrees_with_the_plain_one(documents):
+    documents *= 60  # past the first block, known chunks come from the table
+    corpus = stemmed(tokenise(documents))
+    for number, part in enumerate(part for document in documents for part in document):
+        tokens = corpus.tokens[corpus.bounds[number] : corpus.bounds[number + 1]]
+        assert [corpus.terms[token] for token in tokens] == terms_in(part)
+
+
+def test_tfidf_is_scikit_learns():
+    texts = ["the cat sat on the mat", "the dog sat", "a cat and a dog and a dog"]
+    ours = features_of(*texts).tfidf
+    theirs = TfidfVectorizer(sublinear_tf=True).fit_transform(texts)
+    assert (ours @ ours.T).toarray() == pytest.approx((theirs @ theirs.T).toarray(), abs=1e-6)
+
+
+def test_pairs_do_not_cross_from_title_to_text_or_between_documents():
+    corpus = tokenise([("red", "fox red"), ("fox", "red fox"), ("red fox", "")])
+    counts = matrices.pair_counts(corpus, matrices.repeated_pairs(corpus))
+    assert counts.toarray().tolist() == [[0], [1], [1]]
+
+
+def test_topics_capture_what_the_exact_decomposition_does(screening):
+    weights = matrices.tfidf(screening.features.stem_counts)
+    exact = np.linalg.svd(weights.toarray(), compute_uv=False)[:10]
+    assert np.linalg.norm(weights @ topic_basis(weights, 10)) > 0.98 * np.linalg.norm(exact)
+
+
+def test_neighbours_are_similar_others():
+    graph = features_of("red fox", "blue whale", "red fox cub", "blue whale calf", "x").neighbours
+    assert graph.toarray().round(3)[:, :4].tolist() == [*np.eye(4)[[2, 3, 0, 1]].tolist(), [0] * 4]
+
+
+@pytest.mark.parametrize(
+    ("query", "best"),
+    [
+        ("早期筛查", 0),
+        ("糖尿病", 1),
+        ("ภาษาไทย", 2),
+        ("ДИАБЕТА", 3),
+        ("الربو", 4),
+        ("भारत", 5),
+        ("naive", 6),
+    ],
+)
+def test_any_script_ranks(query, best):
+    features = features_of(
+        "肺癌的早期筛查", "これは糖尿病の研究です", "การเรียนภาษาไทยในโรงเรียน", "Лечение диабета",
+        "علاج الربو", "भारत में शिक्षा", "Naïve models",
+    )  # fmt: skip
+    assert np.flatnonzero(bm25(features, query)).tolist() == [best]
+
+
+def test_a_phrase_outranks_its_scattered_words():
+    scores = bm25(
+        features_of("education is general", "general education", "x"), "general education"
+    )
+    assert scores[1] > scores[0] > scores[2] == 0
+
+
+def trained(review):
+    review.decide(0, "relevant")
+    return review.retrain().scores
+
+
+def test_reopening_builds_no_features(review, reviews, monkeypatch):
+    scores = trained(review)
+    monkeypatch.setattr("tartui.review.project_features.tokenise", None)
+    for builder in ("matrices", "blended", "topics_of"):
+        monkeypatch.setattr(f"tartui.features.collection.{builder}", None)
+    assert trained(reviews()) == pytest.approx(scores)
+
+
+def test_a_damaged_cache_is_rebuilt(review, reviews):
+    scores = trained(review)
+    for number, file in enumerate(sorted(Path("p.tartui.cache").glob("*.arrays"))):
+        content = bytearray(file.read_bytes())
+        content[len(content) // 2] ^= 0xFF
+        file.write_bytes(content[: None if number % 2 else 100])
+    assert trained(reviews()) == pytest.approx(scores)
+
+
+def test_added_documents_make_the_cache_stale(review, reviews):
+    trained(review)
+    Path("more.csv").write_text("title\nOne more\n", encoding="utf-8")
+    assert len(trained(reviews("more.csv"))) == 161
+
+
+def test_a_large_collections_features_are_extended(review, reviews, monkeypatch, screening):
+    monkeypatch.setattr("tartui.features.collection.LARGE", 100)
+    trained(review)
+    twin = screening.documents[0]
+    write_csv("more.csv", [("title", "text"), ("Zebras", twin.text), ("Zebras graze", "")])
+    grown = reviews("more.csv")
+    fresh = stemmed(tokenise(grown.project.texts(162)))
+    monkeypatch.setattr("tartui.review.project_features.tokenise", None)
+    assert np.argsort(-trained(grown))[:2].tolist() in ([0, 160], [160, 0])
+    features = grown.features
+    assert (features.stems.terms, *features.stems.tokens) == (fresh.terms, *fresh.tokens)
+    assert (features.blend.matrix[:160].data == review.features.blend.matrix.data).all()
+    assert features.neighbours[160].argmax() == 0
+    assert features.neighbours[161].argmax() == 160  # by a word that the cache did not know
+    assert features.topics[160] @ features.topics[0] > 0.9
+
+
+def test_the_blend_is_a_sum_of_two_cosines(screening):
+    stems = screening.features.stems
+    pairs = matrices.pair_counts(stems, matrices.repeated_pairs(stems))
+    text = matrices.tfidf(sparse.hstack([matrices.term_counts(stems), pairs], format="csr"))
+    title = matrices.tfidf(matrices.term_counts(stems, stems.title_mask()))
+    blend, expected = screening.features.blend.matrix, 0.68 * text @ text.T + 0.28 * title @ title.T
+    assert (blend @ blend.T).toarray() == pytest.approx(expected.toarray(), abs=1e-5)
+
+
+def test_the_size_of_the_blocks_changes_nothing(screening, monkeypatch):
+    whole = screening.features
+    expected = [whole.blend.matrix, whole.neighbours, whole.stem_counts]
+    for name in ("corpus._BLOCK_TOKENS", "matrices._BLOCK", "latent._BLOCK"):
+        monkeypatch.setattr(f"tartui.features.{name}", 500)
+    cut = Features(lambda: whole.words, whole.pages)
+    for one, other in zip(
+        [cut.blend.matrix, cut.neighbours, cut.stem_counts], expected, strict=True
+    ):
+        assert abs(one - other).max() < 1e-6
+
+
+@given(st.lists(st.lists(st.integers(0, 3), min_size=6, max_size=6), min_size=1, max_size=5))
+def test_the_strongest_in_each_row_are_kept(rows):
+    dense = np.array(rows, np.float32)
+    places = np.argsort(np.argsort(-dense, kind="stable"))
+    kept = matrices.strongest_in_rows(sparse.csr_matrix(dense), 2)
+    assert kept.toarray().tolist() == (dense * (places < 2)).tolist()
+
+
+def test_a_large_project_reopens_on_its_last_ranking(review, reviews, monkeypatch):
+    monkeypatch.setattr("tartui.workspace.last_ranking.LARGE", 100)
+    scores = trained(review)
+    keep_ranking(review)
+    assert last_ranking(reviews()).scores.tolist() == scores.tolist()
+    assert last_ranking(reviews(reviewer="other")) is None
+    review.decide(1, "irrelevant")
+    assert last_ranking(reviews()) is None
+
+
+def test_building_features_reports_its_progress(review):
+    heard = []
+    review.features.on_progress = lambda *news: heard.append(news)
+    trained(review)
+    assert heard[0] == ("Indexing", 0, 160)
+    assert not review.features.underway
