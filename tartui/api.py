@@ -9,9 +9,9 @@ from typing import Any, Self
 from tartui.compare.comparison import Query
 from tartui.ingest.adding.importer import import_files
 from tartui.ingest.adding.withdrawing import change_sources
-from tartui.ingest.reading import ReadOptions
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.output.export import export_review
 from tartui.output.matches import describe_clusters, describe_matches
 from tartui.report.page import write_report
@@ -23,7 +23,8 @@ from tartui.simulate.grid import Grid, run_grid
 from tartui.store.project import Project, project_path
 from tartui.store.sources import list_sources
 from tartui.team.merge.projects import merge_projects
-from tartui.workspace.comparing import Comparing, basis_from, queries_by_id
+from tartui.workspace.comparing import basis_from, queries_by_id
+from tartui.workspace.workspace import Workspace
 
 __all__ = [
     "Document",
@@ -73,19 +74,13 @@ def restore(project: AnyPath, *sources: int | AnyPath) -> list[str]:
 class OpenReview:
     """One reviewer's view of one topic. Close it, or use it in a `with` block."""
 
-    def __init__(self, review: Review) -> None:
-        self._opened = review
-        self._comparing = Comparing(review)
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._comparing = workspace, workspace.comparing
 
     @property
     def _review(self) -> Review:
-        self._take_in_changes()
-        return self._opened
-
-    def _take_in_changes(self) -> None:
-        """Documents may have been added or changed meanwhile."""
-        if self._opened.arrived or self._opened.outdated:
-            self._opened.reload()
+        self._workspace.take_in_changes()
+        return self._workspace.review
 
     def __enter__(self) -> Self:
         return self
@@ -94,13 +89,12 @@ class OpenReview:
         self.close()
 
     def close(self) -> None:
-        self._opened.project.database.close()
+        self._workspace.close()
 
     def next_batch(self) -> list[Document]:
         """The open batch's unread documents, or a new batch; empty once everything is read."""
         review = self._review
         review.sync()
-        review.ranking = None  # so that a new batch, if one is due, learns from every label
         batch = review.open_batch()
         return [review.project.document(row) for row in review.unread_in(batch)] if batch else []
 
@@ -133,8 +127,7 @@ class OpenReview:
         return self._review.progress()
 
     def export(self, path: AnyPath, only: str | Iterable[str] | None = None) -> int:
-        self._review.ranking = None  # so that the scores follow from every label
-        return export_review(self._review, Path(path), only)
+        return export_review(self._review.afresh(), Path(path), only)
 
     def compare(
         self,
@@ -156,7 +149,7 @@ class OpenReview:
 
     def clusters(self, k: int | None = None, by: str | None = None) -> list[dict[str, Any]]:
         """The `clusters` of `tartui compare --json`; `compare` then takes their numbers."""
-        self._take_in_changes()
+        self._workspace.take_in_changes()
         self._comparing.refresh(basis_from(k, by))
         return describe_clusters(self._comparing.load())
 
@@ -169,16 +162,13 @@ def open_review(
     **strategy: Any,
 ) -> OpenReview:
     """`strategy` takes `ranker`, `batch`, `growth`, `selection` and `balance`, and saves them."""
-    opened = Project(project_path(Path(project)))
+    workspace = Workspace.open(project)
     try:
-        review = Review(opened, topic, reviewer, create_topic=True)
-        if query is not None:
-            review.describe(keywords=query)
-        review.configure(**strategy)
+        workspace.open_review(topic, reviewer, keywords=query, **strategy)
     except BaseException:
-        opened.database.close()
+        workspace.close()
         raise
-    return OpenReview(review)
+    return OpenReview(workspace)
 
 
 def merge(project: AnyPath, other: AnyPath, default_as: str = "") -> dict[str, Any]:

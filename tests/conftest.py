@@ -10,7 +10,7 @@ from hypothesis import settings
 
 from tartui import api
 from tartui.cli.main import main
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 from tartui.review.live import Review
 from tartui.simulate.dataset import load_collections
 from tartui.store.project import Project

@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from tartui.ui.app import TartuiApp
+from tartui.workspace.workspace import Workspace
 
 SMALL, LARGE = (80, 24), (160, 48)
 
@@ -45,8 +46,12 @@ class Driver:
 
 
 @asynccontextmanager
-async def running(review, size=SMALL, **options):
-    async with TartuiApp(review, **options).run_test(size=size, notifications=True) as pilot:
+async def running(review, size=SMALL, comparing=None, **options):
+    workspace = Workspace(review.project)
+    workspace.enter(review)
+    if comparing:
+        workspace.comparing = comparing
+    async with TartuiApp(workspace, **options).run_test(size=size, notifications=True) as pilot:
         driver = Driver(pilot)
         await driver.settle()
         yield driver

@@ -9,12 +9,12 @@ from urllib.parse import unquote, urlsplit
 
 from tartui.cli.opening import open_project, unfinished_notices
 from tartui.cli.passwords import ask_password
-from tartui.cli.terminal import stage_bar, tell
+from tartui.cli.terminal import step_bar, tell
 from tartui.duplicates.parting import parted_notice
 from tartui.ingest.adding.importer import AFRESH, Account, import_files
 from tartui.ingest.links import is_url
-from tartui.ingest.reading import ReadOptions
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, counted
 from tartui.parallel import JOBS
 from tartui.store.project import SUFFIX, is_project, project_path
@@ -32,9 +32,9 @@ def import_with_progress(
 ) -> Account:
     options = replace(options, ask_password=ask_password)
     try:
-        with stage_bar("Reading") as on_stage:
+        with step_bar("Reading") as on_step:
             return import_files(
-                path, inputs, options, topic, on_stage=on_stage, jobs=jobs or JOBS, **how
+                path, inputs, options, topic, on_step=on_step, jobs=jobs or JOBS, **how
             )
     except KeyboardInterrupt:
         tell("Stopped. The same command goes on from what has been stored.")

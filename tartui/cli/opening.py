@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tartui.cli.passwords import ask_password
-from tartui.cli.terminal import stage_bar, tell
-from tartui.ingest.reading import ReadOptions
+from tartui.cli.terminal import step_bar, tell
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.parallel import JOBS
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ def unfinished_notices(project: "Project") -> list[str]:
 def read_datasets(
     data: Sequence[Path], reading: ReadOptions, labels: Path | None = None, jobs: int = JOBS
 ) -> "list[Collection]":
-    with stage_bar("Reading") as on_stage:
+    with step_bar("Reading") as on_step:
         from tartui.simulate.dataset import load_collections
 
         reading = replace(reading, ask_password=ask_password)
-        return load_collections(data, reading, labels, tell, jobs, on_stage)
+        return load_collections(data, reading, labels, tell, jobs, on_step)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 from tartui.review.strategy import Balance, Growth, Selection
 
 _READING, _STRATEGY = "Reading files", "Choosing documents"

@@ -39,12 +39,12 @@ def interactive() -> bool:
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     """Yields a function to call with (done, total). Until then the bar just shows activity."""
-    with stage_bar(description) as on_stage:
-        yield partial(on_stage, description)
+    with step_bar(description) as on_step:
+        yield partial(on_step, description)
 
 
 @contextmanager
-def stage_bar(first: str) -> Iterator[Callable[[str, int, int], None]]:
+def step_bar(first: str) -> Iterator[Callable[[str, int, int], None]]:
     """Yields a function to call with (stage, done, total). Each stage starts the bar anew."""
     if not sys.stderr.isatty():
         yield lambda stage, done, total: None
@@ -61,7 +61,7 @@ def stage_bar(first: str) -> Iterator[Callable[[str, int, int], None]]:
         redirect_stdout=False,
     )
 
-    def on_stage(stage: str, done: int, total: int) -> None:
+    def on_step(stage: str, done: int, total: int) -> None:
         if stage != bar.tasks[0].description:
             bar.remove_task(bar.task_ids[0])
             bar.add_task(stage, total=None)
@@ -71,7 +71,7 @@ def stage_bar(first: str) -> Iterator[Callable[[str, int, int], None]]:
     _bars.append(bar)
     try:
         with bar:
-            yield on_stage
+            yield on_step
     finally:
         _bars.remove(bar)
 

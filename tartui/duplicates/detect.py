@@ -11,11 +11,11 @@ from tartui.duplicates.matching import compare
 from tartui.duplicates.parting import part_different_things
 from tartui.duplicates.record import Match, Record, Strength
 from tartui.duplicates.repeats import REPEATED, repeats
+from tartui.model.groups import Link, Verdict
 from tartui.model.text import counted
 from tartui.store import events
 from tartui.store.groups import links as store
 from tartui.store.groups.grouping import Grouping
-from tartui.store.groups.links import Link, Verdict
 from tartui.store.project import Project
 
 _CHUNK = 10_000

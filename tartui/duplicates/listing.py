@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from tartui.model.groups import Verdict
 from tartui.model.text import counted, one_line
 from tartui.store.groups import links as duplicates
-from tartui.store.groups.links import Verdict
 from tartui.store.project import Project
 
 _IDS_SHOWN = 8

@@ -1,10 +1,10 @@
 """Taking apart the groups in which an earlier release merged different things."""
 
 from tartui.duplicates.loaded import Records
+from tartui.model.groups import Verdict
 from tartui.model.text import counted
 from tartui.store.events import Action, record
 from tartui.store.groups import links as duplicates
-from tartui.store.groups.links import Verdict
 from tartui.store.groups.regrouping import dissolve_found_groups
 from tartui.store.project import Project
 

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -13,6 +12,7 @@ from tartui.features.cache import Cache, Stored
 from tartui.features.corpus import Corpus, stemmed, tokenise
 from tartui.features.latent import Topics, nearest_neighbours, topics_of
 from tartui.model.arrays import Floats, Ints, Sparse
+from tartui.model.watching import OnStep, unwatched
 
 T = TypeVar("T")
 Texts = Callable[[int], Iterable[tuple[str, str]]]
@@ -33,6 +33,7 @@ class Features:
         pages: Sequence[int] | Ints,
         cache: Cache | None = None,
         texts: Texts = lambda first: (),
+        on_step: OnStep = unwatched,
     ) -> None:
         """`pages` has each document's page number, or 0; a file's pages are consecutive rows.
 
@@ -41,14 +42,11 @@ class Features:
         """
         self.pages: Ints = np.asarray(pages)
         self.texts = texts
-        self.hurried = False  # whether a reader is waiting: see `when_ready`
-        self.underway: dict[str, float] = {}  # long builds in words, with the share that is done
-        self.on_progress: Callable[[str, int, int], None] = lambda doing, done, total: None
+        self._on_step = on_step
         self._tokenise = corpus
         self.cache = cache
         self._built: dict[str, Any] = {}
         self._locks: dict[str, threading.Lock] = {}
-        self._builders: dict[str, threading.Thread] = {}
 
     def __len__(self) -> int:
         return len(self.pages)
@@ -70,27 +68,16 @@ class Features:
                     self._built[name] = self._obtain(name, build, extend) if on_disk else build()
         return cast(T, self._built[name])
 
-    def watched(self, doing: str) -> Iterator[tuple[str, str]]:
-        """`texts`, telling `underway` and `on_progress` how far they have been taken."""
-        try:
-            for done, text in enumerate(self.texts(0)):
-                if done % _REPORT_EVERY == 0:
-                    self.underway[doing] = done / len(self)
-                    self.on_progress(doing, done, len(self))
-                yield text
-        finally:
-            self.underway.pop(doing, None)
-            self.on_progress("Learning words and topics", 0, 0)
+    def has(self, name: str) -> bool:
+        return name in self._built
 
-    def when_ready(self, name: str, get: Callable[[], T]) -> T | None:
-        """`get()`, which is derived under this name; but if hurried, None while it is built."""
-        if self.hurried and name not in self._built:
-            if name not in self._builders:
-                self._builders[name] = threading.Thread(target=_quietly, args=[get], daemon=True)
-                self._builders[name].start()
-            if self._builders[name].is_alive():
-                return None
-        return get()
+    def watched(self, step: str) -> Iterator[tuple[str, str]]:
+        """`texts`, telling `on_step` how far they have been taken."""
+        for done, text in enumerate(self.texts(0)):
+            if done % _REPORT_EVERY == 0:
+                self._on_step(step, done, len(self))
+            yield text
+        self._on_step("Learning words and topics", 0, 0)
 
     def _obtain(self, name: str, build: Callable[[], T], extend: Callable[[T], T] | None) -> T:
         size = len(self)
@@ -181,8 +168,3 @@ class Features:
             return matrices.stacked([old, build(old.shape[0])], len(self))
 
         return self.derived("neighbours", build, extend=extend)
-
-
-def _quietly(build: Callable[[], object]) -> None:
-    with suppress(Exception):  # whoever asks next builds it again, and hears of the failure
-        build()

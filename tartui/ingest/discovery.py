@@ -7,7 +7,7 @@ import shutil
 import stat
 import tempfile
 import weakref
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -16,11 +16,13 @@ from typing import NamedTuple
 
 from tartui.ingest.counts import Counts
 from tartui.ingest.formats import read_as
-from tartui.ingest.reading import Reading, ReadOptions, is_pdf
+from tartui.ingest.reading import Reading, is_pdf
 from tartui.ingest.recognition import is_own_output, is_readable, is_zip, recognise
 from tartui.ingest.text.encodings import encoding_notes
 from tartui.model.errors import TartuiError, cause_of
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
+from tartui.model.watching import OnStep, unwatched
 from tartui.store.places import place_of
 
 ALREADY_ADDED = "already added"
@@ -34,13 +36,6 @@ _EXPORTS = (".ris", ".bib", ".nbib", ".enw", ".csv", ".xml")
 MAX_BYTES = 4 * 1024**3
 _MEGABYTE = 1024**2
 _LARGE_BYTES = 10 * _MEGABYTE  # such a file takes long enough to show its own progress
-
-OnProgress = Callable[[int, int], None]
-OnStage = Callable[[str, int, int], None]  # what is going on, how much is done, and of how much
-
-
-def unwatched(stage: str, done: int, total: int) -> None:
-    pass
 
 
 class _Scratch:
@@ -108,7 +103,7 @@ class FileResult:
 
 
 def find_files(
-    paths: Sequence[Path], on_stage: OnStage = unwatched, with_own: bool = False
+    paths: Sequence[Path], on_step: OnStep = unwatched, with_own: bool = False
 ) -> list[FileResult]:
     """The named files and those inside the named folders, each with its digest or problem.
 
@@ -123,7 +118,7 @@ def find_files(
             found.append(FileResult(path, True, problem=problem))
     files = []
     for done, result in enumerate(found):
-        on_stage("Looking at files", done, len(found))
+        on_step("Looking at files", done, len(found))
         if result.pending:
             _inspect(result, with_own)
         files += _members(result, with_own) if _is_archive(result) else [result]
@@ -231,14 +226,14 @@ def read_files(results: Sequence[FileResult], options: ReadOptions, jobs: int = 
 
 
 def read_in_turn(
-    results: Sequence[FileResult], options: ReadOptions, jobs: int, on_stage: OnStage = unwatched
+    results: Sequence[FileResult], options: ReadOptions, jobs: int, on_step: OnStep = unwatched
 ) -> Generator[FileResult, None, None]:
     """Each pending file once it has been read, so that the caller can store and forget it."""
     pending = [result for result in results if result.pending]
     with closing(_read_pdfs([r for r in pending if is_pdf(r.path)], options, jobs)) as pdfs:
         for done, result in enumerate(pending):
-            on_stage("Reading", done, len(pending))
-            yield next(pdfs) if is_pdf(result.path) else _read(result, options, on_stage)
+            on_step("Reading", done, len(pending))
+            yield next(pdfs) if is_pdf(result.path) else _read(result, options, on_step)
 
 
 def _read_pdfs(
@@ -261,12 +256,12 @@ def _read_pdfs(
             yield result
 
 
-def _read(result: FileResult, options: ReadOptions, on_stage: OnStage) -> FileResult:
+def _read(result: FileResult, options: ReadOptions, on_step: OnStep) -> FileResult:
     options = result.options or options
     try:
         kind, settled = recognise(result.path, options)
         if result.size > _LARGE_BYTES:
-            settled = replace(settled, on_bytes_read=partial(_report_bytes, result, on_stage))
+            settled = replace(settled, on_bytes_read=partial(_report_bytes, result, on_step))
         result.reading = read_as(kind, result.path, settled)
         named = bool(options.encoding)
         result.reading.notes += encoding_notes(result.path, settled.encoding, named)
@@ -277,6 +272,6 @@ def _read(result: FileResult, options: ReadOptions, on_stage: OnStage) -> FileRe
     return result
 
 
-def _report_bytes(result: FileResult, on_stage: OnStage, done: int) -> None:
+def _report_bytes(result: FileResult, on_step: OnStep, done: int) -> None:
     stage = f"Reading {one_line(result.path.name)}, MB"
-    on_stage(stage, done // _MEGABYTE, result.size // _MEGABYTE)
+    on_step(stage, done // _MEGABYTE, result.size // _MEGABYTE)

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading
 from tartui.ingest.recognition import recognise
 from tartui.ingest.text.encodings import decode
 from tartui.model.errors import TartuiError, cause_of
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean
 
 MAX_BYTES = 200 * 1024**2

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading
 from tartui.ingest.recognition import ADVICE, ZIP
 from tartui.ingest.records.json_lines import read_json_lines
 from tartui.ingest.references.dialects import DIALECTS
@@ -18,6 +18,7 @@ from tartui.ingest.text.encodings import decode, encoding_of
 from tartui.ingest.text.markup import html_text
 from tartui.ingest.text.prose import read_prose
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 
 Reader = Callable[[Path, ReadOptions], Reading]
 

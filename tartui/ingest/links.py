@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from tartui.ingest.discovery import FileResult, OnStage, find_files
+from tartui.ingest.discovery import FileResult, find_files
 from tartui.ingest.text.encodings import decode
 from tartui.model.errors import TartuiError
+from tartui.model.watching import OnStep
 
 _LIST_SUFFIXES = {".txt", ".csv", ".tsv", ".urls", ".list", ""}
 _LIST_BYTES = 10_000_000
@@ -40,7 +41,7 @@ def listed_urls(path: Path) -> list[str] | None:
     return lines if 2 * links > len(lines) and "\t" not in "".join(lines) else None
 
 
-def find_inputs(project: Path, inputs: Sequence[Path | str], on_stage: OnStage) -> list[FileResult]:
+def find_inputs(project: Path, inputs: Sequence[Path | str], on_step: OnStep) -> list[FileResult]:
     """Like `find_files`. A URL from a list may fail, as a file in a folder may."""
     paths, typed, listed = [], [], []
     for given in inputs:
@@ -50,14 +51,14 @@ def find_inputs(project: Path, inputs: Sequence[Path | str], on_stage: OnStage) 
             listed += urls
         else:
             paths.append(Path(given))
-    found = find_files(paths, on_stage)
+    found = find_files(paths, on_step)
     if not (typed or listed):
         return found
     from tartui.web.download import download_all
 
     folder = project.with_name(project.name + ".downloads")
     for urls, named in ((typed, True), (listed, False)):
-        downloads = download_all(urls, folder, partial(on_stage, "Downloading")) if urls else []
+        downloads = download_all(urls, folder, partial(on_step, "Downloading")) if urls else []
         for download in downloads:
             failure = FileResult(folder, named, problem=download.problem)
             for result in find_files([download.path]) if download.path else [failure]:

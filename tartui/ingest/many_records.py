@@ -5,9 +5,9 @@ import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.records.columns import find_roles
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 
 _OPENING = 200_000
 _IF_ONE = "If it is one document, save it as text with the suffix .md"

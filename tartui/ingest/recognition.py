@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from tartui.ingest.archive import member_names
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.records.columns import overrides
 from tartui.ingest.references.dialects import DIALECTS
 from tartui.ingest.references.printouts import PRINTOUTS
 from tartui.ingest.references.xml_layouts import LAYOUTS
 from tartui.ingest.text.encodings import NOT_TEXT, file_encoding, open_text
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 
 ZIP = "zip"
 _SUFFIXES = {

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tartui.ingest.file_text import file_text
 from tartui.ingest.formats import read_as
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 
 
 def whole_text(path: Path, options: ReadOptions) -> str:

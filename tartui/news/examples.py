@@ -8,11 +8,11 @@ from pathlib import Path
 from tartui.features.words import words_in
 from tartui.ingest.adding.storing import Storing
 from tartui.ingest.discovery import FileResult, find_files, read_files
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.text.encodings import decode
 from tartui.ingest.text.markup import html_text, plain_text
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 from tartui.store.project import Project
 from tartui.store.topics import DEFAULT

@@ -11,17 +11,18 @@ import numpy as np
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.dates import UNDATED, day_numbers
 from tartui.model.document import Decision, Origin
+from tartui.model.entry import Entry
 from tartui.model.specs import name_in
 from tartui.rankers.three_class_svm import UNIVERSUM, marked
 from tartui.review import tally
 from tartui.review.live import Review
-from tartui.review.loop import Ranking
+from tartui.review.ranking import Ranking
 from tartui.store.feeds import first_recent_row
-from tartui.store.ledger import Entry, append_entries
+from tartui.store.ledger import append_entries
 
 PAGE = 10
 NEW_FOR_DAYS = 7
-RANKER = "news"
+NEWS_RANKER = "news"
 _FILTERING_RANKER = "foodsis"
 
 
@@ -61,12 +62,6 @@ class Page:
     hidden: int = 0  # that match the view, but that the filter or the Universum holds back
     best_left: bool = False  # whether these are the best of all unread documents
     stored: bool = False
-
-
-def prefer_news_ranker(review: Review) -> None:
-    """For a topic whose ranker nobody has chosen."""
-    if not review.topic.settings:
-        review.configure(ranker=RANKER)
 
 
 class Inbox:
@@ -147,7 +142,7 @@ class Inbox:
 
     def _scores(self) -> Floats:
         """Until new articles are ranked, the earlier ranking stands, with them last."""
-        self.ranking = self.review.ranking or self.ranking
+        self.ranking = self.review.newest_ranking or self.ranking
         scores = self.ranking.scores[: self.size] if self.ranking else np.zeros(0)
         return np.pad(scores, (0, self.size - len(scores)), constant_values=-np.inf)
 

@@ -151,7 +151,7 @@ class _Reviews:
         self._states = {row: _state(labels, row) for row in labels.rows()}
         read = np.zeros(review.size, bool)
         read[[r for r, state in self._states.items() if state["decision"] and r < len(read)]] = True
-        ranking = review.ranking or review.retrain()
+        ranking = review.ranking()
         self._scores = None if ranking.ranker == "diverse" else ranking.scores
         # Rank is the reading order, and then the order in which the unread would come up.
         waiting = np.flatnonzero(~read & tally.in_scope)

@@ -24,6 +24,7 @@ class Evidence:
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     true_total: int | None = None  # of relevant documents: known in a simulation only
     seed: int = 0
+    hurried: bool = False  # whether a reader is waiting, so that slow features must not be built
 
     @property
     def query(self) -> str:
@@ -71,6 +72,10 @@ class Ranker(Protocol):
     def ready(self, evidence: Evidence) -> bool:
         """Whether it can rank yet. If so, the loop sees to it that there is an irrelevant row."""
         return bool(evidence.relevant.any())
+
+    def prepare(self, features: Features) -> None:
+        """Build the features that `fit` does without while it is hurried."""
+        return None
 
     def caveat(self) -> str:
         """What a simulation's reader must know about these parameters."""

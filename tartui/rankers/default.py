@@ -43,9 +43,14 @@ class Default(Ranker):
     _likeness: Likeness | None = field(default=None, init=False, repr=False, compare=False)
     _last: _FullFit | None = field(default=None, init=False, repr=False, compare=False)
 
-    def embeddings(self, features: Features) -> Floats | None:
+    def embeddings(self, features: Features, hurried: bool) -> Floats | None:
         """More columns for the ridge to learn from, if there are any yet."""
         return None
+
+    def prepare(self, features: Features) -> None:
+        if self.neighbours:
+            _neighbours(features, hurried=False)
+        self.embeddings(features, hurried=False)
 
     def fit(self, features: Features, evidence: Evidence) -> Fit:
         last = self._last
@@ -59,14 +64,14 @@ class Default(Ranker):
         return Fit(scores, last.term_weights, stemmed=True)
 
     def _full_fit(self, features: Features, evidence: Evidence) -> _FullFit:
-        blend, ridge = features.blend, self._ridge_for(features)
+        blend, ridge = features.blend, self._ridge_for(features, evidence.hurried)
         likeness = self._likeness = self._likeness or Likeness(features)
         rows, relevant, found = evidence.rows, evidence.relevant, evidence.rows[evidence.relevant]
         penalties = 1 / (2 * self.C * self._weights(evidence))
         predictions, weights = ridge.fit(rows, evidence.signs, penalties)
         trust = len(found) / (len(found) + _LIKENESS_HALVES_AT)
         scores = predictions + self.likeness * trust * predictions.std() * likeness.scores(found)
-        if self.neighbours and (graph := _neighbours(features)) is not None:
+        if self.neighbours and (graph := _neighbours(features, evidence.hurried)) is not None:
             scores += self.neighbours * (graph @ scores)
         high, low = scores[found].mean(), scores[rows[~relevant]].mean()
         scores -= (high + low) / 2
@@ -74,8 +79,8 @@ class Default(Ranker):
         shortlist = Shortlist(ridge, evidence, predictions, scores, by_class)
         return _FullFit(shortlist, weights[blend.stem_columns], max(float(high - low), 2e-3))
 
-    def _ridge_for(self, features: Features) -> DualRidge:
-        more = [] if (embeddings := self.embeddings(features)) is None else [embeddings]
+    def _ridge_for(self, features: Features, hurried: bool) -> DualRidge:
+        more = [] if (embeddings := self.embeddings(features, hurried)) is None else [embeddings]
         if self._ridge is None or (more and self._ridge.dense.shape[1] == TOPICS + 1):
             bias = np.full((len(features), 1), _BIAS**0.5, np.float32)
             dense = np.hstack([features.topics, bias, *more])
@@ -92,7 +97,6 @@ class Default(Ranker):
         return np.asarray(weights / weights.mean())
 
 
-def _neighbours(features: Features) -> Sparse | None:
-    if len(features) < LARGE:
-        return features.neighbours
-    return features.when_ready("neighbours", lambda: features.neighbours)
+def _neighbours(features: Features, hurried: bool) -> Sparse | None:
+    too_slow = hurried and len(features) >= LARGE and not features.has("neighbours")
+    return None if too_slow else features.neighbours

@@ -26,7 +26,7 @@ class Semantic(Default):
     def check(self, columns: Mapping[str, Sequence[str]], simulated: bool) -> None:
         model_files(self.model)
 
-    def embeddings(self, features: Features) -> Floats | None:
+    def embeddings(self, features: Features, hurried: bool) -> Floats | None:
         name = f"embeddings {self.model} {self.weight}"
 
         def build() -> Floats:
@@ -38,4 +38,6 @@ class Semantic(Default):
             )
             return np.asarray(vectors * self.weight**0.5, np.float32)
 
-        return features.when_ready(name, lambda: features.derived(name, build, on_disk=False))
+        if hurried and not features.has(name):
+            return None
+        return features.derived(name, build, on_disk=False)

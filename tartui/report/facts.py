@@ -7,6 +7,7 @@ from typing import Any
 
 from tartui.model.document import Origin
 from tartui.model.entry import Entry
+from tartui.model.groups import Verdict
 from tartui.report.audit import complete_since, events_of
 from tartui.report.effort import Effort, efforts
 from tartui.report.flow import Flow, measure_flow
@@ -15,7 +16,7 @@ from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
 from tartui.store.events import Action, Event
-from tartui.store.groups.links import Verdict, links
+from tartui.store.groups.links import links
 from tartui.store.ledger import read_entries
 from tartui.store.sources import list_sources
 from tartui.store.topics import load_topic, topic_names

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from tartui.model.document import Origin
 from tartui.model.entry import Entry
+from tartui.model.specs import name_in
 from tartui.model.text import counted
 from tartui.report.facts import Facts
 from tartui.report.methods_validation import validation_sentences

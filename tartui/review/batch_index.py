@@ -3,10 +3,10 @@
 import numpy as np
 
 from tartui.model.arrays import Floats, Mask
+from tartui.model.batch import Batch
 from tartui.review.protocols.base import History
 from tartui.review.strategy import Strategy
 from tartui.stopping.forecast import Forecast
-from tartui.store.batches import Batch
 
 
 class Offers:

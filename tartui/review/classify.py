@@ -9,12 +9,13 @@ import numpy as np
 
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.document import Decision, Origin
+from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
 from tartui.rankers.base import Evidence
 from tartui.rankers.pages import Layout, layout
 from tartui.review.live import Review
 from tartui.review.loop import Loop
-from tartui.store.ledger import Entry, append_entries
+from tartui.store.ledger import append_entries
 
 _FOLDS = 5
 _CUTS = 25

@@ -1,10 +1,11 @@
 """One reviewer's labels on one topic: what they have been offered, decided, noted and undone."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
-from tartui.model.document import Decision, Origin
+from tartui.model.batch import Batch
+from tartui.model.document import Decision, Document, Origin
 from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
 from tartui.model.text import clean, one_line
@@ -13,7 +14,7 @@ from tartui.review.strategy import Strategy
 from tartui.review.tally import UNREAD, Tally
 from tartui.review.topic_changes import change_topic
 from tartui.store import topics
-from tartui.store.batches import Batch, busiest_reviewer, load_batches, save_batch
+from tartui.store.batches import busiest_reviewer, load_batches, save_batch
 from tartui.store.ledger import Ledger, append_entries
 from tartui.store.project import Project
 
@@ -29,6 +30,8 @@ class Labelling:
         create_topic: bool = False,
     ) -> None:
         self.project = project
+        self.changes = 0  # how often anything has changed that a ranking depends on
+        self.on_change: Callable[[], None] = lambda: None
         name = one_line(reviewer or "") or topics.DEFAULT
         self.reviewer = topics.spelled(name, topics.everyone(project.database)) or name
         self.blind = reviewer is not None
@@ -74,6 +77,21 @@ class Labelling:
         batches = load_batches(database, self.topic, reader or self.reviewer)
         self._offers = Offers(batches, self.size, self.strategy)
         self.sync()
+        self._changed()
+
+    def _changed(self) -> None:
+        self.changes += 1
+        self.on_change()
+
+    def document(self, row: int) -> Document:
+        return self.project.document(row)
+
+    def heading(self, row: int) -> str:
+        return self.project.heading(row)
+
+    def search(self, typed: str) -> list[int]:
+        """Any thread may call it."""
+        return self.project.search(typed, self.size)
 
     @property
     def strategy(self) -> Strategy:
@@ -83,7 +101,9 @@ class Labelling:
         """Set the criteria text, the keywords or both."""
         given = {"criteria": criteria, "keywords": keywords}
         changes = {name: clean(text).strip() for name, text in given.items() if text is not None}
-        change_topic(self.project.database, self.topic, self.reviewer, **changes)
+        if changes:
+            change_topic(self.project.database, self.topic, self.reviewer, **changes)
+            self._changed()
 
     def limit(self, rows: Sequence[int] | None, description: str = "") -> None:
         """Limit the review to these documents, or lift the limit. Labels are kept either way."""
@@ -95,7 +115,9 @@ class Labelling:
 
     def sync(self) -> None:
         """Take in new ledger entries, other processes' too."""
-        self.tally.update(self.ledger, self.ledger.sync())
+        if touched := self.ledger.sync():
+            self.tally.update(self.ledger, touched)
+            self._changed()
 
     def offer(self, members: dict[int, Origin], ranker: str) -> Batch:
         """Store these documents as the newest batch, outside any protocol."""

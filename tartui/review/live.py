@@ -8,36 +8,64 @@ from typing import Any
 import numpy as np
 
 from tartui.features.collection import Features
+from tartui.model.batch import Batch
+from tartui.model.watching import OnStep, unwatched
 from tartui.rankers.registry import with_parameters
 from tartui.review.batch_index import Offers
 from tartui.review.labelling import Labelling
-from tartui.review.loop import Loop, Ranking
+from tartui.review.loop import Loop
 from tartui.review.progress import Progress, Snapshot, measure_progress
 from tartui.review.project_features import project_features
 from tartui.review.protocols.base import Situation
 from tartui.review.protocols.registry import revised
+from tartui.review.ranking import Ranking
 from tartui.review.selection import shortlists_for
 from tartui.review.strategy import Strategy
 from tartui.review.tally import IRRELEVANT, RELEVANT
 from tartui.review.topic_changes import change_topic
 from tartui.stopping.forecast import forecast_is_due
-from tartui.store.batches import Batch, load_batches
+from tartui.store.batches import load_batches
+from tartui.store.project import Project
+from tartui.store.topics import DEFAULT
 
 
 class Review(Labelling):
     """Use it from one thread. `training` and `measuring` hand out work that any thread can do."""
 
-    ranking: Ranking | None = None
+    def __init__(
+        self,
+        project: Project,
+        topic: str = DEFAULT,
+        reviewer: str | None = DEFAULT,
+        create_topic: bool = False,
+        on_step: OnStep = unwatched,
+    ) -> None:
+        self.hurried = False  # whether a reader is waiting, for whom a trainer does the training
+        self._ranking: Ranking | None = None
+        self._ranked_changes, self._on_step = 0, on_step
+        super().__init__(project, topic, reviewer, create_topic)
 
     def reload(self) -> None:
         """New documents and new texts need new features, and any change a new ranking."""
         size, revision = self.size, self.revision
         super().reload()
         if (self.size, self.revision) != (size, revision):
-            self.ranking = None
+            self._ranking = None
         if (self.size, self.revision.texts) != (size, revision.texts):
             for built in ("features", "_loop"):
                 vars(self).pop(built, None)
+
+    def share_features_of(self, other: "Review") -> None:
+        if (self.size, self.revision.texts) == (other.size, other.revision.texts):
+            self.features = other.features
+
+    def afresh(self) -> "Review":
+        """For the calling thread, with a ranking that owes nothing to earlier ones."""
+        if not (self.hurried or self._ranking):
+            return self
+        twin = Review(self.project, self.topic.name, self.reviewer if self.blind else None)
+        twin.share_features_of(self)
+        return twin
 
     def _enter_scope(self) -> None:
         super()._enter_scope()
@@ -46,11 +74,11 @@ class Review(Labelling):
 
     def _drop_look_ahead(self) -> None:
         """What came with the ranking was worked out for another scope or strategy."""
-        self.ranking = self.ranking and Ranking(self.ranking.fit, self.ranking.ranker)
+        self._ranking = self._ranking and Ranking(self._ranking.fit, self._ranking.ranker)
 
     @cached_property
     def features(self) -> Features:
-        return project_features(self.project, self.size)
+        return project_features(self.project, self.size, self._on_step)
 
     @cached_property
     def _loop(self) -> Loop:
@@ -71,15 +99,20 @@ class Review(Labelling):
             self._loop = loop
             self._offers = Offers(self._offers.batches, self.size, strategy)
             self._drop_look_ahead()
+            self._changed()
+
+    @property
+    def preparing(self) -> Callable[[], None]:
+        return self._loop.prepare
 
     def training(self) -> Callable[[], Ranking]:
         loop, tally, offers = self._loop, self.tally.copy(), self._offers
         criteria, keywords = self.topic.criteria, self.topic.keywords
-        hidden = offers.history.hidden.copy()
+        hidden, hurried = offers.history.hidden.copy(), self.hurried
         last_forecast = offers.forecasts[-1] if offers.forecasts else None
 
         def train() -> Ranking:
-            evidence = tally.evidence(criteria, keywords, hidden)
+            evidence = replace(tally.evidence(criteria, keywords, hidden), hurried=hurried)
             ranking, unread, forecast = loop.rank(evidence), evidence.unlabelled, None
             trail, rows = tally.trail()
             if loop.strategy.best_first and forecast_is_due(trail.hits, last_forecast):
@@ -109,10 +142,22 @@ class Review(Labelling):
         )
         return partial(measure_progress, snapshot)
 
-    def retrain(self) -> Ranking:
+    @property
+    def newest_ranking(self) -> Ranking | None:
+        return self._ranking
+
+    def ranking(self) -> Ranking:
+        """One that has learnt from every label; but if hurried, the newest that is ready."""
+        if self._ranking and (self.hurried or self._ranked_changes == self.changes):
+            return self._ranking
         self.sync()
-        self.ranking = self.training()()
-        return self.ranking
+        ranking = self.training()()
+        self.adopt(ranking, self.changes)
+        return ranking
+
+    def adopt(self, ranking: Ranking, changes: int) -> None:
+        """It was trained when the review had seen so many `changes`."""
+        self._ranking, self._ranked_changes = ranking, changes
 
     def progress(self, recall: float | str | None = None) -> Progress:
         self.sync()
@@ -129,7 +174,7 @@ class Review(Labelling):
             offers.add(batch)
         if batch := offers.oldest_open(unread):
             return batch
-        ranking, loop = self.ranking or self.retrain(), self._loop
+        ranking, loop = self.ranking(), self._loop
         situation = Situation(
             ranking, loop.features, loop.strategy, unread, tally.having(RELEVANT),
             tally.having(IRRELEVANT), offers.history, len(offers.batches),

@@ -1,74 +1,24 @@
 """The steps that a live review and a simulation share: train on the labels, choose a batch."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
 from tartui.features.collection import Features
 from tartui.features.query import diverse_order
-from tartui.features.words import term_of
-from tartui.model.arrays import Floats, Ints, Mask, best_first
+from tartui.model.arrays import Floats, Ints, Mask
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.pages import query_match
 from tartui.rankers.registry import make_ranker
 from tartui.review.balancing import balance_weights
 from tartui.review.protocols.registry import protocol_named
-from tartui.review.selection import Shortlists
+from tartui.review.ranking import Ranking
 from tartui.review.strategy import Balance, Strategy
 from tartui.stopping.base import Trail
 from tartui.stopping.forecast import Forecast, calibrated, logistic, sum_up
 
 _PRESUMED_IRRELEVANT = 100
-_STRONG_TERMS = 30
-_LEVELS = 255
-
-
-@dataclass(frozen=True)
-class Ranking:
-    """`ranker` is "bm25" or "diverse" while the chosen ranker has too little to learn from."""
-
-    fit: Fit
-    ranker: str
-    shortlists: Shortlists | None = None
-    forecast: Forecast | None = None
-
-    @property
-    def scores(self) -> Floats:
-        return self.fit.scores
-
-    @property
-    def trained(self) -> bool:
-        return self.ranker not in ("bm25", "diverse")
-
-    @cached_property
-    def order(self) -> Ints:
-        """Every row, best first."""
-        return np.argsort(-self.scores, kind="stable")
-
-    @cached_property
-    def levels(self) -> Ints:
-        """Each row's ln((N + 1) / rank) on a scale of 1 to 255: a ranking in a byte a document."""
-        size = len(self.scores)
-        weights = np.log((size + 1) / np.arange(1, size + 1))
-        levels = np.zeros(size, np.uint8)
-        levels[self.order] = np.ceil(_LEVELS * (weights / weights[0]))
-        return levels
-
-    def strongest_terms(self, features: Features) -> dict[str, bool]:
-        """The stems that weigh most, each True if it speaks for relevance."""
-        fit = self.fit
-        if fit.term_weights is None:
-            return {}
-        terms = (features.stems if fit.stemmed else features.words).terms
-        strongest: dict[str, bool] = {}
-        for sign in (-1, 1):
-            weights = sign * fit.term_weights[: len(terms)]
-            best = [terms[t] for t in best_first(weights, _STRONG_TERMS).tolist() if weights[t] > 0]
-            stems = best if fit.stemmed else filter(None, map(term_of, best))
-            strongest |= dict.fromkeys(stems, sign > 0)
-        return strongest
 
 
 class Loop:
@@ -109,6 +59,10 @@ class Loop:
             evidence = _with_presumed_irrelevant(evidence)
         fit = self._ranker.fit(self.features, self._balanced(evidence))
         return Ranking(fit, self.strategy.ranker)
+
+    def prepare(self) -> None:
+        """Build the slow features that the ranker does without while it is hurried."""
+        self._ranker.prepare(self.features)
 
     def forecast(
         self, ranking: Ranking, trail: Trail, rows: Ints, offered: Floats, unread: Ints

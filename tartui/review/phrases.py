@@ -39,7 +39,7 @@ def suggesting(review: Review, most: int = 15) -> Callable[[], list[Phrase]]:
     found = tally.in_reading_order(tally.codes == RELEVANT)
     rows = found[:: len(found) // _MOST_EXAMPLES + 1]
     if len(found) or topic.criteria or topic.keywords:
-        ranking, left = review.ranking or review.retrain(), np.flatnonzero(tally.unread)
+        ranking, left = review.ranking(), np.flatnonzero(tally.unread)
         likely = left[best_first(ranking.scores[left], _LIKELY_EXAMPLES)]
         rows = np.append(rows, likely if ranking.trained else likely[ranking.scores[likely] > 0])
     examples = list(map(review.project.document, rows))

@@ -1,29 +1,21 @@
 """A project's documents as features."""
 
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from tartui.features.cache import Cache
 from tartui.features.collection import Features
 from tartui.features.corpus import tokenise
+from tartui.model.watching import OnStep, unwatched
 from tartui.store.project import Project
 
 
-def project_features(project: Project, size: int) -> Features:
-    """Of the first `size` documents. Any thread may build them, so each read connects anew."""
-    path = project.path
-
-    def texts(first: int) -> Iterator[tuple[str, str]]:
-        with Project(path) as opened:
-            yield from opened.texts(size, first)
-
-    @cache
-    def identity(count: int) -> str:
-        with Project(path) as opened:
-            return opened.identity(count)
-
-    stored = Cache(project.cache_folder, identity)
+def project_features(project: Project, size: int, on_step: OnStep = unwatched) -> Features:
+    """Of the first `size` documents."""
     features: Features = Features(
-        lambda: tokenise(features.watched("Indexing")), project.pages(size), stored, texts
+        lambda: tokenise(features.watched("Indexing")),
+        project.pages(size),
+        Cache(project.cache_folder, cache(project.identity)),
+        partial(project.texts, size),
+        on_step,
     )
     return features

@@ -10,13 +10,15 @@ import numpy as np
 
 from tartui.features.collection import Features
 from tartui.features.corpus import tokenise
-from tartui.ingest.discovery import FileResult, OnStage, find_files, read_in_turn, unwatched
+from tartui.ingest.discovery import FileResult, find_files, read_in_turn
 from tartui.ingest.ids import Ids
-from tartui.ingest.reading import Reading, ReadOptions, is_pdf
+from tartui.ingest.reading import Reading, is_pdf
 from tartui.model.arrays import Mask
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import Tell, counted, one_line
+from tartui.model.watching import OnStep, unwatched
 
 
 @dataclass
@@ -77,7 +79,7 @@ def load_collections(
     label_list: Path | None = None,
     tell: Tell = lambda message: None,
     jobs: int = 1,
-    on_stage: OnStage = unwatched,
+    on_step: OnStep = unwatched,
 ) -> list[Collection]:
     """Each table or folder is one collection; PDFs that are named one by one make one together."""
     pdfs = [path for path in paths if is_pdf(path)]
@@ -87,8 +89,8 @@ def load_collections(
     for group, name in zip(groups, names, strict=True):
         distinct = one_line(name if names.count(name) == 1 else str(group[0]))
         skip = label_list and label_list.resolve()
-        files = [file for file in find_files(group, on_stage) if file.path.resolve() != skip]
-        list(read_in_turn(files, options, jobs, on_stage))
+        files = [file for file in find_files(group, on_step) if file.path.resolve() != skip]
+        list(read_in_turn(files, options, jobs, on_step))
         collection = _collection_of(distinct, files, options, tell)
         if label_list:
             from tartui.ingest.records.label_list import read_label_list

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tartui.ingest.discovery import OnProgress
 from tartui.model.errors import TartuiError
 from tartui.model.text import Tell
+from tartui.model.watching import OnProgress
 from tartui.rankers.registry import make_ranker, with_parameters
 from tartui.review.protocols.registry import revised
 from tartui.review.strategy import RANKED, Strategy

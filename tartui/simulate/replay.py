@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from tartui.model.arrays import Ints, Mask
-from tartui.review.loop import Loop, Ranking
+from tartui.review.loop import Loop
 from tartui.review.protocols.base import History, Situation
+from tartui.review.ranking import Ranking
 from tartui.review.strategy import RANKED, Selection
 from tartui.review.tally import IN_TURN
 from tartui.stopping.base import StoppingRule, Trail

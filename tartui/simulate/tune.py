@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from tartui.features.collection import Features
-from tartui.ingest.discovery import OnProgress
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.errors import TartuiError
+from tartui.model.watching import OnProgress
 from tartui.rankers.base import Evidence
 from tartui.rankers.registry import (
     RANKERS,

@@ -1,6 +1,7 @@
 """A connection to a project file: opening, migrating, transactions and plain errors."""
 
 import sqlite3
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
@@ -35,7 +36,6 @@ _SETTINGS = """
     PRAGMA synchronous = EXTRA;  -- with FULL, a power cut can bring the deleted journal back
     PRAGMA fullfsync = ON;  -- on macOS, a plain fsync leaves the data in the drive's cache
 """
-_opened_before: set[Path] = set()  # background jobs open the project again, by its name
 
 
 def _code(error: BaseException | None) -> int:
@@ -47,37 +47,57 @@ def now() -> str:
 
 
 class Database:
-    """Uses SQLite's rollback journal, not WAL: each commit lands in the one project file."""
+    """Each thread gets a connection of its own when it first needs one.
+
+    It uses SQLite's rollback journal, not WAL: each commit lands in the one project file.
+    """
 
     def __init__(self, path: Path, create: bool = False, untouched: bool = False) -> None:
         """Reads a copy if the file must stay `untouched`, or is old and cannot be upgraded."""
-        self.path = path
+        self.path, self._untouched = path, untouched
         self._place = path.absolute()  # which cannot pass for ":memory:" or a "file:" address
         self._refusal = self._loss = ""
+        self._threads, self._closed = threading.local(), False
         if path.is_dir():
             raise TartuiError(f"{path}: a folder, not a tartui project")
         if not create and not path.exists():
-            gone = " any more: it was renamed, moved or deleted"
-            raise TartuiError(
-                f"{path}: no such project{gone if self._place in _opened_before else ''}"
-            )
+            raise TartuiError(f"{path}: no such project")
         check_new_name(path)
         if not path.parent.is_dir():
             raise TartuiError(f"{path}: no such folder")
+        self._connect(create)
+        self._file = path.stat()
+
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        if "connection" not in vars(self._threads):
+            if self._closed:
+                raise TartuiError(f"{self.path}: the project has been closed")
+            if not self._place.exists():
+                raise TartuiError(f"{self.path}: it was renamed, moved or deleted while open")
+            self._connect(create=False)
+        connection: sqlite3.Connection = self._threads.connection
+        return connection
+
+    def _connect(self, create: bool) -> None:
         with self._explained():
-            self._connection = sqlite3.connect(
+            self._threads.connection = sqlite3.connect(
                 self._place, timeout=BUSY_SECONDS, isolation_level=None
             )
         try:
-            self._file = path.stat()
-            self._open(create, untouched)
+            self._open(create)
         except BaseException:
-            self.close()
+            self.disconnect()
             raise
-        _opened_before.add(self._place)
+
+    def disconnect(self) -> None:
+        """End the calling thread's connection."""
+        if connection := vars(self._threads).pop("connection", None):
+            connection.close()
 
     def close(self) -> None:
-        self._connection.close()
+        self._closed = True
+        self.disconnect()
 
     def read(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         with self._explained():
@@ -90,9 +110,14 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """A transaction that commits whole or not at all; an inner one joins the outer."""
-        connection = self._connection
         if self._refusal:
             raise TartuiError(self._refusal)
+        with self._transaction() as connection:
+            yield connection
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        connection = self._connection
         if connection.in_transaction:
             yield connection
             return
@@ -115,11 +140,11 @@ class Database:
             return self._loss
         return _CAUSES.get(exact) or _CAUSES.get(_code(error)) or str(error)
 
-    def _open(self, create: bool, untouched: bool) -> None:
+    def _open(self, create: bool) -> None:
         with self._explained():
             self._connection.executescript(_SETTINGS)
         refusal = f"{self.path}: is only being read, so nothing was saved"
-        if not untouched:
+        if not self._untouched:
             try:
                 return self._migrate(create)
             except TartuiError as error:
@@ -134,7 +159,7 @@ class Database:
     def _switch_to_copy(self) -> None:
         """SQLite keeps a nameless database private, and it is gone however the process ends."""
         with self._explained(), closing(self._connection) as source:
-            self._connection = sqlite3.connect("", isolation_level=None)
+            self._threads.connection = sqlite3.connect("", isolation_level=None)
             # A locked file makes this time out, where the backup would wait for ever.
             source.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
             source.backup(self._connection)
@@ -143,7 +168,7 @@ class Database:
         newest = len(schema.MIGRATIONS)
         if self._version(create) == newest:
             return
-        with self.writing() as connection:
+        with self._transaction() as connection:
             # Read again under the lock: another process may have just done this.
             for migration in schema.MIGRATIONS[self._version(create) :]:
                 for step in migration:

@@ -7,14 +7,12 @@ from operator import attrgetter
 from random import Random
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import SCREENING, Entry, standing
+from tartui.model.entry import SCREENING, Entry
 from tartui.model.lineage import Fork
 from tartui.model.view import View
 from tartui.store.database import Database, now
 from tartui.store.project import Project, withdrawn_rows
 from tartui.store.topics import reviewer_id
-
-__all__ = ["Entry", "Ledger", "append_entries", "load_ledger", "read_entries", "standing"]
 
 _DECISIONS: dict[str | None, Decision] = {decision.value: decision for decision in Decision}
 _ORIGINS = {origin.value: origin for origin in Origin}

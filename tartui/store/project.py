@@ -55,7 +55,7 @@ class Revision(NamedTuple):
 
 
 class Project:
-    """Documents are addressed by row, from 0. An instance belongs to the thread that opened it."""
+    """Documents are addressed by row, from 0."""
 
     def __init__(self, path: Path, create: bool = False, untouched: bool = False) -> None:
         """`untouched` is for somebody else's: it is not upgraded, and they may go on labelling."""

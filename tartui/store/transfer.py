@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tartui.store.batches import Batch, load_batches
+from tartui.model.batch import Batch
+from tartui.store.batches import load_batches
 from tartui.store.clusterings import load_clusters, save_clusters
 from tartui.store.database import Database
 from tartui.store.feeds import load_feeds

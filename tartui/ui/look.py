@@ -6,8 +6,8 @@ from rich.text import Text
 
 from tartui.features.words import term_of, terms_in, word_spans
 from tartui.model.document import Decision
-from tartui.model.text import one_line
 from tartui.model.entry import Entry
+from tartui.model.text import one_line
 
 NARROW_BELOW = 100  # columns; the side panels then fold away
 KEYWORD, FOR, AGAINST = "bold underline yellow", "bold green", "italic red"

@@ -5,26 +5,22 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-from textual.app import App
 
 from tartui.model.errors import TartuiError
 from tartui.store.pages import find_pdf, page_source
-from tartui.store.project import Project
-from tartui.workspace.jobs import Background
+from tartui.ui.shell import Shell
 
 NO_PAGE = "This document is not a page of a PDF"
 _FAILS_WITHIN = 1.5  # seconds; some openers run for as long as the viewer does
 
 
-def show_in_viewer(app: App[Any], project: Project, row: int) -> str:
+def show_in_viewer(shell: Shell, row: int) -> str:
     """Starts the viewer without waiting for it, and returns what to tell the user."""
+    project = shell.workspace.project
     if not (page := project.document(row).page):
         raise TartuiError(NO_PAGE)
     source = page_source(project, row)
-    opener = Background(app, "Opening the PDF")
-    opener.submit(lambda: _launch(find_pdf(project, source)), lambda _: None)
+    shell.jobs.submit("Opening the PDF", lambda: _launch(find_pdf(project, source)))
     return f"Go to page {page} of {source.file}"
 
 

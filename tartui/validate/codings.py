@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from tartui.ingest.discovery import find_files, read_files
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading
 from tartui.model.arrays import Ints
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import Tell, counted, one_line
 from tartui.store.ledger import load_ledger
 from tartui.store.project import Project, is_project, project_path

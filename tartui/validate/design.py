@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from tartui.ingest.reading import ReadOptions
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
 
 READ_SAMPLE, UNREAD_SAMPLE, ELUSION_SAMPLE = 400, 1600, 2395  # as in O'Halloran et al.

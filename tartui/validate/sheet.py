@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from tartui.ingest.reading import ReadOptions
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import Tell, counted
 from tartui.output.destination import write_table
 from tartui.output.export import check_export

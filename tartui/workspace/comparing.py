@@ -12,9 +12,9 @@ from tartui.compare.comparison import Comparison, Query, compare
 from tartui.compare.index import Index
 from tartui.compare.measures import measure_named
 from tartui.features.collection import Features
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.whole_text import whole_text
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
 from tartui.review.live import Review
 from tartui.store.clusterings import basis_in_use, load_clusters, save_basis_in_use, save_clusters
@@ -39,7 +39,7 @@ def _last_basis(project: Project) -> Basis:
 
 
 class Comparing:
-    """The clusters and measure in use for a review's project. `first` is the query to open on.
+    """The clusters and measure in use for a review's project.
 
     Without a `basis`, the clusters are those used last, so that their numbers keep their meaning.
     """
@@ -53,7 +53,6 @@ class Comparing:
         self._collection = review.size, review.revision
         self.measure = measure
         self.reading = ReadOptions()  # for a file that is named as the query
-        self.first: Query | None = None
         self.clustering: Clustering | None = None
 
     @cached_property
@@ -78,7 +77,7 @@ class Comparing:
     def loading(self, basis: Basis) -> Callable[[], Clustering]:
         """The work of building or loading the index and clusters, for any thread to do."""
         index = self.clustering.index if self.clustering else None
-        return partial(_open, self.review.project.path, self.review.features, index, basis)
+        return partial(_open, self.review.project, self.review.features, index, basis)
 
     def load(self) -> Clustering:
         self.clustering = self.clustering or self.loading(self.basis)()
@@ -102,28 +101,27 @@ class Comparing:
             review.describe(f"Documents like: {query.title}\n{query.text[:2000]}")
 
 
-def _open(path: Path, features: Features, index: Index | None, basis: Basis) -> Clustering:
+def _open(project: Project, features: Features, index: Index | None, basis: Basis) -> Clustering:
     size = len(features)
-    with Project(path) as project:
-        values = project.column(basis, size) if isinstance(basis, str) else None
-        if index is None:
-            index = Index(features, *project.titles_and_sections(size))
-            index.withdrawn[project.withdrawn(size)] = True
-            index.prepare()
-        saved = []
-        for cluster in load_clusters(project.database, _key(basis)):
-            rows = np.array(cluster["rows"], int)
-            saved.append(Cluster(cluster["name"], rows[rows < size], cluster["value"]))
-        clustering = Clustering(index, saved)
-        if unplaced := np.count_nonzero(clustering.owners < 0):
-            # Clusters that were made from too few documents to reach their number are redone.
-            if isinstance(basis, int) and len(saved) < basis and unplaced > size / 2:
-                clustering = Clustering.by_k_means(index, basis)
-            clustering = clustering.joined(values)
-            with suppress(TartuiError):  # in a read-only project the same clusters are made again
-                _save(project, basis, clustering)
-        with suppress(TartuiError):
-            save_basis_in_use(project.database, _key(basis))
+    values = project.column(basis, size) if isinstance(basis, str) else None
+    if index is None:
+        index = Index(features, *project.titles_and_sections(size))
+        index.withdrawn[project.withdrawn(size)] = True
+        index.prepare()
+    saved = []
+    for cluster in load_clusters(project.database, _key(basis)):
+        rows = np.array(cluster["rows"], int)
+        saved.append(Cluster(cluster["name"], rows[rows < size], cluster["value"]))
+    clustering = Clustering(index, saved)
+    if unplaced := np.count_nonzero(clustering.owners < 0):
+        # Clusters that were made from too few documents to reach their number are redone.
+        if isinstance(basis, int) and len(saved) < basis and unplaced > size / 2:
+            clustering = Clustering.by_k_means(index, basis)
+        clustering = clustering.joined(values)
+        with suppress(TartuiError):  # in a read-only project the same clusters are made again
+            _save(project, basis, clustering)
+    with suppress(TartuiError):
+        save_basis_in_use(project.database, _key(basis))
     _ = clustering.centres
     return clustering
 

@@ -1,77 +1,95 @@
 """Work that must never hold up a key."""
 
-import inspect
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
-
-from textual.app import App
+from typing import Any, NamedTuple, TypeVar
 
 from tartui.model.errors import TartuiError
 
 T = TypeVar("T")
+Callback = Callable[[], object]
 
 _NOTICEABLE = 0.7  # seconds
 
 
-class Background:
-    """One thread that runs only the newest job, so a stale result never follows a fresh one.
+class _Job(NamedTuple):
+    work: Callable[[], Any]
+    on_done: Callable[[Any], object]
+    on_failure: Callback
 
-    Textual's own workers would run side by side, and quitting would wait for them.
+
+@dataclass
+class _Lane:
+    waiting: _Job | None
+    doing: str
+    started: float
+
+
+class Jobs:
+    """A thread for each purpose, which runs only the newest job: no stale result follows a fresh.
+
+    `deliver` runs a callback on the thread that owns the workspace, and shows its TartuiError.
     """
 
-    def __init__(self, app: App[Any], purpose: str) -> None:
-        self._app = app
-        self.purpose = purpose
+    def __init__(self, deliver: Callable[[Callback], object], after_each: Callback) -> None:
+        self.deliver, self._after_each = deliver, after_each
         self._lock = threading.Lock()
-        self._waiting: tuple[Callable[..., Any], ...] | None = None
-        self._started = 0.0
-        self.busy = False
+        self._lanes: dict[str, _Lane] = {}
+
+    def busy(self, purpose: str | None = None) -> bool:
+        return bool(self._lanes) if purpose is None else purpose in self._lanes
 
     @property
-    def slow(self) -> bool:
-        """Whether the present job has run for long enough that the user should hear of it."""
-        return self.busy and time.monotonic() - self._started > _NOTICEABLE
+    def activity(self) -> str:
+        """What has run for long enough that the user should hear of it."""
+        with self._lock:
+            slow = [e for e in self._lanes.values() if time.monotonic() - e.started > _NOTICEABLE]
+        return slow[0].doing if slow else ""
+
+    def report(self, step: str, done: int, total: int) -> None:
+        """Called by a job, to say how far it has come."""
+        if lane := self._lanes.get(threading.current_thread().name):
+            lane.doing = f"{step} {done / total:.0%}" if total else step
 
     def submit(
         self,
-        job: Callable[[], T],
-        on_done: Callable[[T], object],
-        on_failure: Callable[[], object] = lambda: None,
+        purpose: str,
+        work: Callable[[], T],
+        on_done: Callable[[T], object] = lambda result: None,
+        on_failure: Callback = lambda: None,
     ) -> None:
-        """The callbacks run on the app's thread. A failure is reported to the user in any case."""
+        """The callbacks are delivered. So is a failure, as an error that names the `purpose`."""
+        job = _Job(work, on_done, on_failure)
         with self._lock:
-            self._waiting = job, on_done, on_failure
-            if self.busy:
+            if lane := self._lanes.get(purpose):
+                lane.waiting = job
                 return
-            self.busy, self._started = True, time.monotonic()
-        threading.Thread(target=self._work, name=self.purpose, daemon=True).start()
+            self._lanes[purpose] = _Lane(job, purpose, time.monotonic())
+        threading.Thread(target=self._work, name=purpose, args=[purpose], daemon=True).start()
 
-    def _work(self) -> None:
-        while True:
-            with self._lock:
-                task, self._waiting = self._waiting, None
-                if task is None:
-                    self.busy = False
-                    return
-            job, on_done, on_failure = task
-            self._started = time.monotonic()
+    def _work(self, purpose: str) -> None:
+        while job := self._next(purpose):
             try:
-                callback = partial(on_done, job())
+                callback: Callback = partial(job.on_done, job.work())
             except Exception as error:
-                # Another error's message may quote a document.
-                cause = str(error) if isinstance(error, TartuiError) else type(error).__name__
-                message = f"{self.purpose} failed: {cause}"
-                self._app.notify(message, severity="error", markup=False, timeout=15)
-                callback = partial(on_failure)
-            if self._app.is_running:
-                self._app.call_later(self._deliver, callback)  # like notify, safe from any thread
+                callback = partial(_fail, purpose, job, error)
+            self._after_each()
+            self.deliver(callback)
 
-    async def _deliver(self, callback: Callable[[], object]) -> None:
-        try:
-            if inspect.isawaitable(result := callback()):
-                await result
-        except TartuiError as error:
-            self._app.notify(str(error), severity="error", markup=False, timeout=10)
+    def _next(self, purpose: str) -> _Job | None:
+        with self._lock:
+            if job := self._lanes[purpose].waiting:
+                self._lanes[purpose] = _Lane(None, purpose, time.monotonic())
+            else:
+                del self._lanes[purpose]
+        return job
+
+
+def _fail(purpose: str, job: _Job, error: Exception) -> None:
+    job.on_failure()
+    # Another error's message may quote a document.
+    cause = str(error) if isinstance(error, TartuiError) else type(error).__name__
+    raise TartuiError(f"{purpose} failed: {cause}") from error

@@ -6,7 +6,7 @@ from tartui.features.cache import Stored
 from tartui.features.collection import LARGE
 from tartui.rankers.base import Fit
 from tartui.review.live import Review
-from tartui.review.loop import Ranking
+from tartui.review.ranking import Ranking
 
 _NAME = "last-ranking"
 
@@ -18,7 +18,7 @@ def _state(review: Review) -> str:
 
 
 def keep_ranking(review: Review) -> None:
-    cache, ranking, size = review.features.cache, review.ranking, review.size
+    cache, ranking, size = review.features.cache, review.newest_ranking, review.size
     if cache and ranking and size >= LARGE:
         cache.save(_NAME, Stored(([_state(review), ranking.ranker], ranking.scores), size, size))
 

@@ -14,9 +14,10 @@ from pathlib import Path
 import numpy as np
 
 from tartui.model.document import Decision, Document, Origin
+from tartui.model.entry import Entry
 from tartui.review.live import Review
 from tartui.review.protocols.registry import PROTOCOLS
-from tartui.store.ledger import Entry, append_entries
+from tartui.store.ledger import append_entries
 from tartui.store.project import Input, Project
 
 KEYS = 120
@@ -52,7 +53,7 @@ def press_keys(review):
         review.open_batch()
         return review.tally.read, review.training(), review.measuring()
 
-    review.retrain()
+    review.ranking()
     review.open_batch()
     words = [Decision.IRRELEVANT if n % 7 else Decision.RELEVANT for n in range(KEYS)]
     keys = [milliseconds(lambda word=word: press(word)) for word in words]

@@ -23,7 +23,7 @@ started = time.perf_counter()
 review = Review(Project(Path(sys.argv[1])))
 prefer_news_ranker(review)
 review.describe(keywords="coffee")
-review.retrain()
+review.ranking()
 Inbox(review)
 print(time.perf_counter() - started)
 """

@@ -22,6 +22,6 @@ with Project(Path(sys.argv[1])) as project:
         order.append(ids[row])
         review.decide(row, Decision.RELEVANT if ids[row] in relevant else Decision.IRRELEVANT)
         started = time.perf_counter()
-        review.retrain()
+        review.ranking()
         times.append(time.perf_counter() - started)
 print(json.dumps({"order": order, "times": times}))

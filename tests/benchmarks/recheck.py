@@ -4,7 +4,7 @@ import numpy as np
 from common import arguments
 
 from tartui.api import simulate
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 from tartui.rankers.base import Evidence
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy

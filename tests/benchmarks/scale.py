@@ -18,7 +18,7 @@ with Project(Path(sys.argv[1])) as project:
     review, ids = Review(project), project.ids()
     review.configure(batch=count // 20)
     while review.tally.read < count:
-        review.retrain()
+        review.ranking()
         rows = review.unread_in(review.open_batch())
         review.decide_many({
             row: Decision.RELEVANT if ids[row] in relevant else Decision.IRRELEVANT for row in rows

@@ -8,7 +8,7 @@ import numpy as np
 from common import read_rows
 from scipy.special import ndtr
 
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import load_collections
 from tartui.simulate.run import Plan, draw_priors, run_review

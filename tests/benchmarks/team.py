@@ -11,16 +11,19 @@ from datetime import UTC, datetime, timedelta
 from common import SCRATCH, report
 
 from tartui.duplicates.detect import find_duplicates
+from tartui.model.batch import Batch
 from tartui.model.document import Decision, Document, Origin
+from tartui.model.entry import Entry
 from tartui.report.page import write_report
 from tartui.review.live import Review
-from tartui.store.batches import Batch, save_batch
-from tartui.store.ledger import Entry, append_entries, load_ledger
+from tartui.store.batches import save_batch
+from tartui.store.ledger import append_entries, load_ledger
 from tartui.store.project import Input, Project
 from tartui.store.topics import load_topic
 from tartui.team.merge.projects import merge_projects
 from tartui.ui.app import TartuiApp
 from tartui.ui.screens.review.history import HistoryScreen
+from tartui.workspace.workspace import Workspace
 
 LABELS = int(sys.argv[1]) if sys.argv[1:] and sys.argv[1].isdigit() else 50_000
 OURS, THEIRS = SCRATCH / "ours.tartui", SCRATCH / "theirs.tartui"
@@ -61,7 +64,9 @@ def label(project):
 
 
 async def history(review):
-    app = TartuiApp(review, first=(screen := HistoryScreen()))
+    workspace = Workspace(review.project)
+    workspace.enter(review)
+    app = TartuiApp(workspace, first=(screen := HistoryScreen()))
     async with app.run_test():
         return timed(screen.refill)
 

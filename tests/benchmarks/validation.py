@@ -6,7 +6,7 @@ import numpy as np
 from common import arguments
 
 from tartui.api import simulate
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 from tartui.simulate.dataset import load_collections
 from tartui.validate import estimates
 from tartui.validate.design import ELUSION_SAMPLE, READ_SAMPLE, UNREAD_SAMPLE

@@ -9,10 +9,10 @@ from test_duplicates import ABSTRACT, BARE, STORY, TITLE, groups, paper, project
 from tartui.duplicates import keys
 from tartui.duplicates.detect import find_duplicates
 from tartui.model.document import Decision, Document
+from tartui.model.groups import Link, Verdict
 from tartui.review.live import Review
 from tartui.store.groups import grouping
 from tartui.store.groups import links as duplicates
-from tartui.store.groups.links import Link, Verdict
 from tartui.store.project import Input
 
 __all__ = ["project"]

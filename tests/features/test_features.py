@@ -14,6 +14,7 @@ from tartui.features.corpus import stemmed, tokenise
 from tartui.features.latent import topic_basis
 from tartui.features.query import bm25
 from tartui.features.words import terms_in
+from tartui.review.live import Review
 from tartui.workspace.last_ranking import keep_ranking, last_ranking
 
 
@@ -86,7 +87,7 @@ def test_a_phrase_outranks_its_scattered_words():
 
 def trained(review):
     review.decide(0, "relevant")
-    return review.retrain().scores
+    return review.ranking().scores
 
 
 def test_reopening_builds_no_features(review, reviews, monkeypatch):
@@ -170,7 +171,5 @@ def test_a_large_project_reopens_on_its_last_ranking(review, reviews, monkeypatc
 
 def test_building_features_reports_its_progress(review):
     heard = []
-    review.features.on_progress = lambda *news: heard.append(news)
-    trained(review)
+    trained(Review(review.project, on_step=lambda *news: heard.append(news)))
     assert heard[0] == ("Indexing", 0, 160)
-    assert not review.features.underway

@@ -7,8 +7,8 @@ from conftest import SAMPLES, SCREENING, read_jsonl, write_csv
 from fpdf import FPDF
 
 from tartui.ingest.adding.importer import import_files
-from tartui.ingest.reading import ReadOptions
 from tartui.model.document import Decision
+from tartui.model.read_options import ReadOptions
 from tartui.store.project import Project
 
 CATALOG = SAMPLES / "catalogs" / "sample_valley_college.pdf"
@@ -175,7 +175,7 @@ def test_an_interrupted_import_resumes_and_lets_others_write_meanwhile(tartui, s
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        import_files(Path("p.tartui"), [Path("a.csv")], ReadOptions(), on_stage=interrupt)
+        import_files(Path("p.tartui"), [Path("a.csv")], ReadOptions(), on_step=interrupt)
     assert "Only part of a.csv" in tartui("review", "p").err
     assert "already in the project" in tartui("add", "p", "a.csv").err
     assert "already added" in tartui("add", "p", "a.csv").err

@@ -7,12 +7,12 @@ import rispy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.references.bibtex import read_bibtex
 from tartui.ingest.references.latex import without_latex
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError
 from tartui.model.names import names_in_cell
+from tartui.model.read_options import ReadOptions
 from tartui.output.writers.ris_types import ris_type
 
 AGENCY = "Centre for Wards and Clinics"

@@ -15,10 +15,10 @@ from test_readers import RECORDS, REFERENCES, RESULTS, WORD, database, zipped
 
 from tartui.duplicates.keys import keys_of
 from tartui.ingest.discovery import find_files, read_files
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.records.label_list import read_label_list
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean
 from tartui.news.subscriptions import read_opml
 

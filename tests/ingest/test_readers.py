@@ -14,11 +14,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tartui.ingest.formats import read_as
-from tartui.ingest.reading import Annotation, ReadOptions
+from tartui.ingest.reading import Annotation
 from tartui.ingest.recognition import recognise
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 
 YES, NO, MAYBE = Decision.RELEVANT, Decision.IRRELEVANT, Decision.MAYBE
 

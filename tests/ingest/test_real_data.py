@@ -5,7 +5,7 @@ import pytest
 from conftest import read_jsonl
 
 from tartui.ingest.discovery import find_files, read_files
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 
 
 def test_real_exports_read_as_their_manifest_says(real_data):

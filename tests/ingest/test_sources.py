@@ -17,8 +17,8 @@ from screens import running
 
 from tartui import api
 from tartui.ingest.adding.importer import import_files
-from tartui.ingest.reading import ReadOptions
 from tartui.model.document import Decision
+from tartui.model.read_options import ReadOptions
 from tartui.store.events import load_events
 from tartui.store.places import short_names
 from tartui.store.project import Project
@@ -230,7 +230,7 @@ def test_an_import_is_unfinished_until_the_same_command_finishes_it(stage):
     api.add("p", search("a.csv", [1]), all_relevant=True)
     files = [search("b.csv", [1, 2]), search("c.csv", [3]), Path("missing.csv")]
     with pytest.raises(KeyboardInterrupt):
-        import_files(Path("p.tartui"), files, ReadOptions(), on_stage=interrupt)
+        import_files(Path("p.tartui"), files, ReadOptions(), on_step=interrupt)
     assert progress().verdict == "Finish the import first"
     api.add("p", "b.csv")
     assert list(progress().unfinished) == ["c.csv"]

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.tables.delimited import read_table
 from tartui.ingest.tables.workbook import read_workbook, workbook_text
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 
 LAST_ROW, LAST_COLUMN, RECORDS = 1_048_575, 16_383, 200
 EXPECTED = [(f"T{n}", f"a<{n}" if n % 3 else "", "2020-01-02") for n in range(RECORDS)]

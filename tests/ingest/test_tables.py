@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.tables.cells import split_rows
 from tartui.ingest.tables.delimited import read_table
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean
 
 YES, NO = Decision.RELEVANT, Decision.IRRELEVANT

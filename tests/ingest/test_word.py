@@ -2,8 +2,8 @@ from pathlib import Path
 
 from test_readers import zipped
 
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.text.word import read_word
+from tartui.model.read_options import ReadOptions
 
 
 def part(*paragraphs):

@@ -9,11 +9,12 @@ import pytest
 from conftest import write_csv
 
 from tartui import api
+from tartui.model.batch import Batch
 from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.groups import Link, Verdict
 from tartui.review.live import Review
-from tartui.store.batches import Batch, load_batches, save_batch
+from tartui.store.batches import load_batches, save_batch
 from tartui.store.events import Action, load_events
 from tartui.store.groups import grouping
 from tartui.store.groups import links as duplicates
@@ -22,7 +23,7 @@ from tartui.store.project import Project
 from tartui.team.agreement import agreements, conflicts
 
 YES, NO, MAYBE = Decision.RELEVANT, Decision.IRRELEVANT, Decision.MAYBE
-FORMAT_2 = Path(__file__).parent / "fixtures" / "format-2.sqlite"
+FORMAT_2 = Path(__file__).parents[1] / "fixtures" / "format-2.sqlite"
 
 
 @contextmanager

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from servers import confine, serving
 
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.text.feed import parse_feed, read_feed
 from tartui.model.dates import day_numbers, iso_day
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean
 from tartui.news.examples import split_newsletter
 from tartui.store.project import Project

@@ -30,7 +30,7 @@ def desk(reviews):
     review.reload()
     prefer_news_ranker(review)
     review.describe(keywords="food safety, hygiene, recall")
-    review.retrain()
+    review.ranking()
     return review
 
 
@@ -38,7 +38,7 @@ def judge_page(inbox):
     for row in SAFETY.intersection(inbox.page.rows):
         inbox.toggle(row)
     inbox.finish_page()
-    inbox.review.retrain()
+    inbox.review.ranking()
     inbox.turn_to(0)
 
 
@@ -59,7 +59,7 @@ def test_a_page_yields_its_preferences_and_ranks_the_rest(desk):
 def test_examples_alone_rank_and_leave_no_negatives_in_the_ledger(desk):
     desk.describe(keywords="")
     desk.decide_many(dict.fromkeys([0, 1, 2], Decision.RELEVANT), Origin.IMPORTED)
-    desk.retrain()
+    desk.ranking()
     assert len(SAFETY.intersection(Inbox(desk).page.rows)) >= 7
     assert desk.tally.count(IRRELEVANT) == 0
 

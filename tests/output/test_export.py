@@ -206,7 +206,7 @@ def test_a_workbook_continues_past_its_limits_and_holds_no_formula(tartui, revie
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.ris"])
 def test_a_failed_export_leaves_the_earlier_file_alone(review, name):
     Path(name).write_text("earlier", encoding="utf-8")
-    review.retrain()
+    review.ranking()
     before = set(Path().iterdir())
 
     def fail(done, total):

@@ -1,7 +1,6 @@
 import socket
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import onnx
@@ -35,18 +34,15 @@ def test_a_synonym_comes_first_and_is_embedded_once(tartui, model, synonyms, mon
     assert tartui(*command).json["runs"][1]["order"] == semantic["order"]
 
 
-def test_a_waiting_reader_starts_without_the_embeddings(reviews, model, synonyms, monkeypatch):
-    go, encode = threading.Event(), Encoder._encode
-    monkeypatch.setattr(Encoder, "_encode", lambda *given: go.wait(10) and encode(*given))
+def test_a_waiting_reader_starts_without_the_embeddings(reviews, model, synonyms):
     review = reviews(synonyms)
     review.configure(ranker=model)
     review.decide_many({0: Decision.RELEVANT, 1: Decision.IRRELEVANT})
-    review.features.hurried = True
-    early = review.retrain().scores
+    review.hurried = True
+    early = review.ranking().scores
     assert early[5] == pytest.approx(early[4], abs=1e-4)
-    go.set()
-    review.features.hurried = False
-    later = review.retrain().scores
+    review.preparing()
+    later = review.training()().scores
     assert later[5] > later[4] + 0.01
 
 

@@ -101,7 +101,7 @@ def test_a_review_from_start_to_validation(tartui, review, screening):
     while review.tally.read < 30:
         for row in review.unread_in(review.open_batch()):
             review.decide(row, YES if truth[row] else NO)
-        review.retrain()
+        review.ranking()
     validation = open_validation(review.project, Request(seed=3))
     validation.answer({row: YES if truth[row] else NO for row in validation.rows})
     open_validation(review.project, Request(new=True))

@@ -278,7 +278,7 @@ def test_the_flow_adds_up_in_any_history(steps):
 
 
 def test_an_old_project_says_from_when_its_log_is_complete(tartui):
-    shutil.copy(Path(__file__).parent / "fixtures" / "format-1-team.sqlite", "p.tartui")
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-1-team.sqlite", "p.tartui")
     summary = tartui("report", "p", "-o", "out.html", "--audit", "log.jsonl", "--json").json
     log = read_jsonl("log.jsonl")
     (began,) = (row for row in log if row["action"] == "log began")

@@ -58,7 +58,7 @@ def test_balancing(balance, masses):
 def label_batches(review, truth, count):
     order = []
     for _ in range(count):
-        review.retrain()
+        review.ranking()
         for row in review.unread_in(review.open_batch()):
             review.decide(row, Decision.RELEVANT if truth[row] else Decision.IRRELEVANT)
             order.append(row)

@@ -21,7 +21,7 @@ WORDS = {True: Decision.RELEVANT, False: Decision.IRRELEVANT}
 
 def labelling(review, truth):
     """Reads on in turn, and yields each row once it is labelled."""
-    while review.retrain() and (batch := review.open_batch()):
+    while review.ranking() and (batch := review.open_batch()):
         for row in review.unread_in(batch):
             review.decide(row, WORDS[bool(truth[row])])
             yield row
@@ -83,7 +83,7 @@ def test_the_targets_are_hidden_until_the_ranking_reaches_them(review, screening
     assert len(targets) == 9
     assert truth[sample[-1]]
     assert not any(learnt[: review.ledger.first_decision(sample[-1]).batch + 1])
-    review.retrain()
+    review.ranking()
     assert targets <= learnt[-1]
     review.decide(min(targets), Decision.IRRELEVANT)
     assert "drew 8 of 9" in review.progress().indicators["target"].figure
@@ -170,7 +170,7 @@ def test_status_tries_another_target_without_saving_it(review, screening, tartui
 
 
 def test_a_project_of_format_1_gets_a_verdict(tartui):
-    shutil.copy(Path(__file__).parent / "fixtures" / "format-1.sqlite", "old.tartui")
+    shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-1.sqlite", "old.tartui")
     status = tartui("status", "old", "--json").json
     assert (status["recall_target"], status["rule"], status["can_stop"]) == (0.95, "default", False)
 

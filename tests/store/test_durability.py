@@ -18,7 +18,7 @@ from tartui.report.facts import gather
 from tartui.store.lock import turn_to_add
 from tartui.store.project import Input, Project
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).parents[1]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="the script forks")

@@ -13,7 +13,7 @@ from tartui.store.clusterings import load_clusters
 from tartui.store.project import Project
 from tartui.store.summaries import load_edits
 
-FIXTURES = Path(__file__).parent / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 def exported(tartui, *options):

@@ -210,7 +210,7 @@ def test_a_validator_can_work_in_a_copy_and_verdicts_on_duplicates_come_along(ta
 
 def test_an_old_project_is_merged_without_being_upgraded(tartui):
     for name in "ab":
-        shutil.copy(Path(__file__).parent / "fixtures" / "format-1.sqlite", f"{name}.tartui")
+        shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-1.sqlite", f"{name}.tartui")
     before = Path("b.tartui").read_bytes()
     assert tartui("merge", "a", "b", "--json").json["matched"] == 3
     assert Path("b.tartui").read_bytes() == before
@@ -220,7 +220,7 @@ def test_two_old_copies_that_went_on_apart_overrule_nothing(tartui):
     insert = """INSERT INTO decisions (topic, document, reviewer, decision, note, tags, time,
                 ranker, origin) VALUES (1, 0, ?, ?, '', '[]', ?, '', 'rechecked')"""
     for name, decision, day in (("a", "relevant", "2099-01-01"), ("b", "irrelevant", "2099-01-02")):
-        shutil.copy(Path(__file__).parent / "fixtures" / "format-1.sqlite", f"{name}.tartui")
+        shutil.copy(Path(__file__).parents[1] / "fixtures" / "format-1.sqlite", f"{name}.tartui")
         with closing(sqlite3.connect(f"{name}.tartui")) as connection, connection:
             who = connection.execute("INSERT INTO reviewers VALUES (NULL, ?)", [name]).lastrowid
             connection.execute(insert, (who, decision, f"{day}T00:00:00.000+00:00"))

@@ -6,20 +6,25 @@ from conftest import COURSES, read_jsonl
 from screens import LARGE, SMALL, running
 
 from tartui.compare.index import Index
+from tartui.ui.screens.compare.clusters import ClusterScreen
 from tartui.workspace.comparing import Comparing, queries_by_id
 
 
 @pytest.fixture
 def comparing(reviews):
     comparing = Comparing(reviews(COURSES))
-    (comparing.first,) = queries_by_id(comparing.review.project, ["ENV250"])
     comparing.load()
     return comparing
 
 
+def on_clusters(comparing, size=SMALL, query="ENV250"):
+    (asked,) = queries_by_id(comparing.review.project, [query]) if query else [None]
+    return running(comparing.review, size, comparing, first=ClusterScreen(asked))
+
+
 @pytest.mark.parametrize("size", [SMALL, LARGE])
 async def test_one_key_from_clusters_to_matches(comparing, size):
-    async with running(comparing.review, size, comparing=comparing) as app:
+    async with on_clusters(comparing, size) as app:
         assert all(part in app.text for part in ("[x]", "% filtered out", "★", "Typical"))
         await app.press("enter")
         assert "POL250 · cluster" in app.text
@@ -31,7 +36,7 @@ async def test_one_key_from_clusters_to_matches(comparing, size):
 
 
 async def test_choosing_updates_the_share_and_warns(comparing):
-    async with running(comparing.review, comparing=comparing) as app:
+    async with on_clusters(comparing) as app:
         suggested = set(app.screen.chosen)
         await app.press("a")
         assert " 0% filtered out" in app.text
@@ -44,7 +49,7 @@ async def test_choosing_updates_the_share_and_warns(comparing):
 
 
 async def test_browse_split_rename_and_regroup(comparing, reviews):
-    async with running(comparing.review, comparing=comparing) as app:
+    async with on_clusters(comparing) as app:
         before = app.screen.comparison.filtered_share(app.screen.chosen)
         await app.press("v")
         assert len(set(comparing.clustering.owners[app.screen.rows])) == 1
@@ -66,7 +71,7 @@ async def test_browse_split_rename_and_regroup(comparing, reviews):
 async def test_every_kind_of_query(comparing):
     comparing.first = None
     Path("q.txt").write_text("Contract law")
-    async with running(comparing.review, comparing=comparing) as app:
+    async with on_clusters(comparing) as app:
         assert "No query yet" in app.text
         await app.press("enter")
         await app.type("STA101")
@@ -88,7 +93,7 @@ async def test_a_limited_review_says_so_everywhere(tartui, reviews):
     review = reviews(COURSES)
     async with running(review, LARGE) as app:
         await app.press("c")
-        chosen, owners = app.screen.chosen, app.app.comparing.clustering.owners
+        chosen, owners = app.screen.chosen, app.app.workspace.comparing.clustering.owners
         await app.press("enter", "l")
         for _ in range(4):
             assert owners[app.screen.row] in chosen

@@ -36,17 +36,17 @@ async def test_label_undo_and_resume(review, reviews):
 
 async def test_keys_do_not_wait_for_training_and_it_never_swaps_the_document(review, monkeypatch):
     async with running(review) as app:
-        release, real, first = threading.Event(), Loop.rank, review.ranking
+        release, real, first = threading.Event(), Loop.rank, review.newest_ranking
         monkeypatch.setattr(Loop, "rank", lambda *both: release.wait(30) and real(*both))
         await app.pilot.press(*"ynnnnnn")
         async with asyncio.timeout(10):
             while review.tally.read < 7:
                 await app.pilot.pause()
         shown = app.screen.row
-        assert (review.tally.read, review.ranking) == (7, first)
+        assert (review.tally.read, review.newest_ranking) == (7, first)
         release.set()
         await app.settle()
-        assert review.ranking.trained
+        assert review.newest_ranking.trained
         assert app.screen.row == shown
 
 

@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 from tartui.cli import options
 from tartui.cli.terminal import print_json
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 
 if TYPE_CHECKING:
     from tartui.ingest.discovery import FileResult

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from tartui.cli import options
 from tartui.cli.commands.review import AskedReviewer, AskedTopic, open_screen, seat_for
 from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted
 
 
@@ -46,9 +46,8 @@ def compare(
     from tartui.model.errors import TartuiError
     from tartui.output.export import check_export
     from tartui.output.matches import describe_clusters, describe_matches, export_matches
-    from tartui.review.live import Review
-    from tartui.store.project import Project
     from tartui.workspace.comparing import Comparing, basis_from, queries_by_id, query_from_file
+    from tartui.workspace.workspace import Workspace
 
     outside = [Query.from_text(text)] if text is not None else []
     outside += [query_from_file(file, reading)] if file else []
@@ -59,13 +58,13 @@ def compare(
         raise TartuiError("name what to compare: an id, --text or --file (or --list-clusters)")
     path, notices = project_for([source], project, reading, topic or "default")
     reviewer, topic = seat_for(path, "default" if headless and not reviewer else reviewer, topic)
-    with Project(path) as opened:
-        live = Review(opened, topic, reviewer, create_topic=True)
-        comparing = Comparing(live, basis_from(k, by), measure)
+    with Workspace.open(path) as workspace:
+        opened, live = workspace.project, workspace.open_review(topic, reviewer)
+        comparing = workspace.comparing = Comparing(live, basis_from(k, by), measure)
         queries = [*queries_by_id(opened, ids or []), *outside]
         if not headless:
-            comparing.first, comparing.reading = next(iter(queries), None), reading
-            open_screen(live, notices, comparing)
+            comparing.reading = reading
+            open_screen(workspace, notices, comparing=True, query=next(iter(queries), None))
             return
         if output:
             check_export(opened, output, filter(None, [file]))

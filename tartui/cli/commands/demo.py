@@ -42,33 +42,33 @@ def demo(
     """Try tartui on a small synthetic collection."""
     from tartui.cli.commands.review import open_screen
     from tartui.cli.importing import project_for
-    from tartui.ingest.reading import ReadOptions
-    from tartui.news.inbox import prefer_news_ranker
-    from tartui.review.live import Review
-    from tartui.store.project import Project
+    from tartui.model.read_options import ReadOptions
+    from tartui.news.inbox import NEWS_RANKER
     from tartui.workspace.comparing import Comparing, queries_by_id
+    from tartui.workspace.workspace import Workspace
 
     sample, criteria, keywords = _DEMOS[name]
     source = Path(str(files("tartui_samples") / sample))
     path, _ = project_for(
         [source], project or Path(f"demo-{name}.tartui"), ReadOptions(), "default"
     )
-    with Project(path) as opened:
-        live = Review(opened)
+    with Workspace.open(path) as workspace:
+        live = workspace.open_review()
         if name is Demo.COURSES:
-            comparing = Comparing(live, "faculty")  # k-means finds little in so few documents
-            (comparing.first,) = queries_by_id(opened, ["ECO101"])
+            workspace.comparing = Comparing(live, "faculty")  # k-means finds little in so few
+            (query,) = queries_by_id(workspace.project, ["ECO101"])
             notice = "A synthetic sample. Enter shows the matches."
-            open_screen(live, [notice], comparing)
+            open_screen(workspace, [notice], comparing=True, query=query)
             return
         if not live.topic.criteria and not live.topic.keywords:
             live.describe(criteria, keywords)
             if name is Demo.CATALOG:
                 live.configure(protocol="phases")
         if name is Demo.NEWS:
-            prefer_news_ranker(live)
+            if not live.topic.settings:
+                live.configure(ranker=NEWS_RANKER)
             notice = "Synthetic news. Tick the food safety stories with space, then press enter."
-            open_screen(live, [notice], inbox=True)
+            open_screen(workspace, [notice], inbox=True)
             return
         more = "] turns the page, f lists the files, " * (name is Demo.CATALOG)
-        open_screen(live, [f"A synthetic sample. y and n label, {more}? helps."])
+        open_screen(workspace, [f"A synthetic sample. y and n label, {more}? helps."])

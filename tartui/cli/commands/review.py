@@ -9,13 +9,13 @@ from typer import Argument, Exit, Option
 
 from tartui.cli import options, stopping_options
 from tartui.cli.process import collect_often
-from tartui.cli.terminal import interactive, progress_bar, stage_bar, tell
-from tartui.ingest.reading import ReadOptions
+from tartui.cli.terminal import interactive, progress_bar, step_bar, tell
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 
 if TYPE_CHECKING:
-    from tartui.review.live import Review
-    from tartui.workspace.comparing import Comparing
+    from tartui.compare.comparison import Query
+    from tartui.workspace.workspace import Workspace
 
 AskedTopic = Annotated[str | None, Option(help="The review question, if the project has several.")]
 AskedReviewer = Annotated[
@@ -52,13 +52,10 @@ def review(
 ) -> None:
     """Label documents, most promising first, until you can stop."""
     from tartui.cli.importing import project_for
-    from tartui.news.inbox import prefer_news_ranker
     from tartui.rankers.registry import with_parameters
-    from tartui.review.live import Review
     from tartui.review.protocols.registry import revised
     from tartui.review.strategy import Strategy
-    from tartui.store.feeds import has_feeds
-    from tartui.store.project import Project
+    from tartui.workspace.workspace import Workspace
 
     given: dict[str, object] = {"batch": batch, "growth": growth, "selection": selection}
     given |= {"balance": balance, "recall": recall, "rule": rule, "protocol": protocol}
@@ -70,16 +67,12 @@ def review(
         sources, project, replace(reading, scheduler=scheduler), topic or "default", jobs
     )
     reviewer, topic = seat_for(path, reviewer, topic)
-    with Project(path) as opened:
+    if ranker:
+        changes["ranker"] = ranker
+    with Workspace.open(path) as workspace:
         with progress_bar("Opening"):
-            live = Review(opened, topic, reviewer, create_topic=True)
-        if query is not None or criteria is not None:
-            live.describe(criteria, query)
-        if inbox := has_feeds(opened.database):
-            prefer_news_ranker(live)
-        (spec,) = with_parameters([ranker or live.strategy.ranker], parameters or [])
-        live.configure(ranker=spec, **changes)
-        open_screen(live, notices, inbox=inbox)
+            workspace.open_review(topic, reviewer, criteria, query, parameters or (), **changes)
+        open_screen(workspace, notices, inbox=workspace.has_feeds)
 
 
 def seat_for(path: Path, reviewer: str | None, topic: str | None) -> tuple[str, str]:
@@ -94,22 +87,22 @@ def seat_for(path: Path, reviewer: str | None, topic: str | None) -> tuple[str, 
 
 
 def open_screen(
-    live: "Review",
+    workspace: "Workspace",
     notices: Sequence[str],
-    comparing: "Comparing | None" = None,
+    comparing: bool = False,
+    query: "Query | None" = None,
     inbox: bool = False,
 ) -> None:
-    path = live.project.path
+    path = workspace.path
     if not interactive():
         raise TartuiError(f"{path} is ready, but the review screen needs a terminal")
-    quiet = live.features.on_progress
-    with stage_bar("Opening") as live.features.on_progress:
+    with step_bar("Opening") as workspace.on_step:
         from tartui.ui.app import TartuiApp
+        from tartui.ui.screens.compare.clusters import ClusterScreen
 
         if comparing:
-            comparing.load()
-        app = TartuiApp(live, notices, comparing, inbox=inbox)
-    live.features.on_progress = quiet
+            workspace.comparing.load()
+        app = TartuiApp(workspace, notices, ClusterScreen(query) if comparing else None, inbox)
     collect_often()
     app.open()
     progress = app.review.progress()  # the topic or the reviewer may have changed

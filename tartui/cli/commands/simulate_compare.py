@@ -8,7 +8,7 @@ from typer import Option
 from tartui.cli import options
 from tartui.cli.opening import read_datasets
 from tartui.cli.terminal import console, print_json, progress_bar, tell
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 
 _TABLES = [
     {

@@ -11,8 +11,8 @@ from typer import Argument, Option
 from tartui.cli import options
 from tartui.cli.opening import read_datasets
 from tartui.cli.terminal import console, print_json, progress_bar, tell
-from tartui.ingest.reading import ReadOptions
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted
 from tartui.parallel import JOBS
 

@@ -9,8 +9,8 @@ from typer import BadParameter, Option
 from tartui.cli import options, stopping_options
 from tartui.cli.opening import read_datasets
 from tartui.cli.terminal import console, print_json, progress_bar, tell
-from tartui.ingest.reading import ReadOptions
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.parallel import JOBS
 from tartui.review.strategy import RANKED, Balance, Selection, Strategy, recall_target
 

@@ -9,7 +9,7 @@ from tartui.cli import options
 from tartui.cli.opening import open_project
 from tartui.cli.process import collect_often
 from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
-from tartui.ingest.reading import ReadOptions
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted
 from tartui.validate.design import (
     ELUSION_SAMPLE,
@@ -102,14 +102,15 @@ def _open_screen(validation: "Validation") -> None:
     if not interactive():
         tell("Answering needs a terminal, or a sheet: see --output")
         return
-    from tartui.review.live import Review
     from tartui.ui.app import TartuiApp
     from tartui.ui.screens.team.blind import BlindScreen
+    from tartui.workspace.workspace import Workspace
 
     outdated = "The review has changed since this sample was drawn. --new draws another."
-    review = Review(validation.project, validation.topic.name, validation.validator)
+    workspace = Workspace(validation.project)
+    workspace.open_review(validation.topic.name, validation.validator)
     app = TartuiApp(
-        review, [outdated] if validation.outdated() else [], first=BlindScreen(validation)
+        workspace, [outdated] if validation.outdated() else [], first=BlindScreen(validation)
     )
     collect_often()
     app.open()

@@ -10,20 +10,14 @@ from pathlib import Path
 
 from tartui.ingest.adding.intake import Intake
 from tartui.ingest.adding.storing import Storing
-from tartui.ingest.discovery import (
-    ALREADY_ADDED,
-    OWN_OUTPUT,
-    FileResult,
-    OnStage,
-    read_files,
-    read_in_turn,
-    unwatched,
-)
+from tartui.ingest.discovery import ALREADY_ADDED, OWN_OUTPUT, FileResult, read_files, read_in_turn
 from tartui.ingest.links import find_inputs
-from tartui.ingest.reading import ReadOptions, is_pdf
+from tartui.ingest.reading import is_pdf
 from tartui.ingest.spool import BATCH_WEIGHT, Spool, weight
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
+from tartui.model.watching import OnStep, unwatched
 from tartui.store.lock import turn_to_add
 from tartui.store.project import Input, Project
 from tartui.store.topics import DEFAULT
@@ -70,7 +64,7 @@ def import_files(
     *,
     for_review: bool = False,
     must_be_related: bool = False,
-    on_stage: OnStage = unwatched,
+    on_step: OnStep = unwatched,
     jobs: int = 1,
 ) -> Account:
     """Add what can be read; the project is created only if there is something.
@@ -78,10 +72,10 @@ def import_files(
     `for_review` withholds labels that cover every record, and adds nothing unless every named
     file can be read. `must_be_related` refuses a project that holds none of the inputs.
     """
-    files = find_inputs(path, inputs, on_stage)
+    files = find_inputs(path, inputs, on_step)
     _skip_repeats(files)
     with ExitStack() as stack:
-        run = _Import(path, files, options, topic, for_review, on_stage, stack)
+        run = _Import(path, files, options, topic, for_review, on_step, stack)
         if path.exists():
             run.open(must_be_related)
         run.read_and_store(jobs)
@@ -98,11 +92,11 @@ class _Import:
         options: ReadOptions,
         topic: str,
         for_review: bool,
-        on_stage: OnStage,
+        on_step: OnStep,
         stack: ExitStack,
     ) -> None:
         self._path, self._options, self._topic = path, options, topic
-        self._for_review, self._on_stage, self._stack = for_review, on_stage, stack
+        self._for_review, self._on_step, self._stack = for_review, on_step, stack
         self._account = Account(files, afresh=for_review)
         self._queue = _Queue()
         self._project: Project | None = None
@@ -121,7 +115,7 @@ class _Import:
         if intake.is_settled(files):
             intake.pass_over(files)
             return
-        waiting = partial(self._on_stage, "Waiting for another import", 0, 1)
+        waiting = partial(self._on_step, "Waiting for another import", 0, 1)
         self._stack.enter_context(turn_to_add(project, waiting))
         self._intake = Intake(project, self._options, self._topic, self._for_review)
         self._intake.announce(files)
@@ -130,7 +124,7 @@ class _Import:
         account = self._account
         # Until it is known whether to add anything, and with or without labels, files wait.
         unread = {id(file) for file in account.files if file.named and not file.skipped}
-        with closing(read_in_turn(account.files, self._options, jobs, self._on_stage)) as readings:
+        with closing(read_in_turn(account.files, self._options, jobs, self._on_step)) as readings:
             for file in readings:
                 self._take(file)
                 if not file.problem:
@@ -163,9 +157,9 @@ class _Import:
             self.open()
         assert self._project is not None
         self._storing = self._storing or Storing(
-            self._project, self._topic, self._account.afresh, self._on_stage, self._intake
+            self._project, self._topic, self._account.afresh, self._on_step, self._intake
         )
-        self._queue.empty_into(self._storing, self._on_stage)
+        self._queue.empty_into(self._storing, self._on_step)
 
     def finish(self) -> Account:
         account, project, intake = self._account, self._project, self._intake
@@ -176,7 +170,7 @@ class _Import:
                         intake.forget(file)
         if project is None or not project.count():
             raise TartuiError("\n".join(file.describe() for file in account.files))
-        _merge_duplicates(project, account, self._on_stage)
+        _merge_duplicates(project, account, self._on_step)
         if intake:
             intake.finish()
         account.total = project.count() - len(project.withdrawn(project.count()))
@@ -210,13 +204,13 @@ class _Queue:
             self.files.append((result, slice(start, len(self._spool)), sum(map(weight, documents))))
         self._weight += self.files[-1][2]
 
-    def empty_into(self, storing: Storing, on_stage: OnStage) -> None:
+    def empty_into(self, storing: Storing, on_step: OnStep) -> None:
         together: list[tuple[FileResult, Sequence[Document]]] = []
         size = 0
         for done, (result, part, file_weight) in enumerate(self.files):
             assert result.reading is not None
             if together and size + file_weight > BATCH_WEIGHT:
-                on_stage("Storing", done, len(self.files))
+                on_step("Storing", done, len(self.files))
                 storing.store_together(together)
                 together, size = [], 0
             documents = self._spool[part] if part else result.reading.documents
@@ -229,13 +223,13 @@ class _Queue:
         self._clear()
 
 
-def _merge_duplicates(project: Project, account: Account, on_stage: OnStage) -> None:
+def _merge_duplicates(project: Project, account: Account, on_step: OnStep) -> None:
     """Also when nothing was added, as an earlier import may have been stopped at this step."""
     if all(is_pdf(result.path) for result in account.files if result.digest):
         return  # pages are never duplicates
     from tartui.duplicates.detect import find_duplicates
 
-    found = find_duplicates(project, partial(on_stage, "Finding duplicates"))
+    found = find_duplicates(project, partial(on_step, "Finding duplicates"))
     copies = sorted(found.copies)
     account.merged, account.doubtful, account.parted = len(copies), found.doubtful, found.parted
     for counts in (result.counts for result in account.files if result.counts):

@@ -8,8 +8,9 @@ from tartui.ingest.adding import pairing
 from tartui.ingest.adding.choices import Choices, Memory
 from tartui.ingest.adding.known import KnownInputs
 from tartui.ingest.discovery import ALREADY_ADDED, SET_ASIDE, FileResult
-from tartui.ingest.reading import ReadOptions, is_pdf
+from tartui.ingest.reading import is_pdf
 from tartui.model.document import Document
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
 from tartui.store import events, sources
 from tartui.store.project import Input, Project, time_after

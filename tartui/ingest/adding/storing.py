@@ -16,13 +16,15 @@ from tartui.ingest.adding.imported_labels import ImportedLabels
 from tartui.ingest.adding.intake import Intake, Plan
 from tartui.ingest.adding.rereading import Rereading
 from tartui.ingest.counts import Counts
-from tartui.ingest.discovery import FileResult, OnStage, unwatched
+from tartui.ingest.discovery import FileResult
 from tartui.ingest.ids import Ids
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading
 from tartui.ingest.spool import BATCH_WEIGHT, weight
 from tartui.model.document import Decision, Document
 from tartui.model.entry import Entry
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted
+from tartui.model.watching import OnStep, unwatched
 from tartui.store import events
 from tartui.store.ledger import append_entries
 from tartui.store.project import Input, Project, time_after
@@ -46,10 +48,10 @@ class Storing:
         project: Project,
         topic: str = DEFAULT,
         withhold_labels: bool = False,
-        on_stage: OnStage = unwatched,
+        on_step: OnStep = unwatched,
         intake: Intake | None = None,
     ) -> None:
-        self._project, self._withhold, self._on_stage = project, withhold_labels, on_stage
+        self._project, self._withhold, self._on_step = project, withhold_labels, on_step
         self._intake = intake or Intake(project, ReadOptions(), topic)
         self._labels: dict[str, ImportedLabels] = {}
         self._ids, self._old_rows = Ids(), project.count()
@@ -121,7 +123,7 @@ class Storing:
         # Two documents may swap their ids, so new ids are given all at once.
         for part in [list(documents)] if pairs and rereading.renames else _parts(documents):
             if len(part) < len(documents):
-                self._on_stage(f"Storing {part[0].file}", len(rows), len(documents))
+                self._on_step(f"Storing {part[0].file}", len(rows), len(documents))
             places = [pairs.get(position) for position in range(len(rows), len(rows) + len(part))]
             again = {row: d for row, d in zip(places, part, strict=True) if row is not None}
             if reading.is_export:

@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 
 from tartui.ingest.archive import Member, unpack
 from tartui.ingest.file_text import ReadAs, file_text
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.recognition import ZIP, recognise
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 
 Content = str | bytes | TartuiError  # a file's text, its bytes if it is a mail, or why it has none
 

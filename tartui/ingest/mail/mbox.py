@@ -8,9 +8,10 @@ from pathlib import Path
 
 from tartui.ingest.file_text import ReadAs
 from tartui.ingest.mail.messages import Mails
-from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.reading import Reading, Skip
 from tartui.ingest.text.encodings import open_bytes
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
 
 _SEPARATOR = re.compile(rb"(\xef\xbb\xbf)?From (.{0,300}\d\d:\d\d.*\d{4}.*|- *|)[\r\n]")

@@ -11,12 +11,13 @@ from pathlib import Path
 
 from tartui.ingest.file_text import ReadAs
 from tartui.ingest.mail.attachments import attached_files
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading
 from tartui.ingest.spool import Spool
 from tartui.ingest.text.charsets import decoded, header_text
 from tartui.ingest.text.markup import html_text
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, counted, one_line
 
 MAX_DEPTH = 20

@@ -11,13 +11,14 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from tartui.ingest.archive import member_bytes, open_archive
-from tartui.ingest.reading import Annotation, Reading, ReadOptions
+from tartui.ingest.reading import Annotation, Reading
 from tartui.ingest.recognition import recognise
 from tartui.ingest.records.builder import Cells, Source, read_columns
 from tartui.ingest.spool import Spool
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 _DECISIONS = {1: Decision.RELEVANT, 0: Decision.IRRELEVANT}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tartui.ingest.reading import Annotation, Reading, ReadOptions, Skip
+from tartui.ingest.reading import Annotation, Reading, Skip
 from tartui.ingest.records import review_tools as carried
 from tartui.ingest.records.columns import Roles, check_roles, find_roles, overrides, stands_in
 from tartui.ingest.records.details import details_of, first, is_placeholder, items_of
@@ -18,6 +18,7 @@ from tartui.ingest.spool import Spool
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, counted, one_line
 
 MAX_FIELDS = 10_000

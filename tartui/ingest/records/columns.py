@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from math import inf
 from operator import itemgetter
 
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.records.field_names import LANGUAGES, STAND_INS, WEAK_TITLES, names_in
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import UNSPACED
 
 Roles = dict[str, list[str]]  # for each role, the fields that may hold it, best first

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.reading import Reading, Skip
 from tartui.ingest.records.builder import Cells, Source, read_fields
 from tartui.ingest.records.columns import find_roles, overrides
 from tartui.ingest.records.field_names import names_in
@@ -14,6 +14,7 @@ from tartui.ingest.records.json_fields import cells_of, nested_texts
 from tartui.ingest.records.json_pages import Pages
 from tartui.ingest.text.encodings import open_text
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 
 _NOT_JSON = "what is not a JSON object"
 _NOT_AN_ITEM = f"{_NOT_JSON} (counting items, not lines)"

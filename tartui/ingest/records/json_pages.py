@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import Any
 
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.records.columns import find_roles, overrides
 from tartui.ingest.records.field_names import names_in
 from tartui.ingest.records.json_fields import values_at
+from tartui.model.read_options import ReadOptions
 
 _TOTALS = (
     *("meta.count", "message.total-results", "hitCount", "total", "totalCount", "totalHits"),

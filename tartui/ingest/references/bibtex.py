@@ -12,12 +12,13 @@ from bibtexparser.middlewares.names import (
     split_multiple_persons_names,
 )
 
-from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.reading import Reading, Skip
 from tartui.ingest.records.builder import Cells, Source, read_references
 from tartui.ingest.references.latex import without_latex
 from tartui.ingest.text.encodings import decode
 from tartui.model.errors import TartuiError
 from tartui.model.names import ends_in_initials, is_organisation
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 _VERBATIM = ("url", "doi", "file", "eprint")

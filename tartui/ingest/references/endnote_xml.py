@@ -3,9 +3,10 @@
 from collections import defaultdict
 from pathlib import Path
 
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading
 from tartui.ingest.records.builder import Cells, Source, read_references
 from tartui.ingest.text.elements import Element, elements, text_in
+from tartui.model.read_options import ReadOptions
 
 _GROUPS = ("contributors", "titles", "periodical", "dates", "urls")
 _ITEMS = ("author", "keyword", "url", "date")

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tartui.ingest.reading import Reading, ReadOptions, Skip, listed
+from tartui.ingest.reading import Reading, Skip, listed
 from tartui.ingest.records.builder import Cells, Source, read_fields
 from tartui.ingest.text.encodings import open_text
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean
 
 

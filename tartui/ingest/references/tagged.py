@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.reading import Reading, Skip
 from tartui.ingest.records.builder import Cells, Source, read_fields, read_references
 from tartui.ingest.records.columns import Roles, find_roles
 from tartui.ingest.records.field_names import names_in
 from tartui.ingest.references.dialects import DIALECTS, Dialect
 from tartui.ingest.text.encodings import open_text
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 _OUTSIDE = "outside any record"

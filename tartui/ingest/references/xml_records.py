@@ -8,10 +8,11 @@ from pathlib import Path
 
 from lxml import etree
 
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading
 from tartui.ingest.records.builder import Cells, Source, read_fields, read_references
 from tartui.ingest.references.xml_layouts import LAYOUTS, Layout
 from tartui.ingest.text.elements import Element, elements, text_in
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 _NAME_PARTS = etree.XPath(

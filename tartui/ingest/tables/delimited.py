@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.reading import Reading, Skip
 from tartui.ingest.records.builder import Source, read_columns
 from tartui.ingest.records.columns import distinct_names
 from tartui.ingest.records.review_tools import EXPORT_COLUMNS
@@ -27,6 +27,7 @@ from tartui.ingest.tables.grid import (
 )
 from tartui.ingest.text.encodings import open_text
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 
 DELIMITERS = ",;\t|"
 _HEADER_CHARACTERS = 1_000_000

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from tartui.ingest.reading import Reading, ReadOptions, Skip
+from tartui.ingest.reading import Reading, Skip
 from tartui.ingest.recognition import EMBASE_ROWS
 from tartui.ingest.records.builder import Cells, Source, read_fields
 from tartui.ingest.tables.cells import split_rows
 from tartui.ingest.text.encodings import open_text
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from tartui.ingest.reading import ReadOptions, Skip, listed
+from tartui.ingest.reading import Skip, listed
 from tartui.ingest.records.builder import Cells, Source
 from tartui.ingest.records.columns import Roles, check_roles, distinct_names, find_roles, name_key
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 Row = tuple[int, list[str]]

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from lxml import etree
 
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading
 from tartui.ingest.records.builder import Source, read_columns
 from tartui.ingest.records.columns import distinct_names, find_roles
 from tartui.ingest.tables.grid import Row, header_among, header_fit, records_in
 from tartui.ingest.text.elements import Element
 from tartui.ingest.text.markup import html_text
+from tartui.model.read_options import ReadOptions
 
 _WIDEST = 1000  # cells that one may span or skip
 _OF_A_PAGE = 0.8  # the share of its text that makes a page a table

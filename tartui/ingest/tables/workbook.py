@@ -10,12 +10,13 @@ from pathlib import Path
 
 import python_calamine as calamine
 
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading
 from tartui.ingest.records.builder import Cells, Source, read_columns
 from tartui.ingest.records.columns import distinct_names
 from tartui.ingest.tables.grid import Row, check_header, header_among, header_fit, records_in
 from tartui.ingest.tables.sparse_sheets import Place, condense, unpacked
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 # tartui's own export goes on in such columns where a text is too long for one cell.

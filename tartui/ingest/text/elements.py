@@ -6,10 +6,10 @@ from typing import Any
 
 from lxml import etree
 
-from tartui.ingest.reading import ReadOptions
 from tartui.ingest.text.encodings import open_text
 from tartui.ingest.text.markup import TextCollector
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean
 
 Element = Any  # lxml has no types of its own

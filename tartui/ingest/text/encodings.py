@@ -6,14 +6,15 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, TextIO
 
 import chardet
 
-from tartui.ingest.reading import ReadOptions, listed
+from tartui.ingest.reading import listed
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted
 
 NOT_TEXT = "binary data, cut short, or text in another encoding (name it with --encoding)"
@@ -57,7 +58,9 @@ def _sample(path: Path) -> bytes:
     """The first line and the next ones beyond ASCII. The others tell nothing of the encoding."""
     with path.open("rb") as file:
         start = file.readline()
-        return start + b"".join(islice(filterfalse(bytes.isascii, file), _SAMPLE_LINES))
+        return start + b"".join(
+            islice((line for line in file if not line.isascii()), _SAMPLE_LINES)
+        )
 
 
 def mostly_fits(data: bytes, encoding: str) -> bool:

@@ -11,12 +11,13 @@ from urllib.parse import urljoin, urlsplit
 
 import feedparser
 
-from tartui.ingest.reading import Reading, ReadOptions
+from tartui.ingest.reading import Reading
 from tartui.ingest.text.encodings import mostly_fits
 from tartui.ingest.text.markup import html_text, plain_text
 from tartui.model.dates import day_numbers, iso_day
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 ORIGINAL_TEXT = "original_text"  # among the details: the summary before its markup was removed

@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
-from tartui.ingest.reading import Reading, ReadOptions, single
+from tartui.ingest.reading import Reading, single
 from tartui.ingest.text.encodings import decode
 from tartui.model.document import Document
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 _TITLE_LENGTH = 200

@@ -6,10 +6,11 @@ from typing import Any
 
 from lxml import etree
 
-from tartui.ingest.reading import Reading, ReadOptions, single
+from tartui.ingest.reading import Reading, single
 from tartui.ingest.text.encodings import decode, encoding_of
 from tartui.ingest.text.markup import LEVEL, SHIFTS, html_text, with_powers
 from tartui.model.document import Document
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 with warnings.catch_warnings(action="ignore"):  # urllib3 warns of a proxy library that it lacks

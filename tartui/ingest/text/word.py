@@ -10,12 +10,13 @@ from urllib.parse import unquote
 from lxml import etree
 
 from tartui.ingest.archive import member_bytes, open_archive
-from tartui.ingest.reading import Reading, ReadOptions, single
+from tartui.ingest.reading import Reading, single
 from tartui.ingest.text.elements import Element
 from tartui.ingest.text.markup import LEVEL, RAISED, with_powers
 from tartui.ingest.text.prose import first_line
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 _BESIDE_THE_BODY = ("footnotes", "endnotes", "comments", "diagramData", "header", "footer")

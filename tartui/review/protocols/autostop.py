@@ -1,25 +1,22 @@
 """AutoStop: each round draws from the whole ranking, the better ranks the more often."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Ints, Mask
+from tartui.model.batch import Choice
 from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
-from tartui.review.protocols.base import Choice, History, ReviewProtocol, Situation
+from tartui.review.protocols.base import History, ReviewProtocol, Situation
+from tartui.review.ranking import Ranking
 from tartui.review.strategy import grown
 from tartui.stopping.autostop import Draws
-
-if TYPE_CHECKING:
-    from tartui.review.loop import Ranking
 
 
 class AutoStopProtocol(ReviewProtocol):
     summary = "Weighted random draws from the ranking, which estimate how many are relevant."
 
-    def prepare(self, features: Features, evidence: Evidence, ranking: "Ranking") -> None:
+    def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         _ = ranking.levels
 
     def choose(self, situation: Situation) -> Choice:

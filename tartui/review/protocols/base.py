@@ -2,22 +2,18 @@
 
 from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Protocol
+from typing import ClassVar, Protocol
 
 import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Mask
+from tartui.model.batch import Choice
 from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
+from tartui.review.ranking import Ranking
 from tartui.review.selection import select
 from tartui.review.strategy import Selection, Strategy
-from tartui.store.batches import Choice
-
-if TYPE_CHECKING:
-    from tartui.review.loop import Ranking
-
-__all__ = ["Choice", "History", "ReviewProtocol", "Situation"]
 
 
 class History:
@@ -50,7 +46,7 @@ class History:
 class Situation:
     """A review at the moment when a batch is due. `available` are the unread."""
 
-    ranking: "Ranking"
+    ranking: Ranking
     features: Features
     strategy: Strategy
     available: Mask
@@ -108,7 +104,7 @@ class ReviewProtocol(Protocol):
     def choose(self, situation: Situation) -> Choice:
         """At least one available row. A key press waits for this."""
 
-    def prepare(self, features: Features, evidence: Evidence, ranking: "Ranking") -> None:
+    def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         """Work out in the background what `choose` will need."""
         return None
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,12 +10,11 @@ from tartui.features.collection import Features
 from tartui.features.query import phrase_counts
 from tartui.features.words import phrases_in
 from tartui.model.arrays import Mask, best_first
+from tartui.model.batch import Choice
 from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
-from tartui.review.protocols.base import Choice, ReviewProtocol, Situation
-
-if TYPE_CHECKING:
-    from tartui.review.loop import Ranking
+from tartui.review.protocols.base import ReviewProtocol, Situation
+from tartui.review.ranking import Ranking
 
 KEYWORDS, LIKELY, BOUNDARY, REST = 1, 2, 3, 4
 _NAMES = {
@@ -42,7 +40,7 @@ class Phases(ReviewProtocol):
     quiet: int = 10  # boundary cases in a row without a find end the reading
     most_boundary: int = 100
 
-    def prepare(self, features: Features, evidence: Evidence, ranking: "Ranking") -> None:
+    def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         keyword_hits(features, evidence.keywords or evidence.criteria)
 
     def choose(self, situation: Situation) -> Choice:

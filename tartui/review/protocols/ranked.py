@@ -1,6 +1,7 @@
 """Continuous active learning."""
 
-from tartui.review.protocols.base import Choice, ReviewProtocol, Situation
+from tartui.model.batch import Choice
+from tartui.review.protocols.base import ReviewProtocol, Situation
 
 
 class Ranked(ReviewProtocol):

@@ -1,20 +1,18 @@
 """S-CAL: take ever larger strata off the top of the ranking, and read a sample of each."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Mask
+from tartui.model.batch import Choice
 from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
-from tartui.review.protocols.base import Choice, History, ReviewProtocol, Situation
+from tartui.review.protocols.base import History, ReviewProtocol, Situation
+from tartui.review.ranking import Ranking
 from tartui.review.strategy import grown
 from tartui.stopping.scal import Strata, cutoff_round, running_estimates
-
-if TYPE_CHECKING:
-    from tartui.review.loop import Ranking
 
 _SAMPLE = 30
 
@@ -22,7 +20,7 @@ _SAMPLE = 30
 class ScalProtocol(ReviewProtocol):
     summary = "At most 30 documents of each stratum of the ranking; then all above a cutoff."
 
-    def prepare(self, features: Features, evidence: Evidence, ranking: "Ranking") -> None:
+    def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         _ = ranking.levels
 
     def choose(self, situation: Situation) -> Choice:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from tartui.model.arrays import Mask
+from tartui.model.batch import Choice
 from tartui.model.document import Origin
-from tartui.review.protocols.base import Choice, History, ReviewProtocol, Situation
+from tartui.review.protocols.base import History, ReviewProtocol, Situation
 from tartui.stopping.registry import make_rule
 from tartui.stopping.target import Target, Targets
 

@@ -9,8 +9,6 @@ from tartui.model.groups import Link, Verdict
 from tartui.store.database import Database
 from tartui.store.project import withdrawn_rows
 
-__all__ = ["Link", "Verdict"]
-
 _CHUNK = 2_000
 
 

@@ -5,13 +5,14 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
+from tartui.model.batch import Batch
 from tartui.model.document import Origin
 from tartui.model.entry import Entry
 from tartui.model.text import counted
 from tartui.review.strategy import RANKED
 from tartui.review.topic_changes import WORDING, last_edits
 from tartui.store import topics
-from tartui.store.batches import Batch, save_batch
+from tartui.store.batches import save_batch
 from tartui.store.database import Database
 from tartui.store.samples import load_samples, save_sample
 from tartui.store.transfer import OwnedBatch, all_batches, copy_summaries

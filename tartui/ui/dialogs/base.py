@@ -1,7 +1,7 @@
 """A small form over the screen."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from textual.actions import SkipAction
 from textual.app import ComposeResult
@@ -12,9 +12,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from tartui.model.errors import TartuiError
-
-if TYPE_CHECKING:
-    from tartui.ui.app import TartuiApp
+from tartui.ui.shell import Shell
 
 
 class Dialog(ModalScreen[None]):
@@ -31,8 +29,8 @@ class Dialog(ModalScreen[None]):
     hint = "enter saves · esc cancels"
 
     @property
-    def shell(self) -> "TartuiApp":
-        return cast("TartuiApp", self.app)
+    def shell(self) -> Shell:
+        return cast(Shell, self.app)
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError

@@ -12,7 +12,6 @@ from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 from tartui.output.export import export_review
 from tartui.review.live import Review
-from tartui.store.project import Project
 from tartui.store.topics import DEFAULT, reviewer_names
 from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.typed_path import typed_path
@@ -118,18 +117,16 @@ class ReviewExportDialog(Dialog):
             app.call_later(self._say, "state", f"Writing… {done:,} of {total:,}")
 
         failed = TartuiError("Nothing was written.")
-        app.errands.submit(lambda: self._write(path, only, report), finish, lambda: finish(failed))
+        app.jobs.submit(
+            "Exporting", lambda: self._write(path, only, report), finish, lambda: finish(failed)
+        )
 
     def _write(
         self, path: Path, only: list[str] | None, report: Callable[[int, int], None]
     ) -> list[str] | TartuiError:
         shown, notes = self._review, list[str]()
         try:
-            with Project(shown.project.path) as project:  # a connection belongs to one thread
-                review = Review(project, shown.topic.name, shown.reviewer if shown.blind else None)
-                if review.size == shown.size:
-                    review.ranking = shown.ranking
-                count = export_review(review, path, only, on_progress=report, tell=notes.append)
+            count = export_review(shown.afresh(), path, only, on_progress=report, tell=notes.append)
         except TartuiError as error:
             return error
         unit = "page" if path.suffix.lower() == ".pdf" else "record"

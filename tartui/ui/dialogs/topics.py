@@ -59,4 +59,4 @@ class TopicsDialog(Dialog):
         if criteria:
             created = load_topic(self._database, name, create=True)
             change_topic(self._database, created, reviewer, criteria=criteria)
-        self.shell.switch_review(name or chosen.name, reviewer)
+        self.shell.open_review(name or chosen.name, reviewer)

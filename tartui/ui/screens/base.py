@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from rich.text import Text
 from textual.binding import BindingType
@@ -10,26 +10,23 @@ from textual.screen import Screen
 
 from tartui.compare.comparison import Query
 from tartui.model.document import Decision, Origin
-from tartui.model.text import counted
+from tartui.model.text import counted, one_line
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
 from tartui.ui.dialogs.note import NoteDialog
 from tartui.ui.look import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
+from tartui.ui.shell import Shell
 from tartui.ui.viewer import show_in_viewer
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
-
-if TYPE_CHECKING:
-    from tartui.ui.app import TartuiApp
-
 
 _PDF_ACTIONS = ("turn", "run_of_pages", "view")
 
 
 class ProjectScreen(Screen[None]):
     @property
-    def shell(self) -> "TartuiApp":
-        return cast("TartuiApp", self.app)
+    def shell(self) -> Shell:
+        return cast(Shell, self.app)
 
     @property
     def review(self) -> Review:
@@ -59,7 +56,9 @@ class ProjectScreen(Screen[None]):
         ranker = review.strategy.ranker
         details = {"reviewer": review.reviewer, "topic": review.topic.name, "ranker": ranker}
         chosen = {name: value for name, value in details.items() if value != "default"}
-        left = Text.assemble(("tartui", "bold blue"), "  ", self.shell.project_name)
+        left = Text.assemble(
+            ("tartui", "bold blue"), "  ", one_line(self.shell.workspace.path.name)
+        )
         for name, value in details.items():
             if name in chosen or not (self.narrow or name == "reviewer"):
                 left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
@@ -103,20 +102,19 @@ class DocumentScreen(ProjectScreen):
         return True
 
     def show_document(self, reader: Reader, row: int, styles: Mapping[str, str]) -> None:
-        ledger, document = self.review.ledger, self.review.project.document(row)
+        ledger, document = self.review.ledger, self.review.document(row)
         reader.show(document, styles, ledger.latest(row), ledger.machine_decision(row))
 
     def list_entry(self, row: int) -> Text:
         ledger = self.review.ledger
         by_machine = ledger.machine_decision(row)
         mark = MACHINE_MARKS[by_machine] if by_machine else MARKS[ledger.decision(row)]
-        return Text.assemble(mark, " ", self.review.project.heading(row))
+        return Text.assemble(mark, " ", self.review.heading(row))
 
     def action_decide(self, word: str) -> None:
         if (row := self.row) is not None:
             self.review.decide(row, Decision(word))
-            self.shell.review_changed()
-            heading = self.review.project.heading(row)
+            heading = self.review.heading(row)
             self.decided(Text.assemble(decision_text(Decision(word)), "  ", (heading, "dim")))
             self.advance()
 
@@ -128,7 +126,6 @@ class DocumentScreen(ProjectScreen):
         if not entries:
             self.report(Text("Nothing to undo"))
             return
-        self.shell.review_changed()
         undone = entries[0]
         if len(entries) > 1 or undone.origin is Origin.MACHINE:
             what = "machine decision" if undone.origin is Origin.MACHINE else "label"
@@ -137,7 +134,7 @@ class DocumentScreen(ProjectScreen):
             return
         kept = self.review.ledger.decision(undone.row) == undone.decision
         what = "the note" if kept or not undone.decision else f"“{WORDS[undone.decision]}”"
-        heading = self.review.project.heading(undone.row)
+        heading = self.review.heading(undone.row)
         self.report(Text.assemble(f"Undid {what}: ", (heading[:80], "dim")))
         self.return_to(undone.row)
 
@@ -147,20 +144,18 @@ class DocumentScreen(ProjectScreen):
 
     async def action_compare(self) -> None:
         if (row := self.row) is not None:
-            await self.shell.open_comparison(Query(self.review.project.document(row), row))
+            await self.shell.open_comparison(Query(self.review.document(row), row))
 
     async def action_turn(self, step: int) -> None:
-        from tartui.ui.screens.pages.reading import open_pages  # it builds on this module
-
         if (row := self.row) is not None:
-            await open_pages(self, row, step, in_run=not step)
+            await self.shell.open_pages(row, step, in_run=not step)
 
     async def action_run_of_pages(self) -> None:
         await self.action_turn(0)
 
     def action_view(self) -> None:
         if (row := self.row) is not None:
-            self.report(Text(show_in_viewer(self.app, self.review.project, row)))
+            self.report(Text(show_in_viewer(self.shell, row)))
 
     def action_page(self, step: int) -> None:
         self.query_one("#reader", Reader).scroll_pages(step)

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from rich.text import Text
 
 from tartui.model.document import Decision, Document
-from tartui.model.text import one_line
 from tartui.model.entry import Entry
+from tartui.model.text import one_line
 from tartui.ui.look import MACHINE_MARKS, WORDS, entry_text, highlighted
 from tartui.ui.widgets.pager import Pager
 

@@ -28,7 +28,7 @@ class BrowseScreen(FilteredListScreen):
     def find(self, typed: str) -> tuple[list[int], str]:
         clustering, number = self._clustering, self._number
         if typed.strip():
-            found = self.review.project.search(typed, self.review.size)
+            found = self.review.search(typed)
             rows = [row for row in found if clustering.owners[row] == number]
         else:
             rows = clustering.most_typical(number, int(clustering.sizes[number])).tolist()

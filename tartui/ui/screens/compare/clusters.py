@@ -79,14 +79,14 @@ class ClusterScreen(ProjectScreen):
         self._reader.caption("Query")
         self.ask(self.asked)
         if self._clustering is None:
-            self._regroup(self.shell.comparing.basis)
+            self._regroup(self.shell.workspace.comparing.basis)
 
     def on_screen_resume(self) -> None:
         self.top_bar.redraw()
 
     @property
     def _clustering(self) -> Clustering | None:
-        return self.shell.comparing.clustering
+        return self.shell.workspace.comparing.clustering
 
     @property
     def _number(self) -> int:
@@ -107,13 +107,16 @@ class ClusterScreen(ProjectScreen):
             under_cursor = self._number if keep is not None else None
             self._order, self.chosen = list(range(len(clustering.sizes))), keep or set()
             if query:
-                (comparison,) = self.shell.comparing.compare([query])
+                (comparison,) = self.shell.workspace.comparing.compare([query])
                 suggested, closeness = comparison.suggested(), comparison.closeness
                 self._order.sort(key=lambda n: (n not in suggested, -closeness[n]))
                 self.comparison, self.chosen = comparison, suggested if keep is None else keep
             cursor = 0 if under_cursor is None else self._order.index(under_cursor)
             self._list.reset(len(self._order), cursor)
-            basis, measure = self.shell.comparing.basis, self.shell.comparing.measure
+            basis, measure = (
+                self.shell.workspace.comparing.basis,
+                self.shell.workspace.comparing.measure,
+            )
             title = f"Clusters by {basis}" if isinstance(basis, str) else "Clusters"
             self._list.caption(title, "" if measure == "default" else f"measure: {measure}")
         self._redraw()
@@ -194,10 +197,10 @@ class ClusterScreen(ProjectScreen):
         self._busy = doing
         self._verdict.redraw()
         self.refresh_bindings()
-        self.shell.indexer.submit(job, finish, partial(finish, None))
+        self.shell.jobs.submit("Analysing", job, finish, partial(finish, None))
 
     def _regroup(self, basis: Basis) -> None:
-        comparing = self.shell.comparing
+        comparing = self.shell.workspace.comparing
 
         def use(clustering: Clustering) -> None:
             comparing.basis, comparing.clustering = basis, clustering
@@ -234,7 +237,7 @@ class ClusterScreen(ProjectScreen):
         number, added = self._number, len(self._order)
 
         def use(clustering: Clustering) -> None:
-            self.shell.comparing.keep(clustering)
+            self.shell.workspace.comparing.keep(clustering)
             self.ask(self.asked, self.chosen | ({added} if number in self.chosen else set()))
 
         self._in_background("Splitting…", partial(self._clustering.split, number), use)
@@ -244,7 +247,7 @@ class ClusterScreen(ProjectScreen):
             return
 
         def rename(name: str) -> None:
-            self.shell.comparing.keep(clustering.renamed(self._number, name))
+            self.shell.workspace.comparing.keep(clustering.renamed(self._number, name))
             self.ask(self.asked, self.chosen)
 
         name = clustering.clusters[self._number].name
@@ -268,13 +271,13 @@ class ClusterScreen(ProjectScreen):
 
     async def action_file(self) -> None:
         def read(name: str) -> None:
-            self.ask(query_from_file(typed_path(name), self.shell.comparing.reading))
+            self.ask(query_from_file(typed_path(name), self.shell.workspace.comparing.reading))
 
         await self.app.push_screen(
             Prompt("Compare a file", "A text file or a PDF", "", read, "compares")
         )
 
     def action_next_measure(self) -> None:
-        names, comparing = list(MEASURES), self.shell.comparing
+        names, comparing = list(MEASURES), self.shell.workspace.comparing
         comparing.measure = names[(names.index(comparing.measure) + 1) % len(names)]
         self.ask(self.asked, self.chosen if self._order else None)

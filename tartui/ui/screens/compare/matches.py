@@ -71,7 +71,10 @@ class MatchesScreen(ListScreen):
         row = self.rows[index]
         score = float(self._comparison.scores[row])
         left = Text.assemble(f"{score:.2f} ", (gauge(score, 5), "blue"), " ", self.list_entry(row))
-        ids, cluster = self.shell.comparing.ids, self._comparison.clustering.owners[row] + 1
+        ids, cluster = (
+            self.shell.workspace.comparing.ids,
+            self._comparison.clustering.owners[row] + 1,
+        )
         right = Text(f"{ids[row][-24:]} · cluster {cluster:<2}", "dim")
         if (twin := self._twins[index]) is not None:
             other = "the query" if twin == self._comparison.query.row else ids[twin][-12:]
@@ -85,7 +88,7 @@ class MatchesScreen(ListScreen):
         query, row = self._comparison.query.document, self.row
         self._shared: dict[str, str] = {}
         if row is not None:
-            index, match = self._comparison.clustering.index, self.review.project.document(row)
+            index, match = self._comparison.clustering.index, self.review.document(row)
             self._shared = dict.fromkeys(index.shared_terms(query, match), KEYWORD)
         self._query.show(query, self._shared, None)
         super().show()
@@ -105,12 +108,14 @@ class MatchesScreen(ListScreen):
         project, comparison = self.review.project, self._comparison
 
         def write(path: Path) -> int:
-            result = describe_matches(comparison, self._chosen, self.shell.comparing.ids, self._top)
+            result = describe_matches(
+                comparison, self._chosen, self.shell.workspace.comparing.ids, self._top
+            )
             return export_matches([result], comparison.clustering, project, path)
 
         await self.app.push_screen(ExportDialog(f"{project.path.stem}-matches.csv", write))
 
     def action_review(self) -> None:
-        self.shell.comparing.limit_review(self._comparison, self._chosen)
+        self.shell.workspace.comparing.limit_review(self._comparison, self._chosen)
         self.list.caption(subtitle="Starting the review…")
         self.shell.open_review()

@@ -22,7 +22,7 @@ from tartui.ui.widgets.lines import spread
 def with_id(screen: ListScreen, index: int) -> Text:
     """Courses and reports often share a title."""
     row = screen.rows[index]
-    name = Text(screen.shell.comparing.ids[row][-24:], "dim")
+    name = Text(screen.shell.workspace.comparing.ids[row][-24:], "dim")
     return spread(screen.list_entry(row), name, screen.list.size.width - 2)
 
 

@@ -14,9 +14,7 @@ from tartui.model.document import Decision
 from tartui.model.search_query import parse, wanted_words
 from tartui.model.text import counted
 from tartui.news.inbox import EVERYTHING, Inbox, Page, View
-from tartui.review.loop import Ranking
 from tartui.store.feeds import has_feeds
-from tartui.store.project import Project
 from tartui.ui.dialogs.base import Prompt
 from tartui.ui.dialogs.criteria import CriteriaDialog
 from tartui.ui.dialogs.export import ReviewExportDialog
@@ -164,7 +162,6 @@ class InboxScreen(ListScreen):
     def _labelled(self, label: Callable[[int], None], step: int) -> None:
         if (row := self.row) is not None:
             label(row)
-            self.shell.review_changed()
             self._message = Text()
             self._open_page(self.list.cursor + step)
 
@@ -178,7 +175,6 @@ class InboxScreen(ListScreen):
         if self.rows:
             self._leave_page()
             rest = self.inbox.finish_page()
-            self.shell.review_changed()
             self.report(Text(f"Marked {rest} not relevant; u undoes it" if rest else ""))
             self._open_page()
 
@@ -243,42 +239,37 @@ class InboxScreen(ListScreen):
         review, page = self.review, self.inbox.page
         labels = review.ledger.revision
 
-        def adopt(ranking: Ranking) -> None:
-            review.ranking = ranking
-            self.shell.review_changed()
+        def adopt() -> None:
             if self._message.plain == "Ranking…":
                 self.report(Text())
             if self.inbox.page is page and review.ledger.revision == labels:
                 self._look(self.inbox.view)
 
         self.report(Text("Ranking…"))
-        self.shell.trainer.submit(review.training(), adopt)
+        self.shell.workspace.switch(adopt)
 
     def action_browser(self) -> None:
         from tartui.news.newsletter import link_of
 
         if (row := self.row) is not None:
-            link = link_of(self.review.project.document(row))
+            link = link_of(self.review.document(row))
             if not link or not webbrowser.open(link):
                 self.report(Text(f"No browser found for {link}" if link else "It has no web link"))
 
     def action_fetch(self) -> None:
-        path = self.review.project.path
-
         def fetch() -> "list[Report]":
             from tartui.news.fetch import fetch_feeds
 
-            with Project(path) as project:
-                return fetch_feeds(project, on_progress=show_progress)
+            return fetch_feeds(self.review.project, on_progress=show_progress)
 
         def show_progress(done: int, total: int) -> None:
             self.call_later(self.report, Text(f"Fetching article {done + 1:,} of {total:,}…"))
 
         if not has_feeds(self.review.project.database):
             self.report(Text("No feeds yet: add some with `tartui feed add`"))
-        elif not self.shell.errands.busy:
+        elif not self.shell.jobs.busy("Fetching"):
             self.report(Text("Fetching the feeds…"))
-            self.shell.errands.submit(fetch, self._fetched, partial(self.report, Text()))
+            self.shell.jobs.submit("Fetching", fetch, self._fetched, partial(self.report, Text()))
 
     def _fetched(self, reports: "Sequence[Report]") -> None:
         """The page under the reader's eyes stays; the next one includes the new articles."""
@@ -295,7 +286,6 @@ class InboxScreen(ListScreen):
             self.inbox = Inbox(review, earlier.view, earlier.ranking)
             if earlier.page.rows:
                 self.inbox.page = earlier.page
-                self.shell.review_changed()
             else:
                 self._rank_anew()
             self.report(Text(f"Fetched {counted(review.size - earlier.size, 'new article')}"))

@@ -103,7 +103,7 @@ class NewsletterScreen(ListScreen):
             self.reader.say(self._problem)
             return
         story = self._stories[self.list.cursor]
-        text = self.review.project.document(story.row).text[:5000]
+        text = self.review.document(story.row).text[:5000]
         self.reader.caption(story.theme)
         self.reader.say(
             Text(story.title, "bold"), Text(byline(story), "dim"), "", story.summary, "",

@@ -14,7 +14,6 @@ from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.look import MACHINE_MARKS, MARKS
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.listing import ListScreen
-from tartui.ui.screens.pages.reading import open_pages
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
@@ -95,7 +94,7 @@ class FilesScreen(ProjectScreen):
                 yield Text(heading, "bold")
             for run in list(runs(rows))[:_LISTED_RUNS]:
                 pages = (f"  p. {page_ranges(review, run)}  ", "cyan")
-                line = Text.assemble(pages, review.project.heading(run[0]))
+                line = Text.assemble(pages, review.heading(run[0]))
                 line.truncate(_LINE, overflow="ellipsis")
                 yield line
         if scans := state.unread_scans:
@@ -103,16 +102,16 @@ class FilesScreen(ProjectScreen):
             yield Text(f"  p. {page_ranges(review, scans)}", "cyan")
             yield Text(scans_warning(len(scans)), "dim")
         for row in best:
-            yield Text(f"\n{review.project.document(row).text[:_GLIMPSE]}", "dim")
+            yield Text(f"\n{review.document(row).text[:_GLIMPSE]}", "dim")
 
     async def action_open(self, finds: bool) -> None:
         if not self._states:
             return
         state = self._states[self._list.cursor]
         if not finds:
-            await open_pages(self, state.rows[0] if state.best is None else state.best)
+            await self.shell.open_pages(state.rows[0] if state.best is None else state.best)
         elif found := [*state.found, *state.by_machine]:
-            await open_pages(self, found[0])
+            await self.shell.open_pages(found[0])
         else:
             self.notify("Nothing found in this file yet. Enter shows its likeliest page", timeout=3)
 
@@ -136,7 +135,7 @@ class ScansScreen(ListScreen):
 
     def list_entry(self, row: int) -> Text:
         mark = MARKS[self.review.ledger.decision(row)]
-        return Text.assemble(mark, " ", self.review.project.document(row).id)
+        return Text.assemble(mark, " ", self.review.document(row).id)
 
     def when_empty(self) -> str:
         return "No unread page is an image without text. Press esc to go back."

@@ -12,8 +12,8 @@ from tartui.review.files import file_rows, page_ranges
 from tartui.store.pages import file_name
 from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY
 from tartui.ui.look import WORDS
-from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.listing import ListScreen
+from tartui.ui.shell import Shell
 from tartui.ui.viewer import NO_PAGE
 
 
@@ -76,7 +76,6 @@ class PagesScreen(ListScreen):
             super().action_decide(word)
             return
         self.review.decide_many(dict.fromkeys(run, Decision(word)))
-        self.shell.review_changed()
         self._anchor = None
         self.report(Text(f"{counted(len(run), 'page')} {WORDS[Decision(word)]}"))
         self.list.reset(len(self.rows), self.rows.index(run[-1]))
@@ -89,11 +88,11 @@ class PagesScreen(ListScreen):
             await self.action_run_of_pages()
 
 
-async def open_pages(screen: ProjectScreen, row: int, step: int = 0, in_run: bool = False) -> None:
-    rows = file_rows(screen.review, row)
+async def open_pages(shell: Shell, row: int, step: int, in_run: bool) -> None:
+    rows = file_rows(shell.review, row)
     if rows is None:
         raise TartuiError(NO_PAGE)
     if row + step not in rows:
-        screen.notify(f"This is the file's {'last' if step > 0 else 'first'} page", timeout=2)
+        shell.notify(f"This is the file's {'last' if step > 0 else 'first'} page", timeout=2)
         return
-    await screen.app.push_screen(PagesScreen(rows, row + step, in_run))
+    await shell.push_screen(PagesScreen(rows, row + step, in_run))

@@ -7,10 +7,10 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
+from tartui.model.batch import Batch
 from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
 from tartui.review.tally import MAYBE
-from tartui.store.batches import Batch
 from tartui.ui.keys import DOCUMENT_KEYS, HELP_KEY, QUIT_KEY, SCROLLING_KEYS, Key, key, section
 from tartui.ui.look import KEYWORD
 from tartui.ui.screens.base import DocumentScreen
@@ -215,9 +215,7 @@ class ReviewScreen(DocumentScreen):
         return super().check_action(action, parameters)
 
     async def action_open(self, name: str) -> None:
-        destination = DESTINATIONS[name]
-        closed = self.shell.review_changed if destination.retrains else None
-        await self.app.push_screen(destination.build(self), closed)
+        await self.app.push_screen(DESTINATIONS[name].build(self))
 
     def action_lift_limit(self) -> None:
         self.review.limit(None)

@@ -12,7 +12,6 @@ from tartui.review.tally import RELEVANT
 from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.widgets.lines import Panel
-from tartui.workspace.jobs import Background
 
 
 class ClassifyScreen(ListScreen):
@@ -48,7 +47,7 @@ class ClassifyScreen(ListScreen):
         self.list.caption("Relevant, says the model")
         if self.review.tally.count(RELEVANT):
             work = classify.classifying(self.review)
-            Background(self.app, "Classifying").submit(work, self._propose, self._give_up)
+            self.shell.jobs.submit("Classifying", work, self._propose, self._give_up)
         else:
             self._give_up()
 
@@ -80,7 +79,7 @@ class ClassifyScreen(ListScreen):
         )
 
     def describe(self, index: int) -> Text:
-        page = self.review.project.document(self.rows[index])
+        page = self.review.document(self.rows[index])
         entry = super().describe(index)
         return Text.assemble(entry[:2], (f"{page.id}  ", "dim"), entry[2:]) if page.page else entry
 
@@ -96,6 +95,5 @@ class ClassifyScreen(ListScreen):
         self._changed(f"Withdrew {counted(classify.withdraw(self.review), 'machine decision')}")
 
     def _changed(self, message: str) -> None:
-        self.shell.review_changed()
         self.report(Text(message))
         self.show()

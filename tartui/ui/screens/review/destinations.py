@@ -28,7 +28,6 @@ from tartui.ui.screens.team.quality import QualityDialog
 
 class Destination(NamedTuple):
     build: Callable[[DocumentScreen], Screen[Any]]
-    retrains: bool = False  # once it closes
     offered: Callable[[Review], bool] = lambda review: True
 
 
@@ -38,7 +37,7 @@ def _has_pages(review: Review) -> bool:
 
 def _has_news(review: Review) -> bool:
     """Feeds, or a newest document that is dated to the day and is no mail."""
-    newest = review.project.document(review.size - 1)
+    newest = review.document(review.size - 1)
     is_mail = newest.details.get("format") in ("mail", "attachment")
     dated = len(newest.date) >= len("YYYY-MM-DD")
     return (dated and not is_mail) or has_feeds(review.project.database)
@@ -49,8 +48,8 @@ DESTINATIONS = {
     "history": Destination(lambda _: HistoryScreen()),
     "phrases": Destination(lambda _: PhrasesScreen()),
     "progress": Destination(lambda _: ProgressScreen()),
-    "criteria": Destination(lambda origin: CriteriaDialog(origin.review), retrains=True),
-    "ranker": Destination(lambda origin: RankerDialog(origin.review), retrains=True),
+    "criteria": Destination(lambda origin: CriteriaDialog(origin.review)),
+    "ranker": Destination(lambda origin: RankerDialog(origin.review)),
     "duplicates": Destination(lambda origin: DuplicatesScreen(origin.row)),
     "sources": Destination(lambda _: SourcesScreen()),
     "classify": Destination(lambda _: ClassifyScreen()),

@@ -17,7 +17,6 @@ from tartui.model.search_query import quoted_words
 from tartui.model.text import one_line
 from tartui.store.groups import grouping
 from tartui.store.groups import links as duplicates
-from tartui.store.project import Project
 from tartui.ui.keys import (
     BACK_KEY,
     DOCUMENT_KEYS,
@@ -86,14 +85,12 @@ class DuplicatesScreen(ProjectScreen):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        path = self.review.project.path
         if duplicates.examined(self.review.project.database, keys.VERSION) >= self.review.size:
             self._open()
             return
 
         def search() -> None:
-            with Project(path) as project:
-                find_duplicates(project, report)
+            find_duplicates(self.review.project, report)
 
         def report(done: int, total: int) -> None:
             message = Text(f"Looking for duplicates… {done / total:.0%}")
@@ -101,13 +98,12 @@ class DuplicatesScreen(ProjectScreen):
 
         def finish(_: None) -> None:
             shell.review.reload()
-            shell.review_changed()
             if self.is_attached:
                 self._open()
 
         shell = self.shell
         report(0, 1)
-        shell.errands.submit(search, finish)
+        shell.jobs.submit("Finding duplicates", search, finish)
 
     def _open(self) -> None:
         database = self.review.project.database
@@ -161,7 +157,7 @@ class DuplicatesScreen(ProjectScreen):
         rows = self._rows_at(index)
         size = "" if self._pairs else f"{len(rows)}× "
         mark = MARKS[self.review.ledger.decision(rows[0])]
-        return Text.assemble(mark, " ", (size, "dim"), self.review.project.heading(rows[0]))
+        return Text.assemble(mark, " ", (size, "dim"), self.review.heading(rows[0]))
 
     def _show(self) -> None:
         self.top_bar.redraw()
@@ -211,7 +207,6 @@ class DuplicatesScreen(ProjectScreen):
 
     def _refresh(self, view: str, cursor: int, row: int | None = None) -> None:
         self.review.reload()
-        self.shell.review_changed()
         self._fill(view, cursor, None if row is None else self.review.ledger.head(row))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -247,7 +242,6 @@ class DuplicatesScreen(ProjectScreen):
                 dict.fromkeys(rows if self._pairs else rows[:1], Decision(word))
             )
             self._undos.append((self._view, self.list.cursor, self.review.undo))
-            self.shell.review_changed()
             self._show()
 
     def action_undo(self) -> None:
@@ -291,9 +285,9 @@ class CopyPicker(FilteredListScreen):
 
     def find(self, typed: str) -> tuple[list[int], str]:
         review = self.review
-        heading = review.project.heading(self._head)
+        heading = review.heading(self._head)
         longest = sorted(quoted_words(heading), key=len)[-6:]
-        found = review.project.search(typed.strip() or " OR ".join(longest), review.size)
+        found = review.search(typed.strip() or " OR ".join(longest))
         heads = dict.fromkeys(map(review.ledger.head, found[:500]))
         return [row for row in heads if row != self._head], f"Merge with: {heading}"
 

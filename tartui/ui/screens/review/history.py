@@ -6,8 +6,8 @@ from typing import ClassVar
 from rich.text import Text
 
 from tartui.model.document import Decision
-from tartui.model.search_query import QueryError
 from tartui.model.entry import Entry
+from tartui.model.search_query import QueryError
 from tartui.ui.keys import (
     BACK_KEY,
     DOCUMENT_KEYS,
@@ -64,7 +64,7 @@ class HistoryScreen(FilteredListScreen):
     def _search(self, typed: str, needle: str) -> list[int]:
         """A note, tag or name is looked for as it is written, even if it is no valid query."""
         try:
-            return self.review.project.search(typed, self.review.size)
+            return self.review.search(typed)
         except QueryError:
             if any(_mentions(entry, needle) for entry in self.review.ledger.newest_first()):
                 return []

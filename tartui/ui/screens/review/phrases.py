@@ -13,7 +13,6 @@ from tartui.ui.screens.review.search import SearchScreen
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.row_list import RowList
-from tartui.workspace.jobs import Background
 
 _WIDEST = 70
 
@@ -45,7 +44,7 @@ class PhrasesScreen(ProjectScreen):
 
     def on_mount(self) -> None:
         self._list.caption("Suggested phrases")
-        Background(self.app, "Suggesting phrases").submit(suggesting(self.review), self._offer)
+        self.shell.jobs.submit("Suggesting phrases", suggesting(self.review), self._offer)
 
     def _offer(self, phrases: list[Phrase]) -> None:
         if not self.is_attached:
@@ -76,6 +75,5 @@ class PhrasesScreen(ProjectScreen):
         if self._phrases and (phrase := self._phrases[self._list.cursor]) not in self._adopted:
             keywords = filter(None, [self.review.topic.keywords, phrase.text])
             self.review.describe(keywords=", ".join(keywords))
-            self.shell.review_changed()
             self._adopted.add(phrase)
             self._list.repaint()

@@ -93,7 +93,7 @@ class ProgressScreen(ProjectScreen):
 
     async def action_target(self) -> None:
         dialog = TargetDialog(self.review, self.shell.progress.rule)
-        await self.app.push_screen(dialog, self.shell.review_changed)
+        await self.app.push_screen(dialog)
 
 
 class TargetDialog(Dialog):

@@ -46,7 +46,8 @@ class RecheckScreen(ListScreen):
             self._fill([], f"Label at least {needed} first. Press esc to go back.")
             return
         self._fill([], "Comparing each label with a model trained on the others…")
-        self.shell.indexer.submit(
+        self.shell.jobs.submit(
+            "Analysing",
             job,
             lambda rows: self._fill(rows, "Every label is confirmed. Press esc to go back."),
             lambda: self._fill([], "That failed. Press R to try again, or esc to go back."),

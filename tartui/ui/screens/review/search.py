@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from tartui.model.search_query import QueryError, parse, wanted_words
 from tartui.model.text import counted
-from tartui.store.project import Project
 from tartui.ui.keys import (
     BACK_KEY,
     DOCUMENT_KEYS,
@@ -32,16 +31,12 @@ class SearchScreen(FilteredListScreen):
 
     def typing_paused(self) -> None:
         """A common word takes a second among a million documents, so typing does not wait."""
-        typed, path, size = self.typed, self.review.project.path, self.review.size
+        typed, review = self.typed, self.review
         try:
             parse(typed)
         except QueryError:
             self.refill()
             return
-
-        def search() -> list[int]:
-            with Project(path) as project:
-                return project.search(typed, size)
 
         def show(rows: list[int]) -> None:
             if self.is_attached and self.outdated and typed == self.typed:
@@ -49,12 +44,12 @@ class SearchScreen(FilteredListScreen):
                 self.refill()
 
         self.list.caption("Searching…")
-        self.shell.searcher.submit(search, show)
+        self.shell.jobs.submit("Searching", lambda: review.search(typed), show)
 
     def find(self, typed: str) -> tuple[list[int], str]:
         searched, rows = self._ahead
         if typed != searched:
-            rows = self.review.project.search(typed, self.review.size)
+            rows = self.review.search(typed)
         return rows, counted(len(rows), "result") if typed.strip() else "Results"
 
     def styles_for(self, row: int) -> Mapping[str, str]:

@@ -16,7 +16,6 @@ from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
-from tartui.workspace.comparing import Comparing
 
 _EXPLANATIONS = {
     "": "Press w to withdraw it. Its documents then leave the review, and their labels are kept.",
@@ -87,7 +86,6 @@ class SourcesScreen(ProjectScreen):
         for sentence in change_sources(review.project, leaving, returning, review.reviewer):
             self.notify(sentence, markup=False, timeout=3)
         review.reload()
-        self.shell.comparing = Comparing(review)
         self._changed = True
         self.on_screen_resume()
 

@@ -98,7 +98,7 @@ class BlindScreen(ProjectScreen):
         total, topic = self._sample.total, self.review.topic.name
         left = Text.assemble(
             ("tartui", "bold blue"), "  ", (self._sample.heading, "bold"), "  ",
-            self.shell.project_name, f"   topic: {topic}" * (topic != "default"),
+            one_line(self.shell.workspace.path.name), f"   topic: {topic}" * (topic != "default"),
         )  # fmt: skip
         right = Text(f"answered {total - len(self._queue):,} of {total:,}")
         return [spread(left, right, panel.size.width)]
@@ -121,7 +121,7 @@ class BlindScreen(ProjectScreen):
             self._reader.say(done, "", *self._sample.closing_words())
         else:
             self._reader.caption("Is it relevant?")
-            document = self.review.project.document(self.row)
+            document = self.review.document(self.row)
             # A record's file or id can give its label away, as "excluded.ris" does.
             file = document.file if document.page else ""
             self._reader.show(replace(document, id="", file=file), {}, None)
@@ -140,7 +140,6 @@ class BlindScreen(ProjectScreen):
     def _changed(self) -> None:
         """A check may be the present reviewer's own label."""
         self.review.sync()
-        self.shell.review_changed()
         self._show()
 
     def action_skip(self) -> None:
@@ -160,7 +159,7 @@ class BlindScreen(ProjectScreen):
 
     def action_open(self) -> None:
         if self.row is not None:
-            self.notify(show_in_viewer(self.app, self.review.project, self.row), markup=False)
+            self.notify(show_in_viewer(self.shell, self.row), markup=False)
 
     def action_page(self, step: int) -> None:
         self._reader.scroll_pages(step)

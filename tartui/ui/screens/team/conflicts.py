@@ -102,7 +102,7 @@ class ConflictsScreen(ListScreen):
         row = self.rows[index]
         mark = ("≠", "yellow") if row in self._open else MARKS[self._team.decision(row)]
         votes = [MARKS[e.decision] for e in self._said(row) if e.origin is not Origin.RESOLVED]
-        heading = Text.assemble(mark, " ", self.review.project.heading(row))
+        heading = Text.assemble(mark, " ", self.review.heading(row))
         return spread(heading, Text.assemble(*votes), self.list.size.width - 1)
 
     def when_empty(self) -> str:
@@ -126,7 +126,6 @@ class ConflictsScreen(ListScreen):
     def action_decide(self, word: str) -> None:
         if (row := self.row) is not None:
             self.review.decide_many({row: Decision(word)}, Origin.RESOLVED)
-            self.shell.review_changed()
             self.advance()
 
     def action_toggle_settled(self) -> None:

@@ -1,0 +1,93 @@
+"""What the screens of an open project ask of their app. It knows none of them."""
+
+import inspect
+import time
+from collections.abc import Awaitable
+from typing import ClassVar
+
+from textual import events
+
+from tartui.compare.comparison import Query
+from tartui.review.live import Review
+from tartui.review.progress import Progress
+from tartui.ui.base_app import BaseApp
+from tartui.ui.look import AGAINST, FOR, NARROW_BELOW, keyword_styles
+from tartui.workspace.jobs import Callback
+from tartui.workspace.workspace import Workspace
+
+_SPINNER = "◐◓◑◒"
+
+
+class Shell(BaseApp[None]):
+    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "narrow"), (NARROW_BELOW, "medium"), (130, "wide")]  # type: ignore[misc]
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace, self.jobs = workspace, workspace.jobs
+        self._switching = False
+        workspace.trainer.progress = workspace.review.progress()
+
+    @property
+    def review(self) -> Review:
+        return self.workspace.review
+
+    @property
+    def progress(self) -> Progress:
+        return self.workspace.trainer.progress
+
+    @property
+    def settled(self) -> bool:
+        waiting = self.workspace.trainer.due or self.key_queue.busy or self._switching
+        return not waiting and not self.jobs.busy()
+
+    @property
+    def activity(self) -> str:
+        """What takes long at present, for the top bar."""
+        doing = self.jobs.activity or ("Opening" if self._switching else "")
+        frame = _SPINNER[int(time.monotonic() * len(_SPINNER)) % len(_SPINNER)]
+        return f"{frame} {doing}" if doing else ""
+
+    def term_styles(self) -> dict[str, str]:
+        strongest = self.workspace.trainer.strongest
+        learnt = {term: FOR if is_for else AGAINST for term, is_for in strongest.items()}
+        return learnt | keyword_styles(self.review.topic.keywords)
+
+    def deliver(self, callback: Callback) -> None:
+        """Safe from any thread."""
+        if self.is_running:
+            self.call_later(self._run_delivered, callback)
+
+    async def _run_delivered(self, callback: Callback) -> None:
+        with self.reporting():
+            if inspect.isawaitable(result := callback()):
+                await result
+
+    async def on_event(self, event: events.Event) -> None:
+        """While another review opens, a key would act on the one that is being left."""
+        if self._switching and isinstance(event, events.Key) and event.key not in ("q", "ctrl+c"):
+            return
+        await super().on_event(event)
+
+    def open_review(self, topic: str | None = None, reviewer: str | None = None) -> None:
+        """Go to the review screen, once a ranking for the present limit and criteria is ready."""
+
+        def stay() -> None:
+            self._switching = False
+
+        async def enter() -> None:
+            try:
+                await self.show_review()
+            finally:
+                stay()
+
+        self.workspace.switch(enter, stay, topic, reviewer)
+        self._switching = True
+
+    def show_review(self) -> Awaitable[None]:
+        raise NotImplementedError
+
+    def open_comparison(self, query: Query) -> Awaitable[None]:
+        raise NotImplementedError
+
+    def open_pages(self, row: int, step: int = 0, in_run: bool = False) -> Awaitable[None]:
+        raise NotImplementedError

@@ -1,0 +1,9 @@
+"""The one event by which a workspace tells its interfaces to look again."""
+
+from enum import Enum, auto
+
+
+class Change(Enum):
+    REVIEW = auto()  # its labels, criteria, settings, limit or documents
+    RANKING = auto()
+    PROGRESS = auto()

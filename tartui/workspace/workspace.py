@@ -1,0 +1,139 @@
+"""An open project: its review, its background work, and the event that tells of changes."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from tartui.model.errors import TartuiError
+from tartui.model.watching import OnStep, unwatched
+from tartui.news.inbox import NEWS_RANKER
+from tartui.rankers.registry import with_parameters
+from tartui.review.live import Review
+from tartui.store.feeds import has_feeds
+from tartui.store.project import Project, project_path
+from tartui.store.topics import DEFAULT, everyone, spelled
+from tartui.workspace.change import Change
+from tartui.workspace.comparing import Comparing
+from tartui.workspace.jobs import Callback, Jobs
+from tartui.workspace.trainer import Trainer
+
+
+class Workspace:
+    """It belongs to the thread that opened it. Each job gets a connection of its own."""
+
+    review: Review
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.path = project, project.path
+        self.on_step: OnStep = unwatched  # hears how far features have been built
+        self.jobs = Jobs(lambda callback: None, project.database.disconnect)
+        self.trainer = Trainer(self.jobs, self._announce)
+        self._listeners: list[Callable[[Change], object]] = []
+
+    @classmethod
+    def open(cls, name: str | PathLike[str]) -> Self:
+        """The name may lack its suffix."""
+        return cls(Project(project_path(Path(name))))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        try:
+            self.trainer.stop()
+        finally:
+            self.project.database.close()
+
+    @property
+    def has_feeds(self) -> bool:
+        return has_feeds(self.project.database)
+
+    @cached_property
+    def comparing(self) -> Comparing:
+        return Comparing(self.review)
+
+    def subscribe(self, listener: Callable[[Change], object]) -> None:
+        self._listeners.append(listener)
+
+    def _announce(self, change: Change) -> None:
+        if change is Change.REVIEW:
+            self.trainer.review_changed()
+        for listener in self._listeners:
+            listener(change)
+
+    def open_review(
+        self,
+        topic: str = DEFAULT,
+        reviewer: str = DEFAULT,
+        criteria: str | None = None,
+        keywords: str | None = None,
+        parameters: Sequence[str] = (),
+        **strategy: Any,
+    ) -> Review:
+        """For somebody to label. The topic is created if it is new, and keeps what is given."""
+        review = self._review_by(topic, reviewer)
+        review.describe(criteria, keywords)
+        if parameters:
+            ranker = strategy.get("ranker") or review.strategy.ranker
+            (strategy["ranker"],) = with_parameters([ranker], parameters)
+        review.configure(**strategy)
+        return self.enter(review)
+
+    def open_labels(self, topic: str = DEFAULT, reviewer: str | None = None) -> Review:
+        """To look at the team's labels, or at those of a reviewer who has given some."""
+        names = everyone(self.project.database)
+        if reviewer is not None and spelled(reviewer, names) is None:
+            known = f"Its reviewers: {', '.join(names)}" if names else "Nobody has labelled yet"
+            raise TartuiError(f"{self.path}: no reviewer '{reviewer}'. {known}")
+        return self.enter(Review(self.project, topic, reviewer, on_step=self._report))
+
+    def enter(self, review: Review) -> Review:
+        """Make it the review that everything here concerns."""
+        if review is not vars(self).get("review"):
+            vars(self).pop("comparing", None)
+        self.review = review
+        review.on_change = lambda: self._announce(Change.REVIEW)
+        return review
+
+    def take_in_changes(self) -> None:
+        """Another program may have added documents, read them again or withdrawn them."""
+        if self.review.arrived or self.review.outdated:
+            self.review.reload()
+
+    def work_in_background(self, deliver: Callable[[Callback], object]) -> None:
+        """For an interface with an event loop, into which `deliver` puts a callback."""
+        self.jobs.deliver, self.on_step = deliver, self.jobs.report
+        self.trainer.catch_up()
+
+    def switch(
+        self,
+        on_ready: Callback,
+        on_failure: Callback = lambda: None,
+        topic: str | None = None,
+        reviewer: str | None = None,
+    ) -> None:
+        """Rank in the background, and then go on: as now, or with that topic or reviewer."""
+        review = self.review
+        if topic is not None or reviewer is not None:
+            review = self._review_by(topic or review.topic.name, reviewer or DEFAULT)
+            review.share_features_of(self.review)
+
+        def enter() -> object:
+            self.enter(review)
+            return on_ready()
+
+        self.trainer.switch_to(review, enter, on_failure)
+
+    def _review_by(self, topic: str, reviewer: str) -> Review:
+        review = Review(self.project, topic, reviewer, create_topic=True, on_step=self._report)
+        if self.has_feeds and not review.topic.settings:
+            review.configure(ranker=NEWS_RANKER)
+        return review
+
+    def _report(self, step: str, done: int, total: int) -> None:
+        self.on_step(step, done, total)
