@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from rich.console import RenderableType
@@ -33,7 +34,7 @@ def _exit_without_terminal() -> None:
 
 
 class BaseApp(ThemedApp[T]):
-    CSS_PATH = "app.tcss"
+    CSS_PATH = Path(__file__).with_name("app.tcss")
 
     def __init__(self) -> None:
         super().__init__()

@@ -43,7 +43,8 @@ class Shell(BaseApp[None]):
     @property
     def activity(self) -> str:
         """What takes long at present, for the top bar."""
-        doing = self.jobs.activity or ("Opening" if self._switching else "")
+        opening = self._switching and self.workspace.trainer.switching
+        doing = "Opening" if opening else self.jobs.activity
         frame = _SPINNER[int(time.monotonic() * len(_SPINNER)) % len(_SPINNER)]
         return f"{frame} {doing}" if doing else ""
 

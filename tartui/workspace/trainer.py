@@ -34,7 +34,7 @@ class Trainer:
         self._jobs, self._announce = jobs, announce
         self._review: Review | None = None
         self._prepared: Callback | None = None
-        self._switching = False
+        self.switching = False
         self.due = False  # whether a change waits to be trained on
         self.strongest: dict[str, bool] = {}  # the terms that weigh most, for or against
 
@@ -55,19 +55,19 @@ class Trainer:
         """Follow that review, or the same one anew, once it is ranked as it stands now."""
 
         def ready(trained: _Trained) -> object:
-            self._switching, self._review = False, review
+            self.switching, self._review = False, review
             self._adopt(trained)
             self.review_changed()
             self.progress = review.progress()
             return on_ready()
 
         def failed() -> None:
-            self._switching = False
+            self.switching = False
             on_failure()
 
         review.hurried = True
         self._jobs.submit(_TRAINING, _training(review), ready, failed)
-        self._switching = True
+        self.switching = True
 
     def review_changed(self) -> None:
         if self._review and not self.due:
@@ -81,7 +81,7 @@ class Trainer:
 
     def _retrain(self, _: None) -> None:
         self.due = False
-        if (review := self._review) and not self._switching:
+        if (review := self._review) and not self.switching:
             self._jobs.submit(_TRAINING, _training(review), self._take)
             measured = partial(self._measured, review)
             self._jobs.submit("Measuring progress", review.measuring(), measured)

@@ -45,7 +45,7 @@ def test_only_the_chosen_clusters_are_compared(tartui):
 
 
 def test_labels_are_whole_words_of_the_collection(tartui):
-    text = COURSES.read_text().lower().replace("-", " ")
+    text = COURSES.read_text(encoding="utf-8").lower().replace("-", " ")
     for cluster in compare(tartui, "--list-clusters", "--k", 6)["clusters"]:
         for word in cluster["label"].replace(",", "").split():
             assert any(word + end in text for end in ' ,.:;"\n')
@@ -98,12 +98,14 @@ def test_a_sequel_ranks_below_the_same_part(tartui):
 
 
 def test_text_and_files_as_queries(tartui):
-    Path("q.txt").write_text("Statistics\nProbability, sampling, hypothesis tests and regression.")
+    Path("q.txt").write_text(
+        "Statistics\nProbability, sampling, hypothesis tests and regression.", encoding="utf-8"
+    )
     by_file = compare(tartui, "--file", "q.txt")["queries"][0]
     assert "STA101" in scores(by_file)
-    assert scores(compare(tartui, "--text", Path("q.txt").read_text())["queries"][0]) == scores(
-        by_file
-    )
+    assert scores(
+        compare(tartui, "--text", Path("q.txt").read_text(encoding="utf-8"))["queries"][0]
+    ) == scores(by_file)
     assert compare(tartui, "--text", "zzzyx")["queries"][0]["matches"] == []
     pdf = SAMPLES / "catalogs" / "placeholder_institute.pdf"
     assert compare(tartui, "--file", pdf, "--top", 1)["queries"][0]["matches"]

@@ -171,7 +171,7 @@ def test_a_typed_password_is_asked_for_again_and_then_tried_on_other_files():
 
 FAULTY_WORKER = """
 import os, time
-from tartui.ingest import pdf_worker as worker
+from tartui.ingest.pdf import worker
 real = worker.extract
 def extract(job, beat):
     if job.name == "crash.pdf":

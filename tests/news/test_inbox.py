@@ -11,7 +11,7 @@ from test_feeds import STORIES, item, rss
 from tartui.duplicates.detect import find_duplicates
 from tartui.model.dates import typed_day
 from tartui.model.document import Decision, Origin
-from tartui.news.inbox import EVERYTHING, Inbox, Label, View, prefer_news_ranker
+from tartui.news.inbox import EVERYTHING, Inbox, Label, View
 from tartui.news.subscriptions import add_feeds
 from tartui.rankers.rank_svm import preferences
 from tartui.review.tally import IRRELEVANT, RELEVANT
@@ -28,7 +28,7 @@ def desk(reviews):
     review = reviews(write_csv("news.csv", [columns, *([a[c] for c in columns] for a in NEWS)]))
     find_duplicates(review.project)
     review.reload()
-    prefer_news_ranker(review)
+    review.configure(ranker="news")
     review.describe(keywords="food safety, hygiene, recall")
     review.ranking()
     return review

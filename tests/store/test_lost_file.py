@@ -1,5 +1,6 @@
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,6 @@ from conftest import write_csv
 from tartui import api
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
-from tartui.store.project import Project
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="an open file stays in its place")
 
@@ -30,7 +30,7 @@ def test_a_renamed_project_is_named_and_works_again_under_its_old_name(review):
     Path("p.tartui").rename("q.tartui")
     assert "renamed to q.tartui" in refusal_of_a_label(review)
     with pytest.raises(TartuiError, match="renamed, moved or deleted"):
-        Project(review.project.path)
+        ThreadPoolExecutor().submit(review.document, 0).result()
     Path("q.tartui").rename("p.tartui")
     review.decide(1, Decision.RELEVANT)
     assert read_in("p") == 2

@@ -29,7 +29,7 @@ async def test_one_key_from_clusters_to_matches(comparing, size):
         await app.press("enter")
         assert "POL250 · cluster" in app.text
         await app.press("y", "x", "enter")
-        assert "POL250" in Path("p-matches.csv").read_text()
+        assert "POL250" in Path("p-matches.csv").read_text(encoding="utf-8")
         assert comparing.review.progress().relevant == 1
         await app.press("home", "c")
         assert app.screen.asked.document.id == "POL250"
@@ -69,9 +69,8 @@ async def test_browse_split_rename_and_regroup(comparing, reviews):
 
 
 async def test_every_kind_of_query(comparing):
-    comparing.first = None
-    Path("q.txt").write_text("Contract law")
-    async with on_clusters(comparing) as app:
+    Path("q.txt").write_text("Contract law", encoding="utf-8")
+    async with on_clusters(comparing, query=None) as app:
         assert "No query yet" in app.text
         await app.press("enter")
         await app.type("STA101")

@@ -206,7 +206,7 @@ async def test_help_palette_and_export(review):
         await app.press("enter")
         assert (review.progress().maybe, review.progress().read) == (1, 1)
         await app.press("x", "enter")
-        assert "maybe" in Path("p-labels.csv").read_text()
+        assert "maybe" in Path("p-labels.csv").read_text(encoding="utf-8")
         await app.press("x", "enter")
         assert "exists" in app.text
         await app.press("down", "down", "down", "down", "enter")
@@ -230,7 +230,7 @@ async def test_no_key_labels_while_another_topic_opens(review, reviews, monkeypa
         monkeypatch.setattr(Loop, "rank", lambda *both: release.wait(30) and real(*both))
         await app.pilot.press("T", "tab", "z", "enter")
         async with asyncio.timeout(10):
-            while "Opening z" not in app.text:
+            while "Opening" not in app.text:
                 await app.pilot.pause(0.05)
         await app.pilot.press("y")
         release.set()
@@ -241,7 +241,9 @@ async def test_no_key_labels_while_another_topic_opens(review, reviews, monkeypa
 
 
 async def test_a_mail_shows_who_it_went_to_and_ctrl_c_quits(reviews):
-    Path("a.eml").write_text("From: a@x.test\nTo: b@x.test\nCc: c@x.test\nSubject: Hi\n\nBody")
+    Path("a.eml").write_text(
+        "From: a@x.test\nTo: b@x.test\nCc: c@x.test\nSubject: Hi\n\nBody", encoding="utf-8"
+    )
     async with running(reviews(Path("a.eml"))) as app:
         assert "To: b@x.test" in app.text
         assert "Cc: c@x.test" in app.text

@@ -23,11 +23,11 @@ def opened_as(tartui, monkeypatch):
         opened = []
         monkeypatch.setattr(SeatApp, "run", lambda app: asyncio.run(answer(app)))
         for module in ("review", "compare"):
-            monkeypatch.setattr(f"tartui.cli.{module}.interactive", lambda: True)
+            monkeypatch.setattr(f"tartui.cli.commands.{module}.interactive", lambda: True)
         for module in ("review", "compare"):
             monkeypatch.setattr(
-                f"tartui.cli.{module}.open_screen",
-                lambda live, *_, **__: opened.append((live.reviewer, live.topic.name)),
+                f"tartui.cli.commands.{module}.open_screen",
+                lambda w, *_, **__: opened.append((w.review.reviewer, w.review.topic.name)),
             )
         tartui(*command)
         return opened
