@@ -6,7 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
-from tartui.compare.comparison import Query
+from tartui.compare.comparison import QueryDocument
 from tartui.ingest.adding.importer import import_files
 from tartui.ingest.adding.withdrawing import change_sources
 from tartui.model.document import Decision, Document
@@ -75,7 +75,7 @@ class OpenReview:
     """One reviewer's view of one topic. Close it, or use it in a `with` block."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._comparing = workspace, workspace.comparing
+        self._workspace, self._comparing = workspace, workspace.comparer
 
     @property
     def _review(self) -> Review:
@@ -140,7 +140,7 @@ class OpenReview:
     ) -> list[dict[str, Any]]:
         """The `queries` of `tartui compare --json`."""
         queries = queries_by_id(self._review.project, ids)
-        queries += [Query.from_text(text)] if text is not None else []
+        queries += [QueryDocument.from_text(text)] if text is not None else []
         self._comparing.refresh(basis_from(k, by))
         return [
             describe_matches(comparison, comparison.chosen(clusters), self._comparing.ids, top)

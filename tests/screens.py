@@ -50,7 +50,7 @@ async def running(review, size=SMALL, comparing=None, **options):
     workspace = Workspace(review.project)
     workspace.enter(review)
     if comparing:
-        workspace.comparing = comparing
+        workspace.comparer = comparing
     async with TartuiApp(workspace, **options).run_test(size=size, notifications=True) as pilot:
         driver = Driver(pilot)
         await driver.settle()

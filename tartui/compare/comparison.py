@@ -22,14 +22,14 @@ _VOTERS, _VOTE_POWER = 30, 4
 
 
 @dataclass(frozen=True)
-class Query:
+class QueryDocument:
     """`row` is set if the document belongs to the collection; it then never matches itself."""
 
     document: Document
     row: int | None = None
 
     @classmethod
-    def from_text(cls, text: str, name: str = "text") -> "Query":
+    def from_text(cls, text: str, name: str = "text") -> "QueryDocument":
         """A short first line serves as the title."""
         text = clean(text).strip()
         if not words_in(text[:10_000]):
@@ -44,7 +44,7 @@ class Query:
 class Comparison:
     """Every document's score is at hand, so changing the chosen clusters costs nothing."""
 
-    query: Query
+    query: QueryDocument
     clustering: Clustering
     measure: Measure
     scores: Floats
@@ -131,7 +131,7 @@ class Comparison:
 
 def compare(
     clustering: Clustering,
-    queries: Sequence[Query],
+    queries: Sequence[QueryDocument],
     measure_name: str = "default",
     heads: Mapping[int, int] | None = None,
 ) -> Iterator[Comparison]:

@@ -16,7 +16,7 @@ from tartui.model.text import counted
 from tartui.news.articles import Followed, complete, follow, list_items
 from tartui.news.corrections import Known, corrected
 from tartui.news.subscriptions import choose_feeds
-from tartui.news.tasks import Report, Task, plain_link, recognise, sighting, tasks_from
+from tartui.news.tasks import FetchResult, Task, plain_link, recognise, sighting, tasks_from
 from tartui.store import feeds as store
 from tartui.store.database import now
 from tartui.store.events import Action, record
@@ -24,7 +24,7 @@ from tartui.store.project import Input, Project
 from tartui.store.versions import revise
 from tartui.web.client import Limits, Web, WebError, hosts_in_turn, without_password
 
-__all__ = ["Report", "fetch_feeds"]
+__all__ = ["FetchResult", "fetch_feeds"]
 
 _THREADS = 8
 _SAVE_EVERY = 10.0  # seconds: what an interruption costs at most
@@ -111,7 +111,7 @@ class _Shelf:
             record(project.database, Action.CORRECTED, summary, id=document.id)
 
 
-def _list(web: Web, report: Report) -> Listing | None:
+def _list(web: Web, report: FetchResult) -> Listing | None:
     feed = report.feed
     try:
         listing, feed.validators = list_items(web, feed)
@@ -131,12 +131,12 @@ def fetch_feeds(
     limits: Limits | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     connect: Callable[..., Web] = Web,
-) -> list[Report]:
+) -> list[FetchResult]:
     """Store what is new in every source, or in those named. A failing one is only reported."""
     database, feeds = project.database, store.load_feeds(project.database)
     if not feeds:
         raise TartuiError(f"{project.path}: has no feeds yet. Use `tartui feed add`")
-    reports = [Report(feed) for feed in (choose_feeds(project, only) if only else feeds)]
+    reports = [FetchResult(feed) for feed in (choose_feeds(project, only) if only else feeds)]
     web = connect([feed.url for feed in feeds], limits, store.load_pauses(database))
     pool, shelf = ThreadPoolExecutor(_THREADS), _Shelf(project)
     try:

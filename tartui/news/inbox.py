@@ -26,7 +26,7 @@ NEWS_RANKER = "news"
 _FILTERING_RANKER = "foodsis"
 
 
-class Label(StrEnum):
+class LabelFilter(StrEnum):
     UNREAD = "unread"
     RELEVANT = "relevant"
     IRRELEVANT = "not relevant"
@@ -35,7 +35,7 @@ class Label(StrEnum):
 
 
 @dataclass(frozen=True)
-class View:
+class InboxView:
     """`new` keeps what came within a week of the last addition; days are ordinals."""
 
     new: bool = True
@@ -43,17 +43,17 @@ class View:
     until: int | None = None
     source: str | None = None
     source_type: str | None = None
-    label: Label = Label.UNREAD
+    label: LabelFilter = LabelFilter.UNREAD
     search: str = ""
     by_date: bool = False
     hidden: bool = False
 
 
-EVERYTHING = View(new=False, label=Label.ANY)
+EVERYTHING = InboxView(new=False, label=LabelFilter.ANY)
 
 
 @dataclass
-class Page:
+class InboxPage:
     """Its rows stay as they are until it is left. It becomes a stored batch at its first label."""
 
     rows: list[int] = field(default_factory=list)
@@ -68,17 +68,17 @@ class Inbox:
     """A story passes a filter if any of its copies does."""
 
     def __init__(
-        self, review: Review, view: View | None = None, ranking: Ranking | None = None
+        self, review: Review, view: InboxView | None = None, ranking: Ranking | None = None
     ) -> None:
         self.ranking = ranking
-        self.review, self.view, self.size = review, view or View(), review.size
+        self.review, self.view, self.size = review, view or InboxView(), review.size
         self._heads = np.arange(self.size)
         copies = review.project.heads(self.size)
         self._heads[list(copies)] = list(copies.values())
         self.copies = np.bincount(np.array(list(copies.values()), int), minlength=self.size)
         self._universum = ~self._any_copy(~marked(self._column(UNIVERSUM)))
         self._first_new = first_recent_row(review.project.database, NEW_FOR_DAYS)
-        self.page = Page()
+        self.page = InboxPage()
         self.turn_to(0)
 
     def _column(self, name: str) -> list[str]:
@@ -121,7 +121,7 @@ class Inbox:
         stories[self._heads[passing]] = True
         return stories
 
-    def matching(self, view: View) -> Mask:
+    def matching(self, view: InboxView) -> Mask:
         passing = np.arange(self.size) >= self._first_new * view.new
         if view.since or view.until:
             passing &= self.days >= (view.since or UNDATED + 1)
@@ -136,7 +136,7 @@ class Inbox:
             passing &= found
         labels = self.review.tally
         stories = self._any_copy(passing) & labels.in_scope[: self.size]
-        if view.label is not Label.ANY:
+        if view.label is not LabelFilter.ANY:
             stories &= labels.codes[: self.size] == getattr(tally, view.label.name)
         return stories
 
@@ -169,9 +169,11 @@ class Inbox:
         others = unread & ~self._universum
         others[shown] = False
         best_left = scores[shown].min(initial=np.inf) >= scores[others].max(initial=-np.inf)
-        self.page = Page(shown.tolist(), start, len(rows), int(held_back.sum()), bool(best_left))
+        self.page = InboxPage(
+            shown.tolist(), start, len(rows), int(held_back.sum()), bool(best_left)
+        )
 
-    def look(self, view: View) -> None:
+    def look(self, view: InboxView) -> None:
         self.view = view
         self.turn_to(0)
 

@@ -21,7 +21,7 @@ _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|mc_[ce]id|at_(medium|campaign)|cm
 
 
 @dataclass
-class Report:
+class FetchResult:
     """One source's fetch. `summary_only` and `skipped` count items by cause."""
 
     feed: Feed
@@ -48,7 +48,7 @@ class Report:
 
 @dataclass
 class Task:
-    report: Report
+    report: FetchResult
     item: Item
     from_page: bool
     own_link: bool  # False if other items of the feed have the same
@@ -103,7 +103,7 @@ def recognise(database: Database, task: Task, first_feed: int, row: int | None) 
     task.report.known += 1
 
 
-def tasks_from(project: Project, report: Report, listing: Listing) -> list[Task]:
+def tasks_from(project: Project, report: FetchResult, listing: Listing) -> list[Task]:
     """One for each item that is new or has been corrected."""
     database, titles = project.database, defaultdict(set)
     for item in listing.items:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tartui.compare.clusters import Clustering
-from tartui.compare.comparison import Comparison, Query, compare
+from tartui.compare.comparison import Comparison, QueryDocument, compare
 from tartui.compare.index import Index
 from tartui.ingest.records.columns import name_key
 from tartui.model.arrays import Ints
@@ -106,7 +106,7 @@ def evaluate(
         clustering = Clustering.by_k_means(index, basis)
     else:
         clustering = Clustering(index, []).joined(collection.column(basis))
-    queries = [Query(documents[row], row) for row in truth]
+    queries = [QueryDocument(documents[row], row) for row in truth]
     numbers: dict[str, int] = {}
     texts = np.array([numbers.setdefault(d.text or d.title, len(numbers)) for d in documents])
     pairs = sum(map(len, truth.values()))
@@ -149,7 +149,11 @@ def evaluate(
 
 
 def _time(
-    clustering: Clustering, queries: Sequence[Query], truth: dict[int, Ints], measure: str, how: str
+    clustering: Clustering,
+    queries: Sequence[QueryDocument],
+    truth: dict[int, Ints],
+    measure: str,
+    how: str,
 ) -> float:
     """The median for one query on its own, from its text to its matches."""
     seconds = []

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.screen import Screen
 from threadpoolctl import threadpool_limits
 
-from tartui.compare.comparison import Query
+from tartui.compare.comparison import QueryDocument
 from tartui.ui.look import LEGEND
 from tartui.ui.screens.base import DocumentScreen, ProjectScreen
 from tartui.ui.screens.compare.clusters import ClusterScreen
@@ -84,13 +84,13 @@ class TartuiApp(Shell):
         await self._back_to_first_screen()
         await self.switch_screen(ReviewScreen())
 
-    async def open_comparison(self, query: Query) -> None:
+    async def open_comparison(self, query: QueryDocument) -> None:
         """One comparison at a time: a new one takes the place of those on the stack."""
         await self._back_to_first_screen()
         if isinstance(self.screen, ClusterScreen):
             self.screen.ask(query)
         else:
-            self.workspace.comparing.refresh()
+            self.workspace.comparer.refresh()
             await self.push_screen(ClusterScreen(query))
 
     async def open_pages(self, row: int, step: int = 0, in_run: bool = False) -> None:

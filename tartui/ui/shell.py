@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from textual import events
 
-from tartui.compare.comparison import Query
+from tartui.compare.comparison import QueryDocument
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.ui.base_app import BaseApp
@@ -87,7 +87,7 @@ class Shell(BaseApp[None]):
     def show_review(self) -> Awaitable[None]:
         raise NotImplementedError
 
-    def open_comparison(self, query: Query) -> Awaitable[None]:
+    def open_comparison(self, query: QueryDocument) -> Awaitable[None]:
         raise NotImplementedError
 
     def open_pages(self, row: int, step: int = 0, in_run: bool = False) -> Awaitable[None]:

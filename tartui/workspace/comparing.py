@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from tartui.compare.clusters import DEFAULT_COUNT, Cluster, Clustering
-from tartui.compare.comparison import Comparison, Query, compare
+from tartui.compare.comparison import Comparison, QueryDocument, compare
 from tartui.compare.index import Index
 from tartui.compare.measures import measure_named
 from tartui.features.collection import Features
@@ -38,7 +38,7 @@ def _last_basis(project: Project) -> Basis:
     return name if kind == "column" else int(name or DEFAULT_COUNT)
 
 
-class Comparing:
+class Comparer:
     """The clusters and measure in use for a review's project.
 
     Without a `basis`, the clusters are those used last, so that their numbers keep their meaning.
@@ -88,7 +88,7 @@ class Comparing:
         _save(self.review.project, self.basis, clustering)
         self.clustering = clustering
 
-    def compare(self, queries: Sequence[Query]) -> Iterator[Comparison]:
+    def compare(self, queries: Sequence[QueryDocument]) -> Iterator[Comparison]:
         heads = self.review.project.heads(len((clustering := self.load()).index))
         return compare(clustering, queries, self.measure, heads)
 
@@ -131,12 +131,12 @@ def _save(project: Project, basis: Basis, clustering: Clustering) -> None:
     save_clusters(project.database, _key(basis), plain)
 
 
-def queries_by_id(project: Project, ids: Sequence[str]) -> list[Query]:
-    return [Query(project.document(row), row) for row in map(project.require_row, ids)]
+def queries_by_id(project: Project, ids: Sequence[str]) -> list[QueryDocument]:
+    return [QueryDocument(project.document(row), row) for row in map(project.require_row, ids)]
 
 
-def query_from_file(path: Path, options: ReadOptions) -> Query:
+def query_from_file(path: Path, options: ReadOptions) -> QueryDocument:
     try:
-        return Query.from_text(whole_text(path, options), one_line(path.name))
+        return QueryDocument.from_text(whole_text(path, options), one_line(path.name))
     except TartuiError as error:
         raise TartuiError(f"{path}: {error}") from error

@@ -15,7 +15,7 @@ from tartui.store.feeds import has_feeds
 from tartui.store.project import Project, project_path
 from tartui.store.topics import DEFAULT, everyone, spelled
 from tartui.workspace.change import Change
-from tartui.workspace.comparing import Comparing
+from tartui.workspace.comparing import Comparer
 from tartui.workspace.jobs import Callback, Jobs
 from tartui.workspace.trainer import Trainer
 
@@ -54,8 +54,8 @@ class Workspace:
         return has_feeds(self.project.database)
 
     @cached_property
-    def comparing(self) -> Comparing:
-        return Comparing(self.review)
+    def comparer(self) -> Comparer:
+        return Comparer(self.review)
 
     def subscribe(self, listener: Callable[[Change], object]) -> None:
         self._listeners.append(listener)
@@ -95,7 +95,7 @@ class Workspace:
     def enter(self, review: Review) -> Review:
         """Make it the review that everything here concerns."""
         if review is not vars(self).get("review"):
-            vars(self).pop("comparing", None)
+            vars(self).pop("comparer", None)
         self.review = review
         review.on_change = lambda: self._announce(Change.REVIEW)
         return review

@@ -5,7 +5,7 @@ import pytest
 from conftest import COURSES, SAMPLES, read_jsonl, write_csv
 from fpdf import FPDF
 
-from tartui.workspace.comparing import Comparing
+from tartui.workspace.comparing import Comparer
 
 
 def compare(tartui, *arguments, source=COURSES):
@@ -142,14 +142,14 @@ def test_tiny_collections_of_titles_only(tartui, titles, measure):
 
 
 def test_names_and_splits_outlive_the_cache_and_new_documents_join(reviews):
-    comparing = Comparing(reviews(COURSES))
+    comparing = Comparer(reviews(COURSES))
     before = comparing.load()
     comparing.keep(before.split(0).renamed(3, "Mine"))
     assert comparing.clustering.sizes[[0, 10]].sum() == before.sizes[0]
     typical = comparing.review.project.document(before.most_typical(3, 1)[0])
     shutil.rmtree("p.tartui.cache")
     write_csv("more.csv", [("title", "text"), (typical.title, typical.text)])
-    after = Comparing(reviews("more.csv")).load()
+    after = Comparer(reviews("more.csv")).load()
     assert after.clusters[3].name == "Mine"
     assert after.owners.tolist() == [*comparing.clustering.owners, 3]
 

@@ -11,7 +11,7 @@ from test_feeds import STORIES, item, rss
 from tartui.duplicates.detect import find_duplicates
 from tartui.model.dates import typed_day
 from tartui.model.document import Decision, Origin
-from tartui.news.inbox import EVERYTHING, Inbox, Label, View
+from tartui.news.inbox import EVERYTHING, Inbox, InboxView, LabelFilter
 from tartui.news.subscriptions import add_feeds
 from tartui.rankers.rank_svm import preferences
 from tartui.review.tally import IRRELEVANT, RELEVANT
@@ -73,14 +73,14 @@ def test_filters_and_a_story_with_several_sources(desk):
     assert {a["source"] for a in listed(source_type="trade")} == {"Kitchen Trade Weekly"}
     assert {a["date"] for a in listed(since=typed_day("9 March 2025"))} == {"2025-03-09"}
     assert len(listed(search="salmonella", source="Valley Post")) == 1  # under its first source
-    assert listed(label=Label.RELEVANT) == []
+    assert listed(label=LabelFilter.RELEVANT) == []
     assert inbox.copies.sum() == 4
-    inbox.look(View(by_date=True))
+    inbox.look(InboxView(by_date=True))
     assert [NEWS[row]["date"] for row in inbox.page.rows[:8]] == ["2025-03-09"] * 8
 
 
 def test_misses_on_a_filtered_page_are_no_evidence_for_stopping(desk):
-    Inbox(desk, View(source="Valley Post")).finish_page()
+    Inbox(desk, InboxView(source="Valley Post")).finish_page()
     assert desk.tally.read == 10
     assert len(desk.tally.trail()[1]) == 0
     Inbox(desk).finish_page()
@@ -95,7 +95,7 @@ def test_the_pipeline_hides_what_its_filter_rejects(desk):
     kept, hidden = inbox.page.listed, inbox.page.hidden
     assert hidden > 13
     assert kept + hidden == 56
-    inbox.look(View(hidden=True))
+    inbox.look(InboxView(hidden=True))
     assert inbox.page.listed == hidden
     assert not NEWS[inbox.page.rows[0]]["universum"]
 

@@ -7,12 +7,12 @@ from screens import LARGE, SMALL, running
 
 from tartui.compare.index import Index
 from tartui.ui.screens.compare.clusters import ClusterScreen
-from tartui.workspace.comparing import Comparing, queries_by_id
+from tartui.workspace.comparing import Comparer, queries_by_id
 
 
 @pytest.fixture
 def comparing(reviews):
-    comparing = Comparing(reviews(COURSES))
+    comparing = Comparer(reviews(COURSES))
     comparing.load()
     return comparing
 
@@ -58,7 +58,7 @@ async def test_browse_split_rename_and_regroup(comparing, reviews):
         await app.press("enter")
         assert "[mine]" in app.text
         assert app.screen.comparison.filtered_share(app.screen.chosen) == before
-        saved = Comparing(reviews()).load().clusters
+        saved = Comparer(reviews()).load().clusters
         assert len(saved) == 11
         assert "[mine]" in [cluster.name for cluster in saved]
         for typed, shown in (("campus", "no column 'campus'"), ("faculty", "Clusters by faculty")):
@@ -92,7 +92,7 @@ async def test_a_limited_review_says_so_everywhere(tartui, reviews):
     review = reviews(COURSES)
     async with running(review, LARGE) as app:
         await app.press("c")
-        chosen, owners = app.screen.chosen, app.app.workspace.comparing.clustering.owners
+        chosen, owners = app.screen.chosen, app.app.workspace.comparer.clustering.owners
         await app.press("enter", "l")
         for _ in range(4):
             assert owners[app.screen.row] in chosen

@@ -42,14 +42,14 @@ def compare(
 ) -> None:
     """Choose clusters, then find the documents most like one."""
     from tartui.cli.importing import project_for
-    from tartui.compare.comparison import Query
+    from tartui.compare.comparison import QueryDocument
     from tartui.model.errors import TartuiError
     from tartui.output.export import check_export
     from tartui.output.matches import describe_clusters, describe_matches, export_matches
-    from tartui.workspace.comparing import Comparing, basis_from, queries_by_id, query_from_file
+    from tartui.workspace.comparing import Comparer, basis_from, queries_by_id, query_from_file
     from tartui.workspace.workspace import Workspace
 
-    outside = [Query.from_text(text)] if text is not None else []
+    outside = [QueryDocument.from_text(text)] if text is not None else []
     outside += [query_from_file(file, reading)] if file else []
     count = len(ids or []) + len(outside)
     scripted = clusters is not None or json or output or top or list_clusters or count > 1
@@ -60,7 +60,7 @@ def compare(
     reviewer, topic = seat_for(path, "default" if headless and not reviewer else reviewer, topic)
     with Workspace.open(path) as workspace:
         opened, live = workspace.project, workspace.open_review(topic, reviewer)
-        comparing = workspace.comparing = Comparing(live, basis_from(k, by), measure)
+        comparing = workspace.comparer = Comparer(live, basis_from(k, by), measure)
         queries = [*queries_by_id(opened, ids or []), *outside]
         if not headless:
             comparing.reading = reading

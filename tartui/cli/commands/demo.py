@@ -44,7 +44,7 @@ def demo(
     from tartui.cli.importing import project_for
     from tartui.model.read_options import ReadOptions
     from tartui.news.inbox import NEWS_RANKER
-    from tartui.workspace.comparing import Comparing, queries_by_id
+    from tartui.workspace.comparing import Comparer, queries_by_id
     from tartui.workspace.workspace import Workspace
 
     sample, criteria, keywords = _DEMOS[name]
@@ -55,7 +55,7 @@ def demo(
     with Workspace.open(path) as workspace:
         live = workspace.open_review()
         if name is Demo.COURSES:
-            workspace.comparing = Comparing(live, "faculty")  # k-means finds little in so few
+            workspace.comparer = Comparer(live, "faculty")  # k-means finds little in so few
             (query,) = queries_by_id(workspace.project, ["ECO101"])
             notice = "A synthetic sample. Enter shows the matches."
             open_screen(workspace, [notice], comparing=True, query=query)

@@ -14,7 +14,7 @@ from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 
 if TYPE_CHECKING:
-    from tartui.compare.comparison import Query
+    from tartui.compare.comparison import QueryDocument
     from tartui.workspace.workspace import Workspace
 
 AskedTopic = Annotated[str | None, Option(help="The review question, if the project has several.")]
@@ -29,7 +29,7 @@ def review(
     sources: Annotated[
         list[str], Argument(metavar="SOURCE", help="A project, or files, folders and URLs to read.")
     ],
-    query: options.Query = None,
+    query: options.QueryDocument = None,
     criteria: Annotated[
         str | None, Option(metavar="TEXT", help="What makes a document relevant.")
     ] = None,
@@ -90,7 +90,7 @@ def open_screen(
     workspace: "Workspace",
     notices: Sequence[str],
     comparing: bool = False,
-    query: "Query | None" = None,
+    query: "QueryDocument | None" = None,
     inbox: bool = False,
 ) -> None:
     path = workspace.path
@@ -101,7 +101,7 @@ def open_screen(
         from tartui.ui.screens.compare.clusters import ClusterScreen
 
         if comparing:
-            workspace.comparing.load()
+            workspace.comparer.load()
         app = TartuiApp(workspace, notices, ClusterScreen(query) if comparing else None, inbox)
     collect_often()
     app.open()

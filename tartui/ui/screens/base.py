@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from tartui.compare.comparison import Query
+from tartui.compare.comparison import QueryDocument
 from tartui.model.document import Decision, Origin
 from tartui.model.text import counted, one_line
 from tartui.review.live import Review
@@ -144,7 +144,7 @@ class DocumentScreen(ProjectScreen):
 
     async def action_compare(self) -> None:
         if (row := self.row) is not None:
-            await self.shell.open_comparison(Query(self.review.document(row), row))
+            await self.shell.open_comparison(QueryDocument(self.review.document(row), row))
 
     async def action_turn(self, step: int) -> None:
         if (row := self.row) is not None:

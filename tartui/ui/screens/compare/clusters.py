@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from tartui.compare.clusters import Clustering
-from tartui.compare.comparison import Comparison, Query
+from tartui.compare.comparison import Comparison, QueryDocument
 from tartui.compare.measures import MEASURES
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
@@ -54,7 +54,7 @@ class ClusterScreen(ProjectScreen):
         BACK_KEY,
     ]
 
-    def __init__(self, query: Query | None) -> None:
+    def __init__(self, query: QueryDocument | None) -> None:
         super().__init__()
         self.asked = query
         self.comparison: Comparison | None = None
@@ -79,14 +79,14 @@ class ClusterScreen(ProjectScreen):
         self._reader.caption("Query")
         self.ask(self.asked)
         if self._clustering is None:
-            self._regroup(self.shell.workspace.comparing.basis)
+            self._regroup(self.shell.workspace.comparer.basis)
 
     def on_screen_resume(self) -> None:
         self.top_bar.redraw()
 
     @property
     def _clustering(self) -> Clustering | None:
-        return self.shell.workspace.comparing.clustering
+        return self.shell.workspace.comparer.clustering
 
     @property
     def _number(self) -> int:
@@ -96,7 +96,7 @@ class ClusterScreen(ProjectScreen):
         """Keys that need the clusters do nothing while those are being made."""
         return None if self._busy and action in _NEED_CLUSTERS else True
 
-    def ask(self, query: Query | None, keep: set[int] | None = None) -> None:
+    def ask(self, query: QueryDocument | None, keep: set[int] | None = None) -> None:
         """Compare this query. The suggested clusters are chosen, unless `keep` names others."""
         self.asked, self.comparison, clustering = query, None, self._clustering
         if query:
@@ -107,15 +107,15 @@ class ClusterScreen(ProjectScreen):
             under_cursor = self._number if keep is not None else None
             self._order, self.chosen = list(range(len(clustering.sizes))), keep or set()
             if query:
-                (comparison,) = self.shell.workspace.comparing.compare([query])
+                (comparison,) = self.shell.workspace.comparer.compare([query])
                 suggested, closeness = comparison.suggested(), comparison.closeness
                 self._order.sort(key=lambda n: (n not in suggested, -closeness[n]))
                 self.comparison, self.chosen = comparison, suggested if keep is None else keep
             cursor = 0 if under_cursor is None else self._order.index(under_cursor)
             self._list.reset(len(self._order), cursor)
             basis, measure = (
-                self.shell.workspace.comparing.basis,
-                self.shell.workspace.comparing.measure,
+                self.shell.workspace.comparer.basis,
+                self.shell.workspace.comparer.measure,
             )
             title = f"Clusters by {basis}" if isinstance(basis, str) else "Clusters"
             self._list.caption(title, "" if measure == "default" else f"measure: {measure}")
@@ -200,7 +200,7 @@ class ClusterScreen(ProjectScreen):
         self.shell.jobs.submit("Analysing", job, finish, partial(finish, None))
 
     def _regroup(self, basis: Basis) -> None:
-        comparing = self.shell.workspace.comparing
+        comparing = self.shell.workspace.comparer
 
         def use(clustering: Clustering) -> None:
             comparing.basis, comparing.clustering = basis, clustering
@@ -237,7 +237,7 @@ class ClusterScreen(ProjectScreen):
         number, added = self._number, len(self._order)
 
         def use(clustering: Clustering) -> None:
-            self.shell.workspace.comparing.keep(clustering)
+            self.shell.workspace.comparer.keep(clustering)
             self.ask(self.asked, self.chosen | ({added} if number in self.chosen else set()))
 
         self._in_background("Splitting…", partial(self._clustering.split, number), use)
@@ -247,7 +247,7 @@ class ClusterScreen(ProjectScreen):
             return
 
         def rename(name: str) -> None:
-            self.shell.workspace.comparing.keep(clustering.renamed(self._number, name))
+            self.shell.workspace.comparer.keep(clustering.renamed(self._number, name))
             self.ask(self.asked, self.chosen)
 
         name = clustering.clusters[self._number].name
@@ -271,13 +271,13 @@ class ClusterScreen(ProjectScreen):
 
     async def action_file(self) -> None:
         def read(name: str) -> None:
-            self.ask(query_from_file(typed_path(name), self.shell.workspace.comparing.reading))
+            self.ask(query_from_file(typed_path(name), self.shell.workspace.comparer.reading))
 
         await self.app.push_screen(
             Prompt("Compare a file", "A text file or a PDF", "", read, "compares")
         )
 
     def action_next_measure(self) -> None:
-        names, comparing = list(MEASURES), self.shell.workspace.comparing
+        names, comparing = list(MEASURES), self.shell.workspace.comparer
         comparing.measure = names[(names.index(comparing.measure) + 1) % len(names)]
         self.ask(self.asked, self.chosen if self._order else None)

@@ -72,7 +72,7 @@ class MatchesScreen(ListScreen):
         score = float(self._comparison.scores[row])
         left = Text.assemble(f"{score:.2f} ", (gauge(score, 5), "blue"), " ", self.list_entry(row))
         ids, cluster = (
-            self.shell.workspace.comparing.ids,
+            self.shell.workspace.comparer.ids,
             self._comparison.clustering.owners[row] + 1,
         )
         right = Text(f"{ids[row][-24:]} · cluster {cluster:<2}", "dim")
@@ -109,13 +109,13 @@ class MatchesScreen(ListScreen):
 
         def write(path: Path) -> int:
             result = describe_matches(
-                comparison, self._chosen, self.shell.workspace.comparing.ids, self._top
+                comparison, self._chosen, self.shell.workspace.comparer.ids, self._top
             )
             return export_matches([result], comparison.clustering, project, path)
 
         await self.app.push_screen(ExportDialog(f"{project.path.stem}-matches.csv", write))
 
     def action_review(self) -> None:
-        self.shell.workspace.comparing.limit_review(self._comparison, self._chosen)
+        self.shell.workspace.comparer.limit_review(self._comparison, self._chosen)
         self.list.caption(subtitle="Starting the review…")
         self.shell.open_review()

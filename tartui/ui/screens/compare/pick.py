@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static, TextArea
 
-from tartui.compare.comparison import Query
+from tartui.compare.comparison import QueryDocument
 from tartui.model.search_query import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.base import Dialog
@@ -22,7 +22,7 @@ from tartui.ui.widgets.lines import spread
 def with_id(screen: ListScreen, index: int) -> Text:
     """Courses and reports often share a title."""
     row = screen.rows[index]
-    name = Text(screen.shell.workspace.comparing.ids[row][-24:], "dim")
+    name = Text(screen.shell.workspace.comparer.ids[row][-24:], "dim")
     return spread(screen.list_entry(row), name, screen.list.size.width - 2)
 
 
@@ -55,7 +55,7 @@ class PasteDialog(Dialog):
     heading = "Compare a text"
     hint = "ctrl+s compares · esc cancels"
 
-    def __init__(self, use: Callable[[Query], None]) -> None:
+    def __init__(self, use: Callable[[QueryDocument], None]) -> None:
         super().__init__()
         self._use = use
 
@@ -64,4 +64,4 @@ class PasteDialog(Dialog):
         yield TextArea()
 
     def save(self) -> None:
-        self._use(Query.from_text(self.query_one(TextArea).text))
+        self._use(QueryDocument.from_text(self.query_one(TextArea).text))

@@ -13,7 +13,7 @@ from textual.containers import Horizontal
 from tartui.model.document import Decision
 from tartui.model.search_query import parse, wanted_words
 from tartui.model.text import counted
-from tartui.news.inbox import EVERYTHING, Inbox, Page, View
+from tartui.news.inbox import EVERYTHING, Inbox, InboxPage, InboxView
 from tartui.store.feeds import has_feeds
 from tartui.ui.dialogs.base import Prompt
 from tartui.ui.dialogs.criteria import CriteriaDialog
@@ -30,7 +30,7 @@ from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel
 
 if TYPE_CHECKING:
-    from tartui.news.fetch import Report
+    from tartui.news.fetch import FetchResult
 
 _KEYS = [
     *section(
@@ -91,7 +91,7 @@ class InboxScreen(ListScreen):
     def __init__(self) -> None:
         super().__init__()
         self._message = Text()
-        self._left_pages: list[tuple[View, Page]] = []
+        self._left_pages: list[tuple[InboxView, InboxPage]] = []
         self._status = Panel(self._draw_status, "status")
         self._desk = Panel(
             lambda panel: panel.wrapped(*inbox_text.desk(self.inbox)), "desk", "Desk"
@@ -117,7 +117,7 @@ class InboxScreen(ListScreen):
         self.list.reset(len(self.rows), cursor)
         self.show()
 
-    def _look(self, view: View) -> None:
+    def _look(self, view: InboxView) -> None:
         self._leave_page()
         self._message = Text()
         self.inbox.look(view)
@@ -193,10 +193,10 @@ class InboxScreen(ListScreen):
     def action_everything(self) -> None:
         view = self.inbox.view
         everything = replace(EVERYTHING, search=view.search, by_date=view.by_date)
-        self._look(View(by_date=view.by_date) if view == everything else everything)
+        self._look(InboxView(by_date=view.by_date) if view == everything else everything)
 
     def action_reset(self) -> None:
-        self._look(View(by_date=self.inbox.view.by_date))
+        self._look(InboxView(by_date=self.inbox.view.by_date))
 
     def action_period(self) -> None:
         view, latest = self.inbox.view, self.inbox.latest_day
@@ -257,7 +257,7 @@ class InboxScreen(ListScreen):
                 self.report(Text(f"No browser found for {link}" if link else "It has no web link"))
 
     def action_fetch(self) -> None:
-        def fetch() -> "list[Report]":
+        def fetch() -> "list[FetchResult]":
             from tartui.news.fetch import fetch_feeds
 
             return fetch_feeds(self.review.project, on_progress=show_progress)
@@ -271,7 +271,7 @@ class InboxScreen(ListScreen):
             self.report(Text("Fetching the feeds…"))
             self.shell.jobs.submit("Fetching", fetch, self._fetched, partial(self.report, Text()))
 
-    def _fetched(self, reports: "Sequence[Report]") -> None:
+    def _fetched(self, reports: "Sequence[FetchResult]") -> None:
         """The page under the reader's eyes stays; the next one includes the new articles."""
         if failures := [report.describe() for report in reports if report.problem]:
             more = [f"and {len(failures) - 3} more: see `tartui feed list`"] * (len(failures) > 3)

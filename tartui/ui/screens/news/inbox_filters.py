@@ -11,7 +11,7 @@ from textual.widgets import Input, Select, Static
 
 from tartui.model.dates import iso_day, typed_day
 from tartui.model.errors import TartuiError
-from tartui.news.inbox import Inbox, Label, View
+from tartui.news.inbox import Inbox, InboxView, LabelFilter
 from tartui.ui.dialogs.base import Dialog
 
 _MOST_CHOICES = 2_000
@@ -32,13 +32,13 @@ class FilterDialog(Dialog):
     heading = "Filter the inbox"
     hint = "tab moves · enter opens a list · ctrl+s applies · esc cancels"
 
-    def __init__(self, inbox: Inbox, use: Callable[[View], None]) -> None:
+    def __init__(self, inbox: Inbox, use: Callable[[InboxView], None]) -> None:
         super().__init__()
         self._inbox, self._use = inbox, use
 
     def fields(self) -> ComposeResult:
         inbox, view = self._inbox, self._inbox.view
-        labels = [(label.value, label) for label in Label]
+        labels = [(label.value, label) for label in LabelFilter]
         with Grid():
             yield Static("Source")
             yield _choice("source", inbox.sources, view.source)
@@ -61,5 +61,5 @@ class FilterDialog(Dialog):
             select.id or "": select.selection for select in self.query(Select)
         }
         view = self._inbox.view
-        new = view.new and not (since or until) and chosen["label"] is Label.UNREAD
+        new = view.new and not (since or until) and chosen["label"] is LabelFilter.UNREAD
         self._use(replace(view, new=new, since=since, until=until, **chosen))

@@ -7,7 +7,7 @@ from rich.text import Text
 from tartui.model.dates import iso_day
 from tartui.model.document import Decision
 from tartui.model.text import counted, one_line
-from tartui.news.inbox import EVERYTHING, Inbox, View
+from tartui.news.inbox import EVERYTHING, Inbox, InboxView
 from tartui.store.feeds import load_feeds
 from tartui.store.groups.links import members
 from tartui.ui.look import KEYWORD, MARKS
@@ -83,7 +83,7 @@ def when_empty(inbox: Inbox) -> str:
         return "Nothing is hidden here. Press v to go back to the inbox."
     if hidden := inbox.page.hidden:
         first = f"Nothing more here, but {counted(hidden, 'article')} hidden: press v."
-    elif replace(view, new=True, by_date=False) != View():
+    elif replace(view, new=True, by_date=False) != InboxView():
         first = "No article matches. Press esc to lift the search and the filters."
     else:
         first = "You are up to date."
