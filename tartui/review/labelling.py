@@ -89,6 +89,13 @@ class Labelling:
     def heading(self, row: int) -> str:
         return self.project.heading(row)
 
+    def ids(self) -> list[str]:
+        return self.project.ids()[: self.size]
+
+    def row_of(self, document_id: str) -> int:
+        """The error for an unknown id suggests likely ones."""
+        return self.project.require_row(document_id)
+
     def search(self, typed: str) -> list[int]:
         """Any thread may call it."""
         return self.project.search(typed, self.size)
@@ -105,8 +112,8 @@ class Labelling:
             change_topic(self.project.database, self.topic, self.reviewer, **changes)
             self._changed()
 
-    def limit(self, rows: Sequence[int] | None, description: str = "") -> None:
-        """Limit the review to these documents, or lift the limit. Labels are kept either way."""
+    def set_scope(self, rows: Sequence[int] | None, description: str = "") -> None:
+        """Review only these documents, or all again. Labels are kept either way."""
         database = self.project.database
         with database.writing():
             number = None if rows is None else topics.save_scope(database, description, rows)
@@ -174,8 +181,12 @@ class Labelling:
         self.sync()
         last = self.ledger.last_action(self.reviewer)
         if last:
-            self._append(*(Entry(e.row, self.reviewer, None, e.origin, undoes=e.id) for e in last))
+            self.take_back(*last)
         return last
+
+    def take_back(self, *entries: Entry) -> None:
+        """Undo these entries, as one action."""
+        self._append(*(Entry(e.row, self.reviewer, None, e.origin, undoes=e.id) for e in entries))
 
     def _append(self, *entries: Entry) -> None:
         append_entries(self.project.database, self.topic.id, entries, one_action=True)

@@ -10,20 +10,20 @@ from textual.screen import Screen
 from threadpoolctl import threadpool_limits
 
 from tartui.compare.comparison import QueryDocument
-from tartui.ui.look import LEGEND
+from tartui.ui.project_app import ProjectApp
 from tartui.ui.screens.base import DocumentScreen, ProjectScreen
 from tartui.ui.screens.compare.clusters import ClusterScreen
 from tartui.ui.screens.news.inbox import InboxScreen
-from tartui.ui.screens.pages.reading import open_pages
+from tartui.ui.screens.pages.page_by_page import open_pages
 from tartui.ui.screens.review.batch import ReviewScreen
-from tartui.ui.shell import Shell
+from tartui.ui.styling import LEGEND
 from tartui.workspace.change import Change
 from tartui.workspace.workspace import Workspace
 
 _SPINNER_SECONDS = 0.25
 
 
-class TartuiApp(Shell):
+class TartuiApp(ProjectApp):
     def __init__(
         self,
         workspace: Workspace,

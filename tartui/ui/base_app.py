@@ -18,8 +18,8 @@ from textual.screen import ModalScreen, Screen
 from tartui.model.errors import TartuiError
 from tartui.ui.dialogs.help import HelpDialog
 from tartui.ui.keyboard.arrivals import keys_grouped_by_read
+from tartui.ui.keyboard.bindings import Key
 from tartui.ui.keyboard.queue import KeyQueue
-from tartui.ui.keys import Key
 from tartui.ui.themes import ThemedApp
 
 T = TypeVar("T")

@@ -20,7 +20,7 @@ from tartui.store.topics import DEFAULT
 from tartui.ui.base_app import BaseApp
 from tartui.ui.dialogs.base import Prompt
 from tartui.ui.dialogs.seats import Seat, SeatDialog, seats_in
-from tartui.ui.keys import HELP_KEY, QUIT_KEY, key
+from tartui.ui.keyboard.bindings import HELP_KEY, QUIT_KEY, key
 from tartui.ui.typed_path import typed_path
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread

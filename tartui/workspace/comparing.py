@@ -96,7 +96,7 @@ class Comparer:
         """Limit the review to these clusters. Without criteria, the query becomes them."""
         review, clustering, query = self.review, comparison.clustering, comparison.query.document
         rows = np.flatnonzero(np.isin(clustering.owners, list(chosen))).tolist()
-        review.limit(rows if len(rows) < review.size else None, clustering.describe(chosen))
+        review.set_scope(rows if len(rows) < review.size else None, clustering.describe(chosen))
         if not review.topic.criteria and not review.topic.keywords:
             review.describe(f"Documents like: {query.title}\n{query.text[:2000]}")
 

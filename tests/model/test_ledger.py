@@ -148,7 +148,7 @@ def test_only_real_changes_are_logged(copies):
         with opened("b") as review:
             review.describe("Adults", "")
             review.configure(recall=0.9, batch=None)
-            review.limit([0, 1], "fruit")
+            review.set_scope([0, 1], "fruit")
         api.merge("a", "b")
     changes = logged("a", Action.TOPIC_CHANGED)
     assert [(e.reviewer, e.details["old"], e.details["new"]) for e in changes] == [

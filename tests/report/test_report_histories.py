@@ -120,14 +120,14 @@ def test_settings_changed_midway_are_owned_up_to(ann):
 
 def test_a_limit_is_told_as_it_was(ann):
     ann.decide(10, NO)
-    ann.limit([0, 1], "fish")
+    ann.set_scope([0, 1], "fish")
     ann.decide_many({0: YES, 1: NO})
     summary = report()
     assert "2 records were screened while the review was limited" in summary["methods"]
     assert "limited to 2 records (fish), and 17 records were left unread" in summary["methods"]
     assert summary["recall_concerns_only"] == "fish"
     assert "Everything is read (these clusters only)" in section("stopping")
-    ann.limit(None)
+    ann.set_scope(None)
     assert "2 records were screened while the review was limited" in report()["methods"]
 
 
@@ -241,7 +241,7 @@ def take_step(project, kind, name, number, *rest):
     elif kind == "split":
         grouping.split(project, row)
     elif kind == "limit":
-        review.limit(range(row + 1), "the first")
+        review.set_scope(range(row + 1), "the first")
     elif kind == "withdraw":
         sources = list_sources(project)
         withdraw(project, row % len(sources), not sources[row % len(sources)].withdrawn)

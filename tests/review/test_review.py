@@ -116,16 +116,16 @@ def test_searched_misses_are_no_evidence_for_a_stop(review):
 
 
 def test_reading_under_a_limit_is_no_evidence_once_it_is_lifted(review):
-    review.limit(range(150), "some")
+    review.set_scope(range(150), "some")
     review.configure(batch=149)
     first = next(iter(review.open_batch().members))
     label_batches(review, np.arange(160) == first, 1)
     assert review.progress().can_stop
     assert review.progress().documents == 150
-    review.limit(None)
+    review.set_scope(None)
     assert not review.progress().can_stop
     assert review.progress().read == 149
-    review.limit(range(150), "the same again")
+    review.set_scope(range(150), "the same again")
     assert review.progress().can_stop
 
 

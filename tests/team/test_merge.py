@@ -157,7 +157,7 @@ def test_undo_notes_topics_limits_and_batches_come_along():
         review.annotate(5, "cheap", [])
     with opened("b", "bob", "cost") as review:
         review.describe("What it costs")
-        review.limit([0, 1, 2, 3], "some")
+        review.set_scope([0, 1, 2, 3], "some")
         for decision in (YES, NO, NO):
             review.decide(review.unread_in(review.open_batch())[0], decision)
         review.annotate(0, "dear", ["price"])
@@ -167,7 +167,7 @@ def test_undo_notes_topics_limits_and_batches_come_along():
         expected = review.progress().batches
     merge("a", "b")
     with opened("a", None, "cost") as team:
-        team.limit([2, 3, 4, 5], "some")
+        team.set_scope([2, 3, 4, 5], "some")
         assert team.topic.criteria == "What it costs"
         assert team.progress().batches == expected
         assert team.ledger.decision(0) is team.ledger.decision(1) is None

@@ -1,7 +1,7 @@
 """A small form over the screen."""
 
 from collections.abc import Callable
-from typing import ClassVar, cast
+from typing import ClassVar
 
 from textual.actions import SkipAction
 from textual.app import ComposeResult
@@ -12,7 +12,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from tartui.model.errors import TartuiError
-from tartui.ui.shell import Shell
+from tartui.ui.project_app import ProjectApp
 
 
 class Dialog(ModalScreen[None]):
@@ -28,9 +28,7 @@ class Dialog(ModalScreen[None]):
     heading = ""
     hint = "enter saves · esc cancels"
 
-    @property
-    def shell(self) -> Shell:
-        return cast(Shell, self.app)
+    app: ProjectApp
 
     def fields(self) -> ComposeResult:
         raise NotImplementedError

@@ -100,7 +100,7 @@ class ReviewExportDialog(Dialog):
         self._writing = True
         self._say("state", "Writing…")
         only = list(_RECORDS.values())[self.chosen]
-        app = self.shell
+        app = self.app
 
         def finish(outcome: list[str] | TartuiError) -> None:
             self._writing = False

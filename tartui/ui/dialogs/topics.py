@@ -22,11 +22,11 @@ class TopicsDialog(Dialog):
 
     def __init__(self) -> None:
         super().__init__()
-        self._database = self.shell.review.project.database
+        self._database = self.app.review.project.database
         self._topics = [load_topic(self._database, name) for name in topic_names(self._database)]
 
     def fields(self) -> ComposeResult:
-        review = self.shell.review
+        review = self.app.review
         width = min(max(len(topic.name) for topic in self._topics), 30) + 2
         choices = OptionList(
             *(
@@ -59,4 +59,4 @@ class TopicsDialog(Dialog):
         if criteria:
             created = load_topic(self._database, name, create=True)
             change_topic(self._database, created, reviewer, criteria=criteria)
-        self.shell.open_review(name or chosen.name, reviewer)
+        self.app.open_review(name or chosen.name, reviewer)

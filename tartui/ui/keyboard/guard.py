@@ -11,9 +11,9 @@ from textual.app import App
 from textual.widgets import Input, TextArea
 
 from tartui.ui.keyboard.arrivals import Arrivals, Stroke
+from tartui.ui.keyboard.bindings import Key
 from tartui.ui.keyboard.held_keys import HeldKeys
 from tartui.ui.keyboard.pastes import Pastes
-from tartui.ui.keys import Key
 
 PASTED = "Pasted text is ignored outside a text field."
 HELD = "A held key is ignored. Press it once for each document."
@@ -43,14 +43,14 @@ class KeyGuard:
         self._judged_at = -inf
         self._notice = "", -inf
 
-    def _subject(self) -> object:
+    def _key_target(self) -> object:
         screen = self._app.screen
-        return id(screen), getattr(screen, "subject", None)
+        return id(screen), getattr(screen, "key_target", None)
 
     def drawing(self) -> None:
         """Called as each frame goes to the terminal."""
-        if (subject := self._subject()) != self._shown:
-            self._shown, self._shown_at = subject, perf_counter()
+        if (key_target := self._key_target()) != self._shown:
+            self._shown, self._shown_at = key_target, perf_counter()
             self._drawn.set()
 
     async def admit(self, stroke: Stroke) -> events.Event | None:
@@ -83,12 +83,12 @@ class KeyGuard:
         return any(isinstance(k, Key) and k.decides and name in k.key.split(",") for k in keys)
 
     async def _was_shown(self, stroke: Stroke) -> bool:
-        if self._subject() != self._shown:
+        if self._key_target() != self._shown:
             self._drawn.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(_PROMPT):
                     await self._drawn.wait()
-        if self._subject() != self._shown:
+        if self._key_target() != self._shown:
             return False
         return stroke.time >= self._shown_at or self._rolls_on(stroke)
 

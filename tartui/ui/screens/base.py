@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import ClassVar, cast
+from typing import ClassVar
 
 from rich.text import Text
 from textual.binding import BindingType
@@ -14,8 +14,8 @@ from tartui.model.text import counted, one_line
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
 from tartui.ui.dialogs.note import NoteDialog
-from tartui.ui.look import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
-from tartui.ui.shell import Shell
+from tartui.ui.project_app import ProjectApp
+from tartui.ui.styling import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
 from tartui.ui.viewer import show_in_viewer
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
@@ -24,20 +24,18 @@ _PDF_ACTIONS = ("turn", "run_of_pages", "view")
 
 
 class ProjectScreen(Screen[None]):
-    @property
-    def shell(self) -> Shell:
-        return cast(Shell, self.app)
+    app: ProjectApp
 
     @property
     def review(self) -> Review:
-        return self.shell.review
+        return self.app.review
 
     @property
     def narrow(self) -> bool:
         return self.app.size.width < NARROW_BELOW
 
     @property
-    def subject(self) -> object:
+    def key_target(self) -> object:
         """What a deciding key would act on. A key from before it was drawn is ignored."""
         return None
 
@@ -48,7 +46,7 @@ class ProjectScreen(Screen[None]):
     def _draw_top_bar(self, panel: Panel) -> list[Text]:
         review, tally, width = self.review, self.review.tally, panel.size.width
         right = Text.assemble(
-            (self.shell.activity and f"{self.shell.activity}   ", "yellow"),
+            (self.app.activity and f"{self.app.activity}   ", "yellow"),
             ("chosen clusters only: " * bool(review.scope), "yellow"),
             f"read {tally.read:,} of {tally.size:,}   ",
             (f"found {tally.count(RELEVANT):,}", "bold green"),
@@ -56,9 +54,7 @@ class ProjectScreen(Screen[None]):
         ranker = review.strategy.ranker
         details = {"reviewer": review.reviewer, "topic": review.topic.name, "ranker": ranker}
         chosen = {name: value for name, value in details.items() if value != "default"}
-        left = Text.assemble(
-            ("tartui", "bold blue"), "  ", one_line(self.shell.workspace.path.name)
-        )
+        left = Text.assemble(("tartui", "bold blue"), "  ", one_line(self.app.workspace.path.name))
         for name, value in details.items():
             if name in chosen or not (self.narrow or name == "reviewer"):
                 left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
@@ -80,7 +76,7 @@ class DocumentScreen(ProjectScreen):
         raise NotImplementedError
 
     @property
-    def subject(self) -> object:
+    def key_target(self) -> object:
         return self.row
 
     def show(self) -> None:
@@ -144,18 +140,18 @@ class DocumentScreen(ProjectScreen):
 
     async def action_compare(self) -> None:
         if (row := self.row) is not None:
-            await self.shell.open_comparison(QueryDocument(self.review.document(row), row))
+            await self.app.open_comparison(QueryDocument(self.review.document(row), row))
 
     async def action_turn(self, step: int) -> None:
         if (row := self.row) is not None:
-            await self.shell.open_pages(row, step, in_run=not step)
+            await self.app.open_pages(row, step, in_run=not step)
 
     async def action_run_of_pages(self) -> None:
         await self.action_turn(0)
 
     def action_view(self) -> None:
         if (row := self.row) is not None:
-            self.report(Text(show_in_viewer(self.shell, row)))
+            self.report(Text(show_in_viewer(self.app, row)))
 
     def action_page(self, step: int) -> None:
         self.query_one("#reader", Reader).scroll_pages(step)

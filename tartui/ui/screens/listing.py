@@ -45,7 +45,7 @@ class ListScreen(DocumentScreen):
         return self.list_entry(self.rows[index])
 
     def styles_for(self, row: int) -> Mapping[str, str]:
-        return self.shell.term_styles()
+        return self.app.term_styles()
 
     def when_empty(self) -> str:
         return ""
@@ -69,7 +69,7 @@ class ListScreen(DocumentScreen):
 
     def on_row_list_moved(self) -> None:
         if self.is_current:  # it may have been closed since the message was sent
-            with self.shell.reporting():
+            with self.app.reporting():
                 self.show()
 
     def on_screen_resume(self) -> None:
@@ -98,7 +98,7 @@ class FilteredListScreen(ListScreen):
 
     def refill(self) -> None:
         self._cancel_pause()
-        with self.shell.reporting():
+        with self.app.reporting():
             try:
                 self.rows, title = self.find(self.typed)
                 self._refusal = ""

@@ -8,7 +8,7 @@ from rich.text import Text
 from tartui.model.document import Decision, Document
 from tartui.model.entry import Entry
 from tartui.model.text import one_line
-from tartui.ui.look import MACHINE_MARKS, WORDS, entry_text, highlighted
+from tartui.ui.styling import MACHINE_MARKS, WORDS, entry_text, highlighted
 from tartui.ui.widgets.pager import Pager
 
 _PIECE = re.compile(r"[^\n]{0,1500}(?:\n|\Z)|[^\n]{1,1500} |[^\n]{1500}")

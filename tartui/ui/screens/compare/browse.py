@@ -5,7 +5,7 @@ from typing import ClassVar
 from rich.text import Text
 
 from tartui.compare.clusters import Clustering
-from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.screens.compare.pick import with_id
 from tartui.ui.screens.listing import FilteredListScreen
 

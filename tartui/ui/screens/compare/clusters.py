@@ -15,7 +15,7 @@ from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 from tartui.output.gain_plot import gauge
 from tartui.ui.dialogs.base import Prompt
-from tartui.ui.keys import BACK_KEY, HELP_KEY, key
+from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.compare.browse import BrowseScreen
 from tartui.ui.screens.compare.matches import MatchesScreen
@@ -79,14 +79,14 @@ class ClusterScreen(ProjectScreen):
         self._reader.caption("Query")
         self.ask(self.asked)
         if self._clustering is None:
-            self._regroup(self.shell.workspace.comparer.basis)
+            self._regroup(self.app.workspace.comparer.basis)
 
     def on_screen_resume(self) -> None:
         self.top_bar.redraw()
 
     @property
     def _clustering(self) -> Clustering | None:
-        return self.shell.workspace.comparer.clustering
+        return self.app.workspace.comparer.clustering
 
     @property
     def _number(self) -> int:
@@ -107,15 +107,15 @@ class ClusterScreen(ProjectScreen):
             under_cursor = self._number if keep is not None else None
             self._order, self.chosen = list(range(len(clustering.sizes))), keep or set()
             if query:
-                (comparison,) = self.shell.workspace.comparer.compare([query])
+                (comparison,) = self.app.workspace.comparer.compare([query])
                 suggested, closeness = comparison.suggested(), comparison.closeness
                 self._order.sort(key=lambda n: (n not in suggested, -closeness[n]))
                 self.comparison, self.chosen = comparison, suggested if keep is None else keep
             cursor = 0 if under_cursor is None else self._order.index(under_cursor)
             self._list.reset(len(self._order), cursor)
             basis, measure = (
-                self.shell.workspace.comparer.basis,
-                self.shell.workspace.comparer.measure,
+                self.app.workspace.comparer.basis,
+                self.app.workspace.comparer.measure,
             )
             title = f"Clusters by {basis}" if isinstance(basis, str) else "Clusters"
             self._list.caption(title, "" if measure == "default" else f"measure: {measure}")
@@ -188,7 +188,7 @@ class ClusterScreen(ProjectScreen):
             if not self.is_attached:  # another screen may be showing other clusters by now
                 return
             self._busy = ""
-            with self.shell.reporting():
+            with self.app.reporting():
                 if clustering:
                     use(clustering)
             self._redraw()
@@ -197,10 +197,10 @@ class ClusterScreen(ProjectScreen):
         self._busy = doing
         self._verdict.redraw()
         self.refresh_bindings()
-        self.shell.jobs.submit("Analysing", job, finish, partial(finish, None))
+        self.app.jobs.submit("Analysing", job, finish, partial(finish, None))
 
     def _regroup(self, basis: Basis) -> None:
-        comparing = self.shell.workspace.comparer
+        comparing = self.app.workspace.comparer
 
         def use(clustering: Clustering) -> None:
             comparing.basis, comparing.clustering = basis, clustering
@@ -237,7 +237,7 @@ class ClusterScreen(ProjectScreen):
         number, added = self._number, len(self._order)
 
         def use(clustering: Clustering) -> None:
-            self.shell.workspace.comparer.keep(clustering)
+            self.app.workspace.comparer.keep(clustering)
             self.ask(self.asked, self.chosen | ({added} if number in self.chosen else set()))
 
         self._in_background("Splitting…", partial(self._clustering.split, number), use)
@@ -247,7 +247,7 @@ class ClusterScreen(ProjectScreen):
             return
 
         def rename(name: str) -> None:
-            self.shell.workspace.comparer.keep(clustering.renamed(self._number, name))
+            self.app.workspace.comparer.keep(clustering.renamed(self._number, name))
             self.ask(self.asked, self.chosen)
 
         name = clustering.clusters[self._number].name
@@ -271,13 +271,13 @@ class ClusterScreen(ProjectScreen):
 
     async def action_file(self) -> None:
         def read(name: str) -> None:
-            self.ask(query_from_file(typed_path(name), self.shell.workspace.comparer.reading))
+            self.ask(query_from_file(typed_path(name), self.app.workspace.comparer.reading))
 
         await self.app.push_screen(
             Prompt("Compare a file", "A text file or a PDF", "", read, "compares")
         )
 
     def action_next_measure(self) -> None:
-        names, comparing = list(MEASURES), self.shell.workspace.comparer
+        names, comparing = list(MEASURES), self.app.workspace.comparer
         comparing.measure = names[(names.index(comparing.measure) + 1) % len(names)]
         self.ask(self.asked, self.chosen if self._order else None)

@@ -14,9 +14,9 @@ from tartui.model.text import counted
 from tartui.output.gain_plot import gauge
 from tartui.output.matches import describe_matches, export_matches
 from tartui.ui.dialogs.export import ExportDialog
-from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
-from tartui.ui.look import KEYWORD
+from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.screens.listing import ListScreen
+from tartui.ui.styling import KEYWORD
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
@@ -72,7 +72,7 @@ class MatchesScreen(ListScreen):
         score = float(self._comparison.scores[row])
         left = Text.assemble(f"{score:.2f} ", (gauge(score, 5), "blue"), " ", self.list_entry(row))
         ids, cluster = (
-            self.shell.workspace.comparer.ids,
+            self.app.workspace.comparer.ids,
             self._comparison.clustering.owners[row] + 1,
         )
         right = Text(f"{ids[row][-24:]} · cluster {cluster:<2}", "dim")
@@ -109,13 +109,13 @@ class MatchesScreen(ListScreen):
 
         def write(path: Path) -> int:
             result = describe_matches(
-                comparison, self._chosen, self.shell.workspace.comparer.ids, self._top
+                comparison, self._chosen, self.app.workspace.comparer.ids, self._top
             )
             return export_matches([result], comparison.clustering, project, path)
 
         await self.app.push_screen(ExportDialog(f"{project.path.stem}-matches.csv", write))
 
     def action_review(self) -> None:
-        self.shell.workspace.comparer.limit_review(self._comparison, self._chosen)
+        self.app.workspace.comparer.limit_review(self._comparison, self._chosen)
         self.list.caption(subtitle="Starting the review…")
-        self.shell.open_review()
+        self.app.open_review()

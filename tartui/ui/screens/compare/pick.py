@@ -13,7 +13,7 @@ from tartui.compare.comparison import QueryDocument
 from tartui.model.search_query import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.base import Dialog
-from tartui.ui.keys import key
+from tartui.ui.keyboard.bindings import key
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.review.search import SearchScreen
 from tartui.ui.widgets.lines import spread
@@ -22,7 +22,7 @@ from tartui.ui.widgets.lines import spread
 def with_id(screen: ListScreen, index: int) -> Text:
     """Courses and reports often share a title."""
     row = screen.rows[index]
-    name = Text(screen.shell.workspace.comparer.ids[row][-24:], "dim")
+    name = Text(screen.app.workspace.comparer.ids[row][-24:], "dim")
     return spread(screen.list_entry(row), name, screen.list.size.width - 2)
 
 

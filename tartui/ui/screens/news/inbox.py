@@ -19,13 +19,13 @@ from tartui.ui.dialogs.base import Prompt
 from tartui.ui.dialogs.criteria import CriteriaDialog
 from tartui.ui.dialogs.export import ReviewExportDialog
 from tartui.ui.dialogs.ranker import RankerDialog
-from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding, key, section
-from tartui.ui.look import keyword_styles
+from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding, key, section
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.news import inbox_text
 from tartui.ui.screens.news.inbox_filters import FilterDialog
 from tartui.ui.screens.review.search import SYNTAX
 from tartui.ui.screens.review.sources import SourcesScreen
+from tartui.ui.styling import keyword_styles
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel
 
@@ -98,7 +98,7 @@ class InboxScreen(ListScreen):
         )
 
     @property
-    def subject(self) -> object:
+    def key_target(self) -> object:
         return tuple(self.rows)  # the whole page is in view
 
     def compose(self) -> ComposeResult:
@@ -130,7 +130,7 @@ class InboxScreen(ListScreen):
         return inbox_text.entry(self.inbox, self.rows[index], self.list.size.width - 1)
 
     def styles_for(self, row: int) -> Mapping[str, str]:
-        return self.shell.term_styles() | keyword_styles(wanted_words(self.inbox.view.search))
+        return self.app.term_styles() | keyword_styles(wanted_words(self.inbox.view.search))
 
     def when_empty(self) -> str:
         return inbox_text.when_empty(self.inbox)
@@ -246,7 +246,7 @@ class InboxScreen(ListScreen):
                 self._look(self.inbox.view)
 
         self.report(Text("Ranking…"))
-        self.shell.workspace.switch(adopt)
+        self.app.workspace.switch(adopt)
 
     def action_browser(self) -> None:
         from tartui.news.newsletter import link_of
@@ -267,9 +267,9 @@ class InboxScreen(ListScreen):
 
         if not has_feeds(self.review.project.database):
             self.report(Text("No feeds yet: add some with `tartui feed add`"))
-        elif not self.shell.jobs.busy("Fetching"):
+        elif not self.app.jobs.busy("Fetching"):
             self.report(Text("Fetching the feeds…"))
-            self.shell.jobs.submit("Fetching", fetch, self._fetched, partial(self.report, Text()))
+            self.app.jobs.submit("Fetching", fetch, self._fetched, partial(self.report, Text()))
 
     def _fetched(self, reports: "Sequence[FetchResult]") -> None:
         """The page under the reader's eyes stays; the next one includes the new articles."""
@@ -281,7 +281,7 @@ class InboxScreen(ListScreen):
         if not self.is_attached:
             return
         review, earlier = self.review, self.inbox
-        with self.shell.reporting():
+        with self.app.reporting():
             review.reload()
             self.inbox = Inbox(review, earlier.view, earlier.ranking)
             if earlier.page.rows:
@@ -297,4 +297,4 @@ class InboxScreen(ListScreen):
         await self.app.push_screen(NewsletterScreen())
 
     def action_review(self) -> None:
-        self.shell.open_review()
+        self.app.open_review()

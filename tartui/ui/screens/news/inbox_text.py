@@ -10,7 +10,7 @@ from tartui.model.text import counted, one_line
 from tartui.news.inbox import EVERYTHING, Inbox, InboxView
 from tartui.store.feeds import load_feeds
 from tartui.store.groups.links import members
-from tartui.ui.look import KEYWORD, MARKS
+from tartui.ui.styling import KEYWORD, MARKS
 from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import spread
 

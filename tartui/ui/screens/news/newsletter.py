@@ -15,7 +15,7 @@ from tartui.news.newsletter import Newsletter, Story, compose, edit_story
 from tartui.news.newsletter_formats import byline, check_newsletter_path, write_newsletter
 from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.dialogs.export import ExportDialog
-from tartui.ui.keys import BACK_KEY, HELP_KEY, PAGING_KEYS, key
+from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, PAGING_KEYS, key
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.widgets.lines import spread
 

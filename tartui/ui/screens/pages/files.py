@@ -10,10 +10,10 @@ from textual.containers import Container
 from tartui.model.document import Decision
 from tartui.output.files_text import files_summary, scans_warning
 from tartui.review.files import FileState, file_states, page_ranges, runs
-from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
-from tartui.ui.look import MACHINE_MARKS, MARKS
+from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.listing import ListScreen
+from tartui.ui.styling import MACHINE_MARKS, MARKS
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
@@ -109,9 +109,9 @@ class FilesScreen(ProjectScreen):
             return
         state = self._states[self._list.cursor]
         if not finds:
-            await self.shell.open_pages(state.rows[0] if state.best is None else state.best)
+            await self.app.open_pages(state.rows[0] if state.best is None else state.best)
         elif found := [*state.found, *state.by_machine]:
-            await self.shell.open_pages(found[0])
+            await self.app.open_pages(found[0])
         else:
             self.notify("Nothing found in this file yet. Enter shows its likeliest page", timeout=3)
 

@@ -11,10 +11,18 @@ from tartui.model.batch import Batch
 from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
 from tartui.review.tally import MAYBE
-from tartui.ui.keys import DOCUMENT_KEYS, HELP_KEY, QUIT_KEY, SCROLLING_KEYS, Key, key, section
-from tartui.ui.look import KEYWORD
+from tartui.ui.keyboard.bindings import (
+    DOCUMENT_KEYS,
+    HELP_KEY,
+    QUIT_KEY,
+    SCROLLING_KEYS,
+    Key,
+    key,
+    section,
+)
 from tartui.ui.screens.base import DocumentScreen
 from tartui.ui.screens.review.destinations import DESTINATIONS
+from tartui.ui.styling import KEYWORD
 from tartui.ui.widgets.key_bar import KeyBar, key_hint
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.progress import progress_panels
@@ -51,7 +59,7 @@ _KEYS = [
         _opens("d", "duplicates", "duplicates", "Check duplicates"),
         _opens("I", "sources", "", "Imports: list or withdraw"),
         _opens("T", "topics", "topic", "Switch topic or reviewer"),
-        key("w", "lift_limit", "whole", "Lift the limit to clusters"),
+        key("w", "clear_scope", "whole", "Lift the limit to clusters"),
     ),
     *section(
         "Finish",
@@ -88,7 +96,7 @@ class ReviewScreen(DocumentScreen):
             Panel(self._draw_criteria, "criteria", "Criteria"),
             Panel(self._draw_criteria_strip, "criteria-strip"),
         )
-        self._charts = progress_panels(lambda: self.shell.progress)
+        self._charts = progress_panels(lambda: self.app.progress)
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
@@ -103,7 +111,7 @@ class ReviewScreen(DocumentScreen):
         self.on_screen_resume()
 
     def on_screen_resume(self) -> None:
-        with self.shell.reporting():
+        with self.app.reporting():
             self._open(self.row)
         self._criteria[1].set_class(len(self._criteria_line()) > 76, "long")
         for panel in self._criteria:
@@ -147,7 +155,7 @@ class ReviewScreen(DocumentScreen):
         place = f"{self._list.cursor + 1} of {len(self._members)}"
         parts = (f"Batch {self.shown_batch.number}", place, self.shown_batch.phase)
         self._reader.caption(" · ".join(filter(None, parts)))
-        self.show_document(self._reader, row, self.shell.term_styles())
+        self.show_document(self._reader, row, self.app.term_styles())
 
     def _closing_words(self) -> list[Text | str]:
         where = " in the chosen clusters" if self.review.scope else ""
@@ -174,7 +182,7 @@ class ReviewScreen(DocumentScreen):
         self.report(message)
 
     def _draw_status(self, panel: Panel) -> list[Text]:
-        progress, width = self.shell.progress, panel.size.width
+        progress, width = self.app.progress, panel.size.width
         hints = [("g", "gain and rules")] if self.narrow else [("t", "note"), ("c", "compare")]
         if progress.can_stop:
             hints = [("R", "recheck"), ("x", "export")]
@@ -197,7 +205,7 @@ class ReviewScreen(DocumentScreen):
         return panel.wrapped(text or Text(_NO_CRITERIA, "dim"))
 
     def on_row_list_moved(self) -> None:
-        with self.shell.reporting():
+        with self.app.reporting():
             self.show()
 
     def action_step(self, step: int) -> None:
@@ -210,13 +218,13 @@ class ReviewScreen(DocumentScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "open":
             return DESTINATIONS[str(parameters[0])].offered(self.review)
-        if action == "lift_limit":
+        if action == "clear_scope":
             return bool(self.review.scope)
         return super().check_action(action, parameters)
 
     async def action_open(self, name: str) -> None:
         await self.app.push_screen(DESTINATIONS[name].build(self))
 
-    def action_lift_limit(self) -> None:
-        self.review.limit(None)
-        self.shell.open_review()
+    def action_clear_scope(self) -> None:
+        self.review.set_scope(None)
+        self.app.open_review()

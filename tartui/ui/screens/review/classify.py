@@ -9,7 +9,7 @@ from tartui.model.text import counted
 from tartui.output.files_text import classification_lines
 from tartui.review import classify
 from tartui.review.tally import RELEVANT
-from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding
+from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.widgets.lines import Panel
 
@@ -37,7 +37,7 @@ class ClassifyScreen(ListScreen):
         self._outcome = Panel(self._draw_outcome, "outcome")
 
     @property
-    def subject(self) -> object:
+    def key_target(self) -> object:
         return self.row, self._proposal is None
 
     def above_list(self) -> ComposeResult:
@@ -47,7 +47,7 @@ class ClassifyScreen(ListScreen):
         self.list.caption("Relevant, says the model")
         if self.review.tally.count(RELEVANT):
             work = classify.classifying(self.review)
-            self.shell.jobs.submit("Classifying", work, self._propose, self._give_up)
+            self.app.jobs.submit("Classifying", work, self._propose, self._give_up)
         else:
             self._give_up()
 

@@ -17,7 +17,7 @@ from tartui.model.search_query import quoted_words
 from tartui.model.text import one_line
 from tartui.store.groups import grouping
 from tartui.store.groups import links as duplicates
-from tartui.ui.keys import (
+from tartui.ui.keyboard.bindings import (
     BACK_KEY,
     DOCUMENT_KEYS,
     HELP_KEY,
@@ -25,10 +25,10 @@ from tartui.ui.keys import (
     deciding,
     key,
 )
-from tartui.ui.look import MARKS, decision_text
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.listing import FilteredListScreen
 from tartui.ui.screens.review.search import SYNTAX
+from tartui.ui.styling import MARKS, decision_text
 from tartui.ui.widgets.copies import Copies
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.row_list import RowList
@@ -97,13 +97,13 @@ class DuplicatesScreen(ProjectScreen):
             self.call_later(self._copies.show, [message], {})
 
         def finish(_: None) -> None:
-            shell.review.reload()
+            app.review.reload()
             if self.is_attached:
                 self._open()
 
-        shell = self.shell
+        app = self.app
         report(0, 1)
-        shell.jobs.submit("Finding duplicates", search, finish)
+        app.jobs.submit("Finding duplicates", search, finish)
 
     def _open(self) -> None:
         database = self.review.project.database
@@ -149,7 +149,7 @@ class DuplicatesScreen(ProjectScreen):
         return self._rows_at(self.list.cursor)
 
     @property
-    def subject(self) -> object:
+    def key_target(self) -> object:
         here = slice(self.list.cursor, self.list.cursor + 1)
         return self._view, self._pairs[here], self._heads[here], self._selected
 
@@ -194,7 +194,7 @@ class DuplicatesScreen(ProjectScreen):
     def on_row_list_moved(self) -> None:
         self._selected = 0
         if self.is_current:
-            with self.shell.reporting():
+            with self.app.reporting():
                 self._show()
 
     @contextmanager

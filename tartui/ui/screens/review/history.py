@@ -8,7 +8,7 @@ from rich.text import Text
 from tartui.model.document import Decision
 from tartui.model.entry import Entry
 from tartui.model.search_query import QueryError
-from tartui.ui.keys import (
+from tartui.ui.keyboard.bindings import (
     BACK_KEY,
     DOCUMENT_KEYS,
     HELP_KEY,

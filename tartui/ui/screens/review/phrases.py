@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.widgets import Input
 
 from tartui.review.phrases import Phrase, suggesting
-from tartui.ui.keys import BACK_KEY, HELP_KEY, key
+from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.review.search import SearchScreen
 from tartui.ui.widgets.key_bar import KeyBar
@@ -44,7 +44,7 @@ class PhrasesScreen(ProjectScreen):
 
     def on_mount(self) -> None:
         self._list.caption("Suggested phrases")
-        self.shell.jobs.submit("Suggesting phrases", suggesting(self.review), self._offer)
+        self.app.jobs.submit("Suggesting phrases", suggesting(self.review), self._offer)
 
     def _offer(self, phrases: list[Phrase]) -> None:
         if not self.is_attached:

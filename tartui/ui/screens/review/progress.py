@@ -14,7 +14,7 @@ from tartui.review.live import Review
 from tartui.stopping.base import percent
 from tartui.stopping.registry import RULES
 from tartui.ui.dialogs.base import Dialog
-from tartui.ui.keys import (
+from tartui.ui.keyboard.bindings import (
     BACK_KEY,
     HELP_KEY,
     key,
@@ -49,7 +49,7 @@ class ProgressScreen(ProjectScreen):
     def __init__(self) -> None:
         super().__init__()
         self._chosen = "knee"
-        self._gain = gain_panel(lambda: self.shell.progress)
+        self._gain = gain_panel(lambda: self.app.progress)
         self._rules = RowList(self._rule_line, "rules")
         self._stop = Panel(self._draw_stop, "stop", "Stop?")
 
@@ -64,14 +64,14 @@ class ProgressScreen(ProjectScreen):
 
     @property
     def _names(self) -> list[str]:
-        return list(self.shell.progress.indicators)
+        return list(self.app.progress.indicators)
 
     def _rule_line(self, index: int) -> Text:
-        indicators = list(self.shell.progress.indicators.values())
+        indicators = list(self.app.progress.indicators.values())
         return rule_line(indicators[index % len(indicators)], self._rules.size.width - 1)
 
     def _draw_stop(self, panel: Panel) -> list[Text]:
-        progress = self.shell.progress
+        progress = self.app.progress
         chosen = self._chosen if self._chosen in progress.indicators else progress.rule
         lines = panel.wrapped(*stop_paragraphs(progress, chosen))
         return lines if len(lines) <= panel.size.height else [line for line in lines if line]
@@ -92,7 +92,7 @@ class ProgressScreen(ProjectScreen):
         self._stop.redraw()
 
     async def action_target(self) -> None:
-        dialog = TargetDialog(self.review, self.shell.progress.rule)
+        dialog = TargetDialog(self.review, self.app.progress.rule)
         await self.app.push_screen(dialog)
 
 

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from tartui.model.document import Decision
 from tartui.team.recheck import FEWEST_OF_EACH, doubting, is_confirmed
-from tartui.ui.keys import (
+from tartui.ui.keyboard.bindings import (
     BACK_KEY,
     DOCUMENT_KEYS,
     HELP_KEY,
@@ -46,7 +46,7 @@ class RecheckScreen(ListScreen):
             self._fill([], f"Label at least {needed} first. Press esc to go back.")
             return
         self._fill([], "Comparing each label with a model trained on the others…")
-        self.shell.jobs.submit(
+        self.app.jobs.submit(
             "Analysing",
             job,
             lambda rows: self._fill(rows, "Every label is confirmed. Press esc to go back."),

@@ -5,14 +5,14 @@ from typing import ClassVar
 
 from tartui.model.search_query import QueryError, parse, wanted_words
 from tartui.model.text import counted
-from tartui.ui.keys import (
+from tartui.ui.keyboard.bindings import (
     BACK_KEY,
     DOCUMENT_KEYS,
     HELP_KEY,
     key,
 )
-from tartui.ui.look import keyword_styles
 from tartui.ui.screens.listing import FilteredListScreen
+from tartui.ui.styling import keyword_styles
 
 SYNTAX = 'words, "exact words", prefix*, (this OR that), -without'
 
@@ -44,7 +44,7 @@ class SearchScreen(FilteredListScreen):
                 self.refill()
 
         self.list.caption("Searching…")
-        self.shell.jobs.submit("Searching", lambda: review.search(typed), show)
+        self.app.jobs.submit("Searching", lambda: review.search(typed), show)
 
     def find(self, typed: str) -> tuple[list[int], str]:
         searched, rows = self._ahead

@@ -10,7 +10,7 @@ from textual.containers import Container
 from tartui.ingest.adding.withdrawing import change_sources
 from tartui.model.text import counted
 from tartui.store.sources import Source, list_sources
-from tartui.ui.keys import HELP_KEY, deciding, key
+from tartui.ui.keyboard.bindings import HELP_KEY, deciding, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
@@ -45,7 +45,7 @@ class SourcesScreen(ProjectScreen):
         self._reader = Reader("reader")
 
     @property
-    def subject(self) -> object:
+    def key_target(self) -> object:
         return self._list.cursor
 
     def compose(self) -> ComposeResult:
@@ -91,6 +91,6 @@ class SourcesScreen(ProjectScreen):
 
     def action_leave(self) -> None:
         if self._changed:
-            self.shell.open_review()
+            self.app.open_review()
         else:
             self.app.pop_screen()

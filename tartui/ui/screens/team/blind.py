@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 
 from tartui.model.document import Decision
 from tartui.model.text import one_line
-from tartui.ui.keys import (
+from tartui.ui.keyboard.bindings import (
     BACK_KEY,
     HELP_KEY,
     PAGING_KEYS,
@@ -81,7 +81,7 @@ class BlindScreen(ProjectScreen):
         return self._queue[0] if self._queue else None
 
     @property
-    def subject(self) -> object:
+    def key_target(self) -> object:
         return self.row, self._on_criteria
 
     def compose(self) -> ComposeResult:
@@ -98,7 +98,7 @@ class BlindScreen(ProjectScreen):
         total, topic = self._sample.total, self.review.topic.name
         left = Text.assemble(
             ("tartui", "bold blue"), "  ", (self._sample.heading, "bold"), "  ",
-            one_line(self.shell.workspace.path.name), f"   topic: {topic}" * (topic != "default"),
+            one_line(self.app.workspace.path.name), f"   topic: {topic}" * (topic != "default"),
         )  # fmt: skip
         right = Text(f"answered {total - len(self._queue):,} of {total:,}")
         return [spread(left, right, panel.size.width)]
@@ -159,7 +159,7 @@ class BlindScreen(ProjectScreen):
 
     def action_open(self) -> None:
         if self.row is not None:
-            self.notify(show_in_viewer(self.shell, self.row), markup=False)
+            self.notify(show_in_viewer(self.app, self.row), markup=False)
 
     def action_page(self, step: int) -> None:
         self._reader.scroll_pages(step)

@@ -13,14 +13,14 @@ from tartui.model.policy import joined
 from tartui.model.text import counted
 from tartui.store.ledger import load_ledger
 from tartui.team.agreement import agreements, conflicts, in_conflict, settled
-from tartui.ui.keys import (
+from tartui.ui.keyboard.bindings import (
     BACK_KEY,
     DOCUMENT_KEYS,
     HELP_KEY,
     key,
 )
-from tartui.ui.look import MARKS, entry_text
 from tartui.ui.screens.listing import ListScreen
+from tartui.ui.styling import MARKS, entry_text
 from tartui.ui.widgets.lines import Panel, spread
 
 

@@ -17,7 +17,7 @@ class QualityDialog(Dialog):
     hint = "enter starts · esc cancels"
 
     def fields(self) -> ComposeResult:
-        review = self.shell.review
+        review = self.app.review
         names = reviewer_names(review.project.database, review.topic.id)
         has_others = any(name.casefold() != review.reviewer.casefold() for name in names)
         yield Static(
@@ -30,13 +30,13 @@ class QualityDialog(Dialog):
         yield Input(review.reviewer if has_others else "checker")
 
     def save(self) -> None:
-        shell, checker = self.shell, one_line(self.query_one(Input).value)
+        app, checker = self.app, one_line(self.query_one(Input).value)
         if not checker:
             raise TartuiError("Type the checker's name.")
-        sample = QualityControl(shell.review.project, shell.review.topic, checker)
+        sample = QualityControl(app.review.project, app.review.topic, checker)
         if not sample.total:
             raise TartuiError(
                 f"Nobody else has labelled a document that is new to {checker}. "
                 "Label some first, or name another checker."
             )
-        shell.call_later(shell.push_screen, BlindScreen(sample))
+        app.call_later(app.push_screen, BlindScreen(sample))

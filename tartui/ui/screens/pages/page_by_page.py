@@ -10,10 +10,10 @@ from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 from tartui.review.files import file_rows, page_ranges
 from tartui.store.pages import file_name
-from tartui.ui.keys import BACK_KEY, DOCUMENT_KEYS, HELP_KEY
-from tartui.ui.look import WORDS
+from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY
+from tartui.ui.project_app import ProjectApp
 from tartui.ui.screens.listing import ListScreen
-from tartui.ui.shell import Shell
+from tartui.ui.styling import WORDS
 from tartui.ui.viewer import NO_PAGE
 
 
@@ -83,16 +83,16 @@ class PagesScreen(ListScreen):
 
     async def action_leave(self) -> None:
         if self._anchor is None:
-            await self.shell.action_back()
+            await self.app.action_back()
         else:
             await self.action_run_of_pages()
 
 
-async def open_pages(shell: Shell, row: int, step: int, in_run: bool) -> None:
-    rows = file_rows(shell.review, row)
+async def open_pages(app: ProjectApp, row: int, step: int, in_run: bool) -> None:
+    rows = file_rows(app.review, row)
     if rows is None:
         raise TartuiError(NO_PAGE)
     if row + step not in rows:
-        shell.notify(f"This is the file's {'last' if step > 0 else 'first'} page", timeout=2)
+        app.notify(f"This is the file's {'last' if step > 0 else 'first'} page", timeout=2)
         return
-    await shell.push_screen(PagesScreen(rows, row + step, in_run))
+    await app.push_screen(PagesScreen(rows, row + step, in_run))

@@ -11,14 +11,14 @@ from tartui.compare.comparison import QueryDocument
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.ui.base_app import BaseApp
-from tartui.ui.look import AGAINST, FOR, NARROW_BELOW, keyword_styles
+from tartui.ui.styling import AGAINST, FOR, NARROW_BELOW, keyword_styles
 from tartui.workspace.jobs import Callback
 from tartui.workspace.workspace import Workspace
 
 _SPINNER = "◐◓◑◒"
 
 
-class Shell(BaseApp[None]):
+class ProjectApp(BaseApp[None]):
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "narrow"), (NARROW_BELOW, "medium"), (130, "wide")]  # type: ignore[misc]
 
     def __init__(self, workspace: Workspace) -> None:

@@ -17,7 +17,7 @@ def key(keys: str, action: str, label: str, tooltip: str, show: bool = False) ->
 
 
 def deciding(keys: str, action: str, label: str, tooltip: str, show: bool = True) -> Key:
-    """A key that labels, merges or undoes. It counts only for a `subject` that was on screen."""
+    """A key that labels, merges or undoes. It counts only for a `key_target` that was on screen."""
     return replace(key(keys, action, label, tooltip, show), decides=True)
 
 
