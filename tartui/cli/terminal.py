@@ -24,8 +24,9 @@ def console(stderr: bool = False) -> "Console":
     return Console(file=stream, width=width, markup=False, highlight=False, emoji=False)
 
 
-def tell(message: str) -> None:
-    print(clean(message), file=sys.stderr)
+def tell(*messages: str) -> None:
+    for message in messages:
+        print(clean(message), file=sys.stderr)
 
 
 def print_json(data: Any) -> None:

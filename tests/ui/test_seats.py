@@ -22,11 +22,11 @@ def opened_as(tartui, monkeypatch):
 
         opened = []
         monkeypatch.setattr(SeatApp, "run", lambda app: asyncio.run(answer(app)))
-        for module in ("review", "compare"):
-            monkeypatch.setattr(f"tartui.cli.commands.{module}.interactive", lambda: True)
-        for module in ("review", "compare"):
+        for module in ("screen", "commands.compare"):
+            monkeypatch.setattr(f"tartui.cli.{module}.interactive", lambda: True)
+        for module in ("screen", "commands.review"):
             monkeypatch.setattr(
-                f"tartui.cli.commands.{module}.open_screen",
+                f"tartui.cli.{module}.open_screen",
                 lambda w, *_, **__: opened.append((w.review.reviewer, w.review.topic.name)),
             )
         tartui(*command)

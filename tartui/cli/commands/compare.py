@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from tartui.cli import options
-from tartui.cli.commands.review import AskedReviewer, AskedTopic, open_screen, seat_for
+from tartui.cli.screen import open_comparison, seat_for
 from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted
@@ -35,8 +35,8 @@ def compare(
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write the matches as .csv, .tsv or .jsonl.")
     ] = None,
-    topic: AskedTopic = None,
-    reviewer: AskedReviewer = None,
+    topic: options.AskedTopic = None,
+    reviewer: options.AskedReviewer = None,
     project: options.ProjectOption = None,
     json: options.Json = False,
 ) -> None:
@@ -64,7 +64,7 @@ def compare(
         queries = [*queries_by_id(opened, ids or []), *outside]
         if not headless:
             comparing.reading = reading
-            open_screen(workspace, notices, comparing=True, query=next(iter(queries), None))
+            open_comparison(workspace, notices, next(iter(queries), None))
             return
         if output:
             check_export(opened, output, filter(None, [file]))

@@ -40,8 +40,8 @@ def demo(
     project: options.ProjectOption = None,
 ) -> None:
     """Try tartui on a small synthetic collection."""
-    from tartui.cli.commands.review import open_screen
     from tartui.cli.importing import project_for
+    from tartui.cli.screen import open_comparison, open_screen
     from tartui.model.read_options import ReadOptions
     from tartui.news.inbox import NEWS_RANKER
     from tartui.workspace.comparing import Comparer, queries_by_id
@@ -58,7 +58,7 @@ def demo(
             workspace.comparer = Comparer(live, "faculty")  # k-means finds little in so few
             (query,) = queries_by_id(workspace.project, ["ECO101"])
             notice = "A synthetic sample. Enter shows the matches."
-            open_screen(workspace, [notice], comparing=True, query=query)
+            open_comparison(workspace, [notice], query)
             return
         if not live.topic.criteria and not live.topic.keywords:
             live.describe(criteria, keywords)

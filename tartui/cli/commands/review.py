@@ -1,26 +1,14 @@
 """`tartui review`."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from tartui.cli import options, stopping_options
-from tartui.cli.process import collect_often
-from tartui.cli.terminal import interactive, progress_bar, step_bar, tell
-from tartui.model.errors import TartuiError
+from tartui.cli.screen import open_screen, seat_for
+from tartui.cli.terminal import progress_bar
 from tartui.model.read_options import ReadOptions
-
-if TYPE_CHECKING:
-    from tartui.compare.comparison import QueryDocument
-    from tartui.workspace.workspace import Workspace
-
-AskedTopic = Annotated[str | None, Option(help="The review question, if the project has several.")]
-AskedReviewer = Annotated[
-    str | None, Option(help="Whose name goes with the labels; in a team's project, it asks.")
-]
 
 
 @options.reads_files
@@ -44,8 +32,8 @@ def review(
     recall: stopping_options.Recall = None,
     rule: stopping_options.Rule = None,
     protocol: stopping_options.Protocol = None,
-    topic: AskedTopic = None,
-    reviewer: AskedReviewer = None,
+    topic: options.AskedTopic = None,
+    reviewer: options.AskedReviewer = None,
     project: options.ProjectOption = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -73,47 +61,3 @@ def review(
         with progress_bar("Opening"):
             workspace.open_review(topic, reviewer, criteria, query, parameters or (), **changes)
         open_screen(workspace, notices, inbox=workspace.has_feeds)
-
-
-def seat_for(path: Path, reviewer: str | None, topic: str | None) -> tuple[str, str]:
-    """The reviewer and topic for a screen that labels. Cancelling the question ends the command."""
-    if reviewer is not None or not interactive():
-        return reviewer or "default", topic or "default"
-    from tartui.ui.dialogs.seats import ask_seat
-
-    if (seat := ask_seat(path, topic)) is None:
-        raise Exit
-    return seat
-
-
-def open_screen(
-    workspace: "Workspace",
-    notices: Sequence[str],
-    comparing: bool = False,
-    query: "QueryDocument | None" = None,
-    inbox: bool = False,
-) -> None:
-    path = workspace.path
-    if not interactive():
-        raise TartuiError(f"{path} is ready, but the review screen needs a terminal")
-    with step_bar("Opening") as workspace.on_step:
-        from tartui.ui.app import TartuiApp
-        from tartui.ui.screens.compare.clusters import ClusterScreen
-
-        if comparing:
-            workspace.comparer.load()
-        app = TartuiApp(workspace, notices, ClusterScreen(query) if comparing else None, inbox)
-    collect_often()
-    app.open()
-    progress = app.review.progress()  # the topic or the reviewer may have changed
-    if inbox:
-        tell(f"{progress.relevant:,} relevant so far. Saved in {path}.")
-    elif progress.read or not comparing:
-        tell(
-            f"Read {progress.read:,} of {progress.documents:,}, found {progress.relevant:,}. "
-            f"{progress.verdict}. Saved in {path}."
-        )
-    for sentence in progress.advice if progress.enough_read else filter(None, [progress.caveat]):
-        tell(sentence)
-    if app.return_code:
-        raise SystemExit(app.return_code)

@@ -1,0 +1,154 @@
+"""Adding files to a project, and finding the project for whatever the user has named."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from tartui.duplicates.parting import parted_notice
+from tartui.ingest.adding.importer import AFRESH, Account, import_files
+from tartui.ingest.counts import Counts
+from tartui.ingest.discovery import FileResult
+from tartui.ingest.links import is_url
+from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
+from tartui.model.text import clean, counted
+from tartui.model.watching import OnStep, unwatched
+from tartui.store.project import SUFFIX, Project, is_project, project_path
+
+_LISTED_FILES = 30
+
+
+@dataclass
+class Addition:
+    """What was added to the project at `path`."""
+
+    path: Path
+    account: Account
+
+    def lines(self) -> Iterator[str]:
+        """One for each file; among very many, only for those with something to say."""
+        account = self.account
+        for result in account.files:
+            if len(account.files) <= _LISTED_FILES or result.noteworthy:
+                yield result.describe()
+        merged = f" ({account.merged:,} merged with a duplicate)" if account.merged else ""
+        total = counted(account.total, "document")
+        yield f"{self.path}: added {account.added:,}{merged}, now {total}"
+        if account.parted:
+            yield parted_notice(account.parted)
+        if account.doubtful:
+            pairs = counted(account.doubtful, "pair")
+            yield f"{pairs} may be duplicates: see `tartui duplicates`, or d in a review"
+        if account.afresh:
+            yield AFRESH
+
+    def notices(self) -> list[str]:
+        """The little that fits on a screen."""
+        results = [result for result in self.account.files if result.noteworthy]
+        notices = [clean(result.describe(short=True)) for result in results]
+        if len(notices) > 2:
+            notices = [f"{len(notices):,} files came with remarks, listed when you quit."]
+        return [*notices, AFRESH] if self.account.afresh else notices
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "project": str(self.path),
+            "added": self.account.added,
+            "merged": self.account.merged,
+            "doubtful_pairs": self.account.doubtful,
+            "documents": self.account.total,
+            "files": [_describe_file(result) for result in self.account.files],
+        }
+
+
+def _describe_file(result: FileResult) -> dict[str, Any]:
+    reading, counts = result.reading, result.counts or Counts()
+    return {
+        "file": result.shown,
+        "read": counts.read - counts.attachments,
+        "attachments": counts.attachments,
+        "without_text": counts.without_text,
+        "added": counts.added,
+        "read_again": counts.revised,
+        "merged": counts.merged,
+        "labels": counts.labels,
+        "labels_taken_back": counts.taken_back,
+        "error": result.problem or None,
+        "skipped": result.skipped or None,
+        "skipped_lines": [skip._asdict() for skip in sorted(reading.skips)] if reading else [],
+        "notes": reading.remarks() if reading else [],
+    }
+
+
+def add_files(
+    project: Path,
+    inputs: Sequence[Path | str],
+    options: ReadOptions,
+    topic: str,
+    on_step: OnStep = unwatched,
+    jobs: int = 1,
+) -> Addition:
+    """The project is created if there is something to add."""
+    path = project_path(project)
+    return Addition(path, import_files(path, inputs, options, topic, on_step=on_step, jobs=jobs))
+
+
+class Prepared(NamedTuple):
+    path: Path
+    lines: list[str]  # the whole account
+    notices: list[str]  # for a screen
+
+
+def prepare_project(
+    named: Sequence[Path | str],
+    project: Path | None,
+    options: ReadOptions,
+    topic: str,
+    on_step: OnStep = unwatched,
+    jobs: int = 1,
+) -> Prepared:
+    """Read the files that are `named` into the project among them, into `project`, or else into
+    one that is named after the first."""
+    projects = [Path(name) for name in named if not is_url(str(name)) and is_project(Path(name))]
+    inputs = [name for name in named if Path(name) not in projects]
+    if project:
+        projects.append(project)
+    if len(projects) > 1:
+        raise TartuiError("name one project only")
+    path = project_path(projects[0]) if projects else Path(_name_of(str(inputs[0])) + SUFFIX)
+    if not inputs:
+        with Project(path) as opened:
+            notices = unfinished_notices(opened)
+        return Prepared(path, notices, notices)
+    account = import_files(
+        path,
+        inputs,
+        options,
+        topic,
+        for_review=True,
+        must_be_related=not projects,
+        on_step=on_step,
+        jobs=jobs,
+    )
+    if not account.changed and not any(result.problem for result in account.files):
+        return Prepared(path, [f"Resuming {path}"], [])
+    addition = Addition(path, account)
+    return Prepared(path, list(addition.lines()), addition.notices())
+
+
+def unfinished_notices(project: Project) -> list[str]:
+    names = project.unfinished_inputs()
+    return [f"Only part of {name} is in the project. Add it again to finish." for name in names]
+
+
+def _name_of(source: str) -> str:
+    if is_url(source):
+        address = urlsplit(source)
+        name = PurePosixPath(unquote(address.path)).stem or address.hostname or ""
+        return re.sub(r"[^\w.-]+", "_", name).strip(".")[:60] or "download"
+    path = Path(os.path.abspath(source))  # noqa: PTH100 (a link keeps its own name)
+    return path.name if path.is_dir() else path.stem
