@@ -20,7 +20,8 @@ from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import load_collections
 from tartui.simulate.grid import Grid, run_grid
-from tartui.store.project import Project, project_path
+from tartui.store.project import Project
+from tartui.store.project_path import project_path
 from tartui.store.sources import list_sources
 from tartui.team.merge.projects import merge_projects
 from tartui.workspace.comparing import basis_from, queries_by_id

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 
 def open_project(name: Path) -> "Project":
-    from tartui.store.project import Project, project_path
+    from tartui.store.project import Project
+    from tartui.store.project_path import project_path
 
     return Project(project_path(name))
 
@@ -36,7 +37,7 @@ def labels_of(project: "Project", topic: str, reviewer: str | None = None) -> "R
 
 
 def unfinished_notices(project: "Project") -> list[str]:
-    names = project.unfinished_inputs()
+    names = project.sources.unfinished()
     return [f"Only part of {name} is in the project. Add it again to finish." for name in names]
 
 

@@ -11,7 +11,7 @@ from tartui.duplicates.matching import compare
 from tartui.duplicates.parting import part_different_things
 from tartui.duplicates.record import Match, Record, Strength
 from tartui.duplicates.repeats import REPEATED, repeats
-from tartui.model.groups import Link, Verdict
+from tartui.model.groups import Link, LinkState
 from tartui.model.text import counted
 from tartui.store import events
 from tartui.store.groups import links as store
@@ -118,9 +118,9 @@ class _Search:
     def _settle(self, one: int, other: int, match: Match) -> Link:
         doubt = match.reason if match.strength is Strength.DOUBTFUL else self._obstacle(one, other)
         if doubt:
-            return Link(one, other, Verdict.DOUBTFUL, doubt)
+            return Link(one, other, LinkState.DOUBTFUL, doubt)
         self._groups.join(one, other)
-        return Link(one, other, Verdict.SAME, match.reason)
+        return Link(one, other, LinkState.SAME, match.reason)
 
     def _obstacle(self, one: int, other: int) -> str:
         if self._groups.labels_differ(one, other):
@@ -142,8 +142,8 @@ class _Search:
         for (one, other), link in self._links.items():
             if groups.together(one, other) or groups.kept_apart(one, other):
                 continue
-            if link.verdict is Verdict.SAME and groups.labels_differ(one, other):
-                link = Link(one, other, Verdict.DOUBTFUL, _LABELLED_DIFFERENTLY)
-            if link.verdict is Verdict.SAME:
+            if link.state is LinkState.SAME and groups.labels_differ(one, other):
+                link = Link(one, other, LinkState.DOUBTFUL, _LABELLED_DIFFERENTLY)
+            if link.state is LinkState.SAME:
                 groups.join(one, other)
             yield link

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from tartui.model.groups import Verdict
+from tartui.model.groups import LinkState
 from tartui.model.text import counted, one_line
 from tartui.store.groups import links as duplicates
 from tartui.store.project import Project
@@ -22,7 +22,7 @@ def list_duplicates(project: Project) -> dict[str, Any]:
     }
     head_of = {row: head for head, copies in groups.items() for row in copies}
     reasons: dict[int, dict[str, None]] = {head: {} for head in groups}
-    for verdict in (Verdict.SAME, Verdict.MERGED):
+    for verdict in (LinkState.SAME, LinkState.MERGED):
         for link in duplicates.links(database, verdict):
             if (head := head_of.get(link.one, link.one)) == head_of.get(link.other, link.other):
                 reasons[head][link.reason] = None

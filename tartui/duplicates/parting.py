@@ -1,7 +1,7 @@
 """Taking apart the groups in which an earlier release merged different things."""
 
 from tartui.duplicates.loaded import Records
-from tartui.model.groups import Verdict
+from tartui.model.groups import LinkState
 from tartui.model.text import counted
 from tartui.store.events import Action, record
 from tartui.store.groups import links as duplicates
@@ -15,7 +15,7 @@ def part_different_things(project: Project) -> int:
     A label stays on the record that it was given to. A group that a user merged is left alone.
     """
     database, records = project.database, Records(project.database)
-    chosen = {link.one for link in duplicates.links(database, Verdict.MERGED)}
+    chosen = {link.one for link in duplicates.links(database, LinkState.MERGED)}
     groups = ([head, *copies] for head, copies in duplicates.groups(database).items())
     wrong = [g for g in groups if chosen.isdisjoint(g) and records.are_different_things(g)]
     if wrong:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Verdict(StrEnum):
+class LinkState(StrEnum):
     """From the weakest to the strongest."""
 
     LAPSED = "lapsed"  # undone, or overridden by a later choice
@@ -15,8 +15,8 @@ class Verdict(StrEnum):
     APART = "apart"  # by the user
 
 
-JOINING = (Verdict.SAME, Verdict.MERGED)
-_STRENGTH = {verdict: number for number, verdict in enumerate(Verdict)}
+JOINING = (LinkState.SAME, LinkState.MERGED)
+_STRENGTH = {state: number for number, state in enumerate(LinkState)}
 
 
 class Link(NamedTuple):
@@ -24,7 +24,7 @@ class Link(NamedTuple):
 
     one: int
     other: int
-    verdict: Verdict
+    state: LinkState
     reason: str
     version: int = 0
     key: int = 0
@@ -32,7 +32,7 @@ class Link(NamedTuple):
     @property
     def weight(self) -> tuple[int, int, int]:
         """Of two links between the same documents, the heavier holds in every copy."""
-        return self.version, _STRENGTH[self.verdict], self.key
+        return self.version, _STRENGTH[self.state], self.key
 
 
 class Partition:
@@ -77,9 +77,9 @@ class Partition:
 
 def groups_from(links: Sequence[Link]) -> Partition:
     """Users' merges count before found ones, and no link joins what a user has kept apart."""
-    partition = Partition(apart=(link for link in links if link.verdict is Verdict.APART))
-    joining = [link for link in links if link.verdict in JOINING]
-    joining.sort(key=lambda link: (link.verdict is Verdict.SAME, link.key))
+    partition = Partition(apart=(link for link in links if link.state is LinkState.APART))
+    joining = [link for link in links if link.state in JOINING]
+    joining.sort(key=lambda link: (link.state is LinkState.SAME, link.key))
     for link in joining:
         pair = link.one, link.other
         if not partition.together(*pair) and not partition.kept_apart(*pair):
@@ -93,14 +93,14 @@ def amendments(groups: Sequence[Sequence[int]], links: Iterable[Link]) -> Iterat
     linked = Partition()
     for link in links:
         inside = place.get(link.one) == place.get(link.other)
-        if link.verdict in JOINING and inside:
+        if link.state in JOINING and inside:
             if not linked.together(link.one, link.other):
                 linked.join(link.one, link.other)
-        elif link.verdict in JOINING or (link.verdict is Verdict.APART and inside):
-            yield link._replace(verdict=Verdict.LAPSED)
+        elif link.state in JOINING or (link.state is LinkState.APART and inside):
+            yield link._replace(state=LinkState.LAPSED)
     for group in groups:
         first, *rest = sorted(group)
         for row in rest:
             if not linked.together(first, row):
                 linked.join(first, row)
-                yield Link(first, row, Verdict.SAME, "copies of the same record")
+                yield Link(first, row, LinkState.SAME, "copies of the same record")

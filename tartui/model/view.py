@@ -15,7 +15,7 @@ _TIME = attrgetter("time")
 _IMPORTED, _VALIDATION, _MACHINE = Origin.IMPORTED, Origin.VALIDATION, Origin.MACHINE
 
 
-class View:
+class LedgerView:
     """With a `reviewer`, it is blind to the other reviewers. Without, it is the team's view.
 
     An entry on a duplicate counts for its group's head. Those on `withdrawn` heads do not count,

@@ -11,16 +11,17 @@ from urllib.parse import urlsplit
 from tartui.duplicates.detect import find_duplicates
 from tartui.ingest.ids import Ids
 from tartui.ingest.text.feed import Listing
+from tartui.model.clock import now
 from tartui.model.errors import TartuiError
+from tartui.model.source import Source
 from tartui.model.text import counted
 from tartui.news.articles import Followed, complete, follow, list_items
 from tartui.news.corrections import Known, corrected
 from tartui.news.subscriptions import choose_feeds
 from tartui.news.tasks import FetchResult, Task, plain_link, recognise, sighting, tasks_from
 from tartui.store import feeds as store
-from tartui.store.database import now
 from tartui.store.events import Action, record
-from tartui.store.project import Input, Project
+from tartui.store.project import Project
 from tartui.store.versions import revise
 from tartui.web.client import Limits, Web, WebError, hosts_in_turn, without_password
 
@@ -83,8 +84,8 @@ class _Shelf:
             if cause and (task.from_page or document.unreadable):
                 report.skipped[cause] += 1
             else:
-                origin = Input("feeds", "", f"fetched {now()}", ["url"], "text")
-                number = number or project.add_input(origin)
+                origin = Source("feeds", "", f"fetched {now()}", ["url"], "text")
+                number = number or project.sources.add(origin)
                 self._ids.assign([document], {})
                 (row,) = project.append(number, [document])
                 store.save_version(database, report.feed, row, task.version)

@@ -116,7 +116,7 @@ def as_mail(newsletter: Newsletter, sender: str = "", recipients: Sequence[str] 
 
 
 def check_newsletter_path(project: Project, path: Path) -> None:
-    inputs = [Path(origin.path) for origin in project.inputs().values() if origin.path]
+    inputs = [Path(origin.path) for origin in project.sources.all().values() if origin.path]
     check_destination(path, SUFFIXES, [project.path, *inputs])
 
 

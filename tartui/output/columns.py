@@ -25,7 +25,7 @@ class Columns:
         own = ["id", "title", "text", *review_keys, "file", "page"]
         self.headings = {name: name for name in own}
         self._originals: dict[str, list[str]] = {}
-        text_names = {i.text_column for i in project.inputs().values() if not i.withdrawn}
+        text_names = {i.text_column for i in project.sources.all().values() if not i.withdrawn}
         if len(text_names) == 1 and (name := min(text_names)) and name.casefold() not in own:
             self.headings["text"] = name
         reserved = set(own)
@@ -79,7 +79,7 @@ class Columns:
 
 
 def _in_one_input(project: Project, columns: list[str]) -> bool:
-    return any(len({*columns} & {*origin.columns}) > 1 for origin in project.inputs().values())
+    return any(len({*columns} & {*origin.columns}) > 1 for origin in project.sources.all().values())
 
 
 def _all_cells(project: Project, column: str, condition: str) -> bool:

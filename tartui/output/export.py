@@ -36,7 +36,7 @@ def check_export(
     suffixes: Sequence[str] = TABLE_SUFFIXES,
 ) -> None:
     """An input that has been moved since it was added is known by its content."""
-    inputs = project.inputs().values()
+    inputs = project.sources.all().values()
     protected = [project.path, *(Path(origin.path) for origin in inputs), *other_inputs]
     if path.is_file() and find_files([path])[0].digest in {origin.digest for origin in inputs}:
         protected.append(path)
@@ -110,7 +110,7 @@ def _chosen_states(only: str | Iterable[str]) -> set[str]:
 
 
 def _source_paths(project: Project) -> dict[int, str]:
-    inputs = project.inputs().items()
+    inputs = project.sources.all().items()
     return {row: origin.path for number, origin in inputs for row in project.rows_from(number)}
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from tartui.model.document import Origin
 from tartui.model.entry import Entry
-from tartui.model.groups import Verdict
+from tartui.model.groups import LinkState
 from tartui.report.audit import complete_since, events_of
 from tartui.report.effort import Effort, efforts
 from tartui.report.flow import Flow, measure_flow
@@ -143,7 +143,7 @@ def _merged_by_hand(review: Review) -> int:
     head, withdrawn = review.ledger.head, set(review.project.withdrawn(review.size))
     return sum(
         head(link.one) == head(link.other) and withdrawn.isdisjoint((link.one, link.other))
-        for link in links(review.project.database, Verdict.MERGED)
+        for link in links(review.project.database, LinkState.MERGED)
     )
 
 

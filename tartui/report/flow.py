@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tartui.model.source import ListedSource
 from tartui.report.screening import Screening, by_count
 from tartui.review.live import Review
-from tartui.store.sources import Source
 from tartui.team.agreement import in_conflict
 from tartui.validate.codings import codes_in, distinct_rows
 from tartui.validate.strata import Code
@@ -45,7 +45,7 @@ class Flow:
         return self.identified - self.duplicates
 
 
-def measure_flow(review: Review, screening: Screening, sources: Sequence[Source]) -> Flow:
+def measure_flow(review: Review, screening: Screening, sources: Sequence[ListedSource]) -> Flow:
     """Of the whole collection, whatever limit the review is under."""
     project, ledger, size = review.project, review.ledger, review.size
     codes, distinct, kept = codes_in(ledger, size), np.zeros(size, bool), np.ones(size, bool)
@@ -83,7 +83,7 @@ def measure_flow(review: Review, screening: Screening, sources: Sequence[Source]
     )
 
 
-def _records_by_label(sources: Sequence[Source]) -> dict[str, int]:
+def _records_by_label(sources: Sequence[ListedSource]) -> dict[str, int]:
     records: Counter[str] = Counter()
     for source in sources:
         records[source.label] += source.records

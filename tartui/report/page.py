@@ -13,6 +13,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
+from tartui.model.clock import now
 from tartui.model.text import counted, one_line
 from tartui.output.destination import replacing, write_table
 from tartui.output.export import check_export
@@ -21,7 +22,6 @@ from tartui.report.effort import LONGEST_GAP
 from tartui.report.facts import gather
 from tartui.report.methods import methods_paragraph
 from tartui.review.live import Review
-from tartui.store.database import now
 from tartui.store.project import Project
 from tartui.store.topics import DEFAULT
 from tartui.validate import wording as validation_text

@@ -134,7 +134,7 @@ class Review(Labelling):
             offers.forecasts,
             offers.last_before_additions,
             self._unreadable,
-            self.project.unfinished_inputs(),
+            self.project.sources.unfinished(),
             self.arrived,
             self.outdated,
             offers.history.rounds[-1].phase if offers.history.rounds else "",

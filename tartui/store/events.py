@@ -7,7 +7,8 @@ from enum import StrEnum
 from typing import Any
 from uuid import uuid4
 
-from tartui.store.database import Database, now
+from tartui.model.clock import now
+from tartui.store.database import Database
 
 
 class Action(StrEnum):

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from time import time
 from typing import NamedTuple
 
-from tartui.store.database import Database, now
+from tartui.model.clock import now
+from tartui.store.database import Database
 
 
 @dataclass

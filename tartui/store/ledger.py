@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 from random import Random
 
+from tartui.model.clock import now
 from tartui.model.document import Decision, Origin
 from tartui.model.entry import SCREENING, Entry
 from tartui.model.lineage import Fork
-from tartui.model.view import View
-from tartui.store.database import Database, now
+from tartui.model.view import LedgerView
+from tartui.store.database import Database
 from tartui.store.project import Project, withdrawn_rows
 from tartui.store.topics import reviewer_id
 
@@ -21,7 +22,7 @@ _COLUMNS = """document, reviewer, decision, origin, note, tags, batch, ranker, s
               time, action, key, public, reason"""
 
 
-class Ledger(View):
+class Ledger(LedgerView):
     """A view that learns of every entry, its own too, by `sync`."""
 
     def __init__(
@@ -143,7 +144,7 @@ def _completed(
         yield entry
 
 
-def _view_of(database: Database, topic: int, stage: str, rows: set[int]) -> View:
+def _view_of(database: Database, topic: int, stage: str, rows: set[int]) -> LedgerView:
     """The team's view of just these documents' groups."""
     sql = """SELECT row, duplicate_of FROM documents WHERE duplicate_of IN (
                  SELECT coalesce(duplicate_of, row) FROM documents
@@ -156,7 +157,7 @@ def _view_of(database: Database, topic: int, stage: str, rows: set[int]) -> View
             UNION SELECT replaced FROM replacements JOIN held ON entry = held.id
         ) SELECT id FROM held)"""
     entries = _read(database, stage, condition, (topic, members))
-    view = View(None, heads, read_forks(database) if entries else ())
+    view = LedgerView(None, heads, read_forks(database) if entries else ())
     view.take(entries)
     return view
 

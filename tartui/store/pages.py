@@ -28,7 +28,7 @@ def page_source(project: Project, *rows: int) -> PageSource:
     sql = "SELECT file, input, page, text = '' OR unreadable FROM documents WHERE row = ?"
     pages = [database.read(sql, (int(row),))[0] for row in rows]
     file, number, *_ = pages[0]
-    origin = project.input(number)
+    origin = project.sources.get(number)
     # Before format 3, a changed file made a further input of its changed pages only.
     sql = """SELECT digest FROM inputs i
              WHERE id > ?1 AND path = ?2 AND json_extract(options, '$.older') AND NOT EXISTS (

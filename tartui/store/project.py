@@ -3,8 +3,6 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields
-from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -12,39 +10,13 @@ from tartui.model.document import NEWS_COLUMNS, STANDARD_COLUMNS, Document
 from tartui.model.errors import TartuiError
 from tartui.model.search_query import quoted_words
 from tartui.model.text import one_line
-from tartui.store.database import Database, now
+from tartui.store.database import Database
 from tartui.store.search.index import index_entry, matching_rows
+from tartui.store.source_table import SourceTable
 
-SUFFIX = ".tartui"
 _DOCUMENT = "id, title, text, file, page, source, section, date, authors, fields, details"
 _CHUNK = 2_000  # rows a query: a long read would hold up another process's labels
 _to_json = json.JSONEncoder(ensure_ascii=False).encode
-
-
-@dataclass(frozen=True)
-class Input:
-    """A file that was added, or a fetch of feeds."""
-
-    name: str
-    path: str
-    digest: str  # empty until all its documents are stored
-    columns: list[str]
-    text_column: str
-    labels_withheld: bool = False
-    first_digest: str = ""  # before it was saved anew or went through OCR
-    awaited: str = ""  # the digest of the file that an unfinished import is to bring
-    options: dict[str, Any] = field(default_factory=dict)  # empty if an older release read it
-    withdrawn: bool = False
-    decided: str = ""  # when it was last withdrawn or restored
-    time: str = field(default_factory=now)
-
-    @property
-    def unfinished(self) -> bool:
-        return not self.withdrawn and (not self.digest or bool(self.awaited))
-
-
-_INPUT = [each.name for each in fields(Input)]
-_JSON_COLUMNS = ("columns", "options")
 
 
 class Revision(NamedTuple):
@@ -61,6 +33,7 @@ class Project:
         """`untouched` is for somebody else's: it is not upgraded, and they may go on labelling."""
         self.path = path
         self.database = Database(path, create, untouched)
+        self.sources = SourceTable(self.database)
 
     def __enter__(self) -> Self:
         return self
@@ -89,37 +62,6 @@ class Project:
                         count(*) || ' ' || total(julianday(decided) - 2460000)
                  FROM inputs WHERE decided != ''"""
         return Revision(*self.database.read(sql)[0])
-
-    def inputs(self) -> dict[int, Input]:
-        rows = self.database.read(f"SELECT id, {', '.join(_INPUT)} FROM inputs ORDER BY id")
-        return {number: _input(values) for number, *values in rows}
-
-    def input(self, number: int) -> Input:
-        sql = f"SELECT {', '.join(_INPUT)} FROM inputs WHERE id = ?"
-        return _input(self.database.read(sql, (number,))[0])
-
-    def unfinished_inputs(self) -> list[str]:
-        """The names of the files whose import is under way, or was stopped and not taken up."""
-        sql = "SELECT name FROM inputs WHERE (digest = '' OR awaited != '') AND NOT withdrawn"
-        return list(dict.fromkeys(name for (name,) in self.database.read(sql)))
-
-    def add_input(self, origin: Input) -> int:
-        values = vars(origin) | {"first_digest": origin.first_digest or origin.digest}
-        sql = f"INSERT INTO inputs ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
-        with self.database.writing() as connection:
-            return connection.execute(sql, _cells(values)).lastrowid or 0
-
-    def update_input(self, number: int, **changes: Any) -> None:
-        """`changes` are fields of `Input`."""
-        sql = f"UPDATE inputs SET {', '.join(f'{name} = ?' for name in changes)} WHERE id = ?"
-        with self.database.writing() as connection:
-            connection.execute(sql, [*_cells(changes), number])
-
-    def delete_input(self, number: int) -> None:
-        """One without documents."""
-        with self.database.writing() as connection:
-            connection.execute("DELETE FROM input_copies WHERE input = ?", (number,))
-            connection.execute("DELETE FROM inputs WHERE id = ?", (number,))
 
     def rows_from(self, input_id: int) -> list[int]:
         sql = "SELECT row FROM documents WHERE input = ?"
@@ -232,7 +174,7 @@ class Project:
 
     def column_names(self) -> list[str]:
         """The original columns of all inputs, besides title and text, in order."""
-        present = (origin for origin in self.inputs().values() if not origin.withdrawn)
+        present = (origin for origin in self.sources.all().values() if not origin.withdrawn)
         return list(dict.fromkeys(name for origin in present for name in origin.columns))
 
     def column(self, name: str, size: int) -> list[str]:
@@ -262,31 +204,6 @@ def withdrawn_rows(database: Database) -> list[int]:
     return sorted(row for (row,) in database.read(sql))
 
 
-def time_after(earlier: str | None) -> str:
-    """Now, unless `earlier` came from a clock that is ahead: the later change must win a merge."""
-    if not earlier or earlier < now():
-        return now()
-    moment = datetime.fromisoformat(earlier) + timedelta(milliseconds=1)
-    return moment.isoformat(timespec="milliseconds")
-
-
-def is_project(path: Path) -> bool:
-    """Whether the name, or failing that the content, is a project's and not an input's."""
-    if path.suffix.lower() == SUFFIX:
-        return True
-    if not path.is_file():
-        return not path.exists() and project_path(path).exists()
-    with path.open("rb") as file:
-        return file.read(15) == b"SQLite format 3"
-
-
-def project_path(path: Path) -> Path:
-    """The suffix may be left off."""
-    if path.suffix.lower() == SUFFIX or path.is_file() or not path.name:
-        return path
-    return path.with_name(path.name + SUFFIX)
-
-
 def require_column(name: str, original: Sequence[str], place: str) -> None:
     known = list(dict.fromkeys([*original, *STANDARD_COLUMNS, *NEWS_COLUMNS]))
     if name.casefold() not in (column.casefold() for column in known):
@@ -305,14 +222,3 @@ def _values(d: Document) -> tuple[object, ...]:
         d.id, d.title, d.text, d.file, d.page, d.source, d.section, d.date, d.authors,
         _to_json(d.fields), _to_json(d.details), d.unreadable,
     )  # fmt: skip
-
-
-def _input(row: Sequence[Any]) -> Input:
-    values = dict(zip(_INPUT, row, strict=True))
-    values |= {name: json.loads(values[name]) for name in _JSON_COLUMNS}
-    values |= {name: bool(values[name]) for name in ("labels_withheld", "withdrawn")}
-    return Input(**values)
-
-
-def _cells(values: dict[str, Any]) -> list[Any]:
-    return [json.dumps(value) if name in _JSON_COLUMNS else value for name, value in values.items()]

@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from tartui.store.database import Database, now
+from tartui.model.clock import now
+from tartui.store.database import Database
 
 
 @dataclass(frozen=True)

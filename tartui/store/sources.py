@@ -2,56 +2,31 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
 from pathlib import Path
 
+from tartui.model.clock import time_after
 from tartui.model.document import Origin
 from tartui.model.entry import Entry, standing
 from tartui.model.errors import TartuiError
+from tartui.model.source import ListedSource, Source
 from tartui.model.text import counted, one_line
 from tartui.store import events
 from tartui.store.database import Database
 from tartui.store.groups.regrouping import choose_heads, examine_again
 from tartui.store.ledger import append_entries, ledgers_held, read_entries
 from tartui.store.places import parts_of, place_of, short_names
-from tartui.store.project import Input, Project, time_after
+from tartui.store.project import Project
 
 
-@dataclass
-class Source:
-    """A file that was added, or all that was fetched from feeds, which has no `path`."""
-
-    number: int
-    name: str
-    label: str  # tells it from the others of its name
-    path: str
-    time: str
-    records: int
-    withdrawn: bool
-    unfinished: bool
-    copies: list[str]  # where identical files were met
-
-    @property
-    def day(self) -> str:
-        return datetime.fromisoformat(self.time).astimezone().date().isoformat()
-
-    @property
-    def state(self) -> str:
-        if self.withdrawn:
-            return "withdrawn"
-        return "unfinished" if self.unfinished else ""
-
-
-def list_sources(project: Project, size: int | None = None) -> list[Source]:
+def list_sources(project: Project, size: int | None = None) -> list[ListedSource]:
     """Oldest first. With a `size`, only that many of the first documents are counted."""
-    database, inputs = project.database, project.inputs()
+    database, inputs = project.database, project.sources.all()
     sql = "SELECT input, count(*) FROM documents WHERE ?1 IS NULL OR +row < ?1 GROUP BY input"
     sizes = dict(database.read(sql, (size,)))
-    labels, copies = input_labels(inputs), copies_by_input(database)
-    sources: dict[int | str, Source] = {}
+    labels, copies = source_labels(inputs), copies_by_source(database)
+    sources: dict[int | str, ListedSource] = {}
     for number, origin in inputs.items():
-        source = Source(
+        source = ListedSource(
             number, origin.name, labels[number], origin.path, origin.time, 0,
             origin.withdrawn, origin.unfinished, copies[number],
         )  # fmt: skip
@@ -60,7 +35,7 @@ def list_sources(project: Project, size: int | None = None) -> list[Source]:
     return list(sources.values())
 
 
-def input_labels(inputs: dict[int, Input]) -> dict[int, str]:
+def source_labels(inputs: dict[int, Source]) -> dict[int, str]:
     """For example "a/export.ris", and "export.ris (2)" for a second file at one place."""
     names = short_names({origin.path for origin in inputs.values()})
     labels, seen = {}, Counter[str]()
@@ -79,7 +54,7 @@ def unfinished_warning(names: Sequence[str]) -> str:
     )
 
 
-def copies_by_input(database: Database) -> defaultdict[int, list[str]]:
+def copies_by_source(database: Database) -> defaultdict[int, list[str]]:
     copies = defaultdict(list)
     for number, place in database.read("SELECT input, path FROM input_copies"):
         copies[number].append(place)
@@ -93,11 +68,11 @@ def record_copy(database: Database, number: int, place: str) -> None:
 
 def relink(project: Project, number: int, place: str) -> None:
     with project.database.writing() as connection:
-        project.update_input(number, path=place)
+        project.sources.update(number, path=place)
         connection.execute("DELETE FROM input_copies WHERE input = ? AND path = ?", (number, place))
 
 
-def sources_named(sources: Sequence[Source], typed: str) -> list[Source]:
+def sources_named(sources: Sequence[ListedSource], typed: str) -> list[ListedSource]:
     """By number, label, path or the end of a path. A folder or archive stands for all in it."""
     place, ending = parts_of(place_of(Path(typed))), parts_of(typed.replace("\\", "/"))
     found = (
@@ -116,7 +91,7 @@ def sources_named(sources: Sequence[Source], typed: str) -> list[Source]:
 
 
 def set_withdrawn(
-    project: Project, sources: Sequence[Source], withdrawn: bool, reviewer: str = ""
+    project: Project, sources: Sequence[ListedSource], withdrawn: bool, reviewer: str = ""
 ) -> list[str]:
     """Withdraw or restore them; returns a sentence on each. Find duplicates after a restore."""
     database, sentences = project.database, []
@@ -125,7 +100,7 @@ def set_withdrawn(
         for source in sources:
             if not source.path:
                 raise TartuiError("feeds cannot be withdrawn. To stop one: `tartui feed remove`")
-            origin = project.input(source.number)
+            origin = project.sources.get(source.number)
             if origin.withdrawn == withdrawn:
                 state = "already withdrawn" if withdrawn else "not withdrawn"
                 sentences.append(f"{source.label} is {state}.")
@@ -143,7 +118,7 @@ def set_withdrawn(
 
 def _move_labels_elsewhere(project: Project, number: int, withdrawn: bool, time: str) -> int:
     """Undo, or give again, what an export from here said of the documents that it matched."""
-    database, origin, count = project.database, project.input(number), 0
+    database, origin, count = project.database, project.sources.get(number), 0
     if not (times := set(origin.options.get("label_times", ()))):
         return 0
     own_rows = set(project.rows_from(number))
@@ -167,7 +142,7 @@ def _move_labels_elsewhere(project: Project, number: int, withdrawn: bool, time:
 
 def mark_withdrawn(project: Project, number: int, withdrawn: bool, time: str) -> None:
     with project.database.writing():
-        project.update_input(number, withdrawn=withdrawn, decided=time)
+        project.sources.update(number, withdrawn=withdrawn, decided=time)
         rows = project.rows_from(number)
         choose_heads(project, rows)
         if rows and not withdrawn:  # what was added meanwhile was not compared with them

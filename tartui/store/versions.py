@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import NamedTuple
 
+from tartui.model.clock import time_after
 from tartui.model.document import Document
 from tartui.store.database import Database
 from tartui.store.groups.regrouping import dissolve_found_groups, examine_again
-from tartui.store.project import Project, time_after
+from tartui.store.project import Project
 
 
 class EarlierVersion(NamedTuple):

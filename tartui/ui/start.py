@@ -15,7 +15,7 @@ from tartui.ingest.links import is_url
 from tartui.ingest.recognition import is_readable
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted, one_line
-from tartui.store.project import SUFFIX
+from tartui.store.project_path import SUFFIX
 from tartui.store.topics import DEFAULT
 from tartui.ui.base_app import BaseApp
 from tartui.ui.dialogs.base import Prompt

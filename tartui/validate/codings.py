@@ -13,7 +13,8 @@ from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import Tell, counted, one_line
 from tartui.store.ledger import load_ledger
-from tartui.store.project import Project, is_project, project_path
+from tartui.store.project import Project
+from tartui.store.project_path import is_project, project_path
 from tartui.store.topics import DEFAULT, Topic, load_topic, reviewer_names, spelled, topic_names
 from tartui.team.merge.matching import (
     SAME_CONTENT,

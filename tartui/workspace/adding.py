@@ -17,7 +17,8 @@ from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, counted
 from tartui.model.watching import OnStep, unwatched
-from tartui.store.project import SUFFIX, Project, is_project, project_path
+from tartui.store.project import Project
+from tartui.store.project_path import SUFFIX, is_project, project_path
 
 _LISTED_FILES = 30
 
@@ -141,7 +142,7 @@ def prepare_project(
 
 
 def unfinished_notices(project: Project) -> list[str]:
-    names = project.unfinished_inputs()
+    names = project.sources.unfinished()
     return [f"Only part of {name} is in the project. Add it again to finish." for name in names]
 
 

@@ -12,7 +12,8 @@ from tartui.news.inbox import NEWS_RANKER
 from tartui.rankers.registry import with_parameters
 from tartui.review.live import Review
 from tartui.store.feeds import has_feeds
-from tartui.store.project import Project, project_path
+from tartui.store.project import Project
+from tartui.store.project_path import project_path
 from tartui.store.topics import DEFAULT, everyone, spelled
 from tartui.workspace.change import Change
 from tartui.workspace.comparing import Comparer

@@ -11,8 +11,9 @@ from common import SCRATCH, measure, read_rows, report
 
 from tartui.duplicates.detect import find_duplicates
 from tartui.model.document import Document
+from tartui.model.source import Source
 from tartui.store.groups import links as duplicates
-from tartui.store.project import Input, Project
+from tartui.store.project import Project
 
 SETS = ("stroke", "cytology_screening", "digital_work")
 DETAILS = {"doi": "doi", "year": "year", "volume": "volume", "issue": "number", "pages": "pages"}
@@ -29,7 +30,7 @@ def document_of(row):
 def add(project, documents):
     documents = iter(documents)
     while batch := list(islice(documents, 20_000)):
-        project.append(project.add_input(Input("synthetic", "", "synthetic", [], "")), batch)
+        project.append(project.sources.add(Source("synthetic", "", "synthetic", [], "")), batch)
 
 
 def timed(project):

@@ -15,10 +15,11 @@ import numpy as np
 
 from tartui.model.document import Decision, Document, Origin
 from tartui.model.entry import Entry
+from tartui.model.source import Source
 from tartui.review.live import Review
 from tartui.review.protocols.registry import PROTOCOLS
 from tartui.store.ledger import append_entries
-from tartui.store.project import Input, Project
+from tartui.store.project import Project
 
 KEYS = 120
 
@@ -30,7 +31,7 @@ def milliseconds(work):
 
 
 def fill(project, documents, labels):
-    number = project.add_input(Input("made", "", "made", [], ""))
+    number = project.sources.add(Source("made", "", "made", [], ""))
     for start in range(0, documents, 50_000):
         rows = range(start, min(start + 50_000, documents))
         project.append(number, [Document(str(row), "t", "") for row in rows])

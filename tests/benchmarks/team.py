@@ -14,11 +14,12 @@ from tartui.duplicates.detect import find_duplicates
 from tartui.model.batch import Batch
 from tartui.model.document import Decision, Document, Origin
 from tartui.model.entry import Entry
+from tartui.model.source import Source
 from tartui.report.page import write_report
 from tartui.review.live import Review
 from tartui.store.batches import save_batch
 from tartui.store.ledger import append_entries, load_ledger
-from tartui.store.project import Input, Project
+from tartui.store.project import Project
 from tartui.store.topics import load_topic
 from tartui.team.merge.projects import merge_projects
 from tartui.ui.app import TartuiApp
@@ -76,7 +77,7 @@ with Project(OURS, create=True) as project:
         Document(str(n), f"Synthetic record {n} on subject {n * 7919}", f"word{n % 997} " * 150)
         for n in range(2 * LABELS)
     ]
-    number = project.add_input(Input("synthetic.csv", "", "synthetic", [], "text"))
+    number = project.sources.add(Source("synthetic.csv", "", "synthetic", [], "text"))
     project.append(number, documents)
     find_duplicates(project)
 shutil.copy(OURS, THEIRS)

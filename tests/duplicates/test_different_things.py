@@ -9,11 +9,11 @@ from test_duplicates import ABSTRACT, BARE, STORY, TITLE, groups, paper, project
 from tartui.duplicates import keys
 from tartui.duplicates.detect import find_duplicates
 from tartui.model.document import Decision, Document
-from tartui.model.groups import Link, Verdict
+from tartui.model.groups import Link, LinkState
+from tartui.model.source import Source
 from tartui.review.live import Review
 from tartui.store.groups import grouping
 from tartui.store.groups import links as duplicates
-from tartui.store.project import Input
 
 __all__ = ["project"]
 
@@ -22,7 +22,7 @@ def store(project, *documents):
     """As a new version of one file."""
     start = project.count()
     named = [replace(d, id=f"r{n}", file="a.csv") for n, d in enumerate(documents, start)]
-    project.append(project.add_input(Input("a.csv", "a.csv", str(start), [], "")), named)
+    project.append(project.sources.add(Source("a.csv", "a.csv", str(start), [], "")), named)
 
 
 def add(project, *documents):
@@ -171,7 +171,7 @@ def test_each_mail_of_a_mail_merge_finds_its_own_copy(project):
 def test_what_an_earlier_release_merged_wrongly_is_parted(project):
     twins = [row(Code=f"NCT0000000{n}") for n in "121"]
     store(project, *twins, mail(), mail(To="cy@example.org"))
-    duplicates.save_links(project.database, [Link(0, n, Verdict.SAME, "alike") for n in (1, 2)])
+    duplicates.save_links(project.database, [Link(0, n, LinkState.SAME, "alike") for n in (1, 2)])
     grouping.Grouping(project).write([[0, 1, 2]])
     grouping.merge(project, 3, 4)
     duplicates.save_keys(project.database, 5, keys.VERSION - 1, b"")

@@ -12,10 +12,11 @@ from tartui.duplicates.matching import compare
 from tartui.duplicates.record import Record, Strength
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
+from tartui.model.source import Source
 from tartui.review.live import Review
 from tartui.store.groups import grouping
 from tartui.store.groups import links as duplicates
-from tartui.store.project import Input, Project
+from tartui.store.project import Project
 
 TITLE = "Text reminders for hand hygiene on surgical wards: a randomised trial"
 ABSTRACT = (
@@ -53,7 +54,7 @@ def project():
 
 def store(project, *documents):
     named = [replace(d, id=f"r{n}") for n, d in enumerate(documents, project.count())]
-    project.append(project.add_input(Input("a.csv", "a.csv", "digest", [], "abstract")), named)
+    project.append(project.sources.add(Source("a.csv", "a.csv", "digest", [], "abstract")), named)
 
 
 def add(project, *documents):

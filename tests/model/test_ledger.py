@@ -12,7 +12,7 @@ from tartui import api
 from tartui.model.batch import Batch
 from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
-from tartui.model.groups import Link, Verdict
+from tartui.model.groups import Link, LinkState
 from tartui.review.live import Review
 from tartui.store.batches import load_batches, save_batch
 from tartui.store.events import Action, load_events
@@ -134,7 +134,7 @@ def test_a_group_that_an_earlier_release_found_is_not_taken_on_trust():
     api.add("a", write_csv("a.csv", [("title",), *trials]))
     shutil.copy("a.tartui", "b.tartui")
     with opened("b") as review, review.project.database.writing() as connection:
-        duplicates.save_links(review.project.database, [Link(0, 1, Verdict.SAME, "same title")])
+        duplicates.save_links(review.project.database, [Link(0, 1, LinkState.SAME, "same title")])
         grouping.regroup(review.project)
         connection.execute("UPDATE duplicate_keys SET version = 0")
     merge_both_ways()

@@ -13,10 +13,11 @@ from conftest import read_jsonl, write_csv
 from tartui import api
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
+from tartui.model.source import Source
 from tartui.output.destination import replacing
 from tartui.report.facts import gather
 from tartui.store.lock import turn_to_add
-from tartui.store.project import Input, Project
+from tartui.store.project import Project
 
 HERE = Path(__file__).parents[1]
 
@@ -102,7 +103,7 @@ def test_an_export_through_a_link_keeps_the_link_and_the_permissions(tartui, rev
 def test_half_an_import_is_no_reason_to_stop(tartui):
     with Project(Path("p.tartui"), create=True) as project:
         path = write_csv("a.csv", [("title",), ("One",), ("Two",)]).resolve()
-        number = project.add_input(Input("a.csv", str(path), "", [], ""))
+        number = project.sources.add(Source("a.csv", str(path), "", [], ""))
         project.append(number, [Document("1", "One", "")])
     with api.open_review("p") as opened:
         opened.label("1", True)

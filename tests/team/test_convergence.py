@@ -15,7 +15,7 @@ from tartui import api
 from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.lineage import Fork
-from tartui.model.view import View
+from tartui.model.view import LedgerView
 from tartui.review.labelling import Labelling
 from tartui.store import ledger
 from tartui.store.events import load_events
@@ -88,7 +88,7 @@ class Entries(Copy):
         return self.held
 
     def view(self, person=None):
-        view = View(person, self.grouped, self.forks)
+        view = LedgerView(person, self.grouped, self.forks)
         view.take(self.held)
         return view
 

@@ -46,7 +46,7 @@ def add(
 ) -> None:
     """Follow sources, or describe one anew, creating the project if need be."""
     from tartui.news.subscriptions import add_feeds
-    from tartui.store.project import project_path
+    from tartui.store.project_path import project_path
 
     path = project_path(project)
     with progress_bar("Adding"):
@@ -180,7 +180,7 @@ def examples(
 ) -> None:
     """Teach the inbox with relevant examples alone."""
     from tartui.news.examples import add_examples
-    from tartui.store.project import project_path
+    from tartui.store.project_path import project_path
 
     path = project_path(project)
     with progress_bar("Reading"):

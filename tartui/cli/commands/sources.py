@@ -10,7 +10,7 @@ from tartui.cli.opening import open_project
 from tartui.cli.terminal import console, print_json, tell
 
 if TYPE_CHECKING:
-    from tartui.store.sources import Source
+    from tartui.model.source import ListedSource
 
 _Names = list[str] | None
 
@@ -43,7 +43,7 @@ def sources(
         _print(listed)
 
 
-def _print(listed: "list[Source]") -> None:
+def _print(listed: "list[ListedSource]") -> None:
     from rich.text import Text
 
     from tartui.output.tables import plain_table

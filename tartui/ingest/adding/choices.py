@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 from tartui.model.read_options import ReadOptions
-from tartui.store.project import Input
+from tartui.model.source import Source
 from tartui.store.topics import DEFAULT
 
 _TEXT = ("id_column", "title_column", "text_column", "encoding")
@@ -31,7 +31,7 @@ class Choices:
 
 @dataclass
 class Memory:
-    """What `Input.options` holds. A password never is among it."""
+    """What `Source.options` holds. A password never is among it."""
 
     text: dict[str, Any] | None = None  # None until this release has read the file
     labels: dict[str, dict[str, Any]] = field(default_factory=dict)  # by topic, the latest last
@@ -41,7 +41,7 @@ class Memory:
     older: bool = False  # than format 3, when a changed file's new records made a further input
 
     @classmethod
-    def of(cls, origin: Input) -> Self:
+    def of(cls, origin: Source) -> Self:
         return cls(**origin.options)
 
     def saved(self) -> dict[str, Any]:

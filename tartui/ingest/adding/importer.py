@@ -17,9 +17,10 @@ from tartui.ingest.spool import BATCH_WEIGHT, Spool, weight
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
+from tartui.model.source import Source
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.lock import turn_to_add
-from tartui.store.project import Input, Project
+from tartui.store.project import Project
 from tartui.store.topics import DEFAULT
 
 AFRESH = (
@@ -106,7 +107,7 @@ class _Import:
     def open(self, must_be_related: bool = False) -> None:
         account, files = self._account, self._account.files
         self._project = project = self._stack.enter_context(Project(self._path, create=True))
-        known = list(project.inputs().values())
+        known = list(project.sources.all().values())
         if must_be_related and known and not account.failures:
             _require_related(self._path, files, known)
         if any(origin.first_digest and not origin.labels_withheld for origin in known):
@@ -238,7 +239,7 @@ def _merge_duplicates(project: Project, account: Account, on_step: OnStep) -> No
         )
 
 
-def _require_related(path: Path, files: Sequence[FileResult], known: Sequence[Input]) -> None:
+def _require_related(path: Path, files: Sequence[FileResult], known: Sequence[Source]) -> None:
     digests, places = {origin.digest for origin in known} - {""}, {origin.path for origin in known}
     if not any(f.digest in digests or f.place in places for f in files):
         raise TartuiError(

@@ -9,11 +9,13 @@ from tartui.ingest.adding.choices import Choices, Memory
 from tartui.ingest.adding.known import KnownInputs
 from tartui.ingest.discovery import ALREADY_ADDED, SET_ASIDE, FileResult
 from tartui.ingest.reading import is_pdf
+from tartui.model.clock import time_after
 from tartui.model.document import Document
 from tartui.model.read_options import ReadOptions
+from tartui.model.source import ListedSource, Source
 from tartui.model.text import one_line
 from tartui.store import events, sources
-from tartui.store.project import Input, Project, time_after
+from tartui.store.project import Project
 
 
 @dataclass
@@ -42,7 +44,7 @@ class Intake:
 
     def is_settled(self, files: Sequence[FileResult]) -> bool:
         """Whether the project has all of them as they are, so that nothing need be written."""
-        copies = sources.copies_by_input(self._project.database)
+        copies = sources.copies_by_source(self._project.database)
         known = {(place, n) for n, places in copies.items() for place in places}
         restoring = self.known.restoring(files)
         for file in files:
@@ -95,7 +97,7 @@ class Intake:
         """For a file that is about to be stored."""
         if file.digest not in self._plans:  # it was not announced
             if number := self.known.by_digest.get(file.digest):
-                memory = Memory.of(self._project.input(number))
+                memory = Memory.of(self._project.sources.get(number))
                 self._plans[file.digest] = Plan(number, self._choices(file, memory))
             else:
                 self._plans[file.digest] = self._plan_new(file)
@@ -111,10 +113,10 @@ class Intake:
         plan, project = self._plans.pop(file.digest or file.place, None), self._project
         if plan is None:
             return
-        origin = project.input(plan.number)
+        origin = project.sources.get(plan.number)
         memory = replace(Memory.of(origin), underway=None)
         if origin.digest:
-            project.update_input(plan.number, options=memory.saved())
+            project.sources.update(plan.number, options=memory.saved())
             if plan.just_in_case:
                 file.problem, file.skipped = "", "; ".join([ALREADY_ADDED, *plan.notes])
         elif project.rows_from(plan.number):
@@ -122,7 +124,7 @@ class Intake:
         elif file.skipped.startswith(SET_ASIDE):
             self._set_aside(plan.number, memory)
         else:
-            project.delete_input(plan.number)
+            project.sources.delete(plan.number)
             self._concerned.discard(plan.number)
 
     def abandon(self, files: Sequence[FileResult]) -> None:
@@ -145,28 +147,28 @@ class Intake:
         if self._concerned:
             with self._project.database.writing():
                 for number in self._concerned:
-                    if self._project.input(number).digest:
-                        self._project.update_input(number, awaited="")
+                    if self._project.sources.get(number).digest:
+                        self._project.sources.update(number, awaited="")
 
     def _receive_known(self, file: FileResult, number: int, restoring: set[int]) -> None:
         project, notes = self._project, []
         if number not in self.known.inputs:  # it came earlier in this import
-            if file.place != project.input(number).path:
+            if file.place != project.sources.get(number).path:
                 sources.record_copy(project.database, number, file.place)
             return
         self._concerned.add(number)
-        if file.place != project.input(number).path:
+        if file.place != project.sources.get(number).path:
             notes += self._relocate(file, number)
         if number in restoring:
             restoring.remove(number)
             memory = replace(Memory.of(self.known.inputs[number]), min_pages=0)
-            project.update_input(number, options=memory.saved(), awaited=file.digest)
+            project.sources.update(number, options=memory.saved(), awaited=file.digest)
             sources.set_withdrawn(project, [self._sources[number]], False)
             notes.append("restored")
         if self.known.is_too_short(file, number):
             sources.set_withdrawn(project, [self._sources[number]], True)
             self._set_aside(number, Memory.of(self.known.inputs[number]))
-        readable = not file.skipped and not project.input(number).withdrawn
+        readable = not file.skipped and not project.sources.get(number).withdrawn
         if readable and (plan := self._plan_again(file, number)):
             plan.notes = notes
             self._await(file, plan)
@@ -174,7 +176,7 @@ class Intake:
             file.skipped = "; ".join([self.known.why_not_read(file, number), *notes])
 
     @cached_property
-    def _sources(self) -> dict[int, sources.Source]:
+    def _sources(self) -> dict[int, ListedSource]:
         return {source.number: source for source in sources.list_sources(self._project)}
 
     def _relocate(self, file: FileResult, number: int) -> list[str]:
@@ -195,8 +197,8 @@ class Intake:
 
     def _set_aside(self, number: int, memory: Memory) -> None:
         options = replace(memory, min_pages=self._options.min_pages).saved()
-        decided = time_after(self._project.input(number).decided)
-        self._project.update_input(number, options=options, withdrawn=True, decided=decided)
+        decided = time_after(self._project.sources.get(number).decided)
+        self._project.sources.update(number, options=options, withdrawn=True, decided=decided)
 
     def _choices(self, file: FileResult, memory: Memory) -> Choices:
         choices = memory.completed(self._given)
@@ -229,7 +231,7 @@ class Intake:
         name = one_line(file.path.name)
         number = self.known.empty_input_at(file.place)
         if not number or self._met(number):
-            number = self._project.add_input(Input(name, file.place, "", [], ""))
+            number = self._project.sources.add(Source(name, file.place, "", [], ""))
         self.known.by_digest[file.digest] = number
         return Plan(number, self._choices(file, Memory()), self._earlier(file, number))
 
@@ -246,9 +248,9 @@ class Intake:
         return number in self._concerned
 
     def _await(self, file: FileResult, plan: Plan) -> None:
-        origin = self._project.input(plan.number)
+        origin = self._project.sources.get(plan.number)
         memory = replace(Memory.of(origin), underway=asdict(plan.choices))
-        self._project.update_input(plan.number, awaited=file.digest, options=memory.saved())
+        self._project.sources.update(plan.number, awaited=file.digest, options=memory.saved())
         self._plans[file.digest] = plan
         self._concerned.add(plan.number)
         file.options = plan.choices.applied_to(self._options)
@@ -257,10 +259,10 @@ class Intake:
         """The file takes the place of its earlier state."""
         project, earlier = self._project, plan.earlier
         with project.database.writing():
-            announced = project.input(plan.number)
-            project.delete_input(plan.number)
-            memory = replace(Memory.of(project.input(earlier)), underway=asdict(plan.choices))
-            project.update_input(
+            announced = project.sources.get(plan.number)
+            project.sources.delete(plan.number)
+            memory = replace(Memory.of(project.sources.get(earlier)), underway=asdict(plan.choices))
+            project.sources.update(
                 earlier, digest="", awaited=announced.awaited, options=memory.saved()
             )
         self._concerned.discard(plan.number)

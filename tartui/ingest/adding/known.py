@@ -20,7 +20,7 @@ class KnownInputs:
 
     def __init__(self, project: Project, min_pages: int, resuming: bool) -> None:
         self._project, self._min_pages, self._resuming = project, min_pages, resuming
-        self.inputs = project.inputs()  # as they were at the start
+        self.inputs = project.sources.all()  # as they were at the start
         self.by_digest: dict[str, int] = {}
         self.by_place: defaultdict[str, list[int]] = defaultdict(list)
         for number, origin in self.inputs.items():
@@ -31,10 +31,10 @@ class KnownInputs:
 
     @cached_property
     def _labels(self) -> dict[int, str]:
-        return sources.input_labels(self._project.inputs())
+        return sources.source_labels(self._project.sources.all())
 
     def label(self, number: int) -> str:
-        return self._labels.get(number) or self._project.input(number).name
+        return self._labels.get(number) or self._project.sources.get(number).name
 
     def predecessors(self, number: int) -> list[int]:
         """The inputs in which an older release left the file's earlier records."""
@@ -64,7 +64,7 @@ class KnownInputs:
         return restoring
 
     def is_too_short(self, file: FileResult, number: int) -> bool:
-        origin = self._project.input(number) if self._min_pages else None
+        origin = self._project.sources.get(number) if self._min_pages else None
         if not origin or origin.withdrawn or not origin.digest or not is_pdf(file.path):
             return False
         pages = sum(len(self._project.rows_from(n)) for n in (*self.predecessors(number), number))
@@ -85,7 +85,7 @@ class KnownInputs:
         return 0
 
     def why_not_read(self, file: FileResult, number: int) -> str:
-        origin = self._project.input(number)
+        origin = self._project.sources.get(number)
         if origin.withdrawn:
             limit = Memory.of(origin).min_pages
             return f"{SET_ASIDE}: fewer than {counted(limit, 'page')}" if limit else _WITHDRAWN

@@ -20,14 +20,16 @@ from tartui.ingest.discovery import FileResult
 from tartui.ingest.ids import Ids
 from tartui.ingest.reading import Reading
 from tartui.ingest.spool import BATCH_WEIGHT, weight
+from tartui.model.clock import time_after
 from tartui.model.document import Decision, Document
 from tartui.model.entry import Entry
 from tartui.model.read_options import ReadOptions
+from tartui.model.source import Source
 from tartui.model.text import counted
 from tartui.model.watching import OnStep, unwatched
 from tartui.store import events
 from tartui.store.ledger import append_entries
-from tartui.store.project import Input, Project, time_after
+from tartui.store.project import Project
 from tartui.store.topics import DEFAULT, load_topic
 from tartui.store.versions import earlier_versions, revise
 
@@ -68,10 +70,10 @@ class Storing:
         reading, project = result.reading, self._project
         assert reading is not None
         plan = self._intake.plan_for(result, documents)
-        origin, first_new = project.input(plan.number), project.count()
+        origin, first_new = project.sources.get(plan.number), project.count()
         reading.notes += plan.notes
         if not origin.first_digest:
-            project.update_input(
+            project.sources.update(
                 plan.number, first_digest=result.digest, labels_withheld=self._withhold,
                 columns=reading.columns, text_column=reading.text_column,
             )  # fmt: skip
@@ -159,7 +161,7 @@ class Storing:
     def _store_labels(
         self,
         plan: Plan,
-        origin: Input,
+        origin: Source,
         memory: Memory,
         reading: Reading,
         rows: list[int],
@@ -209,7 +211,7 @@ class Storing:
                 append_entries(self._project.database, labels.topic, part)
 
     def _finish(
-        self, result: FileResult, plan: Plan, origin: Input, memory: Memory, counts: Counts
+        self, result: FileResult, plan: Plan, origin: Source, memory: Memory, counts: Counts
     ) -> None:
         reading, project = result.reading, self._project
         assert reading is not None
@@ -219,13 +221,13 @@ class Storing:
             text_column = origin.text_column
         options = replace(memory, text=plan.choices.text, underway=None).saved()
         with self._writing():
-            project.update_input(
+            project.sources.update(
                 plan.number, digest=result.digest, options=options,
                 columns=columns, text_column=text_column,
             )  # fmt: skip
             self._record(plan, origin, counts)
 
-    def _record(self, plan: Plan, origin: Input, counts: Counts) -> None:
+    def _record(self, plan: Plan, origin: Source, counts: Counts) -> None:
         label, action = self._intake.known.label(plan.number), events.Action.IMPORTED
         parts = [f"{counted(counts.added, 'document')} added"]
         if origin.digest or plan.pairs is not None:

@@ -8,8 +8,8 @@ from itertools import product
 from tartui.model.document import Decision, Origin
 from tartui.model.entry import standing
 from tartui.model.errors import TartuiError
-from tartui.model.groups import Link, Partition, Verdict, amendments, groups_from
-from tartui.model.view import View
+from tartui.model.groups import Link, LinkState, Partition, amendments, groups_from
+from tartui.model.view import LedgerView
 from tartui.store.events import Action, record
 from tartui.store.groups import links as duplicates
 from tartui.store.ledger import ledgers_held, read_entries, read_forks
@@ -37,16 +37,16 @@ class Grouping(Partition):
             groups = [[head, *rest] for head, rest in stored.items()]
         else:
             groups = [duplicates.all_members(database, row) for row in rows]
-        super().__init__(groups, duplicates.links(database, Verdict.APART))
+        super().__init__(groups, duplicates.links(database, LinkState.APART))
         self._changed: set[int] = set()
         self._labelled: set[int] = set()
-        self._views: dict[tuple[int, str], View] = {}
+        self._views: dict[tuple[int, str], LedgerView] = {}
         self._answers: defaultdict[int, _Said] = defaultdict(dict)
         self._said: dict[int, _Said] = {}
         heads = {row: group[0] for group in groups for row in group}
         for topic, stage in ledgers_held(database):
             entries = read_entries(database, topic, stage=stage)
-            view = self._views[topic, stage] = View(None, heads, read_forks(database))
+            view = self._views[topic, stage] = LedgerView(None, heads, read_forks(database))
             view.take(entries)
             for entry in standing(entries):
                 if entry.decision and entry.origin is not Origin.MACHINE:
@@ -129,8 +129,8 @@ def regroup(project: Project) -> None:
             Grouping(project, ()).write([*groups, *([row] for row in alone)])
 
 
-def _chosen(one: int, other: int, verdict: Verdict) -> Link:
-    reason = "merged by a reviewer" if verdict is Verdict.MERGED else "kept apart by a reviewer"
+def _chosen(one: int, other: int, verdict: LinkState) -> Link:
+    reason = "merged by a reviewer" if verdict is LinkState.MERGED else "kept apart by a reviewer"
     return Link(min(one, other), max(one, other), verdict, reason)
 
 
@@ -167,7 +167,7 @@ def merge(project: Project, one: int, other: int, reviewer: str = "") -> None:
                 "one label. Give them the same label first."
             )
         joined = groups.members(one) + groups.members(other)
-        _arrange(project, groups, [joined], [_chosen(one, other, Verdict.MERGED)])
+        _arrange(project, groups, [joined], [_chosen(one, other, LinkState.MERGED)])
         _log(project, Action.DUPLICATES_MERGED, "Merged {} as duplicates", (one, other), reviewer)
 
 
@@ -176,7 +176,7 @@ def split(project: Project, row: int, reviewer: str = "") -> None:
     with project.database.writing():
         groups = Grouping(project, [row])
         if rest := [member for member in groups.members(row) if member != row]:
-            links = [_chosen(row, member, Verdict.APART) for member in rest]
+            links = [_chosen(row, member, LinkState.APART) for member in rest]
             _arrange(project, groups, [[row], rest], links)
             words = "Took {} out of its group of duplicates"
             _log(project, Action.DUPLICATES_PARTED, words, [row], reviewer)
@@ -186,7 +186,7 @@ def keep_apart(project: Project, one: int, other: int, reviewer: str = "") -> No
     """Record that two documents are different, splitting `other` off if they share a group."""
     if one == other:
         raise TartuiError("A document cannot be kept apart from itself.")
-    database, link = project.database, _chosen(one, other, Verdict.APART)
+    database, link = project.database, _chosen(one, other, LinkState.APART)
     with database.writing():
         if other in duplicates.all_members(database, one):
             split(project, other, reviewer)
@@ -206,7 +206,7 @@ def restorer(project: Project, rows: Sequence[int], reviewer: str = "") -> Calla
     def reverted() -> Iterator[Link]:
         for link in duplicates.links_of(database, members):
             if members.issuperset(link[:2]) and link != before.get(link[:2]):
-                yield before.get(link[:2]) or link._replace(verdict=Verdict.LAPSED)
+                yield before.get(link[:2]) or link._replace(state=LinkState.LAPSED)
 
     def restore() -> None:
         with database.writing():

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable, Iterator, Sequence
 
 from tartui.model.document import Document
-from tartui.model.groups import Link, Verdict
+from tartui.model.groups import Link, LinkState
 from tartui.store.database import Database
 from tartui.store.project import withdrawn_rows
 
@@ -41,7 +41,7 @@ def heads(database: Database) -> list[int]:
     return list(groups(database))
 
 
-def links(database: Database, verdict: Verdict | None = None) -> list[Link]:
+def links(database: Database, verdict: LinkState | None = None) -> list[Link]:
     return _links(database, "verdict = coalesce(?, verdict)", verdict)
 
 
@@ -54,10 +54,10 @@ def links_of(database: Database, rows: Iterable[int]) -> list[Link]:
 
 def _links(database: Database, condition: str, *values: object) -> list[Link]:
     rows = database.read(f"SELECT * FROM duplicate_links WHERE {condition}", values)
-    return [Link(one, other, Verdict(verdict), *rest) for one, other, verdict, *rest in rows]
+    return [Link(one, other, LinkState(verdict), *rest) for one, other, verdict, *rest in rows]
 
 
-def pairs(database: Database, verdict: Verdict = Verdict.DOUBTFUL) -> list[Link]:
+def pairs(database: Database, verdict: LinkState = LinkState.DOUBTFUL) -> list[Link]:
     """A link between the heads of each two groups that are in doubt, or else kept apart."""
     sql = """
         SELECT min(a, b), max(a, b), max(iif(verdict = ?, reason, '')) FROM (
@@ -82,7 +82,7 @@ def reasons(database: Database, rows: Sequence[int]) -> list[str]:
 
 def save_links(database: Database, found: Iterable[Link]) -> None:
     """What a search has found. It gives way to a user's choice."""
-    clause = """version + (version > 0 AND verdict != excluded.verdict)
+    clause = """version + (version > 0 AND verdict != excluded.state)
                 WHERE verdict NOT IN ('merged', 'apart')"""
     _upsert(database, found, 0, clause)
 
@@ -97,7 +97,7 @@ def _upsert(database: Database, new: Iterable[Link], version: int, next_version:
         connection.executemany(
             f"""INSERT INTO duplicate_links VALUES (?, ?, ?, ?, ?, ?)
                 ON CONFLICT (one, other) DO UPDATE
-                SET verdict = excluded.verdict, reason = excluded.reason,
+                SET verdict = excluded.state, reason = excluded.reason,
                     version = {next_version}""",
             ((*link[:4], version, secrets.randbits(63)) for link in new),
         )

@@ -12,8 +12,8 @@ from sqlite3 import Connection
 
 from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
-from tartui.model.groups import Link, Verdict, amendments
-from tartui.model.view import View
+from tartui.model.groups import Link, LinkState, amendments
+from tartui.model.view import LedgerView
 
 _TABLES = [
     "DROP TRIGGER decisions_are_not_updated",
@@ -108,7 +108,7 @@ def _keyed(entries: Iterator[Entry], contents: dict[int, int]) -> Iterator[Entry
 
 def _convert(entries: list[Entry], heads: dict[int, int]) -> None:
     """Work out what each replaced, by the rules under which it was made."""
-    team, by_id = View(None, heads), {entry.id: entry for entry in entries}
+    team, by_id = LedgerView(None, heads), {entry.id: entry for entry in entries}
     _relate_imports([entry for entry in entries if entry.origin is Origin.IMPORTED], heads)
     for entry in entries:
         if entry.undoes is not None:
@@ -134,7 +134,7 @@ def _relate_imports(imports: list[Entry], heads: dict[int, int]) -> None:
             noted[entry.row] = entry.id
 
 
-def _relate(entry: Entry, team: View) -> None:
+def _relate(entry: Entry, team: LedgerView) -> None:
     """An old entry holds a document's whole state: the label, note and tags that its maker saw."""
     if entry.origin not in _AT_FIRST_SIGHT:
         team.relate(entry)
@@ -195,7 +195,7 @@ def _log_wording(connection: Connection, topic: int, name: str) -> None:
 def _upgrade_links(connection: Connection, heads: dict[int, int], contents: dict[int, int]) -> None:
     """Groups follow from the links now, and an old group may have lost the record that held it."""
     links = [
-        Link(one, other, Verdict(verdict), *rest)
+        Link(one, other, LinkState(verdict), *rest)
         for one, other, verdict, *rest in connection.execute("SELECT * FROM duplicate_links")
     ]
     members = defaultdict(list)

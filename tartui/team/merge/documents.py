@@ -6,8 +6,9 @@ from itertools import islice
 
 from tartui.ingest.ids import Ids
 from tartui.model.document import Document
+from tartui.model.source import Source
 from tartui.model.text import counted
-from tartui.store.project import Input, Project
+from tartui.store.project import Project
 from tartui.store.sources import mark_withdrawn
 from tartui.store.transfer import copy_clusters, copy_sightings
 from tartui.store.versions import earlier_versions, keep_version, revise, revision_times
@@ -21,8 +22,11 @@ def add_missing(project: Project, other: Project, rows: dict[int, int]) -> int:
 
     Of two readings of a text, and of a withdrawal and a restore, the later one holds.
     """
-    missing, their_inputs = other.count() - len(rows), other.inputs()
-    twins, revised = counterparts(their_inputs, project.inputs()), revision_times(other.database)
+    missing, their_inputs = other.count() - len(rows), other.sources.all()
+    twins, revised = (
+        counterparts(their_inputs, project.sources.all()),
+        revision_times(other.database),
+    )
     newer = _take_later_texts(project, other, rows, revised)
     our_ids, their_ids = (project.ids(), other.ids()) if missing else ([], [])
     ids = Ids(our_ids)
@@ -31,7 +35,7 @@ def add_missing(project: Project, other: Project, rows: dict[int, int]) -> int:
         its_rows, number = other.rows_from(its_number), twins.get(its_number)
         absent = {row for row in its_rows if row not in rows}
         if number is None and (absent or (origin.digest and not its_rows)):
-            number = project.add_input(replace(origin, awaited=""))
+            number = project.sources.add(replace(origin, awaited=""))
         elif number and (absent or not newer.isdisjoint(its_rows)):
             _take_later_state(project, number, origin)
         if number is None:
@@ -44,16 +48,16 @@ def add_missing(project: Project, other: Project, rows: dict[int, int]) -> int:
         for row in sorted(absent & revised.keys()):
             for version in earlier_versions(other.database, row):
                 keep_version(project.database, rows[row], version)
-        ours = project.input(number)
+        ours = project.sources.get(number)
         if (origin.decided, origin.withdrawn) > (ours.decided, ours.withdrawn):
             mark_withdrawn(project, number, origin.withdrawn, origin.decided)
     return missing
 
 
-def _take_later_state(project: Project, number: int, theirs: Input) -> None:
+def _take_later_state(project: Project, number: int, theirs: Source) -> None:
     """Their file has grown or was read again. Its place here stays."""
-    ours = project.input(number)
-    project.update_input(
+    ours = project.sources.get(number)
+    project.sources.update(
         number,
         digest=theirs.digest,
         awaited="" if theirs.digest == ours.awaited else ours.awaited,

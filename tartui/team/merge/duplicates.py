@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tartui.duplicates import keys
-from tartui.model.groups import Verdict, groups_from
+from tartui.model.groups import LinkState, groups_from
 from tartui.model.text import counted
 from tartui.store.groups import links as duplicates
 from tartui.store.groups.regrouping import examine_again
@@ -23,8 +23,12 @@ def copy_links(project: Project, other: Project, rows: Mapping[int, int]) -> tup
         if not link.version and read_again & {one, two}:
             continue  # it was found in a text that has been replaced
         theirs, ours = link._replace(one=one, other=two), links.get((one, two))
-        verdicts = {theirs.verdict, ours.verdict if ours else None}
-        if ours and ours.version == theirs.version and verdicts == {Verdict.MERGED, Verdict.APART}:
+        verdicts = {theirs.state, ours.state if ours else None}
+        if (
+            ours
+            and ours.version == theirs.version
+            and verdicts == {LinkState.MERGED, LinkState.APART}
+        ):
             clashes.append(theirs)
         if ours is None or theirs.weight > ours.weight:
             links[one, two] = theirs
@@ -36,7 +40,7 @@ def copy_links(project: Project, other: Project, rows: Mapping[int, int]) -> tup
         if not duplicates.examined(other.database, keys.VERSION):
             examine_again(project.database, 0)  # they were found by an earlier release's rules
         groups = groups_from(list(links.values()))
-        merges = (link for link in links.values() if link.verdict is Verdict.MERGED)
+        merges = (link for link in links.values() if link.state is LinkState.MERGED)
         clashes += [link for link in merges if not groups.together(link.one, link.other)]
     note = (
         f"{counted(len(clashes), 'choice')} to merge duplicates unused: in one copy the records "

@@ -8,7 +8,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from tartui.model.document import Document
-from tartui.store.project import Input, Project
+from tartui.model.source import Source
+from tartui.store.project import Project
 from tartui.store.versions import earlier_versions, revision_times
 
 _CANDIDATES = 20  # of those with one key, how many are looked at for one that fits
@@ -77,7 +78,7 @@ def fingerprint(document: Document, file_digest: str) -> Fingerprint:
 def fingerprints(project: Project, sources: Mapping[int, str] | None = None) -> list[Fingerprint]:
     """One for each row. `sources` gives some inputs another digest to be known by."""
     by_row = {}
-    for number, origin in project.inputs().items():
+    for number, origin in project.sources.all().items():
         source, size = (sources or {}).get(number, _source(origin)), len(project.rows_from(number))
         unchanged = origin.path and origin.digest == origin.first_digest
         for position, (row, document) in enumerate(project.documents_from(number)):
@@ -88,7 +89,7 @@ def fingerprints(project: Project, sources: Mapping[int, str] | None = None) -> 
     return [by_row[row] for row in range(len(by_row))]
 
 
-def _source(origin: Input) -> str:
+def _source(origin: Source) -> str:
     return origin.first_digest or origin.digest
 
 
@@ -149,7 +150,7 @@ def _within(one: Fingerprint) -> str:
     return one.source if one.withdrawn else ""
 
 
-def counterparts(theirs: Mapping[int, Input], ours: Mapping[int, Input]) -> dict[int, int]:
+def counterparts(theirs: Mapping[int, Source], ours: Mapping[int, Source]) -> dict[int, int]:
     """Our input for each of theirs that is the same file, or an earlier or later state of it."""
     by_first = {origin.first_digest: n for n, origin in ours.items() if origin.first_digest}
     by_last = {origin.digest: n for n, origin in ours.items() if origin.digest}
@@ -165,7 +166,7 @@ def counterparts(theirs: Mapping[int, Input], ours: Mapping[int, Input]) -> dict
 
 def match_projects(theirs: Project, ours: Project) -> dict[int, int]:
     """Our row for each of theirs that has one."""
-    their_inputs, our_inputs = theirs.inputs(), ours.inputs()
+    their_inputs, our_inputs = theirs.sources.all(), ours.sources.all()
     shared, twins = min(theirs.count(), ours.count()), counterparts(their_inputs, our_inputs)
     same_files = all(
         their_inputs[number].digest == our_inputs[number].digest

@@ -12,7 +12,7 @@ from textual.containers import Container
 from tartui.duplicates import keys
 from tartui.duplicates.detect import find_duplicates
 from tartui.model.document import Decision
-from tartui.model.groups import Link, Verdict
+from tartui.model.groups import Link, LinkState
 from tartui.model.search_query import quoted_words
 from tartui.model.text import one_line
 from tartui.store.groups import grouping
@@ -125,7 +125,7 @@ class DuplicatesScreen(ProjectScreen):
                 self._heads.insert(0, self._row)  # so that a copy can be added to it
             cursor = self._heads.index(head) if head in self._heads else cursor
         else:
-            verdict = Verdict.DOUBTFUL if view == _DOUBTFUL else Verdict.APART
+            verdict = LinkState.DOUBTFUL if view == _DOUBTFUL else LinkState.APART
             self._pairs = [p for p in duplicates.pairs(database, verdict) if p.other < size]
             count = len(self._pairs)
         self.list.caption(f"{view} ({count:,})", f"f: {self._next_view.lower()}")

@@ -8,8 +8,9 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from tartui.ingest.adding.withdrawing import change_sources
+from tartui.model.source import ListedSource
 from tartui.model.text import counted
-from tartui.store.sources import Source, list_sources
+from tartui.store.sources import list_sources
 from tartui.ui.keyboard.bindings import HELP_KEY, deciding, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.widgets.key_bar import KeyBar
@@ -39,7 +40,7 @@ class SourcesScreen(ProjectScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._sources: list[Source] = []
+        self._sources: list[ListedSource] = []
         self._changed = False
         self._list = RowList(self._describe, id="rows")
         self._reader = Reader("reader")
@@ -73,7 +74,7 @@ class SourcesScreen(ProjectScreen):
         self._reader.caption(source.label)
         self._reader.say(*self._account(source))
 
-    def _account(self, source: Source) -> Iterator[Text]:
+    def _account(self, source: ListedSource) -> Iterator[Text]:
         yield Text(f"{counted(source.records, 'document')}, added on {source.day}", "bold")
         if source.path:
             yield Text(source.path)

@@ -1,0 +1,54 @@
+"""A source: a file that was added, or a fetch of feeds."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from tartui.model.clock import now
+
+
+@dataclass(frozen=True)
+class Source:
+    """As the project stores it."""
+
+    name: str
+    path: str
+    digest: str  # empty until all its documents are stored
+    columns: list[str]
+    text_column: str
+    labels_withheld: bool = False
+    first_digest: str = ""  # before it was saved anew or went through OCR
+    awaited: str = ""  # the digest of the file that an unfinished import is to bring
+    options: dict[str, Any] = field(default_factory=dict)  # empty if an older release read it
+    withdrawn: bool = False
+    decided: str = ""  # when it was last withdrawn or restored
+    time: str = field(default_factory=now)
+
+    @property
+    def unfinished(self) -> bool:
+        return not self.withdrawn and (not self.digest or bool(self.awaited))
+
+
+@dataclass
+class ListedSource:
+    """As users see it. All that was fetched from feeds is listed as one, without a `path`."""
+
+    number: int
+    name: str
+    label: str  # tells it from the others of its name
+    path: str
+    time: str
+    records: int
+    withdrawn: bool
+    unfinished: bool
+    copies: list[str]  # where identical files were met
+
+    @property
+    def day(self) -> str:
+        return datetime.fromisoformat(self.time).astimezone().date().isoformat()
+
+    @property
+    def state(self) -> str:
+        if self.withdrawn:
+            return "withdrawn"
+        return "unfinished" if self.unfinished else ""

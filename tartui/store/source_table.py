@@ -1,0 +1,61 @@
+"""Sources into and out of the project file, whose table for them is named `inputs`."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+from tartui.model.source import Source
+from tartui.store.database import Database
+
+_COLUMNS = [each.name for each in fields(Source)]
+_AS_JSON = ("columns", "options")
+
+
+class SourceTable:
+    """Sources are addressed by number, from 1."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> dict[int, Source]:
+        rows = self._database.read(f"SELECT id, {', '.join(_COLUMNS)} FROM inputs ORDER BY id")
+        return {number: _source(cells) for number, *cells in rows}
+
+    def get(self, number: int) -> Source:
+        sql = f"SELECT {', '.join(_COLUMNS)} FROM inputs WHERE id = ?"
+        return _source(self._database.read(sql, (number,))[0])
+
+    def unfinished(self) -> list[str]:
+        """The names of the files whose import is under way, or was stopped and not taken up."""
+        sql = "SELECT name FROM inputs WHERE (digest = '' OR awaited != '') AND NOT withdrawn"
+        return list(dict.fromkeys(name for (name,) in self._database.read(sql)))
+
+    def add(self, source: Source) -> int:
+        values = vars(source) | {"first_digest": source.first_digest or source.digest}
+        sql = f"INSERT INTO inputs ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
+        with self._database.writing() as connection:
+            return connection.execute(sql, _cells(values)).lastrowid or 0
+
+    def update(self, number: int, **changes: Any) -> None:
+        """`changes` are fields of `Source`."""
+        sql = f"UPDATE inputs SET {', '.join(f'{name} = ?' for name in changes)} WHERE id = ?"
+        with self._database.writing() as connection:
+            connection.execute(sql, [*_cells(changes), number])
+
+    def delete(self, number: int) -> None:
+        """One without documents."""
+        with self._database.writing() as connection:
+            connection.execute("DELETE FROM input_copies WHERE input = ?", (number,))
+            connection.execute("DELETE FROM inputs WHERE id = ?", (number,))
+
+
+def _source(cells: Sequence[Any]) -> Source:
+    values = dict(zip(_COLUMNS, cells, strict=True))
+    values |= {name: json.loads(values[name]) for name in _AS_JSON}
+    values |= {name: bool(values[name]) for name in ("labels_withheld", "withdrawn")}
+    return Source(**values)
+
+
+def _cells(values: dict[str, Any]) -> list[Any]:
+    return [json.dumps(value) if name in _AS_JSON else value for name, value in values.items()]
