@@ -5,7 +5,7 @@ A comparison gives True (they agree), False (they differ) or None (cannot tell).
 
 from rapidfuzz.distance import Indel
 
-from tartui.duplicates.record import Record
+from tartui.duplicates.profile import Profile
 from tartui.model.names import is_organisation, names_in_cell
 
 SUPPLEMENTS = {"s", "p", "abstract"}
@@ -16,20 +16,20 @@ def _equal(one: object, other: object) -> bool | None:
     return None if one is None or other is None else one == other
 
 
-def same_identifier(one: Record, other: Record) -> bool | None:
+def same_identifier(one: Profile, other: Profile) -> bool | None:
     dois, pmids = _equal(one.doi or None, other.doi or None), _equal(one.pmid, other.pmid)
     return pmids if dois is None else dois and pmids is not False
 
 
-def years_apart(one: Record, other: Record) -> int:
+def years_apart(one: Profile, other: Profile) -> int:
     return abs(one.year - other.year) if one.year and other.year else 0
 
 
-def same_issue(one: Record, other: Record) -> bool | None:
+def same_issue(one: Profile, other: Profile) -> bool | None:
     return bool(one.issues & other.issues) if one.issues and other.issues else None
 
 
-def same_volume(one: Record, other: Record) -> bool | None:
+def same_volume(one: Profile, other: Profile) -> bool | None:
     same = _equal(one.volume, other.volume)
     # Some databases put the year, or the issue, in the volume's place.
     misplaced = any(
@@ -39,7 +39,7 @@ def same_volume(one: Record, other: Record) -> bool | None:
     return None if same is False and misplaced else same
 
 
-def same_pages(one: Record, other: Record) -> bool | None:
+def same_pages(one: Profile, other: Profile) -> bool | None:
     first, second = one.pages, other.pages
     if not (first and second):
         return None
@@ -54,12 +54,12 @@ def same_pages(one: Record, other: Record) -> bool | None:
     return None if online or garbled or early.last >= late.first else False
 
 
-def same_span(one: Record, other: Record) -> bool:
+def same_span(one: Profile, other: Profile) -> bool:
     first, second = one.pages, other.pages
     return bool(first and second and first[1:] == second[1:] and first.last - first.first > 1)
 
 
-def same_authors(one: Record, other: Record) -> bool | None:
+def same_authors(one: Profile, other: Profile) -> bool | None:
     if not (one.names and other.names):
         return None
     if _namesakes(one, other):
@@ -75,27 +75,27 @@ def same_authors(one: Record, other: Record) -> bool | None:
     return None if shared or max(one.names).isascii() != max(other.names).isascii() else False
 
 
-def group_and_member(one: Record, other: Record) -> bool:
+def group_and_member(one: Profile, other: Profile) -> bool:
     """One database credits a trial's study group, and another the person who wrote for it."""
-    ours, theirs = (names_in_cell(record.document.authors[:2000]) for record in (one, other))
+    ours, theirs = (names_in_cell(profile.document.authors[:2000]) for profile in (one, other))
     return all(map(is_organisation, ours)) != all(map(is_organisation, theirs))
 
 
-def other_coauthors(one: Record, other: Record) -> bool:
+def other_coauthors(one: Profile, other: Profile) -> bool:
     """Whether each names a person whom the other does not."""
 
-    def has_own(record: Record, beside: Record) -> bool:
-        return any(names.isdisjoint(beside.names) for names in record.each_author)
+    def has_own(profile: Profile, beside: Profile) -> bool:
+        return any(names.isdisjoint(beside.names) for names in profile.each_author)
 
     return has_own(one, other) and has_own(other, one)
 
 
-def _namesakes(one: Record, other: Record) -> bool:
+def _namesakes(one: Profile, other: Profile) -> bool:
     """Wang J and Wang Y, or John Lee and John Roe, if no co-author suggests a slip."""
     shared = one.names & other.names
     if len(shared) != 1 or not shared <= one.first_author & other.first_author:
         return False
-    ours, theirs = (record.first_author_parts - shared for record in (one, other))
+    ours, theirs = (profile.first_author_parts - shared for profile in (one, other))
     return bool(ours and theirs) and not any(_one_name(a, b) for a in ours for b in theirs)
 
 
@@ -104,7 +104,7 @@ def _one_name(one: str, other: str) -> bool:
     return shortened or Indel.normalized_similarity(one, other) > 0.7
 
 
-def same_source(one: Record, other: Record) -> bool | None:
+def same_source(one: Profile, other: Profile) -> bool | None:
     """A name agrees with its abbreviation, its initials, and itself with a subtitle."""
     if not (one.source and other.source):
         return None
@@ -126,7 +126,7 @@ def _abbreviates(short: str, word: str) -> bool:
     return short[0] == word[0] and all(letter in letters for letter in short)
 
 
-def shared_words(one: Record, other: Record) -> float | None:
+def shared_words(one: Profile, other: Profile) -> float | None:
     """The share of the shorter abstract's words that the longer has."""
     if min(len(one.document.text), len(other.document.text)) < _SHORTEST_ABSTRACT:
         return None
@@ -134,7 +134,7 @@ def shared_words(one: Record, other: Record) -> float | None:
     return len(one.vocabulary & other.vocabulary) / smaller if smaller else None
 
 
-def same_abstract(one: Record, other: Record) -> bool | None:
+def same_abstract(one: Profile, other: Profile) -> bool | None:
     """Headings and a copyright line may be added, but no figure may change."""
     if (overlap := shared_words(one, other)) is None:
         return None

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tartui.duplicates import keys
-from tartui.duplicates.loaded import Records
+from tartui.duplicates.loaded import Profiles
 from tartui.duplicates.matching import compare
 from tartui.duplicates.parting import part_different_things
-from tartui.duplicates.record import Match, Record, Strength
+from tartui.duplicates.profile import Match, Profile, Strength
 from tartui.duplicates.repeats import REPEATED, repeats
 from tartui.model.groups import Link, LinkState
 from tartui.model.text import counted
@@ -81,13 +81,13 @@ class _Search:
         self._project, self._database, self._start = project, project.database, start
         self._groups = Grouping(project)
         self._withdrawn = set(project.withdrawn(project.count()))
-        self._records = Records(project.database)
+        self._profiles = Profiles(project.database)
         self._links: dict[tuple[int, int], Link] = {}
 
-    def _pairs(self, records: dict[int, Record]) -> Iterator[tuple[int, int]]:
-        rows, reach = list(records), _ALL_PAIRS_UP_TO
+    def _pairs(self, profiles: dict[int, Profile]) -> Iterator[tuple[int, int]]:
+        rows, reach = list(profiles), _ALL_PAIRS_UP_TO
         if len(rows) > _ALL_PAIRS_UP_TO:
-            rows, reach = sorted(rows, key=lambda row: records[row].order), _NEIGHBOURS
+            rows, reach = sorted(rows, key=lambda row: profiles[row].order), _NEIGHBOURS
         for position, one in enumerate(rows, 1):
             for other in rows[position : position + reach]:
                 if max(one, other) >= self._start and not self._groups.together(one, other):
@@ -97,14 +97,14 @@ class _Search:
         rows = [row for row in rows if row not in self._withdrawn]
         if all(self._groups.together(rows[0], row) for row in rows[1:]):
             return
-        records = self._records.load(rows)
-        for original, repeat in repeats(records):
+        profiles = self._profiles.load(rows)
+        for original, repeat in repeats(profiles):
             if max(original, repeat) >= self._start:
                 self._link(min(original, repeat), max(original, repeat), REPEATED)
         matches = [
             (match, one, other)
-            for one, other in self._pairs(records)
-            if (match := compare(records[one], records[other]))
+            for one, other in self._pairs(profiles)
+            if (match := compare(profiles[one], profiles[other]))
         ]
         for match, one, other in sorted(matches, key=lambda found: -found[0].strength):
             self._link(one, other, match)
@@ -125,7 +125,7 @@ class _Search:
     def _obstacle(self, one: int, other: int) -> str:
         if self._groups.labels_differ(one, other):
             return _LABELLED_DIFFERENTLY
-        if self._records.must_stay_apart(self._groups.members(one), self._groups.members(other)):
+        if self._profiles.must_stay_apart(self._groups.members(one), self._groups.members(other)):
             return "alike, but unlike another copy"
         return ""
 

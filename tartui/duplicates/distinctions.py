@@ -9,9 +9,9 @@ from tartui.duplicates.citations import (
     same_pages,
     same_span,
 )
-from tartui.duplicates.record import Kind, Record
+from tartui.duplicates.profile import Kind, Profile
 from tartui.duplicates.titles import (
-    Likeness,
+    TitleLikeness,
     is_distinctive,
     likeness,
     notice_in_one,
@@ -25,7 +25,7 @@ _CHAPTER = re.compile(r"chap|in ?book|in ?collection|book ?section", re.IGNORECA
 _ISBN = re.compile(r"97[89](-?\d){10}")
 
 
-def distinction(one: Record, other: Record) -> str:
+def distinction(one: Profile, other: Profile) -> str:
     """Why they cannot be merged without a person's word, or "". No third record overrules it."""
     if sent_differently(one, other):
         return "the senders, recipients, dates or attachments differ"
@@ -42,22 +42,22 @@ def distinction(one: Record, other: Record) -> str:
     return ""
 
 
-def sent_differently(one: Record, other: Record) -> bool:
+def sent_differently(one: Profile, other: Profile) -> bool:
     comparable = one.kind is Kind.MESSAGE or (one.envelope and other.envelope)
     if comparable and one.envelope != other.envelope:
         return True
     # Mails stored by an earlier release have only their attachments' names.
-    digests = {record.document.details.get("attachments_digest") for record in (one, other)}
+    digests = {profile.document.details.get("attachments_digest") for profile in (one, other)}
     return len(digests - {None}) > 1
 
 
-def registered_separately(one: Record, other: Record) -> bool:
+def registered_separately(one: Profile, other: Profile) -> bool:
     """Two entries of one registry, such as a sponsor's twin trials."""
     ours, theirs = one.registration, other.registration
     return bool(ours and theirs and ours[0].registry == theirs[0].registry and ours[0] != theirs[0])
 
 
-def _different_trials(one: Record, other: Record) -> bool:
+def _different_trials(one: Profile, other: Profile) -> bool:
     if one.registration and other.registration:
         return registered_separately(one, other) or {*one.registration}.isdisjoint(
             other.registration
@@ -69,8 +69,8 @@ def _different_trials(one: Record, other: Record) -> bool:
     )
 
 
-def _different_parts(one: Record, other: Record) -> bool:
-    chapters = {record.document.fields.get("chapter") for record in (one, other)}
+def _different_parts(one: Profile, other: Profile) -> bool:
+    chapters = {profile.document.fields.get("chapter") for profile in (one, other)}
     if len(chapters - {None}) > 1:
         return True
     shared, pages = same_identifier(one, other), same_pages(one, other)
@@ -81,21 +81,21 @@ def _different_parts(one: Record, other: Record) -> bool:
     parts = part_of(one), part_of(other)
     if parts[0] != parts[1] and (all(parts) or not (shared or pages)):
         return True
-    if not (one.title and other.title) or likeness(one, other) is Likeness.SAME:
+    if not (one.title and other.title) or likeness(one, other) is TitleLikeness.SAME:
         return False
     if shared and pages is False:
         return True
     return (_is_a_chapter(one) or _is_a_chapter(other)) and not same_span(one, other)
 
 
-def _is_a_chapter(record: Record) -> bool:
+def _is_a_chapter(profile: Profile) -> bool:
     """The chapters of a book may share its DOI, its authors and its blurb."""
     return bool(
-        _CHAPTER.search(record.document.details.get("type", "")) or _ISBN.search(record.doi)
+        _CHAPTER.search(profile.document.details.get("type", "")) or _ISBN.search(profile.doi)
     )
 
 
-def _notice_and_article(one: Record, other: Record) -> bool:
+def _notice_and_article(one: Profile, other: Profile) -> bool:
     if one.title != other.title and one.title and other.title and notice_in_one(one, other):
         return not same_span(one, other)
     errata = {bool(_ERRATUM.search(r.document.details.get("type", ""))) for r in (one, other)}

@@ -8,7 +8,7 @@ import numpy as np
 
 from tartui.duplicates.envelope import instant
 from tartui.duplicates.folding import words
-from tartui.duplicates.record import Kind, Record, kind_of
+from tartui.duplicates.profile import Kind, Profile, kind_of
 from tartui.model.arrays import Ints
 from tartui.model.document import Document
 
@@ -17,33 +17,33 @@ _TITLE_END = 36
 _SKETCH = 6
 
 
-def _keys(record: Record) -> Iterator[str]:
-    document, title = record.document, record.title
+def _keys(profile: Profile) -> Iterator[str]:
+    document, title = profile.document, profile.title
     if document.details.get("format") == "mail":
         yield instant(document.date) + "".join((document.text or document.title).split())
-    elif record.kind is Kind.ARTICLE:
+    elif profile.kind is Kind.ARTICLE:
         yield from _sketch(words(document.text[:2000])) or [document.title]
-    elif record.kind is Kind.MESSAGE or not title:
+    elif profile.kind is Kind.MESSAGE or not title:
         blank = f"{document.title} {document.authors} {document.date}"
         yield "".join(document.text.split()) or document.details.get("content_digest") or blank
-    if record.kind is not Kind.REFERENCE:
+    if profile.kind is not Kind.REFERENCE:
         return
-    yield from map("".join, record.registration)
-    if record.doi:
-        yield record.doi
-    if record.pmid:
-        yield f"pmid {record.pmid}"
+    yield from map("".join, profile.registration)
+    if profile.doi:
+        yield profile.doi
+    if profile.pmid:
+        yield f"pmid {profile.pmid}"
     if title:
         yield title
     if len(title) >= _TITLE_END:
         # Many titles end alike, as in "a randomised controlled trial": the year thins them out.
-        yield f"{record.year} {title[:_TITLE_END]}"
-        yield f"{record.year} {title[-_TITLE_END:]}"
-    if record.pages and record.year:
-        yield f"{record.year} {record.volume} {record.pages.first}"
-    if record.year and len(record.title_words) > 2 and (author := record.document.authors):
+        yield f"{profile.year} {title[:_TITLE_END]}"
+        yield f"{profile.year} {title[-_TITLE_END:]}"
+    if profile.pages and profile.year:
+        yield f"{profile.year} {profile.volume} {profile.pages.first}"
+    if profile.year and len(profile.title_words) > 2 and (author := profile.document.authors):
         # For titles that differ at both ends, or by a subtitle.
-        yield f"{record.year} {words(author[:30])[:1]} {title[:12]}"
+        yield f"{profile.year} {words(author[:30])[:1]} {title[:12]}"
 
 
 def _sketch(found: list[str]) -> list[str]:
@@ -62,7 +62,7 @@ def keys_of(documents: Iterable[tuple[int, Document]]) -> Ints:
         _hash(key) << 32 | row
         for row, document in documents
         if kind_of(document) is not Kind.PAGE
-        for key in _keys(Record(document))
+        for key in _keys(Profile(document))
     )
     return np.fromiter(packed, "<u8")
 

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 from tartui.duplicates.distinctions import distinction
 from tartui.duplicates.matching import incompatible
-from tartui.duplicates.record import Kind, Record
+from tartui.duplicates.profile import Kind, Profile
 from tartui.store.database import Database
 from tartui.store.groups.compared import whole_documents
 
@@ -15,17 +15,17 @@ _KEPT = 5_000
 _VARIANTS, _VARIANTS_OF_A_STORY = 50, 6
 
 
-class Records:
+class Profiles:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._kept: OrderedDict[int, Record] = OrderedDict()
+        self._kept: OrderedDict[int, Profile] = OrderedDict()
         # By a group's first member: how many members were looked at, and one of each variant.
         self._variants: dict[int, tuple[int, dict[int, int]]] = {}
 
-    def load(self, rows: Sequence[int]) -> dict[int, Record]:
+    def load(self, rows: Sequence[int]) -> dict[int, Profile]:
         kept = self._kept
         found = whole_documents(self._database, [row for row in rows if row not in kept])
-        kept.update((row, Record(document, input)) for row, input, document in found)
+        kept.update((row, Profile(document, input)) for row, input, document in found)
         wanted = {row: kept[row] for row in rows}
         while len(kept) > _KEPT:
             kept.popitem(last=False)
@@ -42,14 +42,14 @@ class Records:
         pairs = combinations(self._variants_in(group), 2)
         return any(distinction(one, other) for one, other in pairs)
 
-    def _variants_in(self, group: Sequence[int]) -> list[Record]:
+    def _variants_in(self, group: Sequence[int]) -> list[Profile]:
         """A group only grows, at its end."""
         seen, variants = self._variants.get(group[0], (0, {}))
         for start in range(seen, len(group), _KEPT):
-            for row, record in self.load(group[start : start + _KEPT]).items():
-                most = _VARIANTS_OF_A_STORY if record.kind is Kind.ARTICLE else _VARIANTS
+            for row, profile in self.load(group[start : start + _KEPT]).items():
+                most = _VARIANTS_OF_A_STORY if profile.kind is Kind.ARTICLE else _VARIANTS
                 if len(variants) < most:
-                    variants.setdefault(record.particulars, row)
+                    variants.setdefault(profile.particulars, row)
         if len(group) > 2:
             self._variants[group[0]] = len(group), variants
         return list(self.load(list(variants.values())).values())

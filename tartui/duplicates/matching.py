@@ -9,9 +9,9 @@ from tartui.duplicates.distinctions import (
     registered_separately,
     sent_differently,
 )
-from tartui.duplicates.record import Kind, Match, Record, Strength
+from tartui.duplicates.profile import Kind, Match, Profile, Strength
 from tartui.duplicates.references import compare_references, contradict
-from tartui.duplicates.titles import Likeness, likeness
+from tartui.duplicates.titles import TitleLikeness, likeness
 
 _PREFIXES = {"re", "fw", "fwd", "aw", "wg", "tr", "sv"}
 _SENTENCE, _PARAGRAPH = 40, 200  # bytes of text
@@ -19,7 +19,7 @@ _SHORTEST_STORY = 40  # words
 _DAYS_OF_NEWS = 7
 
 
-def compare(one: Record, other: Record) -> Match | None:
+def compare(one: Profile, other: Profile) -> Match | None:
     if one.kind is not other.kind:
         return None
     if one.kind is Kind.ARTICLE:
@@ -36,23 +36,23 @@ def compare(one: Record, other: Record) -> Match | None:
     return match
 
 
-def _registrations(one: Record, other: Record) -> Match | None:
+def _registrations(one: Profile, other: Profile) -> Match | None:
     """A trial has a public and a scientific title, and may be in several registries."""
     if {*one.registration}.isdisjoint(other.registration):
         return None
-    if likeness(one, other) >= Likeness.EXTENDED:
+    if likeness(one, other) >= TitleLikeness.EXTENDED:
         return Match(Strength.CERTAIN, "same trial registration")
     return Match(Strength.DOUBTFUL, "same trial registration, but the titles differ")
 
 
-def _references(one: Record, other: Record) -> Match | None:
+def _references(one: Profile, other: Profile) -> Match | None:
     if match := compare_references(one, other):
         return match
     untitled = not (one.title or other.title)
     return _messages(one, other) if untitled and not contradict(one, other) else None
 
 
-def incompatible(one: Record, other: Record) -> bool:
+def incompatible(one: Profile, other: Profile) -> bool:
     """Whether two documents must stay apart although each matches a third."""
     if one.particulars == other.particulars and not one.document.section:
         return False
@@ -63,11 +63,11 @@ def incompatible(one: Record, other: Record) -> bool:
     return one.kind is Kind.ARTICLE and _articles(one, other) is None
 
 
-def _subject(record: Record) -> list[str]:
-    return [word for word in record.title_words if word not in _PREFIXES]
+def _subject(profile: Profile) -> list[str]:
+    return [word for word in profile.title_words if word not in _PREFIXES]
 
 
-def _mails(one: Record, other: Record) -> Match | None:
+def _mails(one: Profile, other: Profile) -> Match | None:
     """A weekly report, a forward and each mail of a mail merge are mails of their own."""
     first, second = one.document, other.document
     if first.text.split() != second.text.split():
@@ -82,7 +82,7 @@ def _mails(one: Record, other: Record) -> Match | None:
     return Match(Strength.CERTAIN, "same mail") if telling or same_id or first.date else None
 
 
-def _messages(one: Record, other: Record) -> Match | None:
+def _messages(one: Profile, other: Profile) -> Match | None:
     """The shorter the text, the more else must agree."""
     first, second = one.document, other.document
     digests = {document.details.get("content_digest") for document in (first, second)}
@@ -102,13 +102,13 @@ def _messages(one: Record, other: Record) -> Match | None:
     return None
 
 
-def _size(record: Record) -> int:
-    return len(" ".join(record.document.text.split()).encode())
+def _size(profile: Profile) -> int:
+    return len(" ".join(profile.document.text.split()).encode())
 
 
-def _articles(one: Record, other: Record) -> Match | None:
+def _articles(one: Profile, other: Profile) -> Match | None:
     """Daily reports share their wording and differ in figures; paywalls share their whole text."""
-    short, long = sorted((one, other), key=lambda record: len(record.phrases))
+    short, long = sorted((one, other), key=lambda profile: len(profile.phrases))
     if not short.phrases or _days_apart(one, other) > _DAYS_OF_NEWS:
         return None
     if len(short.text_words) < _SHORTEST_STORY:
@@ -134,18 +134,18 @@ def _articles(one: Record, other: Record) -> Match | None:
     return Match(Strength.DOUBTFUL, "much of the story is the same")
 
 
-def _own_subject(record: Record, other: Record) -> set[str]:
+def _own_subject(profile: Profile, other: Profile) -> set[str]:
     """The words of its title that its own story has and the other lacks."""
-    return set(record.title_words) & record.vocabulary - other.vocabulary
+    return set(profile.title_words) & profile.vocabulary - other.vocabulary
 
 
-def _tells_its_title(record: Record) -> bool:
-    stems = {word[:4] for word in record.vocabulary}
-    wanted = [word[:4] for word in record.title_words if len(word) > 3 or not word.isascii()]
+def _tells_its_title(profile: Profile) -> bool:
+    stems = {word[:4] for word in profile.vocabulary}
+    wanted = [word[:4] for word in profile.title_words if len(word) > 3 or not word.isascii()]
     return 2 * sum(stem in stems for stem in wanted) >= len(wanted)
 
 
-def _days_apart(one: Record, other: Record) -> int:
+def _days_apart(one: Profile, other: Profile) -> int:
     try:
         first, second = (date.fromisoformat(r.document.date[:10]) for r in (one, other))
     except ValueError:

@@ -1,6 +1,6 @@
 """Taking apart the groups in which an earlier release merged different things."""
 
-from tartui.duplicates.loaded import Records
+from tartui.duplicates.loaded import Profiles
 from tartui.model.groups import LinkState
 from tartui.model.text import counted
 from tartui.store.events import Action, record
@@ -14,10 +14,10 @@ def part_different_things(project: Project) -> int:
 
     A label stays on the record that it was given to. A group that a user merged is left alone.
     """
-    database, records = project.database, Records(project.database)
+    database, profiles = project.database, Profiles(project.database)
     chosen = {link.one for link in duplicates.links(database, LinkState.MERGED)}
     groups = ([head, *copies] for head, copies in duplicates.groups(database).items())
-    wrong = [g for g in groups if chosen.isdisjoint(g) and records.are_different_things(g)]
+    wrong = [g for g in groups if chosen.isdisjoint(g) and profiles.are_different_things(g)]
     if wrong:
         with database.writing():
             rows, ids = [row for group in wrong for row in group], project.ids()

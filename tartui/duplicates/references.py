@@ -22,20 +22,20 @@ from tartui.duplicates.citations import (
     shared_words,
     years_apart,
 )
-from tartui.duplicates.record import Match, Record, Strength
-from tartui.duplicates.titles import Likeness, is_distinctive, likeness
+from tartui.duplicates.profile import Match, Profile, Strength
+from tartui.duplicates.titles import TitleLikeness, is_distinctive, likeness
 
 _MEETINGS = {"conference", "symposium", "workshop", "congress"}
 _TELLING = re.compile(r"part|ii|iii|2|3|no|not|non\w*|without|\w*[+#]+")  # a sequel, an opposite
 _FRONT_PAGES = 20
 
 
-def compare_references(one: Record, other: Record) -> Match | None:
+def compare_references(one: Profile, other: Profile) -> Match | None:
     title = likeness(one, other)
     identifier = same_identifier(one, other)
     if identifier:
         return _with_one_identifier(one, other, title)
-    if title is Likeness.UNLIKE and not same_span(one, other):
+    if title is TitleLikeness.UNLIKE and not same_span(one, other):
         return None
     if (one.names and other.names) or (one.year and other.year and one.volume and other.volume):
         match = _by_citation(one, other, title)
@@ -50,19 +50,19 @@ def compare_references(one: Record, other: Record) -> Match | None:
     return match
 
 
-def _another_version(one: Record, other: Record, title: Likeness) -> bool:
+def _another_version(one: Profile, other: Profile, title: TitleLikeness) -> bool:
     """Such as a preprint or a conference abstract, and its paper."""
-    if title < Likeness.CLOSE or not same_authors(one, other):
+    if title < TitleLikeness.CLOSE or not same_authors(one, other):
         return False
-    same_title = title is Likeness.SAME and is_distinctive(one)
+    same_title = title is TitleLikeness.SAME and is_distinctive(one)
     return bool(same_abstract(one, other)) or (same_title and bool(one.doi or other.doi))
 
 
-def contradict(one: Record, other: Record) -> bool:
+def contradict(one: Profile, other: Profile) -> bool:
     """Whether they cannot be one publication, however well a third record matches both."""
     identifier, pages = same_identifier(one, other), same_pages(one, other)
     # A title that is cut short, or none, fits both of two that go on differently.
-    if one.title and other.title and not pages and likeness(one, other) < Likeness.EXTENDED:
+    if one.title and other.title and not pages and likeness(one, other) < TitleLikeness.EXTENDED:
         match = compare_references(one, other)
         return not match or match.strength is Strength.DOUBTFUL
     if identifier is not None:
@@ -81,36 +81,36 @@ def _doubt(reason: str) -> Match:
     return Match(Strength.DOUBTFUL, reason)
 
 
-def _with_one_identifier(one: Record, other: Record, title: Likeness) -> Match | None:
+def _with_one_identifier(one: Profile, other: Profile, title: TitleLikeness) -> Match | None:
     """All the abstracts of a conference, or the chapters of a book, may share a DOI."""
     name = "DOI" if one.doi and one.doi == other.doi else "PubMed id"
     authors = same_authors(one, other)
     if authors is None and _share_a_coauthor(one, other) and name == "DOI":
         authors = False  # letters on one article share its title, and often their DOI
-    if title >= Likeness.EXTENDED:
+    if title >= TitleLikeness.EXTENDED:
         sure = authors is not False or _credited_otherwise(one, other, title)
     else:
         # A translated title, if the rest leaves no room for a second paper.
         unique = name == "PubMed id" or same_span(one, other) or not (one.title and other.title)
         sure = authors is not False and (unique or bool(same_abstract(one, other)))
-        sure = sure or (title is Likeness.CLOSE and _few_words_added(one, other))
+        sure = sure or (title is TitleLikeness.CLOSE and _few_words_added(one, other))
     if sure:
         return Match(Strength.CERTAIN, f"same {name}")
-    if authors is False and title < Likeness.SAME:
+    if authors is False and title < TitleLikeness.SAME:
         return None
     return _doubt(f"same {name}, but the {'authors' if authors is False else 'titles'} differ")
 
 
-def _credited_otherwise(one: Record, other: Record, title: Likeness) -> bool:
-    one_title = title is Likeness.SAME and is_distinctive(one)
+def _credited_otherwise(one: Profile, other: Profile, title: TitleLikeness) -> bool:
+    one_title = title is TitleLikeness.SAME and is_distinctive(one)
     return one_title and same_pages(one, other) is not False and group_and_member(one, other)
 
 
-def _share_a_coauthor(one: Record, other: Record) -> bool:
+def _share_a_coauthor(one: Profile, other: Profile) -> bool:
     return bool(one.names & other.names and one.first_author and other.first_author)
 
 
-def _by_citation(one: Record, other: Record, title: Likeness) -> Match | None:
+def _by_citation(one: Profile, other: Profile, title: TitleLikeness) -> Match | None:
     authors, pages, volumes = (
         same_authors(one, other),
         same_pages(one, other),
@@ -121,7 +121,7 @@ def _by_citation(one: Record, other: Record, title: Likeness) -> Match | None:
         long = one.pages and one.pages.last > one.pages.first > 1
         if volumes or long or same_source(one, other) is not False:
             return _in_one_place(one, other, title, authors)
-    if title < Likeness.CLOSE or authors is False or apart > 1:
+    if title < TitleLikeness.CLOSE or authors is False or apart > 1:
         return None
     sources = same_source(one, other)
     issues = same_issue(one, other) if volumes or not apart else None
@@ -132,18 +132,18 @@ def _by_citation(one: Record, other: Record, title: Likeness) -> Match | None:
     fields = {"volumes": volumes, "pages": pages, "sources": sources, "issues": issues}
     differing = [name for name, agree in fields.items() if agree is False]
     # What is not in a volume yet, or in proceedings, is often dated a year apart.
-    unbound = [not (record.volume or record.issues) for record in (one, other)]
+    unbound = [not (profile.volume or profile.issues) for profile in (one, other)]
     proceedings = not _MEETINGS.isdisjoint(one.source + other.source)
     supplement = any(r.pages and r.pages.series in SUPPLEMENTS for r in (one, other))
     early = sources and not supplement and (any(unbound) if proceedings else sum(unbound) == 1)
     if apart and not (volumes or early):
         differing.append("years")
     if differing:
-        worth_a_look = title is Likeness.SAME and is_distinctive(one) and len(differing) < 3
+        worth_a_look = title is TitleLikeness.SAME and is_distinctive(one) and len(differing) < 3
         reason = f"same title, but the {' and '.join(differing)} differ"
         return _doubt(reason) if worth_a_look else None
     abstract = same_abstract(one, other)
-    if title is not Likeness.SAME:
+    if title is not TitleLikeness.SAME:
         sure = bool(authors and abstract and (volumes or sources))
         sure = sure or bool(authors and volumes and sources and _few_words_added(one, other))
     elif not is_distinctive(one):
@@ -162,7 +162,7 @@ def _by_citation(one: Record, other: Record, title: Likeness) -> Match | None:
     return _doubt("similar title, and too little else to tell")
 
 
-def _indistinguishable(one: Record, other: Record) -> bool:
+def _indistinguishable(one: Profile, other: Profile) -> bool:
     """Whether merging two bare citations hides nothing that a reviewer could have read."""
     short, long = sorted((one.vocabulary, other.vocabulary), key=len)
     if one.source or other.source or one.names != other.names or not short <= long:
@@ -171,7 +171,7 @@ def _indistinguishable(one: Record, other: Record) -> bool:
     return all(a & b for a, b in zip(one.each_author, other.each_author, strict=False))
 
 
-def _one_place(one: Record, other: Record) -> bool:
+def _one_place(one: Profile, other: Profile) -> bool:
     """Whether they start on one page. Some journals page each issue anew, with regular columns."""
     volumes, issues = same_volume(one, other), same_issue(one, other)
     if not (one.pages and other.pages and same_pages(one, other)) or volumes is False:
@@ -185,20 +185,20 @@ def _one_place(one: Record, other: Record) -> bool:
 
 
 def _in_one_place(
-    one: Record, other: Record, title: Likeness, authors: bool | None
+    one: Profile, other: Profile, title: TitleLikeness, authors: bool | None
 ) -> Match | None:
     """One page may hold several abstracts or letters; a run of pages holds one paper."""
     span = same_span(one, other)
     if authors is False:
         sure = span and _credited_otherwise(one, other, title)
-    elif title is Likeness.SAME:
+    elif title is TitleLikeness.SAME:
         sure = bool(authors or is_distinctive(one) or same_source(one, other))
-    elif title <= Likeness.LOOSE:  # translated, perhaps
+    elif title <= TitleLikeness.LOOSE:  # translated, perhaps
         issues = same_issue(one, other)
         journal = (
             same_volume(one, other) and same_source(one, other) is not False and issues is not False
         )
-        own_pages = title is Likeness.LOOSE or (one.pages and one.pages.first > 1)
+        own_pages = title is TitleLikeness.LOOSE or (one.pages and one.pages.first > 1)
         sure = bool(authors and span and journal and own_pages)
     elif authors:
         sure = bool(span or _few_words_added(one, other, 3) or same_abstract(one, other))
@@ -206,14 +206,14 @@ def _in_one_place(
         sure = span and not (one.names and other.names)
     if sure:
         return Match(Strength.CERTAIN, f"same {'authors' if authors else 'title'} and pages")
-    if title is Likeness.UNLIKE or (authors is False and title is not Likeness.SAME):
+    if title is TitleLikeness.UNLIKE or (authors is False and title is not TitleLikeness.SAME):
         return None
     return _doubt(f"same pages, but the {'authors' if authors is False else 'titles'} differ")
 
 
-def _by_content(one: Record, other: Record, title: Likeness) -> Match | None:
+def _by_content(one: Profile, other: Profile, title: TitleLikeness) -> Match | None:
     """For records without a citation, which need not be publications at all."""
-    if title is not Likeness.SAME or years_apart(one, other) > 1:
+    if title is not TitleLikeness.SAME or years_apart(one, other) > 1:
         return None
     first, second = one.document, other.document
     if _listed_apart(one, other):
@@ -235,7 +235,7 @@ def _by_content(one: Record, other: Record, title: Likeness) -> Match | None:
     return _doubt("same title, similar text") if distinctive else None
 
 
-def _listed_apart(one: Record, other: Record) -> bool:
+def _listed_apart(one: Profile, other: Profile) -> bool:
     """Entries of a catalogue, such as two courses, may share their title and description."""
     first, second = one.document, other.document
     filed = bool(first.section and second.section)
@@ -243,9 +243,9 @@ def _listed_apart(one: Record, other: Record) -> bool:
     return filed and (first.section != second.section or one_list)
 
 
-def _few_words_added(one: Record, other: Record, shortest: int = 5) -> bool:
+def _few_words_added(one: Profile, other: Profile, shortest: int = 5) -> bool:
     """Whether one title only adds to the other: a subtitle, or a symbol that the other lost."""
-    short, long = sorted((one, other), key=lambda record: len(record.title))
+    short, long = sorted((one, other), key=lambda profile: len(profile.title))
     added = Indel.distance(short.title, long.title) == len(long.title) - len(short.title)
     telling = map(_TELLING.fullmatch, set(long.title_words) - set(short.title_words))
     return added and len(short.title_words) >= shortest and not any(telling)

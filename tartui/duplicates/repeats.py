@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from itertools import groupby
 
 from tartui.duplicates.distinctions import distinction
-from tartui.duplicates.record import Kind, Match, Record, Strength
+from tartui.duplicates.profile import Kind, Match, Profile, Strength
 from tartui.duplicates.titles import is_distinctive
 
 REPEATED = Match(Strength.CERTAIN, "the same record again")
@@ -13,41 +13,41 @@ _DETAILS = ("doi", "pmid", "registry", "year", "volume", "issue", "pages", "url"
 _DIGESTS = ("content_digest", "attachments_digest")
 
 
-def repeats(records: Mapping[int, Record]) -> Iterator[tuple[int, int]]:
+def repeats(profiles: Mapping[int, Profile]) -> Iterator[tuple[int, int]]:
     """Each repeat after the row that it repeats.
 
     They pair off one to one: two rows "Editorial" of a file stay two when it is added again.
     """
-    if len({record.input for record in records.values()}) < 2:
+    if len({profile.input for profile in profiles.values()}) < 2:
         return
     alike: defaultdict[Hashable, list[int]] = defaultdict(list)
-    for row, record in sorted(records.items(), key=lambda item: (item[1].input, item[0])):
-        details = record.document.details
+    for row, profile in sorted(profiles.items(), key=lambda item: (item[1].input, item[0])):
+        details = profile.document.details
         if "image_only" not in details or "content_digest" in details:
-            alike[_content(record)].append(row)
+            alike[_content(profile)].append(row)
     for rows in alike.values():
         if len(rows) > 1:
-            for original, row in _paired_off(rows, records):
-                one, other = records[original], records[row]
+            for original, row in _paired_off(rows, profiles):
+                one, other = profiles[original], profiles[row]
                 if one.document.fields == other.document.fields or not distinction(one, other):
                     yield original, row
 
 
-def _content(record: Record) -> Hashable:
-    d = record.document
+def _content(profile: Profile) -> Hashable:
+    d = profile.document
     details = (d.details.get(name) for name in (*_DETAILS, *_DIGESTS))
-    return record.kind, d.title, d.text, d.authors, d.date, d.source, d.section, *details
+    return profile.kind, d.title, d.text, d.authors, d.date, d.source, d.section, *details
 
 
-def _paired_off(rows: list[int], records: Mapping[int, Record]) -> Iterator[tuple[int, int]]:
+def _paired_off(rows: list[int], profiles: Mapping[int, Profile]) -> Iterator[tuple[int, int]]:
     originals: defaultdict[Hashable, list[int]] = defaultdict(list)
-    for _, of_one_input in groupby(rows, key=lambda row: records[row].input):
+    for _, of_one_input in groupby(rows, key=lambda row: profiles[row].input):
         left, taken = list(of_one_input), set[int]()
         for mark in (_fields, _file):
             waiting: dict[Hashable, Iterator[int]] = {}
             unpaired = []
             for row in left:
-                key = mark(records[row])
+                key = mark(profiles[row])
                 earlier = waiting.setdefault(key, iter(originals.get(key, ()) if key else ()))
                 original = next((each for each in earlier if each not in taken), None)
                 if original is None:
@@ -58,14 +58,14 @@ def _paired_off(rows: list[int], records: Mapping[int, Record]) -> Iterator[tupl
             left = unpaired
         for row in left:
             for mark in (_fields, _file):
-                originals[mark(records[row])].append(row)
+                originals[mark(profiles[row])].append(row)
 
 
-def _fields(record: Record) -> Hashable:
-    return "fields", *sorted(record.document.fields.items())
+def _fields(profile: Profile) -> Hashable:
+    return "fields", *sorted(profile.document.fields.items())
 
 
-def _file(record: Record) -> Hashable:
+def _file(profile: Profile) -> Hashable:
     """A later version of a file may number or label its rows anew."""
-    telling = record.kind is Kind.REFERENCE and (record.document.text or is_distinctive(record))
-    return ("file", record.document.file) if telling else None
+    telling = profile.kind is Kind.REFERENCE and (profile.document.text or is_distinctive(profile))
+    return ("file", profile.document.file) if telling else None

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from rapidfuzz.distance import OSA, Indel, Levenshtein
 
-from tartui.duplicates.record import Record
+from tartui.duplicates.profile import Profile
 
 _SMALL_WORDS = {"the", "a", "an", "of", "and", "or", "s", "in", "for", "on"}
 _FRONT_MATTER = {"editor", "editors", "editorial", "preface", "foreword", "issue", "president"}
@@ -32,7 +32,7 @@ _PART_WORDS = {"part", "pt", "teil", "partie", "parte", "deel", "часть", "c
 _PART = re.compile(r"\d+|\b(?:[ivx]{1,4}|one|two|three|four|first|second|third)\b|[一二三四上中下]")
 
 
-class Likeness(IntEnum):
+class TitleLikeness(IntEnum):
     UNLIKE = 0
     LOOSE = 1  # much in common
     CLOSE = 2  # a word or two differ
@@ -40,63 +40,67 @@ class Likeness(IntEnum):
     SAME = 4  # but for spelling
 
 
-def likeness(one: Record, other: Record) -> Likeness:
+def likeness(one: Profile, other: Profile) -> TitleLikeness:
     if one.title == other.title:
-        return Likeness.SAME if one.title else Likeness.UNLIKE
+        return TitleLikeness.SAME if one.title else TitleLikeness.UNLIKE
     short, long = sorted((one.title, other.title), key=len)
     ratio = Indel.normalized_similarity(short, long, score_cutoff=0.7)
     contained = len(short.encode()) >= 12 and short in long
     if not (ratio or contained):
-        return Likeness.UNLIKE
+        return TitleLikeness.UNLIKE
     if ratio > 0.85 and _only_spelling_differs(one.title_words, other.title_words):
-        return Likeness.SAME
+        return TitleLikeness.SAME
     if notice_in_one(one, other):
-        return Likeness.LOOSE
+        return TitleLikeness.LOOSE
     if contained:
-        return Likeness.EXTENDED
-    return Likeness.CLOSE if ratio >= 0.9 and _parts(one) == _parts(other) else Likeness.LOOSE
+        return TitleLikeness.EXTENDED
+    return (
+        TitleLikeness.CLOSE
+        if ratio >= 0.9 and _parts(one) == _parts(other)
+        else TitleLikeness.LOOSE
+    )
 
 
-def notice_in_one(one: Record, other: Record) -> bool:
+def notice_in_one(one: Profile, other: Profile) -> bool:
     """Whether only one of the titles says that it is about a paper."""
     notices = _notice_words(one) | _notice_words(other)
     return not all(word in one.title_words and word in other.title_words for word in notices)
 
 
-def _notice_words(record: Record) -> frozenset[str]:
-    words = record.title_words
+def _notice_words(profile: Profile) -> frozenset[str]:
+    words = profile.title_words
     return _NOTICES.intersection(words[:4] + words[-3:]) | _PLAIN_NOTICES.intersection(words)
 
 
-def part_of(record: Record) -> str:
+def part_of(profile: Profile) -> str:
     """The 2 of "Part II", the b of "Part B"; "" if the title names no part."""
-    for word, following in pairwise(record.title_words):
+    for word, following in pairwise(profile.title_words):
         part = _NUMERALS.get(following, following)
         if word in _PART_WORDS and (part.isdigit() or len(part) == 1):
             return part
     return ""
 
 
-def numbered_differently(one: Record, other: Record) -> bool:
+def numbered_differently(one: Profile, other: Profile) -> bool:
     """Whether each title has a number that the other lacks, as "Study I" and "Study II"."""
     ours, theirs = (
-        list(filter(str.isdigit, (_NUMERALS.get(word, word) for word in record.title_words)))
-        for record in (one, other)
+        list(filter(str.isdigit, (_NUMERALS.get(word, word) for word in profile.title_words)))
+        for profile in (one, other)
     )
     if "".join(ours) == "".join(theirs):  # 1,000 and 1000
         return False
     return bool(Counter(ours) - Counter(theirs) and Counter(theirs) - Counter(ours))
 
 
-def _parts(record: Record) -> list[str]:
-    return _PART.findall(" ".join(record.title_words))
+def _parts(profile: Profile) -> list[str]:
+    return _PART.findall(" ".join(profile.title_words))
 
 
-def is_distinctive(record: Record) -> bool:
+def is_distinctive(profile: Profile) -> bool:
     """Unlike "Editorial" or "Introduction to the special issue"."""
-    words = record.title_words
+    words = profile.title_words
     recurring = len(words) <= 12 and not _FRONT_MATTER.isdisjoint(words)
-    return len(words) >= 5 and len(record.title.encode()) >= 32 and not recurring
+    return len(words) >= 5 and len(profile.title.encode()) >= 32 and not recurring
 
 
 def _only_spelling_differs(one: list[str], other: list[str]) -> bool:

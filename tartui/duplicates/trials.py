@@ -13,26 +13,26 @@ _NUMBER = re.compile(
 _SYNONYMS = {"EUDRACT": "EUCTR"}
 
 
-class Trial(NamedTuple):
+class TrialNumber(NamedTuple):
     registry: str
     number: str
 
 
-def trials_in(texts: Iterable[str]) -> list[Trial]:
+def trials_in(texts: Iterable[str]) -> list[TrialNumber]:
     found = _NUMBER.findall("\n".join(texts))
-    return [Trial(_SYNONYMS.get(name.upper(), name.upper()), n.upper()) for name, n in found]
+    return [TrialNumber(_SYNONYMS.get(name.upper(), name.upper()), n.upper()) for name, n in found]
 
 
-def registered_as(numbers: str) -> list[Trial]:
+def registered_as(numbers: str) -> list[TrialNumber]:
     """A registry entry's own number and then its others, also in registries not listed here."""
     found = []
     for number in filter(None, numbers.upper().split("; ")):
         registry = re.split(r"[^A-Z]", number, maxsplit=1)[0]
-        found += trials_in([number]) or [Trial(registry, number[len(registry) :].lstrip("-"))]
+        found += trials_in([number]) or [TrialNumber(registry, number[len(registry) :].lstrip("-"))]
     return found
 
 
-def name_different_trials(ours: set[Trial], theirs: set[Trial]) -> bool:
+def name_different_trials(ours: set[TrialNumber], theirs: set[TrialNumber]) -> bool:
     """One record may name more trials than its copy, or one trial in more registries."""
     if ours and theirs and ours.isdisjoint(theirs):
         return True

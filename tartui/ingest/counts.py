@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tartui.ingest.reading import Reading
+from tartui.ingest.contents import FileContents
 from tartui.model.text import counted
 
 
@@ -24,22 +24,22 @@ class Counts:
         return sum(map(len, self.rows))
 
     @classmethod
-    def of(cls, reading: Reading) -> "Counts":
+    def of(cls, contents: FileContents) -> "Counts":
         """For documents that are used without being stored."""
-        return cls(len(reading.documents), rows=[range(len(reading.documents))])
+        return cls(len(contents.documents), rows=[range(len(contents.documents))])
 
-    def describe(self, reading: Reading) -> str:
-        are_pages = reading.unit == "page"  # whose notes say why each has no text
+    def describe(self, contents: FileContents) -> str:
+        are_pages = contents.unit == "page"  # whose notes say why each has no text
         unchanged = self.read - self.added - self.revised
-        labels = f"{counted(self.labels, 'label')} from '{reading.label_column}'"
+        labels = f"{counted(self.labels, 'label')} from '{contents.label_column}'"
         parts = {
-            counted(self.read - self.attachments, reading.unit): True,
+            counted(self.read - self.attachments, contents.unit): True,
             counted(self.attachments, "attachment"): self.attachments,
             f"{self.without_text:,} without text": self.without_text and not are_pages,
             f"{unchanged:,} already in the project": unchanged,
             f"{self.revised:,} read again": self.revised,
             f"{self.merged:,} merged with a duplicate": self.merged,
-            labels: self.labels and reading.label_column,
+            labels: self.labels and contents.label_column,
             f"{counted(self.taken_back, 'earlier label')} taken back": self.taken_back,
         }
         return ", ".join(part for part, shown in parts.items() if shown)

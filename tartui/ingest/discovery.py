@@ -14,9 +14,9 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.counts import Counts
 from tartui.ingest.formats import read_as
-from tartui.ingest.reading import Reading, is_pdf
 from tartui.ingest.recognition import is_own_output, is_readable, is_zip, recognise
 from tartui.ingest.text.encodings import encoding_notes
 from tartui.model.errors import TartuiError, cause_of
@@ -65,14 +65,14 @@ class FileResult:
     digest: str = ""
     size: int = 0
     options: ReadOptions | None = None  # its own, in place of those for all files
-    reading: Reading | None = None  # without its documents, once they are stored
+    contents: FileContents | None = None  # without its documents, once they are stored
     problem: str = ""
     skipped: str = ""
     counts: Counts | None = None  # once it is stored
 
     @property
     def pending(self) -> bool:
-        return not (self.reading or self.problem or self.skipped)
+        return not (self.contents or self.problem or self.skipped)
 
     @property
     def shown(self) -> str:
@@ -90,16 +90,16 @@ class FileResult:
 
     @property
     def noteworthy(self) -> bool:
-        if self.reading:
-            return bool(self.reading.notes or self.reading.skips)
+        if self.contents:
+            return bool(self.contents.notes or self.contents.skips)
         return self.skipped != ALREADY_ADDED
 
     def describe(self, short: bool = False) -> str:
         name = self.path.name if short and not self.url else self.shown
-        if self.reading is None:
+        if self.contents is None:
             return f"{name}: {self.problem or self.skipped}"
-        counts = self.counts or Counts.of(self.reading)
-        return f"{name}: " + "; ".join([counts.describe(self.reading), *self.reading.remarks()])
+        counts = self.counts or Counts.of(self.contents)
+        return f"{name}: " + "; ".join([counts.describe(self.contents), *self.contents.remarks()])
 
 
 def find_files(
@@ -251,7 +251,7 @@ def _read_pdfs(
     )
     with closing(outcomes):
         for result, outcome in zip(results, outcomes, strict=True):
-            result.reading = outcome.reading
+            result.contents = outcome.contents
             result.problem, result.skipped = outcome.problem, outcome.skipped
             yield result
 
@@ -262,9 +262,9 @@ def _read(result: FileResult, options: ReadOptions, on_step: OnStep) -> FileResu
         kind, settled = recognise(result.path, options)
         if result.size > _LARGE_BYTES:
             settled = replace(settled, on_bytes_read=partial(_report_bytes, result, on_step))
-        result.reading = read_as(kind, result.path, settled)
+        result.contents = read_as(kind, result.path, settled)
         named = bool(options.encoding)
-        result.reading.notes += encoding_notes(result.path, settled.encoding, named)
+        result.contents.notes += encoding_notes(result.path, settled.encoding, named)
     except TartuiError as error:
         result.problem = str(error)
     except OSError as error:

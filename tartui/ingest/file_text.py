@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tartui.ingest.reading import Reading
+from tartui.ingest.contents import FileContents
 from tartui.ingest.recognition import recognise
 from tartui.ingest.text.encodings import decode
 from tartui.model.errors import TartuiError, cause_of
@@ -13,7 +13,7 @@ from tartui.model.text import clean
 MAX_BYTES = 200 * 1024**2
 
 # `read_as`. It is handed in, because the readers of mail are among those it calls.
-ReadAs = Callable[[str, Path, ReadOptions], Reading]
+ReadAs = Callable[[str, Path, ReadOptions], FileContents]
 
 
 def file_text(path: Path, options: ReadOptions, read_as: ReadAs) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from tartui.ingest.contents import FileContents
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
-from tartui.ingest.reading import Reading
 from tartui.ingest.recognition import ADVICE, ZIP
 from tartui.ingest.records.json_lines import read_json_lines
 from tartui.ingest.references.dialects import DIALECTS
@@ -20,109 +20,109 @@ from tartui.ingest.text.prose import read_prose
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 
-Reader = Callable[[Path, ReadOptions], Reading]
+Reader = Callable[[Path, ReadOptions], FileContents]
 
 
-def read_as(kind: str, path: Path, options: ReadOptions) -> Reading:
+def read_as(kind: str, path: Path, options: ReadOptions) -> FileContents:
     """`kind` and `options` are what `recognise` gave."""
     if kind == ZIP:
         raise TartuiError(f"a ZIP archive. {ADVICE.get(path.suffix.lower(), ADVICE['.zip'])}")
     return _READERS[kind](path, options)
 
 
-def _pdf(path: Path, options: ReadOptions) -> Reading:
+def _pdf(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.pdf.pool import read_pdf_bytes
 
     return read_pdf_bytes(path.read_bytes(), path.name, options.password)
 
 
-def _workbook(path: Path, options: ReadOptions) -> Reading:
+def _workbook(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.tables.workbook import read_workbook
 
     return read_workbook(path, options)
 
 
-def _bibtex(path: Path, options: ReadOptions) -> Reading:
+def _bibtex(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.references.bibtex import read_bibtex
 
     return read_bibtex(path, options)
 
 
-def _xml_records(name: str, path: Path, options: ReadOptions) -> Reading:
+def _xml_records(name: str, path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.references.xml_records import read_xml_records
 
     return read_xml_records(name, path, options)
 
 
-def _markup_table(path: Path, options: ReadOptions) -> Reading:
+def _markup_table(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.tables.html_tables import read_html_tables
 
-    if reading := read_html_tables(decode(path, options.encoding), path, options, is_page=False):
-        return reading
+    if contents := read_html_tables(decode(path, options.encoding), path, options, is_page=False):
+        return contents
     raise TartuiError("a web page without a table, and not a workbook. Download it again")
 
 
-def _webpage_or_export(path: Path, options: ReadOptions) -> Reading:
+def _webpage_or_export(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.tables.html_tables import read_html_tables
 
     data = path.read_bytes()
     markup = data.decode(options.encoding or encoding_of(data, among=None), "replace")
-    if reading := read_html_tables(markup, path, options, is_page=True):
-        return reading
+    if contents := read_html_tables(markup, path, options, is_page=True):
+        return contents
     refuse_many_records(html_text(markup))
     return _webpage(path, options)
 
 
-def _prose_or_export(path: Path, options: ReadOptions) -> Reading:
-    reading = read_prose(path, options)
-    refuse_rows(reading.documents[0].text)
-    refuse_many_records(reading.documents[0].text)
-    return reading
+def _prose_or_export(path: Path, options: ReadOptions) -> FileContents:
+    contents = read_prose(path, options)
+    refuse_rows(contents.documents[0].text)
+    refuse_many_records(contents.documents[0].text)
+    return contents
 
 
-def _word_or_export(path: Path, options: ReadOptions) -> Reading:
-    reading = _word(path, options)
-    refuse_many_records(reading.documents[0].text)
-    return reading
+def _word_or_export(path: Path, options: ReadOptions) -> FileContents:
+    contents = _word(path, options)
+    refuse_many_records(contents.documents[0].text)
+    return contents
 
 
-def _endnote_xml(path: Path, options: ReadOptions) -> Reading:
+def _endnote_xml(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.references.endnote_xml import read_endnote_xml
 
     return read_endnote_xml(path, options)
 
 
-def _webpage(path: Path, options: ReadOptions) -> Reading:
+def _webpage(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.text.webpage import read_webpage
 
     return read_webpage(path, options)
 
 
-def _word(path: Path, options: ReadOptions) -> Reading:
+def _word(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.text.word import read_word
 
     return read_word(path, options)
 
 
-def _mail(path: Path, options: ReadOptions) -> Reading:
+def _mail(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.mail.messages import read_mail
 
     return read_mail(path, options, read_as)
 
 
-def _mbox(path: Path, options: ReadOptions) -> Reading:
+def _mbox(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.mail.mbox import read_mbox
 
     return read_mbox(path, options, read_as)
 
 
-def _asreview(path: Path, options: ReadOptions) -> Reading:
+def _asreview(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.records.asreview import read_asreview
 
     return read_asreview(path, options, read_as)
 
 
-def _feed(path: Path, options: ReadOptions) -> Reading:
+def _feed(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.text.feed import read_feed
 
     return read_feed(path, options)

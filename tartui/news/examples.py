@@ -76,14 +76,14 @@ def add_examples(
     with Project(path, create=True) as project:
         storing = Storing(project, topic)
         for file in files:
-            if reading := file.reading:
-                labelled = zip(reading.documents, reading.labels, strict=True)
+            if contents := file.contents:
+                labelled = zip(contents.documents, contents.labels, strict=True)
                 wanted = [d for d, label in labelled if label in (None, Decision.RELEVANT)]
-                if left_out := len(reading.labels) - len(wanted):
-                    reading.notes.append(f"{left_out:,} left out: not labelled relevant")
+                if left_out := len(contents.labels) - len(wanted):
+                    contents.notes.append(f"{left_out:,} left out: not labelled relevant")
                 documents = _examples(file, wanted, whole, options.encoding)
-                file.reading = replace(
-                    reading, labels=[Decision.RELEVANT] * len(documents), annotations={},
+                file.contents = replace(
+                    contents, labels=[Decision.RELEVANT] * len(documents), annotations={},
                     unit="relevant example", label_column="",
                 )  # fmt: skip
                 storing.store(file, documents)

@@ -10,9 +10,9 @@ import numpy as np
 
 from tartui.features.collection import Features
 from tartui.features.corpus import tokenise
+from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.discovery import FileResult, find_files, read_in_turn
 from tartui.ingest.ids import Ids
-from tartui.ingest.reading import Reading, is_pdf
 from tartui.model.arrays import Mask
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
@@ -106,29 +106,29 @@ def _collection_of(
     name: str, files: Sequence[FileResult], options: ReadOptions, tell: Tell
 ) -> Collection:
     _set_aside_descriptions(files)
-    readings: list[Reading] = [file.reading for file in files if file.reading]
+    readings: list[FileContents] = [file.contents for file in files if file.contents]
     if not readings or any(file.named and file.problem for file in files):
-        problems = [file.describe() for file in files if not file.reading]
+        problems = [file.describe() for file in files if not file.contents]
         raise TartuiError("\n".join(problems) or f"{name}: no documents")
     ids = Ids()
     for file in files:
-        if file.reading:
-            file.reading.documents = list(file.reading.documents)
-            ids.assign(file.reading.documents, {})
+        if file.contents:
+            file.contents.documents = list(file.contents.documents)
+            ids.assign(file.contents.documents, {})
         if file.noteworthy:
             tell(file.describe())
     return Collection(
         name,
-        [document for reading in readings for document in reading.documents],
-        [label for reading in readings for label in reading.labels],
-        list(dict.fromkeys(column for reading in readings for column in reading.columns)),
+        [document for contents in readings for document in contents.documents],
+        [label for contents in readings for label in contents.labels],
+        list(dict.fromkeys(column for contents in readings for column in contents.columns)),
         hashlib.sha256(repr(([file.digest for file in files], options)).encode()).hexdigest(),
     )
 
 
 def _set_aside_descriptions(files: Sequence[FileResult]) -> None:
     """A loose document in a folder of tables or PDFs, such as a README, is not part of the data."""
-    loose = [f for f in files if f.reading and f.reading.unit == "document" and not f.named]
-    if any(file.reading and file.reading.unit in ("record", "page") for file in files):
+    loose = [f for f in files if f.contents and f.contents.unit == "document" and not f.named]
+    if any(file.contents and file.contents.unit in ("record", "page") for file in files):
         for file in loose:
-            file.reading, file.skipped = None, "skipped: not part of the dataset"
+            file.contents, file.skipped = None, "skipped: not part of the dataset"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from tartui.ingest.contents import FileContents
 from tartui.ingest.discovery import find_files, read_files
-from tartui.ingest.reading import Reading
 from tartui.model.arrays import Ints
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
@@ -115,21 +115,21 @@ def codings_for(
     return [coding_of(project, topic, first), second]
 
 
-def read_labelled(path: Path, options: ReadOptions, tell: Tell) -> Reading:
+def read_labelled(path: Path, options: ReadOptions, tell: Tell) -> FileContents:
     """One file's records, of which some must have a label."""
     if path.is_dir():
         raise TartuiError(f"{path}: a folder, not a file of labels")
     (file,) = find_files([path])
     read_files([file], options)
-    if file.reading is None:
+    if file.contents is None:
         raise TartuiError(file.describe())
-    for note in file.reading.remarks():
+    for note in file.contents.remarks():
         tell(f"{path}: {note}")
-    if not any(file.reading.labels):
+    if not any(file.contents.labels):
         raise TartuiError(
             f"{path}: no labels found. Fill them in, or name their column with --label-column"
         )
-    return file.reading
+    return file.contents
 
 
 def _from_project(project: Project, topic: Topic, path: Path, tell: Tell) -> Coding:
@@ -141,10 +141,10 @@ def _from_project(project: Project, topic: Topic, path: Path, tell: Tell) -> Cod
 
 
 def _from_table(project: Project, path: Path, options: ReadOptions, tell: Tell) -> Coding:
-    reading = read_labelled(path, options, tell)
-    prints = [fingerprint(document, "") for document in reading.documents]
+    contents = read_labelled(path, options, tell)
+    prints = [fingerprint(document, "") for document in contents.documents]
     rows = match(prints, fingerprints(project), [*SAME_CONTENT, *SAME_TITLE])
-    theirs = np.array([_BY_PERSON[label] for label in reading.labels])
+    theirs = np.array([_BY_PERSON[label] for label in contents.labels])
     return _translated(project, path, theirs, rows, tell)
 
 

@@ -67,7 +67,7 @@ class Addition:
 
 
 def _describe_file(result: FileResult) -> dict[str, Any]:
-    reading, counts = result.reading, result.counts or Counts()
+    contents, counts = result.contents, result.counts or Counts()
     return {
         "file": result.shown,
         "read": counts.read - counts.attachments,
@@ -80,8 +80,8 @@ def _describe_file(result: FileResult) -> dict[str, Any]:
         "labels_taken_back": counts.taken_back,
         "error": result.problem or None,
         "skipped": result.skipped or None,
-        "skipped_lines": [skip._asdict() for skip in sorted(reading.skips)] if reading else [],
-        "notes": reading.remarks() if reading else [],
+        "skipped_lines": [skip._asdict() for skip in sorted(contents.skips)] if contents else [],
+        "notes": contents.remarks() if contents else [],
     }
 
 

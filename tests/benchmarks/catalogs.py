@@ -81,7 +81,7 @@ def main():
     if not folder.is_dir():
         sys.exit(f"Skipped: there is no {folder}.")
     files = {
-        path.name[:3]: outcome.reading.documents
+        path.name[:3]: outcome.contents.documents
         for paths in [sorted(folder.glob("*.pdf"))]
         for path, outcome in zip(paths, read_pdfs(paths), strict=True)
     }

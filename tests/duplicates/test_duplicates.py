@@ -9,7 +9,7 @@ from screens import LARGE, SMALL, running
 from tartui.duplicates import detect
 from tartui.duplicates.detect import find_duplicates
 from tartui.duplicates.matching import compare
-from tartui.duplicates.record import Record, Strength
+from tartui.duplicates.profile import Profile, Strength
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
 from tartui.model.source import Source
@@ -42,7 +42,7 @@ def written(form, title, text, **attributes):
 
 
 def verdict(one, other):
-    match = compare(Record(one), Record(other))
+    match = compare(Profile(one), Profile(other))
     return match and ("doubtful" if match.strength is Strength.DOUBTFUL else "same")
 
 

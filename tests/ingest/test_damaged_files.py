@@ -102,7 +102,7 @@ def test_a_damaged_file_is_read_or_refused_without_quoting_it(name):
         Path(name).write_bytes(mutated(FILES[name], rng))
         read_files(files := find_files([Path(name)]), ReadOptions())
         assert_plain(files[0].problem)
-        if reading := files[0].reading:
+        if reading := files[0].contents:
             assert len(reading.documents) == len(reading.labels) > 0
             keys_of(enumerate(reading.documents))
             for d in reading.documents:

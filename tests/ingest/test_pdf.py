@@ -21,7 +21,7 @@ SUBJECTS = ["apples", "bridges", "comets", "drums", "eels", "ferns"]
 
 
 def read(pages):
-    return extract(PdfJob(write_pdf("a.pdf", pages), "a.pdf")).reading
+    return extract(PdfJob(write_pdf("a.pdf", pages), "a.pdf")).contents
 
 
 def column(x, name, count=8):
@@ -165,7 +165,7 @@ def test_a_typed_password_is_asked_for_again_and_then_tried_on_other_files():
 
     outcomes = list(read_pdfs(paths, ask_password=ask))
     assert asked == [("0.pdf", False), ("0.pdf", True), ("3.pdf", False)]
-    assert [bool(outcome.reading) for outcome in outcomes] == [True, True, True, False]
+    assert [bool(outcome.contents) for outcome in outcomes] == [True, True, True, False]
     assert "locked" in outcomes[3].problem
 
 
@@ -191,7 +191,7 @@ def test_a_file_that_hangs_or_crashes_the_extractor_costs_only_itself(monkeypatc
     crash, one, hang, two = read_pdfs(paths)
     assert "crashed" in crash.problem
     assert "hung" in hang.problem
-    assert len(one.reading.documents) == len(two.reading.documents) == 12
+    assert len(one.contents.documents) == len(two.contents.documents) == 12
 
 
 def test_bytes():
@@ -211,7 +211,7 @@ def test_a_dask_cluster_reads_the_same():
 
 def test_real_columns_hyphens_and_labels(real_data):
     def pages(name):
-        return extract(PdfJob(real_data / name, "x")).reading.documents
+        return extract(PdfJob(real_data / name, "x")).contents.documents
 
     text = pages("formats/pdf/latex_multicolumn.pdf")[0].text
     assert "Lorem ipsum dolor sit amet, consectetuer adipiscing elit. Ut purus" in text

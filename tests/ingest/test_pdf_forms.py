@@ -44,7 +44,7 @@ def filled(fields, declared=True):
 
 
 def page_of(content):
-    return extract(PdfJob(content, "a.pdf", ())).reading.documents[0]
+    return extract(PdfJob(content, "a.pdf", ())).contents.documents[0]
 
 
 def test_answers_of_every_kind_follow_the_printed_text():

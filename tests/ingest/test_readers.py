@@ -13,8 +13,8 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tartui.ingest.contents import Annotation
 from tartui.ingest.formats import read_as
-from tartui.ingest.reading import Annotation
 from tartui.ingest.recognition import recognise
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Decision
@@ -32,8 +32,8 @@ def read(name, content=None, **options):
     return read_as(kind, path, options)
 
 
-def pairs(reading):
-    return [(document.title, document.text) for document in reading.documents]
+def pairs(contents):
+    return [(document.title, document.text) for document in contents.documents]
 
 
 def zipped(members):
@@ -111,9 +111,9 @@ REFERENCES = {
 @pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-16", "\r\n")])
 @pytest.mark.parametrize("kind", REFERENCES)
 def test_each_format_is_known_by_its_content_and_reads_alike(kind, encoding, line_end):
-    reading = read("export.txt", REFERENCES[kind].replace("\n", line_end).encode(encoding))
-    assert pairs(reading) == [("Café sleep", "One long text"), ("Beta", "")]
-    first = reading.documents[0]
+    contents = read("export.txt", REFERENCES[kind].replace("\n", line_end).encode(encoding))
+    assert pairs(contents) == [("Café sleep", "One long text"), ("Beta", "")]
+    first = contents.documents[0]
     assert (first.authors, first.source) == ("Li, A; Ng, B", "Rest")
     assert [first.details[name] for name in ("doi", "year", "pages")] == ["10.1/x", "2019", "1-9"]
 
@@ -129,31 +129,31 @@ def test_each_format_is_known_by_its_content_and_reads_alike(kind, encoding, lin
     ],
 )
 def test_ris_records_are_found_however_they_are_set_off(content):
-    reading = read("a.RIS", content)
-    assert pairs(reading) == [("A", ""), ("B", "")]
-    assert [set(document.fields) - {"TY"} for document in reading.documents] == [set(), set()]
+    contents = read("a.RIS", content)
+    assert pairs(contents) == [("A", ""), ("B", "")]
+    assert [set(document.fields) - {"TY"} for document in contents.documents] == [set(), set()]
 
 
 def test_ris_keeps_repeated_and_unknown_tags_and_accounts_for_other_lines():
-    reading = read(
+    contents = read(
         "a.ris",
         "Provider: X\nTY  - JOUR\nAB  - Aims.\nAB  - Results\nCI - 95%\nKW  - a\nb\nKW  - c\n"
         "ZZ  - own\nPY  - in press\nER  - \nLink\n",
     )
-    (document,) = reading.documents
+    (document,) = contents.documents
     assert document.text == "Aims.\nResults CI - 95%"
     assert document.fields == {"TY": "JOUR", "KW": "a\nb\nc", "ZZ": "own", "PY": "in press"}
-    assert reading.skips == [(1, "outside any record"), (12, "outside any record")]
+    assert contents.skips == [(1, "outside any record"), (12, "outside any record")]
 
 
 def test_bibtex_keeps_percent_signs_and_reports_a_broken_entry():
-    reading = read(
+    contents = read(
         "a.bib",
         '@article{a, title={50% of M{\\"u}ller \\& $\\alpha$ cost $5 or $6}}\n\n'
         "@article{b, title={Open\n\n@article{c, title={Last}}\n",
     )
-    assert pairs(reading) == [("50% of Müller & α cost $5 or $6", ""), ("Last", "")]
-    assert reading.skips == [(3, "a broken entry")]
+    assert pairs(contents) == [("50% of Müller & α cost $5 or $6", ""), ("Last", "")]
+    assert contents.skips == [(3, "a broken entry")]
 
 
 def test_xml_entities_reach_no_other_file():
@@ -184,8 +184,8 @@ def test_embases_rows_may_be_saved_again_by_excel(separator):
 
 def test_a_column_of_labels_outranks_rayyans_notes_which_fill_its_gaps():
     vote = '"RAYYAN-INCLUSION: {""A""=>""Excluded""}"'
-    reading = read("a.csv", f"title,label,notes\nA,1,{vote}\nB,,{vote}\nC,1,\n")
-    assert reading.labels == [YES, NO, YES]
+    contents = read("a.csv", f"title,label,notes\nA,1,{vote}\nB,,{vote}\nC,1,\n")
+    assert contents.labels == [YES, NO, YES]
 
 
 def test_styled_words_are_not_glued_to_their_neighbours():
@@ -220,9 +220,9 @@ def test_a_member_that_understates_its_size_is_not_unpacked():
 
 
 def test_json_lines_may_differ_in_keys_and_bad_ones_are_reported():
-    reading = read("a.jsonl", '{"title": "A", "text": "a"}\n{oops\n{"abstract": "b", "n": [1]}\n')
-    assert pairs(reading) == [("A", "a"), ("", "b")]
-    assert [line for line, _ in reading.skips] == [2]
+    contents = read("a.jsonl", '{"title": "A", "text": "a"}\n{oops\n{"abstract": "b", "n": [1]}\n')
+    assert pairs(contents) == [("A", "a"), ("", "b")]
+    assert [line for line, _ in contents.skips] == [2]
 
 
 def test_a_workbook_gives_all_its_sheets_of_records():
@@ -234,12 +234,12 @@ def test_a_workbook_gives_all_its_sheets_of_records():
             sheet.write_row(3, 1, ["ID", "Title", "Abstract", "Date", "Included"])
             sheet.write_row(4, 1, [7, name, "text", None, name == "A"])
             sheet.write(4, 4, date(2020, 1, 31), book.add_format({"num_format": "d/m/yy"}))
-    reading = read("a.xlsx")
-    assert pairs(reading) == [("A", "text"), ("B", "text")]
-    assert (reading.documents[0].id, reading.documents[0].date) == ("7", "2020-01-31")
-    assert reading.labels == [YES, NO]
-    assert reading.skips[0] == (2, "above the header")
-    assert "'Cover'" in reading.notes[0]
+    contents = read("a.xlsx")
+    assert pairs(contents) == [("A", "text"), ("B", "text")]
+    assert (contents.documents[0].id, contents.documents[0].date) == ("7", "2020-01-31")
+    assert contents.labels == [YES, NO]
+    assert contents.skips[0] == (2, "above the header")
+    assert "'Cover'" in contents.notes[0]
 
 
 WORD = (
@@ -296,13 +296,13 @@ def test_text_without_tags_or_entities_is_left_alone(text):
 
 
 def test_asreviews_table_carries_labels_notes_tags_and_order():
-    reading = read(
+    contents = read(
         "a.csv",
         "title,label_included,asreview_label,asreview_time,asreview_note,asreview_tag_design_rct\n"
         "A,0,1,2025-01-02 10:00:00,good,1\nB,1,0,2025-01-01 10:00:00,,0\nC,1,,,,\n",
     )
-    first, second = reading.annotations.values()
-    assert reading.labels == [YES, NO, None]
+    first, second = contents.annotations.values()
+    assert contents.labels == [YES, NO, None]
     assert first[:2] == ("good", ("design: rct",))
     assert second.order < first.order
 
@@ -324,9 +324,9 @@ def test_asreviews_table_carries_labels_notes_tags_and_order():
 )  # fmt: skip
 def test_decisions_among_the_notes_carry_over(notes, label, note, tags):
     lines = "".join(f"N1  - {line}\n" for line in notes)
-    reading = read("a.ris", f"TY  - JOUR\nTI  - A\n{lines}ER  - \n")
-    assert reading.labels == [label]
-    assert reading.annotations.get(0, Annotation())[:2] == (note, tags)
+    contents = read("a.ris", f"TY  - JOUR\nTI  - A\n{lines}ER  - \n")
+    assert contents.labels == [label]
+    assert contents.annotations.get(0, Annotation())[:2] == (note, tags)
 
 
 def database(script):
@@ -364,15 +364,15 @@ def test_an_asreview_project_carries_its_work(dataset, databases):
     members = {name: database(script) for name, script in databases.items()}
     members["project.json"] = json.dumps({"version": "1.6", "reviews": [{"id": "r"}]})
     members["data/d.csv"] = f"title,abstract,label_included\n{dataset}\n"
-    reading = read("p.asreview", zipped(members))
-    assert pairs(reading) == [("A", "a"), ("B", "b"), ("C", "c")]
-    assert reading.labels == [NO, None, YES]
+    contents = read("p.asreview", zipped(members))
+    assert pairs(contents) == [("A", "a"), ("B", "b"), ("C", "c")]
+    assert contents.labels == [NO, None, YES]
     tags = () if "reviews/r/results.sql" in databases else ("Design: RCT",)
-    assert reading.annotations[2] == ("good", tags, 0)
-    assert reading.annotations[0].order == 1
+    assert contents.annotations[2] == ("good", tags, 0)
+    assert contents.annotations[0].order == 1
 
 
 def test_labels_given_in_asreview_to_an_export_are_the_newer():
     header = "title,label,decision,origin,rank,score,reviewer,asreview_label"
-    reading = read("a.csv", f"{header}\nA,,,,1,,,1\nB,0,irrelevant,,2,,,\nC,,maybe,,3,,,0\n")
-    assert reading.labels == [YES, NO, NO]
+    contents = read("a.csv", f"{header}\nA,,,,1,,,1\nB,0,irrelevant,,2,,,\nC,,maybe,,3,,,0\n")
+    assert contents.labels == [YES, NO, NO]

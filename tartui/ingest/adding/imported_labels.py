@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from math import inf
 
-from tartui.ingest.reading import Annotation, Reading
+from tartui.ingest.contents import Annotation, FileContents
 from tartui.model.document import Origin
 from tartui.model.entry import Entry, standing
 from tartui.model.text import counted
@@ -36,14 +36,18 @@ class ImportedLabels:
         return by_row
 
     def taking_back(
-        self, reading: Reading, rows: Sequence[int], own_rows: set[int], times: set[str] | None
+        self,
+        contents: FileContents,
+        rows: Sequence[int],
+        own_rows: set[int],
+        times: set[str] | None,
     ) -> tuple[list[Entry], int]:
         """Undo the labels that the file gave when read otherwise; and how many leave a gap.
 
         They are those made at `times`, or if that is unknown, all on the file's own documents.
         """
         undoing, gaps = [], set()
-        for row, label in zip(rows, reading.labels, strict=True):
+        for row, label in zip(rows, contents.labels, strict=True):
             for entry in self._imported.get(row, ()):
                 is_own = row in own_rows if times is None else entry.time in times
                 if is_own and entry.decision is not label:
@@ -56,13 +60,13 @@ class ImportedLabels:
         return undoing, len(gaps)
 
     def entries(
-        self, reading: Reading, rows: Sequence[int], first_row: int, time: str
+        self, contents: FileContents, rows: Sequence[int], first_row: int, time: str
     ) -> tuple[list[Entry], int]:
         """In the order of reading, for the rows from `first_row` on; and how many are labels."""
-        annotations = reading.annotations
+        annotations = contents.annotations
         positions = [
             position
-            for position, label in enumerate(reading.labels)
+            for position, label in enumerate(contents.labels)
             if (label or annotations.get(position, _NONE)[:2] != _NONE[:2])
             and rows[position] >= first_row
         ]
@@ -73,7 +77,7 @@ class ImportedLabels:
             self._ledger.sync()
         entries, labels, overruled = [], 0, 0
         for position in positions:
-            row, label = rows[position], reading.labels[position]
+            row, label = rows[position], contents.labels[position]
             note, tags, _ = annotations.get(position, _NONE)
             if row < self._old_rows:
                 present = self._ledger.labels(row)
@@ -90,7 +94,7 @@ class ImportedLabels:
             if label:
                 labels += 1
         if overruled:
-            reading.notes.append(
+            contents.notes.append(
                 f"{counted(overruled, 'label')} unused: the reviewer decided otherwise"
             )
         return entries, labels

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from tartui.ingest.adding.intake import Intake
 from tartui.ingest.adding.storing import Storing
+from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import ALREADY_ADDED, OWN_OUTPUT, FileResult, read_files, read_in_turn
 from tartui.ingest.links import find_inputs
-from tartui.ingest.reading import is_pdf
 from tartui.ingest.spool import BATCH_WEIGHT, Spool, weight
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError
@@ -143,12 +143,12 @@ class _Import:
 
     def _take(self, file: FileResult) -> None:
         if self._intake and self._intake.reconsider(file):
-            file.reading, file.problem = None, ""
+            file.contents, file.problem = None, ""
             read_files([file], self._options)
-        if file.reading and file.reading.is_export and not file.named:
-            file.reading, file.skipped = None, OWN_OUTPUT
-        if file.reading:
-            self._account.afresh = self._account.afresh and all(file.reading.labels)
+        if file.contents and file.contents.is_export and not file.named:
+            file.contents, file.skipped = None, OWN_OUTPUT
+        if file.contents:
+            self._account.afresh = self._account.afresh and all(file.contents.labels)
             self._queue.put(file)
         elif self._intake:
             self._intake.forget(file)
@@ -167,7 +167,7 @@ class _Import:
         if project and intake:
             with project.database.writing():
                 for file in account.files:
-                    if not file.reading:
+                    if not file.contents:
                         intake.forget(file)
         if project is None or not project.count():
             raise TartuiError("\n".join(file.describe() for file in account.files))
@@ -194,14 +194,14 @@ class _Queue:
         return bool(self.files) and (late or self._weight > BATCH_WEIGHT // 8)
 
     def put(self, result: FileResult) -> None:
-        assert result.reading is not None
-        documents, start = result.reading.documents, len(self._spool)
+        assert result.contents is not None
+        documents, start = result.contents.documents, len(self._spool)
         if isinstance(documents, Spool) and documents.is_on_disk:
             self.files.append((result, None, BATCH_WEIGHT))
         else:
             for document in documents:
                 self._spool.append(document)
-            result.reading.documents = []
+            result.contents.documents = []
             self.files.append((result, slice(start, len(self._spool)), sum(map(weight, documents))))
         self._weight += self.files[-1][2]
 
@@ -209,12 +209,12 @@ class _Queue:
         together: list[tuple[FileResult, Sequence[Document]]] = []
         size = 0
         for done, (result, part, file_weight) in enumerate(self.files):
-            assert result.reading is not None
+            assert result.contents is not None
             if together and size + file_weight > BATCH_WEIGHT:
                 on_step("Storing", done, len(self.files))
                 storing.store_together(together)
                 together, size = [], 0
-            documents = self._spool[part] if part else result.reading.documents
+            documents = self._spool[part] if part else result.contents.documents
             if file_weight >= BATCH_WEIGHT:
                 storing.store(result, documents)
             else:

@@ -7,8 +7,8 @@ from functools import cached_property, partial
 from tartui.ingest.adding import pairing
 from tartui.ingest.adding.choices import Choices, Memory
 from tartui.ingest.adding.known import KnownInputs
+from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import ALREADY_ADDED, SET_ASIDE, FileResult
-from tartui.ingest.reading import is_pdf
 from tartui.model.clock import time_after
 from tartui.model.document import Document
 from tartui.model.read_options import ReadOptions
@@ -89,7 +89,7 @@ class Intake:
         if not plan or not plan.earlier:
             return False
         inherited = plan.choices
-        self._compare(file, plan, file.reading.documents if file.reading else [])
+        self._compare(file, plan, file.contents.documents if file.contents else [])
         file.options = plan.choices.applied_to(self._options)
         return plan.choices != inherited
 
@@ -272,7 +272,7 @@ class Intake:
         """Settle whether the file is a later state of the earlier one, or another in its place."""
         earlier = plan.earlier
         stored = partial(self.known.stored_at_one_place, earlier)
-        label_column = file.reading.label_column if file.reading else ""
+        label_column = file.contents.label_column if file.contents else ""
         pairs = pairing.pair_later_state(stored, documents, label_column)
         # Further records make it another search, unless their import was cut short.
         if pairs and (len(pairs) == len(documents) or not self.known.inputs[earlier].digest):

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from tartui.ingest.adding.choices import Memory
+from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import ALREADY_ADDED, SET_ASIDE, FileResult, still_holds
-from tartui.ingest.reading import is_pdf
 from tartui.model.document import Document
 from tartui.model.text import counted
 from tartui.store import sources

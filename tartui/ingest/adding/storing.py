@@ -15,10 +15,10 @@ from tartui.ingest.adding.choices import Memory
 from tartui.ingest.adding.imported_labels import ImportedLabels
 from tartui.ingest.adding.intake import Intake, Plan
 from tartui.ingest.adding.rereading import Rereading
+from tartui.ingest.contents import FileContents
 from tartui.ingest.counts import Counts
 from tartui.ingest.discovery import FileResult
 from tartui.ingest.ids import Ids
-from tartui.ingest.reading import Reading
 from tartui.ingest.spool import BATCH_WEIGHT, weight
 from tartui.model.clock import time_after
 from tartui.model.document import Decision, Document
@@ -67,25 +67,25 @@ class Storing:
                 self.store(result, documents)
 
     def store(self, result: FileResult, documents: Sequence[Document]) -> None:
-        reading, project = result.reading, self._project
-        assert reading is not None
+        contents, project = result.contents, self._project
+        assert contents is not None
         plan = self._intake.plan_for(result, documents)
         origin, first_new = project.sources.get(plan.number), project.count()
-        reading.notes += plan.notes
+        contents.notes += plan.notes
         if not origin.first_digest:
             project.sources.update(
                 plan.number, first_digest=result.digest, labels_withheld=self._withhold,
-                columns=reading.columns, text_column=reading.text_column,
+                columns=contents.columns, text_column=contents.text_column,
             )  # fmt: skip
         counts, memory = Counts(read=len(documents)), Memory.of(origin)
-        pairs = self._pairs(plan, reading, documents) if plan.pairs is None else plan.pairs
+        pairs = self._pairs(plan, contents, documents) if plan.pairs is None else plan.pairs
         rereading = Rereading(memory, plan)
-        rows = self._store_documents(plan.number, reading, documents, pairs, rereading, counts)
+        rows = self._store_documents(plan.number, contents, documents, pairs, rereading, counts)
         if not self._withhold:
-            self._store_labels(plan, origin, memory, reading, rows, first_new, counts)
+            self._store_labels(plan, origin, memory, contents, rows, first_new, counts)
         self._finish(result, plan, origin, memory, counts)
         result.counts = counts
-        result.reading = replace(reading, documents=[], labels=[], annotations={}, own_ids=set())
+        result.contents = replace(contents, documents=[], labels=[], annotations={}, own_ids=set())
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -99,7 +99,9 @@ class Storing:
                 self._locked_seconds = 0.0
                 time.sleep(_PAUSE_SECONDS)
 
-    def _pairs(self, plan: Plan, reading: Reading, documents: Sequence[Document]) -> pairing.Pairs:
+    def _pairs(
+        self, plan: Plan, contents: FileContents, documents: Sequence[Document]
+    ) -> pairing.Pairs:
         """With the documents that this very file gave before."""
         pairs: pairing.Pairs = {}
         for number in (*self._intake.known.predecessors(plan.number), plan.number):
@@ -107,13 +109,13 @@ class Storing:
             if number != plan.number:
                 pairing.pair_records(stored, documents, pairs)
             elif left := pairing.pair_same_file(stored, documents, pairs):
-                reading.notes.append(f"{len(left):,} from the earlier reading kept as they were")
+                contents.notes.append(f"{len(left):,} from the earlier reading kept as they were")
         return pairs
 
     def _store_documents(
         self,
         number: int,
-        reading: Reading,
+        contents: FileContents,
         documents: Sequence[Document],
         pairs: pairing.Pairs,
         rereading: Rereading,
@@ -128,7 +130,7 @@ class Storing:
                 self._on_step(f"Storing {part[0].file}", len(rows), len(documents))
             places = [pairs.get(position) for position in range(len(rows), len(rows) + len(part))]
             again = {row: d for row, d in zip(places, part, strict=True) if row is not None}
-            if reading.is_export:
+            if contents.is_export:
                 places = [
                     self._exported_row(document) if row is None else row
                     for document, row in zip(part, places, strict=True)
@@ -140,7 +142,7 @@ class Storing:
                 # Another process may have added documents.
                 if (revised and rereading.renames) or len(self._ids) != project.count():
                     self._ids = Ids(project.ids())
-                self._ids.assign(fresh, renamed, reading.own_ids)
+                self._ids.assign(fresh, renamed, contents.own_ids)
                 counts.rows.append(project.append(number, fresh))
             new_rows = iter(counts.rows[-1])
             rows += [next(new_rows) if row is None else row for row in places]
@@ -163,7 +165,7 @@ class Storing:
         plan: Plan,
         origin: Source,
         memory: Memory,
-        reading: Reading,
+        contents: FileContents,
         rows: list[int],
         first_new: int,
         counts: Counts,
@@ -171,9 +173,12 @@ class Storing:
         """Enters the choices in `memory`, if they were applied to the whole file."""
         choices, topic = plan.choices, plan.choices.topic.casefold()
         if choices.labels.get("all_relevant"):
-            reading.labels, reading.label_column = [Decision.RELEVANT] * len(rows), "--all-relevant"
-        elif choices.labels.get("relevant") and not reading.label_column:
-            reading.notes.append(_NO_COLUMN)
+            contents.labels, contents.label_column = (
+                [Decision.RELEVANT] * len(rows),
+                "--all-relevant",
+            )
+        elif choices.labels.get("relevant") and not contents.label_column:
+            contents.notes.append(_NO_COLUMN)
             if origin.digest:
                 return
         # Labels that were withheld stay so, and an older release's may follow unknown options.
@@ -186,10 +191,10 @@ class Storing:
         if whole and read_before and (choices.labels or topic in memory.labels):
             own_rows = set(self._project.rows_from(plan.number))
             times = set(memory.label_times) if topic in memory.labels else None
-            undoing, counts.taken_back = labels.taking_back(reading, rows, own_rows, times)
+            undoing, counts.taken_back = labels.taking_back(contents, rows, own_rows, times)
             self._append(labels, undoing)
         stamp = time_after(self._last_stamp)  # by which the entries are known for this file's
-        entries, counts.labels = labels.entries(reading, rows, 0 if whole else first_new, stamp)
+        entries, counts.labels = labels.entries(contents, rows, 0 if whole else first_new, stamp)
         if entries:
             self._append(labels, entries)
             self._last_stamp = stamp
@@ -213,9 +218,9 @@ class Storing:
     def _finish(
         self, result: FileResult, plan: Plan, origin: Source, memory: Memory, counts: Counts
     ) -> None:
-        reading, project = result.reading, self._project
-        assert reading is not None
-        columns, text_column = reading.columns, reading.text_column
+        contents, project = result.contents, self._project
+        assert contents is not None
+        columns, text_column = contents.columns, contents.text_column
         if origin.columns and not counts.revised:  # the stored documents keep their fields
             columns = list(dict.fromkeys([*origin.columns, *(columns if counts.added else ())]))
             text_column = origin.text_column

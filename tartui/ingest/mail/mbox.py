@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from pathlib import Path
 
+from tartui.ingest.contents import FileContents, Skip
 from tartui.ingest.file_text import ReadAs
 from tartui.ingest.mail.messages import Mails
-from tartui.ingest.reading import Reading, Skip
 from tartui.ingest.text.encodings import open_bytes
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -20,7 +20,7 @@ _ASCTIME = re.compile(rb" [A-Z][a-z]{2} +[A-Z][a-z]{2} +\d\d? +\d\d:\d\d")
 _QUOTED_FROM = re.compile(rb"(?<=[\r\n])>(>*From )")
 
 
-def read_mbox(path: Path, options: ReadOptions, read_as: ReadAs) -> Reading:
+def read_mbox(path: Path, options: ReadOptions, read_as: ReadAs) -> FileContents:
     mails, skips = Mails(path, options, read_as), []
     # Latin-1 keeps every byte as it is, and the wrapper knows all three kinds of line end.
     with io.TextIOWrapper(open_bytes(path, options), "latin-1", newline="") as file:
@@ -30,11 +30,11 @@ def read_mbox(path: Path, options: ReadOptions, read_as: ReadAs) -> Reading:
                 mails.add(_QUOTED_FROM.sub(rb"\1", content), f"{one_line(path.name)}#{number}")
             except TartuiError as error:
                 skips.append(Skip(line, f"a message ({error})"))
-    reading = mails.reading()
-    if not reading.documents:
+    contents = mails.contents()
+    if not contents.documents:
         raise TartuiError("no mail in it")
-    reading.skips = skips
-    return reading
+    contents.skips = skips
+    return contents
 
 
 def _messages(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:

@@ -9,9 +9,9 @@ from email.message import Message
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 
+from tartui.ingest.contents import FileContents
 from tartui.ingest.file_text import ReadAs
 from tartui.ingest.mail.attachments import attached_files
-from tartui.ingest.reading import Reading
 from tartui.ingest.spool import Spool
 from tartui.ingest.text.charsets import decoded, header_text
 from tartui.ingest.text.markup import html_text
@@ -39,10 +39,10 @@ _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
 _ADDRESSES = ("To", "Cc", "Bcc")  # which some programs repeat for each recipient
 
 
-def read_mail(path: Path, options: ReadOptions, read_as: ReadAs) -> Reading:
+def read_mail(path: Path, options: ReadOptions, read_as: ReadAs) -> FileContents:
     mails = Mails(path, options, read_as)
     mails.add(path.read_bytes(), one_line(path.name))
-    return mails.reading()
+    return mails.contents()
 
 
 class Mails:
@@ -64,16 +64,16 @@ class Mails:
             self._documents.append(document)
             self._columns |= document.fields
 
-    def reading(self) -> Reading:
+    def contents(self) -> FileContents:
         documents, unread = self._documents, self._unread
-        reading = Reading(documents, [None] * len(documents), "mail", list(self._columns))
+        contents = FileContents(documents, [None] * len(documents), "mail", list(self._columns))
         if unread:
             more = f" and {len(unread) - 3:,} more" if len(unread) > 3 else ""
-            reading.notes.append(
+            contents.notes.append(
                 f"{counted(len(unread), 'attachment')} kept without text: "
                 f"{', '.join(unread[:3])}{more}"
             )
-        return reading
+        return contents
 
     def _message(self, message: Message, id: str, parent: str, depth: int) -> Iterator[Document]:
         if depth > MAX_DEPTH:

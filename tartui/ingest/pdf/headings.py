@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pypdfium2 as pdfium
 
 from tartui.ingest.pdf.columns import Line
-from tartui.ingest.pdf.lines import LONGEST_HEADING, Page
+from tartui.ingest.pdf.lines import LONGEST_HEADING, PageLayout
 from tartui.ingest.pdf.words import plain
 from tartui.model.text import one_line
 
@@ -31,7 +31,7 @@ class Heading:
     lines: range
 
 
-def body_size(pages: Sequence[Page]) -> float:
+def body_size(pages: Sequence[PageLayout]) -> float:
     """The type size that most of the text is set in."""
     sizes: Counter[int] = Counter()
     for page in pages[:: len(pages) // 50 + 1]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tartui.ingest.reading import Reading
+from tartui.ingest.contents import FileContents
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class PdfJob:
 class PdfOutcome:
     """A reading, a problem, or the reason for passing the file over."""
 
-    reading: Reading | None = None
+    contents: FileContents | None = None
     problem: str = ""
     skipped: str = ""
     locked: bool = False

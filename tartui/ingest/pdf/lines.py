@@ -49,7 +49,7 @@ _FONT_NAME_SIZE = c_ulong(_FONT_NAME)
 
 
 @dataclass(slots=True)
-class Page:
+class PageLayout:
     """`pictured`: it shows something besides its lines, or, if it has any, a page-sized image."""
 
     lines: list[Line] = field(default_factory=list)
@@ -62,10 +62,10 @@ class Page:
     thumbnail: str = ""  # of a scan
 
 
-def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
+def read_page(pdf: pdfium.PdfDocument, index: int) -> PageLayout:
     page = raw.FPDF_LoadPage(pdf, index)
     if not page:
-        return Page(damaged=True)
+        return PageLayout(damaged=True)
     handle, box = raw.FPDFText_LoadPage(page), raw.FS_RECTF()
     try:
         text = _Text(handle)
@@ -81,7 +81,7 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> Page:
         label = pdf.get_page_label(index)
     except UnicodeDecodeError:
         label = ""
-    result = Page(lines, box.bottom, box.top, label, pictured, entries=entries)
+    result = PageLayout(lines, box.bottom, box.top, label, pictured, entries=entries)
     if is_scan or pictured:
         with suppress(pdfium.PdfiumError), closing(pdf[index]) as shown:
             result.thumbnail = thumbnail(shown)

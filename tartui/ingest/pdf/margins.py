@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from tartui.ingest.pdf.columns import Line
-from tartui.ingest.pdf.lines import Page
+from tartui.ingest.pdf.lines import PageLayout
 
 _MARGIN = 0.15  # of the page's height
 _OUTER_LINES = 3
@@ -44,7 +44,7 @@ class _Candidate:
 _Side = Sequence[list[_Candidate]]  # every page's head, or every page's foot
 
 
-def take_margins(pages: Sequence[Page]) -> list[Margins]:
+def take_margins(pages: Sequence[PageLayout]) -> list[Margins]:
     """Remove the lines that recur at the same height on nearby pages, page numbers apart."""
     edges = [
         [[_candidate(line, index) for line in edge] for edge in _edges(page)]
@@ -78,7 +78,7 @@ def take_margins(pages: Sequence[Page]) -> list[Margins]:
     return found
 
 
-def _edges(page: Page) -> tuple[list[Line], list[Line]]:
+def _edges(page: PageLayout) -> tuple[list[Line], list[Line]]:
     """The lines at the head and at the foot, outermost first."""
     depth = _MARGIN * (page.top - page.bottom)
     head = [line for line in page.lines if line.bottom > page.top - depth]

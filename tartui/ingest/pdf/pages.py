@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import pypdfium2 as pdfium
 
+from tartui.ingest.contents import FileContents, listed
 from tartui.ingest.pdf.headings import (
     body_size,
     bookmarks,
@@ -12,10 +13,9 @@ from tartui.ingest.pdf.headings import (
     title_of,
 )
 from tartui.ingest.pdf.job import PdfJob, PdfOutcome
-from tartui.ingest.pdf.lines import Page, read_page
+from tartui.ingest.pdf.lines import PageLayout, read_page
 from tartui.ingest.pdf.margins import take_margins
 from tartui.ingest.pdf.words import Reflow, plain
-from tartui.ingest.reading import Reading, listed
 from tartui.model.document import Document
 from tartui.model.text import counted, one_line
 
@@ -49,7 +49,9 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
     for document in _documents(one_line(job.name), pages, outline):
         documents.append(document)
         on_page()
-    return PdfOutcome(Reading(documents, [None] * count, "page", notes=_notes(pages, documents)))
+    return PdfOutcome(
+        FileContents(documents, [None] * count, "page", notes=_notes(pages, documents))
+    )
 
 
 def _opened(job: PdfJob) -> "pdfium.PdfDocument | PdfOutcome":
@@ -66,7 +68,7 @@ def _opened(job: PdfJob) -> "pdfium.PdfDocument | PdfOutcome":
 
 
 def _documents(
-    file: str, pages: Sequence[Page], outline: Mapping[int, list[str]]
+    file: str, pages: Sequence[PageLayout], outline: Mapping[int, list[str]]
 ) -> Iterator[Document]:
     margins = take_margins(pages)
     body, reflow = body_size(pages), Reflow([page.lines for page in pages])
@@ -99,7 +101,7 @@ def _documents(
         yield document
 
 
-def _notes(pages: Sequence[Page], documents: Sequence[Document]) -> list[str]:
+def _notes(pages: Sequence[PageLayout], documents: Sequence[Document]) -> list[str]:
     scans, blank, damaged = [], [], []
     for number, (page, document) in enumerate(zip(pages, documents, strict=True), 1):
         if page.damaged:

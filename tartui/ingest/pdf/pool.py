@@ -20,8 +20,8 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO
 
+from tartui.ingest.contents import FileContents
 from tartui.ingest.pdf.job import PdfJob, PdfOutcome
-from tartui.ingest.reading import Reading
 from tartui.model.errors import TartuiError, cause_of
 from tartui.parallel import dask_client, workers_failed
 
@@ -131,11 +131,11 @@ def _read_one(job: PdfJob) -> PdfOutcome:
     return _shared.read(job)
 
 
-def read_pdf_bytes(data: bytes, name: str, password: str | None = None) -> Reading:
+def read_pdf_bytes(data: bytes, name: str, password: str | None = None) -> FileContents:
     outcome = _read_one(PdfJob(data, name, (password or "",)))
-    if outcome.reading is None:
+    if outcome.contents is None:
         raise TartuiError(outcome.problem)
-    return outcome.reading
+    return outcome.contents
 
 
 def read_pdfs(

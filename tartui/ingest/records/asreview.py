@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from tartui.ingest.archive import member_bytes, open_archive
-from tartui.ingest.reading import Annotation, Reading
+from tartui.ingest.contents import Annotation, FileContents
 from tartui.ingest.recognition import recognise
 from tartui.ingest.records.builder import Cells, Source, read_columns
 from tartui.ingest.spool import Spool
@@ -25,10 +25,10 @@ _DECISIONS = {1: Decision.RELEVANT, 0: Decision.IRRELEVANT}
 _COLUMNS = ["title", "abstract", "authors", "keywords", "year", "doi", "url"]
 _DAMAGE = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _Table = list[dict[str, Any]]
-_ReadAs = Callable[[str, Path, ReadOptions], Reading]
+_ReadAs = Callable[[str, Path, ReadOptions], FileContents]
 
 
-def read_asreview(path: Path, options: ReadOptions, read_as: _ReadAs) -> Reading:
+def read_asreview(path: Path, options: ReadOptions, read_as: _ReadAs) -> FileContents:
     """`read_as` reads the dataset inside, which may be of any kind."""
     with open_archive(path) as archive, tempfile.TemporaryDirectory() as folder:
         try:
@@ -67,7 +67,7 @@ class _Project:
             return [dict(row) for row in connection.execute(f"SELECT * FROM {name} ORDER BY rowid")]
 
 
-def _read(project: _Project, path: Path, read_as: _ReadAs) -> Reading:
+def _read(project: _Project, path: Path, read_as: _ReadAs) -> FileContents:
     version = one_line(str(project.about.get("version", "0")))
     if version.startswith("0") and not project.results:
         inside = f", or unzip it and add {project.datasets[0]}" if project.datasets else ""
@@ -76,53 +76,53 @@ def _read(project: _Project, path: Path, read_as: _ReadAs) -> Reading:
             f"it into ASReview LAB 1, upgrade it there and export it again{inside} without labels"
         )
     records = project.table("data_store.db", "record") or project.table(project.results, "record")
-    reading = _documents(project, records, path, read_as)
+    contents = _documents(project, records, path, read_as)
     numbered = records or project.table(project.results, "record_table")
-    if numbered and len(numbered) != len(reading.documents):
+    if numbered and len(numbered) != len(contents.documents):
         raise TartuiError(
-            f"ASReview counts {len(numbered):,} records in it, not {len(reading.documents):,}, so "
+            f"ASReview counts {len(numbered):,} records in it, not {len(contents.documents):,}, so "
             "its labels cannot be placed. Export the dataset from ASReview and add that"
         )
     positions = {record["record_id"]: position for position, record in enumerate(numbered)}
     results = project.table(project.results, "results")
     if results:  # the dataset's own labels are then only what a simulation would answer
-        reading.labels, reading.annotations = [None] * len(reading.documents), {}
-        reading.label_column = "ASReview"
+        contents.labels, contents.annotations = [None] * len(contents.documents), {}
+        contents.label_column = "ASReview"
     for order, result in enumerate(results):
         position = positions[result["record_id"]]
         note = clean(str(result.get("note") or result.get("notes") or "")).strip()
-        reading.labels[position] = _DECISIONS.get(result["label"])
-        reading.annotations[position] = Annotation(note, _tags(result.get("tags")), order)
-    return reading
+        contents.labels[position] = _DECISIONS.get(result["label"])
+        contents.annotations[position] = Annotation(note, _tags(result.get("tags")), order)
+    return contents
 
 
-def _documents(project: _Project, records: _Table, path: Path, read_as: _ReadAs) -> Reading:
+def _documents(project: _Project, records: _Table, path: Path, read_as: _ReadAs) -> FileContents:
     """From the dataset, which has every field, if it lines up with ASReview's own records."""
-    reading = None
+    contents = None
     if len(project.datasets) == 1:
         dataset = project.extract(project.datasets[0])
         with suppress(*[TartuiError] * bool(records)):
             kind, options = recognise(dataset, ReadOptions())
-            reading = read_as(kind, dataset, options) if kind != "asreview" else None
-    if records and not (reading and _lines_up(reading, records)):
+            contents = read_as(kind, dataset, options) if kind != "asreview" else None
+    if records and not (contents and _lines_up(contents, records)):
         return read_columns(map(_cells, records), Source(path, "csv"), _COLUMNS, ReadOptions())
-    if reading is None:
+    if contents is None:
         raise TartuiError("an ASReview project without a dataset")
     documents = Spool()
-    for document in reading.documents:
+    for document in contents.documents:
         document.file = one_line(path.name)
         documents.append(document)
-    reading.documents, reading.is_export = documents, False
-    return reading
+    contents.documents, contents.is_export = documents, False
+    return contents
 
 
-def _lines_up(reading: Reading, records: _Table) -> bool:
+def _lines_up(contents: FileContents, records: _Table) -> bool:
     def letters(title: str) -> str:
         return "".join(filter(str.isalnum, plain_text(title)))[:20]
 
-    return len(reading.documents) == len(records) and all(
+    return len(contents.documents) == len(records) and all(
         letters(document.title).startswith(letters(record["title"] or ""))
-        for document, record in zip(reading.documents, records, strict=True)
+        for document, record in zip(contents.documents, records, strict=True)
     )
 
 

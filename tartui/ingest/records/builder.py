@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tartui.ingest.reading import Annotation, Reading, Skip
+from tartui.ingest.contents import Annotation, FileContents, Skip
 from tartui.ingest.records import review_tools as carried
 from tartui.ingest.records.columns import Roles, check_roles, find_roles, overrides, stands_in
 from tartui.ingest.records.details import details_of, first, is_placeholder, items_of
@@ -38,15 +38,15 @@ class Source:
 
 def read_references(
     records: Iterable[Cells], source: Source, vocabulary: str, options: ReadOptions
-) -> Reading:
+) -> FileContents:
     """Records whose field names are a format's own, such as RIS tags."""
     chosen = overrides(options)
     roles = dict(names_in(vocabulary))
     for role, name in chosen.items():
         roles[role] = [name, name.upper(), name.lower(), *roles.get(role, ())]
-    reading = _Builder(source, roles, options).read(records)
-    reading.text_column = "abstract"
-    return reading
+    contents = _Builder(source, roles, options).read(records)
+    contents.text_column = "abstract"
+    return contents
 
 
 def read_columns(
@@ -55,7 +55,7 @@ def read_columns(
     header: list[str],
     options: ReadOptions,
     fixed_columns: bool = True,
-) -> Reading:
+) -> FileContents:
     """Records whose field names are anybody's. Without `fixed_columns`, each may have its own."""
     roles = find_roles(header, options)
     check_roles(header, roles, options)
@@ -71,19 +71,19 @@ def read_columns(
         for role in roles.keys() & {"title", "text"}:
             best, *others = roles[role]
             roles[role] = [best, *(n for n in others if stands_in(n, role) and not is_export)]
-    reading = _Builder(source, roles, options, header, fixed_columns).read(records)
+    contents = _Builder(source, roles, options, header, fixed_columns).read(records)
     if not is_export:
-        reading.notes += missing_columns(reading.documents, roles)
-    reading.is_export |= carried.MATCH_COLUMNS.issubset(header)
-    filled = set(reading.columns)
-    reading.columns = [name for name in header if name in filled or _kept(name, roles)]
-    reading.text_column = roles.get("text", [""])[0]
-    return reading
+        contents.notes += missing_columns(contents.documents, roles)
+    contents.is_export |= carried.MATCH_COLUMNS.issubset(header)
+    filled = set(contents.columns)
+    contents.columns = [name for name in header if name in filled or _kept(name, roles)]
+    contents.text_column = roles.get("text", [""])[0]
+    return contents
 
 
 def read_fields(
     records: Callable[[Source], Iterable[Cells]], source: Source, options: ReadOptions
-) -> Reading:
+) -> FileContents:
     """Records that each name their own fields. A first pass finds the names."""
     header: dict[str, None] = {}
     for cells in records(Source(source.path, source.kind)):
@@ -121,9 +121,9 @@ class _Builder:
         self._label_column = roles.get("label", [""])[0]
         self._carries = not (options.label_column or (options.relevant and self._label_column))
 
-    def read(self, records: Iterable[Cells]) -> Reading:
+    def read(self, records: Iterable[Cells]) -> FileContents:
         documents, label_cells, blank = Spool(), [], 0
-        reading = Reading(documents, [], "record", skips=self._source.skips)
+        contents = FileContents(documents, [], "record", skips=self._source.skips)
         columns: dict[str, str] = {}
         decisions: dict[int, Decision | None] = {}
         tools: dict[str, None] = {}
@@ -132,43 +132,43 @@ class _Builder:
             if state:
                 decisions[position], tools[state.tool] = state.decision, None
             if annotation := self._annotation(cells, state):
-                reading.annotations[position] = annotation
+                contents.annotations[position] = annotation
             label_cells.append(sys.intern(first(cells, self._roles, "label")))
             document = self._document(cells, state)
             documents.append(document)
             columns |= document.fields
-            reading.own_ids.add(document.id)
+            contents.own_ids.add(document.id)
             blank += not document.title and not document.text
         if not documents:
             raise TartuiError("a header but no records")
         if blank == len(documents):
             raise TartuiError("no record has a title or a text. Name others with --text-column")
-        reading.columns, reading.notes = list(columns), self._source.notes
-        reading.is_export = "tartui" in tools
+        contents.columns, contents.notes = list(columns), self._source.notes
+        contents.is_export = "tartui" in tools
         if blank:
-            reading.notes.append(f"{counted(blank, 'record')} with neither title nor text")
+            contents.notes.append(f"{counted(blank, 'record')} with neither title nor text")
         if tools and self._carries:
-            reading.labels = [decisions.get(position) for position in range(len(documents))]
-            reading.label_column = ", ".join(tools)
-        if not (reading.is_export and self._carries):
-            self._add_column_labels(reading, label_cells)
-        return reading
+            contents.labels = [decisions.get(position) for position in range(len(documents))]
+            contents.label_column = ", ".join(tools)
+        if not (contents.is_export and self._carries):
+            self._add_column_labels(contents, label_cells)
+        return contents
 
-    def _add_column_labels(self, reading: Reading, cells: list[str]) -> None:
+    def _add_column_labels(self, contents: FileContents, cells: list[str]) -> None:
         """ASReview's notes outrank an older column of labels. Rayyan exports no such column, so
         one beside its notes was added afterwards."""
-        column, from_tools = self._label_column, reading.labels
-        is_newer = column == "asreview_label" or (any(cells) and reading.label_column == "Rayyan")
+        column, from_tools = self._label_column, contents.labels
+        is_newer = column == "asreview_label" or (any(cells) and contents.label_column == "Rayyan")
         if any(from_tools) and not is_newer:
             return
         relevant = self._options.relevant if column else ()
-        labels, notes = column_labels(cells, column, reading.columns, relevant)
-        reading.notes += notes
+        labels, notes = column_labels(cells, column, contents.columns, relevant)
+        contents.notes += notes
         if self._options.label_column and not any(cells):
-            reading.notes.append(f"no record has a label in '{column}'")
+            contents.notes.append(f"no record has a label in '{column}'")
         if from_tools:
             labels = [own or tools for own, tools in zip(labels, from_tools, strict=True)]
-        reading.labels, reading.label_column = labels, column
+        contents.labels, contents.label_column = labels, column
 
     def _carried(self, cells: Cells) -> carried.Carried | None:
         if self._is_export:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tartui.ingest.reading import Reading, Skip
+from tartui.ingest.contents import FileContents, Skip
 from tartui.ingest.records.builder import Cells, Source, read_fields
 from tartui.ingest.records.columns import find_roles, overrides
 from tartui.ingest.records.field_names import names_in
@@ -20,7 +20,7 @@ _NOT_JSON = "what is not a JSON object"
 _NOT_AN_ITEM = f"{_NOT_JSON} (counting items, not lines)"
 
 
-def read_json_lines(path: Path, options: ReadOptions) -> Reading:
+def read_json_lines(path: Path, options: ReadOptions) -> FileContents:
     return read_fields(partial(_records, options), Source(path, "jsonl"), options)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path, PureWindowsPath
 from unicodedata import normalize
 
-from tartui.ingest.reading import listed
+from tartui.ingest.contents import listed
 from tartui.ingest.records.columns import listed_columns, name_key
 from tartui.ingest.records.labels import column_labels
 from tartui.ingest.tables.delimited import read_cells

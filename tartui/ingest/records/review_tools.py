@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from tartui.ingest.reading import Annotation
+from tartui.ingest.contents import Annotation
 from tartui.ingest.records.label_words import ABSTRACKR, meaning_of
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Decision

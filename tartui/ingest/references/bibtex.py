@@ -12,7 +12,7 @@ from bibtexparser.middlewares.names import (
     split_multiple_persons_names,
 )
 
-from tartui.ingest.reading import Reading, Skip
+from tartui.ingest.contents import FileContents, Skip
 from tartui.ingest.records.builder import Cells, Source, read_references
 from tartui.ingest.references.latex import without_latex
 from tartui.ingest.text.encodings import decode
@@ -31,7 +31,7 @@ _CHAPTER_NUMBER = re.compile(r"(chapter |ch\. ?)?([\d.]+|[ivxl]+|[a-z])", re.IGN
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # the account says what failed
 
 
-def read_bibtex(path: Path, options: ReadOptions) -> Reading:
+def read_bibtex(path: Path, options: ReadOptions) -> FileContents:
     source = Source(path, "bibtex")
     library = bibtexparser.parse_string(_mended(decode(path, options.encoding)), parse_stack=[])
     strings: dict[str, str] = {}

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from tartui.ingest.reading import Reading
+from tartui.ingest.contents import FileContents
 from tartui.ingest.records.builder import Cells, Source, read_references
 from tartui.ingest.text.elements import Element, elements, text_in
 from tartui.model.read_options import ReadOptions
@@ -13,7 +13,7 @@ _ITEMS = ("author", "keyword", "url", "date")
 _LIBRARY = ("database", "source-app", "foreign-keys")  # of the user's library, not the record
 
 
-def read_endnote_xml(path: Path, options: ReadOptions) -> Reading:
+def read_endnote_xml(path: Path, options: ReadOptions) -> FileContents:
     records = map(_cells, elements(path, options, "record"))
     return read_references(records, Source(path, "endnote_xml"), "endnote_xml", options)
 

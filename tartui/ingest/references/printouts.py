@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from tartui.ingest.reading import Reading, Skip, listed
+from tartui.ingest.contents import FileContents, Skip, listed
 from tartui.ingest.records.builder import Cells, Source, read_fields
 from tartui.ingest.text.encodings import open_text
 from tartui.model.errors import TartuiError
@@ -141,7 +141,7 @@ PRINTOUTS = {
 }
 
 
-def read_printout(name: str, path: Path, options: ReadOptions) -> Reading:
+def read_printout(name: str, path: Path, options: ReadOptions) -> FileContents:
     with open_text(path, options) as file:
         text = "\n".join(clean(line).rstrip() for line in file).replace("\xa0", " ")
     return read_fields(partial(_records, text, PRINTOUTS[name]), Source(path, name), options)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from tartui.ingest.reading import Reading, Skip
+from tartui.ingest.contents import FileContents, Skip
 from tartui.ingest.records.builder import Cells, Source, read_fields, read_references
 from tartui.ingest.records.columns import Roles, find_roles
 from tartui.ingest.records.field_names import names_in
@@ -18,7 +18,7 @@ _OUTSIDE = "outside any record"
 _OPENING = 100_000
 
 
-def read_tagged(name: str, path: Path, options: ReadOptions) -> Reading:
+def read_tagged(name: str, path: Path, options: ReadOptions) -> FileContents:
     with open_text(path, options) as file:
         dialect, roles = _fitted(DIALECTS[name], file.read(_OPENING).split("\n"), options)
 

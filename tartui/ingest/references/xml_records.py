@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from tartui.ingest.reading import Reading
+from tartui.ingest.contents import FileContents
 from tartui.ingest.records.builder import Cells, Source, read_fields, read_references
 from tartui.ingest.references.xml_layouts import LAYOUTS, Layout
 from tartui.ingest.text.elements import Element, elements, text_in
@@ -22,7 +22,7 @@ _SURNAMES = ("LastName", "surname")
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 
 
-def read_xml_records(name: str, path: Path, options: ReadOptions) -> Reading:
+def read_xml_records(name: str, path: Path, options: ReadOptions) -> FileContents:
     layout, source = LAYOUTS[name], Source(path, name)
     records = partial(_records, layout, options)
     if layout.vocabulary:

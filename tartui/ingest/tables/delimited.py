@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-from tartui.ingest.reading import Reading, Skip
+from tartui.ingest.contents import FileContents, Skip
 from tartui.ingest.records.builder import Source, read_columns
 from tartui.ingest.records.columns import distinct_names
 from tartui.ingest.records.review_tools import EXPORT_COLUMNS
@@ -35,7 +35,7 @@ _NO_DELIMITER = "\x1f"  # a one-column file is not cut at its commas
 _FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
 
 
-def read_table(path: Path, options: ReadOptions) -> Reading:
+def read_table(path: Path, options: ReadOptions) -> FileContents:
     source = Source(path, "csv")
     with open_text(path, options) as file:
         delimiter, (line, names) = _find_header(file.read(_HEADER_CHARACTERS), header_fit(options))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from tartui.ingest.reading import Reading, Skip
+from tartui.ingest.contents import FileContents, Skip
 from tartui.ingest.recognition import EMBASE_ROWS
 from tartui.ingest.records.builder import Cells, Source, read_fields
 from tartui.ingest.tables.cells import split_rows
@@ -13,7 +13,7 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
 
-def read_embase_rows(path: Path, options: ReadOptions) -> Reading:
+def read_embase_rows(path: Path, options: ReadOptions) -> FileContents:
     return read_fields(partial(_records, options), Source(path, "csv"), options)
 
 

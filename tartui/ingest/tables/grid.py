@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from tartui.ingest.reading import Skip, listed
+from tartui.ingest.contents import Skip, listed
 from tartui.ingest.records.builder import Cells, Source
 from tartui.ingest.records.columns import Roles, check_roles, distinct_names, find_roles, name_key
 from tartui.model.errors import TartuiError

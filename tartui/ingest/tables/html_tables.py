@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from tartui.ingest.reading import Reading
+from tartui.ingest.contents import FileContents
 from tartui.ingest.records.builder import Source, read_columns
 from tartui.ingest.records.columns import distinct_names, find_roles
 from tartui.ingest.tables.grid import Row, header_among, header_fit, records_in
@@ -19,7 +19,7 @@ _OF_A_PAGE = 0.8  # the share of its text that makes a page a table
 
 def read_html_tables(
     markup: str, path: Path, options: ReadOptions, is_page: bool
-) -> Reading | None:
+) -> FileContents | None:
     """None if there is no table. A page must be little else than a table of references."""
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
     tree = etree.fromstring(markup.encode(errors="replace"), parser)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import python_calamine as calamine
 
-from tartui.ingest.reading import Reading
+from tartui.ingest.contents import FileContents
 from tartui.ingest.records.builder import Cells, Source, read_columns
 from tartui.ingest.records.columns import distinct_names
 from tartui.ingest.tables.grid import Row, check_header, header_among, header_fit, records_in
@@ -38,7 +38,7 @@ class _Sheet:
                 yield line, [v if isinstance(v, str) else _written(v) for v in values]
 
 
-def read_workbook(path: Path, options: ReadOptions) -> Reading:
+def read_workbook(path: Path, options: ReadOptions) -> FileContents:
     source, fit = Source(path, "xlsx"), header_fit(options)
     tables = [
         (fit(header[1]) if sheet.visible else 0, sheet, header)

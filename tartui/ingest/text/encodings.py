@@ -12,7 +12,7 @@ from typing import Any, TextIO
 
 import chardet
 
-from tartui.ingest.reading import listed
+from tartui.ingest.contents import listed
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted

@@ -11,7 +11,7 @@ from urllib.parse import urljoin, urlsplit
 
 import feedparser
 
-from tartui.ingest.reading import Reading
+from tartui.ingest.contents import FileContents
 from tartui.ingest.text.encodings import mostly_fits
 from tartui.ingest.text.markup import html_text, plain_text
 from tartui.model.dates import day_numbers, iso_day
@@ -134,7 +134,7 @@ def _day(entry: Any) -> str:
     return ""
 
 
-def read_feed(path: Path, options: ReadOptions) -> Reading:
+def read_feed(path: Path, options: ReadOptions) -> FileContents:
     """A saved feed. Its links are not followed."""
     listing = parse_feed(path.read_bytes(), charset=options.encoding)
     if listing is None or not listing.items:
@@ -142,4 +142,4 @@ def read_feed(path: Path, options: ReadOptions) -> Reading:
     documents = [item.document for item in listing.items]
     for document in documents:
         document.file, document.fields = one_line(path.name), {"url": document.value("url")}
-    return Reading(documents, [None] * len(documents), "article", ["url"], notes=listing.notes)
+    return FileContents(documents, [None] * len(documents), "article", ["url"], notes=listing.notes)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from tartui.ingest.reading import Reading, single
+from tartui.ingest.contents import FileContents, single
 from tartui.ingest.text.encodings import decode
 from tartui.model.document import Document
 from tartui.model.read_options import ReadOptions
@@ -13,7 +13,7 @@ _TITLE_LENGTH = 200
 _FRONT_MATTER = re.compile(r"--- *\n(.{0,5000}?)\n(?:---|\.\.\.) *\n", re.DOTALL)
 
 
-def read_prose(path: Path, options: ReadOptions) -> Reading:
+def read_prose(path: Path, options: ReadOptions) -> FileContents:
     text = clean(decode(path, options.encoding)).strip()
     about = {}
     if front := _FRONT_MATTER.match(text):

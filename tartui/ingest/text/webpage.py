@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from tartui.ingest.reading import Reading, single
+from tartui.ingest.contents import FileContents, single
 from tartui.ingest.text.encodings import decode, encoding_of
 from tartui.ingest.text.markup import LEVEL, SHIFTS, html_text, with_powers
 from tartui.model.document import Document
@@ -59,7 +59,7 @@ def _write_out_powers(tree: Any) -> None:
     etree.strip_tags(tree, "sup", "sub")
 
 
-def read_webpage(path: Path, options: ReadOptions) -> Reading:
+def read_webpage(path: Path, options: ReadOptions) -> FileContents:
     document = page_document(
         decode(path, options.encoding) if options.encoding else path.read_bytes()
     )

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from tartui.ingest.archive import member_bytes, open_archive
-from tartui.ingest.reading import Reading, single
+from tartui.ingest.contents import FileContents, single
 from tartui.ingest.text.elements import Element
 from tartui.ingest.text.markup import LEVEL, RAISED, with_powers
 from tartui.ingest.text.prose import first_line
@@ -30,7 +30,7 @@ _ENDS = {"txbxContent": "\n", "rt": ")", "sup": LEVEL}
 _UNSEEN = ("{*}pPr", "{*}moveFrom", "{*}Fallback")
 
 
-def read_word(path: Path, options: ReadOptions) -> Reading:
+def read_word(path: Path, options: ReadOptions) -> FileContents:
     with open_archive(path) as archive:
         main = next(_related(archive, "", "officeDocument"), "word/document.xml")
         if main not in archive.namelist():

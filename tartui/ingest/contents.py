@@ -24,7 +24,7 @@ class Annotation(NamedTuple):
 
 
 @dataclass
-class Reading:
+class FileContents:
     """One file's documents, with their own ids or "", and a label or None for each."""
 
     documents: Sequence[Document]
@@ -48,11 +48,11 @@ class Reading:
         return skipped + self.notes
 
 
-def single(document: Document, path: Path, kind: str) -> Reading:
+def single(document: Document, path: Path, kind: str) -> FileContents:
     """The reading of a file that is one document, which takes the file's name as its id."""
     document.id = document.file = one_line(path.name)
     document.details["format"] = kind
-    return Reading([document], [None], "document", list(document.fields))
+    return FileContents([document], [None], "document", list(document.fields))
 
 
 def is_pdf(path: Path) -> bool:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from tartui.duplicates.envelope import Envelope, envelope_of
 from tartui.duplicates.folding import figures, plain, title_words, words
-from tartui.duplicates.trials import Trial, registered_as, trials_in
+from tartui.duplicates.trials import TrialNumber, registered_as, trials_in
 from tartui.model.document import Document
 
 _DOI = re.compile(r"10\.\d+/\S+")
@@ -82,7 +82,7 @@ def _pages(text: str) -> Pages | None:
     return Pages("abstract" if in_abstracts else series, int(first), max(int(first), int(last)))
 
 
-class Record:
+class Profile:
     def __init__(self, document: Document, input: int = 0) -> None:
         self.document, self.input, details = document, input, document.details
         self.kind = kind_of(document)
@@ -98,7 +98,7 @@ class Record:
         self.registration = registered_as(details["registry"]) if "registry" in details else []
 
     @cached_property
-    def own_trials(self) -> set[Trial]:
+    def own_trials(self) -> set[TrialNumber]:
         """Those in its id, address, title and other short fields; not a list of references."""
         document = self.document
         fields = (cell for cell in document.fields.values() if len(cell) < _SHORT_FIELD)
@@ -106,7 +106,7 @@ class Record:
         return {*self.registration, *trials_in(texts)}
 
     @cached_property
-    def trials(self) -> set[Trial]:
+    def trials(self) -> set[TrialNumber]:
         return {*self.own_trials, *trials_in([self.document.text])}
 
     @cached_property
@@ -155,7 +155,7 @@ class Record:
     def phrases(self) -> set[tuple[str, str]]:
         return set(pairwise(self.text_words))
 
-    def changes_figures_of(self, other: "Record") -> bool:
+    def changes_figures_of(self, other: "Profile") -> bool:
         """A text may add numbers, unless it is so short that they are all it has to say."""
         texts = self.document.text, other.document.text
         ours, theirs = map(figures, texts)
