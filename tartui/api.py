@@ -6,6 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
+from tartui.compare.clusters import basis_from
 from tartui.compare.comparison import QueryDocument
 from tartui.ingest.adding.importer import import_files
 from tartui.ingest.adding.withdrawing import change_sources
@@ -24,7 +25,7 @@ from tartui.store.project import Project
 from tartui.store.project_path import project_path
 from tartui.store.sources import list_sources
 from tartui.team.merge.projects import merge_projects
-from tartui.workspace.comparing import basis_from, queries_by_id
+from tartui.workspace.comparing import queries_by_id
 from tartui.workspace.workspace import Workspace
 
 __all__ = [

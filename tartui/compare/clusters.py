@@ -18,6 +18,14 @@ DEFAULT_COUNT = 10
 MAX_CLUSTERS = 2_000
 _FIT_SAMPLE = 20_000
 
+Basis = int | str  # a number of clusters, or a column
+
+
+def basis_from(count: int | None, column: str | None) -> Basis | None:
+    if count and column:
+        raise TartuiError("cluster by --k or --by, not both")
+    return column or count
+
 
 @dataclass(frozen=True)
 class Cluster:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tartui.compare.clusters import Clustering
+from tartui.compare.clusters import Basis, Clustering
 from tartui.compare.comparison import Comparison, QueryDocument, compare
 from tartui.compare.index import Index
 from tartui.ingest.records.columns import name_key
@@ -16,7 +16,6 @@ from tartui.model.lists import split_list
 from tartui.model.text import Tell, counted
 from tartui.simulate.dataset import Collection
 from tartui.simulate.metrics import average_precision
-from tartui.workspace.comparing import Basis
 
 _TRUTH_COLUMNS = ("similar", "matches", "truematches", "related", "overlaps", "duplicates")
 _FILTERS = ("none", "suggested", "ideal")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tartui.compare.clusters import DEFAULT_COUNT, Cluster, Clustering
+from tartui.compare.clusters import DEFAULT_COUNT, Basis, Cluster, Clustering
 from tartui.compare.comparison import Comparison, QueryDocument, compare
 from tartui.compare.index import Index
 from tartui.compare.measures import measure_named
@@ -19,14 +19,6 @@ from tartui.model.text import one_line
 from tartui.review.live import Review
 from tartui.store.clusterings import basis_in_use, load_clusters, save_basis_in_use, save_clusters
 from tartui.store.project import Project
-
-Basis = int | str  # a number of clusters, or a column
-
-
-def basis_from(count: int | None, column: str | None) -> Basis | None:
-    if count and column:
-        raise TartuiError("cluster by --k or --by, not both")
-    return column or count
 
 
 def _key(basis: Basis) -> str:

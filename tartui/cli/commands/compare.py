@@ -42,11 +42,12 @@ def compare(
 ) -> None:
     """Choose clusters, then find the documents most like one."""
     from tartui.cli.importing import project_for
+    from tartui.compare.clusters import basis_from
     from tartui.compare.comparison import QueryDocument
     from tartui.model.errors import TartuiError
     from tartui.output.export import check_export
     from tartui.output.matches import describe_clusters, describe_matches, export_matches
-    from tartui.workspace.comparing import Comparer, basis_from, queries_by_id, query_from_file
+    from tartui.workspace.comparing import Comparer, queries_by_id, query_from_file
     from tartui.workspace.workspace import Workspace
 
     outside = [QueryDocument.from_text(text)] if text is not None else []

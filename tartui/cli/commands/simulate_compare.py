@@ -45,11 +45,10 @@ def compare(
     """Measure comparison against known matches, with and without clusters."""
     from rich.text import Text
 
-    from tartui.compare.clusters import DEFAULT_COUNT
+    from tartui.compare.clusters import DEFAULT_COUNT, basis_from
     from tartui.compare.measures import MEASURES, measure_named
     from tartui.output.tables import plain_table
     from tartui.simulate.compare import evaluate, true_matches
-    from tartui.workspace.comparing import basis_from
 
     measures, basis = measure or list(MEASURES), basis_from(k, by) or DEFAULT_COUNT
     for name in measures:

@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
-from tartui.compare.clusters import Clustering
+from tartui.compare.clusters import Basis, Clustering
 from tartui.compare.comparison import Comparison, QueryDocument
 from tartui.compare.measures import MEASURES
 from tartui.model.errors import TartuiError
@@ -26,7 +26,7 @@ from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
-from tartui.workspace.comparing import Basis, query_from_file
+from tartui.workspace.comparing import query_from_file
 
 _NAME_COLUMN = 52
 _NEED_CLUSTERS = {"matches", "choose", "choose_all", "browse", "split", "rename"}
