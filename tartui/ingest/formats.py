@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tartui.ingest.contents import FileContents
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
-from tartui.ingest.recognition import ADVICE, ZIP
+from tartui.ingest.recognition import ADVICE, ZIP, recognise
 from tartui.ingest.records.json_lines import read_json_lines
 from tartui.ingest.references.dialects import DIALECTS
 from tartui.ingest.references.printouts import PRINTOUTS, read_printout
@@ -17,9 +17,11 @@ from tartui.ingest.tables.embase_rows import read_embase_rows
 from tartui.ingest.text.encodings import decode, encoding_of
 from tartui.ingest.text.markup import html_text
 from tartui.ingest.text.prose import read_prose
-from tartui.model.errors import TartuiError
+from tartui.model.errors import TartuiError, cause_of
 from tartui.model.read_options import ReadOptions
+from tartui.model.text import clean
 
+MAX_BYTES = 200 * 1024**2
 Reader = Callable[[Path, ReadOptions], FileContents]
 
 
@@ -28,6 +30,26 @@ def read_as(kind: str, path: Path, options: ReadOptions) -> FileContents:
     if kind == ZIP:
         raise TartuiError(f"a ZIP archive. {ADVICE.get(path.suffix.lower(), ADVICE['.zip'])}")
     return _READERS[kind](path, options)
+
+
+def whole_text(path: Path, options: ReadOptions) -> str:
+    """The text of a file as one piece, whatever records it holds."""
+    try:
+        if not path.is_file():
+            raise TartuiError("no such file")
+        if path.stat().st_size > MAX_BYTES:
+            raise TartuiError(f"over the limit of {MAX_BYTES // 1024**2} MB for one document")
+        kind, options = recognise(path, options, as_text=True)
+        if kind == "workbook":
+            from tartui.ingest.tables.workbook import workbook_text
+
+            return workbook_text(path)
+        if kind == "prose":
+            return clean(decode(path, options.encoding)).strip()
+        documents = read_as(kind, path, options).documents
+        return "\n".join(document.text for document in documents).strip()
+    except OSError as error:
+        raise TartuiError(cause_of(error)) from error
 
 
 def _pdf(path: Path, options: ReadOptions) -> FileContents:
@@ -107,13 +129,13 @@ def _word(path: Path, options: ReadOptions) -> FileContents:
 def _mail(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.mail.messages import read_mail
 
-    return read_mail(path, options, read_as)
+    return read_mail(path, options, whole_text)
 
 
 def _mbox(path: Path, options: ReadOptions) -> FileContents:
     from tartui.ingest.mail.mbox import read_mbox
 
-    return read_mbox(path, options, read_as)
+    return read_mbox(path, options, whole_text)
 
 
 def _asreview(path: Path, options: ReadOptions) -> FileContents:

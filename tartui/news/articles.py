@@ -13,7 +13,8 @@ from tartui.model.errors import TartuiError
 from tartui.model.text import clean, one_line
 from tartui.news.section import parse_section
 from tartui.store.feeds import Feed
-from tartui.web.client import Page, Web, WebError
+from tartui.web.client import Answer, Web
+from tartui.web.urls import WebError
 
 _SHORTEST_ARTICLE = 100  # characters, for a link that no feed vouches for
 _TELLING_TERMS = 4
@@ -30,7 +31,7 @@ class Followed:
     passing: bool = False
 
 
-def _markup(page: Page) -> bytes | str:
+def _markup(page: Answer) -> bytes | str:
     return decoded(page.body, page.charset) if page.charset else page.body
 
 
@@ -63,7 +64,7 @@ def follow(web: Web, item: Item) -> Followed:
         return Followed(cause=f"the page cannot be read ({type(error).__name__})")
 
 
-def _read(page: Page) -> Document:
+def _read(page: Answer) -> Document:
     if page.body.startswith(b"%PDF-"):
         pages = read_pdf_bytes(page.body, "the linked PDF").documents
         return Document("", "", "\n\n".join(part.text for part in pages))

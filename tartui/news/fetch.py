@@ -23,7 +23,8 @@ from tartui.store import feeds as store
 from tartui.store.events import Action, record
 from tartui.store.project import Project
 from tartui.store.versions import revise
-from tartui.web.client import Limits, Web, WebError, hosts_in_turn, without_password
+from tartui.web.client import Limits, Web, hosts_in_turn
+from tartui.web.urls import WebError, without_password
 
 __all__ = ["FetchResult", "fetch_feeds"]
 

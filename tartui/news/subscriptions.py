@@ -12,7 +12,7 @@ from tartui.model.errors import TartuiError
 from tartui.model.text import one_line
 from tartui.store.feeds import Feed, delete_feed, load_feeds, save_feed
 from tartui.store.project import Project
-from tartui.web.client import WebError, web_url, without_password
+from tartui.web.urls import WebError, web_url, without_password
 
 _BARE_HOST = re.compile(r"([\w-]+\.)+[^\W\d]{2,}(:\d+)?([/?]|$)")
 _FILE = re.compile(r"[^/]*\.(opml|xml|rss|atom|txt|csv)", re.IGNORECASE)

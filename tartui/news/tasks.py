@@ -15,7 +15,7 @@ from tartui.store import feeds as store
 from tartui.store.database import Database
 from tartui.store.feeds import Feed, Version
 from tartui.store.project import Project
-from tartui.web.client import without_password
+from tartui.web.urls import without_password
 
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|mc_[ce]id|at_(medium|campaign)|cmp|ocid)=", re.I)
 

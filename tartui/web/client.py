@@ -23,8 +23,6 @@ import httpcore
 import httpx
 from protego import Protego
 
-from tartui.model.errors import TartuiError
-from tartui.model.text import one_line
 from tartui.web.connections import (
     Guard,
     GuardedTransport,
@@ -33,6 +31,7 @@ from tartui.web.connections import (
     system_resolver,
     within,
 )
+from tartui.web.urls import WebError, web_url, without_password
 
 _T = TypeVar("_T")
 
@@ -48,14 +47,6 @@ _NETWORK_ERRORS = (
 )  # fmt: skip
 
 
-class WebError(TartuiError):
-    """`passing` if a later try may well succeed."""
-
-    def __init__(self, url: object, cause: str, passing: bool = False) -> None:
-        super().__init__(one_line(f"{without_password(str(url))[:200]}: {cause}"))
-        self.cause, self.passing = one_line(cause), passing
-
-
 @dataclass(frozen=True)
 class Limits:
     seconds: float = 30.0  # for one request, from connecting to the last byte
@@ -66,7 +57,7 @@ class Limits:
 
 
 @dataclass(frozen=True)
-class Page:
+class Answer:
     """`url` is where the redirects led. `body` is empty if it is unchanged or went to a file."""
 
     url: str
@@ -95,24 +86,6 @@ class _Host:
     crawl_delay: float = 0.0
     failures: int = 0
     checked: bool = False
-
-
-def web_url(text: str) -> httpx.URL:
-    """The address, if it is one that may be followed."""
-    try:
-        url = httpx.URL(text.strip())
-        usable = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 65_536
-    except (httpx.InvalidURL, ValueError) as error:
-        raise WebError(text, "not a valid address") from error
-    if not usable:
-        raise WebError(text, "not an http or https address")
-    return url.copy_with(fragment=None)
-
-
-def without_password(url: str) -> str:
-    scheme, slashes, rest = url.partition("//")
-    host, slash, path = rest.partition("/")
-    return f"{scheme}{slashes}{host.rpartition('@')[2]}{slash}{path}"
 
 
 def hosts_in_turn(items: Iterable[_T], url_of: Callable[[_T], str]) -> list[_T]:
@@ -159,7 +132,7 @@ class Web:
         for client in (self._direct, *self._proxied.values()):
             client.close()
 
-    def get(self, url: str, validators: Mapping[str, str] | None = None) -> Page:
+    def get(self, url: str, validators: Mapping[str, str] | None = None) -> Answer:
         """Raises WebError unless the page arrives whole or, given `validators`, is unchanged."""
         body = io.BytesIO()
         return replace(self.download(url, body, validators), body=body.getvalue())
@@ -170,10 +143,10 @@ class Web:
         file: IO[bytes],
         validators: Mapping[str, str] | None = None,
         on_progress: Callable[[int, int], None] = lambda done, total: None,
-    ) -> Page:
+    ) -> Answer:
         """Like `get`, into a file. `on_progress` gets bytes so far and in all (0 if unknown)."""
         with self._opened(web_url(url), validators or {}, obey=True) as response:
-            page = Page(without_password(str(response.url)), response.headers, None)
+            page = Answer(without_password(str(response.url)), response.headers, None)
             if response.status_code == 304 and validators:
                 return replace(page, unchanged=True)
             if not response.is_success:

@@ -14,7 +14,8 @@ from urllib.parse import unquote, urlsplit
 
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.text import one_line
-from tartui.web.client import Limits, Page, Web, WebError, hosts_in_turn, web_url, without_password
+from tartui.web.client import Answer, Limits, Web, hosts_in_turn
+from tartui.web.urls import WebError, web_url, without_password
 
 MAX_BYTES = 500_000_000
 MAX_SECONDS = 600
@@ -78,12 +79,12 @@ def _fetched(web: Web, url: str, home: Path, prefix: str) -> Path:
     draft = home / _DRAFT
     try:
         with draft.open("w+b") as file:
-            page = web.download(url, file)
+            answer = web.download(url, file)
             file.seek(0)
             is_pdf = b"%PDF-" in file.read(1024)
         if not is_pdf and _last_part(url).lower().endswith(".pdf"):
-            raise TartuiError(f"not a PDF: the server sent {page.media_type or 'something else'}")
-        return draft.replace(home / _file_name(page, prefix, is_pdf))
+            raise TartuiError(f"not a PDF: the server sent {answer.media_type or 'something else'}")
+        return draft.replace(home / _file_name(answer, prefix, is_pdf))
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -94,15 +95,15 @@ def _last_part(url: str) -> str:
     return PurePosixPath(unquote(urlsplit(url).path)).name
 
 
-def _file_name(page: Page, prefix: str, is_pdf: bool) -> str:
+def _file_name(answer: Answer, prefix: str, is_pdf: bool) -> str:
     """The server chooses it, so only plain characters are kept."""
     header = Message()
-    header["content-disposition"] = page.headers.get("content-disposition", "")
-    given = PurePosixPath(header.get_filename() or _last_part(page.url) or "index").name
+    header["content-disposition"] = answer.headers.get("content-disposition", "")
+    given = PurePosixPath(header.get_filename() or _last_part(answer.url) or "index").name
     name = PurePosixPath(re.sub(r"[^\w. -]+", "_", prefix + given).strip(". ") or "download")
     suffix = ".pdf" if is_pdf else name.suffix[:10]
-    if not is_pdf and (not suffix or page.media_type == "text/html"):
-        suffix = mimetypes.guess_extension(page.media_type) or ""
+    if not is_pdf and (not suffix or answer.media_type == "text/html"):
+        suffix = mimetypes.guess_extension(answer.media_type) or ""
     stem = name.stem if name.suffix[1:].isalpha() else name.name
     stem = stem.encode()[:150].decode(errors="ignore")
     return f"_{stem}{suffix}" if _RESERVED.match(stem) else stem + suffix

@@ -12,7 +12,7 @@ from tartui.compare.comparison import Comparison, QueryDocument, compare
 from tartui.compare.index import Index
 from tartui.compare.measures import measure_named
 from tartui.features.collection import Features
-from tartui.ingest.whole_text import whole_text
+from tartui.ingest.formats import whole_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line

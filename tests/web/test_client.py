@@ -8,8 +8,9 @@ import httpx
 import pytest
 from servers import confine, serving
 
-from tartui.web.client import Limits, Web, WebError
+from tartui.web.client import Limits, Web
 from tartui.web.connections import is_public
+from tartui.web.urls import WebError
 
 PUBLIC = "93.184.216.34"  # only ever handed to mocks
 

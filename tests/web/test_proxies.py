@@ -3,7 +3,8 @@ from urllib.request import getproxies
 import pytest
 from servers import confine, serving
 
-from tartui.web.client import Limits, Web, WebError
+from tartui.web.client import Limits, Web
+from tartui.web.urls import WebError
 
 
 @pytest.fixture

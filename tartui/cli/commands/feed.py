@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def _described(source: "Feed") -> dict[str, Any]:
-    from tartui.web.client import without_password
+    from tartui.web.urls import without_password
 
     return {
         "id": source.id,

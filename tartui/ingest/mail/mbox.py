@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from pathlib import Path
 
 from tartui.ingest.contents import FileContents, Skip
-from tartui.ingest.file_text import ReadAs
+from tartui.ingest.mail.attachments import WholeText
 from tartui.ingest.mail.messages import Mails
 from tartui.ingest.text.encodings import open_bytes
 from tartui.model.errors import TartuiError
@@ -20,8 +20,8 @@ _ASCTIME = re.compile(rb" [A-Z][a-z]{2} +[A-Z][a-z]{2} +\d\d? +\d\d:\d\d")
 _QUOTED_FROM = re.compile(rb"(?<=[\r\n])>(>*From )")
 
 
-def read_mbox(path: Path, options: ReadOptions, read_as: ReadAs) -> FileContents:
-    mails, skips = Mails(path, options, read_as), []
+def read_mbox(path: Path, options: ReadOptions, whole_text: WholeText) -> FileContents:
+    mails, skips = Mails(path, options, whole_text), []
     # Latin-1 keeps every byte as it is, and the wrapper knows all three kinds of line end.
     with io.TextIOWrapper(open_bytes(path, options), "latin-1", newline="") as file:
         lines = (line.encode("latin-1") for line in file)

@@ -10,8 +10,7 @@ from email.utils import parsedate_to_datetime
 from pathlib import Path
 
 from tartui.ingest.contents import FileContents
-from tartui.ingest.file_text import ReadAs
-from tartui.ingest.mail.attachments import attached_files
+from tartui.ingest.mail.attachments import WholeText, attached_files
 from tartui.ingest.spool import Spool
 from tartui.ingest.text.charsets import decoded, header_text
 from tartui.ingest.text.markup import html_text
@@ -39,8 +38,8 @@ _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
 _ADDRESSES = ("To", "Cc", "Bcc")  # which some programs repeat for each recipient
 
 
-def read_mail(path: Path, options: ReadOptions, read_as: ReadAs) -> FileContents:
-    mails = Mails(path, options, read_as)
+def read_mail(path: Path, options: ReadOptions, whole_text: WholeText) -> FileContents:
+    mails = Mails(path, options, whole_text)
     mails.add(path.read_bytes(), one_line(path.name))
     return mails.contents()
 
@@ -48,8 +47,8 @@ def read_mail(path: Path, options: ReadOptions, read_as: ReadAs) -> FileContents
 class Mails:
     """Gathers the messages of one file."""
 
-    def __init__(self, path: Path, options: ReadOptions, read_as: ReadAs) -> None:
-        self._file, self._options, self._read_as = one_line(path.name), options, read_as
+    def __init__(self, path: Path, options: ReadOptions, whole_text: WholeText) -> None:
+        self._file, self._options, self._whole_text = one_line(path.name), options, whole_text
         self._documents = Spool()
         self._columns: dict[str, str] = {}
         self._unread: list[str] = []
@@ -120,7 +119,9 @@ class Mails:
         elif part.get_content_type() == "text/plain" and part.get_content_charset():
             yield name, clean(_text(part)).strip()
         else:
-            for inner, content in attached_files(name, _bytes(part), self._options, self._read_as):
+            for inner, content in attached_files(
+                name, _bytes(part), self._options, self._whole_text
+            ):
                 yield (
                     inner,
                     email.message_from_bytes(content) if isinstance(content, bytes) else content,

@@ -13,7 +13,7 @@ from typing import Any
 from tartui.ingest.archive import member_bytes, open_archive
 from tartui.ingest.contents import Annotation, FileContents
 from tartui.ingest.recognition import recognise
-from tartui.ingest.records.builder import Cells, Source, read_columns
+from tartui.ingest.records.builder import Cells, RecordFile, read_columns
 from tartui.ingest.spool import Spool
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Decision
@@ -105,7 +105,7 @@ def _documents(project: _Project, records: _Table, path: Path, read_as: _ReadAs)
             kind, options = recognise(dataset, ReadOptions())
             contents = read_as(kind, dataset, options) if kind != "asreview" else None
     if records and not (contents and _lines_up(contents, records)):
-        return read_columns(map(_cells, records), Source(path, "csv"), _COLUMNS, ReadOptions())
+        return read_columns(map(_cells, records), RecordFile(path, "csv"), _COLUMNS, ReadOptions())
     if contents is None:
         raise TartuiError("an ASReview project without a dataset")
     documents = Spool()

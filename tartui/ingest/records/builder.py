@@ -27,7 +27,7 @@ Cells = dict[str, str]  # a record's non-empty fields, cleaned; repeats are join
 
 
 @dataclass
-class Source:
+class RecordFile:
     """What a reader knows of a file's records. It may add skips and notes as it goes."""
 
     path: Path
@@ -37,21 +37,21 @@ class Source:
 
 
 def read_references(
-    records: Iterable[Cells], source: Source, vocabulary: str, options: ReadOptions
+    records: Iterable[Cells], record_file: RecordFile, vocabulary: str, options: ReadOptions
 ) -> FileContents:
     """Records whose field names are a format's own, such as RIS tags."""
     chosen = overrides(options)
     roles = dict(names_in(vocabulary))
     for role, name in chosen.items():
         roles[role] = [name, name.upper(), name.lower(), *roles.get(role, ())]
-    contents = _Builder(source, roles, options).read(records)
+    contents = _Builder(record_file, roles, options).read(records)
     contents.text_column = "abstract"
     return contents
 
 
 def read_columns(
     records: Iterable[Cells],
-    source: Source,
+    record_file: RecordFile,
     header: list[str],
     options: ReadOptions,
     fixed_columns: bool = True,
@@ -60,7 +60,7 @@ def read_columns(
     roles = find_roles(header, options)
     check_roles(header, roles, options)
     if "source_type" in map(str.casefold, header) and "doi" not in roles:  # news
-        source.kind = "article"
+        record_file.kind = "article"
     is_export = carried.EXPORT_COLUMNS.issubset(header)
     if is_export and "text" in header and not options.text_column:
         roles["text"] = ["text"]
@@ -71,7 +71,7 @@ def read_columns(
         for role in roles.keys() & {"title", "text"}:
             best, *others = roles[role]
             roles[role] = [best, *(n for n in others if stands_in(n, role) and not is_export)]
-    contents = _Builder(source, roles, options, header, fixed_columns).read(records)
+    contents = _Builder(record_file, roles, options, header, fixed_columns).read(records)
     if not is_export:
         contents.notes += missing_columns(contents.documents, roles)
     contents.is_export |= carried.MATCH_COLUMNS.issubset(header)
@@ -82,18 +82,20 @@ def read_columns(
 
 
 def read_fields(
-    records: Callable[[Source], Iterable[Cells]], source: Source, options: ReadOptions
+    records: Callable[[RecordFile], Iterable[Cells]], record_file: RecordFile, options: ReadOptions
 ) -> FileContents:
     """Records that each name their own fields. A first pass finds the names."""
     header: dict[str, None] = {}
-    for cells in records(Source(source.path, source.kind)):
+    for cells in records(RecordFile(record_file.path, record_file.kind)):
         header |= dict.fromkeys(cells)
         if len(header) > MAX_FIELDS:
             raise TartuiError(f"over the limit of {MAX_FIELDS:,} different keys")
     if not header:
         raise TartuiError("no records in it")
-    filled = ({name: cell for name, cell in cells.items() if cell} for cells in records(source))
-    return read_columns(filled, source, list(header), options, fixed_columns=False)
+    filled = (
+        {name: cell for name, cell in cells.items() if cell} for cells in records(record_file)
+    )
+    return read_columns(filled, record_file, list(header), options, fixed_columns=False)
 
 
 def _kept(column: str, roles: Roles) -> bool:
@@ -105,15 +107,15 @@ def _kept(column: str, roles: Roles) -> bool:
 class _Builder:
     def __init__(
         self,
-        source: Source,
+        record_file: RecordFile,
         roles: Roles,
         options: ReadOptions,
         header: Iterable[str] = (),
         fixed_columns: bool = False,
     ) -> None:
         self._fixed_columns = fixed_columns
-        self._source, self._roles, self._options = source, roles, options
-        self._file = one_line(source.path.name)
+        self._record_file, self._roles, self._options = record_file, roles, options
+        self._file = one_line(record_file.path.name)
         self._is_export = carried.EXPORT_COLUMNS.issubset(header)
         self._has_asreview = not self._is_export and any(
             n.startswith(("asreview_", "exported_notes")) for n in header
@@ -123,7 +125,7 @@ class _Builder:
 
     def read(self, records: Iterable[Cells]) -> FileContents:
         documents, label_cells, blank = Spool(), [], 0
-        contents = FileContents(documents, [], "record", skips=self._source.skips)
+        contents = FileContents(documents, [], "record", skips=self._record_file.skips)
         columns: dict[str, str] = {}
         decisions: dict[int, Decision | None] = {}
         tools: dict[str, None] = {}
@@ -143,7 +145,7 @@ class _Builder:
             raise TartuiError("a header but no records")
         if blank == len(documents):
             raise TartuiError("no record has a title or a text. Name others with --text-column")
-        contents.columns, contents.notes = list(columns), self._source.notes
+        contents.columns, contents.notes = list(columns), self._record_file.notes
         contents.is_export = "tartui" in tools
         if blank:
             contents.notes.append(f"{counted(blank, 'record')} with neither title nor text")
@@ -172,7 +174,7 @@ class _Builder:
 
     def _carried(self, cells: Cells) -> carried.Carried | None:
         if self._is_export:
-            return carried.from_export(cells, self._source.path.suffix.lower() != ".jsonl")
+            return carried.from_export(cells, self._record_file.path.suffix.lower() != ".jsonl")
         if "(internal) id" in cells and "consensus" in cells:
             return carried.from_abstrackr(cells)
         for name in self._roles.get("notes", ()):
@@ -194,7 +196,7 @@ class _Builder:
 
     def _document(self, cells: Cells, state: carried.Carried | None) -> Document:
         roles = self._roles
-        details = details_of(cells, roles, self._source.kind)
+        details = details_of(cells, roles, self._record_file.kind)
         document = Document(
             id=" ".join(((state and state.id) or self._own_id(cells)).split()),
             source=first(cells, roles, "source").partition("\n")[0],

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tartui.ingest.contents import FileContents, Skip
-from tartui.ingest.records.builder import Cells, Source, read_fields
+from tartui.ingest.records.builder import Cells, RecordFile, read_fields
 from tartui.ingest.records.columns import find_roles, overrides
 from tartui.ingest.records.field_names import names_in
 from tartui.ingest.records.json_fields import cells_of, nested_texts
@@ -21,17 +21,17 @@ _NOT_AN_ITEM = f"{_NOT_JSON} (counting items, not lines)"
 
 
 def read_json_lines(path: Path, options: ReadOptions) -> FileContents:
-    return read_fields(partial(_records, options), Source(path, "jsonl"), options)
+    return read_fields(partial(_records, options), RecordFile(path, "jsonl"), options)
 
 
-def _records(options: ReadOptions, source: Source) -> Iterator[Cells]:
+def _records(options: ReadOptions, record_file: RecordFile) -> Iterator[Cells]:
     pages, count = Pages(options), 0
     paths: list[str] = [name for name in overrides(options).values() if "." in name]
     paths += [path for known in names_in("json").values() for path in known]
-    for value, is_alone in _objects(source.path, options, source.skips):
+    for value, is_alone in _objects(record_file.path, options, record_file.skips):
         for number, record in enumerate(pages.records(value, is_alone), 1):
             if not isinstance(record, dict):
-                source.skips.append(Skip(number, _NOT_AN_ITEM))
+                record_file.skips.append(Skip(number, _NOT_AN_ITEM))
                 continue
             if not count and not {"title", "text"} <= _roles(record, paths, options):
                 paths += list(nested_texts(record))[:20]  # for the account to suggest
@@ -40,7 +40,7 @@ def _records(options: ReadOptions, source: Source) -> Iterator[Cells]:
     if not count:
         raise TartuiError("no JSON object in it. It should hold one on each line")
     if count < pages.total:
-        source.notes.append(
+        record_file.notes.append(
             f"holds {count:,} of {pages.total:,} results of the search: add its other pages too"
         )
 

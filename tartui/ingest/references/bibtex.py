@@ -13,7 +13,7 @@ from bibtexparser.middlewares.names import (
 )
 
 from tartui.ingest.contents import FileContents, Skip
-from tartui.ingest.records.builder import Cells, Source, read_references
+from tartui.ingest.records.builder import Cells, RecordFile, read_references
 from tartui.ingest.references.latex import without_latex
 from tartui.ingest.text.encodings import decode
 from tartui.model.errors import TartuiError
@@ -32,16 +32,20 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # the accou
 
 
 def read_bibtex(path: Path, options: ReadOptions) -> FileContents:
-    source = Source(path, "bibtex")
+    record_file = RecordFile(path, "bibtex")
     library = bibtexparser.parse_string(_mended(decode(path, options.encoding)), parse_stack=[])
     strings: dict[str, str] = {}
     for string in library.strings:
         strings[string.key.lower()] = _value(string.value, strings)
-    entries = list(_entries(library, source.skips))
+    entries = list(_entries(library, record_file.skips))
     if not entries:
-        where = f" Line {source.skips[0].line} starts a broken one" if source.skips else ""
+        where = (
+            f" Line {record_file.skips[0].line} starts a broken one" if record_file.skips else ""
+        )
         raise TartuiError(f"no BibTeX entry could be read.{where}")
-    return read_references((_cells(entry, strings) for entry in entries), source, "bibtex", options)
+    return read_references(
+        (_cells(entry, strings) for entry in entries), record_file, "bibtex", options
+    )
 
 
 def _mended(text: str) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from tartui.ingest.contents import FileContents
-from tartui.ingest.records.builder import Cells, Source, read_references
+from tartui.ingest.records.builder import Cells, RecordFile, read_references
 from tartui.ingest.text.elements import Element, elements, text_in
 from tartui.model.read_options import ReadOptions
 
@@ -15,7 +15,7 @@ _LIBRARY = ("database", "source-app", "foreign-keys")  # of the user's library, 
 
 def read_endnote_xml(path: Path, options: ReadOptions) -> FileContents:
     records = map(_cells, elements(path, options, "record"))
-    return read_references(records, Source(path, "endnote_xml"), "endnote_xml", options)
+    return read_references(records, RecordFile(path, "endnote_xml"), "endnote_xml", options)
 
 
 def _cells(record: Element) -> Cells:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tartui.ingest.contents import FileContents, Skip, listed
-from tartui.ingest.records.builder import Cells, Source, read_fields
+from tartui.ingest.records.builder import Cells, RecordFile, read_fields
 from tartui.ingest.text.encodings import open_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -144,10 +144,10 @@ PRINTOUTS = {
 def read_printout(name: str, path: Path, options: ReadOptions) -> FileContents:
     with open_text(path, options) as file:
         text = "\n".join(clean(line).rstrip() for line in file).replace("\xa0", " ")
-    return read_fields(partial(_records, text, PRINTOUTS[name]), Source(path, name), options)
+    return read_fields(partial(_records, text, PRINTOUTS[name]), RecordFile(path, name), options)
 
 
-def _records(text: str, printout: Printout, source: Source) -> Iterator[Cells]:
+def _records(text: str, printout: Printout, record_file: RecordFile) -> Iterator[Cells]:
     line, position, whole = 1, 0, []
     for match in re.finditer(printout.record, text, re.MULTILINE):
         line += text.count("\n", position, match.start())
@@ -155,14 +155,14 @@ def _records(text: str, printout: Printout, source: Source) -> Iterator[Cells]:
         if len(re.findall(printout.once, match[0], re.MULTILINE)) > 1:
             raise TartuiError(f"line {line}: cannot tell the records apart. Export them as RIS")
         if not re.search(printout.mark, match[0], re.MULTILINE):
-            source.skips.append(Skip(line, "outside any record"))
+            record_file.skips.append(Skip(line, "outside any record"))
         elif (cells := _cells(match[0], printout)).keys() & {"title", "Title"}:
             yield cells
         else:
             whole.append(line)
             yield cells | {"abstract": match[0].strip()}
     if whole:
-        source.notes.append(
+        record_file.notes.append(
             f"cut short or laid out unusually, and kept whole as a text: {listed('line', whole)}"
         )
 

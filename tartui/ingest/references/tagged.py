@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tartui.ingest.contents import FileContents, Skip
-from tartui.ingest.records.builder import Cells, Source, read_fields, read_references
+from tartui.ingest.records.builder import Cells, RecordFile, read_fields, read_references
 from tartui.ingest.records.columns import Roles, find_roles
 from tartui.ingest.records.field_names import names_in
 from tartui.ingest.references.dialects import DIALECTS, Dialect
@@ -22,14 +22,14 @@ def read_tagged(name: str, path: Path, options: ReadOptions) -> FileContents:
     with open_text(path, options) as file:
         dialect, roles = _fitted(DIALECTS[name], file.read(_OPENING).split("\n"), options)
 
-    def records(source: Source) -> Iterator[Cells]:
+    def records(record_file: RecordFile) -> Iterator[Cells]:
         with open_text(path, options) as file:
-            yield from _Splitter(dialect, roles, source).records(file)
+            yield from _Splitter(dialect, roles, record_file).records(file)
 
-    source = Source(path, dialect.format)
+    record_file = RecordFile(path, dialect.format)
     if dialect.vocabulary:
-        return read_references(records(source), source, dialect.vocabulary, options)
-    return read_fields(records, source, options)
+        return read_references(records(record_file), record_file, dialect.vocabulary, options)
+    return read_fields(records, record_file, options)
 
 
 def _fitted(dialect: Dialect, opening: list[str], options: ReadOptions) -> tuple[Dialect, Roles]:
@@ -43,8 +43,8 @@ def _fitted(dialect: Dialect, opening: list[str], options: ReadOptions) -> tuple
 
 
 class _Splitter:
-    def __init__(self, dialect: Dialect, roles: Roles, source: Source) -> None:
-        self._dialect, self._source = dialect, source
+    def __init__(self, dialect: Dialect, roles: Roles, record_file: RecordFile) -> None:
+        self._dialect, self._record_file = dialect, record_file
         self._texts = roles.get("text", [])
         self._content = {*roles.get("title", ()), *self._texts}
         self._parts: dict[str, list[str]] = {}
@@ -64,7 +64,7 @@ class _Splitter:
                     parts[tag] += [self._joint(tag, after_gap), value]
                     self._lines.append(number)
                 else:
-                    self._source.skips.append(Skip(number, _OUTSIDE))
+                    self._record_file.skips.append(Skip(number, _OUTSIDE))
             elif match[1] not in dialect.ignored:
                 new, value = match[1], (match[2] or "").strip()
                 first_tag = first_tag or new
@@ -81,7 +81,7 @@ class _Splitter:
             found = True
             yield record
             if dialect.closer:
-                self._source.notes.append(
+                self._record_file.notes.append(
                     f"line {number}: the last record has no {dialect.closer} line. It is kept, "
                     "but the file may be cut short"
                 )
@@ -115,7 +115,7 @@ class _Splitter:
             joined = ((one_line(tag), cell) for tag, cell in joined)
         records = [] if self._is_stray() else [{tag: cell for tag, cell in joined if cell}]
         if not records:
-            self._source.skips += [Skip(line, _OUTSIDE) for line in self._lines]
+            self._record_file.skips += [Skip(line, _OUTSIDE) for line in self._lines]
         self._parts.clear()
         self._lines.clear()
         return records

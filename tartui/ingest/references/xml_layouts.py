@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class Layout:
+class XmlLayout:
     """`paths` gives an XPath for each field, without namespaces."""
 
     signature: str
@@ -23,7 +23,7 @@ _CONTAINER = "isPartOf//*[self::Journal or self::Book or self::Periodical or sel
 
 LAYOUTS = {
     # Paths are exact, because an article's references and comments have ids and titles too.
-    "pubmed_xml": Layout(
+    "pubmed_xml": XmlLayout(
         r"<Pubmed(Book)?Article(Set)?[\s>]",
         ("PubmedArticle", "PubmedBookArticle"),
         vocabulary="medline",
@@ -65,7 +65,7 @@ LAYOUTS = {
         },
     ),
     # What publishers send to PubMed, and KoreaMed exports.
-    "article_set": Layout(
+    "article_set": XmlLayout(
         r"<ArticleSet[\s>]",
         ("Article",),
         {
@@ -80,7 +80,7 @@ LAYOUTS = {
             "doi": "ArticleIdList/ArticleId[@IdType='doi'] | ELocationID[@EIdType='doi']",
         },
     ),
-    "ebsco_xml": Layout(
+    "ebsco_xml": XmlLayout(
         r"<rec\s[^>]*>\s*<(header|plink|pdfLink)\b",
         ("rec",),
         {
@@ -106,8 +106,8 @@ LAYOUTS = {
             "url": "plink | header/displayInfo/pLink/url",
         },
     ),
-    "ictrp_xml": Layout(r"<Trials_downloaded_from_ICTRP[\s>]", ("Trial",)),
-    "isrctn_xml": Layout(
+    "ictrp_xml": XmlLayout(r"<Trials_downloaded_from_ICTRP[\s>]", ("Trial",)),
+    "isrctn_xml": XmlLayout(
         r"<(allTrials|fullTrial)[\s>]",
         ("trial",),
         {
@@ -123,7 +123,7 @@ LAYOUTS = {
             "date": "substring(isrctn/@dateAssigned, 1, 10)",
         },
     ),
-    "zotero_rdf": Layout(
+    "zotero_rdf": XmlLayout(
         r"<rdf:RDF(?=[\s>][\s\S]*?<z:itemType>)",
         ("RDF",),
         is_graph=True,

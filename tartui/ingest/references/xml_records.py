@@ -9,8 +9,8 @@ from pathlib import Path
 from lxml import etree
 
 from tartui.ingest.contents import FileContents
-from tartui.ingest.records.builder import Cells, Source, read_fields, read_references
-from tartui.ingest.references.xml_layouts import LAYOUTS, Layout
+from tartui.ingest.records.builder import Cells, RecordFile, read_fields, read_references
+from tartui.ingest.references.xml_layouts import LAYOUTS, XmlLayout
 from tartui.ingest.text.elements import Element, elements, text_in
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
@@ -23,16 +23,16 @@ _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 
 
 def read_xml_records(name: str, path: Path, options: ReadOptions) -> FileContents:
-    layout, source = LAYOUTS[name], Source(path, name)
+    layout, record_file = LAYOUTS[name], RecordFile(path, name)
     records = partial(_records, layout, options)
     if layout.vocabulary:
-        return read_references(records(source), source, layout.vocabulary, options)
-    return read_fields(records, source, options)
+        return read_references(records(record_file), record_file, layout.vocabulary, options)
+    return read_fields(records, record_file, options)
 
 
-def _records(layout: Layout, options: ReadOptions, source: Source) -> Iterator[Cells]:
+def _records(layout: XmlLayout, options: ReadOptions, record_file: RecordFile) -> Iterator[Cells]:
     paths = {name: etree.XPath(path, smart_strings=False) for name, path in layout.paths.items()}
-    for element in elements(source.path, options, *(f"{{*}}{tag}" for tag in layout.records)):
+    for element in elements(record_file.path, options, *(f"{{*}}{tag}" for tag in layout.records)):
         if element.nsmap:
             for each in element.iter("*"):
                 each.tag = each.tag.rpartition("}")[2].rpartition(":")[2]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from tartui.ingest.contents import FileContents, Skip
-from tartui.ingest.records.builder import Source, read_columns
+from tartui.ingest.records.builder import RecordFile, read_columns
 from tartui.ingest.records.columns import distinct_names
 from tartui.ingest.records.review_tools import EXPORT_COLUMNS
 from tartui.ingest.tables.cells import split_rows
@@ -36,7 +36,7 @@ _FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
 
 
 def read_table(path: Path, options: ReadOptions) -> FileContents:
-    source = Source(path, "csv")
+    record_file = RecordFile(path, "csv")
     with open_text(path, options) as file:
         delimiter, (line, names) = _find_header(file.read(_HEADER_CHARACTERS), header_fit(options))
         check_header(names, options)
@@ -45,8 +45,8 @@ def read_table(path: Path, options: ReadOptions) -> FileContents:
         if EXPORT_COLUMNS.issubset(names):
             names = _unguarded(names)
             rows = ((number, _unguarded(cells)) for number, cells in rows)
-        records = records_in((line, names), rows, source, options, delimiter)
-        return read_columns(records, source, distinct_names(names), options)
+        records = records_in((line, names), rows, record_file, options, delimiter)
+        return read_columns(records, record_file, distinct_names(names), options)
 
 
 def read_cells(text: str, fit: Fit) -> tuple[list[str], list[Row], list[Skip]]:

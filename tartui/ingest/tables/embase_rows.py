@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tartui.ingest.contents import FileContents, Skip
 from tartui.ingest.recognition import EMBASE_ROWS
-from tartui.ingest.records.builder import Cells, Source, read_fields
+from tartui.ingest.records.builder import Cells, RecordFile, read_fields
 from tartui.ingest.tables.cells import split_rows
 from tartui.ingest.text.encodings import open_text
 from tartui.model.read_options import ReadOptions
@@ -14,12 +14,12 @@ from tartui.model.text import clean, one_line
 
 
 def read_embase_rows(path: Path, options: ReadOptions) -> FileContents:
-    return read_fields(partial(_records, options), Source(path, "csv"), options)
+    return read_fields(partial(_records, options), RecordFile(path, "csv"), options)
 
 
-def _records(options: ReadOptions, source: Source) -> Iterator[Cells]:
+def _records(options: ReadOptions, record_file: RecordFile) -> Iterator[Cells]:
     record: Cells | None = None
-    with open_text(source.path, options) as file:
+    with open_text(record_file.path, options) as file:
         opening = EMBASE_ROWS.search(file.read(100_000))  # Excel saves it with its own separator
         file.seek(0)
         for line, cells in split_rows(file, opening[1] if opening else ","):
@@ -31,5 +31,5 @@ def _records(options: ReadOptions, source: Source) -> Iterator[Cells]:
             if record is not None and value:
                 record[name] = f"{record[name]}\n{value}" if name in record else value
             elif record is None and (name or value):
-                source.skips.append(Skip(line, "above the first record"))
+                record_file.skips.append(Skip(line, "above the first record"))
     yield from filter(None, [record])

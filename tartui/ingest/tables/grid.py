@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from tartui.ingest.contents import Skip, listed
-from tartui.ingest.records.builder import Cells, Source
+from tartui.ingest.records.builder import Cells, RecordFile
 from tartui.ingest.records.columns import Roles, check_roles, distinct_names, find_roles, name_key
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -99,16 +99,20 @@ def rows_under(header: Row, rows: Iterable[Row], skips: list[Skip]) -> Iterator[
 
 
 def records_in(
-    header: Row, rows: Iterable[Row], source: Source, options: ReadOptions, delimiter: str = ""
+    header: Row,
+    rows: Iterable[Row],
+    record_file: RecordFile,
+    options: ReadOptions,
+    delimiter: str = "",
 ) -> Iterator[Cells]:
     """Without a delimiter the rows are a sheet's, in which no cell can have shifted."""
     names, named = distinct_names(header[1]), len(trimmed(header[1]))
     roles, width = find_roles(names[:named], options), len(names)
     content = [roles[role][0] for role in ("text", "title") if role in roles]
     short, long, count = [], [], 0
-    for line, cells in rows_under(header, rows, source.skips):
+    for line, cells in rows_under(header, rows, record_file.skips):
         if not any(cells[:named]):
-            source.skips.append(Skip(line, "a stray cell beside the table"))
+            record_file.skips.append(Skip(line, "a stray cell beside the table"))
             continue
         if not delimiter:
             names += (f"column_{n}" for n in range(len(names) + 1, len(cells) + 1))
@@ -118,7 +122,7 @@ def records_in(
         else:
             record = {n: cell for n, cell in zip(names, trimmed(cells), strict=False) if cell}
         if record.keys().isdisjoint(content) and _is_remark(cells):
-            source.skips.append(Skip(line, "a remark between records"))
+            record_file.skips.append(Skip(line, "a remark between records"))
             continue
         if delimiter and len(cells) < named:
             short.append(line)
@@ -131,10 +135,12 @@ def records_in(
         )
     if long:
         at = listed("line", [line for line, _ in long])
-        source.notes.append(f"more cells than the header, joined to the text and unlabelled: {at}")
+        record_file.notes.append(
+            f"more cells than the header, joined to the text and unlabelled: {at}"
+        )
     if short:
         at = listed("line", short)
-        source.notes.append(f"fewer cells than the header, the rest taken as empty: {at}")
+        record_file.notes.append(f"fewer cells than the header, the rest taken as empty: {at}")
 
 
 def _overlong(names: list[str], cells: list[str], text: str, roles: Roles, delimiter: str) -> Cells:

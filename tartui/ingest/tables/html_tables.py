@@ -6,7 +6,7 @@ from pathlib import Path
 from lxml import etree
 
 from tartui.ingest.contents import FileContents
-from tartui.ingest.records.builder import Source, read_columns
+from tartui.ingest.records.builder import RecordFile, read_columns
 from tartui.ingest.records.columns import distinct_names, find_roles
 from tartui.ingest.tables.grid import Row, header_among, header_fit, records_in
 from tartui.ingest.text.elements import Element
@@ -32,16 +32,16 @@ def read_html_tables(
     chosen = [(header, rows) for merit, header, rows in tables if merit >= min(best, 2)]
     if not chosen or (is_page and not (best >= 2 and _fill(chosen, markup, options))):
         return None
-    source = Source(path, "xlsx")
+    record_file = RecordFile(path, "xlsx")
     if others := len(tables) - len(chosen):
-        source.notes.append(f"passed over tables that hold no records: {others}")
+        record_file.notes.append(f"passed over tables that hold no records: {others}")
     names = dict.fromkeys(name for (_, header), _ in chosen for name in distinct_names(header))
     records = (
         record
         for header, rows in chosen
-        for record in records_in(header, _padded(rows, len(header[1])), source, options)
+        for record in records_in(header, _padded(rows, len(header[1])), record_file, options)
     )
-    return read_columns(records, source, list(names), options, len(chosen) == 1)
+    return read_columns(records, record_file, list(names), options, len(chosen) == 1)
 
 
 def _padded(rows: list[Row], width: int) -> Iterator[Row]:

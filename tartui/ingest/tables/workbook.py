@@ -11,7 +11,7 @@ from pathlib import Path
 import python_calamine as calamine
 
 from tartui.ingest.contents import FileContents
-from tartui.ingest.records.builder import Cells, Source, read_columns
+from tartui.ingest.records.builder import Cells, RecordFile, read_columns
 from tartui.ingest.records.columns import distinct_names
 from tartui.ingest.tables.grid import Row, check_header, header_among, header_fit, records_in
 from tartui.ingest.tables.sparse_sheets import Place, condense, unpacked
@@ -39,7 +39,7 @@ class _Sheet:
 
 
 def read_workbook(path: Path, options: ReadOptions) -> FileContents:
-    source, fit = Source(path, "xlsx"), header_fit(options)
+    record_file, fit = RecordFile(path, "xlsx"), header_fit(options)
     tables = [
         (fit(header[1]) if sheet.visible else 0, sheet, header)
         for sheet in _sheets(path)
@@ -54,15 +54,15 @@ def read_workbook(path: Path, options: ReadOptions) -> FileContents:
     sheets = [(sheet, header) for merit, sheet, header in tables if merit >= least]
     if others := [one_line(sheet.cells.name) for merit, sheet, _ in tables if merit < least]:
         names = ", ".join(f"'{name}'" for name in others)
-        source.notes.append(f"passed over sheets that are hidden or hold no records: {names}")
+        record_file.notes.append(f"passed over sheets that are hidden or hold no records: {names}")
     columns = dict.fromkeys(
         name
         for _, (_, names) in sheets
         for name in distinct_names(names)
         if not _CONTINUED.fullmatch(name)
     )
-    records = (r for sheet, header in sheets for r in _records(sheet, header, source, options))
-    return read_columns(records, source, list(columns), options, len(sheets) == 1)
+    records = (r for sheet, header in sheets for r in _records(sheet, header, record_file, options))
+    return read_columns(records, record_file, list(columns), options, len(sheets) == 1)
 
 
 def workbook_text(path: Path) -> str:
@@ -96,7 +96,9 @@ def _opened(path: Path) -> Iterator[calamine.CalamineWorkbook]:
         raise TartuiError("damaged, cut short, locked or not a workbook") from error
 
 
-def _records(sheet: _Sheet, header: Row, source: Source, options: ReadOptions) -> Iterator[Cells]:
+def _records(
+    sheet: _Sheet, header: Row, record_file: RecordFile, options: ReadOptions
+) -> Iterator[Cells]:
     line, names = header
     rows = sheet.rows()
     continued = [
@@ -106,7 +108,7 @@ def _records(sheet: _Sheet, header: Row, source: Source, options: ReadOptions) -
     ]
     if continued:
         rows = (row if row[0] == line else _rejoined(row, continued) for row in rows)
-    return records_in(header, rows, source, options)
+    return records_in(header, rows, record_file, options)
 
 
 def _rejoined(row: Row, continued: list[tuple[int, int]]) -> Row:
