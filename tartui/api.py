@@ -19,7 +19,7 @@ from tartui.report.page import write_report
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
-from tartui.simulate.dataset import load_collections
+from tartui.simulate.dataset import load_datasets
 from tartui.simulate.grid import Grid, run_grid
 from tartui.store.project import Project
 from tartui.store.project_path import project_path
@@ -207,6 +207,6 @@ def simulate(
 ) -> list[dict[str, Any]]:
     """The `runs` of `tartui simulate review --json`."""
     reading = ReadOptions(label_column=label_column, relevant=relevant)
-    collections = load_collections(list(map(Path, data)), reading, Path(labels) if labels else None)
+    collections = load_datasets(list(map(Path, data)), reading, Path(labels) if labels else None)
     grid = Grid(rankers, range(seeds), Strategy(**strategy), priors, query, error_rate, rules=rules)
     return run_grid(collections, grid, jobs)

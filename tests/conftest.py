@@ -12,7 +12,7 @@ from tartui import api
 from tartui.cli.main import main
 from tartui.model.read_options import ReadOptions
 from tartui.review.live import Review
-from tartui.simulate.dataset import load_collections
+from tartui.simulate.dataset import load_datasets
 from tartui.store.project import Project
 
 SAMPLES = Path(__file__).parent.parent / "samples"
@@ -69,7 +69,7 @@ def tartui(capsys, monkeypatch):
 
 @pytest.fixture(scope="session")
 def screening():
-    return load_collections([SCREENING], ReadOptions())[0]
+    return load_datasets([SCREENING], ReadOptions())[0]
 
 
 def write_csv(name, rows):

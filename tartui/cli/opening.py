@@ -13,7 +13,7 @@ from tartui.parallel import JOBS
 
 if TYPE_CHECKING:
     from tartui.review.live import Review
-    from tartui.simulate.dataset import Collection
+    from tartui.simulate.dataset import Dataset
     from tartui.store.project import Project
 
 
@@ -43,9 +43,9 @@ def unfinished_notices(project: "Project") -> list[str]:
 
 def read_datasets(
     data: Sequence[Path], reading: ReadOptions, labels: Path | None = None, jobs: int = JOBS
-) -> "list[Collection]":
+) -> "list[Dataset]":
     with step_bar("Reading") as on_step:
-        from tartui.simulate.dataset import load_collections
+        from tartui.simulate.dataset import load_datasets
 
         reading = replace(reading, ask_password=ask_password)
-        return load_collections(data, reading, labels, tell, jobs, on_step)
+        return load_datasets(data, reading, labels, tell, jobs, on_step)

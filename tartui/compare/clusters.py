@@ -42,8 +42,8 @@ def _k_means(index: Index, rows: Ints, count: int, value: str = "") -> list[Clus
     from sklearn.exceptions import ConvergenceWarning
     from threadpoolctl import threadpool_limits
 
-    # In a small collection, the later topics are noise.
-    vectors = unit_vectors(index.topics[rows, : max(15, count, len(index) // 10)])
+    # In a small collection, the later directions are noise.
+    vectors = unit_vectors(index.directions[rows, : max(15, count, len(index) // 10)])
     sample = vectors[
         np.random.default_rng(0).permutation(len(rows))[: max(_FIT_SAMPLE, 20 * count)]
     ]
@@ -86,8 +86,10 @@ class Clustering:
 
     @cached_property
     def centres(self) -> Floats:
-        topics = self.index.topics
-        sums = [topics[self.members(number)].sum(axis=0) for number in range(len(self.clusters))]
+        directions = self.index.directions
+        sums = [
+            directions[self.members(number)].sum(axis=0) for number in range(len(self.clusters))
+        ]
         return unit_vectors(np.array(sums))
 
     def joined(self, values: Sequence[str] | None = None) -> "Clustering":
@@ -103,7 +105,7 @@ class Clustering:
                 name = one_line(values[members[0]]) if values else ""
                 clusters.append(Cluster(name or "(none)", rows, value))
                 continue
-            nearest = (self.index.topics[rows] @ self.centres[homes].T).argmax(axis=1)
+            nearest = (self.index.directions[rows] @ self.centres[homes].T).argmax(axis=1)
             for place, home in enumerate(homes):
                 grown = np.concatenate([clusters[home].rows, rows[nearest == place]])
                 clusters[home] = replace(clusters[home], rows=grown)
@@ -132,7 +134,7 @@ class Clustering:
 
     def most_typical(self, number: int, count: int) -> Ints:
         rows = self.members(number)
-        return rows[best_first(self.index.topics[rows] @ self.centres[number], count)]
+        return rows[best_first(self.index.directions[rows] @ self.centres[number], count)]
 
     def typical_titles(self, number: int) -> list[str]:
         if number not in self._typical:

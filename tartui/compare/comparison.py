@@ -49,7 +49,7 @@ class Comparison:
     measure: Measure
     scores: Floats
     guide: Floats  # the default measure's scores, which steer the choice of clusters
-    direction: Floats  # of the query among the latent topics
+    direction: Floats  # of the query in the latent space
     heads: Mapping[int, int]  # for each duplicate, the row that stands for its group
 
     @cached_property
@@ -148,7 +148,7 @@ def compare(
         scores = guides if measure is guiding else measure.score(index, texts)
         scores[:, index.withdrawn] = guides[:, index.withdrawn] = 0
         for query, own, guide, direction in zip(
-            block, scores, guides, index.topics_of(texts), strict=True
+            block, scores, guides, index.directions_of(texts), strict=True
         ):
             if query.row is not None:
                 own[query.row] = guide[query.row] = 0

@@ -15,12 +15,12 @@ from scipy import sparse
 from tartui.features import matrices
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
-from tartui.features.latent import Topics, topics_of
+from tartui.features.latent import LatentSpace, latent_space
 from tartui.model.arrays import Floats, Ints, Mask, Sparse
 from tartui.model.document import Document
 
 INDEX_TERMS = 30
-_TOPICS = 200
+_LATENT = 200
 _TITLE_LENGTH = 500  # edit distance is quadratic
 _HASHED_COLUMNS = 2**18
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6}
@@ -94,7 +94,7 @@ class Index:
         """Build or load what the default measure needs, so that the first query is quick."""
         for view in ("phrases", "stems", "title-trigrams"):
             self.postings(view)
-        _ = self.topics, self.parts, self.features.stems.term_ids
+        _ = self.directions, self.parts, self.features.stems.term_ids
 
     def encode(self, documents: Sequence[Document]) -> Texts:
         stems = self.features.stems.encode([(d.title, d.text) for d in documents])
@@ -162,19 +162,19 @@ class Index:
         return shared, matrices.row_sums(rows)[:, None] + sizes - shared
 
     @property
-    def _topics(self) -> Topics:
-        def build() -> Topics:
+    def _latent(self) -> LatentSpace:
+        def build() -> LatentSpace:
             rows = self.postings("stems").T.tocsr()
-            return topics_of(rows, np.arange(rows.shape[1]), min(_TOPICS, 2 + len(self) // 2))
+            return latent_space(rows, np.arange(rows.shape[1]), min(_LATENT, 2 + len(self) // 2))
 
-        return self.features.derived("compare-topics", build)
+        return self.features.derived("compare-latent", build)
 
-    def topics_of(self, texts: Texts) -> Floats:
-        return self._topics.project(self.rows("stems", texts)[:, self._topics.terms])
+    def directions_of(self, texts: Texts) -> Floats:
+        return self._latent.project(self.rows("stems", texts)[:, self._latent.terms])
 
     @property
-    def topics(self) -> Floats:
-        return self._topics.vectors
+    def directions(self) -> Floats:
+        return self._latent.vectors
 
     @property
     def lower_titles(self) -> Sequence[str]:

@@ -9,7 +9,7 @@ from tartui.compare.index import INDEX_TERMS, Index, Texts
 from tartui.model.arrays import Floats, Ints, best_first
 from tartui.model.errors import TartuiError
 
-_PHRASES, _COVERAGE, _TOPICS, _TITLE = 0.27, 0.22, 0.33, 0.18
+_PHRASES, _COVERAGE, _LATENT, _TITLE = 0.27, 0.22, 0.33, 0.18
 _OTHER_PART, _ONE_PART, _OTHER_SECTION = 0.6, 0.92, 0.97
 _THESIS_THRESHOLD = 0.05
 _WEAKEST, _SHARE_OF_BEST, _NEAR_COPY, _MOST = 0.2, 0.6, 0.7, 15
@@ -19,7 +19,7 @@ def default(index: Index, queries: Texts) -> Floats:
     titled = np.array([[bool(title)] for title in queries.titles], np.float32)
     scores = _PHRASES * index.cosines("phrases", queries) ** 0.7
     scores += _COVERAGE * index.coverage("stems", queries)
-    scores += _TOPICS * np.maximum(index.topics_of(queries) @ index.topics.T, 0)
+    scores += _LATENT * np.maximum(index.directions_of(queries) @ index.directions.T, 0)
     scores += _TITLE * index.cosines("title-trigrams", queries)
     scores /= 1 - _TITLE * (1 - titled)
     # "Algebra I" and "Algebra II" read alike, yet the one follows the other.

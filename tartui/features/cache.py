@@ -14,11 +14,12 @@ from scipy import sparse
 
 from tartui.features.blend import Blend
 from tartui.features.corpus import Corpus
-from tartui.features.latent import Topics
+from tartui.features.latent import LatentSpace
 from tartui.features.words import stemmer_version
 
 VERSION = 3  # raise it when any cached array would come out differently
-_BUNDLES: dict[str, Any] = {kind.__name__: kind for kind in (Corpus, Blend, Topics)}
+_OF_EARLIER_VERSIONS = ("*.npz", "*topics.arrays")
+_BUNDLES: dict[str, Any] = {kind.__name__: kind for kind in (Corpus, Blend, LatentSpace)}
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,9 @@ class Cache:
             if not self.folder.parent.exists():
                 self.folder.parent.mkdir(0o700, parents=True)
             self.folder.mkdir(0o700, exist_ok=True)  # the text can be read back from it
-            for unused in [*self.folder.glob("*.npz"), *self.folder.glob(f"{name}.*.draft")]:
-                unused.unlink()
+            for pattern in (*_OF_EARLIER_VERSIONS, f"{name}.*.draft"):
+                for unused in self.folder.glob(pattern):
+                    unused.unlink()
             with draft.open("wb") as file:
                 file.write(f"{json.dumps(head)}\n".encode())
                 for part in arrays:

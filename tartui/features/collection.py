@@ -10,18 +10,18 @@ from tartui.features import matrices
 from tartui.features.blend import Blend, blended
 from tartui.features.cache import Cache, Stored
 from tartui.features.corpus import Corpus, stemmed, tokenise
-from tartui.features.latent import Topics, nearest_neighbours, topics_of
+from tartui.features.latent import LatentSpace, latent_space, nearest_neighbours
 from tartui.model.arrays import Floats, Ints, Sparse
 from tartui.model.watching import OnStep, unwatched
 
 T = TypeVar("T")
 Texts = Callable[[int], Iterable[tuple[str, str]]]
 
-TOPICS = 50
+LATENT_DIRECTIONS = 50
 NEIGHBOURS = 10
 LARGE = 10_000  # documents; with fewer, everything is built afresh in a second or so
 _REPORT_EVERY = 256  # documents
-_GROWTH = 1.25  # past this factor, the pairs, weights and topics are chosen anew
+_GROWTH = 1.25  # past this factor, the pairs, weights and latent directions are chosen anew
 
 
 class Features:
@@ -77,7 +77,7 @@ class Features:
             if done % _REPORT_EVERY == 0:
                 self._on_step(step, done, len(self))
             yield text
-        self._on_step("Learning words and topics", 0, 0)
+        self._on_step("Learning from the texts", 0, 0)
 
     def _obtain(self, name: str, build: Callable[[], T], extend: Callable[[T], T] | None) -> T:
         size = len(self)
@@ -145,15 +145,15 @@ class Features:
         )
 
     @property
-    def topics(self) -> Floats:
-        """Each document's direction among the latent topics."""
+    def directions(self) -> Floats:
+        """Each document's direction in the latent space."""
 
-        def build(earlier: Topics | None = None) -> Topics:
+        def build(earlier: LatentSpace | None = None) -> LatentSpace:
             blend = self.blend
             stems = np.arange(blend.matrix.shape[1])[blend.stem_columns]
-            return topics_of(blend.matrix, stems, TOPICS, earlier)
+            return latent_space(blend.matrix, stems, LATENT_DIRECTIONS, earlier)
 
-        return self.derived("topics", build, extend=build).vectors
+        return self.derived("latent", build, extend=build).vectors
 
     @property
     def neighbours(self) -> Sparse:

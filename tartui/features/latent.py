@@ -1,4 +1,4 @@
-"""What the unlabelled documents teach: latent topics and nearest neighbours."""
+"""What the unlabelled documents teach: latent directions and nearest neighbours."""
 
 from dataclasses import dataclass, replace
 from math import ceil
@@ -9,7 +9,7 @@ from tartui.features import matrices
 from tartui.features.matrices import row_span, stacked, strongest_in_rows, with_values
 from tartui.model.arrays import Floats, Ints, Sparse, spans
 
-_TOPIC_SAMPLE = 20_000
+_BASIS_SAMPLE = 20_000
 _PROBE_TERMS = 40
 _PROBE_POSTINGS = 50
 _BLOCK = 200_000  # values at a time
@@ -18,7 +18,7 @@ _POSTING_GROUPS = 6  # of columns: transposing all at once would triple the memo
 
 
 @dataclass
-class Topics:
+class LatentSpace:
     """Each document's direction, and the `basis` that gives it from the weights of `terms`."""
 
     vectors: Floats
@@ -34,15 +34,15 @@ def unit_vectors(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)
 
 
-def topic_basis(weights: Sparse, count: int) -> Floats:
-    """The leading right singular vectors, as terms × topics, by randomised subspace iteration.
+def latent_basis(weights: Sparse, count: int) -> Floats:
+    """The leading right singular vectors, as terms × directions, by randomised subspace iteration.
 
     The small factorisations run on Gram matrices, and scikit-learn stays unloaded: importing it
     takes longer than this does on a typical review.
     """
     rng = np.random.default_rng(0)
-    if weights.shape[0] > _TOPIC_SAMPLE:
-        weights = weights[np.sort(rng.choice(weights.shape[0], _TOPIC_SAMPLE, replace=False))]
+    if weights.shape[0] > _BASIS_SAMPLE:
+        weights = weights[np.sort(rng.choice(weights.shape[0], _BASIS_SAMPLE, replace=False))]
     span = rng.standard_normal((weights.shape[0], count + 10), np.float32)
     for _ in range(4):
         span = _orthonormal(weights @ (weights.T @ span))
@@ -58,13 +58,15 @@ def _orthonormal(vectors: Floats) -> Floats:
     return np.asarray(precise @ (rotation[:, solid] / np.sqrt(strengths[solid])), np.float32)
 
 
-def topics_of(rows: Sparse, terms: Ints, count: int, earlier: Topics | None = None) -> Topics:
+def latent_space(
+    rows: Sparse, terms: Ints, count: int, earlier: LatentSpace | None = None
+) -> LatentSpace:
     """`terms` has each term's column. The basis and vectors of `earlier` stay as they are."""
     if earlier is None:
-        sample = rows[:: ceil(rows.shape[0] / _TOPIC_SAMPLE)][:, terms]
+        sample = rows[:: ceil(rows.shape[0] / _BASIS_SAMPLE)][:, terms]
         used = np.flatnonzero(matrices.document_frequency(sample))
-        basis = topic_basis(matrices.unit_rows(sample[:, used]), count)
-        earlier = Topics(np.empty((0, count), np.float32), used, basis)
+        basis = latent_basis(matrices.unit_rows(sample[:, used]), count)
+        earlier = LatentSpace(np.empty((0, count), np.float32), used, basis)
     first, vectors = len(earlier.vectors), np.empty((rows.shape[0], count), np.float32)
     vectors[:first] = earlier.vectors
     for start, end in spans(rows.indptr[first:], 20 * _BLOCK):

@@ -53,16 +53,16 @@ def bm25(features: Features, query: str) -> Floats:
 
 
 def diverse_order(features: Features, seed: int) -> Floats:
-    """Scores in 0..1 that take a random document from each region of the topics in turn."""
+    """Scores in 0..1 that take a random document from each region of the latent space in turn."""
 
     def build() -> Floats:
-        rng, topics = np.random.default_rng(seed), features.topics
-        size = len(topics)
+        rng, directions = np.random.default_rng(seed), features.directions
+        size = len(directions)
         worded = np.diff(features.stems.bounds[::2]) > 0
         closeness, region = np.full(size, -1.0), np.zeros(size, int)
         for stratum in range(_STRATA):  # k-means++ seeding
             chance = np.maximum(1 - closeness, 0) ** 2 * worded + 1e-12
-            similarity = topics @ topics[rng.choice(size, p=chance / chance.sum())]
+            similarity = directions @ directions[rng.choice(size, p=chance / chance.sum())]
             region[similarity > closeness] = stratum
             closeness = np.maximum(closeness, similarity)
         region[~worded] = _STRATA

@@ -8,7 +8,7 @@ from tartui.model.entry import SCREENING
 
 
 @dataclass
-class Choice:
+class ChosenBatch:
     """A batch as a protocol chooses it: rows in reading order, each with how it came up."""
 
     members: dict[int, Origin]
@@ -20,7 +20,7 @@ class Choice:
 
 
 @dataclass
-class Batch(Choice):
+class Batch(ChosenBatch):
     number: int = 0
     ranker: str = ""
     protocol: str = ""

@@ -5,12 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from tartui.features.collection import LARGE, TOPICS, Features
+from tartui.features.collection import LARGE, LATENT_DIRECTIONS, Features
 from tartui.features.query import bm25
 from tartui.model.arrays import Floats, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
-from tartui.rankers.likeness import Likeness
+from tartui.rankers.likeness import LikenessToFinds
 from tartui.rankers.pages import with_page_structure
 from tartui.rankers.ridge import DualRidge
 from tartui.rankers.shortlist import Shortlist
@@ -27,7 +27,7 @@ class _FullFit:
 
 
 @dataclass
-class Default(Ranker):
+class DefaultRanker(Ranker):
     summary = "Start here. Learns latent topics and neighbours from the unread documents too."
     grid: ClassVar = {"C": [0.05, 0.2, 1.0], "neighbours": [0.0, 0.5]}
 
@@ -40,7 +40,7 @@ class Default(Ranker):
     query: float = parameter(2.0, "weight of the criteria and keywords, fading with finds", low=0)
     shortlist: bool = parameter(True, "between full fits, rescore the best unread documents only")
     _ridge: DualRidge | None = field(default=None, init=False, repr=False, compare=False)
-    _likeness: Likeness | None = field(default=None, init=False, repr=False, compare=False)
+    _likeness: LikenessToFinds | None = field(default=None, init=False, repr=False, compare=False)
     _last: _FullFit | None = field(default=None, init=False, repr=False, compare=False)
 
     def embeddings(self, features: Features, hurried: bool) -> Floats | None:
@@ -65,7 +65,7 @@ class Default(Ranker):
 
     def _full_fit(self, features: Features, evidence: Evidence) -> _FullFit:
         blend, ridge = features.blend, self._ridge_for(features, evidence.hurried)
-        likeness = self._likeness = self._likeness or Likeness(features)
+        likeness = self._likeness = self._likeness or LikenessToFinds(features)
         rows, relevant, found = evidence.rows, evidence.relevant, evidence.rows[evidence.relevant]
         penalties = 1 / (2 * self.C * self._weights(evidence))
         predictions, weights = ridge.fit(rows, evidence.signs, penalties)
@@ -81,10 +81,10 @@ class Default(Ranker):
 
     def _ridge_for(self, features: Features, hurried: bool) -> DualRidge:
         more = [] if (embeddings := self.embeddings(features, hurried)) is None else [embeddings]
-        if self._ridge is None or (more and self._ridge.dense.shape[1] == TOPICS + 1):
+        if self._ridge is None or (more and self._ridge.dense.shape[1] == LATENT_DIRECTIONS + 1):
             bias = np.full((len(features), 1), _BIAS**0.5, np.float32)
-            dense = np.hstack([features.topics, bias, *more])
-            dense[:, :TOPICS] *= self.topics**0.5
+            dense = np.hstack([features.directions, bias, *more])
+            dense[:, :LATENT_DIRECTIONS] *= self.topics**0.5
             self._ridge = DualRidge(features.blend.matrix, dense)
         return self._ridge
 

@@ -11,7 +11,7 @@ _KEY_TERMS, _KEY_WEIGHT = 10, 15.0
 _COMMON, _WEAKEST_KEY = 0.05, 0.05  # the share of documents, and the strength, that make no key
 
 
-class Likeness:
+class LikenessToFinds:
     def __init__(self, features: Features) -> None:
         blend = features.blend
         self._matrix, self._frequency = blend.matrix, np.maximum(blend.frequency, 1)

@@ -29,7 +29,7 @@ _FEWEST_REFERENCES, _REFERENCE_SHARE = 6, 0.13
 
 
 @dataclass(frozen=True)
-class Layout:
+class PageLayout:
     """`files` numbers the runs of consecutive pages; a document that is no page is a run of one."""
 
     is_page: Mask
@@ -38,10 +38,10 @@ class Layout:
     places: Ints  # finer near the front, where ten pages more is a different part of the book
 
 
-def layout(features: Features) -> Layout | None:
+def layout(features: Features) -> PageLayout | None:
     """None for a collection without pages."""
 
-    def build() -> list[Layout]:
+    def build() -> list[PageLayout]:
         pages = features.pages
         if not pages.any():
             return []
@@ -49,7 +49,7 @@ def layout(features: Features) -> Layout | None:
         files = np.cumsum(opens) - 1
         lengths = np.maximum(pages[np.append(opens[1:], True)], 1)[files]
         places = _PLACES * np.sqrt(np.maximum(pages - 0.5, 0) / lengths)
-        return [Layout(pages > 0, files, lengths, places.astype(np.intp))]
+        return [PageLayout(pages > 0, files, lengths, places.astype(np.intp))]
 
     return next(iter(features.derived("page-layout", build, on_disk=False)), None)
 
@@ -129,7 +129,7 @@ def _headings(features: Features) -> Features:
     return features.derived("headings", build, on_disk=False)
 
 
-def _beside(pages: Layout, values: Floats) -> Floats:
+def _beside(pages: PageLayout, values: Floats) -> Floats:
     """The mean of the values on the page before and the page after."""
     joined = pages.files[1:] == pages.files[:-1]
     total = np.zeros(len(values))
@@ -138,7 +138,7 @@ def _beside(pages: Layout, values: Floats) -> Floats:
     return total / 2
 
 
-def _nearness(pages: Layout, found: Ints) -> Floats:
+def _nearness(pages: PageLayout, found: Ints) -> Floats:
     total = np.zeros(len(pages.files))
     for direction, weight in ((1, _AFTER), (-1, _BEFORE)):
         nearest = np.zeros(len(total))
@@ -150,7 +150,7 @@ def _nearness(pages: Layout, found: Ints) -> Floats:
     return total
 
 
-def _position(pages: Layout, found: Ints, finds: Ints) -> Floats:
+def _position(pages: PageLayout, found: Ints, finds: Ints) -> Floats:
     """How usual each page's position is among the finds, each file having one vote."""
     votes = np.bincount(pages.places[found], 1 / finds[pages.files[found]], _PLACES)
     apart = np.subtract.outer(np.arange(_PLACES), np.arange(_PLACES)) / _PLACES

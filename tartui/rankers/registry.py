@@ -8,7 +8,7 @@ from tartui.rankers.autotar import AutoTar
 from tartui.rankers.base import Ranker
 from tartui.rankers.bmi import Bmi
 from tartui.rankers.combitar import CombiTar
-from tartui.rankers.default import Default
+from tartui.rankers.default import DefaultRanker
 from tartui.rankers.em_nb import EmNaiveBayes
 from tartui.rankers.em_subtopics import EmSubtopics
 from tartui.rankers.foodsis import FoodSis
@@ -28,7 +28,7 @@ from tartui.rankers.tsvm import Tsvm
 from tartui.rankers.tsvm_meta import TsvmMeta
 
 RANKERS = Registry("ranker", {
-    "default": Default,
+    "default": DefaultRanker,
     "autotar": AutoTar,
     "nb": NaiveBayes,
     "pairs-nb": PairsNaiveBayes,

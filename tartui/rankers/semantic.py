@@ -10,11 +10,11 @@ from tartui.features.collection import Features
 from tartui.features.embeddings import DEFAULT_MODEL, Encoder, model_files
 from tartui.model.arrays import Floats
 from tartui.model.specs import parameter
-from tartui.rankers.default import Default
+from tartui.rankers.default import DefaultRanker
 
 
 @dataclass
-class Semantic(Default):
+class Semantic(DefaultRanker):
     summary = "The default with sentence embeddings. An extra; slow the first time."
     twin = "default"
     reads_text = True

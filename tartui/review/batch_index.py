@@ -9,7 +9,7 @@ from tartui.review.strategy import Strategy
 from tartui.stopping.forecast import Forecast
 
 
-class Offers:
+class BatchIndex:
     """`scores` are those that documents had when the present ranker offered them, else NaN."""
 
     def __init__(self, batches: list[Batch], size: int, strategy: Strategy) -> None:

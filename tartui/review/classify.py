@@ -12,7 +12,7 @@ from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
 from tartui.rankers.base import Evidence
-from tartui.rankers.pages import Layout, layout
+from tartui.rankers.pages import PageLayout, layout
 from tartui.review.live import Review
 from tartui.review.loop import Loop
 from tartui.store.ledger import append_entries
@@ -113,7 +113,9 @@ def _in_units_of_a_find(scores: Floats, evidence: Evidence) -> Floats:
     return np.asarray(above / usual, np.float64)
 
 
-def _pages_above(pages: Layout, scores: Floats, setting: tuple[float, float], found: Mask) -> Mask:
+def _pages_above(
+    pages: PageLayout, scores: Floats, setting: tuple[float, float], found: Mask
+) -> Mask:
     """Each file's best pages, and the runs that continue from them or from finds."""
     cut, rise = setting
     joined = pages.files[1:] == pages.files[:-1]

@@ -9,7 +9,7 @@ from tartui.model.document import Decision, Document, Origin
 from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
 from tartui.model.text import clean, one_line
-from tartui.review.batch_index import Offers
+from tartui.review.batch_index import BatchIndex
 from tartui.review.strategy import Strategy
 from tartui.review.tally import UNREAD, Tally
 from tartui.review.topic_changes import change_topic
@@ -75,7 +75,7 @@ class Labelling:
         # The team's view takes its protocol's sample from whoever has led the reading.
         reader = self.reviewer if self.blind else busiest_reviewer(database, self.topic)
         batches = load_batches(database, self.topic, reader or self.reviewer)
-        self._offers = Offers(batches, self.size, self.strategy)
+        self._batch_index = BatchIndex(batches, self.size, self.strategy)
         self.sync()
         self._changed()
 
@@ -133,7 +133,7 @@ class Labelling:
     def _store(self, batch: Batch) -> Batch:
         batch.documents = self.size
         batch = save_batch(self.project.database, self.topic, self.reviewer, batch)
-        self._offers.add(batch)
+        self._batch_index.add(batch)
         return batch
 
     def unread_in(self, batch: Batch) -> list[int]:
@@ -157,7 +157,7 @@ class Labelling:
             entry.origin = origin
         elif self.ledger.decision(row):
             entry.origin = Origin.RECHECKED
-        elif batch := self._offers.of(row):
+        elif batch := self._batch_index.of(row):
             entry.origin, entry.batch, entry.ranker = batch.members[row], batch.number, batch.ranker
         return entry
 

@@ -11,12 +11,12 @@ from tartui.features.collection import Features
 from tartui.model.batch import Batch
 from tartui.model.watching import OnStep, unwatched
 from tartui.rankers.registry import with_parameters
-from tartui.review.batch_index import Offers
+from tartui.review.batch_index import BatchIndex
 from tartui.review.labelling import Labelling
 from tartui.review.loop import Loop
 from tartui.review.progress import Progress, Snapshot, measure_progress
 from tartui.review.project_features import project_features
-from tartui.review.protocols.base import Situation
+from tartui.review.protocols.base import ReviewState
 from tartui.review.protocols.registry import revised
 from tartui.review.ranking import Ranking
 from tartui.review.selection import shortlists_for
@@ -97,7 +97,7 @@ class Review(Labelling):
                 self.project.database, self.topic, self.reviewer, settings=asdict(strategy)
             )
             self._loop = loop
-            self._offers = Offers(self._offers.batches, self.size, strategy)
+            self._batch_index = BatchIndex(self._batch_index.batches, self.size, strategy)
             self._drop_look_ahead()
             self._changed()
 
@@ -106,17 +106,17 @@ class Review(Labelling):
         return self._loop.prepare
 
     def training(self) -> Callable[[], Ranking]:
-        loop, tally, offers = self._loop, self.tally.copy(), self._offers
+        loop, tally, index = self._loop, self.tally.copy(), self._batch_index
         criteria, keywords = self.topic.criteria, self.topic.keywords
-        hidden, hurried = offers.history.hidden.copy(), self.hurried
-        last_forecast = offers.forecasts[-1] if offers.forecasts else None
+        hidden, hurried = index.history.hidden.copy(), self.hurried
+        last_forecast = index.forecasts[-1] if index.forecasts else None
 
         def train() -> Ranking:
             evidence = replace(tally.evidence(criteria, keywords, hidden), hurried=hurried)
             ranking, unread, forecast = loop.rank(evidence), evidence.unlabelled, None
-            trail, rows = tally.trail()
-            if loop.strategy.best_first and forecast_is_due(trail.hits, last_forecast):
-                forecast = loop.forecast(ranking, trail, rows, offers.scores[rows], unread)
+            curve, rows = tally.curve()
+            if loop.strategy.best_first and forecast_is_due(curve.hits, last_forecast):
+                forecast = loop.forecast(ranking, curve, rows, index.scores[rows], unread)
             shortlists = shortlists_for(loop.strategy.selection, ranking.scores, unread)
             ranking = replace(ranking, shortlists=shortlists, forecast=forecast)
             loop.protocol.prepare(loop.features, evidence, ranking)
@@ -126,18 +126,18 @@ class Review(Labelling):
 
     def measuring(self, recall: float | str | None = None) -> Callable[[], Progress]:
         """Against another `recall` target than the saved one, if that is given."""
-        offers, strategy = self._offers, self.strategy
+        index, strategy = self._batch_index, self.strategy
         snapshot = Snapshot(
             self.tally.copy(),
             strategy if recall is None else revised(strategy, recall=recall),
-            offers.rounds_read(self.tally.unread),
-            offers.forecasts,
-            offers.last_before_additions,
+            index.rounds_read(self.tally.unread),
+            index.forecasts,
+            index.last_before_additions,
             self._unreadable,
             self.project.sources.unfinished(),
             self.arrived,
             self.outdated,
-            offers.history.rounds[-1].phase if offers.history.rounds else "",
+            index.history.rounds[-1].phase if index.history.rounds else "",
             self.scope,
         )
         return partial(measure_progress, snapshot)
@@ -165,25 +165,25 @@ class Review(Labelling):
 
     def open_batch(self) -> Batch | None:
         """The oldest batch with an unread member, else a new one from the newest ranking."""
-        tally, offers, unread = self.tally, self._offers, self.tally.unread
-        if (batch := offers.oldest_open(unread)) or not unread.any():
+        tally, index, unread = self.tally, self._batch_index, self.tally.unread
+        if (batch := index.oldest_open(unread)) or not unread.any():
             return batch
         # The same reviewer may have drawn one in another window: a round must not count twice.
-        last = offers.batches[-1].number if offers.batches else 0
+        last = index.batches[-1].number if index.batches else 0
         for batch in load_batches(self.project.database, self.topic, self.reviewer, last):
-            offers.add(batch)
-        if batch := offers.oldest_open(unread):
+            index.add(batch)
+        if batch := index.oldest_open(unread):
             return batch
         ranking, loop = self.ranking(), self._loop
-        situation = Situation(
+        state = ReviewState(
             ranking, loop.features, loop.strategy, unread, tally.having(RELEVANT),
-            tally.having(IRRELEVANT), offers.history, len(offers.batches),
+            tally.having(IRRELEVANT), index.history, len(index.batches),
             self.topic.criteria, self.topic.keywords,
         )  # fmt: skip
-        choice = loop.protocol.choose(situation)
+        choice = loop.protocol.choose(state)
         batch = Batch(**vars(choice), ranker=ranking.ranker, protocol=loop.strategy.protocol)
         if ranking.trained and loop.strategy.best_first:
             batch.scores = ranking.scores[list(batch.members)].tolist()
-        if ranking.forecast and ranking.forecast not in offers.forecasts:
+        if ranking.forecast and ranking.forecast not in index.forecasts:
             batch.forecast = vars(ranking.forecast)
         return self._store(batch)

@@ -15,7 +15,7 @@ from tartui.review.balancing import balance_weights
 from tartui.review.protocols.registry import protocol_named
 from tartui.review.ranking import Ranking
 from tartui.review.strategy import Balance, Strategy
-from tartui.stopping.base import Trail
+from tartui.stopping.base import GainCurve
 from tartui.stopping.forecast import Forecast, calibrated, logistic, sum_up
 
 _PRESUMED_IRRELEVANT = 100
@@ -65,16 +65,16 @@ class Loop:
         self._ranker.prepare(self.features)
 
     def forecast(
-        self, ranking: Ranking, trail: Trail, rows: Ints, offered: Floats, unread: Ints
+        self, ranking: Ranking, curve: GainCurve, rows: Ints, offered: Floats, unread: Ints
     ) -> Forecast:
-        """`rows` are the trail's, and `offered` their scores when they came up."""
-        scores, elsewhere = ranking.scores, trail.found_elsewhere
+        """`rows` are the curve's, and `offered` their scores when they came up."""
+        scores, elsewhere = ranking.scores, curve.found_elsewhere
         if not ranking.trained:
-            return Forecast(trail.read, [], [], [])
+            return Forecast(curve.read, [], [], [])
         if self._ranker.log_odds:
             return sum_up(logistic(scores[rows]), logistic(scores[unread]), elsewhere)
-        relevant = np.zeros(trail.read, bool)
-        relevant[trail.hits - 1] = True
+        relevant = np.zeros(curve.read, bool)
+        relevant[curve.hits - 1] = True
         return calibrated(offered, relevant, scores[unread], elsewhere)
 
     def _opening(self, evidence: Evidence) -> Ranking:

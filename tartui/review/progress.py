@@ -174,29 +174,29 @@ class Snapshot:
 
 def measure_progress(snapshot: Snapshot) -> Progress:
     tally, strategy = snapshot.tally, snapshot.strategy
-    trail, trail_rows = tally.trail()
+    curve, curve_rows = tally.curve()
     unread, relevant = tally.unread, tally.having(RELEVANT)
     sample = PROTOCOLS[strategy.protocol].sample(
         snapshot.history, relevant, unread, strategy.recall
     )
-    trail = replace(trail, forecasts=snapshot.forecasts, sample=sample)
+    curve = replace(curve, forecasts=snapshot.forecasts, sample=sample)
     chosen, rules = rules_for(strategy)
     unfound, follow_up, cause = None, 0, ""
     if not rules[chosen].protocol:
-        unfound, (follow_up, cause) = estimate_unfound(trail), _follow_up(snapshot, trail_rows)
+        unfound, (follow_up, cause) = estimate_unfound(curve), _follow_up(snapshot, curve_rows)
     rules.setdefault("knee", Knee())
     order = tally.in_reading_order((tally.codes != UNREAD) & tally.in_scope)
-    knee, ratio = knee_of(trail)
+    knee, ratio = knee_of(curve)
     return Progress(
         documents=tally.size,
         read=len(order),
-        relevant=trail.found,
+        relevant=curve.found,
         irrelevant=tally.count(IRRELEVANT),
         maybe=tally.count(MAYBE),
         hits=np.flatnonzero(relevant[order]) + 1,
-        knee=int((order == trail_rows[knee - 1]).argmax()) + 1 if ratio > 1 else 0,
+        knee=int((order == curve_rows[knee - 1]).argmax()) + 1 if ratio > 1 else 0,
         batches=tally.batch_yields(),
-        indicators={name: each.indicator(trail) for name, each in rules.items()},
+        indicators={name: each.indicator(curve) for name, each in rules.items()},
         rule=chosen,
         recall=strategy.recall,
         as_measured=strategy.best_first and strategy.ranker == "default",
@@ -207,19 +207,19 @@ def measure_progress(snapshot: Snapshot) -> Progress:
         outdated=snapshot.outdated,
         machine_relevant=tally.count_by_machine(RELEVANT),
         machine_irrelevant=tally.count_by_machine(IRRELEVANT),
-        follow_up=min(follow_up, trail.unread),
+        follow_up=min(follow_up, curve.unread),
         follow_up_cause=cause,
         phase=snapshot.phase,
         scope=snapshot.scope,
     )
 
 
-def _follow_up(snapshot: Snapshot, trail_rows: Ints) -> tuple[int, str]:
+def _follow_up(snapshot: Snapshot, curve_rows: Ints) -> tuple[int, str]:
     """A dry run says nothing of documents added since, or of the likes of a find by search."""
     read_since = {"": FOLLOW_UP}
-    if (count := snapshot.tally.read_since_find_elsewhere(trail_rows)) is not None:
+    if (count := snapshot.tally.read_since_find_elsewhere(curve_rows)) is not None:
         read_since["a find from outside the ranking may lead to others"] = count
     if number := snapshot.last_before_additions:
-        read_since["documents were added"] = snapshot.tally.read_after_batch(trail_rows, number)
+        read_since["documents were added"] = snapshot.tally.read_after_batch(curve_rows, number)
     cause = min(read_since, key=read_since.__getitem__)
     return FOLLOW_UP - read_since[cause], cause

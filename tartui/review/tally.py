@@ -7,7 +7,7 @@ import numpy as np
 from tartui.model.arrays import Ints, Mask
 from tartui.model.document import Decision, Origin
 from tartui.rankers.base import Evidence
-from tartui.stopping.base import Trail
+from tartui.stopping.base import GainCurve
 from tartui.store.ledger import Ledger
 
 UNREAD, RELEVANT, IRRELEVANT, MAYBE = range(4)
@@ -93,7 +93,7 @@ class Tally:
         relevant, unread = self.codes[rows] == RELEVANT, np.flatnonzero(unlabelled)
         return Evidence(rows, relevant, self._batches[rows], unread, None, criteria, keywords)
 
-    def trail(self) -> tuple[Trail, Ints]:
+    def curve(self) -> tuple[GainCurve, Ints]:
         """What the stopping rules may judge, and the rows that it consists of.
 
         A document keeps the place at which it came up, whenever its label was settled or changed.
@@ -101,15 +101,15 @@ class Tally:
         rows = self.in_reading_order(self._decided & self._in_turn & self.in_scope)
         hits = np.flatnonzero(self.codes[rows] == RELEVANT) + 1
         elsewhere = self.count(RELEVANT) - len(hits)
-        return Trail(hits, len(rows), len(rows) + self.count(UNREAD), elsewhere), rows
+        return GainCurve(hits, len(rows), len(rows) + self.count(UNREAD), elsewhere), rows
 
-    def read_since_find_elsewhere(self, trail_rows: Ints) -> int | None:
-        """How much of the trail came after the latest find outside it; None if there is none."""
+    def read_since_find_elsewhere(self, curve_rows: Ints) -> int | None:
+        """How much of the curve came after the latest find outside it; None if there is none."""
         finds = self._places[self.having(RELEVANT) & ~self._in_turn]
-        return int(np.count_nonzero(self._places[trail_rows] > finds.max())) if len(finds) else None
+        return int(np.count_nonzero(self._places[curve_rows] > finds.max())) if len(finds) else None
 
-    def read_after_batch(self, trail_rows: Ints, number: int) -> int:
-        return int(np.count_nonzero(self._batches[trail_rows] > number))
+    def read_after_batch(self, curve_rows: Ints, number: int) -> int:
+        return int(np.count_nonzero(self._batches[curve_rows] > number))
 
     def batch_yields(self) -> list[tuple[int, int]]:
         """Found and read in each batch, oldest first."""

@@ -14,7 +14,7 @@ from tartui.rankers.registry import make_ranker
 from tartui.rankers.transductive import WithPrevalence
 from tartui.rankers.tsvm_meta import TsvmMeta
 from tartui.review.classify import Outcomes
-from tartui.simulate.dataset import Collection
+from tartui.simulate.dataset import Dataset
 from tartui.simulate.news import Question, threads
 
 CLASSIFIERS = ("keywords", "svm", "tsvm", "tsvm-meta", "3c-svm")
@@ -40,7 +40,7 @@ def figures(called: Mask, truth: Mask) -> dict[str, float]:
 
 
 def classify(
-    collection: Collection,
+    dataset: Dataset,
     question: Question,
     rankers: Sequence[str] = CLASSIFIERS,
     percents: Sequence[int] = PERCENTS,
@@ -48,7 +48,7 @@ def classify(
     jobs: int = 1,
 ) -> Iterator[dict[str, Any]]:
     """A run for each share, split and ranker. The test articles are also the unlabelled ones."""
-    features, column = collection.features, cache(partial(question.column, collection))
+    features, column = dataset.features, cache(partial(question.column, dataset))
 
     def run(percent: int, seed: int, spec: str) -> dict[str, Any]:
         ranker, (training, test) = make_ranker(spec), split(question, percent, seed)
@@ -66,7 +66,7 @@ def classify(
             ranker.prevalence = ranker.prevalence or _labelled_share(ranker, evidence)
         called = ranker.fit(features, evidence).scores[test] > 0
         return {
-            "dataset": collection.name, "topic": question.topic, "ranker": spec,
+            "dataset": dataset.name, "topic": question.topic, "ranker": spec,
             "percent": percent, "split": seed, **figures(called, question.truth[test]),
         }  # fmt: skip
 

@@ -14,7 +14,7 @@ from tartui.model.arrays import Ints
 from tartui.model.errors import TartuiError
 from tartui.model.lists import split_list
 from tartui.model.text import Tell, counted
-from tartui.simulate.dataset import Collection
+from tartui.simulate.dataset import Dataset
 from tartui.simulate.metrics import average_precision
 
 _TRUTH_COLUMNS = ("similar", "matches", "truematches", "related", "overlaps", "duplicates")
@@ -22,25 +22,23 @@ _FILTERS = ("none", "suggested", "ideal")
 _TIMED_QUERIES = 200
 
 
-def true_matches(collection: Collection, column: str | None, tell: Tell) -> dict[int, Ints]:
+def true_matches(dataset: Dataset, column: str | None, tell: Tell) -> dict[int, Ints]:
     """For each document that lists any, the rows of its true matches."""
-    usual = (name for name in collection.columns if name_key(name) in _TRUTH_COLUMNS)
+    usual = (name for name in dataset.columns if name_key(name) in _TRUTH_COLUMNS)
     if not (column := column or next(usual, None)):
-        raise TartuiError(
-            f"{collection.name}: name the column of true matches with --matches-column"
-        )
-    rows = {document_id: row for row, document_id in enumerate(collection.ids)}
+        raise TartuiError(f"{dataset.name}: name the column of true matches with --matches-column")
+    rows = {document_id: row for row, document_id in enumerate(dataset.ids)}
     truth, unknown = dict[int, Ints](), set()
-    for row, cell in enumerate(collection.column(column)):
+    for row, cell in enumerate(dataset.column(column)):
         ids = [i for item in split_list(cell) for i in ([item] if item in rows else item.split())]
         unknown |= set(ids) - rows.keys()
         if matches := {rows[i] for i in ids if i in rows} - {row}:
             truth[row] = np.array(sorted(matches))
     if not truth:
-        raise TartuiError(f"{collection.name}: column '{column}' lists no ids of other documents")
+        raise TartuiError(f"{dataset.name}: column '{column}' lists no ids of other documents")
     if unknown:
         ignored = counted(len(unknown), "unknown id")
-        tell(f"{collection.name}: ignored {ignored} in '{column}', such as {min(unknown)}")
+        tell(f"{dataset.name}: ignored {ignored} in '{column}', such as {min(unknown)}")
     return truth
 
 
@@ -97,14 +95,14 @@ def _mean(judged: Iterable[dict[str, float]], name: str) -> float | None:
 
 
 def evaluate(
-    collection: Collection, truth: dict[int, Ints], measures: Sequence[str], basis: Basis
+    dataset: Dataset, truth: dict[int, Ints], measures: Sequence[str], basis: Basis
 ) -> list[dict[str, Any]]:
-    documents = collection.documents
-    index = Index(collection.features, [d.title for d in documents], [d.section for d in documents])
+    documents = dataset.documents
+    index = Index(dataset.features, [d.title for d in documents], [d.section for d in documents])
     if isinstance(basis, int):
         clustering = Clustering.by_k_means(index, basis)
     else:
-        clustering = Clustering(index, []).joined(collection.column(basis))
+        clustering = Clustering(index, []).joined(dataset.column(basis))
     queries = [QueryDocument(documents[row], row) for row in truth]
     numbers: dict[str, int] = {}
     texts = np.array([numbers.setdefault(d.text or d.title, len(numbers)) for d in documents])
@@ -130,7 +128,7 @@ def evaluate(
             findable = sum(f["findable"] for f in figures)
             results.append(
                 {
-                    "dataset": collection.name,
+                    "dataset": dataset.name,
                     "measure": measure,
                     "filter": how,
                     "queries": len(queries),

@@ -22,7 +22,7 @@ from tartui.model.watching import OnStep, unwatched
 
 
 @dataclass
-class Collection:
+class Dataset:
     """The documents of one file, or of all files in a folder."""
 
     name: str
@@ -73,38 +73,36 @@ class Collection:
         return truth
 
 
-def load_collections(
+def load_datasets(
     paths: Sequence[Path],
     options: ReadOptions,
     label_list: Path | None = None,
     tell: Tell = lambda message: None,
     jobs: int = 1,
     on_step: OnStep = unwatched,
-) -> list[Collection]:
+) -> list[Dataset]:
     """Each table or folder is one collection; PDFs that are named one by one make one together."""
     pdfs = [path for path in paths if is_pdf(path)]
     groups = [[path] for path in dict.fromkeys(paths) if path not in pdfs] + [pdfs] * bool(pdfs)
     names = [group[0].resolve().name if group[0].is_dir() else group[0].stem for group in groups]
-    collections = []
+    datasets = []
     for group, name in zip(groups, names, strict=True):
         distinct = one_line(name if names.count(name) == 1 else str(group[0]))
         skip = label_list and label_list.resolve()
         files = [file for file in find_files(group, on_step) if file.path.resolve() != skip]
         list(read_in_turn(files, options, jobs, on_step))
-        collection = _collection_of(distinct, files, options, tell)
+        dataset = _dataset_of(distinct, files, options, tell)
         if label_list:
             from tartui.ingest.records.label_list import read_label_list
 
-            collection = replace(
-                collection, labels=read_label_list(label_list, collection.documents, tell)
-            )
-        collections.append(collection)
-    return collections
+            dataset = replace(dataset, labels=read_label_list(label_list, dataset.documents, tell))
+        datasets.append(dataset)
+    return datasets
 
 
-def _collection_of(
+def _dataset_of(
     name: str, files: Sequence[FileResult], options: ReadOptions, tell: Tell
-) -> Collection:
+) -> Dataset:
     _set_aside_descriptions(files)
     readings: list[FileContents] = [file.contents for file in files if file.contents]
     if not readings or any(file.named and file.problem for file in files):
@@ -117,7 +115,7 @@ def _collection_of(
             ids.assign(file.contents.documents, {})
         if file.noteworthy:
             tell(file.describe())
-    return Collection(
+    return Dataset(
         name,
         [document for contents in readings for document in contents.documents],
         [label for contents in readings for label in contents.labels],

@@ -10,9 +10,9 @@ from tartui.model.watching import OnProgress
 from tartui.rankers.registry import make_ranker, with_parameters
 from tartui.review.protocols.registry import revised
 from tartui.review.strategy import RANKED, Strategy
-from tartui.simulate.dataset import Collection
-from tartui.simulate.run import Plan, draw_priors, run_review
-from tartui.simulate.workers import Material, perform_all
+from tartui.simulate.dataset import Dataset
+from tartui.simulate.run import RunPlan, draw_priors, run_review
+from tartui.simulate.workers import WorkerData, perform_all
 from tartui.stopping.registry import RULES, make_rule, usual_spelling
 
 Run = dict[str, Any]
@@ -47,7 +47,7 @@ class Grid:
 
 
 def run_grid(
-    collections: Sequence[Collection],
+    datasets: Sequence[Dataset],
     grid: Grid,
     jobs: int = 1,
     scheduler: str | None = None,
@@ -56,21 +56,21 @@ def run_grid(
 ) -> list[Run]:
     """The runs in the grid's order, however and wherever they were computed."""
     rankers = with_parameters(grid.rankers)
-    if len(collections) * len(rankers) * len(grid.seeds) > MAX_RUNS:
+    if len(datasets) * len(rankers) * len(grid.seeds) > MAX_RUNS:
         raise TartuiError(f"the grid is over the limit of {MAX_RUNS:,} runs")
-    tasks: list[tuple[Material, Plan]] = []
-    owners: list[Collection] = []
-    for collection in collections:
-        material, named = Material.of(collection, rankers), _rows_of(collection, grid.priors)
+    tasks: list[tuple[WorkerData, RunPlan]] = []
+    owners: list[Dataset] = []
+    for dataset in datasets:
+        data, named = WorkerData.of(dataset, rankers), _rows_of(dataset, grid.priors)
         for ranker in rankers:
             for seed in grid.seeds:
-                priors = named if named or grid.query else draw_priors(material.truth, seed)
+                priors = named if named or grid.query else draw_priors(data.truth, seed)
                 strategy = replace(grid.strategy, ranker=ranker, seed=seed)
-                plan = Plan(
+                plan = RunPlan(
                     strategy, priors, grid.query, grid.error_rate, grid.prices, tuple(grid.rules)
                 )
-                tasks.append((material, plan))
-                owners.append(collection)
+                tasks.append((data, plan))
+                owners.append(dataset)
 
     if len(tasks) == 1:  # nothing to resume
         results = dict(perform_all(run_review, {0: tasks[0]}, jobs, scheduler))
@@ -83,18 +83,18 @@ def run_grid(
             "seed": plan.strategy.seed,
             "protocol": plan.strategy.protocol,
             "caveat": make_ranker(plan.strategy.ranker).caveat(),
-            "documents": len(material.truth),
-            "relevant": int(material.truth.sum()),
+            "documents": len(data.truth),
+            "relevant": int(data.truth.sum()),
             "priors": [owner.ids[row] for row in plan.priors],
             **results[number],
             "order": [owner.ids[row] for row in results[number]["order"]],
         }
-        for number, (owner, (material, plan)) in enumerate(zip(owners, tasks, strict=True))
+        for number, (owner, (data, plan)) in enumerate(zip(owners, tasks, strict=True))
     ]
 
 
 def _run_resumably(
-    tasks: Sequence[tuple[Material, Plan]],
+    tasks: Sequence[tuple[WorkerData, RunPlan]],
     jobs: int,
     scheduler: str | None,
     on_progress: OnProgress,
@@ -117,8 +117,8 @@ def _run_resumably(
     return results
 
 
-def _rows_of(collection: Collection, ids: Sequence[str]) -> tuple[int, ...]:
+def _rows_of(dataset: Dataset, ids: Sequence[str]) -> tuple[int, ...]:
     for document_id in ids:
-        if document_id not in collection.ids:
-            raise TartuiError(f"{collection.name}: no document with the id '{document_id}'")
-    return tuple(map(collection.ids.index, dict.fromkeys(ids)))
+        if document_id not in dataset.ids:
+            raise TartuiError(f"{dataset.name}: no document with the id '{document_id}'")
+    return tuple(map(dataset.ids.index, dict.fromkeys(ids)))

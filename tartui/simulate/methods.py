@@ -16,7 +16,7 @@ from tartui.review.classify import Outcomes, accepted_by
 from tartui.review.loop import Loop
 from tartui.review.protocols.phases import holding_any
 from tartui.review.strategy import Strategy
-from tartui.simulate.dataset import Collection
+from tartui.simulate.dataset import Dataset
 from tartui.simulate.replay import Replay
 
 _FOLDS = 5
@@ -24,7 +24,7 @@ _PHASES = "phases"
 
 
 @dataclass(frozen=True)
-class Method:
+class MethodResult:
     """`put_forward` are the pages that it showed or accepted, given that many `labels`."""
 
     name: str
@@ -32,14 +32,14 @@ class Method:
     labels: int = 0
 
 
-def compare_methods(collection: Collection, query: str, seed: int = 0) -> list[dict[str, Any]]:
+def compare_methods(dataset: Dataset, query: str, seed: int = 0) -> list[dict[str, Any]]:
     """A record for each method; none unless there are pages and a query."""
-    if not (phrases_in(query) and collection.features.pages.any()):
+    if not (phrases_in(query) and dataset.features.pages.any()):
         return []
-    features, truth = collection.features, collection.truth()
+    features, truth = dataset.features, dataset.truth()
     return [
         {
-            "dataset": collection.name,
+            "dataset": dataset.name,
             "method": method.name,
             **asdict(Outcomes.of(method.put_forward, truth)),
             "labels": method.labels,
@@ -48,18 +48,20 @@ def compare_methods(collection: Collection, query: str, seed: int = 0) -> list[d
     ]
 
 
-def _methods(features: Features, truth: Mask, query: str, seed: int) -> Iterator[Method]:
+def _methods(features: Features, truth: Mask, query: str, seed: int) -> Iterator[MethodResult]:
     phrases = phrases_in(query)
-    yield Method("single words", holding_any(features, [[term] for p in phrases for term in p]))
+    yield MethodResult(
+        "single words", holding_any(features, [[term] for p in phrases for term in p])
+    )
     pairs = [p[at : at + 2] for p in phrases for at in range(max(len(p) - 1, 1))]
-    yield Method("word pairs", holding_any(features, pairs))
+    yield MethodResult("word pairs", holding_any(features, pairs))
     yield _trained_once(features, truth, seed)
     for name, ranker in (("naive Bayes", "pairs-nb"), ("default ranker", "default")):
         loop = Loop(features, Strategy(ranker, seed=seed, protocol=_PHASES), lambda _: ())
-        yield Method(f"continuous learning, {name}", *read_in_phases(loop, truth, query))
+        yield MethodResult(f"continuous learning, {name}", *read_in_phases(loop, truth, query))
 
 
-def _trained_once(features: Features, truth: Mask, seed: int) -> Method:
+def _trained_once(features: Features, truth: Mask, seed: int) -> MethodResult:
     """Each fifth of the files is classified by a model of the others, labelled in full."""
     pages = layout(features)
     assert pages is not None
@@ -78,7 +80,7 @@ def _trained_once(features: Features, truth: Mask, seed: int) -> Method:
             batches = np.zeros(len(found), np.intp)
             evidence = Evidence(found, truth[found], batches, others, seed=seed)
             accepted |= ~known & (PairsNaiveBayes().fit(features, evidence).scores > 0)
-    return Method("naive Bayes, trained once", accepted, round(float(np.mean(labels))))
+    return MethodResult("naive Bayes, trained once", accepted, round(float(np.mean(labels))))
 
 
 def read_in_phases(loop: Loop, truth: Mask, query: str) -> tuple[Mask, int]:

@@ -16,7 +16,7 @@ from tartui.model.text import counted
 from tartui.rankers.base import Evidence
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
-from tartui.simulate.dataset import Collection
+from tartui.simulate.dataset import Dataset
 from tartui.simulate.news import Question, threads
 
 RANKERS = ("news", "default", "nb", "3c-svm", "rank-svm", "foodsis")
@@ -63,13 +63,13 @@ class _Desk:
         return shown
 
 
-def _days(collection: Collection) -> Ints:
-    dates = [document.date for document in collection.documents]
+def _days(dataset: Dataset) -> Ints:
+    dates = [document.date for document in dataset.documents]
     days = day_numbers(dates)
     if len(undated := np.flatnonzero(days == UNDATED)):
         raise TartuiError(
-            f"{collection.name}: {counted(len(undated), 'article')} without a clear day, such as "
-            f"id {collection.ids[undated[0]]} ('{dates[undated[0]]}'). A column named date must "
+            f"{dataset.name}: {counted(len(undated), 'article')} without a clear day, such as "
+            f"id {dataset.ids[undated[0]]} ('{dates[undated[0]]}'). A column named date must "
             "give each one's, best as year-month-day"
         )
     return days
@@ -89,7 +89,7 @@ def _features_up_to(whole: Features, count: int) -> Features:
 
 
 def monitor(
-    collection: Collection,
+    dataset: Dataset,
     asked: Sequence[Question],
     rankers: Sequence[str] = RANKERS,
     top: int = 30,
@@ -103,14 +103,14 @@ def monitor(
     A topic's first `examples` relevant articles are given, and ranking starts the day after the
     last of them. Features come from the articles up to the day; labels from earlier days only.
     """
-    days = _days(collection)
+    days = _days(dataset)
     order = np.argsort(days, kind="stable")
     days = days[order]
-    texts = ((d.title, d.text) for d in map(collection.documents.__getitem__, order.tolist()))
+    texts = ((d.title, d.text) for d in map(dataset.documents.__getitem__, order.tolist()))
     whole = Features(partial(tokenise, texts), np.zeros(len(order), int))
 
     def column(question: Question, name: str) -> list[str]:
-        cells = question.column(collection, name)
+        cells = question.column(dataset, name)
         return [cells[row] for row in order.tolist()]
 
     desks = []
@@ -143,7 +143,7 @@ def monitor(
             for desk, shown in zip(working, each(read, working), strict=True):
                 if total := int(desk.truth[today].sum()):
                     results.append({
-                        "dataset": collection.name, "topic": desk.question.topic,
+                        "dataset": dataset.name, "topic": desk.question.topic,
                         "ranker": desk.ranker, "day": iso_day(day), "relevant": total,
                         "found": int(desk.truth[shown].sum()),
                         "ap": average_precision_at(desk.truth[shown], total, top),

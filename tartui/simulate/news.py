@@ -14,7 +14,7 @@ from tartui.model.errors import TartuiError
 from tartui.model.lists import holds_any
 from tartui.model.text import counted
 from tartui.rankers.three_class_svm import UNIVERSUM, marked
-from tartui.simulate.dataset import Collection
+from tartui.simulate.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,14 @@ class Question:
     universum: Mask
     phrases: str
 
-    def column(self, collection: Collection, name: str) -> list[str]:
+    def column(self, dataset: Dataset, name: str) -> list[str]:
         if name == UNIVERSUM:
             return ["yes" if inside else "" for inside in self.universum.tolist()]
-        return collection.column(name)
+        return dataset.column(name)
 
 
 def questions(
-    collection: Collection,
+    dataset: Dataset,
     topics: Sequence[str] = (),
     label_column: str | None = None,
     far: Sequence[str] = (),
@@ -45,33 +45,33 @@ def questions(
     """
     if queries and len(queries) != max(len(topics), 1):
         raise TartuiError("give one --query for each --relevant, in the same order")
-    universum = marked([document.value(UNIVERSUM) for document in collection.documents])
+    universum = marked([document.value(UNIVERSUM) for document in dataset.documents])
     for value in far:
-        universum |= _holders(collection, value, [label_column, "section"] if label_column else [])
-    truths = {t: _holders(collection, t, [label_column] if label_column else []) for t in topics}
+        universum |= _holders(dataset, value, [label_column, "section"] if label_column else [])
+    truths = {t: _holders(dataset, t, [label_column] if label_column else []) for t in topics}
     asked, given = [], dict(zip(topics or [""], queries, strict=False))
-    for topic, truth in (truths or {"": collection.truth()}).items():
+    for topic, truth in (truths or {"": dataset.truth()}).items():
         found = int(truth.sum())
         if min(found, int(np.sum(~truth & ~universum))) < 2:
             raise TartuiError(
-                f"{collection.name}: {counted(found, 'relevant article')} of {len(truth):,}. "
+                f"{dataset.name}: {counted(found, 'relevant article')} of {len(truth):,}. "
                 "It takes at least two relevant ones, and two others outside the Universum"
             )
         phrases = given.get(topic, "" if topic.isdigit() else topic)
-        asked.append(Question(topic or collection.name, truth, universum & ~truth, phrases))
+        asked.append(Question(topic or dataset.name, truth, universum & ~truth, phrases))
     return asked
 
 
-def _holders(collection: Collection, value: str, columns: Sequence[str]) -> Mask:
+def _holders(dataset: Dataset, value: str, columns: Sequence[str]) -> Mask:
     """The documents that list the value, in whichever of the columns has it most often."""
-    columns = columns or list(dict.fromkeys([*collection.columns, "section"]))
+    columns = columns or list(dict.fromkeys([*dataset.columns, "section"]))
     candidates = []
-    for cells in map(collection.column, columns):
+    for cells in map(dataset.column, columns):
         holding = {cell for cell in set(cells) if holds_any(cell, [value])}
         candidates.append(np.fromiter(map(holding.__contains__, cells), bool, len(cells)))
     best = max(candidates, key=lambda holders: int(holders.sum()))
     if not best.any():
-        raise TartuiError(f"{collection.name}: no article has '{value}' in {', '.join(columns)}")
+        raise TartuiError(f"{dataset.name}: no article has '{value}' in {', '.join(columns)}")
     return best
 
 

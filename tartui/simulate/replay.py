@@ -7,11 +7,11 @@ import numpy as np
 
 from tartui.model.arrays import Ints, Mask
 from tartui.review.loop import Loop
-from tartui.review.protocols.base import History, Situation
+from tartui.review.protocols.base import History, ReviewState
 from tartui.review.ranking import Ranking
 from tartui.review.strategy import RANKED, Selection
 from tartui.review.tally import IN_TURN
-from tartui.stopping.base import StoppingRule, Trail
+from tartui.stopping.base import GainCurve, StoppingRule
 from tartui.stopping.forecast import Forecast, forecast_is_due
 
 
@@ -75,11 +75,11 @@ class Replay:
         else:
             ranking = self.ranking_after(start, unread)
         if self._forecast_due:
-            trail, offered = self._trail(start), self._offered[:start]
-            self._forecasts.append(loop.forecast(ranking, trail, self.order, offered, unread))
+            curve, offered = self._curve(start), self._offered[:start]
+            self._forecasts.append(loop.forecast(ranking, curve, self.order, offered, unread))
             self._forecast_due = False
         choice = loop.protocol.choose(
-            Situation(
+            ReviewState(
                 ranking, loop.features, strategy, self._unread, self._relevant, self._irrelevant,
                 history, self._batches_done, "", self._query,
             )
@@ -114,17 +114,17 @@ class Replay:
     def _judge_sample(self) -> None:
         recall = self._loop.strategy.recall
         sample = self._loop.protocol.sample(self._history, self._relevant, self._unread, recall)
-        trail = replace(self._trail(self.read), sample=sample)
+        curve = replace(self._curve(self.read), sample=sample)
         for name, rule in self._sampling.items():
-            if name not in self._stops and rule.met(trail):
+            if name not in self._stops and rule.met(curve):
                 self._stops[name] = self.read
 
-    def _trail(self, read: int) -> Trail:
+    def _curve(self, read: int) -> GainCurve:
         """As a live review would have it after that many; past `self.read`, all are misses."""
         labels, in_turn = self._labels[:read], self._in_turn[:read]
         hits, count = labels[in_turn].nonzero()[0] + 1, int(np.count_nonzero(in_turn))
         elsewhere = int(np.count_nonzero(labels)) - len(hits)
-        return Trail(hits, count, count + len(self._labels) - read, elsewhere, self._forecasts)
+        return GainCurve(hits, count, count + len(self._labels) - read, elsewhere, self._forecasts)
 
     def stops(self) -> dict[str, int]:
         """The number read when each rule first fired, or the protocol ended; else the size."""
@@ -133,15 +133,15 @@ class Replay:
         waiting = {name: rule for name, rule in self._rules.items() if not rule.protocol}
         if strategy.selection == Selection.UNCERTAINTY:
             waiting = {}  # the likeliest documents may still be unread
-        # Each document out of turn changes the trail's size, so each begins a new stretch.
+        # Each document out of turn changes the curve's size, so each begins a new stretch.
         starts = [0, *(np.flatnonzero(~self._in_turn) + 1).tolist()]
         for start, end in zip(starts, [*starts[1:], size + 1], strict=True):
             if not waiting:
                 break
-            trail = self._trail(end - 1)
-            outside = end - 1 - trail.read
+            curve = self._curve(end - 1)
+            outside = end - 1 - curve.read
             for name, rule in list(waiting.items()):
-                if (stop := rule.first_stop(trail, max(start - outside, 0))) <= trail.read:
+                if (stop := rule.first_stop(curve, max(start - outside, 0))) <= curve.read:
                     stops[name] = stop + outside
                     del waiting[name]
         return stops | self._stops

@@ -18,7 +18,7 @@ from tartui.stopping.registry import make_rule
 
 
 @dataclass(frozen=True)
-class Plan:
+class RunPlan:
     """`priors` are rows. `error_rate` is the chance that the reviewer gets a document wrong.
 
     `rules` are judged besides the strategy's own.
@@ -38,7 +38,7 @@ def draw_priors(truth: Mask, seed: int) -> tuple[int, int]:
 
 
 def run_review(
-    features: Features, truth: Mask, columns: Mapping[str, Sequence[str]], plan: Plan
+    features: Features, truth: Mask, columns: Mapping[str, Sequence[str]], plan: RunPlan
 ) -> dict[str, Any]:
     """The reading order as rows, where each rule would have stopped, and the metrics."""
     started, size, total = time.perf_counter(), len(truth), int(truth.sum())
@@ -82,7 +82,7 @@ def _hits(replay: Replay, truth: Mask) -> Ints:
     return np.flatnonzero(truth[replay.order]) + 1
 
 
-def _reviews_needed(plan: Plan) -> dict[Strategy, dict[str, str]]:
+def _reviews_needed(plan: RunPlan) -> dict[Strategy, dict[str, str]]:
     """The plan's own review, then one for each sample that a rule needs; with the rules' specs."""
     strategy = plan.strategy
     verdict, own = rules_for(strategy)

@@ -20,15 +20,15 @@ from tartui.rankers.registry import (
 )
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
-from tartui.simulate.dataset import Collection
-from tartui.simulate.workers import Material, perform_all
+from tartui.simulate.dataset import Dataset
+from tartui.simulate.workers import WorkerData, perform_all
 
 MAX_CANDIDATES = 10_000
 _CALIBRATION_FOLDS = 3
 
 
 @dataclass(frozen=True)
-class Trial:
+class CrossValidation:
     """The folds and the hidden labels depend on the seed alone, so all candidates share them."""
 
     ranker: str
@@ -58,35 +58,38 @@ def _folds(rows: Ints, truth: Mask, count: int, seed: int) -> Iterator[tuple[Int
     return ((rows[train], rows[test]) for train, test in splitter.split(rows, truth[rows]))
 
 
-def splits(truth: Mask, trial: Trial) -> Iterator[tuple[Ints, Ints, Ints]]:
+def splits(truth: Mask, validation: CrossValidation) -> Iterator[tuple[Ints, Ints, Ints]]:
     """The labelled, unlabelled and test rows of each fold, each with its share of both classes."""
-    rng = np.random.default_rng(trial.seed)
-    for train, test in _folds(np.arange(len(truth)), truth, trial.folds, trial.seed):
+    rng = np.random.default_rng(validation.seed)
+    for train, test in _folds(np.arange(len(truth)), truth, validation.folds, validation.seed):
         sides = (train[truth[train]], train[~truth[train]])
-        hidden = [rng.choice(s, int(trial.unlabelled * len(s)), replace=False) for s in sides]
+        hidden = [rng.choice(s, int(validation.unlabelled * len(s)), replace=False) for s in sides]
         unlabelled = np.sort(np.concatenate(hidden))
         yield np.setdiff1d(train, unlabelled), unlabelled, test
 
 
 def cross_validate(
-    features: Features, truth: Mask, columns: Mapping[str, Sequence[str]], trial: Trial
+    features: Features,
+    truth: Mask,
+    columns: Mapping[str, Sequence[str]],
+    validation: CrossValidation,
 ) -> dict[str, Any]:
     from scipy.special import expit
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import average_precision_score, log_loss
 
-    loop = Loop(features, Strategy(trial.ranker, seed=trial.seed), columns.__getitem__)
+    loop = Loop(features, Strategy(validation.ranker, seed=validation.seed), columns.__getitem__)
 
     def scores(labelled: Ints, unlabelled: Ints, wanted: Ints) -> Floats:
         evidence = Evidence(labelled, truth[labelled], np.zeros_like(labelled), unlabelled)
         return loop.rank(evidence).scores[wanted].astype(np.float64)
 
     losses, precisions = [], []
-    for labelled, unlabelled, test in splits(truth, trial):
+    for labelled, unlabelled, test in splits(truth, validation):
         odds = scores(labelled, unlabelled, test)
         precisions.append(average_precision_score(truth[test], odds))
-        if not make_ranker(trial.ranker).log_odds:  # Platt scaling, within the training fold
-            inner = list(_folds(labelled, truth, _CALIBRATION_FOLDS, trial.seed))
+        if not make_ranker(validation.ranker).log_odds:  # Platt scaling, within the training fold
+            inner = list(_folds(labelled, truth, _CALIBRATION_FOLDS, validation.seed))
             held = np.concatenate([scores(train, unlabelled, rest) for train, rest in inner])
             answers = truth[np.concatenate([rest for _, rest in inner])]
             unit = max(held.std(), 1e-9)
@@ -101,10 +104,10 @@ def cross_validate(
 
 
 def tune(
-    collections: Sequence[Collection],
+    datasets: Sequence[Dataset],
     rankers: Sequence[str],
     grids: Sequence[str],
-    trial: Trial,
+    validation: CrossValidation,
     jobs: int,
     scheduler: str | None,
     on_progress: OnProgress,
@@ -113,16 +116,17 @@ def tune(
     for grid in grids:
         with_parameters(rankers, [grid.partition(",")[0]])  # refuses what no ranker knows
     points = {spec: candidates(spec, grids) for spec in with_parameters(rankers)}
-    tasks: list[tuple[Material, Trial]] = []
+    tasks: list[tuple[WorkerData, CrossValidation]] = []
     owners: list[tuple[str, str]] = []
-    for collection in collections:
-        material = Material.of(collection, [p for specs in points.values() for p in specs])
-        _require_enough(collection.name, material.truth, trial)
+    for dataset in datasets:
+        data = WorkerData.of(dataset, [p for specs in points.values() for p in specs])
+        _require_enough(dataset.name, data.truth, validation)
         for spec, specs in points.items():
             tasks += [
-                (material, Trial(p, trial.folds, trial.unlabelled, trial.seed)) for p in specs
+                (data, CrossValidation(p, validation.folds, validation.unlabelled, validation.seed))
+                for p in specs
             ]
-            owners += [(collection.name, spec)] * len(specs)
+            owners += [(dataset.name, spec)] * len(specs)
     results = {}
     for number, result in perform_all(cross_validate, dict(enumerate(tasks)), jobs, scheduler):
         results[number] = {"ranker": tasks[number][1].ranker, **result}
@@ -137,11 +141,14 @@ def tune(
     return searches
 
 
-def _require_enough(name: str, truth: Mask, trial: Trial) -> None:
+def _require_enough(name: str, truth: Mask, validation: CrossValidation) -> None:
     fewest = min(int(truth.sum()), int((~truth).sum()))
-    training = fewest - -(-fewest // trial.folds)
-    if fewest < trial.folds or training - int(trial.unlabelled * training) < _CALIBRATION_FOLDS:
+    training = fewest - -(-fewest // validation.folds)
+    if (
+        fewest < validation.folds
+        or training - int(validation.unlabelled * training) < _CALIBRATION_FOLDS
+    ):
         raise TartuiError(
-            f"{name}: {fewest} documents in the smaller class are too few for {trial.folds} folds "
-            f"with {trial.unlabelled:.0%} unlabelled"
+            f"{name}: {fewest} documents in the smaller class are too few for "
+            f"{validation.folds} folds with {validation.unlabelled:.0%} unlabelled"
         )

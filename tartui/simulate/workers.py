@@ -17,7 +17,7 @@ from tartui.features.corpus import Corpus
 from tartui.model.arrays import Ints, Mask
 from tartui.parallel import dask_client, workers_failed
 from tartui.rankers.registry import make_ranker
-from tartui.simulate.dataset import Collection
+from tartui.simulate.dataset import Dataset
 
 Work = Callable[[Features, Mask, Mapping[str, Sequence[str]], Any], dict[str, Any]]
 
@@ -27,7 +27,7 @@ _latest: dict[str, Features] = {}
 
 
 @dataclass(frozen=True)
-class Material:
+class WorkerData:
     """All that a worker needs of a collection. It travels with each task, so none is lost."""
 
     digest: str
@@ -38,32 +38,32 @@ class Material:
     texts: list[tuple[str, str]]  # empty unless a ranker reads them
 
     @classmethod
-    def of(cls, collection: Collection, rankers: Sequence[str]) -> "Material":
+    def of(cls, dataset: Dataset, rankers: Sequence[str]) -> "WorkerData":
         """Raises if the collection cannot be simulated with these rankers."""
-        truth = collection.truth()
+        truth = dataset.truth()
         columns: dict[str, list[str]] = {}
         texts: list[tuple[str, str]] = []
         for ranker in map(make_ranker, rankers):
             if ranker.reads_text:
-                texts = [(document.title, document.text) for document in collection.documents]
-            columns |= {name: collection.column(name) for name in ranker.columns()}
+                texts = [(document.title, document.text) for document in dataset.documents]
+            columns |= {name: dataset.column(name) for name in ranker.columns()}
             ranker.check(columns, simulated=True)
-        features = collection.features
-        return cls(collection.digest, features.words, features.pages, truth, columns, texts)
+        features = dataset.features
+        return cls(dataset.digest, features.words, features.pages, truth, columns, texts)
 
 
-def _perform(work: Work, number: int, material: Material, plan: Any) -> tuple[int, dict[str, Any]]:
+def _perform(work: Work, number: int, data: WorkerData, plan: Any) -> tuple[int, dict[str, Any]]:
     with _ONE_AT_A_TIME, threadpool_limits(1):
-        if material.digest not in _latest:
+        if data.digest not in _latest:
             _latest.clear()
-            _latest[material.digest] = Features(
-                lambda: material.corpus, material.pages, texts=lambda first: material.texts[first:]
+            _latest[data.digest] = Features(
+                lambda: data.corpus, data.pages, texts=lambda first: data.texts[first:]
             )
-        return number, work(_latest[material.digest], material.truth, material.columns, plan)
+        return number, work(_latest[data.digest], data.truth, data.columns, plan)
 
 
 def perform_all(
-    work: Work, tasks: Mapping[int, tuple[Material, Any]], jobs: int, scheduler: str | None = None
+    work: Work, tasks: Mapping[int, tuple[WorkerData, Any]], jobs: int, scheduler: str | None = None
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Results as they finish. Keep a collection's tasks together: a worker holds one only."""
     if not scheduler and min(jobs, len(tasks)) <= 1:

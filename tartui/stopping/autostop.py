@@ -8,7 +8,7 @@ import numpy as np
 
 from tartui.model.arrays import Floats, Ints
 from tartui.model.specs import parameter
-from tartui.stopping.base import Indicator, SamplingRule, Trail, percent
+from tartui.stopping.base import GainCurve, Indicator, SamplingRule, percent
 
 _EXACT_PAIRS = 150  # relevant documents; past that, pairs enter the variance to first order
 
@@ -68,27 +68,27 @@ class OptimisticAutoStop(SamplingRule):
     # A find rises to the top of later rankings, which makes Horvitz-Thompson's estimate low.
     estimator: Literal["horvitz-thompson", "hansen-hurwitz"] = parameter("hansen-hurwitz")
 
-    def _estimate(self, trail: Trail) -> tuple[int, float, float] | None:
+    def _estimate(self, curve: GainCurve) -> tuple[int, float, float] | None:
         """Relevant documents found and in all, and the latter's standard error."""
-        draws = trail.sample
+        draws = curve.sample
         if not isinstance(draws, Draws) or len(draws.sizes) < 2 or not draws.drawn:
             return None
         usual = self.estimator == parameter("hansen-hurwitz")
         total, variance = draws.hansen_hurwitz if usual else draws.horvitz_thompson
         return draws.known + draws.drawn, draws.known + total, variance**0.5
 
-    def _recall(self, trail: Trail) -> float:
-        found, total, error = self._estimate(trail) or (0, 1, 0)
+    def _recall(self, curve: GainCurve) -> float:
+        found, total, error = self._estimate(curve) or (0, 1, 0)
         return min(found / (total + self.deviations * error), 1.0)
 
-    def satisfied(self, trail: Trail) -> bool:
-        return self._recall(trail) >= self.target
+    def satisfied(self, curve: GainCurve) -> bool:
+        return self._recall(curve) >= self.target
 
-    def indicator(self, trail: Trail) -> Indicator:
-        recall, figure = self._recall(trail), "no estimate"
+    def indicator(self, curve: GainCurve) -> Indicator:
+        recall, figure = self._recall(curve), "no estimate"
         meaning = "AutoStop estimates the relevant documents from weighted random draws."
         missing = "Needs two rounds, and a relevant document among the draws."
-        if estimate := self._estimate(trail):
+        if estimate := self._estimate(curve):
             _, total, error = estimate
             figure = f"{int(100 * recall)}% of {percent(self.target)}"
             meaning = f"AutoStop estimates {total:,.0f} ± {error:,.0f} relevant documents in all"
@@ -97,7 +97,7 @@ class OptimisticAutoStop(SamplingRule):
                 f"Needs {percent(self.target)} of {total + self.deviations * error:,.0f} found."
             )
         share = recall / self.target
-        return self._showing(trail, recall, self.target, share, figure, meaning, missing)
+        return self._showing(curve, recall, self.target, share, figure, meaning, missing)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ _BLOCK = 500
 
 
 @dataclass(frozen=True)
-class Trail:
+class GainCurve:
     """The documents read in the order that the review chose them.
 
     `hits` are the 1-based places of the relevant ones, and `size` is `read` plus the unread.
@@ -40,8 +40,8 @@ class Trail:
     def hits_after(self, reads: Ints) -> Ints:
         return self.hits.searchsorted(reads, side="right")
 
-    def until(self, read: int) -> "Trail":
-        """The trail as it was, or as it will be if nothing more is found."""
+    def until(self, read: int) -> "GainCurve":
+        """The curve as it was, or as it will be if nothing more is found."""
         return replace(self, hits=self.hits[: self.hits.searchsorted(read, "right")], read=read)
 
 
@@ -73,43 +73,43 @@ class StoppingRule(Protocol):
     summary: ClassVar[str]
     protocol: ClassVar[str] = ""  # the review protocol that draws its sample, if it needs one
 
-    def holds(self, trail: Trail, reads: Ints) -> Mask:
+    def holds(self, curve: GainCurve, reads: Ints) -> Mask:
         """Its condition after each number read, from what was known by then.
 
-        Past `trail.read`, nothing more is found.
+        Past `curve.read`, nothing more is found.
         """
 
-    def indicator(self, trail: Trail) -> Indicator: ...
+    def indicator(self, curve: GainCurve) -> Indicator: ...
 
-    def met_after(self, trail: Trail, reads: Ints) -> Mask:
+    def met_after(self, curve: GainCurve, reads: Ints) -> Mask:
         """Every rule is met once everything is read, and none before anything is found."""
-        any_found = trail.hits_after(reads) + trail.found_elsewhere > 0
-        return np.asarray((any_found & self.holds(trail, reads)) | (reads >= trail.size))
+        any_found = curve.hits_after(reads) + curve.found_elsewhere > 0
+        return np.asarray((any_found & self.holds(curve, reads)) | (reads >= curve.size))
 
-    def met(self, trail: Trail) -> bool:
-        return bool(self.met_after(trail, np.array([trail.read]))[0])
+    def met(self, curve: GainCurve) -> bool:
+        return bool(self.met_after(curve, np.array([curve.read]))[0])
 
-    def reading_needed(self, trail: Trail) -> int | None:
+    def reading_needed(self, curve: GainCurve) -> int | None:
         """How many more must be read if none of them is relevant."""
-        return 0 if self.met(trail) else self._first_met(trail, trail.read, trail.size) - trail.read
+        return 0 if self.met(curve) else self._first_met(curve, curve.read, curve.size) - curve.read
 
-    def first_stop(self, trail: Trail, start: int = 1) -> int:
+    def first_stop(self, curve: GainCurve, start: int = 1) -> int:
         """The number read when the rule was first met; the collection's size if never."""
-        for first in range(start, trail.read + 1, _BLOCK):
-            met = self.met_after(trail, np.arange(first, min(first + _BLOCK, trail.read + 1)))
+        for first in range(start, curve.read + 1, _BLOCK):
+            met = self.met_after(curve, np.arange(first, min(first + _BLOCK, curve.read + 1)))
             if met.any():
                 return first + int(met.argmax())
-        return trail.size
+        return curve.size
 
-    def _first_met(self, trail: Trail, start: int, end: int) -> int:
+    def _first_met(self, curve: GainCurve, start: int, end: int) -> int:
         """Within a run without a find, a rule that is met stays met. `end` if it never is."""
         return start + bisect_left(
-            range(start, end), True, key=lambda read: self.met_after(trail, np.array([read]))[0]
+            range(start, end), True, key=lambda read: self.met_after(curve, np.array([read]))[0]
         )
 
     def _showing(
         self,
-        trail: Trail,
+        curve: GainCurve,
         value: float,
         threshold: float,
         share: float,
@@ -117,12 +117,12 @@ class StoppingRule(Protocol):
         meaning: str,
         missing: str = "",
     ) -> Indicator:
-        more = self.reading_needed(trail)
+        more = self.reading_needed(curve)
         if more == 0:
             return Indicator(self.name, True, value, threshold, 1.0, figure, meaning, "", 0)
-        if not trail.found:
+        if not curve.found:
             more, missing = None, missing or "Needs a relevant document."
-        elif more == trail.unread:
+        elif more == curve.unread:
             missing = missing or "Not met before everything is read."
         elif more:
             missing = missing or f"Met after {more:,} more without a find."
@@ -131,15 +131,15 @@ class StoppingRule(Protocol):
 
 
 class SamplingRule(StoppingRule, Protocol):
-    """Judges `trail.sample`, so it knows the present only."""
+    """Judges `curve.sample`, so it knows the present only."""
 
-    def satisfied(self, trail: Trail) -> bool: ...
+    def satisfied(self, curve: GainCurve) -> bool: ...
 
-    def holds(self, trail: Trail, reads: Ints) -> Mask:
-        return np.asarray((reads == trail.read) & self.satisfied(trail))
+    def holds(self, curve: GainCurve, reads: Ints) -> Mask:
+        return np.asarray((reads == curve.read) & self.satisfied(curve))
 
-    def reading_needed(self, trail: Trail) -> int | None:
-        return 0 if self.met(trail) else None
+    def reading_needed(self, curve: GainCurve) -> int | None:
+        return 0 if self.met(curve) else None
 
 
 def too_many_unfound(found: Ints, target: float) -> Ints:

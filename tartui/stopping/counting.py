@@ -8,7 +8,7 @@ import numpy as np
 
 from tartui.model.arrays import Ints, Mask
 from tartui.model.specs import parameter
-from tartui.stopping.base import Indicator, StoppingRule, Trail, percent
+from tartui.stopping.base import GainCurve, Indicator, StoppingRule, percent
 
 
 @dataclass(frozen=True)
@@ -21,19 +21,19 @@ class Consecutive(StoppingRule):
     run: int = parameter(0, low=1, high=1e9)
     share: float = parameter(0.05, low=1e-6, high=1)
 
-    def _wanted(self, trail: Trail) -> int:
-        return self.run or max(ceil(round(self.share * trail.size, 6)), 1)
+    def _wanted(self, curve: GainCurve) -> int:
+        return self.run or max(ceil(round(self.share * curve.size, 6)), 1)
 
-    def _runs(self, trail: Trail, reads: Ints) -> Ints:
-        return np.asarray(reads - np.append(0, trail.hits)[trail.hits_after(reads)])
+    def _runs(self, curve: GainCurve, reads: Ints) -> Ints:
+        return np.asarray(reads - np.append(0, curve.hits)[curve.hits_after(reads)])
 
-    def holds(self, trail: Trail, reads: Ints) -> Mask:
-        return self._runs(trail, reads) >= self._wanted(trail)
+    def holds(self, curve: GainCurve, reads: Ints) -> Mask:
+        return self._runs(curve, reads) >= self._wanted(curve)
 
-    def indicator(self, trail: Trail) -> Indicator:
-        run, wanted = int(self._runs(trail, np.array([trail.read]))[0]), self._wanted(trail)
+    def indicator(self, curve: GainCurve) -> Indicator:
+        run, wanted = int(self._runs(curve, np.array([curve.read]))[0]), self._wanted(curve)
         meaning = f"{run:,} in a row were not relevant. This rule often stops too early."
-        return self._showing(trail, run, wanted, run / wanted, f"{run:,} of {wanted:,}", meaning)
+        return self._showing(curve, run, wanted, run / wanted, f"{run:,} of {wanted:,}", meaning)
 
 
 @dataclass(frozen=True)
@@ -47,33 +47,33 @@ class MarginalPrecision(StoppingRule):
     precision: float = parameter(0.05, low=1e-6, high=1)
     blocks: int = parameter(3, low=1, high=1e9)
 
-    def _poor_blocks(self, trail: Trail, reads: Ints) -> Ints:
+    def _poor_blocks(self, curve: GainCurve, reads: Ints) -> Ints:
         """How many of the latest complete blocks in a row were under the precision."""
         complete = reads // self.size
         numbers = np.arange(complete.max() + 1)
-        finds = np.diff(trail.hits_after(numbers * self.size), prepend=0)
+        finds = np.diff(curve.hits_after(numbers * self.size), prepend=0)
         latest_rich = np.maximum.accumulate(numbers * (finds / self.size >= self.precision))
         return np.asarray(complete - latest_rich[complete])
 
-    def holds(self, trail: Trail, reads: Ints) -> Mask:
-        return self._poor_blocks(trail, reads) >= self.blocks
+    def holds(self, curve: GainCurve, reads: Ints) -> Mask:
+        return self._poor_blocks(curve, reads) >= self.blocks
 
-    def reading_needed(self, trail: Trail) -> int | None:
-        if self.met(trail):
+    def reading_needed(self, curve: GainCurve) -> int | None:
+        if self.met(curve):
             return 0
         # The block under way may yet break the run, so the rule is not monotone within it.
-        ends = np.arange(trail.read // self.size + 1, trail.size // self.size + 1) * self.size
-        ends = np.append(ends[: self.blocks + 1], trail.size)
-        return int(ends[self.met_after(trail, ends).argmax()]) - trail.read
+        ends = np.arange(curve.read // self.size + 1, curve.size // self.size + 1) * self.size
+        ends = np.append(ends[: self.blocks + 1], curve.size)
+        return int(ends[self.met_after(curve, ends).argmax()]) - curve.read
 
-    def indicator(self, trail: Trail) -> Indicator:
-        poor = int(self._poor_blocks(trail, np.array([trail.read]))[0])
+    def indicator(self, curve: GainCurve) -> Indicator:
+        poor = int(self._poor_blocks(curve, np.array([curve.read]))[0])
         meaning = (
             f"Marginal precision: stops after {self.blocks:,} blocks of {self.size:,} in a row, "
             f"each under {percent(self.precision)} relevant."
         )
         figure = f"{poor:,} of {self.blocks:,}"
-        return self._showing(trail, poor, self.blocks, poor / self.blocks, figure, meaning)
+        return self._showing(curve, poor, self.blocks, poor / self.blocks, figure, meaning)
 
 
 @dataclass(frozen=True)
@@ -81,13 +81,13 @@ class Rule2399(StoppingRule):
     name: ClassVar = "2399"
     summary: ClassVar = "2,399 documents, and 1.2 for each find"
 
-    def _wanted(self, trail: Trail, reads: Ints) -> Ints:
-        return np.asarray(2399 - (-6 * trail.hits_after(reads) // 5))
+    def _wanted(self, curve: GainCurve, reads: Ints) -> Ints:
+        return np.asarray(2399 - (-6 * curve.hits_after(reads) // 5))
 
-    def holds(self, trail: Trail, reads: Ints) -> Mask:
-        return np.asarray(reads >= self._wanted(trail, reads))
+    def holds(self, curve: GainCurve, reads: Ints) -> Mask:
+        return np.asarray(reads >= self._wanted(curve, reads))
 
-    def indicator(self, trail: Trail) -> Indicator:
-        read, wanted = trail.read, int(self._wanted(trail, np.array([trail.read]))[0])
+    def indicator(self, curve: GainCurve) -> Indicator:
+        read, wanted = curve.read, int(self._wanted(curve, np.array([curve.read]))[0])
         meaning = "Stops after 2,399 documents plus 1.2 for each find."
-        return self._showing(trail, read, wanted, read / wanted, f"{read:,} of {wanted:,}", meaning)
+        return self._showing(curve, read, wanted, read / wanted, f"{read:,} of {wanted:,}", meaning)

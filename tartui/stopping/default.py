@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from tartui.model.arrays import Floats, Ints, Mask
-from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, too_many_unfound
+from tartui.stopping.base import GainCurve, Indicator, StoppingRule, percent, too_many_unfound
 from tartui.stopping.default_model import FITTED, Constants, chance_of_at_least, summarise
 
 # By recall target, from tests/benchmarks/stopping.py. The miss rates are shares of simulated
@@ -16,21 +16,21 @@ RISK_LIMITS = {0.8: 0.096, 0.9: 0.079, 0.95: 0.306, 0.99: 0.143}
 MEASURED_MISS_RATES = {0.8: 0.037, 0.9: 0.05, 0.95: 0.037, 0.99: 0.047}
 
 
-def risks(trail: Trail, reads: Ints, target: float, constants: Constants = FITTED) -> Floats:
+def risks(curve: GainCurve, reads: Ints, target: float, constants: Constants = FITTED) -> Floats:
     """After each number read: the chance of a missed target, weighted by where the stop would be.
 
     A stop near the end saves little, and one near the start leaves room for a whole cluster of
     relevant documents that the ranker has not met. Both have to be surer.
     """
-    reads, size = np.maximum(reads, 1), max(trail.size, 1)
-    finds, unread = summarise(trail.hits, reads, size), size - reads
-    too_many = too_many_unfound(finds.found + trail.found_elsewhere, target)
+    reads, size = np.maximum(reads, 1), max(curve.size, 1)
+    finds, unread = summarise(curve.hits, reads, size), size - reads
+    too_many = too_many_unfound(finds.found + curve.found_elsewhere, target)
     chance = np.where(too_many > unread, 0, chance_of_at_least(too_many, finds, constants))
     return np.asarray(chance / (finds.share_read * np.sqrt(np.maximum(unread, 1) / size)))
 
 
-def strain(
-    trail: Trail,
+def risk_ratio(
+    curve: GainCurve,
     reads: Ints,
     target: float,
     constants: Constants = FITTED,
@@ -47,25 +47,25 @@ def strain(
     for higher in sorted(each for each in limits if each > target):
         if limits[higher] > max(enough.values()):  # else it cannot be met first
             enough[higher] = limits[higher]
-    ratios = [risks(trail, reads, each, constants) / limit for each, limit in enough.items()]
+    ratios = [risks(curve, reads, each, constants) / limit for each, limit in enough.items()]
     return np.asarray(np.min(ratios, axis=0))
 
 
 @dataclass(frozen=True)
-class Default(StoppingRule):
+class DefaultRule(StoppingRule):
     name: ClassVar = "Default"
     summary: ClassVar = "start here: fitted to real reviews"
 
     target: float = 0.95
 
-    def holds(self, trail: Trail, reads: Ints) -> Mask:
-        return np.asarray((reads > 0) & (strain(trail, reads, self.target) < 1))
+    def holds(self, curve: GainCurve, reads: Ints) -> Mask:
+        return np.asarray((reads > 0) & (risk_ratio(curve, reads, self.target) < 1))
 
-    def indicator(self, trail: Trail) -> Indicator:
-        value = float(strain(trail, np.array([trail.read]), self.target)[0])
-        more, target = self.reading_needed(trail), percent(self.target)
+    def indicator(self, curve: GainCurve) -> Indicator:
+        value = float(risk_ratio(curve, np.array([curve.read]), self.target)[0])
+        more, target = self.reading_needed(curve), percent(self.target)
         if not more:
             meaning = f"Recall has probably reached {target}."
-            return self._showing(trail, value, 1, 1, "met", meaning)
-        share, figure = trail.read / (trail.read + more), f"{trail.read:,} of {trail.read + more:,}"
-        return self._showing(trail, value, 1, share, figure, f"Recall may still be under {target}.")
+            return self._showing(curve, value, 1, 1, "met", meaning)
+        share, figure = curve.read / (curve.read + more), f"{curve.read:,} of {curve.read + more:,}"
+        return self._showing(curve, value, 1, share, figure, f"Recall may still be under {target}.")

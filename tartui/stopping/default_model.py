@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import betainc
 
 from tartui.model.arrays import Floats, Ints
-from tartui.stopping.base import Trail
+from tartui.stopping.base import GainCurve
 
 _PLAUSIBLY_RANDOM = 2.5  # standard errors by which the finds may lie early by luck alone
 _PACE_FINDS = 20  # enough to measure a pace within about a quarter
@@ -84,14 +84,14 @@ class Unfound:
     high: int
 
 
-def estimate_unfound(trail: Trail, constants: Constants = FITTED) -> Unfound | None:
+def estimate_unfound(curve: GainCurve, constants: Constants = FITTED) -> Unfound | None:
     """None until the review has led to a relevant document, unless everything is read."""
-    unread = trail.size - trail.read
+    unread = curve.size - curve.read
     if not unread:
         return Unfound(0, 0, 0)
-    if not len(trail.hits):
+    if not len(curve.hits):
         return None
-    finds = summarise(trail.hits, np.array([trail.read]), trail.size)
+    finds = summarise(curve.hits, np.array([curve.read]), curve.size)
 
     def exceeded_with(chance: float) -> int:
         counts = range(1, unread + 1)

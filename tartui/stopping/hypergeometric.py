@@ -8,7 +8,7 @@ from scipy.special import betainc, gammaln, ndtri
 
 from tartui.model.arrays import Floats, Ints, Mask, best_first
 from tartui.model.specs import parameter
-from tartui.stopping.base import Indicator, StoppingRule, Trail, percent, too_many_unfound
+from tartui.stopping.base import GainCurve, Indicator, StoppingRule, percent, too_many_unfound
 
 _WINDOWS = 16  # the most telling by a normal approximation, which alone are worked out exactly
 _NODES = np.linspace(-12, 12, 81)
@@ -62,51 +62,51 @@ class Hypergeometric(StoppingRule):
     alpha: float = parameter(0.05, low=1e-6, high=0.5)
     odds: float = parameter(1.0, low=0.1, high=100)
 
-    def p_value(self, trail: Trail) -> float:
+    def p_value(self, curve: GainCurve) -> float:
         """The chance of so few recent finds, were recall under the target: the least of windows."""
-        missed = too_many_unfound(np.array(trail.found), self.target)
-        if missed > trail.unread:
+        missed = too_many_unfound(np.array(curve.found), self.target)
+        if missed > curve.unread:
             return 0.0
-        pool = trail.size - np.append(0, trail.hits)
-        seen = np.arange(len(trail.hits), -1, -1)
-        surprise = _surprise(pool, seen, np.array(trail.unread), missed, self.odds)
+        pool = curve.size - np.append(0, curve.hits)
+        seen = np.arange(len(curve.hits), -1, -1)
+        surprise = _surprise(pool, seen, np.array(curve.unread), missed, self.odds)
         telling = best_first(surprise, _WINDOWS)
-        urn = pool[telling], seen[telling], trail.unread, int(missed)
+        urn = pool[telling], seen[telling], curve.unread, int(missed)
         chances = _fair_urn(*urn) if self.odds == 1 else _biased_urn(*urn, self.odds)
         return min(max(float(chances.min()), 0.0), 1.0)
 
-    def holds(self, trail: Trail, reads: Ints) -> Mask:
-        return np.array([self.p_value(trail.until(read)) < self.alpha for read in reads.tolist()])
+    def holds(self, curve: GainCurve, reads: Ints) -> Mask:
+        return np.array([self.p_value(curve.until(read)) < self.alpha for read in reads.tolist()])
 
-    def first_stop(self, trail: Trail, start: int = 1) -> int:
+    def first_stop(self, curve: GainCurve, start: int = 1) -> int:
         """Between finds the p-value only falls, so each run is tried at its end first."""
-        ends = np.append(trail.hits[trail.hits > start] - 1, trail.read)
+        ends = np.append(curve.hits[curve.hits > start] - 1, curve.read)
         starts = np.append(start, ends[:-1] + 1)
         for first in range(0, len(ends), _BLOCK):
             block = slice(first, first + _BLOCK)
-            for run in first + np.flatnonzero(self._worth_a_test(trail, ends[block])):
-                if self.met_after(trail, ends[run : run + 1])[0]:
-                    return self._first_met(trail, int(starts[run]), int(ends[run]))
-        return trail.size
+            for run in first + np.flatnonzero(self._worth_a_test(curve, ends[block])):
+                if self.met_after(curve, ends[run : run + 1])[0]:
+                    return self._first_met(curve, int(starts[run]), int(ends[run]))
+        return curve.size
 
-    def _worth_a_test(self, trail: Trail, reads: Ints) -> Mask:
-        hits, unread = trail.hits_after(reads)[:, None], trail.size - reads[:, None]
-        missed = too_many_unfound(hits + trail.found_elsewhere, self.target)
+    def _worth_a_test(self, curve: GainCurve, reads: Ints) -> Mask:
+        hits, unread = curve.hits_after(reads)[:, None], curve.size - reads[:, None]
+        missed = too_many_unfound(hits + curve.found_elsewhere, self.target)
         before = np.minimum(np.arange(hits.max() + 1), hits)
-        pool = trail.size - np.append(0, trail.hits)[before]
+        pool = curve.size - np.append(0, curve.hits)[before]
         with np.errstate(invalid="ignore"):  # where `missed` is over `unread`, which passes anyway
             surprise = _surprise(pool, hits - before, unread, missed, self.odds)
         near = surprise > -0.6 * ndtri(self.alpha) - 0.4
         return np.asarray((near | (missed > unread)).any(axis=1))
 
-    def indicator(self, trail: Trail) -> Indicator:
-        p = self.p_value(trail) if trail.found else 1.0
+    def indicator(self, curve: GainCurve) -> Indicator:
+        p = self.p_value(curve) if curve.found else 1.0
         target = percent(self.target)
         meaning = f"Recall may still be under {target}."
         if p < self.alpha:
             meaning = f"So few recent finds are unlikely if recall were under {target}."
         figure = f"p = {int(p * 100) / 100:.2f}"
-        return self._showing(trail, p, self.alpha, (1 - p) / (1 - self.alpha), figure, meaning)
+        return self._showing(curve, p, self.alpha, (1 - p) / (1 - self.alpha), figure, meaning)
 
 
 @dataclass(frozen=True)

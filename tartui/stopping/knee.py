@@ -8,7 +8,7 @@ import numpy as np
 
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.specs import parameter
-from tartui.stopping.base import Indicator, StoppingRule, Trail
+from tartui.stopping.base import GainCurve, Indicator, StoppingRule
 
 _LOWEST_RATIO = 6
 
@@ -31,8 +31,8 @@ def knees(hits: Ints, reads: Ints) -> tuple[Ints, Floats]:
     return np.where(found > 0, knee, 0), np.where(found > 0, ratio, 0.0)
 
 
-def knee_of(trail: Trail) -> tuple[int, float]:
-    knee, ratio = knees(trail.hits, np.array([trail.read]))
+def knee_of(curve: GainCurve) -> tuple[int, float]:
+    knee, ratio = knees(curve.hits, np.array([curve.read]))
     return int(knee[0]), float(ratio[0])
 
 
@@ -40,9 +40,9 @@ def _thresholds(found: Ints | int) -> Ints:
     return np.asarray(np.maximum(156 - found, _LOWEST_RATIO))
 
 
-def _steep(trail: Trail, reads: Ints, among: Mask, threshold: Ints | int) -> Mask:
+def _steep(curve: GainCurve, reads: Ints, among: Mask, threshold: Ints | int) -> Mask:
     ratios = np.zeros(len(reads))
-    ratios[among] = knees(trail.hits, reads[among])[1]
+    ratios[among] = knees(curve.hits, reads[among])[1]
     return np.asarray(ratios >= threshold)
 
 
@@ -53,31 +53,31 @@ class Knee(StoppingRule):
 
     minimum: int = parameter(1_000, low=1, high=1e9)
 
-    def holds(self, trail: Trail, reads: Ints) -> Mask:
-        return _steep(trail, reads, reads >= self.minimum, _thresholds(trail.hits_after(reads)))
+    def holds(self, curve: GainCurve, reads: Ints) -> Mask:
+        return _steep(curve, reads, reads >= self.minimum, _thresholds(curve.hits_after(reads)))
 
-    def indicator(self, trail: Trail) -> Indicator:
-        _, ratio = knee_of(trail)
-        threshold = int(_thresholds(len(trail.hits)))
+    def indicator(self, curve: GainCurve) -> Indicator:
+        _, ratio = knee_of(curve)
+        threshold = int(_thresholds(len(curve.hits)))
         wanted = []
-        if not len(trail.hits):
+        if not len(curve.hits):
             wanted.append("a relevant document")
         elif ratio < threshold:
             wanted.append(f"a slope ratio of {threshold}")
-        if trail.size < self.minimum:
+        if curve.size < self.minimum:
             wanted = [f"{self.minimum:,} read, more than this review can reach"]
-        elif trail.read < self.minimum:
-            wanted.append(f"{self.minimum:,} read ({self.minimum - trail.read:,} to go)")
+        elif curve.read < self.minimum:
+            wanted.append(f"{self.minimum:,} read ({self.minimum - curve.read:,} to go)")
         if ratio >= 2:
             meaning = f"Finds came {int(ratio)} times as fast before the knee as since."
-        elif len(trail.hits):
+        elif len(curve.hits):
             meaning = "Finds have not slowed much."
-        elif trail.found_elsewhere:
+        elif curve.found_elsewhere:
             meaning = "Only finds that the ranking led to count here."
         else:
             meaning = "No finds yet."
         figure, missing = f"{int(ratio)} of {threshold}", f"Needs {' and '.join(wanted)}."
-        return self._showing(trail, ratio, threshold, ratio / threshold, figure, meaning, missing)
+        return self._showing(curve, ratio, threshold, ratio / threshold, figure, meaning, missing)
 
 
 @dataclass(frozen=True)
@@ -85,20 +85,20 @@ class Budget(StoppingRule):
     name: ClassVar = "Budget"
     summary: ClassVar = "a gentler knee, or 75% read"
 
-    def holds(self, trail: Trail, reads: Ints) -> Mask:
-        spent = reads * trail.hits_after(reads) >= 10 * trail.size
+    def holds(self, curve: GainCurve, reads: Ints) -> Mask:
+        spent = reads * curve.hits_after(reads) >= 10 * curve.size
         return np.asarray(
-            _steep(trail, reads, spent, _LOWEST_RATIO) | (4 * reads >= 3 * trail.size)
+            _steep(curve, reads, spent, _LOWEST_RATIO) | (4 * reads >= 3 * curve.size)
         )
 
-    def indicator(self, trail: Trail) -> Indicator:
-        most = ceil(0.75 * trail.size)
-        budget = min(most, ceil(10 * trail.size / max(len(trail.hits), 1)))
-        meaning, ratio = f"Stops at {most:,} read", knee_of(trail)[1]
-        value, wanted, unit = float(trail.read), budget, ""
+    def indicator(self, curve: GainCurve) -> Indicator:
+        most = ceil(0.75 * curve.size)
+        budget = min(most, ceil(10 * curve.size / max(len(curve.hits), 1)))
+        meaning, ratio = f"Stops at {most:,} read", knee_of(curve)[1]
+        value, wanted, unit = float(curve.read), budget, ""
         if budget < most:
             meaning += f", or from {budget:,} on at a slope ratio of {_LOWEST_RATIO}"
-        if budget <= trail.read < most:
+        if budget <= curve.read < most:
             value, wanted, unit = ratio, _LOWEST_RATIO, "ratio "
         figure, share = f"{unit}{int(value):,} of {wanted:,}", value / max(wanted, 1)
-        return self._showing(trail, value, wanted, share, figure, f"{meaning}.")
+        return self._showing(curve, value, wanted, share, figure, f"{meaning}.")

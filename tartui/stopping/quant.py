@@ -7,7 +7,7 @@ import numpy as np
 
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.specs import parameter
-from tartui.stopping.base import Indicator, StoppingRule, Trail, percent
+from tartui.stopping.base import GainCurve, Indicator, StoppingRule, percent
 from tartui.stopping.forecast import Forecast
 
 
@@ -29,9 +29,9 @@ class Quant(StoppingRule):
     target: float = 0.95
     deviations: float = parameter(0.0, low=0, high=10)
 
-    def _recalls(self, trail: Trail, reads: Ints) -> Floats:
+    def _recalls(self, curve: GainCurve, reads: Ints) -> Floats:
         recalls = np.zeros(len(reads))
-        for forecast in reversed(trail.forecasts):
+        for forecast in reversed(curve.forecasts):
             if len(reads) and reads[-1] > forecast.read:
                 first = int(reads.searchsorted(forecast.read, "right"))
                 ahead = reads[first:] - forecast.read
@@ -39,28 +39,28 @@ class Quant(StoppingRule):
                 reads = reads[:first]
         return recalls
 
-    def holds(self, trail: Trail, reads: Ints) -> Mask:
-        return self._recalls(trail, reads) >= self.target
+    def holds(self, curve: GainCurve, reads: Ints) -> Mask:
+        return self._recalls(curve, reads) >= self.target
 
-    def reading_needed(self, trail: Trail) -> int | None:
-        more = super().reading_needed(trail)
-        return more if not more or self._has_model(trail) else None
+    def reading_needed(self, curve: GainCurve) -> int | None:
+        more = super().reading_needed(curve)
+        return more if not more or self._has_model(curve) else None
 
-    def _has_model(self, trail: Trail) -> bool:
-        made = [forecast for forecast in trail.forecasts if forecast.read < trail.read]
+    def _has_model(self, curve: GainCurve) -> bool:
+        made = [forecast for forecast in curve.forecasts if forecast.read < curve.read]
         return bool(made and made[-1].ahead)
 
-    def indicator(self, trail: Trail) -> Indicator:
-        if not self._has_model(trail):
+    def indicator(self, curve: GainCurve) -> Indicator:
+        if not self._has_model(curve):
             meaning = "Estimates recall from the model's probabilities."
             missing = "Needs more finds in ranked reading."
-            return self._showing(trail, 0, self.target, 0, "no estimate", meaning, missing)
-        recall = max(float(self._recalls(trail, np.array([trail.read]))[0]), 0)
+            return self._showing(curve, 0, self.target, 0, "no estimate", meaning, missing)
+        recall = max(float(self._recalls(curve, np.array([curve.read]))[0]), 0)
         shown = f"{int(100 * recall)}%"
         bound = "at least" if self.deviations else "about"
         meaning = f"By the model's probabilities, recall is {bound} {shown}."
         figure = f"{shown} of {percent(self.target)}"
-        return self._showing(trail, recall, self.target, recall / self.target, figure, meaning)
+        return self._showing(curve, recall, self.target, recall / self.target, figure, meaning)
 
 
 @dataclass(frozen=True)

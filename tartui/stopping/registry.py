@@ -6,7 +6,7 @@ from tartui.model.specs import Registry
 from tartui.stopping.autostop import ConservativeAutoStop, OptimisticAutoStop
 from tartui.stopping.base import StoppingRule
 from tartui.stopping.counting import Consecutive, MarginalPrecision, Rule2399
-from tartui.stopping.default import Default
+from tartui.stopping.default import DefaultRule
 from tartui.stopping.hypergeometric import BiasedUrn, Hypergeometric
 from tartui.stopping.knee import Budget, Knee
 from tartui.stopping.quant import Quant, QuantCi
@@ -14,7 +14,7 @@ from tartui.stopping.scal import Scal
 from tartui.stopping.target import Target
 
 RULES = Registry("stopping rule", {
-    "default": Default,
+    "default": DefaultRule,
     "knee": Knee,
     "budget": Budget,
     "hypergeometric": Hypergeometric,

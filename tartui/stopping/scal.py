@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tartui.stopping.base import Indicator, SamplingRule, Trail, percent
+from tartui.stopping.base import GainCurve, Indicator, SamplingRule, percent
 
 _CORRECTION = 1.05  # the paper's allowance for an estimate that runs low
 
@@ -44,16 +44,16 @@ class Scal(SamplingRule):
 
     target: float = 0.95
 
-    def satisfied(self, trail: Trail) -> bool:
-        strata = _strata(trail)
+    def satisfied(self, curve: GainCurve) -> bool:
+        strata = _strata(curve)
         return not strata.uncovered and not strata.waiting
 
-    def reading_needed(self, trail: Trail) -> int | None:
-        strata = _strata(trail)
-        return 0 if self.met(trail) else strata.waiting or None
+    def reading_needed(self, curve: GainCurve) -> int | None:
+        strata = _strata(curve)
+        return 0 if self.met(curve) else strata.waiting or None
 
-    def indicator(self, trail: Trail) -> Indicator:
-        strata = _strata(trail)
+    def indicator(self, curve: GainCurve) -> Indicator:
+        strata = _strata(curve)
         if strata.uncovered:
             have, want = strata.covered, strata.covered + strata.uncovered
             share, figure = have / want / 2, f"{100 * have // want}% sampled"
@@ -67,8 +67,8 @@ class Scal(SamplingRule):
                 f"cutoff for {percent(self.target)} recall at the best {want:,}."
             )
             missing = f"Needs the other {strata.waiting:,} of them read." * bool(strata.waiting)
-        return self._showing(trail, have, want, share, figure, meaning, missing)
+        return self._showing(curve, have, want, share, figure, meaning, missing)
 
 
-def _strata(trail: Trail) -> Strata:
-    return trail.sample if isinstance(trail.sample, Strata) else Strata()
+def _strata(curve: GainCurve) -> Strata:
+    return curve.sample if isinstance(curve.sample, Strata) else Strata()

@@ -9,7 +9,7 @@ from scipy.special import bdtr
 
 from tartui.model.errors import TartuiError
 from tartui.model.specs import parameter
-from tartui.stopping.base import Indicator, SamplingRule, Trail, percent
+from tartui.stopping.base import GainCurve, Indicator, SamplingRule, percent
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,12 @@ class Target(SamplingRule):
         chances = bdtr(np.arange(sampled), sampled, self.target)
         return int(np.count_nonzero(chances < 1 - self.alpha)) + 1
 
-    def satisfied(self, trail: Trail) -> bool:
-        targets = _targets(trail)
+    def satisfied(self, curve: GainCurve) -> bool:
+        targets = _targets(curve)
         return targets.sampled >= self.wanted and targets.reached >= self.to_reach(targets.sampled)
 
-    def indicator(self, trail: Trail) -> Indicator:
-        targets = _targets(trail)
+    def indicator(self, curve: GainCurve) -> Indicator:
+        targets = _targets(curve)
         if targets.sampled < self.wanted:
             have, want = targets.sampled, self.wanted
             share, figure = have / want / 2, f"drew {have:,} of {want:,}"
@@ -74,8 +74,8 @@ class Target(SamplingRule):
                 f"{percent(1 - self.alpha)} confidence, if the labels are right."
             )
             missing = f"Needs {want - have:,} more."
-        return self._showing(trail, have, want, share, figure, meaning, missing)
+        return self._showing(curve, have, want, share, figure, meaning, missing)
 
 
-def _targets(trail: Trail) -> Targets:
-    return trail.sample if isinstance(trail.sample, Targets) else Targets()
+def _targets(curve: GainCurve) -> Targets:
+    return curve.sample if isinstance(curve.sample, Targets) else Targets()

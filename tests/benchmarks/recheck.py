@@ -8,13 +8,13 @@ from tartui.model.read_options import ReadOptions
 from tartui.rankers.base import Evidence
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
-from tartui.simulate.dataset import load_collections
+from tartui.simulate.dataset import load_datasets
 from tartui.team.recheck import held_out_scores, most_doubted
 
 OVERLOOKED, WRONGLY_TAKEN, SEEDS = 0.1, 0.01, 5
 slips, brought_back = np.zeros(2), {}
 for path in sorted((arguments(__doc__).data / "screening").glob("*.csv")):
-    (collection,) = load_collections([path], ReadOptions())
+    (collection,) = load_datasets([path], ReadOptions())
     (run,) = simulate(path)
     row_of, truth = {name: row for row, name in enumerate(collection.ids)}, collection.truth()
     rows = np.array([row_of[name] for name in run["order"][: run["read_to_95"]]])

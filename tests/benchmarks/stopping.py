@@ -11,8 +11,8 @@ from scipy.optimize import minimize
 from scipy.stats import nbinom
 from stopping_runs import Run, record, synthetic_runs
 
-from tartui.stopping.base import Trail
-from tartui.stopping.default import RISK_LIMITS, Default, risks, strain
+from tartui.stopping.base import GainCurve
+from tartui.stopping.default import RISK_LIMITS, DefaultRule, risk_ratio, risks
 from tartui.stopping.default_model import (
     Constants,
     Finds,
@@ -50,9 +50,9 @@ def fit_constants(runs):
     """Maximum likelihood of the number unfound, at 20 points of each run."""
     points, unfound = [], []
     for run in runs:
-        reads = (np.linspace(0.1, 0.95, 20) * run.trail.size).astype(int)
-        points.append(summarise(run.trail.hits, reads, run.trail.size))
-        unfound.append(len(run.trail.hits) - points[-1].found)
+        reads = (np.linspace(0.1, 0.95, 20) * run.curve.size).astype(int)
+        points.append(summarise(run.curve.hits, reads, run.curve.size))
+        unfound.append(len(run.curve.hits) - points[-1].found)
     finds, unfound = Finds(*map(np.concatenate, zip(*points, strict=True))), np.concatenate(unfound)
 
     def loss(logarithms):
@@ -74,13 +74,13 @@ def fit_limit(runs, target, constants, allowed=ALLOWED_MISSES):
     for run in runs:
         # Risk is lowest just before a find.
         reads = run.relevant[(run.relevant > 1) & (run.relevant <= reached_at(run, target))] - 1
-        lowest.append(risks(run.trail, reads, target, constants).min())
+        lowest.append(risks(run.curve, reads, target, constants).min())
     return np.floor(1_000 * np.sort(lowest)[int(allowed * len(runs))]) / 1_000
 
 
 def stop_of(run, target, constants, limits):
-    reads = np.arange(1, run.trail.size + 1)
-    return reads[(strain(run.trail, reads, target, constants, limits) < 1).argmax()]
+    reads = np.arange(1, run.curve.size + 1)
+    return reads[(risk_ratio(run.curve, reads, target, constants, limits) < 1).argmax()]
 
 
 class Calibration:
@@ -120,7 +120,7 @@ class Calibration:
 def outcome(runs, stops, target, chosen):
     """The mean share left unread, and the misses."""
     pairs = [(run, stop) for run, stop in zip(runs, stops, strict=True) if chosen(run)]
-    unread = np.mean([1 - stop / run.trail.size for run, stop in pairs])
+    unread = np.mean([1 - stop / run.curve.size for run, stop in pairs])
     return f"{unread:.1%}, {sum(stop < reached_at(run, target) for run, stop in pairs)}"
 
 
@@ -132,7 +132,7 @@ def table(title, header, rows):
 
 def print_outcomes(runs, calibration):
     stops = {target: calibration.stops(runs, target) for target in RISK_LIMITS}
-    test = [Hypergeometric().first_stop(run.trail) for run in runs]
+    test = [Hypergeometric().first_stop(run.curve) for run in runs]
     columns = [(stops[0.95], 0.95), (test, 0.95), *((stops[t], t) for t in (0.8, 0.9, 0.99))]
     groups = {"All calibration runs": lambda run: run.kind in CALIBRATION}
     groups |= {title: lambda run, kind=kind: run.kind == kind for kind, title in TITLES.items()}
@@ -179,9 +179,9 @@ def print_coverage(runs, calibration):
         for share in shares:
             below = above = count = 0
             for run in (run for run in runs if run.kind == kind):
-                trail = run.trail.until(int(share * run.trail.size))
-                estimate = estimate_unfound(trail, calibration.constants_for(run))
-                unfound = len(run.relevant) - len(trail.hits)
+                curve = run.curve.until(int(share * run.curve.size))
+                estimate = estimate_unfound(curve, calibration.constants_for(run))
+                unfound = len(run.relevant) - len(curve.hits)
                 below, above = below + (unfound < estimate.low), above + (unfound > estimate.high)
                 count += 1
             cells.append(f"{1 - (below + above) / count:.0%} ({above / count:.0%})")
@@ -191,16 +191,16 @@ def print_coverage(runs, calibration):
 
 
 def print_as_shipped(runs):
-    whole, rule = [run for run in runs if run.kind == "whole"], Default()
-    stops = [rule.first_stop(run.trail) for run in whole]
+    whole, rule = [run for run in runs if run.kind == "whole"], DefaultRule()
+    stops = [rule.first_stop(run.curve) for run in whole]
     print(f"\nAs shipped, on {len(whole)} whole runs: {outcome(whole, stops, 0.95, bool)}")
     ideal = [reached_at(run, 0.95) for run in whole]
     print(f"Stopping on the find that reaches 95%: {outcome(whole, ideal, 0.95, bool)}")
     for part in (0.25, 0.5, 0.75):
         errors = []
         for run, stop in zip(whole, stops, strict=True):
-            trail = run.trail.until(int(part * stop))
-            errors.append((trail.read + rule.reading_needed(trail) - stop) / trail.size)
+            curve = run.curve.until(int(part * stop))
+            errors.append((curve.read + rule.reading_needed(curve) - stop) / curve.size)
         low, median, high = np.percentile(errors, [10, 50, 90])
         print(
             f"Reading needed, {part:.0%} of the way to the stop, errs by {median:+.0%} "
@@ -211,12 +211,12 @@ def print_as_shipped(runs):
 def load_or_record(data, kept, jobs):
     if kept and kept.exists():
         return [
-            Run(kind, source, Trail(np.array(hits), size, size), np.array(relevant))
+            Run(kind, source, GainCurve(np.array(hits), size, size), np.array(relevant))
             for kind, source, size, hits, relevant in json.loads(kept.read_text())
         ]
     runs = record(data, jobs)
     if kept:
-        rows = [[r.kind, r.source, r.trail.size, r.trail.hits, r.relevant] for r in runs]
+        rows = [[r.kind, r.source, r.curve.size, r.curve.hits, r.relevant] for r in runs]
         kept.write_text(json.dumps(rows, default=np.ndarray.tolist))
     return runs
 

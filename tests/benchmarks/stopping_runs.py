@@ -10,9 +10,9 @@ from scipy.special import ndtr
 
 from tartui.model.read_options import ReadOptions
 from tartui.review.strategy import Strategy
-from tartui.simulate.dataset import load_collections
-from tartui.simulate.run import Plan, draw_priors, run_review
-from tartui.stopping.base import Trail
+from tartui.simulate.dataset import load_datasets
+from tartui.simulate.run import RunPlan, draw_priors, run_review
+from tartui.stopping.base import GainCurve
 
 # Shares kept of the relevant and of the irrelevant, each drawn from a range; and how many samples.
 SAMPLES = {"most": ((0.7, 0.95), (0.7, 1), 18), "half": ((0.35, 0.75), (0.3, 0.7), 9)}
@@ -20,11 +20,11 @@ SAMPLES = {"most": ((0.7, 0.95), (0.7, 1), 18), "half": ((0.35, 0.75), (0.3, 0.7
 
 @dataclass(frozen=True)
 class Run:
-    """`trail` has the reviewer's labels, and `relevant` the places of the truly relevant."""
+    """`curve` has the reviewer's labels, and `relevant` the places of the truly relevant."""
 
     kind: str
     source: str
-    trail: Trail
+    curve: GainCurve
     relevant: np.ndarray
 
 
@@ -33,12 +33,12 @@ def simulated(kind, collection, truth, seed, priors=None, errors=(0, 0), **strat
     priors, size = tuple(priors or draw_priors(truth, seed)), len(truth)
     wrong = np.random.default_rng([seed, 1]).random(size) < np.where(truth, *errors)
     wrong[list(priors)] = False
-    plan = Plan(Strategy(seed=seed, **strategy), priors)
+    plan = RunPlan(Strategy(seed=seed, **strategy), priors)
     order = run_review(collection.features, truth ^ wrong, {}, plan)["order"]
     places = np.full(size, size)  # the order may end at the last find
     places[order] = np.arange(1, len(order) + 1)
-    trail = Trail(np.sort(places[truth ^ wrong]), size, size)
-    return Run(kind, collection.name, trail, np.sort(places[truth]))
+    curve = GainCurve(np.sort(places[truth ^ wrong]), size, size)
+    return Run(kind, collection.name, curve, np.sort(places[truth]))
 
 
 def sampled(kind, collection, truth, seed, relevant, irrelevant, rng):
@@ -49,7 +49,7 @@ def sampled(kind, collection, truth, seed, relevant, irrelevant, rng):
 
 
 def review_runs(path):
-    (review,) = load_collections([path], ReadOptions())
+    (review,) = load_datasets([path], ReadOptions())
     truth, runs = review.truth(), []
     rng = np.random.default_rng(list(review.name.encode()))
     for row in read_rows(path.parent.with_name("screening_baseline.csv")):
@@ -78,7 +78,7 @@ def review_runs(path):
 
 
 def reuters_runs(path):
-    (news,) = load_collections([path], ReadOptions())
+    (news,) = load_datasets([path], ReadOptions())
     topics = [set(row["topics"].replace(";", " ").split()) for row in read_rows(path)]
     counts = Counter(topic for article in topics for topic in article)
     return [
@@ -89,7 +89,7 @@ def reuters_runs(path):
 
 
 def catalog_runs(folder):
-    (pages,) = load_collections([folder], ReadOptions(), folder / "labels.csv")
+    (pages,) = load_datasets([folder], ReadOptions(), folder / "labels.csv")
     return [simulated("catalogs", pages, pages.truth(), seed) for seed in range(5)]
 
 
@@ -106,7 +106,7 @@ def synthetic_runs(repeats, seed):
         for kind, share in shares.items():
             irrelevant_before = (np.sort([0, *share[1:]]) * (size - count)).astype(int)
             hits = irrelevant_before + np.arange(1, count + 1)
-            runs.append(Run(kind, "synthetic", Trail(hits, size, size), hits))
+            runs.append(Run(kind, "synthetic", GainCurve(hits, size, size), hits))
     return runs
 
 

@@ -7,7 +7,7 @@ from common import arguments
 
 from tartui.api import simulate
 from tartui.model.read_options import ReadOptions
-from tartui.simulate.dataset import load_collections
+from tartui.simulate.dataset import load_datasets
 from tartui.validate import estimates
 from tartui.validate.design import ELUSION_SAMPLE, READ_SAMPLE, UNREAD_SAMPLE
 from tartui.validate.estimates import Count
@@ -89,7 +89,7 @@ def coverage():
 def flattery(data):
     reviews = []
     for path in sorted((data / "screening").glob("*.csv")):
-        truth = load_collections([path], ReadOptions())[0].truth()
+        truth = load_datasets([path], ReadOptions())[0].truth()
         (run,) = simulate(path)
         read = run["read_to_95"]
         found = sum(place <= read for place in run["found_at"])

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from tartui.features import matrices
 from tartui.features.collection import Features
 from tartui.features.corpus import stemmed, tokenise
-from tartui.features.latent import topic_basis
+from tartui.features.latent import latent_basis
 from tartui.features.query import bm25
 from tartui.features.words import terms_in
 from tartui.review.live import Review
@@ -50,7 +50,7 @@ def test_pairs_do_not_cross_from_title_to_text_or_between_documents():
 def test_topics_capture_what_the_exact_decomposition_does(screening):
     weights = matrices.tfidf(screening.features.stem_counts)
     exact = np.linalg.svd(weights.toarray(), compute_uv=False)[:10]
-    assert np.linalg.norm(weights @ topic_basis(weights, 10)) > 0.98 * np.linalg.norm(exact)
+    assert np.linalg.norm(weights @ latent_basis(weights, 10)) > 0.98 * np.linalg.norm(exact)
 
 
 def test_neighbours_are_similar_others():
@@ -93,7 +93,7 @@ def trained(review):
 def test_reopening_builds_no_features(review, reviews, monkeypatch):
     scores = trained(review)
     monkeypatch.setattr("tartui.review.project_features.tokenise", None)
-    for builder in ("matrices", "blended", "topics_of"):
+    for builder in ("matrices", "blended", "latent_space"):
         monkeypatch.setattr(f"tartui.features.collection.{builder}", None)
     assert trained(reviews()) == pytest.approx(scores)
 
@@ -127,7 +127,7 @@ def test_a_large_collections_features_are_extended(review, reviews, monkeypatch,
     assert (features.blend.matrix[:160].data == review.features.blend.matrix.data).all()
     assert features.neighbours[160].argmax() == 0
     assert features.neighbours[161].argmax() == 160  # by a word that the cache did not know
-    assert features.topics[160] @ features.topics[0] > 0.9
+    assert features.directions[160] @ features.directions[0] > 0.9
 
 
 def test_the_blend_is_a_sum_of_two_cosines(screening):

@@ -82,9 +82,9 @@ def test_filters_and_a_story_with_several_sources(desk):
 def test_misses_on_a_filtered_page_are_no_evidence_for_stopping(desk):
     Inbox(desk, InboxView(source="Valley Post")).finish_page()
     assert desk.tally.read == 10
-    assert len(desk.tally.trail()[1]) == 0
+    assert len(desk.tally.curve()[1]) == 0
     Inbox(desk).finish_page()
-    assert len(desk.tally.trail()[1]) == 10
+    assert len(desk.tally.curve()[1]) == 10
 
 
 def test_the_pipeline_hides_what_its_filter_rejects(desk):

@@ -111,8 +111,8 @@ def test_imported_labels_never_trigger_a_stop(reviews):
 def test_searched_misses_are_no_evidence_for_a_stop(review):
     for row in range(158):
         review.decide(row, Decision.RELEVANT if row < 20 else Decision.IRRELEVANT)
-    trail, _ = review.tally.trail()
-    assert (trail.read, trail.size, trail.found_elsewhere) == (0, 2, 20)
+    curve, _ = review.tally.curve()
+    assert (curve.read, curve.size, curve.found_elsewhere) == (0, 2, 20)
 
 
 def test_reading_under_a_limit_is_no_evidence_once_it_is_lifted(review):
@@ -148,5 +148,5 @@ def test_boundary_cases_are_no_evidence_for_a_stop(review):
     review.configure(batch=157, selection=Selection.UNCERTAINTY)
     review.decide(0, Decision.RELEVANT)
     label_batches(review, np.zeros(160, bool), 1)
-    assert review.tally.trail()[0].read == 0
+    assert review.tally.curve()[0].read == 0
     assert api.simulate(SCREENING, selection="uncertainty")[0]["stops"]["default"] == 160

@@ -108,7 +108,7 @@ def test_labels_from_outside_the_ranking_move_no_rule_of_thumb(review, screening
     review.describe(keywords="reminder")
     truth = screening.truth()
     next(row for count, row in enumerate(labelling(review, truth), 1) if count == 21)
-    before, _ = review.tally.trail()
+    before, _ = review.tally.curve()
     unread = np.flatnonzero(review.tally.unread).tolist()
     for origin in (Origin.VALIDATION, Origin.MACHINE):
         shown = states(review)
@@ -121,7 +121,7 @@ def test_labels_from_outside_the_ranking_move_no_rule_of_thumb(review, screening
     first = review.tally.in_reading_order(~review.tally.unread)[0]
     for word in (Decision.MAYBE, WORDS[bool(truth[first])]):
         review.decide(int(first), word)
-    after, _ = review.tally.trail()
+    after, _ = review.tally.curve()
     assert (after.hits.tolist(), after.read) == (before.hits.tolist(), before.read)
     assert (after.found_elsewhere, after.unread) == (3, before.unread - 30)
 

@@ -10,7 +10,7 @@ from sklearn.metrics import average_precision_score
 
 from tartui.simulate import grid, metrics
 from tartui.simulate.summary import paired_test
-from tartui.simulate.tune import Trial, splits
+from tartui.simulate.tune import CrossValidation, splits
 
 
 def simulate(tartui, *arguments):
@@ -174,7 +174,7 @@ def test_tables_curves_and_files(tartui):
 
 def test_tuning_folds_are_stratified_and_hide_a_share(screening):
     truth, tested = screening.truth(), []
-    for labelled, unlabelled, test in splits(truth, Trial("svm")):
+    for labelled, unlabelled, test in splits(truth, CrossValidation("svm")):
         assert sorted([*labelled, *unlabelled, *test]) == list(range(160))
         assert truth[test].sum() in (4, 5)
         assert len(unlabelled) == 25

@@ -6,8 +6,8 @@ from scipy.special import ndtr
 from scipy.stats import nbinom
 
 from tartui.api import simulate
-from tartui.stopping.base import Trail
-from tartui.stopping.default import MEASURED_MISS_RATES, RISK_LIMITS, Default, risks
+from tartui.stopping.base import GainCurve
+from tartui.stopping.default import MEASURED_MISS_RATES, RISK_LIMITS, DefaultRule, risks
 from tartui.stopping.default_model import Constants, Unfound, estimate_unfound
 from tartui.stopping.hypergeometric import Hypergeometric
 
@@ -17,15 +17,15 @@ quick = settings(max_examples=60, deadline=None, derandomize=True)
 def whole(shares, size):
     """A finished review whose relevant documents lie at these shares of the order."""
     hits = (np.sort(shares) * (size - len(shares))).astype(int) + np.arange(1, len(shares) + 1)
-    return Trail(hits, size, size)
+    return GainCurve(hits, size, size)
 
 
 def well_ranked(count, size, seed=0):
     return whole(ndtr(np.random.default_rng(seed).normal(-1.6, 0.5, count)), size)
 
 
-def recall_at_stop(trail, target=0.95):
-    return np.mean(trail.hits <= Default(target).first_stop(trail))
+def recall_at_stop(curve, target=0.95):
+    return np.mean(curve.hits <= DefaultRule(target).first_stop(curve))
 
 
 @st.composite
@@ -33,7 +33,7 @@ def trails(draw):
     size = draw(st.integers(1, 600))
     rng = np.random.default_rng(draw(st.integers(0, 10**6)))
     shares = rng.random(draw(st.integers(0, min(size, 150)))) ** draw(st.integers(1, 12))
-    return Trail(whole(shares, size).hits, size, size, draw(st.sampled_from([0, 0, 3, 200])))
+    return GainCurve(whole(shares, size).hits, size, size, draw(st.sampled_from([0, 0, 3, 200])))
 
 
 def test_the_risk_follows_the_documented_formulas():
@@ -46,84 +46,84 @@ def test_the_risk_follows_the_documented_formulas():
     # With 40 found, 3 unfound put recall under 95%.
     chance = (1 - random) * nbinom.sf(2, 1.25, 1.25 / (1.25 + mean))
     chance += random * nbinom.sf(2, 41, share)
-    risk = risks(Trail(hits, 500, 2_000), np.array([500]), 0.95, Constants(2, 1, 1.5, 20, 1.25))
+    risk = risks(GainCurve(hits, 500, 2_000), np.array([500]), 0.95, Constants(2, 1, 1.5, 20, 1.25))
     assert 0 < random < share
     assert risk == pytest.approx([chance / (share * np.sqrt(0.75))])
 
 
 def test_a_good_ranking_reaches_the_target_well_before_the_hypergeometric_test():
     for seed in range(10):
-        trail = well_ranked(60, 3_000, seed)
-        assert recall_at_stop(trail) >= 0.95
-        assert Default().first_stop(trail) < 0.8 * Hypergeometric().first_stop(trail)
+        curve = well_ranked(60, 3_000, seed)
+        assert recall_at_stop(curve) >= 0.95
+        assert DefaultRule().first_stop(curve) < 0.8 * Hypergeometric().first_stop(curve)
 
 
 @pytest.mark.parametrize("target", [0.8, 0.95])
 def test_a_random_order_is_read_until_the_target_is_reached(target):
     rng = np.random.default_rng(0)
     orders = [whole(rng.random(count), 1_000) for count in (8, 25, 60, 200) * 25]
-    assert np.mean([recall_at_stop(trail, target) < target for trail in orders]) <= 0.05
+    assert np.mean([recall_at_stop(curve, target) < target for curve in orders]) <= 0.05
 
 
 def test_a_steady_trickle_after_a_rich_start_keeps_the_review_going():
-    trail = whole(np.concatenate([np.linspace(0, 0.05, 800), np.linspace(0, 1, 200)]), 20_000)
-    assert recall_at_stop(trail) >= 0.95
+    curve = whole(np.concatenate([np.linspace(0, 0.05, 800), np.linspace(0, 1, 200)]), 20_000)
+    assert recall_at_stop(curve) >= 0.95
 
 
 def test_a_few_early_finds_prove_little():
-    assert Default().first_stop(Trail(np.array([1, 2, 5]), 5_000, 5_000)) > 4_500
+    assert DefaultRule().first_stop(GainCurve(np.array([1, 2, 5]), 5_000, 5_000)) > 4_500
 
 
 def test_finds_made_elsewhere_count_towards_recall_but_not_as_a_rich_start():
     hits = well_ranked(20, 2_000).hits
-    alone, helped = (Trail(hits, 2_000, 2_000, elsewhere) for elsewhere in (0, 100))
-    assert Default().first_stop(helped) < Default().first_stop(alone)
+    alone, helped = (GainCurve(hits, 2_000, 2_000, elsewhere) for elsewhere in (0, 100))
+    assert DefaultRule().first_stop(helped) < DefaultRule().first_stop(alone)
     assert estimate_unfound(helped.until(300)) == estimate_unfound(alone.until(300))
 
 
 def test_imported_finds_alone_still_need_a_long_dry_run():
-    stop = Default().first_stop(Trail(np.empty(0, int), 5_000, 5_000, found_elsewhere=100))
+    stop = DefaultRule().first_stop(GainCurve(np.empty(0, int), 5_000, 5_000, found_elsewhere=100))
     assert 500 < stop < 2_500
 
 
 def test_nothing_is_promised_before_a_find():
-    trail = Trail(np.empty(0, int), 990, 1_000)
-    assert not Default().indicator(trail).met
-    assert estimate_unfound(trail) is None
+    curve = GainCurve(np.empty(0, int), 990, 1_000)
+    assert not DefaultRule().indicator(curve).met
+    assert estimate_unfound(curve) is None
 
 
 @quick
 @given(trails(), st.sampled_from([0.5, 0.8, 0.95, 1.0]))
-def test_a_simulation_stops_where_the_live_verdict_first_turns(trail, target):
-    rule = Default(target)
-    stop = rule.first_stop(trail)
-    assert rule.indicator(trail.until(stop)).met
-    assert not any(rule.met(trail.until(read)) for read in range(stop - 1, -1, -7))
+def test_a_simulation_stops_where_the_live_verdict_first_turns(curve, target):
+    rule = DefaultRule(target)
+    stop = rule.first_stop(curve)
+    assert rule.indicator(curve.until(stop)).met
+    assert not any(rule.met(curve.until(read)) for read in range(stop - 1, -1, -7))
 
 
 @quick
 @given(trails(), st.floats(0, 1))
-def test_the_reading_needed_is_where_a_dry_run_first_meets_the_rule(trail, share):
-    now = trail.until(int(share * trail.size))
-    met = Default().met_after(now, np.arange(now.read, now.size + 1))
-    assert Default().reading_needed(now) == met.argmax()
+def test_the_reading_needed_is_where_a_dry_run_first_meets_the_rule(curve, share):
+    now = curve.until(int(share * curve.size))
+    met = DefaultRule().met_after(now, np.arange(now.read, now.size + 1))
+    assert DefaultRule().reading_needed(now) == met.argmax()
 
 
 @quick
 @given(trails())
-def test_a_lower_target_never_reads_more(trail):
+def test_a_lower_target_never_reads_more(curve):
     targets = (0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.99, 1.0)
-    stops = [Default(target).first_stop(trail) for target in targets]
+    stops = [DefaultRule(target).first_stop(curve) for target in targets]
     assert stops == sorted(stops)
 
 
 @quick
 @given(trails(), st.floats(0, 1))
-def test_the_range_is_ordered_and_fits_in_the_unread(trail, share):
-    now = trail.until(int(share * trail.size))
+def test_the_range_is_ordered_and_fits_in_the_unread(curve, share):
+    now = curve.until(int(share * curve.size))
     if estimate := estimate_unfound(now):
         assert 0 <= estimate.low <= estimate.likely <= estimate.high <= now.unread
-    assert estimate_unfound(trail) == Unfound(0, 0, 0)
+    assert estimate_unfound(curve) == Unfound(0, 0, 0)
 
 
 def test_the_range_holds_the_number_unfound_in_a_random_order():
@@ -136,9 +136,9 @@ def test_the_range_holds_the_number_unfound_in_a_random_order():
 
 
 def test_thousands_of_finds_are_judged_by_their_latest_pace():
-    trail = well_ranked(20_000, 1_000_000)
-    assert not Default().met(trail.until(int(trail.hits[19_000])))
-    assert Default().met(trail.until(500_000))
+    curve = well_ranked(20_000, 1_000_000)
+    assert not DefaultRule().met(curve.until(int(curve.hits[19_000])))
+    assert DefaultRule().met(curve.until(500_000))
 
 
 def test_every_calibrated_target_states_its_miss_rate():

@@ -10,7 +10,7 @@ from scipy.stats import hypergeom, nchypergeom_wallenius
 from tartui.model.errors import TartuiError
 from tartui.review.strategy import recall_target
 from tartui.stopping import autostop
-from tartui.stopping.base import Trail
+from tartui.stopping.base import GainCurve
 from tartui.stopping.forecast import calibrated, sum_up
 from tartui.stopping.hypergeometric import BiasedUrn, Hypergeometric
 from tartui.stopping.knee import Knee, knee_of, knees
@@ -23,8 +23,8 @@ from tartui.stopping.target import Target
 p_value = Hypergeometric().p_value
 
 
-def trail(labels, read, size):
-    return Trail(np.flatnonzero(labels) + 1, size, size).until(read)
+def curve(labels, read, size):
+    return GainCurve(np.flatnonzero(labels) + 1, size, size).until(read)
 
 
 A = [1, 0] * 50, 2_000
@@ -38,16 +38,16 @@ C = ([1] + [0] * 9) * 20, 5_000
 )
 def test_knee_reference_values(sequence, knee, ratio, stop):
     labels, size = sequence
-    assert knee_of(trail(labels, 1000, size)) == (knee, pytest.approx(ratio, rel=1e-5))
-    assert Knee().first_stop(trail(labels, size, size)) == stop
-    assert Knee().indicator(trail(labels, stop, size)).met
-    assert not Knee().indicator(trail(labels, stop - 1, size)).met
+    assert knee_of(curve(labels, 1000, size)) == (knee, pytest.approx(ratio, rel=1e-5))
+    assert Knee().first_stop(curve(labels, size, size)) == stop
+    assert Knee().indicator(curve(labels, stop, size)).met
+    assert not Knee().indicator(curve(labels, stop - 1, size)).met
 
 
 def test_the_knee_says_what_is_missing():
-    assert "1,000 read (600 to go)" in Knee().indicator(trail(A[0], 400, 2000)).missing
-    assert "slope ratio of 136" in Knee().indicator(trail(C[0], 1000, 5000)).missing
-    assert "a relevant document" in Knee().indicator(trail([], 1500, 2000)).missing
+    assert "1,000 read (600 to go)" in Knee().indicator(curve(A[0], 400, 2000)).missing
+    assert "slope ratio of 136" in Knee().indicator(curve(C[0], 1000, 5000)).missing
+    assert "a relevant document" in Knee().indicator(curve([], 1500, 2000)).missing
 
 
 @pytest.mark.parametrize(
@@ -56,10 +56,10 @@ def test_the_knee_says_what_is_missing():
 )
 def test_hypergeometric_reference_values(sequence, read, p, stop):
     labels, size = sequence
-    indicator = Hypergeometric().indicator(trail(labels, read, size))
+    indicator = Hypergeometric().indicator(curve(labels, read, size))
     assert indicator.value == pytest.approx(p, rel=1e-5)
     assert f"after {stop - read:,} more" in indicator.missing
-    assert Hypergeometric().first_stop(trail(labels, size, size)) == stop
+    assert Hypergeometric().first_stop(curve(labels, size, size)) == stop
 
 
 def naive_p(labels, size):
@@ -75,7 +75,7 @@ def naive_p(labels, size):
 def test_the_p_value_is_the_least_over_all_windows(labels, zeros, unread):
     labels = labels + [False] * zeros
     size = len(labels) + unread
-    fast, naive = p_value(trail(labels, len(labels), size)), naive_p(labels, size)
+    fast, naive = p_value(curve(labels, len(labels), size)), naive_p(labels, size)
     assert fast == pytest.approx(naive, abs=1e-9) or min(fast, naive) >= 0.5
 
 
@@ -83,12 +83,12 @@ def test_the_most_telling_windows_hold_the_least_p_value_of_a_long_review():
     for seed in range(3):
         labels = np.random.default_rng(seed).random(500) < 0.8 * np.exp(-np.arange(500) / 110)
         naive = naive_p(labels.tolist(), 700)
-        assert p_value(trail(labels, 500, 700)) == pytest.approx(naive, abs=1e-9)
+        assert p_value(curve(labels, 500, 700)) == pytest.approx(naive, abs=1e-9)
 
 
 @pytest.mark.parametrize(("read", "p"), [(500, 0.241456), (1000, 0.0212188)])
 def test_biased_urn_reference_values(read, p):
-    assert BiasedUrn().p_value(trail(A[0], read, A[1])) == pytest.approx(p, rel=1e-4)
+    assert BiasedUrn().p_value(curve(A[0], read, A[1])) == pytest.approx(p, rel=1e-4)
 
 
 @pytest.mark.parametrize("odds", [0.5, 3, 10])
@@ -96,7 +96,7 @@ def test_the_biased_urn_is_wallenius_distribution(odds):
     labels = [1, 1, 0] * 14 + [0] * 30 + [1] + [0] * 12
     windows = ((w, sum(labels[-w:])) for w in range(1, 86))
     least = min(nchypergeom_wallenius.cdf(k, 65 + w, 2 + k, w, odds) for w, k in windows)
-    assert BiasedUrn(odds=odds).p_value(trail(labels, 85, 150)) == pytest.approx(least, rel=1e-3)
+    assert BiasedUrn(odds=odds).p_value(curve(labels, 85, 150)) == pytest.approx(least, rel=1e-3)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_the_biased_urn_is_wallenius_distribution(odds):
 )
 def test_heuristics_reference_values(spec, sequence, stop):
     labels, size = sequence
-    assert make_rule(spec, 0.95).first_stop(trail(labels, size, size)) == stop
+    assert make_rule(spec, 0.95).first_stop(curve(labels, size, size)) == stop
 
 
 SMALL_SCALE = [
@@ -132,7 +132,10 @@ SMALL_SCALE = [
     elsewhere=st.sampled_from([0, 7]),
 )
 def test_a_rule_stops_where_a_review_would_first_have_seen_it_met(spec, places, recall, elsewhere):
-    whole, rule = Trail(np.array(sorted(places), int), 100, 100, elsewhere), make_rule(spec, recall)
+    whole, rule = (
+        GainCurve(np.array(sorted(places), int), 100, 100, elsewhere),
+        make_rule(spec, recall),
+    )
     assert rule.first_stop(whole) == next(n for n in range(1, 101) if rule.met(whole.until(n)))
     now = whole.until(30)
     needed = next(more for more in range(71) if rule.met(now.until(30 + more)))
@@ -151,10 +154,10 @@ def test_knees_of_many_points_are_those_of_each(places, first):
 @pytest.mark.parametrize("name", RULES)
 def test_no_rule_stops_without_a_find_and_all_stop_at_the_end(name):
     rule = make_rule(name, 0.95)
-    assert not any(rule.indicator(trail([], read, 3000)).met for read in (0, 2999))
-    assert all(rule.indicator(trail([], size, size)).met for size in (0, 3000))
+    assert not any(rule.indicator(curve([], read, 3000)).met for read in (0, 2999))
+    assert all(rule.indicator(curve([], size, size)).met for size in (0, 3000))
     if name in rules_of(""):
-        assert rule.first_stop(trail([], 3000, 3000)) == 3000
+        assert rule.first_stop(curve([], 3000, 3000)) == 3000
 
 
 @pytest.mark.parametrize(
@@ -176,7 +179,7 @@ def test_quant_calibrates_scores_and_reads_on_from_the_best():
     relevant, chances = rng.random(4000) < expit(2 * offered - 3), expit(2 * unread - 3)
     forecast = calibrated(10 * offered + 5, relevant, 10 * unread + 5, 0)
     found = relevant.sum() + np.cumsum(chances)
-    now = Trail(np.flatnonzero(relevant) + 1, 4001, 10_000, forecasts=[forecast])
+    now = GainCurve(np.flatnonzero(relevant) + 1, 4001, 10_000, forecasts=[forecast])
     shown = make_rule("quant", 0.95).indicator(now)
     assert shown.value == pytest.approx(found[0] / found[-1], abs=0.02)
     assert shown.more == pytest.approx(np.argmax(found >= 0.95 * found[-1]), rel=0.3)

@@ -53,13 +53,13 @@ def compare(
     measures, basis = measure or list(MEASURES), basis_from(k, by) or DEFAULT_COUNT
     for name in measures:
         measure_named(name)
-    collections = read_datasets(data, reading)
-    truths = [true_matches(collection, matches_column, tell) for collection in collections]
+    datasets = read_datasets(data, reading)
+    truths = [true_matches(dataset, matches_column, tell) for dataset in datasets]
     results = []
     with progress_bar("Comparing") as on_progress:
-        for done, (collection, truth) in enumerate(zip(collections, truths, strict=True)):
-            on_progress(done, len(collections))
-            results += evaluate(collection, truth, measures, basis)
+        for done, (dataset, truth) in enumerate(zip(datasets, truths, strict=True)):
+            on_progress(done, len(datasets))
+            results += evaluate(dataset, truth, measures, basis)
     if json:
         print_json({"results": results})
         return

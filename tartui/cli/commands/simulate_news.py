@@ -17,7 +17,7 @@ from tartui.model.text import counted
 from tartui.parallel import JOBS
 
 if TYPE_CHECKING:
-    from tartui.simulate.dataset import Collection
+    from tartui.simulate.dataset import Dataset
     from tartui.simulate.news import Question
 
 Articles = Annotated[Path, Argument(help="A labelled file or folder. Each --relevant is a topic.")]
@@ -33,15 +33,15 @@ Queries = Annotated[
 
 def _load(
     data: Path, reading: ReadOptions, far: Sequence[str] | None, queries: Sequence[str] | None
-) -> "tuple[Collection, list[Question]]":
+) -> "tuple[Dataset, list[Question]]":
     from dataclasses import replace
 
     from tartui.simulate.news import questions
 
     topics, column = reading.relevant, reading.label_column
     plain = replace(reading, relevant=(), label_column=None) if topics else reading
-    (collection,) = read_datasets([data], plain)
-    return collection, questions(collection, topics, column, far or (), queries or ())
+    (dataset,) = read_datasets([data], plain)
+    return dataset, questions(dataset, topics, column, far or (), queries or ())
 
 
 @options.reads_files
@@ -67,7 +67,7 @@ def classify(
 
     rankers = with_parameters(ranker or experiment.CLASSIFIERS)
     percents = sorted(set(percent or experiment.PERCENTS))
-    collection, asked = _load(data, reading, universum, query)
+    dataset, asked = _load(data, reading, universum, query)
     if "keywords" in rankers and not all(question.phrases for question in asked):
         if rankers == ["keywords"]:
             raise TartuiError("keywords needs its phrases: give --query")
@@ -77,7 +77,7 @@ def classify(
     with progress_bar("Classifying") as on_progress:
         for question in asked:
             for run in experiment.classify(
-                collection, question, rankers, percents, splits, jobs or JOBS
+                dataset, question, rankers, percents, splits, jobs or JOBS
             ):
                 runs.append(run)
                 on_progress(len(runs), len(asked) * len(rankers) * len(percents) * splits)
@@ -118,11 +118,11 @@ def monitor(
     from tartui.simulate import monitor as experiment
 
     rankers = with_parameters(ranker or experiment.RANKERS)
-    collection, asked = _load(data, reading, universum, query)
+    dataset, asked = _load(data, reading, universum, query)
     known = 10 * (not query) if examples is None else examples
     with progress_bar("Days") as on_progress:
         days = experiment.monitor(
-            collection, asked, rankers, top, known, bool(query), on_progress, jobs or JOBS
+            dataset, asked, rankers, top, known, bool(query), on_progress, jobs or JOBS
         )
     summary, tests = experiment.summarise(days), experiment.paired_tests(days)
     if json:

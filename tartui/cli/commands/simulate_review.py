@@ -94,9 +94,9 @@ def review(
         prices,
         rule or (),
     )
-    collections = read_datasets(data, reading, labels, jobs or JOBS)
+    datasets = read_datasets(data, reading, labels, jobs or JOBS)
     with progress_bar("Simulating") as on_progress:
-        runs = run_grid(collections, grid, jobs or JOBS, scheduler, on_progress, tell)
+        runs = run_grid(datasets, grid, jobs or JOBS, scheduler, on_progress, tell)
     with progress_bar("Summarising"):
         results = {
             "runs": runs,
@@ -108,7 +108,7 @@ def review(
         if query:
             from tartui.simulate.methods import compare_methods
 
-            results["methods"] = [m for c in collections for m in compare_methods(c, query, seed)]
+            results["methods"] = [m for c in datasets for m in compare_methods(c, query, seed)]
         for path in output or []:
             save_results(results, path)
             tell(f"Wrote {path}")

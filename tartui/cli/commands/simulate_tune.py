@@ -34,14 +34,14 @@ def tune(
     from tartui.output.tables import plain_table
     from tartui.simulate import tune as tuning
 
-    collections = read_datasets(data, reading, labels, jobs or JOBS)
-    trial = tuning.Trial("", folds, unlabelled, seed)
+    datasets = read_datasets(data, reading, labels, jobs or JOBS)
+    validation = tuning.CrossValidation("", folds, unlabelled, seed)
     with progress_bar("Tuning") as on_progress:
         searches = tuning.tune(
-            collections,
+            datasets,
             ranker or ["default"],
             grid or [],
-            trial,
+            validation,
             jobs or JOBS,
             scheduler,
             on_progress,

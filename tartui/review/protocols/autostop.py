@@ -4,10 +4,10 @@ import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Ints, Mask
-from tartui.model.batch import Choice
+from tartui.model.batch import ChosenBatch
 from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
-from tartui.review.protocols.base import History, ReviewProtocol, Situation
+from tartui.review.protocols.base import History, ReviewProtocol, ReviewState
 from tartui.review.ranking import Ranking
 from tartui.review.strategy import grown
 from tartui.stopping.autostop import Draws
@@ -19,23 +19,23 @@ class AutoStopProtocol(ReviewProtocol):
     def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         _ = ranking.levels
 
-    def choose(self, situation: Situation) -> Choice:
+    def choose(self, review: ReviewState) -> ChosenBatch:
         """Rounds that bring up nothing unread are stored with the first that does."""
-        population, size = situation.available.copy(), 1
-        if situation.rounds:
-            last = situation.rounds[-1].state
+        population, size = review.available.copy(), 1
+        if review.rounds:
+            last = review.rounds[-1].state
             population[: len(last["weights"])] |= last["weights"] > 0
             size = grown(last["sizes"][-1])
-        weights = situation.ranking.levels * population
-        bounds, rng = np.cumsum(weights, dtype=np.int64), situation.rng()
+        weights = review.ranking.levels * population
+        bounds, rng = np.cumsum(weights, dtype=np.int64), review.rng()
         sizes, draws = list[int](), list[Ints]()
-        while not draws or not situation.available[draws[-1]].any():
+        while not draws or not review.available[draws[-1]].any():
             sizes.append(min(size, len(weights)))
             draws.append(bounds.searchsorted(rng.integers(bounds[-1], size=sizes[-1]), "right"))
             size = grown(sizes[-1])
         drawn, times = np.unique(np.concatenate(draws), return_counts=True)
-        unread = drawn[situation.available[drawn]]
-        members = unread[np.argsort(-situation.ranking.scores[unread], kind="stable")].tolist()
+        unread = drawn[review.available[drawn]]
+        members = unread[np.argsort(-review.ranking.scores[unread], kind="stable")].tolist()
         state = {
             "sizes": sizes,
             "weights": weights,
@@ -43,8 +43,8 @@ class AutoStopProtocol(ReviewProtocol):
             "drawn": drawn.astype(np.int32),
             "times": times.astype(np.int32),
         }
-        phase = f"AutoStop round {len(situation.rounds) + 1:,}"
-        return Choice(dict.fromkeys(members, Origin.SAMPLED), phase, state)
+        phase = f"AutoStop round {len(review.rounds) + 1:,}"
+        return ChosenBatch(dict.fromkeys(members, Origin.SAMPLED), phase, state)
 
     def sample(self, history: History, relevant: Mask, available: Mask, recall: float) -> object:
         states = [choice.state for choice in history.rounds]

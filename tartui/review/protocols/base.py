@@ -8,7 +8,7 @@ import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Mask
-from tartui.model.batch import Choice
+from tartui.model.batch import ChosenBatch
 from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
 from tartui.review.ranking import Ranking
@@ -20,11 +20,11 @@ class History:
     """One protocol's batches, oldest first, and the rows that they hide or once hid."""
 
     def __init__(self, size: int) -> None:
-        self.rounds: list[Choice] = []
+        self.rounds: list[ChosenBatch] = []
         self.hidden: Mask = np.zeros(size, bool)
         self.ever_hidden: Mask = np.zeros(size, bool)
 
-    def add(self, choice: Choice) -> None:
+    def add(self, choice: ChosenBatch) -> None:
         self.rounds.append(choice)
         if choice.hide:
             self.hidden[choice.hide] = self.ever_hidden[choice.hide] = True
@@ -43,7 +43,7 @@ class History:
 
 
 @dataclass(slots=True)
-class Situation:
+class ReviewState:
     """A review at the moment when a batch is due. `available` are the unread."""
 
     ranking: Ranking
@@ -58,7 +58,7 @@ class Situation:
     keywords: str = ""
 
     @property
-    def rounds(self) -> list[Choice]:
+    def rounds(self) -> list[ChosenBatch]:
         return self.history.rounds
 
     @property
@@ -73,16 +73,16 @@ class Situation:
         available = self.available if among is None else self.available & among
         return list(self._select(Selection.RELEVANCE, available, count))
 
-    def usual(self) -> Choice:
+    def usual(self) -> ChosenBatch:
         """The batch of a review without a protocol."""
         ranking, selection = self.ranking, self.strategy.selection
         if selection != Selection.RANDOM and not ranking.trained:
             selection = Selection.RELEVANCE  # there is no boundary to be uncertain about yet
         chosen = self._select(selection, self.available, self.size)
         if selection == Selection.UNCERTAINTY:
-            return Choice(dict.fromkeys(chosen, Origin.UNCERTAIN))
+            return ChosenBatch(dict.fromkeys(chosen, Origin.UNCERTAIN))
         by_chance = ranking.ranker in ("diverse", "random")
-        return Choice(
+        return ChosenBatch(
             {
                 row: Origin.RANDOM if by_chance or way == Selection.RANDOM else Origin.RANKED
                 for row, way in chosen.items()
@@ -97,11 +97,11 @@ class Situation:
 
 
 class ReviewProtocol(Protocol):
-    """It keeps no state of its own: what it must remember goes into its `Choice`."""
+    """It keeps no state of its own: what it must remember goes into its `ChosenBatch`."""
 
     summary: ClassVar[str]
 
-    def choose(self, situation: Situation) -> Choice:
+    def choose(self, review: ReviewState) -> ChosenBatch:
         """At least one available row. A key press waits for this."""
 
     def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:

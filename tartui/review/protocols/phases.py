@@ -10,10 +10,10 @@ from tartui.features.collection import Features
 from tartui.features.query import phrase_counts
 from tartui.features.words import phrases_in
 from tartui.model.arrays import Mask, best_first
-from tartui.model.batch import Choice
+from tartui.model.batch import ChosenBatch
 from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
-from tartui.review.protocols.base import ReviewProtocol, Situation
+from tartui.review.protocols.base import ReviewProtocol, ReviewState
 from tartui.review.ranking import Ranking
 
 KEYWORDS, LIKELY, BOUNDARY, REST = 1, 2, 3, 4
@@ -43,38 +43,43 @@ class Phases(ReviewProtocol):
     def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         keyword_hits(features, evidence.keywords or evidence.criteria)
 
-    def choose(self, situation: Situation) -> Choice:
-        s, scores = situation, situation.ranking.scores
-        hits = keyword_hits(s.features, s.keywords or s.criteria) & s.available
-        likely = s.available & (scores > 0)
-        phase = self._phase(s, bool(hits.any()), bool(likely.any()))
+    def choose(self, review: ReviewState) -> ChosenBatch:
+        review, scores = review, review.ranking.scores
+        hits = keyword_hits(review.features, review.keywords or review.criteria) & review.available
+        likely = review.available & (scores > 0)
+        phase = self._phase(review, bool(hits.any()), bool(likely.any()))
         if phase == KEYWORDS and hits.any():
-            choice = Choice(dict.fromkeys(s.best(s.size, hits), Origin.SEARCHED))
+            choice = ChosenBatch(dict.fromkeys(review.best(review.size, hits), Origin.SEARCHED))
         elif phase == LIKELY:
-            choice = Choice(dict.fromkeys(s.best(s.size, likely), Origin.RANKED))
+            choice = ChosenBatch(dict.fromkeys(review.best(review.size, likely), Origin.RANKED))
         elif phase == BOUNDARY:
-            unread = np.flatnonzero(s.available)
-            rows = unread[best_first(-np.abs(scores[unread]), s.size)].tolist()
+            unread = np.flatnonzero(review.available)
+            rows = unread[best_first(-np.abs(scores[unread]), review.size)].tolist()
             # With none left above the boundary, the nearest are simply the best.
-            choice = Choice(
+            choice = ChosenBatch(
                 dict.fromkeys(rows, Origin.UNCERTAIN if likely.any() else Origin.RANKED)
             )
         else:
-            choice = s.usual()
-        foreseen = [row for row in choice.members if s.ranking.trained and scores[row] > 0]
+            choice = review.usual()
+        foreseen = [row for row in choice.members if review.ranking.trained and scores[row] > 0]
         name = _NAMES[phase]
         if phase == KEYWORDS and not hits.any():
             name = "no keyword hits; e edits the keywords (1 of 4)"
         state = {"phase": phase, "foreseen": foreseen}
         return replace(choice, phase=name, state=state, finished=phase == REST)
 
-    def _phase(self, s: Situation, any_hit: bool, any_likely: bool) -> int:
-        if not (s.ranking.trained and s.relevant.any()):
+    def _phase(self, review: ReviewState, any_hit: bool, any_likely: bool) -> int:
+        if not (review.ranking.trained and review.relevant.any()):
             return KEYWORDS
-        phase = s.rounds[-1].state["phase"] if s.rounds else KEYWORDS
-        rounds = list(takewhile(lambda r: r.state["phase"] == phase, reversed(s.rounds)))[::-1]
-        rows = [row for r in rounds for row in r.members if s.relevant[row] or s.irrelevant[row]]
-        finds = s.relevant[rows]
+        phase = review.rounds[-1].state["phase"] if review.rounds else KEYWORDS
+        rounds = list(takewhile(lambda r: r.state["phase"] == phase, reversed(review.rounds)))[::-1]
+        rows = [
+            row
+            for r in rounds
+            for row in r.members
+            if review.relevant[row] or review.irrelevant[row]
+        ]
+        finds = review.relevant[rows]
         if phase == KEYWORDS:
             foreseen = np.isin(rows, [row for r in rounds for row in r.state["foreseen"]])
             if any_hit and not self._outgrown(finds, foreseen):
@@ -88,8 +93,8 @@ class Phases(ReviewProtocol):
             if _share(~finds, self.quiet) == 1 or len(finds) >= self.most_boundary:
                 return REST
             # A find at the boundary may have opened a new run of pages.
-            shown = sum(len(r.members) for r in s.rounds if r.state["phase"] == BOUNDARY)
-            fresh = s.relevant[list(rounds[-1].members)].any() and shown < self.most_boundary
+            shown = sum(len(r.members) for r in review.rounds if r.state["phase"] == BOUNDARY)
+            fresh = review.relevant[list(rounds[-1].members)].any() and shown < self.most_boundary
             return LIKELY if fresh and any_likely else BOUNDARY
         return REST
 

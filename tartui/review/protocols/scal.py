@@ -6,10 +6,10 @@ import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Mask
-from tartui.model.batch import Choice
+from tartui.model.batch import ChosenBatch
 from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
-from tartui.review.protocols.base import History, ReviewProtocol, Situation
+from tartui.review.protocols.base import History, ReviewProtocol, ReviewState
 from tartui.review.ranking import Ranking
 from tartui.review.strategy import grown
 from tartui.stopping.scal import Strata, cutoff_round, running_estimates
@@ -23,24 +23,24 @@ class ScalProtocol(ReviewProtocol):
     def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         _ = ranking.levels
 
-    def choose(self, situation: Situation) -> Choice:
-        rounds = _sampling_rounds(situation.history)
-        covered = _covered(rounds, len(situation.available))
-        remaining = situation.available & ~covered
+    def choose(self, review: ReviewState) -> ChosenBatch:
+        rounds = _sampling_rounds(review.history)
+        covered = _covered(rounds, len(review.available))
+        remaining = review.available & ~covered
         if remaining.any():
             size, order = (
                 grown(len(rounds[-1].state["stratum"]) if rounds else 0),
-                situation.ranking.order,
+                review.ranking.order,
             )
             stratum = order[remaining[order]][:size].astype(np.int32)
-            places = situation.rng().choice(len(stratum), min(len(stratum), _SAMPLE), replace=False)
+            places = review.rng().choice(len(stratum), min(len(stratum), _SAMPLE), replace=False)
             members = dict.fromkeys(stratum[np.sort(places)].tolist(), Origin.SAMPLED)
-            state = {"stratum": stratum, "levels": situation.ranking.levels}
-            return Choice(members, f"Sample of stratum {len(rounds) + 1:,}", state)
-        _, produced = _produce(rounds, covered, situation.relevant, situation.strategy.recall)
-        if rows := situation.best(situation.size, among=produced):
-            return Choice(dict.fromkeys(rows, Origin.RANKED), "Reading to the cutoff")
-        return replace(situation.usual(), phase="Past the cutoff")
+            state = {"stratum": stratum, "levels": review.ranking.levels}
+            return ChosenBatch(members, f"Sample of stratum {len(rounds) + 1:,}", state)
+        _, produced = _produce(rounds, covered, review.relevant, review.strategy.recall)
+        if rows := review.best(review.size, among=produced):
+            return ChosenBatch(dict.fromkeys(rows, Origin.RANKED), "Reading to the cutoff")
+        return replace(review.usual(), phase="Past the cutoff")
 
     def sample(self, history: History, relevant: Mask, available: Mask, recall: float) -> Strata:
         rounds = _sampling_rounds(history)
@@ -53,11 +53,11 @@ class ScalProtocol(ReviewProtocol):
         return Strata(done, to_do, estimate, above, waiting)
 
 
-def _sampling_rounds(history: History) -> list[Choice]:
+def _sampling_rounds(history: History) -> list[ChosenBatch]:
     return [choice for choice in history.rounds if choice.state]
 
 
-def _covered(rounds: list[Choice], size: int) -> Mask:
+def _covered(rounds: list[ChosenBatch], size: int) -> Mask:
     covered = np.zeros(size, bool)
     for choice in rounds:
         covered[choice.state["stratum"]] = True
@@ -65,7 +65,7 @@ def _covered(rounds: list[Choice], size: int) -> Mask:
 
 
 def _produce(
-    rounds: list[Choice], covered: Mask, relevant: Mask, recall: float
+    rounds: list[ChosenBatch], covered: Mask, relevant: Mask, recall: float
 ) -> tuple[float, Mask]:
     """The estimated number of relevant documents, and the documents above the cutoff."""
     known, produced = int(np.count_nonzero(relevant & ~covered)), np.zeros(len(relevant), bool)
