@@ -13,7 +13,7 @@ from tartui.model.document import Decision, Origin
 from tartui.review.protocols.registry import PROTOCOLS
 from tartui.review.selection import select, shortlists_for
 from tartui.review.strategy import Selection, Strategy
-from tartui.simulate.run import Plan, draw_priors, run_review
+from tartui.simulate.run import RunPlan, draw_priors, run_review
 from tartui.stopping.registry import RULES, rules_of
 
 WORDS = {True: Decision.RELEVANT, False: Decision.IRRELEVANT}
@@ -62,7 +62,7 @@ def test_a_live_review_stops_where_its_simulation_does(
 
 def test_no_simulated_stop_depends_on_what_was_unread_by_then(screening):
     truth = screening.truth()
-    plan = Plan(Strategy(batch=1, recall=0.8), draw_priors(truth, 0))
+    plan = RunPlan(Strategy(batch=1, recall=0.8), draw_priors(truth, 0))
     run = run_review(screening.features, truth, {}, plan)
     assert run["stops"]["quant"] < 160
     for row in np.setdiff1d(np.arange(160), run["order"])[:3]:
