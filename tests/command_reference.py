@@ -3,12 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
-from tartui.cli.app import NAMES, command_tree
-from tartui.cli.help import sections, usage
-
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 SHARED_FROM = 3  # commands; such an option is explained once
-READING = "Reading files"
 INTRODUCTION = """\
 # Commands
 
@@ -37,6 +33,16 @@ def command_named(tree, name):
     return tree
 
 
+def entries_of(command):
+    """Each argument and option as it is typed, with its meaning, as `--help` has them."""
+    context = command.context_class(command)
+    entries = []
+    for parameter in command.params:
+        typed, meaning = parameter.get_help_record(context)
+        entries.append((typed.replace("|", "\\|"), " ".join(meaning.split())))
+    return entries
+
+
 def table(entries):
     rows = [f"| `{typed}` | {meaning} |" for typed, meaning in entries]
     return "\n".join(["| | |", "|---|---|", *rows])
@@ -45,20 +51,20 @@ def table(entries):
 def reference():
     tree = command_tree()
     commands = {name: command_named(tree, name) for name in NAMES}
-    parts = {name: sections(command) for name, command in commands.items()}
-    entries = {name: [e for part in parts[name].values() for e in part.items()] for name in NAMES}
-    reading = list(parts["add"][READING].items())
+    entries = {name: entries_of(command) for name, command in commands.items()}
+    project, reading = entries["status"][0], entries["add"][-len(READING_HELP) :]
     uses = Counter(entry for own in entries.values() for entry in own if entry not in reading)
     shared = [entry for entry, count in uses.items() if count >= SHARED_FROM and entry[0][0] == "-"]
     blocks = [INTRODUCTION.strip(), "## Shared options", table(shared)]
-    blocks += [f"### {READING}", table(reading)]
+    blocks += ["### Reading files", table(reading)]
     for name, command in commands.items():
-        blocks += [f"## {name}", f"`{usage(f'tartui {name}', command)}`", command.help]
-        project = ("PROJECT", parts["status"]["Arguments"]["PROJECT"])
+        usage = " ".join(command.collect_usage_pieces(command.context_class(command)))
+        blocks += [f"## {name}", f"`tartui {name} {usage}`", command.help]
         if own := [entry for entry in entries[name] if entry not in [*shared, *reading, project]]:
             blocks.append(table(own))
         also = [f"`{entry[0].split()[0]}`" for entry in entries[name] if entry in shared]
-        also += ["the options for [reading files](#reading-files)"] * (READING in parts[name])
+        if reading[0] in entries[name]:
+            also.append("the options for [reading files](#reading-files)")
         if also:
             blocks.append(f"Also takes {', '.join(also)}.")
     return "\n\n".join(blocks) + "\n"

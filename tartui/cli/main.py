@@ -4,7 +4,9 @@ import os
 import sys
 from io import StringIO, TextIOWrapper
 
-from tartui.cli.overview import overview
+from tartui.cli.failures import report, watch_for_strays
+from tartui.cli.process import prepare_process
+from tartui.cli.terminal import interactive
 
 
 def main() -> None:
@@ -18,8 +20,6 @@ def main() -> None:
     except KeyboardInterrupt:
         code = 130
     except Exception as error:
-        from tartui.cli.failures import report
-
         code = report(error)
     try:
         sys.stdout.flush()
@@ -36,21 +36,14 @@ def _write_any_text() -> None:
 
 
 def _run() -> int:
-    if sys.argv[1:] in (["--help"], ["-h"]):
-        print(overview())
-        return 0
-    from tartui.cli.failures import watch_for_strays
-    from tartui.cli.process import prepare_process
-
     prepare_process()
     watch_for_strays()
-    from tartui.cli.app import run_command
-    from tartui.cli.terminal import interactive
+    from tartui.cli.app import run_command  # here, a Ctrl-C while it loads gets no traceback
 
     if sys.argv[1:] or "_TARTUI_COMPLETE" in os.environ:
-        return run_command()
+        return run_command(sys.argv[1:])
     if not interactive():
-        print(overview())
+        run_command(["--help"])
         return 2
     from tartui.ui.start import StartApp
 

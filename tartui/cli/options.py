@@ -11,8 +11,6 @@ from typer import Argument, Option
 from tartui.model.read_options import ReadOptions
 from tartui.review.strategy import Balance, Growth, Selection
 
-_READING, _STRATEGY = "Reading files", "Choosing documents"
-
 ProjectArgument = Annotated[Path, Argument(help="The project file, NAME.tartui.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Topic = Annotated[str, Option(help="The review question, if the project has several.")]
@@ -27,12 +25,12 @@ ProjectOption = Annotated[
 OneReviewer = Annotated[str | None, Option(help="This reviewer's labels, in place of the team's.")]
 PASSWORD_VARIABLE = "TARTUI_PDF_PASSWORD"
 
-_READING_HELP = {
+READING_HELP = {
     "id_column": "Column of ids.",
     "title_column": "Column of titles.",
     "text_column": "Column of abstracts or text.",
     "label_column": "Column of labels.",
-    "relevant": "A label, or topic in a list, that means relevant.",
+    "relevant": "A label, or topic in a list, that means relevant. Repeatable.",
     "encoding": "Of text files; else it is detected.",
     "password": "For locked PDFs.",
     "min_pages": "Set aside PDFs with fewer pages.",
@@ -43,12 +41,10 @@ _READING_TYPES = {"relevant": list[str] | None, "min_pages": int | None}
 def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     """Offer an option for each field of the command's `reading: ReadOptions` parameter."""
     own = [p for p in signature(command).parameters.values() if p.name != "reading"]
-    for name, meaning in _READING_HELP.items():
+    for name, meaning in READING_HELP.items():
         variable = PASSWORD_VARIABLE if name == "password" else None
         placeholder = "VALUE" if name == "relevant" else None
-        option = Option(
-            help=meaning, metavar=placeholder, envvar=variable, rich_help_panel=_READING
-        )
+        option = Option(help=meaning, metavar=placeholder, envvar=variable)
         kind = _READING_TYPES.get(name, str | None)
         own.append(
             Parameter(
@@ -58,7 +54,7 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def run(**values: Any) -> None:
-        given = {name: value for name in _READING_HELP if (value := values.pop(name))}
+        given = {name: value for name in READING_HELP if (value := values.pop(name))}
         command(reading=ReadOptions(**given), **values)
 
     vars(run)["__signature__"] = Signature(own)
@@ -66,30 +62,26 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-Query = Annotated[
+Keywords = Annotated[
     str | None,
-    Option(metavar="TEXT", help="Keywords that set the first order.", rich_help_panel=_STRATEGY),
+    Option(metavar="TEXT", help="Keywords that set the first order."),
 ]
 Parameters = Annotated[
     list[str] | None,
-    Option(
-        "--param", metavar="NAME=VALUE", help="A ranker's parameter.", rich_help_panel=_STRATEGY
-    ),
+    Option("--param", metavar="NAME=VALUE", help="A ranker's parameter. Repeatable."),
 ]
 Batch = Annotated[
     int | None,
-    Option(min=1, help="Documents a batch; else it grows from 1 to 10.", rich_help_panel=_STRATEGY),
+    Option(min=1, help="Documents a batch; else it grows from 1 to 10."),
 ]
-GrowthOption = Annotated[
-    Growth | None, Option(case_sensitive=False, help="How batches grow.", rich_help_panel=_STRATEGY)
-]
+GrowthOption = Annotated[Growth | None, Option(case_sensitive=False, help="How batches grow.")]
 SelectionOption = Annotated[
     Selection | None,
-    Option(case_sensitive=False, help="What fills a batch.", rich_help_panel=_STRATEGY),
+    Option(case_sensitive=False, help="What fills a batch."),
 ]
 BalanceOption = Annotated[
     Balance | None,
-    Option(case_sensitive=False, help="How the classes are evened out.", rich_help_panel=_STRATEGY),
+    Option(case_sensitive=False, help="How the classes are evened out."),
 ]
 
 Data = Annotated[list[Path], Argument(help="Labelled files or folders; each is one dataset.")]
@@ -98,7 +90,7 @@ Rankers = Annotated[
 ]
 Labels = Annotated[
     Path | None,
-    Option(help="A CSV of the relevant pages (file,page) or ids.", rich_help_panel=_READING),
+    Option(help="A CSV of the relevant pages (file,page) or ids."),
 ]
 Jobs = Annotated[int | None, Option(min=1, help="Cores to use; else all, up to 8.")]
 Scheduler = Annotated[

@@ -15,6 +15,6 @@ def ask_password(path: Path, again: bool) -> str | None:
             return None
         question = f"Password for {one_line(path.name)} (enter skips the file): "
         try:
-            return getpass("That did not open it. " * again + question) or None
+            return getpass(f"That did not open it. {question}" if again else question) or None
         except EOFError:
             return None

@@ -5,7 +5,6 @@ import gc
 import os
 import signal
 import sys
-from importlib.util import LazyLoader, find_spec, module_from_spec
 
 _USUAL_THRESHOLD = gc.get_threshold()[0]
 
@@ -24,15 +23,3 @@ def prepare_process() -> None:
 def collect_often() -> None:
     """For a screen, where one long pause would delay a key."""
     gc.set_threshold(_USUAL_THRESHOLD)
-
-
-def defer_numpy_extras() -> None:
-    """SciPy touches every part of NumPy. Let those that it never uses load on first use."""
-    import numpy
-
-    for part in ("f2py", "testing", "polynomial"):
-        name = f"numpy.{part}"
-        if name not in sys.modules and (spec := find_spec(name)) and spec.loader:
-            spec.loader = LazyLoader(spec.loader)
-            sys.modules[name] = vars(numpy)[part] = module = module_from_spec(spec)
-            spec.loader.exec_module(module)

@@ -4,14 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
-_PANEL = "Stopping"
-
 Recall = Annotated[
     str | None,
     Option(
         help="The share of the relevant documents to find, as 0.95, 95 or 95%.",
         metavar="TARGET",
-        rich_help_panel=_PANEL,
     ),
 ]
 Protocol = Annotated[
@@ -19,7 +16,6 @@ Protocol = Annotated[
     Option(
         help="How the review is led: ranked (the usual), phases, target, autostop or s-cal.",
         metavar="NAME",
-        rich_help_panel=_PANEL,
     ),
 ]
 Rule = Annotated[
@@ -27,7 +23,6 @@ Rule = Annotated[
     Option(
         help="The stopping rule that gives the verdict, as NAME or NAME:PARAMETER=VALUE,...",
         metavar="NAME",
-        rich_help_panel=_PANEL,
     ),
 ]
 Rules = Annotated[
@@ -36,6 +31,5 @@ Rules = Annotated[
         help="Another rule to judge, as NAME or NAME:PARAMETER=VALUE,...; 'all' adds those that "
         "need a review of their own.",
         metavar="NAME",
-        rich_help_panel=_PANEL,
     ),
 ]

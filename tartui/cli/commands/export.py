@@ -32,7 +32,7 @@ def export(
         Option(
             metavar="KIND",
             case_sensitive=False,
-            help="Leave the other records out. Repeat it for several kinds.",
+            help=f"Leave the other records out. Repeatable; each is one of {', '.join(Only)}.",
         ),
     ] = None,
     duplicates: Annotated[bool, Option(help="Write every copy, or one record a group.")] = True,
@@ -47,7 +47,10 @@ def export(
     reviewer: options.OneReviewer = None,
     json: options.Json = False,
 ) -> None:
-    """Write every record with its label, note, tags, rank and score, or the relevant pages."""
+    """Write the records with their labels, or the relevant pages.
+
+    A record also has its note, tags, rank and score.
+    """
     from tartui.output.export import export_review
 
     notes: list[str] = []

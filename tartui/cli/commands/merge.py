@@ -21,7 +21,10 @@ def merge(
     ] = "",
     json: options.Json = False,
 ) -> None:
-    """Bring in the labels, notes and topics of another copy. It is safe to repeat."""
+    """Bring in the labels, notes and topics of another copy.
+
+    It is safe to repeat.
+    """
     from tartui.store.project_path import project_path
     from tartui.team.merge.projects import merge_projects
 

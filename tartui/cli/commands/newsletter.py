@@ -30,18 +30,16 @@ def newsletter(
     title: Annotated[str | None, Option(help="The heading, and the mail's subject.")] = None,
     summary: Annotated[
         list[str] | None,
-        Option(metavar="ID=TEXT", help="Your summary of an article.", rich_help_panel=_EDITING),
+        Option(metavar="ID=TEXT", help="Your summary of an article."),
     ] = None,
     theme: Annotated[
         list[str] | None,
-        Option(metavar="ID=NAME", help="An article's theme.", rich_help_panel=_EDITING),
+        Option(metavar="ID=NAME", help="An article's theme."),
     ] = None,
-    sender: Annotated[
-        str, Option(metavar="ADDRESS", help="The From header.", rich_help_panel=_MAIL)
-    ] = "",
+    sender: Annotated[str, Option(metavar="ADDRESS", help="The From header.")] = "",
     recipient: Annotated[
         list[str] | None,
-        Option(metavar="ADDRESS", help="For the To header.", rich_help_panel=_MAIL),
+        Option(metavar="ADDRESS", help="For the To header."),
     ] = None,
     topic: options.Topic = "default",
     reviewer: options.OneReviewer = None,

@@ -23,7 +23,10 @@ def report(
     topic: options.Topic = "default",
     json: options.Json = False,
 ) -> None:
-    """Write one HTML file on how the review was done, from the flow of records to the audit log."""
+    """Write one HTML file on how the review was done.
+
+    It runs from the flow of records to the audit log.
+    """
     with progress_bar("Writing the report"), open_project(project) as opened:
         from tartui.report.effort import parse_rates
         from tartui.report.page import write_report

@@ -17,7 +17,7 @@ def review(
     sources: Annotated[
         list[str], Argument(metavar="SOURCE", help="A project, or files, folders and URLs to read.")
     ],
-    query: options.Query = None,
+    query: options.Keywords = None,
     criteria: Annotated[
         str | None, Option(metavar="TEXT", help="What makes a document relevant.")
     ] = None,

@@ -28,7 +28,7 @@ def review(
     prior: Annotated[
         list[str] | None, Option(metavar="ID", help="A document that is labelled first.")
     ] = None,
-    query: options.Query = None,
+    query: options.Keywords = None,
     batch: options.Batch = None,
     growth: options.GrowthOption = None,
     selection: options.SelectionOption = None,

@@ -23,11 +23,9 @@ from tartui.validate.design import (
 if TYPE_CHECKING:
     from tartui.validate.validation import Validation
 
-_DRAWING = "Drawing a sample"
-
 
 def _drawing(meaning: str, least: int | None = None, metavar: str | None = None) -> Any:
-    return Option(help=meaning, min=least, metavar=metavar, rich_help_panel=_DRAWING)
+    return Option(help=meaning, min=least, metavar=metavar)
 
 
 @options.reads_files
@@ -56,9 +54,7 @@ def validate(
     seed: Annotated[
         int | None, _drawing("Decides the sample; else a random one, which is recorded.", 0)
     ] = None,
-    new: Annotated[
-        bool, Option("--new", help="Draw another; the last is kept.", rich_help_panel=_DRAWING)
-    ] = False,
+    new: Annotated[bool, Option("--new", help="Draw another; the last is kept.")] = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write the sample as a blind sheet to fill in.")
     ] = None,
