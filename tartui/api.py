@@ -9,7 +9,6 @@ from typing import Any, Self
 from tartui.compare.clusters import basis_from
 from tartui.compare.comparison import QueryDocument
 from tartui.ingest.adding.importer import import_files
-from tartui.ingest.adding.withdrawing import change_sources
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -26,6 +25,7 @@ from tartui.store.project_path import project_path
 from tartui.store.sources import list_sources
 from tartui.team.merge.projects import merge_projects
 from tartui.workspace.comparing import queries_by_id
+from tartui.workspace.sources import change_sources
 from tartui.workspace.workspace import Workspace
 
 __all__ = [

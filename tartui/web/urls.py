@@ -1,6 +1,5 @@
 """Which addresses may be followed, and how they and their failures are shown."""
 
-
 import httpx
 
 from tartui.model.errors import TartuiError

@@ -30,8 +30,8 @@ def sources(
 
     A SOURCE is a number in the list, a file's name or path, or a folder for all files in it.
     """
-    from tartui.ingest.adding.withdrawing import change_sources
     from tartui.store.sources import list_sources
+    from tartui.workspace.sources import change_sources
 
     with open_project(project) as opened:
         for sentence in change_sources(opened, withdraw or (), restore or ()):

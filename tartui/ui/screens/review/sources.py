@@ -7,7 +7,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from tartui.ingest.adding.withdrawing import change_sources
 from tartui.model.source import ListedSource
 from tartui.model.text import counted
 from tartui.store.sources import list_sources
@@ -17,6 +16,7 @@ from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
+from tartui.workspace.sources import change_sources
 
 _EXPLANATIONS = {
     "": "Press w to withdraw it. Its documents then leave the review, and their labels are kept.",
