@@ -73,7 +73,7 @@ class OptimisticAutoStop(SamplingRule):
         draws = curve.sample
         if not isinstance(draws, Draws) or len(draws.sizes) < 2 or not draws.drawn:
             return None
-        usual = self.estimator == parameter("hansen-hurwitz")
+        usual = self.estimator == "hansen-hurwitz"
         total, variance = draws.hansen_hurwitz if usual else draws.horvitz_thompson
         return draws.known + draws.drawn, draws.known + total, variance**0.5
 
