@@ -13,7 +13,7 @@ from tartui.model.dates import UNDATED, day_numbers
 from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.specs import name_in
-from tartui.rankers.three_class_svm import UNIVERSUM, marked
+from tartui.rankers.semi_supervised.three_class_svm import UNIVERSUM, marked
 from tartui.review import tally
 from tartui.review.live import Review
 from tartui.review.ranking import Ranking

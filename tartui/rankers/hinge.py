@@ -8,6 +8,7 @@ import numpy as np
 
 from tartui.model.arrays import Floats, Ints, Sparse
 
+BIAS = 0.3  # the constant feature; a larger one would slow the solver
 _SIGNS = np.array([[1.0], [-1.0]])
 _MEMORY = 10
 

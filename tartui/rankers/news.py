@@ -12,9 +12,8 @@ from tartui.features.query import bm25
 from tartui.model.arrays import Floats, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
-from tartui.rankers.hinge import HingeSolver
+from tartui.rankers.hinge import BIAS, HingeSolver
 from tartui.rankers.rank_svm import preferences
-from tartui.rankers.transductive import BIAS
 
 _PAIRS = 5_000
 _BACKGROUND = 1_000

@@ -11,8 +11,8 @@ import numpy as np
 from tartui.model.arrays import Ints, Mask
 from tartui.rankers.base import Evidence, Ranker
 from tartui.rankers.registry import make_ranker
-from tartui.rankers.transductive import WithPrevalence
-from tartui.rankers.tsvm_meta import TsvmMeta
+from tartui.rankers.semi_supervised.transductive import WithPrevalence
+from tartui.rankers.semi_supervised.tsvm_meta import TsvmMeta
 from tartui.review.classify import Outcomes
 from tartui.simulate.dataset import Dataset
 from tartui.simulate.news import Question, threads

@@ -13,7 +13,7 @@ from tartui.model.arrays import Mask
 from tartui.model.errors import TartuiError
 from tartui.model.lists import holds_any
 from tartui.model.text import counted
-from tartui.rankers.three_class_svm import UNIVERSUM, marked
+from tartui.rankers.semi_supervised.three_class_svm import UNIVERSUM, marked
 from tartui.simulate.dataset import Dataset
 
 

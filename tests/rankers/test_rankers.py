@@ -15,13 +15,13 @@ from tartui.rankers import ridge
 from tartui.rankers.base import Evidence
 from tartui.rankers.bmi import bmi_rows, train_pairs
 from tartui.rankers.hinge import HingeSolver
-from tartui.rankers.label_spreading import spread
-from tartui.rankers.mean_s3vm import fit_known_means, separate_means
-from tartui.rankers.mixture import em_steps
 from tartui.rankers.rank_svm import preferences, train_preferences
 from tartui.rankers.registry import RANKERS, make_ranker, with_parameters
-from tartui.rankers.three_class_svm import three_classes
-from tartui.rankers.tsvm import transduce
+from tartui.rankers.semi_supervised.label_spreading import spread
+from tartui.rankers.semi_supervised.mean_s3vm import fit_known_means, separate_means
+from tartui.rankers.semi_supervised.mixture import em_steps
+from tartui.rankers.semi_supervised.three_class_svm import three_classes
+from tartui.rankers.semi_supervised.tsvm import transduce
 from tartui.review.loop import Loop
 from tartui.review.strategy import Balance, Strategy
 

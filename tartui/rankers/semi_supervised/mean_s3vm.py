@@ -10,7 +10,7 @@ from tartui.model.arrays import Floats, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver
-from tartui.rankers.transductive import (
+from tartui.rankers.semi_supervised.transductive import (
     ROUNDS,
     WithPrevalence,
     biased_fit,

@@ -8,7 +8,7 @@ from tartui.features.collection import Features
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.rank_svm import RankSvm
-from tartui.rankers.three_class_svm import ThreeClassSvm
+from tartui.rankers.semi_supervised.three_class_svm import ThreeClassSvm
 
 
 @dataclass

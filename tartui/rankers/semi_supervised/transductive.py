@@ -11,9 +11,9 @@ from tartui.features.collection import Features
 from tartui.model.arrays import Floats, Ints, Sparse, best_first
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
+from tartui.rankers.hinge import BIAS
 from tartui.rankers.linear import estimated_total, linear_fit
 
-BIAS = 0.3  # the constant feature; a larger one would slow the solver
 ROUNDS = 20
 SETTLED = 0.002  # the share of changed guesses under which another round is not worth its time
 

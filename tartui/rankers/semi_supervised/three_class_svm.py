@@ -12,7 +12,7 @@ from tartui.model.lists import holds_any
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver
-from tartui.rankers.transductive import (
+from tartui.rankers.semi_supervised.transductive import (
     ROUNDS,
     Transductive,
     annealed_costs,

@@ -9,8 +9,8 @@ from tartui.model.errors import TartuiError
 from tartui.model.specs import parameter
 from tartui.rankers.autotar import AutoTar
 from tartui.rankers.base import Evidence, Fit
-from tartui.rankers.em_subtopics import EmSubtopics
 from tartui.rankers.linear import estimated_total
+from tartui.rankers.semi_supervised.em_subtopics import EmSubtopics
 
 
 @dataclass

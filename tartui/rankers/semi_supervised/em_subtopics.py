@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from tartui.model.specs import parameter
-from tartui.rankers.em_nb import EmNaiveBayes
+from tartui.rankers.semi_supervised.em_nb import EmNaiveBayes
 
 
 @dataclass

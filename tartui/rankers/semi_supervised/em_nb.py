@@ -8,8 +8,8 @@ import numpy as np
 from tartui.features.collection import Features
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
-from tartui.rankers.mixture import em_steps
 from tartui.rankers.nb import NaiveBayes
+from tartui.rankers.semi_supervised.mixture import em_steps
 
 _ANNEALING = np.geomspace(0.1, 1, 15, endpoint=False).tolist()
 _TOLERANCE = 1e-4  # in nats a document

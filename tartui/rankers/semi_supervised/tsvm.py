@@ -7,7 +7,7 @@ from tartui.features.collection import Features
 from tartui.model.arrays import Floats, Ints
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver
-from tartui.rankers.transductive import (
+from tartui.rankers.semi_supervised.transductive import (
     ROUNDS,
     WithPrevalence,
     annealed_costs,

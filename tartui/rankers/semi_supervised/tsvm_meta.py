@@ -8,7 +8,7 @@ import numpy as np
 from tartui.model.arrays import Ints
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence
-from tartui.rankers.tsvm import Tsvm
+from tartui.rankers.semi_supervised.tsvm import Tsvm
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""The published rankers that also fit the unread documents."""
