@@ -82,7 +82,7 @@ def reasons(database: Database, rows: Sequence[int]) -> list[str]:
 
 def save_links(database: Database, found: Iterable[Link]) -> None:
     """What a search has found. It gives way to a user's choice."""
-    clause = """version + (version > 0 AND verdict != excluded.state)
+    clause = """version + (version > 0 AND verdict != excluded.verdict)
                 WHERE verdict NOT IN ('merged', 'apart')"""
     _upsert(database, found, 0, clause)
 
@@ -97,7 +97,7 @@ def _upsert(database: Database, new: Iterable[Link], version: int, next_version:
         connection.executemany(
             f"""INSERT INTO duplicate_links VALUES (?, ?, ?, ?, ?, ?)
                 ON CONFLICT (one, other) DO UPDATE
-                SET verdict = excluded.state, reason = excluded.reason,
+                SET verdict = excluded.verdict, reason = excluded.reason,
                     version = {next_version}""",
             ((*link[:4], version, secrets.randbits(63)) for link in new),
         )
