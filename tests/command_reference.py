@@ -3,6 +3,9 @@
 from collections import Counter
 from pathlib import Path
 
+from tartui.cli.app import NAMES, command_tree
+from tartui.cli.options import READING_HELP
+
 PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
 SHARED_FROM = 3  # commands; such an option is explained once
 INTRODUCTION = """\
