@@ -14,6 +14,7 @@ from tartui.duplicates.repeats import REPEATED, repeats
 from tartui.model.groups import Link, LinkState
 from tartui.model.text import counted
 from tartui.store import events
+from tartui.store.document_rows import citations
 from tartui.store.groups import links as store
 from tartui.store.groups.grouping import Grouping
 from tartui.store.project import Project
@@ -50,7 +51,7 @@ def find_duplicates(
     new, total = {}, size - start
     for first in range(start, size, _CHUNK):
         rows = range(first, min(first + _CHUNK, size))
-        new[rows.stop] = keys.keys_of(store.citations(database, rows))
+        new[rows.stop] = keys.keys_of(citations(database, rows))
         report((rows.stop - start) // 2, total)
     before, search = project.heads(size), _Search(project, start)
     offered = len(store.pairs(database))

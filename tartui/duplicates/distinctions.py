@@ -9,7 +9,7 @@ from tartui.duplicates.citations import (
     same_pages,
     same_span,
 )
-from tartui.duplicates.profile import Kind, Profile
+from tartui.duplicates.profile import Genre, Profile
 from tartui.duplicates.titles import (
     TitleLikeness,
     is_distinctive,
@@ -29,7 +29,7 @@ def distinction(one: Profile, other: Profile) -> str:
     """Why they cannot be merged without a person's word, or "". No third record overrules it."""
     if sent_differently(one, other):
         return "the senders, recipients, dates or attachments differ"
-    if one.kind is not Kind.REFERENCE:
+    if one.genre is not Genre.REFERENCE:
         return ""
     if _different_trials(one, other):
         return "they name different trials"
@@ -43,7 +43,7 @@ def distinction(one: Profile, other: Profile) -> str:
 
 
 def sent_differently(one: Profile, other: Profile) -> bool:
-    comparable = one.kind is Kind.MESSAGE or (one.envelope and other.envelope)
+    comparable = one.genre is Genre.MESSAGE or (one.envelope and other.envelope)
     if comparable and one.envelope != other.envelope:
         return True
     # Mails stored by an earlier release have only their attachments' names.

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind
 
 _ADDRESS = re.compile(r"[^\s<>,;:\"']{1,64}@[\w.-]{1,255}")
 _RECIPIENTS = ("to", "recipients", "recipient", "cc", "bcc")
@@ -21,7 +21,7 @@ class Envelope(NamedTuple):
 def envelope_of(document: Document) -> Envelope | None:
     """Also of a row in a table of mails; None for what is no mail."""
     fields = {name.casefold(): cell for name, cell in document.fields.items()}
-    if document.details.get("format") != "mail" and fields.keys().isdisjoint(_RECIPIENTS):
+    if document.kind is not Kind.MAIL and fields.keys().isdisjoint(_RECIPIENTS):
         return None
     return Envelope(
         instant(fields.get("date") or fields.get("sent") or document.date),

@@ -8,9 +8,9 @@ import numpy as np
 
 from tartui.duplicates.envelope import instant
 from tartui.duplicates.folding import words
-from tartui.duplicates.profile import Kind, Profile, kind_of
+from tartui.duplicates.profile import Genre, Profile, genre_of
 from tartui.model.arrays import Ints
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind
 
 VERSION = 3  # raise it when the keys would come out differently, or old groups should be examined
 _TITLE_END = 36
@@ -19,14 +19,14 @@ _SKETCH = 6
 
 def _keys(profile: Profile) -> Iterator[str]:
     document, title = profile.document, profile.title
-    if document.details.get("format") == "mail":
+    if document.kind is Kind.MAIL:
         yield instant(document.date) + "".join((document.text or document.title).split())
-    elif profile.kind is Kind.ARTICLE:
+    elif profile.genre is Genre.ARTICLE:
         yield from _sketch(words(document.text[:2000])) or [document.title]
-    elif profile.kind is Kind.MESSAGE or not title:
+    elif profile.genre is Genre.MESSAGE or not title:
         blank = f"{document.title} {document.authors} {document.date}"
         yield "".join(document.text.split()) or document.details.get("content_digest") or blank
-    if profile.kind is not Kind.REFERENCE:
+    if profile.genre is not Genre.REFERENCE:
         return
     yield from map("".join, profile.registration)
     if profile.doi:
@@ -61,7 +61,7 @@ def keys_of(documents: Iterable[tuple[int, Document]]) -> Ints:
     packed = (
         _hash(key) << 32 | row
         for row, document in documents
-        if kind_of(document) is not Kind.PAGE
+        if genre_of(document) is not Genre.PAGE
         for key in _keys(Profile(document))
     )
     return np.fromiter(packed, "<u8")

@@ -6,9 +6,9 @@ from itertools import combinations, product
 
 from tartui.duplicates.distinctions import distinction
 from tartui.duplicates.matching import incompatible
-from tartui.duplicates.profile import Kind, Profile
+from tartui.duplicates.profile import Genre, Profile
 from tartui.store.database import Database
-from tartui.store.groups.compared import whole_documents
+from tartui.store.document_rows import whole_documents
 
 _KEPT = 5_000
 # Of a group's members that differ, so that joining costs the same whatever the group's size.
@@ -47,7 +47,7 @@ class Profiles:
         seen, variants = self._variants.get(group[0], (0, {}))
         for start in range(seen, len(group), _KEPT):
             for row, profile in self.load(group[start : start + _KEPT]).items():
-                most = _VARIANTS_OF_A_STORY if profile.kind is Kind.ARTICLE else _VARIANTS
+                most = _VARIANTS_OF_A_STORY if profile.genre is Genre.ARTICLE else _VARIANTS
                 if len(variants) < most:
                     variants.setdefault(profile.particulars, row)
         if len(group) > 2:

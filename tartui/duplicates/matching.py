@@ -9,7 +9,7 @@ from tartui.duplicates.distinctions import (
     registered_separately,
     sent_differently,
 )
-from tartui.duplicates.profile import Kind, Match, Profile, Strength
+from tartui.duplicates.profile import Genre, Match, Profile, Strength
 from tartui.duplicates.references import compare_references, contradict
 from tartui.duplicates.titles import TitleLikeness, likeness
 
@@ -20,11 +20,11 @@ _DAYS_OF_NEWS = 7
 
 
 def compare(one: Profile, other: Profile) -> Match | None:
-    if one.kind is not other.kind:
+    if one.genre is not other.genre:
         return None
-    if one.kind is Kind.ARTICLE:
+    if one.genre is Genre.ARTICLE:
         return _articles(one, other)
-    if one.kind is Kind.MESSAGE:
+    if one.genre is Genre.MESSAGE:
         return _mails(one, other) if one.envelope or other.envelope else _messages(one, other)
     if registered_separately(one, other):
         return None
@@ -58,9 +58,9 @@ def incompatible(one: Profile, other: Profile) -> bool:
         return False
     if distinction(one, other):
         return True
-    if one.kind is Kind.REFERENCE:
+    if one.genre is Genre.REFERENCE:
         return not _registrations(one, other) and contradict(one, other)
-    return one.kind is Kind.ARTICLE and _articles(one, other) is None
+    return one.genre is Genre.ARTICLE and _articles(one, other) is None
 
 
 def _subject(profile: Profile) -> list[str]:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from tartui.duplicates.envelope import Envelope, envelope_of
 from tartui.duplicates.folding import figures, plain, title_words, words
 from tartui.duplicates.trials import TrialNumber, registered_as, trials_in
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind
 
 _DOI = re.compile(r"10\.\d+/\S+")
 _YEAR = re.compile(r"(?<!\d)(1[5-9]|20)\d\d(?!\d)")
@@ -26,10 +26,11 @@ _NO_SOURCE = re.compile(
 )
 _BULLETIN = 600  # characters
 _SHORT_FIELD = 200
-_FILES = {"mail", "text", "html", "docx"}
 
 
-class Kind(Enum):
+class Genre(Enum):
+    """The kinds of document that are compared by the same rules."""
+
     REFERENCE = auto()  # a row of a table, or a record of a database
     MESSAGE = auto()  # a mail, an attachment or a whole file
     ARTICLE = auto()
@@ -53,15 +54,14 @@ class Pages(NamedTuple):
     last: int
 
 
-def kind_of(document: Document) -> Kind:
-    details = document.details
+def genre_of(document: Document) -> Genre:
     if document.page is not None:
-        return Kind.PAGE
-    if details.get("format") == "article":
-        return Kind.ARTICLE
-    if details.get("format") in _FILES or "parent" in details:
-        return Kind.MESSAGE
-    return Kind.REFERENCE
+        return Genre.PAGE
+    if document.kind is Kind.ARTICLE:
+        return Genre.ARTICLE
+    if document.kind in (Kind.MAIL, Kind.FILE) or document.parent:
+        return Genre.MESSAGE
+    return Genre.REFERENCE
 
 
 def _known(found: list[str]) -> list[str]:
@@ -85,7 +85,7 @@ def _pages(text: str) -> Pages | None:
 class Profile:
     def __init__(self, document: Document, input: int = 0) -> None:
         self.document, self.input, details = document, input, document.details
-        self.kind = kind_of(document)
+        self.genre = genre_of(document)
         self.title_words = _known(title_words(document.title))
         self.title = "".join(self.title_words)
         doi = _DOI.search(unquote(details["doi"]).lower()) if "doi" in details else None
@@ -168,10 +168,10 @@ class Profile:
         """Sorting by it brings copies together among many records that share a key."""
         document = self.document
         text = document.text[:100], document.text[-100:]
-        if self.kind is not Kind.REFERENCE:
+        if self.genre is not Genre.REFERENCE:
             sending = self.envelope or (document.date, document.authors)
             digest = document.details.get("attachments_digest", "")
-            return self.kind.value, *text, self.title, str(sending), digest
+            return self.genre.value, *text, self.title, str(sending), digest
         first_page = self.pages.first if self.pages else 0
         place = (
             self.year or 0,
@@ -181,7 +181,7 @@ class Profile:
             document.section,
         )
         who = document.authors[:4].lower(), str(self.envelope), self.registration[:1]
-        return self.kind.value, self.title, *place, *who, *text
+        return self.genre.value, self.title, *place, *who, *text
 
     @cached_property
     def particulars(self) -> int:

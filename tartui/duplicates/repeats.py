@@ -5,8 +5,9 @@ from collections.abc import Hashable, Iterator, Mapping
 from itertools import groupby
 
 from tartui.duplicates.distinctions import distinction
-from tartui.duplicates.profile import Kind, Match, Profile, Strength
+from tartui.duplicates.profile import Genre, Match, Profile, Strength
 from tartui.duplicates.titles import is_distinctive
+from tartui.model.document import TextState
 
 REPEATED = Match(Strength.CERTAIN, "the same record again")
 _DETAILS = ("doi", "pmid", "registry", "year", "volume", "issue", "pages", "url")
@@ -22,8 +23,7 @@ def repeats(profiles: Mapping[int, Profile]) -> Iterator[tuple[int, int]]:
         return
     alike: defaultdict[Hashable, list[int]] = defaultdict(list)
     for row, profile in sorted(profiles.items(), key=lambda item: (item[1].input, item[0])):
-        details = profile.document.details
-        if "image_only" not in details or "content_digest" in details:
+        if profile.document.text_state is not TextState.SCAN:
             alike[_content(profile)].append(row)
     for rows in alike.values():
         if len(rows) > 1:
@@ -36,7 +36,7 @@ def repeats(profiles: Mapping[int, Profile]) -> Iterator[tuple[int, int]]:
 def _content(profile: Profile) -> Hashable:
     d = profile.document
     details = (d.details.get(name) for name in (*_DETAILS, *_DIGESTS))
-    return profile.kind, d.title, d.text, d.authors, d.date, d.source, d.section, *details
+    return profile.genre, d.title, d.text, d.authors, d.date, d.source, d.section, *details
 
 
 def _paired_off(rows: list[int], profiles: Mapping[int, Profile]) -> Iterator[tuple[int, int]]:
@@ -67,5 +67,7 @@ def _fields(profile: Profile) -> Hashable:
 
 def _file(profile: Profile) -> Hashable:
     """A later version of a file may number or label its rows anew."""
-    telling = profile.kind is Kind.REFERENCE and (profile.document.text or is_distinctive(profile))
+    telling = profile.genre is Genre.REFERENCE and (
+        profile.document.text or is_distinctive(profile)
+    )
     return ("file", profile.document.file) if telling else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from tartui.model.document import Decision, Document
+from tartui.model.document import Decision, Document, Kind
 from tartui.model.text import counted, one_line
 
 
@@ -51,7 +51,7 @@ class FileContents:
 def single(document: Document, path: Path, kind: str) -> FileContents:
     """The reading of a file that is one document, which takes the file's name as its id."""
     document.id = document.file = one_line(path.name)
-    document.details["format"] = kind
+    document.kind, document.details["format"] = Kind.FILE, kind
     return FileContents([document], [None], "document", list(document.fields))
 
 

@@ -41,8 +41,8 @@ class Ids:
             own, document.id = document.id, self._free(stem)
             renamed[own] = document.id
         for document in documents:
-            if parent := document.details.get("parent"):
-                document.details["parent"] = renamed.get(parent, parent)
+            if document.parent:
+                document.parent = renamed.get(document.parent, document.parent)
 
     def _free(self, stem: str) -> str:
         id = stem

@@ -28,11 +28,37 @@ class Origin(StrEnum):
     NOTED = "noted"  # a note or tags: no judgement
 
 
+class Kind(StrEnum):
+    RECORD = "record"  # a row of a table, or a reference from a database
+    PAGE = "page"
+    FILE = "file"  # a whole text, web page or Word file
+    MAIL = "mail"  # also one that is attached to another
+    ATTACHMENT = "attachment"
+    ARTICLE = "article"  # of news
+    EXAMPLE = "example"  # no news: it only shows a desk's ranker what is relevant
+
+
+class TextState(StrEnum):
+    EXTRACTED = "extracted"  # whatever text it has, which may be none
+    SCAN = "scan"  # a page that is an image
+    UNREADABLE = "unreadable"  # an attachment that is locked, damaged or a picture
+
+
+class Relation(StrEnum):
+    """What one document is to another."""
+
+    ATTACHMENT_OF = "attachment of"
+    FULL_TEXT_OF = "full text of"
+    REPLY_TO = "reply to"
+    SAME_STUDY_AS = "same study as"
+
+
 @dataclass(slots=True)
 class Document:
-    """A record or a page. `fields` holds the input's other non-empty cells by column name.
+    """One thing to judge. `fields` holds the file's other non-empty cells by column name.
 
-    `details` holds what the reader worked out, under standard names such as "doi".
+    `details` holds what the reader worked out, under standard names such as "doi" and "format".
+    `source` is the journal or outlet, and `parent` the id of the mail that it is attached to.
     """
 
     id: str
@@ -46,14 +72,22 @@ class Document:
     authors: str = ""
     fields: dict[str, str] = field(default_factory=dict)
     details: dict[str, str] = field(default_factory=dict)
+    kind: Kind = Kind.RECORD
+    text_state: TextState = TextState.EXTRACTED
+    parent: str = ""
 
     def __reduce__(self) -> tuple[type["Document"], tuple[object, ...]]:
         return Document, _values(self)  # pickles in half the time of the default
 
     @property
+    def text_is_missing(self) -> bool:
+        """Whether it holds something that could not be turned into text."""
+        return self.text_state is not TextState.EXTRACTED
+
+    @property
     def unreadable(self) -> bool:
         """Whether a ranker has nothing to go by, so that only a person's eye can judge it."""
-        return not (self.title or self.text) or "image_only" in self.details
+        return not (self.title or self.text) or self.text_is_missing
 
     def value(self, column: str) -> str:
         """The cell of an original column, in any letter case, or a standard attribute."""

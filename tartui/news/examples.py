@@ -10,14 +10,13 @@ from tartui.ingest.adding.storing import Storing
 from tartui.ingest.discovery import FileResult, find_files, read_files
 from tartui.ingest.text.encodings import decode
 from tartui.ingest.text.markup import html_text, plain_text
-from tartui.model.document import Decision, Document
+from tartui.model.document import Decision, Document, Kind
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 from tartui.store.project import Project
 from tartui.store.topics import DEFAULT
 
-EXAMPLE = "example"  # the format of a document that is no news, and only shows what is relevant
 _NEWSLETTERS = (".md", ".txt", ".html", ".htm", ".eml", ".mbox", ".docx", ".pdf")
 _SHORTEST_SUMMARY = 15  # words
 _LINKS = re.compile(r"\]\([^)\s]*\)|https?://\S+|[\[*#\\]|^[-=]{3,}$", re.MULTILINE)
@@ -55,7 +54,7 @@ def _examples(
             for title, text in split_newsletter(document.text) or [(document.title, document.text)]
         ]
     return [
-        replace(d, source=d.source or "example", details=d.details | {"format": EXAMPLE})
+        replace(d, source=d.source or "example", kind=Kind.EXAMPLE)
         for d in documents
         if not d.unreadable
     ]

@@ -9,11 +9,10 @@ import numpy as np
 
 from tartui.ingest.text.feed import web_link
 from tartui.model.dates import day_numbers, iso_day
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind
 from tartui.model.errors import TartuiError
 from tartui.model.text import clean, counted, one_line
 from tartui.news.digest import OTHER, summary_of, themes_of
-from tartui.news.examples import EXAMPLE
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
 from tartui.store.feeds import day_added
@@ -65,7 +64,7 @@ def _relevant_stories(review: Review) -> dict[int, list[Document]]:
     project, tally, stories = review.project, review.tally, {}
     for row in np.flatnonzero((tally.codes == RELEVANT) & tally.in_scope).tolist():
         copies = map(project.document, members(project.database, row))
-        if articles := [copy for copy in copies if copy.details.get("format") != EXAMPLE]:
+        if articles := [copy for copy in copies if copy.kind is not Kind.EXAMPLE]:
             stories[row] = articles
     return stories
 

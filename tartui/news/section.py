@@ -5,7 +5,7 @@ from urllib.parse import urldefrag, urlsplit
 
 from tartui.ingest.text.feed import Item, Listing, web_link
 from tartui.ingest.text.webpage import page_tree
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind
 from tartui.model.text import one_line
 
 _NO_ARTICLE = re.compile(
@@ -48,7 +48,7 @@ def parse_section(html: bytes | str, url: str) -> tuple[Listing, str]:
         if wordy or _DATE_OR_SLUG.search(parts.path) or anchor.xpath(_AS_HEADLINE):
             likely.add(link)
     items = [
-        Item(Document("", title, "", details={"format": "article", "url": link}), link)
+        Item(Document("", title, "", details={"url": link}, kind=Kind.ARTICLE), link)
         for link, title in titles.items()
         if link in likely or not likely
     ]

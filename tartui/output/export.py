@@ -15,8 +15,8 @@ from tartui.output.columns import Columns
 from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing, write_table
 from tartui.output.writers.ris import write_ris
 from tartui.review.live import Review
+from tartui.store.document_rows import ids_and_titles
 from tartui.store.project import Project
-from tartui.store.transfer import ids_and_titles
 from tartui.team.agreement import conflicts
 from tartui.team.own_labels import Labels, OwnLabels
 

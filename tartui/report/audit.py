@@ -6,11 +6,11 @@ from typing import Any
 from tartui.model.document import Origin
 from tartui.model.entry import Entry
 from tartui.model.text import counted
+from tartui.store.document_rows import ids_and_titles
 from tartui.store.events import Action, Event, load_events
 from tartui.store.project import Project
 from tartui.store.samples import Sample, load_samples
 from tartui.store.topics import Topic
-from tartui.store.transfer import ids_and_titles
 
 COLUMNS = (
     "entry", "time", "reviewer", "id", "title", "decision", "origin", "batch", "ranker", "note",

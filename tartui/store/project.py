@@ -1,7 +1,6 @@
-"""A project's inputs and documents."""
+"""A project's documents."""
 
 import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -11,12 +10,17 @@ from tartui.model.errors import TartuiError
 from tartui.model.search_query import quoted_words
 from tartui.model.text import one_line
 from tartui.store.database import Database
+from tartui.store.document_rows import (
+    CHUNK,
+    READ,
+    WRITTEN,
+    cells_of,
+    document_from,
+    whole_documents,
+)
+from tartui.store.relations import relate_new
 from tartui.store.search.index import index_entry, matching_rows
 from tartui.store.source_table import SourceTable
-
-_DOCUMENT = "id, title, text, file, page, source, section, date, authors, fields, details"
-_CHUNK = 2_000  # rows a query: a long read would hold up another process's labels
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 class Revision(NamedTuple):
@@ -63,34 +67,34 @@ class Project:
                  FROM inputs WHERE decided != ''"""
         return Revision(*self.database.read(sql)[0])
 
-    def rows_from(self, input_id: int) -> list[int]:
+    def rows_from(self, source: int) -> list[int]:
         sql = "SELECT row FROM documents WHERE input = ?"
-        return sorted(row for (row,) in self.database.read(sql, (input_id,)))
+        return sorted(row for (row,) in self.database.read(sql, (source,)))
 
     def withdrawn(self, size: int) -> list[int]:
         return [row for row in withdrawn_rows(self.database) if row < size]
 
     def append(self, number: int, documents: Sequence[Document]) -> range:
-        """Store documents of that input, whose ids are new; returns their rows."""
+        """Store documents of that source, whose ids are new; returns their rows."""
         with self.database.writing() as connection:
             rows = range(self.count(), self.count() + len(documents))
             connection.executemany(
-                f"INSERT INTO documents (row, input, {_DOCUMENT}, unreadable) "
-                f"VALUES (?{', ?' * 13})",
-                ((row, number, *_values(d)) for row, d in zip(rows, documents, strict=True)),
+                f"INSERT INTO documents (row, input, {WRITTEN}) VALUES (?{', ?' * 15})",
+                ((row, number, *cells_of(d)) for row, d in zip(rows, documents, strict=True)),
             )
             connection.executemany(
                 "INSERT INTO search (rowid, title, text, details) VALUES (?, ?, ?, ?)",
                 ((row, *index_entry(d)) for row, d in zip(rows, documents, strict=True)),
             )
+            relate_new(connection, dict(zip(rows, documents, strict=True)))
         return rows
 
     def overwrite(self, row: int, present: Document, new: Document) -> None:
         """Only for `versions.revise`, which does all else that a new text calls for."""
         with self.database.writing() as connection:
             connection.execute(
-                f"UPDATE documents SET ({_DOCUMENT}, unreadable) = (?{', ?' * 11}) WHERE row = ?",
-                (*_values(new), row),
+                f"UPDATE documents SET ({WRITTEN}) = (?{', ?' * 13}) WHERE row = ?",
+                (*cells_of(new), row),
             )
             # The index holds no text, so it must be told what to forget.
             sql = "INSERT INTO search (search, rowid, title, text, details) VALUES (?, ?, ?, ?, ?)"
@@ -98,8 +102,8 @@ class Project:
             connection.execute(sql, (None, row, *index_entry(new)))
 
     def document(self, row: int) -> Document:
-        sql = f"SELECT {_DOCUMENT} FROM documents WHERE row = ?"
-        return _document(self.database.read(sql, (int(row),))[0])
+        sql = f"SELECT {READ} FROM documents WHERE row = ?"
+        return document_from(self.database.read(sql, (int(row),))[0])
 
     def heading(self, row: int) -> str:
         """A line that stands for the document in a list."""
@@ -107,15 +111,11 @@ class Project:
         return " ".join(next(filter(None, self.database.read(sql, (int(row),))[0])).split())
 
     def documents(self, size: int | None = None) -> Iterator[Document]:
-        return map(_document, self._scan(_DOCUMENT, size))
+        return map(document_from, self._scan(READ, size))
 
-    def documents_from(self, input_id: int) -> Iterator[tuple[int, Document]]:
-        rows = self.rows_from(input_id)
-        sql = f"""SELECT row, {_DOCUMENT} FROM documents
-                  WHERE row IN (SELECT value FROM json_each(?)) ORDER BY row"""
-        for start in range(0, len(rows), _CHUNK):
-            for row, *rest in self.database.read(sql, (json.dumps(rows[start : start + _CHUNK]),)):
-                yield row, _document(rest)
+    def documents_from(self, source: int) -> Iterator[tuple[int, Document]]:
+        for row, _, document in whole_documents(self.database, self.rows_from(source)):
+            yield row, document
 
     def texts(self, size: int, first: int = 0) -> Iterator[tuple[str, str]]:
         return self._scan("title, text", size, first)
@@ -141,7 +141,7 @@ class Project:
         """Records without text and scanned pages: no ranker can judge what they hold."""
         sql = """SELECT row FROM documents d JOIN inputs i ON i.id = d.input
                  WHERE unreadable AND NOT withdrawn
-                   AND (page IS NULL OR json_extract(details, '$.image_only'))"""
+                   AND (page IS NULL OR text_state = 'scan')"""
         return sorted(row for (row,) in self.database.read(sql) if row < size)
 
     def ids(self) -> list[str]:
@@ -173,9 +173,9 @@ class Project:
         raise TartuiError(f"{self.path}: no document with the id '{wanted}'. {hint}")
 
     def column_names(self) -> list[str]:
-        """The original columns of all inputs, besides title and text, in order."""
-        present = (origin for origin in self.sources.all().values() if not origin.withdrawn)
-        return list(dict.fromkeys(name for origin in present for name in origin.columns))
+        """The original columns of all sources, besides title and text, in order."""
+        present = (source for source in self.sources.all().values() if not source.withdrawn)
+        return list(dict.fromkeys(name for source in present for name in source.columns))
 
     def column(self, name: str, size: int) -> list[str]:
         original, wanted = self.column_names(), name.casefold()
@@ -194,8 +194,8 @@ class Project:
     def _scan(self, columns: str, size: int | None, first: int = 0) -> Iterator[Any]:
         end = self.count() if size is None else size
         sql = f"SELECT {columns} FROM documents WHERE row >= ? AND row < ? ORDER BY row"
-        for start in range(first, end, _CHUNK):
-            yield from self.database.read(sql, (start, min(start + _CHUNK, end)))
+        for start in range(first, end, CHUNK):
+            yield from self.database.read(sql, (start, min(start + CHUNK, end)))
 
 
 def withdrawn_rows(database: Database) -> list[int]:
@@ -208,17 +208,3 @@ def require_column(name: str, original: Sequence[str], place: str) -> None:
     known = list(dict.fromkeys([*original, *STANDARD_COLUMNS, *NEWS_COLUMNS]))
     if name.casefold() not in (column.casefold() for column in known):
         raise TartuiError(f"{place}: no column '{name}'. Its columns: {', '.join(known)}")
-
-
-def _document(row: Sequence[Any]) -> Document:
-    *plain, fields, details = row
-    document = Document(*plain)
-    document.fields, document.details = json.loads(fields), json.loads(details)
-    return document
-
-
-def _values(d: Document) -> tuple[object, ...]:
-    return (
-        d.id, d.title, d.text, d.file, d.page, d.source, d.section, d.date, d.authors,
-        _to_json(d.fields), _to_json(d.details), d.unreadable,
-    )  # fmt: skip

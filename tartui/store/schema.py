@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
+from tartui.store.upgrades.documents import upgrade_documents
 from tartui.store.upgrades.events import upgrade_events
 from tartui.store.upgrades.ledger import upgrade_ledger
 
@@ -180,12 +181,6 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
         """UPDATE inputs SET digest = 'continued ' || time WHERE digest = '' AND EXISTS (
             SELECT 1 FROM inputs later
             WHERE later.name = inputs.name AND later.id > inputs.id AND later.digest != '')""",
-        """UPDATE documents SET unreadable = 0 WHERE unreadable AND page NOT NULL AND EXISTS (
-            SELECT 1 FROM inputs own
-            JOIN inputs later ON later.path = own.path AND later.id > own.id
-            JOIN documents other ON other.input = later.id AND other.page = documents.page
-            WHERE own.id = documents.input AND other.text != ''
-              AND json_extract(other.details, '$.image_only') IS NULL)""",
         """UPDATE inputs SET first_digest = digest, options = '{"older": true}'""",
         "CREATE TABLE clustering_in_use (basis TEXT NOT NULL)",  # at most one row
         """CREATE TABLE input_copies (
@@ -209,6 +204,24 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             updated TEXT NOT NULL,
             PRIMARY KEY (url, document)
         ) WITHOUT ROWID""",
+        "ALTER TABLE documents ADD COLUMN kind TEXT NOT NULL DEFAULT 'record'",
+        "ALTER TABLE documents ADD COLUMN text_state TEXT NOT NULL DEFAULT 'extracted'",
+        """CREATE TABLE relations (
+            document INTEGER NOT NULL REFERENCES documents,
+            relation TEXT NOT NULL,
+            other INTEGER NOT NULL REFERENCES documents,
+            version INTEGER NOT NULL DEFAULT 0,  -- how often a user has made or removed it
+            removed INTEGER NOT NULL DEFAULT 0,
+            PRIMARY KEY (document, relation, other)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX relations_by_other ON relations (other)",
+        """CREATE TABLE message_ids (
+            message_id TEXT NOT NULL,
+            role TEXT NOT NULL,  -- the mail's own, or one that it answers
+            document INTEGER NOT NULL REFERENCES documents,
+            PRIMARY KEY (message_id, role, document)
+        ) WITHOUT ROWID""",
+        upgrade_documents,
         upgrade_ledger,
     ],
 ]

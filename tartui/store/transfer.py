@@ -1,7 +1,6 @@
 """Reading and copying in bulk, for merges and reports."""
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,8 +11,6 @@ from tartui.store.database import Database
 from tartui.store.feeds import load_feeds
 from tartui.store.summaries import Edit, load_edits, save_edit
 from tartui.store.topics import Topic
-
-_CHUNK = 2_000
 
 
 class OwnedBatch(NamedTuple):
@@ -75,16 +72,3 @@ def copy_sightings(source: Database, target: Database, rows: Mapping[int, int]) 
             ((key, numbers.get(feed, 0), rows.get(row)) for key, feed, row in items),
         )
     return list(numbers.values()).count(0)
-
-
-def ids_and_titles(database: Database, rows: Sequence[int]) -> dict[int, tuple[str, str]]:
-    """Titles are cut at 200 characters."""
-    sql = """SELECT row, id, substr(title, 1, 200) FROM documents
-             WHERE row IN (SELECT value FROM json_each(?))"""
-    return {
-        row: (document_id, title)
-        for start in range(0, len(rows), _CHUNK)
-        for row, document_id, title in database.read(
-            sql, (json.dumps(rows[start : start + _CHUNK]),)
-        )
-    }

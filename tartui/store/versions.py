@@ -3,10 +3,10 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tartui.model.clock import time_after
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind, TextState
 from tartui.store.database import Database
 from tartui.store.groups.regrouping import dissolve_found_groups, examine_again
 from tartui.store.project import Project
@@ -58,9 +58,15 @@ def earlier_versions(database: Database, row: int) -> list[EarlierVersion]:
     """Oldest first."""
     sql = "SELECT replaced, content FROM earlier_versions WHERE document = ? ORDER BY id"
     return [
-        EarlierVersion(replaced, Document(**json.loads(content)))
+        EarlierVersion(replaced, _document(json.loads(content)))
         for replaced, content in database.read(sql, (row,))
     ]
+
+
+def _document(values: dict[str, Any]) -> Document:
+    document = Document(**values)
+    document.kind, document.text_state = Kind(document.kind), TextState(document.text_state)
+    return document
 
 
 def revision_times(database: Database) -> dict[int, str]:

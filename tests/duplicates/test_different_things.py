@@ -8,7 +8,7 @@ from test_duplicates import ABSTRACT, BARE, STORY, TITLE, groups, paper, project
 
 from tartui.duplicates import keys
 from tartui.duplicates.detect import find_duplicates
-from tartui.model.document import Decision, Document
+from tartui.model.document import Decision, Document, Kind
 from tartui.model.groups import Link, LinkState
 from tartui.model.source import Source
 from tartui.review.live import Review
@@ -40,9 +40,18 @@ def trial(numbers, title=TITLE):
 
 def mail(text=STORY, digest="", sender="ann@example.org", **headers):
     fields = {"To": "bo@example.org", "Date": "Mon, 4 Mar 2024 09:00:10 +0000"} | headers
-    details = {"format": "mail"} | ({"attachments_digest": digest} if digest else {})
+    details = {"attachments_digest": digest} if digest else {}
     date = "2024-03-04 09:00+00:00"
-    return Document("", "Report", text, authors=sender, date=date, fields=fields, details=details)
+    return Document(
+        "",
+        "Report",
+        text,
+        authors=sender,
+        date=date,
+        fields=fields,
+        details=details,
+        kind=Kind.MAIL,
+    )
 
 
 def letter(authors, **details):

@@ -10,7 +10,7 @@ from tartui.duplicates import detect
 from tartui.duplicates.detect import find_duplicates
 from tartui.duplicates.matching import compare
 from tartui.duplicates.profile import Profile, Strength
-from tartui.model.document import Decision, Document
+from tartui.model.document import Decision, Document, Kind
 from tartui.model.errors import TartuiError
 from tartui.model.source import Source
 from tartui.review.live import Review
@@ -38,7 +38,7 @@ def paper(title=TITLE, text="", authors="Okafor, Ada; Lind, Per", source="Ward C
 
 
 def written(form, title, text, **attributes):
-    return Document("", title, text, details={"format": form}, **attributes)
+    return Document("", title, text, kind=Kind(form), **attributes)
 
 
 def verdict(one, other):
@@ -134,7 +134,7 @@ def test_lookalikes_are_never_merged(project, one, other):
         (paper("Alpha", doi="10.1/A"), paper("Alpha", doi="https://doi.org/10.1%2Fa", **BARE)),
         (Document("", TITLE, ABSTRACT), Document("", f"{TITLE}.", f"Background: {ABSTRACT}")),
         (written("mail", "Port", STORY), written("mail", "Fwd: port", STORY.replace(". ", ".\n"))),
-        (written("docx", "port.docx", STORY), written("text", "copy.txt", STORY)),
+        (written("file", "port.docx", STORY), written("file", "copy.txt", STORY)),
         (
             written("article", "Crane collapse closes terminal", STORY, source="One"),
             written("article", "Ships wait outside port", f"By our staff. {STORY}", source="Two"),

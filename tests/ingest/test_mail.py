@@ -47,8 +47,8 @@ def test_attachments_are_documents_linked_to_their_mail():
     attach(message, "c.pdf", (SAMPLES / "catalogs" / "sample_valley_college.pdf").read_bytes())
     message.add_attachment(b"x", "image", "png", filename="logo.png", disposition="inline")
     reading = read("a.eml", bytes(message))
-    assert [(d.id, d.details.get("parent"), d.title, d.unreadable) for d in reading.documents] == [
-        ("a.eml", None, "Lunch", False),
+    assert [(d.id, d.parent, d.title, d.unreadable) for d in reading.documents] == [
+        ("a.eml", "", "Lunch", False),
         ("a.eml/1", "a.eml", "Inner", False),
         ("a.eml/1/1", "a.eml/1", "memo.docx", False),
         ("a.eml/2", "a.eml", "all.zip/t.csv", False),
@@ -90,9 +90,7 @@ def test_attachments_keep_their_mail_when_file_names_clash(tartui):
     assert [(file["read"], file["attachments"]) for file in account["files"]] == [(1, 1)] * 2
     with Project(Path("p.tartui")) as project:
         titles = {document.id: document.title for document in project.documents()}
-        links = {
-            d.text: titles[d.details["parent"]] for d in project.documents() if d.title == "n.txt"
-        }
+        links = {d.text: titles[d.parent] for d in project.documents() if d.title == "n.txt"}
     assert links == {"in/a": "in/a", "in/b": "in/b"}
 
 

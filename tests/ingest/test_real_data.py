@@ -19,7 +19,7 @@ def test_real_exports_read_as_their_manifest_says(real_data):
             assert "upgrade it" in file.problem
             continue
         assert not file.problem, row["path"]
-        documents = [d for d in file.contents.documents if "parent" not in d.details]
+        documents = [d for d in file.contents.documents if not d.parent]
         title = row["first_title"].replace("{", "").replace("}", "")
         with_text = row["records_with_abstract"]
         if row["path"] == "feed/portuguese_latin1.rss":

@@ -92,8 +92,7 @@ class KnownInputs:
         return ALREADY_ADDED if origin.path == file.place else f"a copy of {self.label(number)}"
 
     def has_unread_attachments(self, number: int) -> bool:
-        sql = """SELECT 1 FROM documents WHERE input = ? AND page IS NULL AND unreadable
-                 AND json_extract(details, '$.parent') NOT NULL"""
+        sql = "SELECT 1 FROM documents WHERE input = ? AND text_state = 'unreadable'"
         return bool(self._project.database.value(sql, (number,)))
 
     def forget_labels(self) -> None:

@@ -41,7 +41,7 @@ class Rereading:
         return changes
 
     def _replaces(self, old: Document, new: Document) -> bool:
-        if "image_only" in new.details and not old.unreadable:  # as for want of the password
+        if new.text_is_missing and not old.unreadable:  # as for want of the password
             return False
         if gains_text(old, new):
             return True
@@ -52,6 +52,5 @@ class Rereading:
 
 def _in_place_of(old: Document, new: Document) -> Document:
     """It keeps its id and its mail, and the name that its file had."""
-    parent = {"parent": old.details["parent"]} if "parent" in old.details else {}
     source = old.file if new.source == new.file else new.source
-    return replace(new, id=old.id, file=old.file, source=source, details=new.details | parent)
+    return replace(new, id=old.id, file=old.file, source=source, parent=old.parent)

@@ -147,7 +147,7 @@ class Storing:
             new_rows = iter(counts.rows[-1])
             rows += [next(new_rows) if row is None else row for row in places]
             counts.without_text += sum(not document.text for document in part)
-            counts.attachments += sum("parent" in document.details for document in part)
+            counts.attachments += len([document for document in part if document.parent])
         return rows
 
     def _exported_row(self, document: Document) -> int | None:

@@ -14,7 +14,7 @@ from tartui.ingest.mail.attachments import WholeText, attached_files
 from tartui.ingest.spool import Spool
 from tartui.ingest.text.charsets import decoded, header_text
 from tartui.ingest.text.markup import html_text
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind, TextState
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, counted, one_line
@@ -93,12 +93,14 @@ class Mails:
             date=_date(fields["Date"]),
             authors=fields["From"],
             fields={name: value for name, value in fields.items() if value},
+            kind=Kind.MAIL,
+            parent=parent,
         )
-        about = {"message_id": fields["Message-ID"], "parent": parent}
+        about = {"message_id": fields["Message-ID"]}
         if parts:
             listing = repr(sorted(zip(names, digests, strict=True))).encode()
             about["attachments_digest"] = hashlib.sha256(listing).hexdigest()[:32]
-        mail.details = {"format": "mail"} | {name: v for name, v in about.items() if v}
+        mail.details = {name: v for name, v in about.items() if v}
         yield mail
         number = 0
         for name, part, digest in zip(names, parts, digests, strict=True):
@@ -134,9 +136,10 @@ class Mails:
         document = Document(f"{mail.id}/{number}", name, text, self._file)
         document.date, document.authors = mail.date, mail.authors
         document.fields = {"Attached to": mail.title} if mail.title else {}
-        document.details = {"format": "attachment", "parent": mail.id, "content_digest": digest}
+        document.kind, document.parent = Kind.ATTACHMENT, mail.id
+        document.details = {"content_digest": digest}
         if not text:
-            document.details["image_only"] = "1"  # only a person can judge it
+            document.text_state = TextState.UNREADABLE
             self._unread.append(f"{name} ({content})" if content else name)
         return document
 

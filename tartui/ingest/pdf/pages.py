@@ -16,7 +16,7 @@ from tartui.ingest.pdf.job import PdfJob, PdfOutcome
 from tartui.ingest.pdf.lines import PageLayout, read_page
 from tartui.ingest.pdf.margins import take_margins
 from tartui.ingest.pdf.words import Reflow, plain
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind, TextState
 from tartui.model.text import counted, one_line
 
 MAX_PAGES = 100_000
@@ -93,11 +93,13 @@ def _documents(
             "page_label": one_line(label),
             "headings": "\n".join(heading.text for heading in headings),
             "running": "\n".join(one_line(plain(line)) for line in margin.running),
-            "image_only": "1" if image_only else "",
             "scan": page.thumbnail,
         }
         document = Document(f"{file}#{number}", title, text, file, number, file, section)
         document.details = {name: value for name, value in details.items() if value}
+        document.kind = Kind.PAGE
+        if image_only:
+            document.text_state = TextState.SCAN
         yield document
 
 
@@ -106,7 +108,7 @@ def _notes(pages: Sequence[PageLayout], documents: Sequence[Document]) -> list[s
     for number, (page, document) in enumerate(zip(pages, documents, strict=True), 1):
         if page.damaged:
             damaged.append(number)
-        elif "image_only" in document.details:
+        elif document.text_is_missing:
             scans.append(number)
         elif not document.text:
             blank.append(number)

@@ -16,7 +16,7 @@ from tartui.ingest.records.notes import personal_note
 from tartui.ingest.records.trials import registry_numbers, trial_text
 from tartui.ingest.spool import Spool
 from tartui.ingest.text.markup import plain_text
-from tartui.model.document import Decision, Document
+from tartui.model.document import Decision, Document, Kind
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, counted, one_line
@@ -34,6 +34,7 @@ class RecordFile:
     kind: str
     skips: list[Skip] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    document_kind: Kind = Kind.RECORD
 
 
 def read_references(
@@ -60,7 +61,7 @@ def read_columns(
     roles = find_roles(header, options)
     check_roles(header, roles, options)
     if "source_type" in map(str.casefold, header) and "doi" not in roles:  # news
-        record_file.kind = "article"
+        record_file.document_kind = Kind.ARTICLE
     is_export = carried.EXPORT_COLUMNS.issubset(header)
     if is_export and "text" in header and not options.text_column:
         roles["text"] = ["text"]
@@ -208,6 +209,7 @@ class _Builder:
             file=self._file,
             fields=cells,
             details=details,
+            kind=self._record_file.document_kind,
         )
         may_be_trial = "registry" in roles or "url" in details or "://" in document.source
         if may_be_trial and (numbers := registry_numbers(document, roles)):

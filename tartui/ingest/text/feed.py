@@ -15,7 +15,7 @@ from tartui.ingest.contents import FileContents
 from tartui.ingest.text.encodings import mostly_fits
 from tartui.ingest.text.markup import html_text, plain_text
 from tartui.model.dates import day_numbers, iso_day
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
@@ -112,7 +112,8 @@ def _item(entry: Any, base: str, source: str) -> Item:
         source=source,
         date=_day(entry),
         authors=one_line(entry.get("author", "")),
-        details={"format": "article"} | ({"url": link} if link else {}),
+        details={"url": link} if link else {},
+        kind=Kind.ARTICLE,
     )
     if tags := [one_line(tag["term"]) for tag in entry.get("tags", []) if tag.get("term")]:
         document.details["keywords"] = "; ".join(tags)

@@ -2,9 +2,10 @@
 
 import re
 
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind
 
-_OF_FORMAT = {"mail": "ICOMM", "article": "NEWS", "html": "ELEC"}
+_OF_KIND = {Kind.MAIL: "ICOMM", Kind.ARTICLE: "NEWS"}
+_OF_FORMAT = {"html": "ELEC"}
 # The first that fits holds. A journal's case reports and book reviews are no reports or books.
 _WORDS = {
     "CHAP": r"chapter|in ?collection|in ?book|book ?(section|part)",
@@ -30,7 +31,7 @@ def ris_type(document: Document) -> str:
     if form in ("medline", "pubmed_xml") and document.source and not _is_in_a_book(document):
         # PubMed's types say what is in an article: a case report, a data set, a congress.
         return "UNPB" if named == "Preprint" else "JOUR"
-    if kind := _OF_FORMAT.get(form) or _WEB_OF_SCIENCE.get(named):
+    if kind := _OF_KIND.get(document.kind) or _OF_FORMAT.get(form) or _WEB_OF_SCIENCE.get(named):
         return kind
     if form in ("medline", "pubmed_xml") and _is_in_a_book(document):
         return "BOOK" if document.source in ("", document.title) else "CHAP"

@@ -10,12 +10,12 @@ from tartui.model.entry import standing
 from tartui.model.errors import TartuiError
 from tartui.model.groups import Link, LinkState, Partition, amendments, groups_from
 from tartui.model.view import LedgerView
+from tartui.store.document_rows import ids_and_titles
 from tartui.store.events import Action, record
 from tartui.store.groups import links as duplicates
 from tartui.store.ledger import ledgers_held, read_entries, read_forks
 from tartui.store.project import Project, withdrawn_rows
 from tartui.store.topics import DEFAULT
-from tartui.store.transfer import ids_and_titles
 
 _EVERYONE = ""  # in place of a reviewer, for a label that all of them see
 # Who said what, by topic, stage and whether it answers a validation sample.

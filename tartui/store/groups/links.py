@@ -2,9 +2,8 @@
 
 import json
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
-from tartui.model.document import Document
 from tartui.model.groups import Link, LinkState
 from tartui.store.database import Database
 from tartui.store.project import withdrawn_rows
@@ -107,18 +106,6 @@ def copy_links(database: Database, copied: Iterable[Link]) -> None:
     with database.writing() as connection:
         sql = "INSERT OR REPLACE INTO duplicate_links VALUES (?, ?, ?, ?, ?, ?)"
         connection.executemany(sql, copied)
-
-
-def citations(database: Database, rows: Sequence[int]) -> Iterator[tuple[int, Document]]:
-    """Documents without their original fields, which are slow to read and not compared."""
-    sql = """SELECT row, id, title, text, file, page, source, section, date, authors, details
-             FROM documents WHERE row IN (SELECT value FROM json_each(?))"""
-    for start in range(0, len(rows), _CHUNK):
-        wanted = json.dumps(list(rows[start : start + _CHUNK]))
-        for row, *plain, details in database.read(sql, (wanted,)):
-            document = Document(*plain)
-            document.details = json.loads(details)
-            yield row, document
 
 
 def examined(database: Database, version: int) -> int:

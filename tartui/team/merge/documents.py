@@ -83,8 +83,7 @@ def _take_later_texts(
     changes, renamed = {}, []
     for row in later:
         theirs, ours = other.document(row), project.document(rows[row])
-        details = theirs.details | {n: v for n, v in ours.details.items() if n == "parent"}
-        changes[row] = replace(theirs, id=ours.id, details=details)
+        changes[row] = replace(theirs, id=ours.id, parent=ours.parent)
         if any(v.document.id != theirs.id for v in earlier_versions(other.database, row)):
             renamed.append((changes[row], theirs.id))
     if renamed:

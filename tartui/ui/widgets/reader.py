@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from rich.text import Text
 
-from tartui.model.document import Decision, Document
+from tartui.model.document import Decision, Document, Kind
 from tartui.model.entry import Entry
 from tartui.model.text import one_line
 from tartui.ui.styling import MACHINE_MARKS, WORDS, entry_text, highlighted
@@ -79,7 +79,7 @@ def _paragraphs(
         yield from _page(document, styles)
     elif document.text:
         yield from _pieces(document.text, styles)
-    elif "image_only" in document.details:
+    elif document.text_is_missing:
         yield Text("No text could be read from this file. Open it by hand.", "yellow")
     else:
         yield Text("No abstract or text.", "dim")
@@ -87,7 +87,7 @@ def _paragraphs(
 
 def _about(document: Document) -> Iterator[Text]:
     """Where it comes from; for a mail, also who wrote to whom."""
-    is_mail = document.details.get("format") in ("mail", "attachment")
+    is_mail = document.kind in (Kind.MAIL, Kind.ATTACHMENT)
     headers = {n: document.fields[n] for n in _MAIL_HEADERS if is_mail and n in document.fields}
     for name, value in headers.items():
         yield Text.assemble((f"{name}: ", "dim"), one_line(value[:5_000]))
@@ -108,7 +108,7 @@ def _page_name(page: Document) -> str:
 
 
 def _page(page: Document, styles: Mapping[str, str]) -> Iterator[Text]:
-    if "image_only" in page.details:
+    if page.text_is_missing:
         yield Text("This page is an image without text. Press o to read it by eye.", "yellow")
         yield Text("OCR, with a tool such as ocrmypdf, would make it searchable.", "dim")
     elif not page.text:

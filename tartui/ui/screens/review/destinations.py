@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from textual.screen import Screen
 
+from tartui.model.document import Kind
 from tartui.review.live import Review
 from tartui.store.feeds import has_feeds
 from tartui.ui.dialogs.criteria import CriteriaDialog
@@ -38,7 +39,7 @@ def _has_pages(review: Review) -> bool:
 def _has_news(review: Review) -> bool:
     """Feeds, or a newest document that is dated to the day and is no mail."""
     newest = review.document(review.size - 1)
-    is_mail = newest.details.get("format") in ("mail", "attachment")
+    is_mail = newest.kind in (Kind.MAIL, Kind.ATTACHMENT)
     dated = len(newest.date) >= len("YYYY-MM-DD")
     return (dated and not is_mail) or has_feeds(review.project.database)
 
