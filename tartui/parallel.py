@@ -1,12 +1,32 @@
-"""Sharing out simulations and PDFs: over local processes, or over a Dask cluster."""
+"""Work beside the main thread: in the background, in local processes or on a Dask cluster."""
 
+import atexit
 import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from tartui.model.errors import TartuiError
 
 JOBS = min(os.cpu_count() or 1, 8)
 _CONNECT_SECONDS = 10
+_EXITING, _BUSY = threading.Event(), threading.Lock()
+
+
+@contextmanager
+def finished_before_exit() -> Iterator[None]:
+    """Python ends a background thread where it stands; inside ONNX Runtime, that aborts."""
+    if _EXITING.is_set():
+        raise SystemExit
+    with _BUSY:
+        yield
+
+
+@atexit.register
+def _wait_until_finished() -> None:
+    _EXITING.set()
+    _BUSY.acquire()
 
 
 def dask_client(address: str) -> Any:

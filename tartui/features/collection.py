@@ -161,8 +161,9 @@ class Features:
 
         def build(first: int = 0) -> Sparse:
             blend = self.blend
-            nearest = nearest_neighbours(blend.matrix, NEIGHBOURS, blend.linking, first)
-            return matrices.averaging(nearest)
+            return matrices.averaging(
+                nearest_neighbours(blend.matrix, NEIGHBOURS, blend.frequency, blend.linking, first)
+            )
 
         def extend(old: Sparse) -> Sparse:
             return matrices.stacked([old, build(old.shape[0])], len(self))

@@ -1,9 +1,7 @@
 """Sentence embeddings from an ONNX model: a Hugging Face name or a local folder."""
 
-import atexit
 import hashlib
 import json
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from importlib.util import find_spec
@@ -17,19 +15,12 @@ from tartui.features.cache import Cache, Stored
 from tartui.features.latent import unit_vectors
 from tartui.model.arrays import Floats
 from tartui.model.errors import TartuiError
+from tartui.parallel import finished_before_exit
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENS, _CHARACTERS = 256, 4_000  # of each document
 _BLOCK = 256  # documents a cache file: an interrupted run keeps its finished blocks
-_EXITING, _ENCODING = threading.Event(), threading.Lock()
-
-
-@atexit.register
-def _finish_document() -> None:
-    """Python ends a background thread where it stands; inside ONNX Runtime, that aborts."""
-    _EXITING.set()
-    _ENCODING.acquire()
 
 
 def model_files(model: str, download: bool = False) -> tuple[Path, Path]:
@@ -86,13 +77,8 @@ class Encoder:
         session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
         return Tokenizer.from_file(tokenizer).compile(), session
 
+    @finished_before_exit()
     def _encode(self, text: str) -> Floats:
-        if _EXITING.is_set():
-            raise SystemExit
-        with _ENCODING:
-            return self._vector(text)
-
-    def _vector(self, text: str) -> Floats:
         """One at a time: on a CPU, padding costs more than batches save."""
         from tokenizers import Truncation
 

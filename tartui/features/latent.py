@@ -76,17 +76,15 @@ def latent_space(
 
 
 def nearest_neighbours(
-    weights: Sparse, count: int, usable: Floats | None = None, first: int = 0
+    weights: Sparse, count: int, frequency: Ints, usable: Floats, first: int = 0
 ) -> Sparse:
     """Each document's `count` most similar others, with the similarity, in linear time.
 
     A document is compared through its strongest terms only, with the documents in which those
-    terms are strongest. The similarities are thus lower bounds on the cosines. `usable` is 1 for
-    each column that may serve, and the rows before `first` are left out of the result.
+    terms are strongest. The similarities are thus lower bounds on the cosines. `frequency` counts
+    each column's documents, and `usable` is 1 for each column that may serve. The rows before
+    `first` are left out of the result.
     """
-    frequency = matrices.document_frequency(weights)
-    if usable is None:
-        usable = (frequency > 1).astype(np.float32)
     size, width = weights.shape
     blocks = (
         row_span(weights, first + a, first + b) for a, b in spans(weights.indptr[first:], _BLOCK)

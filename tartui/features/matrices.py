@@ -105,11 +105,13 @@ def pair_columns(corpus: Corpus, pairs: Ints) -> tuple[Ints, Mask]:
 
 
 def pair_counts(corpus: Corpus, pairs: Ints, among: Mask | None = None) -> Sparse:
-    def blocks(start: int = 0) -> Iterator[Sparse]:
+    def blocks() -> Iterator[Sparse]:
+        start = 0
         for block in corpus.blocks():
             columns, keep = pair_columns(block, pairs)
             if among is not None:
-                keep &= among[start : (start := start + len(keep))]
+                keep &= among[start : start + len(keep)]
+            start += len(keep)
             yield count_matrix(columns, block.bounds[::2], len(pairs), keep)
 
     return stacked(blocks(), len(pairs))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tartui.features.embeddings import DEFAULT_MODEL, model_files
 from tartui.model.specs import Registry
 from tartui.rankers.autotar import AutoTar
 from tartui.rankers.base import Ranker
@@ -73,6 +74,21 @@ def _spelled(name: str, values: Mapping[str, Any]) -> str:
         for key, value in values.items()
     )
     return f"{name}:{settings}" if settings else name
+
+
+def describe_ranker(name: str) -> dict[str, Any]:
+    parameters = {
+        key: {"default": field.default, "meaning": field.metadata["meaning"]}
+        for key, field in RANKERS.parameters(name).items()
+    }
+    summary, twin = RANKERS[name].summary, RANKERS[name].twin or None
+    return {"name": name, "summary": summary, "twin": twin, "parameters": parameters}
+
+
+def download_model(spec: str) -> dict[str, str]:
+    """Fetch the semantic ranker's model, or the one that the spec names."""
+    model = RANKERS.parse(spec)[1].get("model", DEFAULT_MODEL)
+    return {"model": model, "folder": str(model_files(model, download=True)[0].parent)}
 
 
 def make_ranker(spec: str) -> Ranker:

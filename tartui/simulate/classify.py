@@ -15,7 +15,9 @@ from tartui.rankers.semi_supervised.transductive import WithPrevalence
 from tartui.rankers.semi_supervised.tsvm_meta import TsvmMeta
 from tartui.review.classify import Outcomes
 from tartui.simulate.dataset import Dataset
-from tartui.simulate.news import Question, threads
+from tartui.simulate.news import Question
+from tartui.simulate.summary import means
+from tartui.simulate.workers import threads
 
 CLASSIFIERS = ("keywords", "svm", "tsvm", "tsvm-meta", "3c-svm")
 PERCENTS = (10, 20, 30, 40, 50)
@@ -42,10 +44,10 @@ def figures(called: Mask, truth: Mask) -> dict[str, float]:
 def classify(
     dataset: Dataset,
     question: Question,
-    rankers: Sequence[str] = CLASSIFIERS,
-    percents: Sequence[int] = PERCENTS,
-    splits: int = 10,
-    jobs: int = 1,
+    rankers: Sequence[str],
+    percents: Sequence[int],
+    splits: int,
+    jobs: int,
 ) -> Iterator[dict[str, Any]]:
     """A run for each share, split and ranker. The test articles are also the unlabelled ones."""
     features, column = dataset.features, cache(partial(question.column, dataset))
@@ -84,14 +86,12 @@ def _labelled_share(ranker: Ranker, evidence: Evidence) -> float:
 
 def summarise(runs: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
     """Means over the splits, for each topic and, if there are several, over them ("all")."""
+    if len({run["topic"] for run in runs}) > 1:
+        runs = [*runs, *(run | {"topic": "all"} for run in runs)]
     groups: dict[tuple[str, str, int], list[dict[str, Any]]] = {}
-    several = len({run["topic"] for run in runs}) > 1
-    for overall in [False, True][: 1 + several]:
-        for run in runs:
-            topic = "all" if overall else run["topic"]
-            groups.setdefault((topic, run["ranker"], run["percent"]), []).append(run)
+    for run in runs:
+        groups.setdefault((run["topic"], run["ranker"], run["percent"]), []).append(run)
     return [
-        {"topic": topic, "ranker": ranker, "percent": percent}
-        | {name: float(np.mean([run[name] for run in same])) for name in FIGURES}
+        {"topic": topic, "ranker": ranker, "percent": percent} | means(same, FIGURES)
         for (topic, ranker, percent), same in groups.items()
     ]

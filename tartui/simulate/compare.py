@@ -1,7 +1,7 @@
 """How well comparison finds known matches, with and without a filter of clusters."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -16,9 +16,12 @@ from tartui.model.lists import split_list
 from tartui.model.text import Tell, counted
 from tartui.simulate.dataset import Dataset
 from tartui.simulate.metrics import average_precision
+from tartui.simulate.summary import means
 
 _TRUTH_COLUMNS = ("similar", "matches", "truematches", "related", "overlaps", "duplicates")
 _FILTERS = ("none", "suggested", "ideal")
+_MAPS = ("map", "map_listed", "map_identical", "map_different")
+_AVERAGED = ("precision", "recall", "f1", *_MAPS, "listed", "filtered")
 _TIMED_QUERIES = 200
 
 
@@ -89,11 +92,6 @@ def _judge(comparison: Comparison, how: str, truth: Ints, same: np.ndarray) -> d
     return figures
 
 
-def _mean(judged: Iterable[dict[str, float]], name: str) -> float | None:
-    values = [figures[name] for figures in judged if name in figures]
-    return float(np.mean(values)) if values else None
-
-
 def evaluate(
     dataset: Dataset, truth: dict[int, Ints], measures: Sequence[str], basis: Basis
 ) -> list[dict[str, Any]]:
@@ -116,16 +114,8 @@ def evaluate(
             for how in _FILTERS:
                 judged[how].append(_judge(comparison, how, truth[row], texts == texts[row]))
         for how, figures in judged.items():
-            means = (
-                "precision",
-                "recall",
-                "f1",
-                "map",
-                "map_listed",
-                "map_identical",
-                "map_different",
-            )
             findable = sum(f["findable"] for f in figures)
+            kept = sum(f["findable_kept"] for f in figures)
             results.append(
                 {
                     "dataset": dataset.name,
@@ -134,10 +124,8 @@ def evaluate(
                     "queries": len(queries),
                     "pairs": pairs,
                     "identical_pairs": identical,
-                    **{name: _mean(figures, name) for name in (*means, "listed", "filtered")},
-                    "kept": sum(f["findable_kept"] for f in figures) / findable
-                    if findable
-                    else None,
+                    **means(figures, _AVERAGED),
+                    "kept": kept / findable if findable else None,
                     "pairs_kept": sum(f["pairs_kept"] for f in figures) / pairs,
                     "milliseconds": _time(clustering, queries, truth, measure, how),
                 }

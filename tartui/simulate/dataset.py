@@ -81,9 +81,11 @@ def load_datasets(
     jobs: int = 1,
     on_step: OnStep = unwatched,
 ) -> list[Dataset]:
-    """Each table or folder is one collection; PDFs that are named one by one make one together."""
+    """Each table or folder is one dataset; PDFs that are named one by one make one together."""
     pdfs = [path for path in paths if is_pdf(path)]
-    groups = [[path] for path in dict.fromkeys(paths) if path not in pdfs] + [pdfs] * bool(pdfs)
+    groups = [[path] for path in dict.fromkeys(paths) if path not in pdfs]
+    if pdfs:
+        groups.append(pdfs)
     names = [group[0].resolve().name if group[0].is_dir() else group[0].stem for group in groups]
     datasets = []
     for group, name in zip(groups, names, strict=True):

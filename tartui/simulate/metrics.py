@@ -8,6 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tartui.model.arrays import Ints, Mask
+from tartui.model.errors import TartuiError
 
 TITLES = {
     "wss95": "WSS@95",
@@ -23,6 +24,19 @@ TITLES = {
     "cost": "Cost",
     "reviewer_recall": "Kept",
 }
+_USUAL = ["wss95", "wss100", "recall_at_10", "loss", "read_at_stop", "recall_at_stop"]
+
+
+def metrics_named(names: Sequence[str], with_mistakes: bool) -> list[str]:
+    """Without names, the usual ones."""
+    if not names:
+        return [*_USUAL, "reviewer_recall"] if with_mistakes else _USUAL
+    names = [name.lower() for name in names]
+    if "all" in names:
+        return list(TITLES)
+    if unknown := set(names) - set(TITLES):
+        raise TartuiError(f"no metric '{unknown.pop()}'. Choose from: {', '.join(TITLES)}")
+    return names
 
 
 def needed(relevant: int, percent: float) -> int:

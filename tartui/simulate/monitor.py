@@ -1,7 +1,7 @@
 """A monitoring desk replayed day by day: rank today's articles, read the top, learn overnight."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
@@ -13,14 +13,18 @@ from tartui.model.arrays import Ints, Mask, best_first
 from tartui.model.dates import UNDATED, day_numbers, iso_day
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
+from tartui.model.watching import OnProgress
 from tartui.rankers.base import Evidence
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import Dataset
-from tartui.simulate.news import Question, threads
+from tartui.simulate.news import Question
+from tartui.simulate.summary import grouped, means, paired_test, samples_of
+from tartui.simulate.workers import threads
 
 RANKERS = ("news", "default", "nb", "3c-svm", "rank-svm", "foodsis")
-PAGE = 10
+EXAMPLES = 10
+_BATCH = 10  # articles, as the inbox shows them
 _PERIODS = 4
 
 Day = dict[str, Any]
@@ -38,28 +42,23 @@ class _Desk:
 
     question: Question
     ranker: str
-    keywords: str
     truth: Mask
     universum: Mask
     column: Callable[[str], Sequence[str]]
     rows: list[int]
-    pages: list[int] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self.pages = [0] * len(self.rows)
+    batches: list[int]
 
     def read(self, features: Features, today: Ints, top: int) -> Ints:
         size, rows = len(features), np.array(self.rows, np.intp)
         unread = np.setdiff1d(np.arange(size), rows)
-        evidence = Evidence(
-            rows, self.truth[rows], np.array(self.pages, int), unread, None, "", self.keywords
-        )
+        batches, keywords = np.array(self.batches, int), self.question.phrases
+        evidence = Evidence(rows, self.truth[rows], batches, unread, keywords=keywords)
         loop = Loop(features, Strategy(self.ranker), lambda name: self.column(name)[:size])
         offered = today[~self.universum[today]]
         shown = offered[best_first(loop.rank(evidence).scores[offered], top)]
         self.rows += shown.tolist()
-        first_page = max(self.pages, default=0) + 1
-        self.pages += [first_page + place // PAGE for place in range(len(shown))]
+        first = max(self.batches, default=0) + 1
+        self.batches += [first + place // _BATCH for place in range(len(shown))]
         return shown
 
 
@@ -91,12 +90,11 @@ def _features_up_to(whole: Features, count: int) -> Features:
 def monitor(
     dataset: Dataset,
     asked: Sequence[Question],
-    rankers: Sequence[str] = RANKERS,
-    top: int = 30,
-    examples: int = 10,
-    use_phrases: bool = False,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
-    jobs: int = 1,
+    rankers: Sequence[str],
+    top: int,
+    examples: int,
+    on_progress: OnProgress,
+    jobs: int,
 ) -> list[Day]:
     """A result for each ranker on each day that has a relevant article.
 
@@ -122,11 +120,10 @@ def monitor(
                 f"{question.topic}: no relevant article is dated after the first {examples}, "
                 "which are given as examples. Lower --examples"
             )
-        cells, keywords = cache(partial(column, question)), question.phrases * use_phrases
-        desks += [
-            _Desk(question, ranker, keywords, truth, universum, cells, found[:examples].tolist())
-            for ranker in rankers
-        ]
+        cells = cache(partial(column, question))
+        for ranker in rankers:
+            given = found[:examples].tolist()
+            desks.append(_Desk(question, ranker, truth, universum, cells, given, [0] * len(given)))
     # A desk starts after its examples, and has nothing to measure after its last relevant article.
     shifts = [(days[d.rows[-1]] if d.rows else UNDATED, days[d.truth][-1]) for d in desks]
 
@@ -151,17 +148,10 @@ def monitor(
     return results
 
 
-def _by_topic(results: Sequence[Day]) -> dict[str, dict[str, list[Day]]]:
-    groups: dict[str, dict[str, list[Day]]] = {}
-    for day in results:
-        groups.setdefault(day["topic"], {}).setdefault(day["ranker"], []).append(day)
-    return groups
-
-
 def summarise(results: Sequence[Day]) -> list[dict[str, Any]]:
     """Mean average precision, overall and in each quarter of the days. "all" averages topics."""
     rows: list[dict[str, Any]] = []
-    groups = _by_topic(results)
+    groups = grouped(results, "topic")
     for topic, rankers in groups.items():
         for ranker, days in rankers.items():
             scores = np.array([day["ap"] for day in days])
@@ -176,7 +166,7 @@ def summarise(results: Sequence[Day]) -> list[dict[str, Any]]:
         trends = [row["trend"] for row in own if row["trend"]]
         rows.append({
             "topic": "all", "ranker": ranker, "days": sum(row["days"] for row in own),
-            **{name: float(np.mean([row[name] for row in own])) for name in ("map", "recall")},
+            **means(own, ["map", "recall"]),
             "trend": np.mean(trends, axis=0).tolist() if trends else [],
         })  # fmt: skip
     return rows
@@ -184,18 +174,10 @@ def summarise(results: Sequence[Day]) -> list[dict[str, Any]]:
 
 def paired_tests(results: Sequence[Day]) -> list[dict[str, Any]]:
     """Each ranker against the first: over a topic's days, and for "all" over the topics' means."""
-    from tartui.simulate.summary import paired_test
-
-    samples = {
-        topic: {ranker: [day["ap"] for day in days] for ranker, days in rankers.items()}
-        for topic, rankers in _by_topic(results).items()
-    }
-    if len(each := list(samples.values())) > 1:
-        samples["all"] = {ranker: [float(np.mean(s[ranker])) for s in each] for ranker in each[0]}
-    return [
-        {"topic": topic, "ranker": ranker, "baseline": first}
-        | paired_test(values[ranker], values[first])
-        for topic, values in samples.items()
-        for first, *others in [list(values)]
-        for ranker in others
-    ]
+    tests = []
+    for topic, samples in samples_of(results, "ap", "topic", "all").items():
+        first, *others = samples
+        for ranker in others:
+            names = {"topic": topic, "ranker": ranker, "baseline": first}
+            tests.append(names | paired_test(samples[ranker], samples[first]))
+    return tests

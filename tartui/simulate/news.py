@@ -1,19 +1,14 @@
-"""What the two monitoring experiments share: the topics, the Universum and the workers."""
+"""What the two monitoring experiments share: the topics and the Universum."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from tartui.model.arrays import Mask
 from tartui.model.errors import TartuiError
-from tartui.model.lists import holds_any
 from tartui.model.text import counted
-from tartui.rankers.semi_supervised.three_class_svm import UNIVERSUM, marked
+from tartui.rankers.semi_supervised.three_class_svm import UNIVERSUM, holding, marked
 from tartui.simulate.dataset import Dataset
 
 
@@ -34,10 +29,10 @@ class Question:
 
 def questions(
     dataset: Dataset,
-    topics: Sequence[str] = (),
-    label_column: str | None = None,
-    far: Sequence[str] = (),
-    queries: Sequence[str] = (),
+    topics: Sequence[str],
+    label_column: str | None,
+    far: Sequence[str],
+    queries: Sequence[str],
 ) -> list[Question]:
     """One for each topic, or else one from the collection's own labels.
 
@@ -65,22 +60,8 @@ def questions(
 def _holders(dataset: Dataset, value: str, columns: Sequence[str]) -> Mask:
     """The documents that list the value, in whichever of the columns has it most often."""
     columns = columns or list(dict.fromkeys([*dataset.columns, "section"]))
-    candidates = []
-    for cells in map(dataset.column, columns):
-        holding = {cell for cell in set(cells) if holds_any(cell, [value])}
-        candidates.append(np.fromiter(map(holding.__contains__, cells), bool, len(cells)))
+    candidates = (holding(dataset.column(name), [value]) for name in columns)
     best = max(candidates, key=lambda holders: int(holders.sum()))
     if not best.any():
         raise TartuiError(f"{dataset.name}: no article has '{value}' in {', '.join(columns)}")
     return best
-
-
-@contextmanager
-def threads(count: int) -> Iterator[Callable[..., Iterator[Any]]]:
-    """A `map` on threads: they share the features, and SciPy's sparse products release the GIL."""
-    with threadpool_limits(1):
-        pool = ThreadPoolExecutor(count)
-        try:
-            yield pool.map
-        finally:
-            pool.shutdown(cancel_futures=True)

@@ -37,7 +37,9 @@ class Replay:
         self._sampling = {name: rule for name, rule in rules.items() if rule.protocol}
         self._stops: dict[str, int] = {}
         self._forecast_due = False
-        self._ends_itself = loop.strategy.protocol != RANKED and not self._sampling
+        self._awaited = list(self._sampling)  # the stops that only reading on can show
+        if loop.strategy.protocol != RANKED and not self._sampling:
+            self._awaited = [loop.strategy.protocol]  # it comes to an end by itself
         self.read = self._batches_done = 0
         self._take(list(priors))
 
@@ -55,7 +57,7 @@ class Replay:
 
     @property
     def _undecided(self) -> bool:
-        return self._forecast_due or len(self._stops) < len(self._sampling) + self._ends_itself
+        return self._forecast_due or len(self._stops) < len(self._awaited)
 
     def ranking_after(self, read: int, unlabelled: Ints) -> Ranking:
         rows, labels, batches = self._order[:read], self._labels[:read], self._batches[:read]
@@ -129,7 +131,7 @@ class Replay:
     def stops(self) -> dict[str, int]:
         """The number read when each rule first fired, or the protocol ended; else the size."""
         size, strategy = len(self._labels), self._loop.strategy
-        stops = dict.fromkeys([*self._rules, *[strategy.protocol] * self._ends_itself], size)
+        stops = dict.fromkeys([*self._rules, *self._awaited], size)
         waiting = {name: rule for name, rule in self._rules.items() if not rule.protocol}
         if strategy.selection == Selection.UNCERTAINTY:
             waiting = {}  # the likeliest documents may still be unread

@@ -12,36 +12,43 @@ from tartui.rankers.registry import RANKERS
 from tartui.simulate.grid import Run
 from tartui.simulate.metrics import TITLES
 
-ALL = "all datasets"
+_ALL_DATASETS = "all datasets"
 PERCENT_READ = np.linspace(0, 100, 501)
 
-Results = dict[str, list[dict[str, Any]]]  # what `simulate review --json` prints
+Results = dict[str, list[dict[str, Any]]]  # what an experiment prints as JSON
 
 
-def grouped(runs: Sequence[Run]) -> dict[str, dict[str, list[Run]]]:
-    """Runs by dataset and ranker, in the grid's order."""
+def grouped(runs: Sequence[Run], by: str = "dataset") -> dict[str, dict[str, list[Run]]]:
+    """Runs by that field and then by ranker, in their order."""
     groups: dict[str, dict[str, list[Run]]] = defaultdict(lambda: defaultdict(list))
     for run in runs:
-        groups[run["dataset"]][run["ranker"]].append(run)
+        groups[run[by]][run["ranker"]].append(run)
     return groups
 
 
-def _samples(runs: Sequence[Run], metric: str) -> dict[str, dict[str, list[float]]]:
-    """A value for each seed; over all datasets, one for each dataset, as its seeds are alike."""
+def samples_of(
+    runs: Sequence[Run], metric: str, by: str = "dataset", overall: str = _ALL_DATASETS
+) -> dict[str, dict[str, list[float]]]:
+    """A value for each run; and `overall` one for each group, as a group's runs are alike."""
     samples = {
-        dataset: {ranker: [run[metric] for run in same] for ranker, same in rankers.items()}
-        for dataset, rankers in grouped(runs).items()
+        group: {ranker: [run[metric] for run in same] for ranker, same in rankers.items()}
+        for group, rankers in grouped(runs, by).items()
     }
-    if len(samples) > 1:
-        each = list(samples.values())
-        samples[ALL] = {ranker: [float(np.mean(s[ranker])) for s in each] for ranker in each[0]}
+    if len(each := list(samples.values())) > 1:
+        samples[overall] = {name: [float(np.mean(s[name])) for s in each] for name in each[0]}
     return samples
+
+
+def means(rows: Sequence[dict[str, Any]], figures: Sequence[str]) -> dict[str, Any]:
+    """Each over the rows that have it; None if none has."""
+    columns = {name: [row[name] for row in rows if name in row] for name in figures}
+    return {name: float(np.mean(values)) if values else None for name, values in columns.items()}
 
 
 def summarise(runs: Sequence[Run]) -> list[dict[str, Any]]:
     rows: dict[tuple[str, str], dict[str, Any]] = {}
     for metric in TITLES:
-        for dataset, rankers in _samples(runs, metric).items():
+        for dataset, rankers in samples_of(runs, metric).items():
             for ranker, values in rankers.items():
                 row = rows.setdefault((dataset, ranker), {"dataset": dataset, "ranker": ranker})
                 spread = float(np.std(values, ddof=1)) if len(values) > 1 else None
@@ -98,10 +105,10 @@ def _distinct(runs: Sequence[Run], baselines: Sequence[Run]) -> list[int]:
     return list(places.values())
 
 
-def compare_rankers(runs: Sequence[Run], metric: str = "wss95") -> list[dict[str, Any]]:
+def compare_rankers(runs: Sequence[Run], metric: str) -> list[dict[str, Any]]:
     """Each ranker against the first, and against its supervised twin if that ran too."""
     tests, by_dataset = [], grouped(runs)
-    for dataset, samples in _samples(runs, metric).items():
+    for dataset, samples in samples_of(runs, metric).items():
         first, *others = samples
         for ranker in others:
             twin = RANKERS[name_in(ranker)].twin

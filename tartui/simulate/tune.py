@@ -1,23 +1,20 @@
 """Grid search by stratified cross-validation and log loss (Öz 2023, section 5.5)."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.errors import TartuiError
 from tartui.model.watching import OnProgress
 from tartui.rankers.base import Evidence
-from tartui.rankers.registry import (
-    RANKERS,
-    make_ranker,
-    with_parameters,
-)
+from tartui.rankers.registry import RANKERS, make_ranker, with_parameters
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import Dataset
@@ -51,6 +48,12 @@ def candidates(spec: str, grids: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(with_parameters([spec], point)[0] for point in points))
 
 
+def candidates_of(rankers: Sequence[str], grids: Sequence[str]) -> dict[str, list[str]]:
+    for grid in grids:
+        with_parameters(rankers, [grid.partition(",")[0]])  # refuses what no ranker knows
+    return {spec: candidates(spec, grids) for spec in with_parameters(rankers)}
+
+
 def _folds(rows: Ints, truth: Mask, count: int, seed: int) -> Iterator[tuple[Ints, Ints]]:
     from sklearn.model_selection import StratifiedKFold
 
@@ -74,7 +77,6 @@ def cross_validate(
     columns: Mapping[str, Sequence[str]],
     validation: CrossValidation,
 ) -> dict[str, Any]:
-    from scipy.special import expit
     from sklearn.linear_model import LogisticRegression
     from sklearn.metrics import average_precision_score, log_loss
 
@@ -105,39 +107,31 @@ def cross_validate(
 
 def tune(
     datasets: Sequence[Dataset],
-    rankers: Sequence[str],
-    grids: Sequence[str],
+    points: Mapping[str, Sequence[str]],
     validation: CrossValidation,
     jobs: int,
     scheduler: str | None,
     on_progress: OnProgress,
 ) -> list[dict[str, Any]]:
     """For each dataset and ranker, its candidates from the lowest log loss up."""
-    for grid in grids:
-        with_parameters(rankers, [grid.partition(",")[0]])  # refuses what no ranker knows
-    points = {spec: candidates(spec, grids) for spec in with_parameters(rankers)}
     tasks: list[tuple[WorkerData, CrossValidation]] = []
     owners: list[tuple[str, str]] = []
     for dataset in datasets:
         data = WorkerData.of(dataset, [p for specs in points.values() for p in specs])
         _require_enough(dataset.name, data.truth, validation)
         for spec, specs in points.items():
-            tasks += [
-                (data, CrossValidation(p, validation.folds, validation.unlabelled, validation.seed))
-                for p in specs
-            ]
+            tasks += [(data, replace(validation, ranker=point)) for point in specs]
             owners += [(dataset.name, spec)] * len(specs)
     results = {}
+    on_progress(0, len(tasks))
     for number, result in perform_all(cross_validate, dict(enumerate(tasks)), jobs, scheduler):
         results[number] = {"ranker": tasks[number][1].ranker, **result}
         on_progress(len(results), len(tasks))
     searches = []
-    for dataset, spec in dict.fromkeys(owners):
-        own = [results[n] for n, owner in enumerate(owners) if owner == (dataset, spec)]
+    for name, spec in dict.fromkeys(owners):
+        own = [results[n] for n, owner in enumerate(owners) if owner == (name, spec)]
         own.sort(key=lambda result: result["log_loss"])
-        searches.append(
-            {"dataset": dataset, "ranker": spec, "best": own[0]["ranker"], "tried": own}
-        )
+        searches.append({"dataset": name, "ranker": spec, "best": own[0]["ranker"], "tried": own})
     return searches
 
 

@@ -1,4 +1,4 @@
-"""Running tasks on a collection's features: here, in local processes or on a Dask cluster."""
+"""Running tasks on a dataset's features: on threads, in local processes or on a Dask cluster."""
 
 import os
 import signal
@@ -6,6 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -28,7 +29,7 @@ _latest: dict[str, Features] = {}
 
 @dataclass(frozen=True)
 class WorkerData:
-    """All that a worker needs of a collection. It travels with each task, so none is lost."""
+    """All that a worker needs of a dataset. It travels with each task, so none is lost."""
 
     digest: str
     corpus: Corpus
@@ -39,7 +40,7 @@ class WorkerData:
 
     @classmethod
     def of(cls, dataset: Dataset, rankers: Sequence[str]) -> "WorkerData":
-        """Raises if the collection cannot be simulated with these rankers."""
+        """Raises if the dataset cannot be simulated with these rankers."""
         truth = dataset.truth()
         columns: dict[str, list[str]] = {}
         texts: list[tuple[str, str]] = []
@@ -50,6 +51,17 @@ class WorkerData:
             ranker.check(columns, simulated=True)
         features = dataset.features
         return cls(dataset.digest, features.words, features.pages, truth, columns, texts)
+
+
+@contextmanager
+def threads(count: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    """A `map` on threads: they share the features, and SciPy's sparse products release the GIL."""
+    with threadpool_limits(1):
+        pool = ThreadPoolExecutor(count)
+        try:
+            yield pool.map
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def _perform(work: Work, number: int, data: WorkerData, plan: Any) -> tuple[int, dict[str, Any]]:
@@ -65,7 +77,7 @@ def _perform(work: Work, number: int, data: WorkerData, plan: Any) -> tuple[int,
 def perform_all(
     work: Work, tasks: Mapping[int, tuple[WorkerData, Any]], jobs: int, scheduler: str | None = None
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Results as they finish. Keep a collection's tasks together: a worker holds one only."""
+    """Results as they finish. Keep a dataset's tasks together: a worker holds one only."""
     if not scheduler and min(jobs, len(tasks)) <= 1:
         yield from (_perform(work, number, *task) for number, task in tasks.items())
         _latest.clear()

@@ -66,7 +66,7 @@ class Scal(SamplingRule):
                 f"The samples stand for {strata.estimate:,.0f} relevant documents, and put the "
                 f"cutoff for {percent(self.target)} recall at the best {want:,}."
             )
-            missing = f"Needs the other {strata.waiting:,} of them read." * bool(strata.waiting)
+            missing = f"Needs the other {strata.waiting:,} of them read." if strata.waiting else ""
         return self._showing(curve, have, want, share, figure, meaning, missing)
 
 

@@ -216,6 +216,17 @@ def test_autostop_reference_values(rounds, horvitz, hansen):
     assert draws.hansen_hurwitz == pytest.approx(hansen, rel=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("spec", "estimator"),
+    [("", "hansen_hurwitz"), (":estimator=horvitz-thompson", "horvitz_thompson")],
+)
+def test_autostop_uses_the_estimator_that_it_names(spec, estimator):
+    draws = autostop.Draws(np.array([2, 3]), np.full((2, 3), 0.1), np.ones((2, 3), int))
+    curve = GainCurve(np.array([1, 2, 3]), 5, 100, sample=draws)
+    recall = make_rule(f"autostop-optimistic{spec}", 0.95).indicator(curve).value
+    assert recall == pytest.approx(3 / getattr(draws, estimator)[0])
+
+
 def test_autostops_variance_for_many_finds_is_close_to_the_exact_one(monkeypatch):
     chances = np.random.default_rng(0).uniform(1e-4, 1e-3, (20, 200))
     draws = autostop.Draws(np.arange(50, 70), chances, np.ones((20, 200), int))

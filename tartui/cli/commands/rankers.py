@@ -16,42 +16,29 @@ def rankers(
     json: options.Json = False,
 ) -> None:
     """List the rankers, and when to use each."""
-    from tartui.rankers.registry import RANKERS
+    from tartui.rankers.registry import RANKERS, describe_ranker, download_model
 
     if download:
-        from tartui.features.embeddings import DEFAULT_MODEL, model_files
-
-        model = RANKERS.parse(name or "semantic")[1].get("model", DEFAULT_MODEL)
         with progress_bar("Downloading"):
-            folder = model_files(model, download=True)[0].parent
-        tell(f"{model} is in {folder}")
+            fetched = download_model(name or "semantic")
+        tell(f"{fetched['model']} is in {fetched['folder']}")
         if json:
-            print_json({"model": model, "folder": str(folder)})
+            print_json(fetched)
         return
     names = [RANKERS.parse(name)[0]] if name else list(RANKERS)
+    listed = [describe_ranker(each) for each in names]
     if json:
-        listed = [
-            {
-                "name": ranker,
-                "summary": RANKERS[ranker].summary,
-                "twin": RANKERS[ranker].twin or None,
-                "parameters": {
-                    key: {"default": field.default, "meaning": field.metadata["meaning"]}
-                    for key, field in RANKERS.parameters(ranker).items()
-                },
-            }
-            for ranker in names
-        ]
         print_json({"rankers": listed})
         return
     from rich.table import Table
 
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
-    for ranker in names:
-        table.add_row(ranker, RANKERS[ranker].summary)
-    for key, field in RANKERS.parameters(names[0]).items() if name else ():
-        table.add_row(f"  {key}={field.default}", field.metadata["meaning"])
+    for ranker in listed:
+        table.add_row(ranker["name"], ranker["summary"])
+    if name:
+        for key, parameter in listed[0]["parameters"].items():
+            table.add_row(f"  {key}={parameter['default']}", parameter["meaning"])
     out = console()
     out.print(table)
     out.print(

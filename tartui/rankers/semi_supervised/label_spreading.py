@@ -8,7 +8,7 @@ from scipy import sparse
 
 from tartui.features.collection import Features
 from tartui.features.latent import nearest_neighbours
-from tartui.features.matrices import averaging, row_sums, tfidf, with_values
+from tartui.features.matrices import averaging, document_frequency, row_sums, tfidf, with_values
 from tartui.model.arrays import Floats, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
@@ -42,9 +42,13 @@ class LabelSpreading(Ranker):
 
     def graph(self, features: Features) -> Sparse:
         count = self.k if self.kernel == "knn" else _RBF_NEIGHBOURS
-        near = features.derived(
-            f"nearest-{count}", lambda: nearest_neighbours(tfidf(features.stem_counts), count)
-        )
+
+        def build() -> Sparse:
+            frequency = document_frequency(counts := features.stem_counts)
+            shared = (frequency > 1).astype(np.float32)
+            return nearest_neighbours(tfidf(counts), count, frequency, shared)
+
+        near = features.derived(f"nearest-{count}", build)
         # Between vectors of length 1, the squared distance is 2 − 2 × cosine.
         steepness = 0 if self.kernel == "knn" else 2 * self.gamma
         links = with_values(near, np.exp(steepness * (near.data - 1)))

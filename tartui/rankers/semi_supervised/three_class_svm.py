@@ -24,9 +24,14 @@ from tartui.rankers.semi_supervised.transductive import (
 UNIVERSUM = "universum"  # the column that marks articles of neither class
 
 
+def holding(cells: Sequence[str], values: Sequence[str]) -> Mask:
+    """The cells that are, or list, one of the values."""
+    holders = {cell for cell in set(cells) if holds_any(cell, values)}
+    return np.fromiter(map(holders.__contains__, cells), bool, len(cells))
+
+
 def marked(cells: Sequence[str]) -> Mask:
-    yes = {cell for cell in set(cells) if holds_any(cell, ["yes", "true", "1"])}
-    return np.fromiter(map(yes.__contains__, cells), bool, len(cells))
+    return holding(cells, ["yes", "true", "1"])
 
 
 def three_classes(
@@ -69,9 +74,7 @@ class ThreeClassSvm(Transductive):
             raise TartuiError(f"3c-svm: no document has '{self.universum}' as its {self.column}")
 
     def _members(self, cells: Sequence[str]) -> Mask:
-        values = self.universum.split("|")
-        inside = {cell for cell in set(cells) if holds_any(cell, values)}
-        return np.array([cell in inside for cell in cells])
+        return holding(cells, self.universum.split("|"))
 
     def fit(self, features: Features, evidence: Evidence) -> Fit:
         neither = np.zeros(len(features), bool)

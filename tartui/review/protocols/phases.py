@@ -44,7 +44,7 @@ class Phases(ReviewProtocol):
         keyword_hits(features, evidence.keywords or evidence.criteria)
 
     def choose(self, review: ReviewState) -> ChosenBatch:
-        review, scores = review, review.ranking.scores
+        scores = review.ranking.scores
         hits = keyword_hits(review.features, review.keywords or review.criteria) & review.available
         likely = review.available & (scores > 0)
         phase = self._phase(review, bool(hits.any()), bool(likely.any()))
@@ -73,12 +73,8 @@ class Phases(ReviewProtocol):
             return KEYWORDS
         phase = review.rounds[-1].state["phase"] if review.rounds else KEYWORDS
         rounds = list(takewhile(lambda r: r.state["phase"] == phase, reversed(review.rounds)))[::-1]
-        rows = [
-            row
-            for r in rounds
-            for row in r.members
-            if review.relevant[row] or review.irrelevant[row]
-        ]
+        decided = review.relevant | review.irrelevant
+        rows = [row for each in rounds for row in each.members if decided[row]]
         finds = review.relevant[rows]
         if phase == KEYWORDS:
             foreseen = np.isin(rows, [row for r in rounds for row in r.state["foreseen"]])

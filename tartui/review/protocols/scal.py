@@ -28,10 +28,8 @@ class ScalProtocol(ReviewProtocol):
         covered = _covered(rounds, len(review.available))
         remaining = review.available & ~covered
         if remaining.any():
-            size, order = (
-                grown(len(rounds[-1].state["stratum"]) if rounds else 0),
-                review.ranking.order,
-            )
+            size = grown(len(rounds[-1].state["stratum"]) if rounds else 0)
+            order = review.ranking.order
             stratum = order[remaining[order]][:size].astype(np.int32)
             places = review.rng().choice(len(stratum), min(len(stratum), _SAMPLE), replace=False)
             members = dict.fromkeys(stratum[np.sort(places)].tolist(), Origin.SAMPLED)

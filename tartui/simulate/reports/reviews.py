@@ -12,12 +12,22 @@ from tartui.output.gain_plot import Curve, plot
 from tartui.output.tables import p_value, plain_table
 from tartui.simulate.grid import Run
 from tartui.simulate.metrics import TITLES
-from tartui.simulate.reports.methods import methods_report
 from tartui.simulate.summary import PERCENT_READ, Results, grouped, mean_recall
 from tartui.stopping.base import percent
 from tartui.stopping.registry import RULES
 
 _COLOURS = ["green", "blue", "yellow", "magenta", "cyan", "red"]
+_COUNTS = {
+    "hits": "Hits",
+    "misses": "Misses",
+    "false_alarms": "False alarms",
+    "correct_rejections": "Correct rejections",
+    "labels": "Labels needed",
+}
+_METHODS_NOTE = (
+    "A page that a method shows or accepts is a hit or a false alarm. Trained once: each file is "
+    "classified by a model of the others, read in full. Continuous learning: the phases protocol."
+)
 
 
 def _mean_and_sd(figure: dict[str, Any]) -> str:
@@ -26,22 +36,18 @@ def _mean_and_sd(figure: dict[str, Any]) -> str:
     return f"{figure['mean']:,.{digits}f}{spread}"
 
 
-def report(results: Results, metrics: Sequence[str], width: int) -> Iterator[RenderableType]:
-    runs = results["runs"]
-    yield from _datasets(runs, results["summary"], results["comparisons"], metrics, width)
-    yield from _stopping_tables(results["stopping"], runs[0]["recall_target"])
-    yield from methods_report(results["methods"])
-
-
-def _datasets(
-    runs: Sequence[Run],
-    summary: Sequence[dict[str, Any]],
-    tests: Sequence[dict[str, Any]],
-    metrics: Sequence[str],
-    width: int,
+def reviews_report(
+    results: Results, metrics: Sequence[str], width: int
 ) -> Iterator[RenderableType]:
+    yield from _datasets(results, metrics, width)
+    yield from _stopping_tables(results["stopping"], results["runs"][0]["recall_target"])
+    yield from _method_tables(results["methods"])
+
+
+def _datasets(results: Results, metrics: Sequence[str], width: int) -> Iterator[RenderableType]:
+    runs, tests = results["runs"], results["comparisons"]
     by_dataset = grouped(runs)
-    for dataset, group in groupby(summary, lambda row: row["dataset"]):
+    for dataset, group in groupby(results["summary"], lambda row: row["dataset"]):
         rows, title = list(group), dataset
         if dataset in by_dataset:
             run = next(iter(by_dataset[dataset].values()))[0]
@@ -84,6 +90,16 @@ def _stopping_tables(rows: Sequence[dict[str, Any]], target: float) -> Iterator[
         yield from (table, "")
     if set(RULES) - {row["rule"] for row in rows}:
         yield Text("--rule all adds the rules that need a review of their own.", "dim")
+
+
+def _method_tables(records: Sequence[dict[str, Any]]) -> Iterator[RenderableType]:
+    for dataset, own in groupby(records, lambda record: record["dataset"]):
+        table = plain_table(f"Ways to find the pages of {dataset}", ["Method", *_COUNTS.values()])
+        for record in own:
+            table.add_row(record["method"], *(f"{record[key]:,}" for key in _COUNTS))
+        yield from ("", table)
+    if records:
+        yield Text(_METHODS_NOTE, "dim")
 
 
 def _terminal_curves(rankers: dict[str, list[Run]], width: int) -> list[Text]:
