@@ -16,9 +16,8 @@ from typing import NamedTuple
 
 from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.counts import Counts
-from tartui.ingest.formats import read_as
-from tartui.ingest.recognition import is_own_output, is_readable, is_zip, recognise
-from tartui.ingest.text.encodings import encoding_notes
+from tartui.ingest.formats import read_file
+from tartui.ingest.recognition import is_own_output, is_readable, is_zip
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
@@ -259,12 +258,9 @@ def _read_pdfs(
 def _read(result: FileResult, options: ReadOptions, on_step: OnStep) -> FileResult:
     options = result.options or options
     try:
-        kind, settled = recognise(result.path, options)
         if result.size > _LARGE_BYTES:
-            settled = replace(settled, on_bytes_read=partial(_report_bytes, result, on_step))
-        result.contents = read_as(kind, result.path, settled)
-        named = bool(options.encoding)
-        result.contents.notes += encoding_notes(result.path, settled.encoding, named)
+            options = replace(options, on_bytes_read=partial(_report_bytes, result, on_step))
+        result.contents = read_file(result.path, options)
     except TartuiError as error:
         result.problem = str(error)
     except OSError as error:

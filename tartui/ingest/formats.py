@@ -1,35 +1,49 @@
-"""The reader of each format. Those that need a slow library are imported when a file needs them."""
+"""The reader of each format, and the two ways to read a file: as documents or as one text."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from tartui.ingest.contents import FileContents
+from tartui.ingest.mail.mbox import read_mbox
+from tartui.ingest.mail.messages import read_mail
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
-from tartui.ingest.recognition import ADVICE, ZIP, recognise
+from tartui.ingest.pdf.pool import read_pdf_bytes
+from tartui.ingest.recognition import ADVICE, MARKDOWN, AnyFormat, Format, recognise
+from tartui.ingest.records.asreview import read_asreview
 from tartui.ingest.records.json_lines import read_json_lines
-from tartui.ingest.references.dialects import DIALECTS
-from tartui.ingest.references.printouts import PRINTOUTS, read_printout
+from tartui.ingest.references.bibtex import read_bibtex
+from tartui.ingest.references.dialects import Dialect
+from tartui.ingest.references.endnote_xml import read_endnote_xml
+from tartui.ingest.references.printouts import Printout, read_printout
 from tartui.ingest.references.tagged import read_tagged
-from tartui.ingest.references.xml_layouts import LAYOUTS
+from tartui.ingest.references.xml_layouts import XmlLayout
+from tartui.ingest.references.xml_records import read_xml_records
 from tartui.ingest.tables.delimited import read_table
 from tartui.ingest.tables.embase_rows import read_embase_rows
-from tartui.ingest.text.encodings import decode, encoding_of
+from tartui.ingest.tables.html_tables import read_html_tables, read_markup_workbook
+from tartui.ingest.tables.workbook import read_workbook, workbook_text
+from tartui.ingest.text.encodings import check_encoding, decode, encoding_of
+from tartui.ingest.text.feed import read_feed
 from tartui.ingest.text.markup import html_text
 from tartui.ingest.text.prose import read_prose
+from tartui.ingest.text.webpage import read_webpage
+from tartui.ingest.text.word import read_word
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean
 
 MAX_BYTES = 200 * 1024**2
-Reader = Callable[[Path, ReadOptions], FileContents]
+_Reader = Callable[[Path, ReadOptions], FileContents]
 
 
-def read_as(kind: str, path: Path, options: ReadOptions) -> FileContents:
-    """`kind` and `options` are what `recognise` gave."""
-    if kind == ZIP:
-        raise TartuiError(f"a ZIP archive. {ADVICE.get(path.suffix.lower(), ADVICE['.zip'])}")
-    return _READERS[kind](path, options)
+def read_file(path: Path, options: ReadOptions) -> FileContents:
+    found, encoding = recognise(path, options)
+    notes = check_encoding(path, encoding, was_named=bool(options.encoding)) if encoding else []
+    contents = _reader(found)(path, replace(options, encoding=encoding or options.encoding))
+    contents.notes += notes
+    return contents
 
 
 def whole_text(path: Path, options: ReadOptions) -> str:
@@ -39,137 +53,77 @@ def whole_text(path: Path, options: ReadOptions) -> str:
             raise TartuiError("no such file")
         if path.stat().st_size > MAX_BYTES:
             raise TartuiError(f"over the limit of {MAX_BYTES // 1024**2} MB for one document")
-        kind, options = recognise(path, options, as_text=True)
-        if kind == "workbook":
-            from tartui.ingest.tables.workbook import workbook_text
-
+        found, encoding = recognise(path, options, as_text=True)
+        if found is Format.WORKBOOK:
             return workbook_text(path)
-        if kind == "prose":
-            return clean(decode(path, options.encoding)).strip()
-        documents = read_as(kind, path, options).documents
-        return "\n".join(document.text for document in documents).strip()
+        if found is Format.PROSE:
+            return clean(decode(path, encoding)).strip()
+        read = _AS_ONE_DOCUMENT.get(found) or _reader(found)
+        contents = read(path, replace(options, encoding=encoding or options.encoding))
+        return "\n".join(document.text for document in contents.documents).strip()
     except OSError as error:
         raise TartuiError(cause_of(error)) from error
 
 
-def _pdf(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.pdf.pool import read_pdf_bytes
-
-    return read_pdf_bytes(path.read_bytes(), path.name, options.password)
-
-
-def _workbook(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.tables.workbook import read_workbook
-
-    return read_workbook(path, options)
+def _reader(found: AnyFormat) -> _Reader:
+    if isinstance(found, Dialect):
+        return partial(read_tagged, found)
+    if isinstance(found, Printout):
+        return partial(read_printout, found)
+    if isinstance(found, XmlLayout):
+        return partial(read_xml_records, found)
+    return _READERS[found]
 
 
-def _bibtex(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.references.bibtex import read_bibtex
-
-    return read_bibtex(path, options)
-
-
-def _xml_records(name: str, path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.references.xml_records import read_xml_records
-
-    return read_xml_records(name, path, options)
-
-
-def _markup_table(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.tables.html_tables import read_html_tables
-
-    if contents := read_html_tables(decode(path, options.encoding), path, options, is_page=False):
-        return contents
-    raise TartuiError("a web page without a table, and not a workbook. Download it again")
-
-
-def _webpage_or_export(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.tables.html_tables import read_html_tables
-
+# What would become one document is first checked for being an export of many.
+def _checked_webpage(path: Path, options: ReadOptions) -> FileContents:
     data = path.read_bytes()
     markup = data.decode(options.encoding or encoding_of(data, among=None), "replace")
-    if contents := read_html_tables(markup, path, options, is_page=True):
-        return contents
+    if table := read_html_tables(markup, path, options, is_page=True):
+        return table
     refuse_many_records(html_text(markup))
-    return _webpage(path, options)
-
-
-def _prose_or_export(path: Path, options: ReadOptions) -> FileContents:
-    contents = read_prose(path, options)
-    refuse_rows(contents.documents[0].text)
-    refuse_many_records(contents.documents[0].text)
-    return contents
-
-
-def _word_or_export(path: Path, options: ReadOptions) -> FileContents:
-    contents = _word(path, options)
-    refuse_many_records(contents.documents[0].text)
-    return contents
-
-
-def _endnote_xml(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.references.endnote_xml import read_endnote_xml
-
-    return read_endnote_xml(path, options)
-
-
-def _webpage(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.text.webpage import read_webpage
-
     return read_webpage(path, options)
 
 
-def _word(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.text.word import read_word
-
-    return read_word(path, options)
-
-
-def _mail(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.mail.messages import read_mail
-
-    return read_mail(path, options, whole_text)
+def _checked_prose(path: Path, options: ReadOptions) -> FileContents:
+    contents = read_prose(path, options)
+    if path.suffix.lower() not in MARKDOWN:
+        refuse_rows(contents.documents[0].text)
+        refuse_many_records(contents.documents[0].text)
+    return contents
 
 
-def _mbox(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.mail.mbox import read_mbox
-
-    return read_mbox(path, options, whole_text)
-
-
-def _asreview(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.records.asreview import read_asreview
-
-    return read_asreview(path, options, read_as)
+def _checked_word(path: Path, options: ReadOptions) -> FileContents:
+    contents = read_word(path, options)
+    refuse_many_records(contents.documents[0].text)
+    return contents
 
 
-def _feed(path: Path, options: ReadOptions) -> FileContents:
-    from tartui.ingest.text.feed import read_feed
-
-    return read_feed(path, options)
+def _read_pdf(path: Path, options: ReadOptions) -> FileContents:
+    return read_pdf_bytes(path.read_bytes(), path.name, options.password)
 
 
-_READERS: dict[str, Reader] = {
-    **{name: partial(read_tagged, name) for name in DIALECTS},
-    **{name: partial(read_printout, name) for name in PRINTOUTS},
-    **{name: partial(_xml_records, name) for name in LAYOUTS},
-    "prose_or_export": _prose_or_export,
-    "word_or_export": _word_or_export,
-    "webpage_or_export": _webpage_or_export,
-    "markup_table": _markup_table,
-    "table": read_table,
-    "embase_rows": read_embase_rows,
-    "json_lines": read_json_lines,
-    "prose": read_prose,
-    "pdf": _pdf,
-    "workbook": _workbook,
-    "bibtex": _bibtex,
-    "endnote_xml": _endnote_xml,
-    "webpage": _webpage,
-    "word": _word,
-    "mail": _mail,
-    "mbox": _mbox,
-    "asreview": _asreview,
-    "feed": _feed,
+def _refuse_zip(path: Path, options: ReadOptions) -> FileContents:
+    raise TartuiError(f"a ZIP archive. {ADVICE.get(path.suffix.lower(), ADVICE['.zip'])}")
+
+
+_AS_ONE_DOCUMENT: dict[AnyFormat, _Reader] = {Format.WEBPAGE: read_webpage, Format.WORD: read_word}
+_READERS: dict[Format, _Reader] = {
+    Format.TABLE: read_table,
+    Format.EMBASE_ROWS: read_embase_rows,
+    Format.WORKBOOK: read_workbook,
+    Format.MARKUP_WORKBOOK: read_markup_workbook,
+    Format.JSON: read_json_lines,
+    Format.BIBTEX: read_bibtex,
+    Format.ENDNOTE_XML: read_endnote_xml,
+    Format.FEED: read_feed,
+    Format.PDF: _read_pdf,
+    Format.PROSE: _checked_prose,
+    Format.WEBPAGE: _checked_webpage,
+    Format.WORD: _checked_word,
+    Format.ZIP: _refuse_zip,
+    # These hold other files, of any format.
+    Format.MAIL: lambda path, options: read_mail(path, options, whole_text),
+    Format.MBOX: lambda path, options: read_mbox(path, options, whole_text),
+    Format.ASREVIEW: lambda path, _: read_asreview(path, read_file),
 }

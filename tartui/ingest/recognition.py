@@ -2,44 +2,71 @@
 
 import re
 from dataclasses import replace
+from enum import Enum, auto
 from pathlib import Path
 
 from tartui.ingest.archive import member_names
 from tartui.ingest.records.columns import overrides
-from tartui.ingest.references.dialects import DIALECTS
-from tartui.ingest.references.printouts import PRINTOUTS
-from tartui.ingest.references.xml_layouts import LAYOUTS
+from tartui.ingest.references.dialects import DIALECTS, Dialect
+from tartui.ingest.references.printouts import PRINTOUTS, Printout
+from tartui.ingest.references.xml_layouts import LAYOUTS, XmlLayout
+from tartui.ingest.tables.delimited import is_table
+from tartui.ingest.tables.embase_rows import EMBASE_ROWS
 from tartui.ingest.text.encodings import NOT_TEXT, file_encoding, open_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 
-ZIP = "zip"
-_SUFFIXES = {
-    "table": ".csv .tsv .tab .psv",
-    "workbook": ".xlsx .xlsm .xls .xlsb .ods",
-    "ris": ".ris",
-    "medline": ".nbib .medline .ovd",
-    "web_of_science": ".ciw .isi",
-    "endnote_tagged": ".enw",
-    "noteexpress": ".net",
-    "bibtex": ".bib .bibtex",
-    "json_lines": ".jsonl .ndjson .json",
-    "prose": ".txt .text .md .markdown",
-    "webpage": ".html .htm .xhtml",
-    "word": ".docx .docm",
-    "mail": ".eml",
-    "mbox": ".mbox .mbx",
-    "asreview": ".asreview",
-    "feed": ".rss .atom .rdf",
-    "pdf": ".pdf",
-    "xml": ".xml",
+
+class Format(Enum):
+    """Those with a reader of their own. Others are described by a dialect, printout or layout."""
+
+    TABLE = auto()
+    EMBASE_ROWS = auto()
+    WORKBOOK = auto()
+    MARKUP_WORKBOOK = auto()
+    JSON = auto()
+    BIBTEX = auto()
+    ENDNOTE_XML = auto()
+    OTHER_XML = auto()
+    FEED = auto()
+    PDF = auto()
+    PROSE = auto()
+    WEBPAGE = auto()
+    WORD = auto()
+    ZIP = auto()
+    MAIL = auto()
+    MBOX = auto()
+    ASREVIEW = auto()
+
+
+AnyFormat = Format | Dialect | Printout | XmlLayout
+
+_SUFFIXES: dict[AnyFormat, str] = {
+    Format.TABLE: ".csv .tsv .tab .psv",
+    Format.WORKBOOK: ".xlsx .xlsm .xls .xlsb .ods",
+    DIALECTS["ris"]: ".ris",
+    DIALECTS["medline"]: ".nbib .medline .ovd",
+    DIALECTS["web_of_science"]: ".ciw .isi",
+    DIALECTS["endnote_tagged"]: ".enw",
+    DIALECTS["noteexpress"]: ".net",
+    Format.BIBTEX: ".bib .bibtex",
+    Format.JSON: ".jsonl .ndjson .json",
+    Format.PROSE: ".txt .text .md .markdown",
+    Format.WEBPAGE: ".html .htm .xhtml",
+    Format.WORD: ".docx .docm",
+    Format.MAIL: ".eml",
+    Format.MBOX: ".mbox .mbx",
+    Format.ASREVIEW: ".asreview",
+    Format.FEED: ".rss .atom .rdf",
+    Format.PDF: ".pdf",
+    Format.OTHER_XML: ".xml",
 }
-_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
-_IN_ARCHIVE = {
-    "xl/workbook.xml": "workbook",
-    "xl/workbook.bin": "workbook",
-    "word/document.xml": "word",
-    "project.json": "asreview",
+_BY_SUFFIX = {suffix: each for each, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_BY_MEMBER = {
+    "xl/workbook.xml": Format.WORKBOOK,
+    "xl/workbook.bin": Format.WORKBOOK,
+    "word/document.xml": Format.WORD,
+    "project.json": Format.ASREVIEW,
 }
 ADVICE = {
     ".doc": "Save it as .docx",
@@ -53,24 +80,24 @@ ADVICE = {
     ".zip": "Unpack it and add the folder",
     ".gz": "Unpack it first",
 }
-_XML_ROOTS = {name: layout.signature for name, layout in LAYOUTS.items()} | {
-    "endnote_xml": r"<records>\s*<record[\s>]",
-    "markup_table": r"<Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet",
-    "feed": r"<(rss|feed|rdf:RDF)[\s>]",
-    "webpage": r"(?i)<(!doctype html|html|body|table)[\s>]",
+_XML_ROOTS: dict[AnyFormat, str] = {
+    **{layout: layout.signature for layout in LAYOUTS},
+    Format.ENDNOTE_XML: r"<records>\s*<record[\s>]",
+    Format.MARKUP_WORKBOOK: r"<Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet",
+    Format.FEED: r"<(rss|feed|rdf:RDF)[\s>]",
+    Format.WEBPAGE: r"(?i)<(!doctype html|html|body|table)[\s>]",
 }
-_SIGNATURES = {name: dialect.signature for name, dialect in DIALECTS.items()} | {
-    "bibtex": r"[ \t]*@[a-zA-Z]+\s*[{(].*(,\s*[\w-]+\s*=|=)",
-    "json_lines": r"(?<=\A\n)(\[\s*)?\{\s*\"",
+_SIGNATURES: dict[AnyFormat, str] = {
+    **{dialect: dialect.signature for dialect in DIALECTS.values()},
+    Format.BIBTEX: r"[ \t]*@[a-zA-Z]+\s*[{(].*(,\s*[\w-]+\s*=|=)",
+    Format.JSON: r"(?<=\A\n)(\[\s*)?\{\s*\"",
 }
-# What is added as one document is first checked for being many.
-_CHECKED = {"prose": "prose_or_export", "webpage": "webpage_or_export", "word": "word_or_export"}
-EMBASE_ROWS = re.compile(r'^"?TITLE"?([,;\t]).*\n(.*\n){0,2}"?AUTHOR NAMES"?\1', re.MULTILINE)
 _MAIL_HEADERS = re.compile(rb"(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*){2,}")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _OPENING = 64_000
-_MARKDOWN = (".md", ".markdown")
+MARKDOWN = (".md", ".markdown")
 _ZIP_START = b"PK\x03\x04"
+_OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"
 # How tartui's reports, newsletters and PDFs begin. Its tables are known by their columns.
 _OWN_OUTPUT = re.compile(
     rb'<meta name="generator" content="tartui|\nX-Mailer: tartui|/Creator \(tartui\)'
@@ -80,12 +107,12 @@ _OWN_OUTPUT = re.compile(
 
 def is_readable(path: Path) -> bool:
     """Whether a file met in a folder is worth reading. Mail folders name their files anyhow."""
-    if path.suffix.lower() in _KINDS:
+    if path.suffix.lower() in _BY_SUFFIX:
         return True
     if path.suffix[1:].isalpha() or not path.is_file():
         return False
     with path.open("rb") as file:
-        return bool(_mail_kind(file.read(_OPENING)))
+        return _mail_format(file.read(_OPENING)) is not None
 
 
 def is_zip(path: Path) -> bool:
@@ -93,8 +120,8 @@ def is_zip(path: Path) -> bool:
     with path.open("rb") as file:
         if file.read(4) != _ZIP_START:
             return False
-    named = _KINDS.get(path.suffix.lower(), "")
-    return path.suffix.lower() not in ADVICE.keys() - {".zip"} and _archive_kind(path, named) == ZIP
+    has_advice = path.suffix.lower() in ADVICE.keys() - {".zip"}
+    return not has_advice and _archive_format(path) is Format.ZIP
 
 
 def is_own_output(path: Path) -> bool:
@@ -102,112 +129,128 @@ def is_own_output(path: Path) -> bool:
         return _OWN_OUTPUT.search(file.read(2000)) is not None
 
 
-def recognise(path: Path, options: ReadOptions, as_text: bool = False) -> tuple[str, ReadOptions]:
-    """The kind, and options that name the encoding. `as_text` takes records for mere text."""
+def recognise(
+    path: Path, options: ReadOptions, as_text: bool = False
+) -> tuple[AnyFormat, str | None]:
+    """The format and, for a text file, its encoding. `as_text` takes records for mere text."""
     suffix = path.suffix.lower()
-    named = _KINDS.get(suffix, "")
+    named = _BY_SUFFIX.get(suffix)
     with path.open("rb") as file:
         start = file.read(_OPENING)
-    if named == "pdf" or start.startswith(b"%PDF-"):
-        return "pdf", options
+    if named is Format.PDF or start.startswith(b"%PDF-"):
+        return Format.PDF, None
     if start.startswith(_ZIP_START):
-        kind = _archive_kind(path, named)
-        return kind if as_text else _CHECKED.get(kind, kind), options
-    if start.startswith(b"\xd0\xcf\x11\xe0") and named in ("workbook", "table"):
-        return "workbook", options
-    if start.startswith(b"\xd0\xcf\x11\xe0") and named == "word":
+        return _archive_format(path), None
+    if start.startswith(_OLD_OFFICE_START) and named in (Format.WORKBOOK, Format.TABLE):
+        return Format.WORKBOOK, None
+    if start.startswith(_OLD_OFFICE_START) and named is Format.WORD:
         raise TartuiError("locked with a password, or in Word's old format. Save it as plain .docx")
     if suffix in ADVICE:
         raise TartuiError(f"cannot read {suffix} files. {ADVICE[suffix]}")
-    if named in ("mail", "mbox"):
-        return named, options
-    if named in ("", "prose", "noteexpress") and not as_text and (kind := _mail_kind(start)):
-        return kind, options
-    decoded = replace(options, encoding=options.encoding or file_encoding(path))
-    with open_text(path, decoded, errors="replace") as text:
+    if named is Format.MAIL or named is Format.MBOX:
+        return named, None
+    may_be_mail = not as_text and named in (None, Format.PROSE, DIALECTS["noteexpress"])
+    if may_be_mail and (mail := _mail_format(start)):
+        return mail, None
+    encoding: str | None = options.encoding or file_encoding(path)
+    found = _text_format(_opening(path, replace(options, encoding=encoding)), suffix, options)
+    if found in (Format.WEBPAGE, Format.FEED):  # which declare their own encoding to their parsers
+        encoding = options.encoding
+    if as_text:
+        is_markup = found in (Format.WEBPAGE, Format.MARKUP_WORKBOOK)
+        return Format.WEBPAGE if is_markup else Format.PROSE, encoding
+    if found in (Format.WORKBOOK, Format.WORD, Format.ASREVIEW):
+        raise TartuiError(f"damaged, cut short or not really a {suffix} file")
+    if found is Format.OTHER_XML:
+        raise TartuiError("XML in a layout that tartui does not read. Export it as RIS or CSV")
+    if found is None:
+        raise TartuiError(f"cannot read {suffix} files. `tartui add --help` lists the formats")
+    return found, encoding
+
+
+def _opening(path: Path, options: ReadOptions) -> str:
+    with open_text(path, options) as text:
         opening = text.read(_OPENING)
     if not opening.strip() and len(opening) < _OPENING:
         raise TartuiError("the file is empty")
     if len(_CONTROLS.findall(opening)) > max(8, len(opening) // 20):
         raise TartuiError(NOT_TEXT)
-    kind = _text_kind(opening, suffix, options)
-    if kind not in ("webpage", "feed"):  # which declare their own encoding to their parsers
-        options = decoded
-    if as_text:
-        return "webpage" if kind in ("webpage", "markup_table") else "prose", options
-    if kind in ("workbook", "word", "asreview"):
-        raise TartuiError(f"damaged, cut short or not really a {suffix} file")
-    if kind == "xml":
-        raise TartuiError("XML in a layout that tartui does not read. Export it as RIS or CSV")
-    if not kind:
-        raise TartuiError(f"cannot read {suffix} files. `tartui add --help` lists the formats")
-    return kind if suffix in _MARKDOWN else _CHECKED.get(kind, kind), options
+    return opening
 
 
-def _archive_kind(path: Path, named: str) -> str:
-    names = member_names(path)
-    for name, kind in _IN_ARCHIVE.items():
+def _archive_format(path: Path) -> AnyFormat:
+    names, named = member_names(path), _BY_SUFFIX.get(path.suffix.lower(), Format.ZIP)
+    for name, found in _BY_MEMBER.items():
         if name in names:
-            return kind
+            return found
     # Word on the web calls the main part document2.xml.
     if "[Content_Types].xml" in names and any(name.startswith("word/") for name in names):
-        return "word"
-    return named if named in ("workbook", "word") else ZIP
+        return Format.WORD
+    return named if named in (Format.WORKBOOK, Format.WORD) else Format.ZIP
 
 
-def _mail_kind(start: bytes) -> str:
+def _mail_format(start: bytes) -> Format | None:
     headers = _MAIL_HEADERS.match(start)
     names = set(re.findall(rb"^([\w-]+):", headers[0].lower(), re.MULTILINE)) if headers else ()
     if b"from" in names and any(name in names for name in (b"date", b"message-id", b"subject")):
-        return "mbox" if start.startswith(b"From ") else "mail"
-    return ""
+        return Format.MBOX if start.startswith(b"From ") else Format.MAIL
+    return None
 
 
-def _text_kind(opening: str, suffix: str, options: ReadOptions) -> str:
-    named = _KINDS.get(suffix, "")
-    if suffix in _MARKDOWN:
+def _text_format(opening: str, suffix: str, options: ReadOptions) -> AnyFormat | None:
+    named = _BY_SUFFIX.get(suffix)
+    if suffix in MARKDOWN:
         return named
     is_markup = opening.lstrip().startswith("<") and not re.match(r"\s*<\d", opening)
-    if is_markup and (kind := _markup_kind(opening, named)):
-        return kind
+    if is_markup and (found := _markup_format(opening, named)):
+        return found
     if EMBASE_ROWS.search(opening):
-        return "embase_rows"
-    # A table's cell or a page may quote a reference, so there only the very start counts.
-    search = re.match if named in ("table", "webpage", "json_lines", "workbook") else re.search
-    lines = f"\n{opening.lstrip()}"  # a line break is found much faster than ^
-    found = [
-        (match.start(), kind)
-        for kind, signature in _SIGNATURES.items()
-        if (match := search(f"\n(?:{signature})", lines, re.MULTILINE))
-    ]
-    if found:
-        start, kind = min(found)
-        # Ovid puts the search strategy first, which may be long.
-        if named != "prose" or start < 2000 or (kind in ("ovid", "medline") and "<1>" in lines):
-            return kind
-    if named in ("", "prose"):
+        return Format.EMBASE_ROWS
+    if found := _signed_format(opening, named):
+        return found
+    if named in (None, Format.PROSE):
         spaced = opening.lstrip().replace("\xa0", " ")
-        for name, printout in PRINTOUTS.items():
+        for printout in PRINTOUTS:
             if re.match(printout.signature, spaced, re.MULTILINE):
-                return name
-    if named in ("", "prose", "workbook"):
-        from tartui.ingest.tables.delimited import is_table
+                return printout
+        if _names_header(opening, options):
+            return Format.TABLE
+    if named in (None, Format.PROSE, Format.WORKBOOK) and is_table(opening, options):
+        return Format.TABLE
+    return named or (None if suffix[1:].isalpha() else Format.PROSE)
 
-        if is_table(opening, options) or (named != "workbook" and _names_header(opening, options)):
-            return "table"
-    return named or ("" if suffix[1:].isalpha() else "prose")
+
+def _signed_format(opening: str, named: AnyFormat | None) -> AnyFormat | None:
+    """The format whose signature comes first."""
+    # A table's cell or a page may quote a reference, so there only the very start counts.
+    may_quote = named in (Format.TABLE, Format.WEBPAGE, Format.JSON, Format.WORKBOOK)
+    search = re.match if may_quote else re.search
+    lines = f"\n{opening.lstrip()}"  # a line break is found much faster than ^
+    starts = {
+        each: match.start()
+        for each, signature in _SIGNATURES.items()
+        if (match := search(f"\n(?:{signature})", lines, re.MULTILINE))
+    }
+    if not starts:
+        return None
+    first = min(starts, key=starts.__getitem__)
+    # Ovid puts the search strategy first, which may be long.
+    is_ovid = first in (DIALECTS["ovid"], DIALECTS["medline"]) and "<1>" in lines
+    return first if named is not Format.PROSE or starts[first] < 2000 or is_ovid else None
 
 
-def _markup_kind(opening: str, named: str) -> str:
-    found = {k: m.start() for k, root in _XML_ROOTS.items() if (m := re.search(root, opening))}
-    kind = min(found, key=found.__getitem__, default="")  # of two at one place, the first listed
-    is_xml = named == "xml" or (named in ("", "prose") and opening.lstrip().startswith("<?xml"))
+def _markup_format(opening: str, named: AnyFormat | None) -> AnyFormat | None:
+    starts = {f: m.start() for f, root in _XML_ROOTS.items() if (m := re.search(root, opening))}
+    first = min(starts, key=starts.__getitem__) if starts else None  # a tie: the first listed
+    is_declared = named in (None, Format.PROSE) and opening.lstrip().startswith("<?xml")
+    is_xml = named is Format.OTHER_XML or is_declared
     # An article in XML has one body. Records may each have one, or be called tables.
-    if kind == "webpage" and is_xml and "<html" not in opening and opening.count("<body") != 1:
-        return "xml"
-    if kind == "webpage" and named == "workbook":
-        return "markup_table"
-    return kind or ("xml" if is_xml else "")
+    is_article = "<html" in opening or opening.count("<body") == 1
+    if is_xml and (first is None or (first is Format.WEBPAGE and not is_article)):
+        return Format.OTHER_XML
+    if first is Format.WEBPAGE and named is Format.WORKBOOK:
+        return Format.MARKUP_WORKBOOK
+    return first
 
 
 def _names_header(opening: str, options: ReadOptions) -> bool:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tartui.ingest.text.encodings import decode, encoding_notes, encoding_of, file_encoding
+from tartui.ingest.text.encodings import check_encoding, decode, encoding_of, file_encoding
 from tartui.ingest.text.feed import parse_feed
 from tartui.ingest.text.webpage import page_document
 from tartui.model.errors import TartuiError
@@ -56,7 +56,7 @@ def with_strays(before, strays=1):
 def test_a_stray_byte_is_replaced_and_its_line_named():
     path = with_strays(200)
     assert decode(path).splitlines()[-3:-1] == ["Größe,Ärzte", "It\ufffds,odd"]
-    notes = encoding_notes(path, file_encoding(path), was_named=False)
+    notes = check_encoding(path, file_encoding(path), was_named=False)
     assert notes == ["1 stray byte replaced by \ufffd: line 201"]
 
 
@@ -74,8 +74,8 @@ def test_a_file_that_changes_its_encoding_is_refused_at_that_line():
 
 def test_a_code_page_is_reported_unless_it_was_named():
     path = saved(TEXTS["cp1251"].encode("cp1251"))
-    assert "read as Windows-1251" in encoding_notes(path, file_encoding(path), False)[0]
-    assert encoding_notes(path, "cp1251", True) == []
+    assert "read as Windows-1251" in check_encoding(path, file_encoding(path), False)[0]
+    assert check_encoding(path, "cp1251", True) == []
 
 
 @pytest.mark.parametrize(("charset", "word"), [("iso-8859-2", "Žižkov"), ("shift_jis", "糖尿病")])

@@ -14,8 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tartui.ingest.contents import Annotation
-from tartui.ingest.formats import read_as
-from tartui.ingest.recognition import recognise
+from tartui.ingest.formats import read_file
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
@@ -28,8 +27,7 @@ def read(name, content=None, **options):
     path = Path(name)
     if content is not None:
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    kind, options = recognise(path, ReadOptions(**options))
-    return read_as(kind, path, options)
+    return read_file(path, ReadOptions(**options))
 
 
 def pairs(contents):

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tartui.ingest.formats import read_file
 from tartui.ingest.tables.cells import split_rows
-from tartui.ingest.tables.delimited import read_table
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -18,7 +18,7 @@ YES, NO = Decision.RELEVANT, Decision.IRRELEVANT
 
 def read(content, encoding="utf-8", **options):
     Path("t.csv").write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
-    return read_table(Path("t.csv"), ReadOptions(**options))
+    return read_file(Path("t.csv"), ReadOptions(**options))
 
 
 def pairs(reading):
@@ -49,10 +49,10 @@ def test_a_single_accent_is_enough_for_windows_1252(title):
 
 def test_another_encoding_can_be_named():
     Path("t.csv").write_bytes("title\nCafé\n".encode("mac_roman"))
-    assert pairs(read_table(Path("t.csv"), ReadOptions(encoding="mac_roman"))) == [("Café", "")]
+    assert pairs(read_file(Path("t.csv"), ReadOptions(encoding="mac_roman"))) == [("Café", "")]
     for name, cause in [("klingon", "no encoding is called"), ("utf-8", "another encoding")]:
         with pytest.raises(TartuiError, match=cause):
-            read_table(Path("t.csv"), ReadOptions(encoding=name))
+            read_file(Path("t.csv"), ReadOptions(encoding=name))
 
 
 def test_a_row_with_too_many_cells_loses_no_text_and_gets_no_label():

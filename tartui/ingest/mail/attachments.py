@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from tartui.ingest.archive import Member, unpack
-from tartui.ingest.recognition import ZIP, recognise
+from tartui.ingest.recognition import Format, recognise
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 
@@ -40,7 +40,7 @@ def _content(path: Path, options: ReadOptions, whole_text: WholeText) -> str | b
     """None for an archive."""
     if path.suffix.lower() == ".eml":
         return path.read_bytes()
-    if recognise(path, options, as_text=True)[0] == ZIP:
+    if recognise(path, options, as_text=True)[0] is Format.ZIP:
         return None
     return whole_text(path, options)
 

@@ -6,13 +6,13 @@ import sqlite3
 import tempfile
 import zipfile
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from tartui.ingest.archive import member_bytes, open_archive
 from tartui.ingest.contents import Annotation, FileContents
-from tartui.ingest.recognition import recognise
+from tartui.ingest.recognition import Format, recognise
 from tartui.ingest.records.builder import Cells, RecordFile, read_columns
 from tartui.ingest.spool import Spool
 from tartui.ingest.text.markup import plain_text
@@ -25,14 +25,14 @@ _DECISIONS = {1: Decision.RELEVANT, 0: Decision.IRRELEVANT}
 _COLUMNS = ["title", "abstract", "authors", "keywords", "year", "doi", "url"]
 _DAMAGE = (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _Table = list[dict[str, Any]]
-_ReadAs = Callable[[str, Path, ReadOptions], FileContents]
+_ReadFile = Callable[[Path, ReadOptions], FileContents]
 
 
-def read_asreview(path: Path, options: ReadOptions, read_as: _ReadAs) -> FileContents:
-    """`read_as` reads the dataset inside, which may be of any kind."""
+def read_asreview(path: Path, read_file: _ReadFile) -> FileContents:
+    """`read_file` reads the dataset inside, which may be in any format."""
     with open_archive(path) as archive, tempfile.TemporaryDirectory() as folder:
         try:
-            return _read(_Project(archive, Path(folder)), path, read_as)
+            return _read(_Project(archive, Path(folder)), path, read_file)
         except _DAMAGE as error:
             raise TartuiError("a damaged ASReview project") from error
 
@@ -67,7 +67,7 @@ class _Project:
             return [dict(row) for row in connection.execute(f"SELECT * FROM {name} ORDER BY rowid")]
 
 
-def _read(project: _Project, path: Path, read_as: _ReadAs) -> FileContents:
+def _read(project: _Project, path: Path, read_file: _ReadFile) -> FileContents:
     version = one_line(str(project.about.get("version", "0")))
     if version.startswith("0") and not project.results:
         inside = f", or unzip it and add {project.datasets[0]}" if project.datasets else ""
@@ -76,7 +76,7 @@ def _read(project: _Project, path: Path, read_as: _ReadAs) -> FileContents:
             f"it into ASReview LAB 1, upgrade it there and export it again{inside} without labels"
         )
     records = project.table("data_store.db", "record") or project.table(project.results, "record")
-    contents = _documents(project, records, path, read_as)
+    contents = _documents(project, records, path, read_file)
     numbered = records or project.table(project.results, "record_table")
     if numbered and len(numbered) != len(contents.documents):
         raise TartuiError(
@@ -96,14 +96,19 @@ def _read(project: _Project, path: Path, read_as: _ReadAs) -> FileContents:
     return contents
 
 
-def _documents(project: _Project, records: _Table, path: Path, read_as: _ReadAs) -> FileContents:
+def _documents(
+    project: _Project, records: _Table, path: Path, read_file: _ReadFile
+) -> FileContents:
     """From the dataset, which has every field, if it lines up with ASReview's own records."""
     contents = None
     if len(project.datasets) == 1:
         dataset = project.extract(project.datasets[0])
-        with suppress(*[TartuiError] * bool(records)):
-            kind, options = recognise(dataset, ReadOptions())
-            contents = read_as(kind, dataset, options) if kind != "asreview" else None
+        try:
+            if recognise(dataset, ReadOptions())[0] is not Format.ASREVIEW:
+                contents = read_file(dataset, ReadOptions())
+        except TartuiError:
+            if not records:
+                raise
     if records and not (contents and _lines_up(contents, records)):
         return read_columns(map(_cells, records), RecordFile(path, "csv"), _COLUMNS, ReadOptions())
     if contents is None:

@@ -2,15 +2,8 @@
 
 import logging
 import re
-from collections.abc import Iterator
 from pathlib import Path
-
-import bibtexparser
-from bibtexparser import model
-from bibtexparser.middlewares.names import (
-    parse_single_name_into_parts,
-    split_multiple_persons_names,
-)
+from typing import Any
 
 from tartui.ingest.contents import FileContents, Skip
 from tartui.ingest.records.builder import Cells, RecordFile, read_references
@@ -32,12 +25,23 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # the accou
 
 
 def read_bibtex(path: Path, options: ReadOptions) -> FileContents:
+    import bibtexparser  # slow to load
+
     record_file = RecordFile(path, "bibtex")
     library = bibtexparser.parse_string(_mended(decode(path, options.encoding)), parse_stack=[])
     strings: dict[str, str] = {}
     for string in library.strings:
         strings[string.key.lower()] = _value(string.value, strings)
-    entries = list(_entries(library, record_file.skips))
+    entries = []
+    for block in library.blocks:
+        # Scopus repeats keys and fields, which the parser reports and yet has read.
+        entry = block
+        while isinstance(entry, bibtexparser.model.ParsingFailedBlock) and entry.ignore_error_block:
+            entry = entry.ignore_error_block
+        if isinstance(entry, bibtexparser.model.Entry):
+            entries.append(entry)
+        elif isinstance(entry, bibtexparser.model.ParsingFailedBlock):
+            record_file.skips.append(Skip((block.start_line or 0) + 1, "a broken entry"))
     if not entries:
         where = (
             f" Line {record_file.skips[0].line} starts a broken one" if record_file.skips else ""
@@ -75,18 +79,6 @@ def _mended(text: str) -> str:
     return "".join([*parts, text[done:]])
 
 
-def _entries(library: bibtexparser.Library, skips: list[Skip]) -> Iterator[model.Entry]:
-    for block in library.blocks:
-        # Scopus repeats keys and fields, which the parser reports and yet has read.
-        entry = block
-        while isinstance(entry, model.ParsingFailedBlock) and entry.ignore_error_block:
-            entry = entry.ignore_error_block
-        if isinstance(entry, model.Entry):
-            yield entry
-        elif isinstance(entry, model.ParsingFailedBlock):
-            skips.append(Skip((block.start_line or 0) + 1, "a broken entry"))
-
-
 def _value(written: str, strings: dict[str, str]) -> str:
     """Without its braces or quotes. "#" joins texts and the names of strings."""
     pieces, start, depth, quoted = [], 0, 0, False
@@ -103,7 +95,9 @@ def _value(written: str, strings: dict[str, str]) -> str:
     )
 
 
-def _cells(entry: model.Entry, strings: dict[str, str]) -> Cells:
+def _cells(entry: Any, strings: dict[str, str]) -> Cells:
+    from bibtexparser.middlewares.names import split_multiple_persons_names
+
     cells = {"ENTRYTYPE": one_line(entry.entry_type).lower(), "ID": one_line(entry.key)}
     for field in entry.fields:
         name = one_line(field.key.rpartition("\n")[2]).lower()  # after any remark on the line above
@@ -126,6 +120,8 @@ def _cells(entry: model.Entry, strings: dict[str, str]) -> Cells:
 
 def _family_name_first(name: str) -> str:
     """As other formats have it. Braces keep an organisation's name whole."""
+    from bibtexparser.middlewares.names import parse_single_name_into_parts
+
     latin = any(letter.isupper() for letter in name)
     if "," in name or not latin or is_organisation(name):
         return name

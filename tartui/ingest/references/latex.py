@@ -3,8 +3,7 @@
 import logging
 import re
 from functools import cache, lru_cache
-
-from pylatexenc.latex2text import LatexNodes2Text
+from typing import Any
 
 # Databases leave % and & unescaped, so only a command with its argument is read as LaTeX.
 _COMMAND = re.compile(
@@ -61,5 +60,7 @@ def _character(command: str) -> str:
 
 
 @cache
-def _converter() -> LatexNodes2Text:
+def _converter() -> Any:
+    from pylatexenc.latex2text import LatexNodes2Text  # slow to load
+
     return LatexNodes2Text()

@@ -18,6 +18,7 @@ from tartui.model.text import clean
 class Printout:
     """All are patterns in which ^ and $ hold for lines, and lines end in no white space."""
 
+    format: str
     signature: str  # how the file begins
     record: str
     once: str  # in a record at most; if it is there twice, two were not told apart
@@ -68,8 +69,9 @@ _PUBMED_REST = (
     r"(?P<copyright>^(?:©|Copyright).*\n\n)?^(?:DOI|PMCID|PMID): "
 )
 
-PRINTOUTS = {
-    "proquest": Printout(
+PRINTOUTS = (
+    Printout(
+        "proquest",
         signature=r"(?=[\s\S]*?^_{40,}\s*$)"
         r"(?=[\s\S]*?^(?:ProQuest document ID: |Report Information from ProQuest|"
         r"Publication info: |(?:Document URL: )?https?://\S*proquest\S*/docview/))",
@@ -87,7 +89,8 @@ PRINTOUTS = {
             rf"\n\n(?:{_PROQUEST_LATER}): |\n(?:{_PROQUEST_SURE}):|\nTitle: .*\n+Publication title",
         ),
     ),
-    "scopus": Printout(
+    Printout(
+        "scopus",
         signature=r"Scopus\s+EXPORT DATE:|(?=[\s\S]*?^\(\d{4}\) )(?=[\s\S]*?^SOURCE: Scopus\s*$)",
         record=rf"^.(?s:.*?)(?:^SOURCE: Scopus$(?:\nEID: .*)?|(?=\n\n{_SCOPUS_HEAD})|\Z)",
         once="^DOCUMENT TYPE: ",
@@ -104,7 +107,8 @@ PRINTOUTS = {
         ),
         labelled=_labelled(_SCOPUS_LABELS, "ABSTRACT", rf"\n(?:{_SCOPUS_LABELS}):"),
     ),
-    "pubmed_abstracts": Printout(
+    Printout(
+        "pubmed_abstracts",
         signature=r"\d+\. (?=(?:.+\n){0,3}.*\. \d{4}[ ;.:]|[\s\S]{0,999}\[Internet\])"
         r"(?=[\s\S]*?\n\n(?:DOI: .*\n)?(?:PMCID: .*\n)?PMID: \d+(?: +\[.*\])? *$)",
         record=r"^\d+\. (?s:.*?)(?:\n\n(?:(?:DOI|PMCID): .*\n)*PMID: \d+(?s:.*?)"
@@ -124,7 +128,8 @@ PRINTOUTS = {
         ),
         wrapping=r"(?<=.)\n(?=.)(?!(?:DOI|PMCID|PMID): )",
     ),
-    "pubmed_summaries": Printout(
+    Printout(
+        "pubmed_summaries",
         signature=r"\d+: (?=(?:.+\n){0,40}?.*PMID:\s+\d)",
         record=r"^\d+: (?s:.*?)(?=\n\n+\d+: |\Z)",
         once=r"\bPMID:\s\d",
@@ -138,13 +143,14 @@ PRINTOUTS = {
         ),
         wrapping=r"\n *",
     ),
-}
+)
 
 
-def read_printout(name: str, path: Path, options: ReadOptions) -> FileContents:
+def read_printout(printout: Printout, path: Path, options: ReadOptions) -> FileContents:
     with open_text(path, options) as file:
         text = "\n".join(clean(line).rstrip() for line in file).replace("\xa0", " ")
-    return read_fields(partial(_records, text, PRINTOUTS[name]), RecordFile(path, name), options)
+    record_file = RecordFile(path, printout.format)
+    return read_fields(partial(_records, text, printout), record_file, options)
 
 
 def _records(text: str, printout: Printout, record_file: RecordFile) -> Iterator[Cells]:

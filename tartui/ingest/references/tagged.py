@@ -8,7 +8,7 @@ from tartui.ingest.contents import FileContents, Skip
 from tartui.ingest.records.builder import Cells, RecordFile, read_fields, read_references
 from tartui.ingest.records.columns import Roles, find_roles
 from tartui.ingest.records.field_names import names_in
-from tartui.ingest.references.dialects import DIALECTS, Dialect
+from tartui.ingest.references.dialects import Dialect
 from tartui.ingest.text.encodings import open_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -18,9 +18,9 @@ _OUTSIDE = "outside any record"
 _OPENING = 100_000
 
 
-def read_tagged(name: str, path: Path, options: ReadOptions) -> FileContents:
+def read_tagged(dialect: Dialect, path: Path, options: ReadOptions) -> FileContents:
     with open_text(path, options) as file:
-        dialect, roles = _fitted(DIALECTS[name], file.read(_OPENING).split("\n"), options)
+        dialect, roles = _fitted(dialect, file.read(_OPENING).split("\n"), options)
 
     def records(record_file: RecordFile) -> Iterator[Cells]:
         with open_text(path, options) as file:

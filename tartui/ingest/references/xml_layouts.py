@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class XmlLayout:
     """`paths` gives an XPath for each field, without namespaces."""
 
+    format: str
     signature: str
     records: tuple[str, ...]  # their tags
     paths: dict[str, str] = field(default_factory=dict)
@@ -21,9 +22,10 @@ _EBSCO = "header/controlInfo"
 _ARTICLE = f"{_EBSCO}/artinfo"
 _CONTAINER = "isPartOf//*[self::Journal or self::Book or self::Periodical or self::Newspaper]"
 
-LAYOUTS = {
+LAYOUTS = (
     # Paths are exact, because an article's references and comments have ids and titles too.
-    "pubmed_xml": XmlLayout(
+    XmlLayout(
+        "pubmed_xml",
         r"<Pubmed(Book)?Article(Set)?[\s>]",
         ("PubmedArticle", "PubmedBookArticle"),
         vocabulary="medline",
@@ -65,7 +67,8 @@ LAYOUTS = {
         },
     ),
     # What publishers send to PubMed, and KoreaMed exports.
-    "article_set": XmlLayout(
+    XmlLayout(
+        "article_set",
         r"<ArticleSet[\s>]",
         ("Article",),
         {
@@ -80,7 +83,8 @@ LAYOUTS = {
             "doi": "ArticleIdList/ArticleId[@IdType='doi'] | ELocationID[@EIdType='doi']",
         },
     ),
-    "ebsco_xml": XmlLayout(
+    XmlLayout(
+        "ebsco_xml",
         r"<rec\s[^>]*>\s*<(header|plink|pdfLink)\b",
         ("rec",),
         {
@@ -106,8 +110,9 @@ LAYOUTS = {
             "url": "plink | header/displayInfo/pLink/url",
         },
     ),
-    "ictrp_xml": XmlLayout(r"<Trials_downloaded_from_ICTRP[\s>]", ("Trial",)),
-    "isrctn_xml": XmlLayout(
+    XmlLayout("ictrp_xml", r"<Trials_downloaded_from_ICTRP[\s>]", ("Trial",)),
+    XmlLayout(
+        "isrctn_xml",
         r"<(allTrials|fullTrial)[\s>]",
         ("trial",),
         {
@@ -123,7 +128,8 @@ LAYOUTS = {
             "date": "substring(isrctn/@dateAssigned, 1, 10)",
         },
     ),
-    "zotero_rdf": XmlLayout(
+    XmlLayout(
+        "zotero_rdf",
         r"<rdf:RDF(?=[\s>][\s\S]*?<z:itemType>)",
         ("RDF",),
         is_graph=True,
@@ -143,4 +149,4 @@ LAYOUTS = {
             "extra": "description",
         },
     ),
-}
+)

@@ -10,7 +10,7 @@ from lxml import etree
 
 from tartui.ingest.contents import FileContents
 from tartui.ingest.records.builder import Cells, RecordFile, read_fields, read_references
-from tartui.ingest.references.xml_layouts import LAYOUTS, XmlLayout
+from tartui.ingest.references.xml_layouts import XmlLayout
 from tartui.ingest.text.elements import Element, elements, text_in
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
@@ -22,8 +22,8 @@ _SURNAMES = ("LastName", "surname")
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 
 
-def read_xml_records(name: str, path: Path, options: ReadOptions) -> FileContents:
-    layout, record_file = LAYOUTS[name], RecordFile(path, name)
+def read_xml_records(layout: XmlLayout, path: Path, options: ReadOptions) -> FileContents:
+    record_file = RecordFile(path, layout.format)
     records = partial(_records, layout, options)
     if layout.vocabulary:
         return read_references(records(record_file), record_file, layout.vocabulary, options)

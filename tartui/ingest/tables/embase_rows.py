@@ -1,16 +1,18 @@
 """Embase's CSV with "fields by row": each row is a field's name and then its values."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from tartui.ingest.contents import FileContents, Skip
-from tartui.ingest.recognition import EMBASE_ROWS
 from tartui.ingest.records.builder import Cells, RecordFile, read_fields
 from tartui.ingest.tables.cells import split_rows
 from tartui.ingest.text.encodings import open_text
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
+
+EMBASE_ROWS = re.compile(r'^"?TITLE"?([,;\t]).*\n(.*\n){0,2}"?AUTHOR NAMES"?\1', re.MULTILINE)
 
 
 def read_embase_rows(path: Path, options: ReadOptions) -> FileContents:

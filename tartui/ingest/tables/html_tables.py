@@ -10,11 +10,19 @@ from tartui.ingest.records.builder import RecordFile, read_columns
 from tartui.ingest.records.columns import distinct_names, find_roles
 from tartui.ingest.tables.grid import Row, header_among, header_fit, records_in
 from tartui.ingest.text.elements import Element
+from tartui.ingest.text.encodings import decode
 from tartui.ingest.text.markup import html_text
+from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 
 _WIDEST = 1000  # cells that one may span or skip
 _OF_A_PAGE = 0.8  # the share of its text that makes a page a table
+
+
+def read_markup_workbook(path: Path, options: ReadOptions) -> FileContents:
+    if contents := read_html_tables(decode(path, options.encoding), path, options, is_page=False):
+        return contents
+    raise TartuiError("a web page without a table, and not a workbook. Download it again")
 
 
 def read_html_tables(

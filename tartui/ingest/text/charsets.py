@@ -1,10 +1,10 @@
 """Text whose sender names its character set, as mail programs and web servers do."""
 
-import binascii
 import codecs
 import re
 from contextlib import suppress
-from itertools import groupby
+from email.errors import HeaderParseError
+from email.header import decode_header
 
 from tartui.ingest.text.encodings import encoding_of
 
@@ -32,7 +32,8 @@ _SUPERSETS = {
     "iso2022_jp": "iso2022_jp_ext",
     "euc_kr": "cp949",
 }
-_ENCODED_WORD = re.compile(r"=\?([\w.:-]+)(?:\*[\w-]+)?\?([bBqQ])\?([ ->@-~]*)\?=")
+_WORD = r"=\?[\w.:-]+(?:\*[\w-]+)?\?[bBqQ]\?[ ->@-~]*\?="
+_ENCODED_WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD})*")
 
 
 def decoded(content: bytes, charset: str | None = None) -> str:
@@ -52,23 +53,12 @@ def _codec(charset: str) -> str:
 
 def header_text(value: str) -> str:
     """With its encoded words (RFC 2047) read. One character may be split over two of them."""
-    pieces, position = list[tuple[str, bytes]](), 0
-    for word in _ENCODED_WORD.finditer(value):
-        with suppress(binascii.Error):
-            content = _word_bytes(word[2], word[3])
-            between = value[position : word.start()]
-            if between.strip():
-                pieces.append(("utf-8", between.encode()))
-            pieces.append((word[1].lower(), content))
-            position = word.end()
-    pieces.append(("utf-8", value[position:].encode()))
-    return "".join(
-        decoded(b"".join(content for _, content in run), charset)
-        for charset, run in groupby(pieces, key=lambda piece: piece[0])
-    )
+    return _ENCODED_WORDS.sub(_words_text, value)  # `decode_header` garbles the text around them
 
 
-def _word_bytes(coding: str, text: str) -> bytes:
-    if coding in "qQ":
-        return binascii.a2b_qp(text, header=True)
-    return binascii.a2b_base64(f"{text}==")  # some programs leave the padding out
+def _words_text(words: re.Match[str]) -> str:
+    try:
+        parts = decode_header(words[0])
+    except HeaderParseError:
+        return words[0]
+    return "".join(decoded(part, (charset or "").partition("*")[0]) for part, charset in parts)

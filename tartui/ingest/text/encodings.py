@@ -2,11 +2,9 @@
 
 import codecs
 import io
-from collections import deque
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
-from itertools import islice
+from contextlib import contextmanager
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -31,10 +29,7 @@ _CODE_PAGES = {f"cp{number}": f"Windows-{number}" for number in (874, *range(125
     "big5hkscs": "Big5",
     "cp949": "EUC-KR",
 }
-_BLOCK = 64 * 1024
 _SAMPLE_LINES = 40
-_STRAY = "\udc80"  # which no decoded text holds
-codecs.register_error("tartui.stray", lambda error: (_STRAY, getattr(error, "end", 0)))
 
 
 def encoding_of(data: bytes, among: Collection[str] | None = (*_UNICODE, *_CODE_PAGES)) -> str:
@@ -73,26 +68,25 @@ def mostly_fits(data: bytes, encoding: str) -> bool:
 def _stray_lines(path: Path, encoding: str) -> list[int]:
     """The line of each byte that the encoding lacks, until there are too many."""
     lines: list[int] = []
-    with path.open("rb") as raw, suppress(UnicodeDecodeError):  # quicker, as it counts no lines
-        deque(codecs.iterdecode(iter(partial(raw.read, _BLOCK), b""), encoding), maxlen=0)
-        return lines
-    with path.open(encoding=encoding, errors="tartui.stray") as file:
-        line = 1
-        while len(lines) <= MAX_STRAY_BYTES and (block := file.read(_BLOCK)):
-            *before_strays, rest = block.split(_STRAY)
-            for piece in before_strays:
-                line += piece.count("\n")
-                lines.append(line)
-            line += rest.count("\n")
+    with (
+        path.open(encoding=encoding, errors="replace") as marked,
+        path.open(encoding=encoding, errors="ignore") as bare,
+    ):
+        for number, (longer, shorter) in enumerate(zip_longest(marked, bare, fillvalue=""), 1):
+            lines += [number] * (len(longer) - len(shorter))
+            if len(lines) > MAX_STRAY_BYTES:
+                break
     return lines
 
 
-def encoding_notes(path: Path, encoding: str | None, was_named: bool) -> list[str]:
-    """What a user should know of how `open_text` read the file."""
+def check_encoding(path: Path, encoding: str, was_named: bool) -> list[str]:
+    """Refuses more than a few stray bytes. Returns what a user should know of the decoding."""
     notes = []
     if encoding in _CODE_PAGES and not was_named:
         notes.append(f"read as {_CODE_PAGES[encoding]} (for another code page: --encoding)")
-    if encoding and (strays := _stray_lines(path, encoding)):
+    if strays := _stray_lines(path, encoding):
+        if len(strays) > MAX_STRAY_BYTES or not mostly_fits(_sample(path), encoding):
+            raise TartuiError(f"line {strays[0]} is not {encoding}: {NOT_TEXT}")
         lines = listed("line", sorted(set(strays)))
         notes.append(f"{counted(len(strays), 'stray byte')} replaced by \ufffd: {lines}")
     return notes
@@ -115,11 +109,8 @@ def open_bytes(path: Path, options: ReadOptions) -> io.BufferedReader:
 
 
 @contextmanager
-def open_text(path: Path, options: ReadOptions, errors: str = "strict") -> Iterator[TextIO]:
-    """The file in the encoding named, or else detected, with all line ends as `\\n`.
-
-    A few stray bytes become U+FFFD. More are refused, unless `errors` is "replace".
-    """
+def open_text(path: Path, options: ReadOptions) -> Iterator[TextIO]:
+    """With all line ends as `\\n`. Stray bytes become U+FFFD: see `check_encoding`."""
     encoding = options.encoding or file_encoding(path)
     try:
         name = codecs.lookup(encoding).name
@@ -127,9 +118,6 @@ def open_text(path: Path, options: ReadOptions, errors: str = "strict") -> Itera
     except LookupError as error:
         raise TartuiError(f"no encoding is called '{encoding}'") from error
     try:
-        strays = _stray_lines(path, name) if errors == "strict" else []
-        if strays and (len(strays) > MAX_STRAY_BYTES or not mostly_fits(_sample(path), name)):
-            raise TartuiError(f"line {strays[0]} is not {encoding}: {NOT_TEXT}")
         with io.TextIOWrapper(
             open_bytes(path, options), "utf-8-sig" if name == "utf-8" else name, "replace"
         ) as file:
@@ -139,5 +127,7 @@ def open_text(path: Path, options: ReadOptions, errors: str = "strict") -> Itera
 
 
 def decode(path: Path, encoding: str | None = None) -> str:
+    encoding = encoding or file_encoding(path)
     with open_text(path, ReadOptions(encoding=encoding)) as file:
+        check_encoding(path, encoding, was_named=True)
         return file.read()

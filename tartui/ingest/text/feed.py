@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-import feedparser
-
 from tartui.ingest.contents import FileContents
 from tartui.ingest.text.encodings import mostly_fits
 from tartui.ingest.text.markup import html_text, plain_text
@@ -58,6 +56,8 @@ def web_link(link: str, base: str = "") -> str:
 
 def parse_feed(content: bytes, url: str = "", charset: str | None = None) -> Listing | None:
     """None if it is no feed."""
+    import feedparser  # slow to load
+
     narrow = content.replace(b"\0", b"")  # UTF-16 too
     if _DECLARATIONS.search(narrow) and _EXPANDING.search(narrow):
         raise TartuiError("it declares XML entities that could expand without limit")

@@ -1,6 +1,7 @@
 """A whole web page as one document: its article, without menus and footers."""
 
 import warnings
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,18 @@ from tartui.model.document import Document
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
-with warnings.catch_warnings(action="ignore"):  # urllib3 warns of a proxy library that it lacks
-    import trafilatura
+
+@cache
+def _trafilatura() -> Any:
+    """It is slow to load."""
+    with warnings.catch_warnings(action="ignore"):  # urllib3 warns of a proxy library that it lacks
+        import trafilatura
+    return trafilatura
 
 
 def page_tree(html: bytes | str) -> Any:
     """None if it is no whole page."""
-    return trafilatura.load_html(_markup(html))
+    return _trafilatura().load_html(_markup(html))
 
 
 def _markup(html: bytes | str) -> str:
@@ -33,8 +39,8 @@ def page_document(html: bytes | str, url: str = "") -> Document:
         return Document("", "", clean(html_text(_markup(html))))
     _write_out_powers(tree)
     page_title = one_line(tree.findtext(".//title") or "")
-    about = trafilatura.extract_metadata(tree, url or None, extensive=False)
-    text = trafilatura.extract(tree, url or None, include_comments=False, favor_recall=True)
+    about = _trafilatura().extract_metadata(tree, url or None, extensive=False)
+    text = _trafilatura().extract(tree, url or None, include_comments=False, favor_recall=True)
     fields = {"page_title": page_title, "url": one_line(url or about.url or "")}
     return Document(
         id="",
