@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import product
 
 import numpy as np
@@ -132,7 +131,7 @@ def classifying(review: Review) -> Callable[[], Classification]:
     """Work for any thread. Documents without text are left to a person's eye."""
     review.sync()
     evidence = review.tally.evidence(review.topic.criteria, review.topic.keywords)
-    loop = Loop(review.features, review.strategy, partial(review.project.column, size=review.size))
+    loop = review.loop_for(review.strategy)
     unreadable = np.intersect1d(evidence.unlabelled, review.project.unreadable(review.size))
 
     def work() -> Classification:

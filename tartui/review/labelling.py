@@ -42,7 +42,8 @@ class Labelling:
                 f"{project.path}: holds no documents yet. Use `tartui add`, or "
                 "`tartui feed fetch` if it has feeds"
             )
-        self._enter_scope()
+        self._load()
+        self._changed()
 
     @property
     def arrived(self) -> int:
@@ -58,9 +59,10 @@ class Labelling:
         """Take in new and changed documents, and changed groups of duplicates."""
         self.revision = self.project.revision()
         self.size = self.project.count()
-        self._enter_scope()
+        self._load()
+        self._changed()
 
-    def _enter_scope(self) -> None:
+    def _load(self) -> None:
         database, number = self.project.database, self.topic.scope
         in_scope, self.scope = np.full(self.size, number is None), ""
         heads = self.project.heads(self.size)
@@ -76,8 +78,7 @@ class Labelling:
         reader = self.reviewer if self.blind else busiest_reviewer(database, self.topic)
         batches = load_batches(database, self.topic, reader or self.reviewer)
         self._batch_index = BatchIndex(batches, self.size, self.strategy)
-        self.sync()
-        self._changed()
+        self.tally.update(self.ledger, self.ledger.sync())
 
     def _changed(self) -> None:
         self.changes += 1
@@ -118,7 +119,8 @@ class Labelling:
         with database.writing():
             number = None if rows is None else topics.save_scope(database, description, rows)
             change_topic(database, self.topic, self.reviewer, scope=number)
-        self._enter_scope()
+        self._load()
+        self._changed()
 
     def sync(self) -> None:
         """Take in new ledger entries, other processes' too."""
@@ -181,10 +183,10 @@ class Labelling:
         self.sync()
         last = self.ledger.last_action(self.reviewer)
         if last:
-            self.take_back(*last)
+            self.take_back(last)
         return last
 
-    def take_back(self, *entries: Entry) -> None:
+    def take_back(self, entries: Sequence[Entry]) -> None:
         """Undo these entries, as one action."""
         self._append(*(Entry(e.row, self.reviewer, None, e.origin, undoes=e.id) for e in entries))
 

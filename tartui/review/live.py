@@ -1,5 +1,6 @@
 """A review of one topic in a project: the loop, tied to the labels."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from functools import cached_property, partial
@@ -25,7 +26,7 @@ from tartui.review.tally import IRRELEVANT, RELEVANT
 from tartui.review.topic_changes import change_topic
 from tartui.stopping.forecast import forecast_is_due
 from tartui.store.batches import load_batches
-from tartui.store.project import Project
+from tartui.store.project import Project, Revision
 from tartui.store.topics import DEFAULT
 
 
@@ -42,18 +43,11 @@ class Review(Labelling):
     ) -> None:
         self.hurried = False  # whether a reader is waiting, for whom a trainer does the training
         self._ranking: Ranking | None = None
-        self._ranked_changes, self._on_step = 0, on_step
+        self.last_adopted: Ranking | None = None  # outlasts a reload, so may lack the newest rows
+        self._ranked_changes = self._oldest_usable = 0  # counts of `changes`
+        self._loaded: tuple[int, Revision] | None = None
+        self._on_step, self._training_lock = on_step, threading.Lock()
         super().__init__(project, topic, reviewer, create_topic)
-
-    def reload(self) -> None:
-        """New documents and new texts need new features, and any change a new ranking."""
-        size, revision = self.size, self.revision
-        super().reload()
-        if (self.size, self.revision) != (size, revision):
-            self._ranking = None
-        if (self.size, self.revision.texts) != (size, revision.texts):
-            for built in ("features", "_loop"):
-                vars(self).pop(built, None)
 
     def share_features_of(self, other: "Review") -> None:
         if (self.size, self.revision.texts) == (other.size, other.revision.texts):
@@ -67,14 +61,23 @@ class Review(Labelling):
         twin.share_features_of(self)
         return twin
 
-    def _enter_scope(self) -> None:
-        super()._enter_scope()
+    def _load(self) -> None:
+        """New documents and new texts need new features, and a changed source a new ranking."""
+        super()._load()
+        size, revision = self._loaded or (self.size, self.revision)
+        self._loaded = self.size, self.revision
+        if (size, revision) != self._loaded:
+            self._ranking = None
+        if (size, revision.texts) != (self.size, self.revision.texts):
+            for built in ("features", "_loop"):
+                vars(self).pop(built, None)
         self._unreadable = np.array(self.project.unreadable(self.size), int)
         self._drop_look_ahead()
 
     def _drop_look_ahead(self) -> None:
-        """What came with the ranking was worked out for another scope or strategy."""
+        """What came with the ranking, or is on its way, is for another scope or strategy."""
         self._ranking = self._ranking and Ranking(self._ranking.fit, self._ranking.ranker)
+        self._oldest_usable = self.changes + 1
 
     @cached_property
     def features(self) -> Features:
@@ -82,9 +85,10 @@ class Review(Labelling):
 
     @cached_property
     def _loop(self) -> Loop:
-        return self._loop_for(self.strategy)
+        return self.loop_for(self.strategy)
 
-    def _loop_for(self, strategy: Strategy) -> Loop:
+    def loop_for(self, strategy: Strategy) -> Loop:
+        """A new one, which can rank while the review's own is training."""
         return Loop(self.features, strategy, partial(self.project.column, size=self.size))
 
     def configure(self, **changes: Any) -> None:
@@ -92,7 +96,7 @@ class Review(Labelling):
         strategy = revised(self.strategy, **changes)
         strategy = replace(strategy, ranker=with_parameters([strategy.ranker])[0])
         if strategy != self.strategy:
-            loop = self._loop_for(strategy)
+            loop = self.loop_for(strategy)
             change_topic(
                 self.project.database, self.topic, self.reviewer, settings=asdict(strategy)
             )
@@ -122,7 +126,11 @@ class Review(Labelling):
             loop.protocol.prepare(loop.features, evidence, ranking)
             return ranking
 
-        return train
+        def train_alone() -> Ranking:
+            with self._training_lock:  # a ranker keeps what it learnt from one fit to the next
+                return train()
+
+        return train_alone
 
     def measuring(self, recall: float | str | None = None) -> Callable[[], Progress]:
         """Against another `recall` target than the saved one, if that is given."""
@@ -155,9 +163,14 @@ class Review(Labelling):
         self.adopt(ranking, self.changes)
         return ranking
 
-    def adopt(self, ranking: Ranking, changes: int) -> None:
-        """It was trained when the review had seen so many `changes`."""
-        self._ranking, self._ranked_changes = ranking, changes
+    def adopt(self, ranking: Ranking, changes: int) -> bool:
+        """It was trained when the review had seen so many `changes`. False if that is too old."""
+        if changes < self._oldest_usable:
+            return False
+        if changes >= self._ranked_changes:
+            self._ranking = self.last_adopted = ranking
+            self._ranked_changes = changes
+        return True
 
     def progress(self, recall: float | str | None = None) -> Progress:
         self.sync()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import partial
 from itertools import chain, takewhile, zip_longest
 
 import numpy as np
@@ -38,7 +37,7 @@ def held_out_scores(loop: Loop, evidence: Evidence) -> Floats:
 
 
 def most_doubted(evidence: Evidence, scores: Floats, confirmed: Collection[int]) -> list[int]:
-    """The best-scored rejections and the worst-scored finds, in turns."""
+    """The best-scored rejections and the worst-scored finds, alternately."""
     doubted = []
     for relevant, sign in ((False, -1), (True, 1)):
         chosen = evidence.relevant == relevant
@@ -65,6 +64,5 @@ def doubting(review: Review) -> Callable[[], list[int]] | None:
     ledger = review.ledger
     relabelled = (row for row in ledger.rows() if len(ledger.history(row)) > 1)
     confirmed = {row for row in relabelled if is_confirmed(ledger, row)}
-    # Its own loop, as the review's may be training; and a ranker that learns, whatever that one is.
-    loop = Loop(review.features, Strategy(), partial(review.project.column, size=review.size))
+    loop = review.loop_for(Strategy())  # a ranker that learns, whatever the review uses
     return lambda: most_doubted(evidence, held_out_scores(loop, evidence), confirmed)

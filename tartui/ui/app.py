@@ -34,9 +34,10 @@ class TartuiApp(ProjectApp):
         """Unless it opens on `first`, it trains beforehand, so that no key waits."""
         super().__init__(workspace)
         self._notices, self._first, self._inbox = notices, first, inbox
-        self._could_stop, self._was_active = self.progress.can_stop, False
+        self._could_stop = self._was_active = False
         if first is None:
             workspace.trainer.follow(workspace.review)
+            self._could_stop = self.progress.can_stop
         workspace.subscribe(self._on_change)
 
     def open(self) -> None:
@@ -65,15 +66,18 @@ class TartuiApp(ProjectApp):
             self.screen.top_bar.redraw()
 
     def _on_change(self, change: Change) -> None:
-        if change is not Change.PROGRESS:
-            return
+        """A screen underneath catches up when it is resumed."""
+        if change is Change.PROGRESS:
+            self._tell_if_done()
+        for screen in self.screen_stack[-1:]:
+            if isinstance(screen, ProjectScreen) and screen.is_mounted:
+                screen.follow(change)
+
+    def _tell_if_done(self) -> None:
         progress = self.progress
         if progress.can_stop and progress.unread and not self._could_stop:
             self.notify(" ".join(progress.advice), title=progress.verdict, markup=False, timeout=15)
         self._could_stop = progress.can_stop
-        for screen in self.screen_stack[-1:]:
-            if isinstance(screen, ProjectScreen):
-                screen.show_progress()
 
     async def _back_to_first_screen(self) -> None:
         while len(self.screen_stack) > 2:

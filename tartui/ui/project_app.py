@@ -25,7 +25,6 @@ class ProjectApp(BaseApp[None]):
         super().__init__()
         self.workspace, self.jobs = workspace, workspace.jobs
         self._switching = False
-        workspace.trainer.progress = workspace.review.progress()
 
     @property
     def review(self) -> Review:
@@ -37,14 +36,12 @@ class ProjectApp(BaseApp[None]):
 
     @property
     def settled(self) -> bool:
-        waiting = self.workspace.trainer.due or self.key_queue.busy or self._switching
-        return not waiting and not self.jobs.busy()
+        return not (self.key_queue.busy or self._switching or self.jobs.busy())
 
     @property
     def activity(self) -> str:
         """What takes long at present, for the top bar."""
-        opening = self._switching and self.workspace.trainer.switching
-        doing = "Opening" if opening else self.jobs.activity
+        doing = "Opening" if self._switching and self.jobs.busy("Opening") else self.jobs.activity
         frame = _SPINNER[int(time.monotonic() * len(_SPINNER)) % len(_SPINNER)]
         return f"{frame} {doing}" if doing else ""
 
@@ -55,8 +52,7 @@ class ProjectApp(BaseApp[None]):
 
     def deliver(self, callback: Callback) -> None:
         """Safe from any thread."""
-        if self.is_running:
-            self.call_later(self._run_delivered, callback)
+        self.call_later(self._run_delivered, callback)
 
     async def _run_delivered(self, callback: Callback) -> None:
         with self.reporting():
@@ -70,7 +66,7 @@ class ProjectApp(BaseApp[None]):
         await super().on_event(event)
 
     def open_review(self, topic: str | None = None, reviewer: str | None = None) -> None:
-        """Go to the review screen, once a ranking for the present limit and criteria is ready."""
+        """Go to the review screen, once a ranking for the present scope and criteria is ready."""
 
         def stay() -> None:
             self._switching = False

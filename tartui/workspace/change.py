@@ -4,6 +4,6 @@ from enum import Enum, auto
 
 
 class Change(Enum):
-    REVIEW = auto()  # its labels, criteria, settings, limit or documents
+    REVIEW = auto()  # its labels, criteria, settings, scope or documents
     RANKING = auto()
     PROGRESS = auto()

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from tartui.model.errors import TartuiError
 
@@ -15,44 +15,61 @@ Callback = Callable[[], object]
 _NOTICEABLE = 0.7  # seconds
 
 
-class _Job(NamedTuple):
+@dataclass
+class _Job:
+    purpose: str
     work: Callable[[], Any]
     on_done: Callable[[Any], object]
     on_failure: Callback
+    activity: str = ""
+    started: float = 0
 
-
-@dataclass
-class _Lane:
-    waiting: _Job | None
-    doing: str
-    started: float
+    def fail(self, error: Exception) -> None:
+        self.on_failure()
+        # Another error's message may quote a document.
+        cause = str(error) if isinstance(error, TartuiError) else type(error).__name__
+        raise TartuiError(f"{self.purpose} failed: {cause}") from error
 
 
 class Jobs:
-    """A thread for each purpose, which runs only the newest job: no stale result follows a fresh.
+    """One job runs for each purpose, and only the newest waits: no stale result follows a fresh.
 
-    `deliver` runs a callback on the thread that owns the workspace, and shows its TartuiError.
+    Only a job's work leaves the thread that owns the workspace, so nothing here needs a lock.
     """
 
-    def __init__(self, deliver: Callable[[Callback], object], after_each: Callback) -> None:
-        self.deliver, self._after_each = deliver, after_each
-        self._lock = threading.Lock()
-        self._lanes: dict[str, _Lane] = {}
+    def __init__(self, after_each: Callback) -> None:
+        """`after_each` is called on the thread that did the work."""
+        self._after_each = after_each
+        self._deliver: Callable[[Callback], object] | None = None
+        self._running: dict[str, _Job] = {}
+        self._waiting: dict[str, _Job] = {}
+
+    def start(self, deliver: Callable[[Callback], object]) -> None:
+        """Jobs wait for this. `deliver` has the owner run a callback and show its TartuiError."""
+        self._deliver = deliver
+        for purpose in list(self._waiting):
+            self._start_next(purpose)
+
+    def stop(self) -> None:
+        """Nothing more starts, and nobody hears of what is still running."""
+        self._deliver = None
 
     def busy(self, purpose: str | None = None) -> bool:
-        return bool(self._lanes) if purpose is None else purpose in self._lanes
+        """A job counts until its callback is run."""
+        purposes = self._running | self._waiting
+        return bool(purposes) if purpose is None else purpose in purposes
 
     @property
     def activity(self) -> str:
         """What has run for long enough that the user should hear of it."""
-        with self._lock:
-            slow = [e for e in self._lanes.values() if time.monotonic() - e.started > _NOTICEABLE]
-        return slow[0].doing if slow else ""
+        since = time.monotonic() - _NOTICEABLE
+        slow = (job.activity for job in self._running.values() if job.started < since)
+        return next(filter(None, slow), "")
 
     def report(self, step: str, done: int, total: int) -> None:
-        """Called by a job, to say how far it has come."""
-        if lane := self._lanes.get(threading.current_thread().name):
-            lane.doing = f"{step} {done / total:.0%}" if total else step
+        """Called by a job's work, to say how far it has come."""
+        if job := self._running.get(threading.current_thread().name):
+            job.activity = f"{step} {done / total:.0%}" if total else step
 
     def submit(
         self,
@@ -62,34 +79,26 @@ class Jobs:
         on_failure: Callback = lambda: None,
     ) -> None:
         """The callbacks are delivered. So is a failure, as an error that names the `purpose`."""
-        job = _Job(work, on_done, on_failure)
-        with self._lock:
-            if lane := self._lanes.get(purpose):
-                lane.waiting = job
-                return
-            self._lanes[purpose] = _Lane(job, purpose, time.monotonic())
-        threading.Thread(target=self._work, name=purpose, args=[purpose], daemon=True).start()
+        self._waiting[purpose] = _Job(purpose, work, on_done, on_failure)
+        self._start_next(purpose)
 
-    def _work(self, purpose: str) -> None:
-        while job := self._next(purpose):
-            try:
-                callback: Callback = partial(job.on_done, job.work())
-            except Exception as error:
-                callback = partial(_fail, purpose, job, error)
-            self._after_each()
-            self.deliver(callback)
+    def _start_next(self, purpose: str) -> None:
+        if self._deliver and purpose in self._waiting and purpose not in self._running:
+            job = self._running[purpose] = self._waiting.pop(purpose)
+            job.activity, job.started = purpose, time.monotonic()
+            threading.Thread(target=self._work, name=purpose, args=[job], daemon=True).start()
 
-    def _next(self, purpose: str) -> _Job | None:
-        with self._lock:
-            if job := self._lanes[purpose].waiting:
-                self._lanes[purpose] = _Lane(None, purpose, time.monotonic())
-            else:
-                del self._lanes[purpose]
-        return job
+    def _work(self, job: _Job) -> None:
+        try:
+            callback: Callback = partial(job.on_done, job.work())
+        except Exception as error:
+            callback = partial(job.fail, error)
+        job.activity = ""
+        self._after_each()
+        if deliver := self._deliver:
+            deliver(partial(self._finish, job, callback))
 
-
-def _fail(purpose: str, job: _Job, error: Exception) -> None:
-    job.on_failure()
-    # Another error's message may quote a document.
-    cause = str(error) if isinstance(error, TartuiError) else type(error).__name__
-    raise TartuiError(f"{purpose} failed: {cause}") from error
+    def _finish(self, job: _Job, callback: Callback) -> object:
+        del self._running[job.purpose]
+        self._start_next(job.purpose)
+        return callback() if self._deliver else None

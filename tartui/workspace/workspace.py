@@ -29,7 +29,7 @@ class Workspace:
     def __init__(self, project: Project) -> None:
         self.project, self.path = project, project.path
         self.on_step: OnStep = unwatched  # hears how far features have been built
-        self.jobs = Jobs(lambda callback: None, project.database.disconnect)
+        self.jobs = Jobs(project.database.disconnect)
         self.trainer = Trainer(self.jobs, self._announce)
         self._listeners: list[Callable[[Change], object]] = []
 
@@ -45,6 +45,7 @@ class Workspace:
         self.close()
 
     def close(self) -> None:
+        self.jobs.stop()
         try:
             self.trainer.stop()
         finally:
@@ -108,8 +109,8 @@ class Workspace:
 
     def work_in_background(self, deliver: Callable[[Callback], object]) -> None:
         """For an interface with an event loop, into which `deliver` puts a callback."""
-        self.jobs.deliver, self.on_step = deliver, self.jobs.report
-        self.trainer.catch_up()
+        self.on_step = self.jobs.report
+        self.jobs.start(deliver)
 
     def switch(
         self,

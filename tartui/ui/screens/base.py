@@ -1,8 +1,8 @@
 """What all screens share, and what those that show a document add."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual.binding import BindingType
@@ -16,15 +16,24 @@ from tartui.review.tally import RELEVANT
 from tartui.ui.dialogs.note import NoteDialog
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.styling import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
-from tartui.ui.viewer import show_in_viewer
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
+from tartui.workspace.change import Change
+from tartui.workspace.jobs import Callback
+from tartui.workspace.viewer import show_in_viewer
+from tartui.workspace.workspace import Workspace
+
+T = TypeVar("T")
 
 _PDF_ACTIONS = ("turn", "run_of_pages", "view")
 
 
 class ProjectScreen(Screen[None]):
     app: ProjectApp
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.app.workspace
 
     @property
     def review(self) -> Review:
@@ -47,29 +56,58 @@ class ProjectScreen(Screen[None]):
         review, tally, width = self.review, self.review.tally, panel.size.width
         right = Text.assemble(
             (self.app.activity and f"{self.app.activity}   ", "yellow"),
-            ("chosen clusters only: " * bool(review.scope), "yellow"),
+            ("chosen clusters only: " if review.scope else "", "yellow"),
             f"read {tally.read:,} of {tally.size:,}   ",
             (f"found {tally.count(RELEVANT):,}", "bold green"),
         )
         ranker = review.strategy.ranker
         details = {"reviewer": review.reviewer, "topic": review.topic.name, "ranker": ranker}
         chosen = {name: value for name, value in details.items() if value != "default"}
-        left = Text.assemble(("tartui", "bold blue"), "  ", one_line(self.app.workspace.path.name))
+        left = Text.assemble(("tartui", "bold blue"), "  ", one_line(self.workspace.path.name))
         for name, value in details.items():
             if name in chosen or not (self.narrow or name == "reviewer"):
                 left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
         if chosen and left.cell_len + right.cell_len >= width:  # who labels what must stay in view
-            left = Text(" · ".join([review.project.path.stem[:16], *chosen.values()]))
+            left = Text(" · ".join([self.workspace.path.stem[:16], *chosen.values()]))
         return [spread(left, right, width)]
 
+    def in_background(
+        self,
+        purpose: str,
+        work: Callable[[], T],
+        on_done: Callable[[T], object],
+        on_failure: Callback = lambda: None,
+    ) -> None:
+        """A job whose callbacks are dropped if the screen has been closed meanwhile."""
+        self.app.jobs.submit(
+            purpose,
+            work,
+            lambda result: on_done(result) if self.is_attached else None,
+            lambda: on_failure() if self.is_attached else None,
+        )
+
+    def follow(self, change: Change) -> None:
+        if change is Change.REVIEW:
+            self.top_bar.redraw()
+        elif change is Change.PROGRESS:
+            self.show_progress()
+
+    def on_screen_resume(self) -> None:
+        """Textual calls it as well as a subclass's, and after that."""
+        self.top_bar.redraw()
+        self.show_progress()
+
     def show_progress(self) -> None:
-        """Called when the app has measured progress anew."""
+        """Draw whatever depends on the progress, which has been measured anew."""
+
+    def report(self, message: Text) -> None:
+        self.notify(message.plain, markup=False, timeout=2)
 
 
-class DocumentScreen(ProjectScreen):
-    """A screen whose present document can be labelled, annotated and scrolled."""
+class ReadingScreen(ProjectScreen):
+    """It shows one document at a time, which can be scrolled, or opened if it is a PDF page."""
 
-    BINDINGS: ClassVar[list[BindingType]] = []
+    reader: Reader
 
     @property
     def row(self) -> int | None:
@@ -78,6 +116,27 @@ class DocumentScreen(ProjectScreen):
     @property
     def key_target(self) -> object:
         return self.row
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in _PDF_ACTIONS:
+            return (row := self.row) is not None and bool(self.review.features.pages[row])
+        return True
+
+    def action_view(self) -> None:
+        if (row := self.row) is not None:
+            self.report(Text(show_in_viewer(self.workspace, row)))
+
+    def action_page(self, step: int) -> None:
+        self.reader.scroll_pages(step)
+
+    def action_scroll(self, step: int) -> None:
+        self.reader.scroll_lines(step)
+
+
+class DocumentScreen(ReadingScreen):
+    """Its document can also be labelled, annotated and compared."""
+
+    BINDINGS: ClassVar[list[BindingType]] = []
 
     def show(self) -> None:
         """Draw the screen from the review's present state."""
@@ -88,14 +147,6 @@ class DocumentScreen(ProjectScreen):
 
     def return_to(self, row: int) -> None:
         raise NotImplementedError
-
-    def report(self, message: Text) -> None:
-        self.notify(message.plain, markup=False, timeout=2)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action in _PDF_ACTIONS:
-            return (row := self.row) is not None and bool(self.review.features.pages[row])
-        return True
 
     def show_document(self, reader: Reader, row: int, styles: Mapping[str, str]) -> None:
         ledger, document = self.review.ledger, self.review.document(row)
@@ -126,12 +177,11 @@ class DocumentScreen(ProjectScreen):
         if len(entries) > 1 or undone.origin is Origin.MACHINE:
             what = "machine decision" if undone.origin is Origin.MACHINE else "label"
             self.report(Text(f"Undid {counted(len(entries), what)}"))
-            self.return_to(undone.row)
-            return
-        kept = self.review.ledger.decision(undone.row) == undone.decision
-        what = "the note" if kept or not undone.decision else f"“{WORDS[undone.decision]}”"
-        heading = self.review.heading(undone.row)
-        self.report(Text.assemble(f"Undid {what}: ", (heading[:80], "dim")))
+        else:
+            kept = self.review.ledger.decision(undone.row) == undone.decision
+            what = "the note" if kept or not undone.decision else f"“{WORDS[undone.decision]}”"
+            heading = self.review.heading(undone.row)
+            self.report(Text.assemble(f"Undid {what}: ", (heading[:80], "dim")))
         self.return_to(undone.row)
 
     async def action_annotate(self) -> None:
@@ -148,10 +198,3 @@ class DocumentScreen(ProjectScreen):
 
     async def action_run_of_pages(self) -> None:
         await self.action_turn(0)
-
-    def action_view(self) -> None:
-        if (row := self.row) is not None:
-            self.report(Text(show_in_viewer(self.app, row)))
-
-    def action_page(self, step: int) -> None:
-        self.query_one("#reader", Reader).scroll_pages(step)

@@ -1,4 +1,4 @@
-"""A list of documents beside a preview, narrowed by a line of text."""
+"""A list beside a preview: of anything, of documents, and narrowed by a line of text."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -11,26 +11,31 @@ from textual.timer import Timer
 from textual.widgets import Input
 
 from tartui.model.search_query import QueryError
-from tartui.ui.screens.base import DocumentScreen
+from tartui.ui.screens.base import DocumentScreen, ProjectScreen
 from tartui.ui.widgets.key_bar import KeyBar
+from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 
 _TYPING_PAUSE = 0.15
 
 
-class ListScreen(DocumentScreen):
-    """Subclasses fill `rows`."""
+class PreviewScreen(ProjectScreen):
+    """A list, and a reader that shows the item under its cursor."""
+
+    AUTO_FOCUS = "#rows"
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows: list[int] = []
         self.list = RowList(self.describe, id="rows")
         self.reader = Reader("reader")
 
-    @property
-    def row(self) -> int | None:
-        return self.rows[self.list.cursor] if self.rows else None
+    def describe(self, index: int) -> Text:
+        """An item's line in the list."""
+        raise NotImplementedError
+
+    def show(self) -> None:
+        raise NotImplementedError
 
     def above_list(self) -> ComposeResult:
         yield from ()
@@ -40,6 +45,35 @@ class ListScreen(DocumentScreen):
         yield from self.above_list()
         yield Container(self.list, self.reader, id="listing")
         yield KeyBar()
+
+    def with_margin(self, line: Text, margin: Text) -> Text:
+        """A line of the list, with `margin` at its far end."""
+        return spread(line, margin, self.list.size.width - 1)
+
+    def on_row_list_moved(self) -> None:
+        if self.is_current:  # it may have been closed since the message was sent
+            with self.app.reporting():
+                self.show()
+
+    def on_screen_resume(self) -> None:
+        self.on_row_list_moved()
+
+
+class ListScreen(PreviewScreen, DocumentScreen):
+    """A list of documents, which can be labelled there."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[int] = []
+
+    @property
+    def row(self) -> int | None:
+        return self.rows[self.list.cursor] if self.rows else None
+
+    def fill(self, rows: list[int], cursor: int = 0) -> None:
+        self.rows = rows
+        self.list.reset(len(rows), cursor)
+        self.show()
 
     def describe(self, index: int) -> Text:
         return self.list_entry(self.rows[index])
@@ -51,7 +85,6 @@ class ListScreen(DocumentScreen):
         return ""
 
     def show(self) -> None:
-        self.top_bar.redraw()
         self.list.repaint()
         if (row := self.row) is None:
             self.reader.say(self.when_empty())
@@ -59,21 +92,10 @@ class ListScreen(DocumentScreen):
             self.show_document(self.reader, row, self.styles_for(row))
 
     def advance(self) -> None:
-        self.list.reset(len(self.rows), self.list.cursor + 1)
-        self.show()
+        self.fill(self.rows, self.list.cursor + 1)
 
     def return_to(self, row: int) -> None:
-        if row in self.rows:
-            self.list.reset(len(self.rows), self.rows.index(row))
-        self.show()
-
-    def on_row_list_moved(self) -> None:
-        if self.is_current:  # it may have been closed since the message was sent
-            with self.app.reporting():
-                self.show()
-
-    def on_screen_resume(self) -> None:
-        self.on_row_list_moved()
+        self.fill(self.rows, self.rows.index(row) if row in self.rows else self.list.cursor)
 
 
 class FilteredListScreen(ListScreen):
@@ -100,13 +122,12 @@ class FilteredListScreen(ListScreen):
         self._cancel_pause()
         with self.app.reporting():
             try:
-                self.rows, title = self.find(self.typed)
+                rows, title = self.find(self.typed)
                 self._refusal = ""
             except QueryError as error:
-                self.rows, title, self._refusal = [], "Not searched", f"{error}."
+                rows, title, self._refusal = [], "Not searched", f"{error}."
             self.list.caption(title)
-            self.list.reset(len(self.rows))
-            self.show()
+            self.fill(rows)
 
     def show(self) -> None:
         super().show()

@@ -14,7 +14,7 @@ from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.styling import WORDS
-from tartui.ui.viewer import NO_PAGE
+from tartui.workspace.viewer import NO_PAGE
 
 
 class PagesScreen(ListScreen):

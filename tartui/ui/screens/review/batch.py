@@ -90,7 +90,7 @@ class ReviewScreen(DocumentScreen):
         self._last_action = Text()
         self._list = RowList(lambda index: self.list_entry(self._members[index]), id="batch")
         self._list.can_focus = False
-        self._reader = Reader("reader")
+        self.reader = Reader("reader")
         self._status = Panel(self._draw_status, "status")
         self._criteria = (
             Panel(self._draw_criteria, "criteria", "Criteria"),
@@ -102,7 +102,7 @@ class ReviewScreen(DocumentScreen):
         yield self.top_bar
         with Horizontal():
             yield Vertical(self._list, self._criteria[0], id="left")
-            yield Vertical(self._criteria[1], self._reader, id="middle")
+            yield Vertical(self._criteria[1], self.reader, id="middle")
             yield Vertical(*self._charts, id="right")
         yield self._status
         yield KeyBar()
@@ -116,7 +116,6 @@ class ReviewScreen(DocumentScreen):
         self._criteria[1].set_class(len(self._criteria_line()) > 76, "long")
         for panel in self._criteria:
             panel.redraw()
-        self.show_progress()
 
     @property
     def row(self) -> int | None:
@@ -145,17 +144,16 @@ class ReviewScreen(DocumentScreen):
 
     def show(self) -> None:
         row = self.row
-        self.top_bar.redraw()
         if self.shown_batch is None or row is None:
             self._list.caption("Batch")
-            self._reader.caption("Done")
-            self._reader.say(*self._closing_words())
+            self.reader.caption("Done")
+            self.reader.say(*self._closing_words())
             return
         self._list.caption(f"Batch {self.shown_batch.number}")
         place = f"{self._list.cursor + 1} of {len(self._members)}"
         parts = (f"Batch {self.shown_batch.number}", place, self.shown_batch.phase)
-        self._reader.caption(" · ".join(filter(None, parts)))
-        self.show_document(self._reader, row, self.app.term_styles())
+        self.reader.caption(" · ".join(filter(None, parts)))
+        self.show_document(self.reader, row, self.app.term_styles())
 
     def _closing_words(self) -> list[Text | str]:
         where = " in the chosen clusters" if self.review.scope else ""
@@ -211,9 +209,6 @@ class ReviewScreen(DocumentScreen):
     def action_step(self, step: int) -> None:
         self._list.reset(len(self._members), self._list.cursor + step)
         self.show()
-
-    def action_scroll(self, step: int) -> None:
-        self._reader.scroll_lines(step)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "open":

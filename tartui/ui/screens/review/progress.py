@@ -84,9 +84,6 @@ class ProgressScreen(ProjectScreen):
         self._gain.redraw()
         self._stop.redraw()
 
-    def on_screen_resume(self) -> None:
-        self.show_progress()
-
     def on_row_list_moved(self) -> None:
         self._chosen = self._names[self._rules.cursor]
         self._stop.redraw()

@@ -17,8 +17,7 @@ from tartui.ui.keyboard.bindings import (
     deciding,
     key,
 )
-from tartui.ui.screens.base import ProjectScreen
-from tartui.ui.viewer import show_in_viewer
+from tartui.ui.screens.base import ReadingScreen
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
@@ -47,7 +46,7 @@ _KEYS = [
     key("right", "skip", "later", "Leave it until the end", True),
     deciding("u", "undo", "undo", "Take back the last answer"),
     key("e", "criteria", "criteria", "Show the criteria in full", True),
-    key("o", "open", "open", "Open the PDF in a viewer"),
+    key("o", "view", "open", "Open the PDF in a viewer"),
     *PAGING_KEYS,
     *SCROLLING_KEYS,
     HELP_KEY,
@@ -55,7 +54,7 @@ _KEYS = [
 ]
 
 
-class BlindScreen(ProjectScreen):
+class BlindScreen(ReadingScreen):
     HELP = (
         "Judge each document by the criteria alone. The order is random, and earlier labels, "
         "notes, scores and highlights are hidden. You can leave and go on later."
@@ -73,7 +72,7 @@ class BlindScreen(ProjectScreen):
         super().__init__()
         self._sample = sample
         self._queue = sample.waiting
-        self._reader = Reader("reader")
+        self.reader = Reader("reader")
         self._on_criteria = False
 
     @property
@@ -87,7 +86,7 @@ class BlindScreen(ProjectScreen):
     def compose(self) -> ComposeResult:
         yield self.top_bar
         yield Panel(self._draw_question, "question")
-        yield self._reader
+        yield self.reader
         yield KeyBar()
 
     def on_mount(self) -> None:
@@ -98,8 +97,10 @@ class BlindScreen(ProjectScreen):
         total, topic = self._sample.total, self.review.topic.name
         left = Text.assemble(
             ("tartui", "bold blue"), "  ", (self._sample.heading, "bold"), "  ",
-            one_line(self.app.workspace.path.name), f"   topic: {topic}" * (topic != "default"),
+            one_line(self.workspace.path.name),
         )  # fmt: skip
+        if topic != "default":
+            left.append(f"   topic: {topic}")
         right = Text(f"answered {total - len(self._queue):,} of {total:,}")
         return [spread(left, right, panel.size.width)]
 
@@ -113,23 +114,18 @@ class BlindScreen(ProjectScreen):
         self._on_criteria = criteria
         self.top_bar.redraw()
         if criteria:
-            self._reader.caption("Criteria · e goes back")
-            self._reader.say(*self._criteria().split("\n"))
+            self.reader.caption("Criteria · e goes back")
+            self.reader.say(*self._criteria().split("\n"))
         elif self.row is None:
-            self._reader.caption("Done")
+            self.reader.caption("Done")
             done = Text("The whole sample is judged.", "bold")
-            self._reader.say(done, "", *self._sample.closing_words())
+            self.reader.say(done, "", *self._sample.closing_words())
         else:
-            self._reader.caption("Is it relevant?")
+            self.reader.caption("Is it relevant?")
             document = self.review.document(self.row)
             # A record's file or id can give its label away, as "excluded.ris" does.
             file = document.file if document.page else ""
-            self._reader.show(replace(document, id="", file=file), {}, None)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action == "open":
-            return self.row is not None and bool(self.review.features.pages[self.row])
-        return True
+            self.reader.show(replace(document, id="", file=file), {}, None)
 
     def action_answer(self, word: str) -> None:
         if self.row is not None and not self._on_criteria:
@@ -156,13 +152,3 @@ class BlindScreen(ProjectScreen):
 
     def action_criteria(self) -> None:
         self._show(not self._on_criteria)
-
-    def action_open(self) -> None:
-        if self.row is not None:
-            self.notify(show_in_viewer(self.app, self.row), markup=False)
-
-    def action_page(self, step: int) -> None:
-        self._reader.scroll_pages(step)
-
-    def action_scroll(self, step: int) -> None:
-        self._reader.scroll_lines(step)

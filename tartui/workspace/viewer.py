@@ -8,19 +8,19 @@ from pathlib import Path
 
 from tartui.model.errors import TartuiError
 from tartui.store.pages import find_pdf, page_source
-from tartui.ui.project_app import ProjectApp
+from tartui.workspace.workspace import Workspace
 
 NO_PAGE = "This document is not a page of a PDF"
 _FAILS_WITHIN = 1.5  # seconds; some openers run for as long as the viewer does
 
 
-def show_in_viewer(app: ProjectApp, row: int) -> str:
+def show_in_viewer(workspace: Workspace, row: int) -> str:
     """Starts the viewer without waiting for it, and returns what to tell the user."""
-    project = app.workspace.project
+    project = workspace.project
     if not (page := project.document(row).page):
         raise TartuiError(NO_PAGE)
     source = page_source(project, row)
-    app.jobs.submit("Opening the PDF", lambda: _launch(find_pdf(project, source)))
+    workspace.jobs.submit("Opening the PDF", lambda: _launch(find_pdf(project, source)))
     return f"Go to page {page} of {source.file}"
 
 
