@@ -1,4 +1,4 @@
-"""From the paths that a user names to one reading for each file."""
+"""From the paths that a user names to the contents of each file."""
 
 import hashlib
 import os
@@ -53,9 +53,9 @@ class Packed(NamedTuple):
     scratch: _Scratch
 
 
-@dataclass
+@dataclass(eq=False)
 class FileResult:
-    """One file and what came of it: a reading, a problem, or a reason to pass it over."""
+    """One file and what came of it: its contents, a problem, or a reason to pass it over."""
 
     path: Path
     named: bool
@@ -220,7 +220,7 @@ def _inspect(result: FileResult, with_own: bool) -> None:
 
 
 def read_files(results: Sequence[FileResult], options: ReadOptions, jobs: int = 1) -> None:
-    """Fill in a reading or a problem for each pending file; `jobs` processes share the PDFs."""
+    """Fill in the contents or a problem for each pending file; `jobs` processes share the PDFs."""
     list(read_in_turn(results, options, jobs))
 
 
@@ -269,5 +269,5 @@ def _read(result: FileResult, options: ReadOptions, on_step: OnStep) -> FileResu
 
 
 def _report_bytes(result: FileResult, on_step: OnStep, done: int) -> None:
-    stage = f"Reading {one_line(result.path.name)}, MB"
-    on_step(stage, done // _MEGABYTE, result.size // _MEGABYTE)
+    step = f"Reading {one_line(result.path.name)}, MB"
+    on_step(step, done // _MEGABYTE, result.size // _MEGABYTE)

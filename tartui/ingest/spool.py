@@ -4,17 +4,30 @@ import pickle
 import tempfile
 import weakref
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from typing import IO, overload
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import IO, TypeVar, overload
 
 from tartui.model.document import Document
 
 BATCH_WEIGHT = 4_000_000
+_Item = TypeVar("_Item")
 
 
 def weight(document: Document) -> int:
     """Roughly its bytes in memory."""
     return 500 + len(document.text) + 100 * len(document.fields)
+
+
+def in_batches(items: Iterable[_Item], weigh: Callable[[_Item], int]) -> Iterator[list[_Item]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += weigh(item)
+        if size > BATCH_WEIGHT:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 class Spool(Sequence[Document]):

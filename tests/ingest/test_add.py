@@ -157,7 +157,7 @@ def test_the_account_says_what_became_of_each_record(tartui):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    for module in ("spool", "adding.storing", "adding.importer"):
+    for module in ("spool", "adding.waiting"):
         monkeypatch.setattr(f"tartui.ingest.{module}.BATCH_WEIGHT", 3000)
     rows = [("" if n < 20 else 40 - n, f"Title {n}", n % 2) for n in range(40)]
     write_csv("a.csv", [("id", "title", "label"), *rows])

@@ -1,20 +1,19 @@
 """Adding files to a project as they are read, with an account of each."""
 
-import time
 from bisect import bisect_left
 from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
-from tartui.ingest.adding.intake import Intake
+from tartui.ingest.adding.announcing import Announcer
+from tartui.ingest.adding.planning import FilePlan, Outcome, Planner
 from tartui.ingest.adding.storing import Storing
+from tartui.ingest.adding.waiting import WaitingFiles
 from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import ALREADY_ADDED, OWN_OUTPUT, FileResult, read_files, read_in_turn
 from tartui.ingest.links import find_inputs
-from tartui.ingest.spool import BATCH_WEIGHT, Spool, weight
-from tartui.model.document import Document
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.source import Source
@@ -27,7 +26,6 @@ AFRESH = (
     "Every record came labelled, which would leave nothing to read, so the review starts afresh. "
     "Those labels stay as a field and do not train the ranker."
 )
-_WAIT_SECONDS = 5.0  # an interruption loses no more reading than this
 
 
 @dataclass
@@ -83,6 +81,20 @@ def import_files(
         return run.finish()
 
 
+def store_read_files(project: Project, files: Sequence[FileResult], topic: str) -> None:
+    """Store the contents that the caller has read, and perhaps changed."""
+    announcer = Announcer(Planner(project, ReadOptions(), topic, resuming=False))
+    plans = announcer.planner.plan([file for file in files if file.contents])
+    announcer.announce(plans)
+    storing = Storing(announcer)
+    for plan in plans:
+        if plan.outcome is Outcome.REPEAT:
+            plan.file.contents, plan.file.skipped = None, ALREADY_ADDED
+        elif plan.file.contents:
+            storing.store(plan, plan.file.contents.documents)
+    announcer.finish()
+
+
 class _Import:
     """A project that is not there yet is created when the first file is ready to be stored."""
 
@@ -99,129 +111,103 @@ class _Import:
         self._path, self._options, self._topic = path, options, topic
         self._for_review, self._on_step, self._stack = for_review, on_step, stack
         self._account = Account(files, afresh=for_review)
-        self._queue = _Queue()
-        self._project: Project | None = None
-        self._intake: Intake | None = None  # None also while there is nothing to write
-        self._storing: Storing | None = None
+        self._waiting = WaitingFiles()
+        self._plans: dict[FileResult, FilePlan] = {}
+        self._announcer: Announcer | None = None  # once the project is open
 
-    def open(self, must_be_related: bool = False) -> None:
-        account, files = self._account, self._account.files
-        self._project = project = self._stack.enter_context(Project(self._path, create=True))
-        known = list(project.sources.all().values())
+    def open(self, must_be_related: bool = False) -> Announcer:
+        account = self._account
+        project = self._stack.enter_context(Project(self._path, create=True))
+        planner = Planner(project, self._options, self._topic, self._for_review)
+        known = list(planner.sources.values())
         if must_be_related and known and not account.failures:
-            _require_related(self._path, files, known)
-        if any(origin.first_digest and not origin.labels_withheld for origin in known):
+            _require_related(self._path, account.files, known)
+        if any(source.first_digest and not source.labels_withheld for source in known):
             account.afresh = False
-        intake = Intake(project, self._options, self._topic, self._for_review)
-        if intake.is_settled(files):
-            intake.pass_over(files)
-            return
-        waiting = partial(self._on_step, "Waiting for another import", 0, 1)
-        self._stack.enter_context(turn_to_add(project, waiting))
-        self._intake = Intake(project, self._options, self._topic, self._for_review)
-        self._intake.announce(files)
+        plans = planner.plan(account.files)
+        if writes := any(plan.writes for plan in plans):
+            waiting = partial(self._on_step, "Waiting for another import", 0, 1)
+            self._stack.enter_context(turn_to_add(project, waiting))
+            # The other import may have changed the sources.
+            planner = Planner(project, self._options, self._topic, self._for_review)
+            plans = planner.plan(account.files)
+        self._announcer = announcer = Announcer(planner)
+        if writes:
+            announcer.announce(plans)
+        for plan in plans:
+            self._follow(plan, announcer)
+        return announcer
+
+    def _follow(self, plan: FilePlan, announcer: Announcer) -> None:
+        file = plan.file
+        if plan.outcome is Outcome.SKIP:
+            file.skipped = announcer.why_skipped(plan)
+        if file.contents or file.pending:
+            file.options = plan.chosen.applied_to(self._options)
+            self._plans[file] = plan
+        elif plan.outcome not in (Outcome.SKIP, Outcome.REPEAT):
+            announcer.take_back(plan)
 
     def read_and_store(self, jobs: int) -> None:
         account = self._account
         # Until it is known whether to add anything, and with or without labels, files wait.
-        unread = {id(file) for file in account.files if file.named and not file.skipped}
-        with closing(read_in_turn(account.files, self._options, jobs, self._on_step)) as readings:
-            for file in readings:
-                self._take(file)
+        unread = {file for file in account.files if file.named and not file.skipped}
+        with closing(read_in_turn(account.files, self._options, jobs, self._on_step)) as files:
+            for file in files:
+                self._receive(file)
                 if not file.problem:
-                    unread.discard(id(file))
+                    unread.discard(file)
                 undecided = self._for_review and (unread or account.afresh)
-                if self._queue.is_due and not undecided:
+                if self._waiting.is_due and not undecided:
                     self._store_waiting()
         if self._for_review and account.failures:
-            if self._intake:
-                self._intake.abandon(account.files)
+            if self._announcer:
+                self._announcer.abandon(list(self._plans.values()))
             raise TartuiError("\n".join(file.describe() for file in account.failures))
-        account.afresh = account.afresh and bool(self._queue.files)
-        if self._queue.files:
+        account.afresh = account.afresh and bool(self._waiting)
+        if self._waiting:
             self._store_waiting()
 
-    def _take(self, file: FileResult) -> None:
-        if self._intake and self._intake.reconsider(file):
-            file.contents, file.problem = None, ""
-            read_files([file], self._options)
+    def _receive(self, file: FileResult) -> None:
+        """A file that has just been read."""
+        announcer, plan = self._announcer, self._plans.get(file)
+        if announcer and plan and plan.earlier:
+            inherited = plan.chosen
+            announcer.compare_with_earlier(plan, file.contents.documents if file.contents else [])
+            if plan.chosen != inherited:  # it is another file, to be read with its own options
+                file.contents, file.problem, file.options = None, "", None
+                read_files([file], self._options)
         if file.contents and file.contents.is_export and not file.named:
             file.contents, file.skipped = None, OWN_OUTPUT
         if file.contents:
             self._account.afresh = self._account.afresh and all(file.contents.labels)
-            self._queue.put(file)
-        elif self._intake:
-            self._intake.forget(file)
+            self._waiting.put(file)
+        elif announcer and plan:
+            announcer.take_back(plan)
+            if plan.outcome is Outcome.CHECK:
+                file.problem, file.skipped = "", "; ".join([ALREADY_ADDED, *plan.notes])
+
+    @cached_property
+    def _storing(self) -> Storing:
+        announcer = self._announcer or self.open()
+        return Storing(announcer, self._account.afresh, self._on_step)
 
     def _store_waiting(self) -> None:
-        if self._project is None:
-            self.open()
-        assert self._project is not None
-        self._storing = self._storing or Storing(
-            self._project, self._topic, self._account.afresh, self._on_step, self._intake
-        )
-        self._queue.empty_into(self._storing, self._on_step)
+        storing, waiting, self._waiting = self._storing, self._waiting, WaitingFiles()
+        for are_small, batch in waiting.batches(self._on_step):
+            with storing.writing() if are_small else nullcontext():
+                for file, documents in batch:
+                    storing.store(self._plans[file], documents)
 
     def finish(self) -> Account:
-        account, project, intake = self._account, self._project, self._intake
-        if project and intake:
-            with project.database.writing():
-                for file in account.files:
-                    if not file.contents:
-                        intake.forget(file)
-        if project is None or not project.count():
+        account, announcer = self._account, self._announcer
+        if announcer is None or not announcer.project.count():
             raise TartuiError("\n".join(file.describe() for file in account.files))
+        project = announcer.project
         _merge_duplicates(project, account, self._on_step)
-        if intake:
-            intake.finish()
+        announcer.finish()
         account.total = project.count() - len(project.withdrawn(project.count()))
         return account
-
-
-class _Queue:
-    """Files that are read and not yet stored. The small ones share a spool, and transactions."""
-
-    def __init__(self) -> None:
-        self._clear()
-
-    def _clear(self) -> None:
-        self.files: list[tuple[FileResult, slice | None, int]] = []
-        self._spool, self._weight, self._since = Spool(), 0, time.monotonic()
-
-    @property
-    def is_due(self) -> bool:
-        late = time.monotonic() - self._since > _WAIT_SECONDS
-        return bool(self.files) and (late or self._weight > BATCH_WEIGHT // 8)
-
-    def put(self, result: FileResult) -> None:
-        assert result.contents is not None
-        documents, start = result.contents.documents, len(self._spool)
-        if isinstance(documents, Spool) and documents.is_on_disk:
-            self.files.append((result, None, BATCH_WEIGHT))
-        else:
-            for document in documents:
-                self._spool.append(document)
-            result.contents.documents = []
-            self.files.append((result, slice(start, len(self._spool)), sum(map(weight, documents))))
-        self._weight += self.files[-1][2]
-
-    def empty_into(self, storing: Storing, on_step: OnStep) -> None:
-        together: list[tuple[FileResult, Sequence[Document]]] = []
-        size = 0
-        for done, (result, part, file_weight) in enumerate(self.files):
-            assert result.contents is not None
-            if together and size + file_weight > BATCH_WEIGHT:
-                on_step("Storing", done, len(self.files))
-                storing.store_together(together)
-                together, size = [], 0
-            documents = self._spool[part] if part else result.contents.documents
-            if file_weight >= BATCH_WEIGHT:
-                storing.store(result, documents)
-            else:
-                together.append((result, documents))
-                size += file_weight
-        storing.store_together(together)
-        self._clear()
 
 
 def _merge_duplicates(project: Project, account: Account, on_step: OnStep) -> None:
@@ -240,7 +226,7 @@ def _merge_duplicates(project: Project, account: Account, on_step: OnStep) -> No
 
 
 def _require_related(path: Path, files: Sequence[FileResult], known: Sequence[Source]) -> None:
-    digests, places = {origin.digest for origin in known} - {""}, {origin.path for origin in known}
+    digests, places = {source.digest for source in known} - {""}, {source.path for source in known}
     if not any(f.digest in digests or f.place in places for f in files):
         raise TartuiError(
             f"{path} was made from other files ({known[0].path}). Name a new project with "

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from tartui.ingest.adding.choices import Memory
-from tartui.ingest.adding.intake import Plan
+from tartui.ingest.adding.options import SavedOptions
 from tartui.ingest.adding.pairing import gains_text, same_columns, same_encoding
+from tartui.ingest.adding.planning import FilePlan
 from tartui.ingest.ids import Ids
 from tartui.model.document import Document
 from tartui.store.project import Project
@@ -17,11 +17,11 @@ class Rereading:
     Older releases kept no options, so what the user chose then is told from the documents.
     """
 
-    def __init__(self, memory: Memory, plan: Plan) -> None:
-        self.renames = plan.choices.text.get("id_column") != (memory.text or {}).get("id_column")
-        self._obeys = memory.changes_text(plan.choices)
-        self._is_old = plan.pairs is None and memory.text is None
-        self._given = plan.choices.text
+    def __init__(self, saved: SavedOptions, plan: FilePlan) -> None:
+        self.renames = plan.chosen.text.get("id_column") != (saved.text or {}).get("id_column")
+        self._obeys = saved.changes_text(plan.chosen)
+        self._is_old = plan.pairs is None and saved.text is None
+        self._given = plan.chosen.text
 
     def revised(
         self, project: Project, documents: Mapping[int, Document], renamed: dict[str, str]

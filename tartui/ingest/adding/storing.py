@@ -1,36 +1,34 @@
 """Storing what was read, in transactions short enough for another process to label meanwhile.
 
-An input gets its digest last. One without was interrupted, and adding its file again goes on
+A source gets its digest last. One without was interrupted, and adding its file again goes on
 where it stopped.
 """
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
 from tartui.ingest.adding import pairing
-from tartui.ingest.adding.choices import Memory
+from tartui.ingest.adding.announcing import Announcer
 from tartui.ingest.adding.imported_labels import ImportedLabels
-from tartui.ingest.adding.intake import Intake, Plan
+from tartui.ingest.adding.options import SavedOptions
+from tartui.ingest.adding.planning import FilePlan
 from tartui.ingest.adding.rereading import Rereading
 from tartui.ingest.contents import FileContents
 from tartui.ingest.counts import Counts
-from tartui.ingest.discovery import FileResult
 from tartui.ingest.ids import Ids
-from tartui.ingest.spool import BATCH_WEIGHT, weight
+from tartui.ingest.spool import in_batches, weight
 from tartui.model.clock import time_after
 from tartui.model.document import Decision, Document
 from tartui.model.entry import Entry
-from tartui.model.read_options import ReadOptions
 from tartui.model.source import Source
 from tartui.model.text import counted
 from tartui.model.watching import OnStep, unwatched
 from tartui.store import events
 from tartui.store.ledger import append_entries
-from tartui.store.project import Project
-from tartui.store.topics import DEFAULT, load_topic
+from tartui.store.topics import load_topic
 from tartui.store.versions import earlier_versions, revise
 
 _LOCK_SECONDS = 1.0
@@ -46,49 +44,49 @@ class Storing:
     """Writes one import's files into a project."""
 
     def __init__(
-        self,
-        project: Project,
-        topic: str = DEFAULT,
-        withhold_labels: bool = False,
-        on_step: OnStep = unwatched,
-        intake: Intake | None = None,
+        self, announcer: Announcer, withhold_labels: bool = False, on_step: OnStep = unwatched
     ) -> None:
-        self._project, self._withhold, self._on_step = project, withhold_labels, on_step
-        self._intake = intake or Intake(project, ReadOptions(), topic)
+        self._announcer, self._planner = announcer, announcer.planner
+        self._project, self._withhold = announcer.project, withhold_labels
+        self._on_step = on_step
         self._labels: dict[str, ImportedLabels] = {}
-        self._ids, self._old_rows = Ids(), project.count()
+        self._ids, self._old_rows = Ids(), self._project.count()
         self._last_stamp = ""
         self._locked_seconds = 0.0
 
-    def store_together(self, files: Iterable[tuple[FileResult, Sequence[Document]]]) -> None:
-        """Small files, in one transaction."""
-        with self._writing():
-            for result, documents in files:
-                self.store(result, documents)
-
-    def store(self, result: FileResult, documents: Sequence[Document]) -> None:
-        contents, project = result.contents, self._project
+    def store(self, plan: FilePlan, documents: Sequence[Document]) -> None:
+        """The file gets its counts, and lets go of its documents."""
+        file, contents, project = plan.file, plan.file.contents, self._project
         assert contents is not None
-        plan = self._intake.plan_for(result, documents)
-        origin, first_new = project.sources.get(plan.number), project.count()
+        if plan.earlier and plan.pairs is None:
+            self._announcer.compare_with_earlier(plan, documents)
+        if plan.earlier:
+            self._announcer.join_earlier(plan)
+        source, first_new = project.sources.get(plan.number), project.count()
         contents.notes += plan.notes
-        if not origin.first_digest:
+        if not source.first_digest:
             project.sources.update(
-                plan.number, first_digest=result.digest, labels_withheld=self._withhold,
-                columns=contents.columns, text_column=contents.text_column,
-            )  # fmt: skip
-        counts, memory = Counts(read=len(documents)), Memory.of(origin)
+                plan.number,
+                first_digest=file.digest,
+                labels_withheld=self._withhold,
+                columns=contents.columns,
+                text_column=contents.text_column,
+            )
+        counts, saved = Counts(read=len(documents)), SavedOptions.of(source)
         pairs = self._pairs(plan, contents, documents) if plan.pairs is None else plan.pairs
-        rereading = Rereading(memory, plan)
+        rereading = Rereading(saved, plan)
         rows = self._store_documents(plan.number, contents, documents, pairs, rereading, counts)
         if not self._withhold:
-            self._store_labels(plan, origin, memory, contents, rows, first_new, counts)
-        self._finish(result, plan, origin, memory, counts)
-        result.counts = counts
-        result.contents = replace(contents, documents=[], labels=[], annotations={}, own_ids=set())
+            self._store_labels(plan, source, saved, contents, rows, first_new, counts)
+        with self.writing():
+            self._complete(plan, source, saved, contents, counts)
+            self._record(plan, source, counts)
+        file.counts = counts
+        file.contents = replace(contents, documents=[], labels=[], annotations={}, own_ids=set())
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
+    def writing(self) -> Iterator[None]:
+        """A transaction, and now and then a pause in which another process can write."""
         database = self._project.database
         with database.writing() as connection:
             start = time.monotonic()
@@ -100,11 +98,11 @@ class Storing:
                 time.sleep(_PAUSE_SECONDS)
 
     def _pairs(
-        self, plan: Plan, contents: FileContents, documents: Sequence[Document]
+        self, plan: FilePlan, contents: FileContents, documents: Sequence[Document]
     ) -> pairing.Pairs:
         """With the documents that this very file gave before."""
         pairs: pairing.Pairs = {}
-        for number in (*self._intake.known.predecessors(plan.number), plan.number):
+        for number in (*self._planner.older_parts(plan.number), plan.number):
             stored = partial(self._project.documents_from, number)
             if number != plan.number:
                 pairing.pair_records(stored, documents, pairs)
@@ -125,7 +123,8 @@ class Storing:
         project, rows = self._project, list[int]()
         renamed: dict[str, str] = {}
         # Two documents may swap their ids, so new ids are given all at once.
-        for part in [list(documents)] if pairs and rereading.renames else _parts(documents):
+        parts = [list(documents)] if pairs and rereading.renames else in_batches(documents, weight)
+        for part in parts:
             if len(part) < len(documents):
                 self._on_step(f"Storing {part[0].file}", len(rows), len(documents))
             places = [pairs.get(position) for position in range(len(rows), len(rows) + len(part))]
@@ -136,7 +135,7 @@ class Storing:
                     for document, row in zip(part, places, strict=True)
                 ]
             fresh = [document for document, row in zip(part, places, strict=True) if row is None]
-            with self._writing():
+            with self.writing():
                 if revised := rereading.revised(project, again, renamed):
                     counts.revised += len(revise(project, revised))
                 # Another process may have added documents.
@@ -162,35 +161,35 @@ class Storing:
 
     def _store_labels(
         self,
-        plan: Plan,
-        origin: Source,
-        memory: Memory,
+        plan: FilePlan,
+        source: Source,
+        saved: SavedOptions,
         contents: FileContents,
         rows: list[int],
         first_new: int,
         counts: Counts,
     ) -> None:
-        """Enters the choices in `memory`, if they were applied to the whole file."""
-        choices, topic = plan.choices, plan.choices.topic.casefold()
-        if choices.labels.get("all_relevant"):
+        """Enters the label options in `saved`, if they were applied to the whole file."""
+        chosen, topic = plan.chosen, plan.chosen.topic.casefold()
+        if chosen.labels.get("all_relevant"):
             contents.labels, contents.label_column = (
                 [Decision.RELEVANT] * len(rows),
                 "--all-relevant",
             )
-        elif choices.labels.get("relevant") and not contents.label_column:
+        elif chosen.labels.get("relevant") and not contents.label_column:
             contents.notes.append(_NO_COLUMN)
-            if origin.digest:
+            if source.digest:
                 return
         # Labels that were withheld stay so, and an older release's may follow unknown options.
-        unknown = origin.digest and topic not in memory.labels
-        changed = memory.changes_labels(choices)
-        asked = changed and not (origin.labels_withheld and self._intake.resuming)
-        whole = asked or not (origin.labels_withheld or unknown)
-        labels = self._labels_in(choices.topic)
-        read_before = origin.digest or (origin.first_digest and changed)
-        if whole and read_before and (choices.labels or topic in memory.labels):
+        unknown = source.digest and topic not in saved.labels
+        changed = saved.changes_labels(chosen)
+        asked = changed and not (source.labels_withheld and self._planner.resuming)
+        whole = asked or not (source.labels_withheld or unknown)
+        labels = self._labels_in(chosen.topic)
+        read_before = source.digest or (source.first_digest and changed)
+        if whole and read_before and (chosen.labels or topic in saved.labels):
             own_rows = set(self._project.rows_from(plan.number))
-            times = set(memory.label_times) if topic in memory.labels else None
+            times = set(saved.label_times) if topic in saved.labels else None
             undoing, counts.taken_back = labels.taking_back(contents, rows, own_rows, times)
             self._append(labels, undoing)
         stamp = time_after(self._last_stamp)  # by which the entries are known for this file's
@@ -198,10 +197,10 @@ class Storing:
         if entries:
             self._append(labels, entries)
             self._last_stamp = stamp
-            memory.label_times.append(stamp)
+            saved.label_times.append(stamp)
         if whole:
-            memory.labels.pop(topic, None)
-            memory.labels[topic] = choices.labels
+            saved.labels.pop(topic, None)
+            saved.labels[topic] = chosen.labels
 
     def _labels_in(self, topic: str) -> ImportedLabels:
         if topic not in self._labels:
@@ -211,31 +210,34 @@ class Storing:
 
     def _append(self, labels: ImportedLabels, entries: list[Entry]) -> None:
         for start in range(0, len(entries), _ENTRIES):
-            with self._writing():
+            with self.writing():
                 part = entries[start : start + _ENTRIES]
                 append_entries(self._project.database, labels.topic, part)
 
-    def _finish(
-        self, result: FileResult, plan: Plan, origin: Source, memory: Memory, counts: Counts
+    def _complete(
+        self,
+        plan: FilePlan,
+        source: Source,
+        saved: SavedOptions,
+        contents: FileContents,
+        counts: Counts,
     ) -> None:
-        contents, project = result.contents, self._project
-        assert contents is not None
         columns, text_column = contents.columns, contents.text_column
-        if origin.columns and not counts.revised:  # the stored documents keep their fields
-            columns = list(dict.fromkeys([*origin.columns, *(columns if counts.added else ())]))
-            text_column = origin.text_column
-        options = replace(memory, text=plan.choices.text, underway=None).saved()
-        with self._writing():
-            project.sources.update(
-                plan.number, digest=result.digest, options=options,
-                columns=columns, text_column=text_column,
-            )  # fmt: skip
-            self._record(plan, origin, counts)
+        if source.columns and not counts.revised:  # the stored documents keep their fields
+            columns = list(dict.fromkeys([*source.columns, *(columns if counts.added else ())]))
+            text_column = source.text_column
+        self._project.sources.update(
+            plan.number,
+            digest=plan.file.digest,
+            options=replace(saved, text=plan.chosen.text, underway=None).as_json(),
+            columns=columns,
+            text_column=text_column,
+        )
 
-    def _record(self, plan: Plan, origin: Source, counts: Counts) -> None:
-        label, action = self._intake.known.label(plan.number), events.Action.IMPORTED
+    def _record(self, plan: FilePlan, source: Source, counts: Counts) -> None:
+        label, action = self._announcer.labels[plan.number], events.Action.IMPORTED
         parts = [f"{counted(counts.added, 'document')} added"]
-        if origin.digest or plan.pairs is not None:
+        if source.digest or plan.pairs is not None:
             action = events.Action.READ_AGAIN
             parts.append(f"{counts.revised:,} changed")
             if not (counts.added or counts.revised or counts.labels or counts.taken_back):
@@ -248,17 +250,5 @@ class Storing:
             parts.append(f"{counted(counts.taken_back, 'label')} taken back")
         events.record(
             self._project.database, action, f"{label} was {action}: {', '.join(parts)}.",
-            file=label, documents=counts.added, options=plan.choices.text | plan.choices.labels,
+            file=label, documents=counts.added, options=plan.chosen.text | plan.chosen.labels,
         )  # fmt: skip
-
-
-def _parts(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    part, size = [], 0
-    for document in documents:
-        part.append(document)
-        size += weight(document)
-        if size > BATCH_WEIGHT:
-            yield part
-            part, size = [], 0
-    if part:
-        yield part

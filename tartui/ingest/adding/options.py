@@ -12,7 +12,7 @@ _LABELS = ("label_column", "relevant", "all_relevant")
 
 
 @dataclass(frozen=True)
-class Choices:
+class ChosenOptions:
     """The options that were given for a file's text, and for its labels in one topic."""
 
     text: dict[str, Any]
@@ -30,28 +30,28 @@ class Choices:
 
 
 @dataclass
-class Memory:
+class SavedOptions:
     """What `Source.options` holds. A password never is among it."""
 
     text: dict[str, Any] | None = None  # None until this release has read the file
     labels: dict[str, dict[str, Any]] = field(default_factory=dict)  # by topic, the latest last
     label_times: list[str] = field(default_factory=list)  # of the entries that it gave the ledger
-    underway: dict[str, Any] | None = None  # the choices of an unfinished import
+    underway: dict[str, Any] | None = None  # the options of an unfinished import
     min_pages: int = 0  # the limit by which it is set aside
-    older: bool = False  # than format 3, when a changed file's new records made a further input
+    older: bool = False  # than format 3, when a changed file's new records made a further source
 
     @classmethod
-    def of(cls, origin: Source) -> Self:
-        return cls(**origin.options)
+    def of(cls, source: Source) -> Self:
+        return cls(**source.options)
 
-    def saved(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value or name == "text"}
 
-    def completed(self, given: Choices) -> Choices:
-        """The given choices, and the remembered ones for all that they leave open."""
+    def completed(self, given: ChosenOptions) -> ChosenOptions:
+        """The given options, and the remembered ones for all that they leave open."""
         text, by_topic = self.text or {}, dict(self.labels)
         if self.underway:
-            begun = Choices(**self.underway)
+            begun = ChosenOptions(**self.underway)
             by_topic.pop(begun.topic.casefold(), None)
             text, by_topic[begun.topic.casefold()] = begun.text, begun.labels
         topic = given.topic
@@ -61,13 +61,13 @@ class Memory:
         labels = given.labels or earlier
         if labels.keys() == {"relevant"} and "label_column" in earlier:
             labels = labels | {"label_column": earlier["label_column"]}
-        return Choices(text | given.text, labels, topic)
+        return ChosenOptions(text | given.text, labels, topic)
 
-    def changes_text(self, choices: Choices) -> bool:
-        return choices.text != (self.text or {})
+    def changes_text(self, chosen: ChosenOptions) -> bool:
+        return chosen.text != (self.text or {})
 
-    def changes_labels(self, choices: Choices) -> bool:
-        topic = choices.topic.casefold()
+    def changes_labels(self, chosen: ChosenOptions) -> bool:
+        topic = chosen.topic.casefold()
         if topic in self.labels:
-            return choices.labels != self.labels[topic]
-        return bool(choices.labels) or topic != DEFAULT
+            return chosen.labels != self.labels[topic]
+        return bool(chosen.labels) or topic != DEFAULT

@@ -1,0 +1,167 @@
+"""Keeping the list of sources true during an import.
+
+Every file that is to be read is announced first: its source awaits the file's digest, and counts
+as unfinished until the file is stored and its duplicates are found.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import Any
+
+from tartui.ingest.adding.options import SavedOptions
+from tartui.ingest.adding.pairing import pair_later_state
+from tartui.ingest.adding.planning import FilePlan, Outcome, Planner, SourceChange
+from tartui.ingest.discovery import ALREADY_ADDED, SET_ASIDE
+from tartui.model.clock import time_after
+from tartui.model.document import Document
+from tartui.model.source import ListedSource, Source
+from tartui.model.text import counted, one_line
+from tartui.store import events, sources
+
+_WITHDRAWN = "withdrawn (name it in `tartui add` to restore it)"
+
+
+class Announcer:
+    """Carries out a planner's plans, all but the storing of documents."""
+
+    def __init__(self, planner: Planner) -> None:
+        self.planner, self.project = planner, planner.project
+        self._sources = planner.project.sources
+        self._to_finish: set[int] = set()
+
+    @cached_property
+    def labels(self) -> dict[int, str]:
+        """Of the sources. Not to be asked for before each has its place."""
+        return sources.source_labels(self._sources.all())
+
+    @cached_property
+    def _listed(self) -> dict[int, ListedSource]:
+        return {source.number: source for source in sources.list_sources(self.project)}
+
+    def announce(self, plans: Sequence[FilePlan]) -> None:
+        with self.project.database.writing():
+            self._give_places(plans)
+            for plan in plans:
+                self._change_source(plan)
+                if plan.outcome in (Outcome.READ, Outcome.CHECK):
+                    self._await(plan)
+        self._to_finish = self.planner.claimed | {plan.number for plan in plans}
+
+    def why_skipped(self, plan: FilePlan) -> str:
+        source = self._sources.get(plan.number)
+        if source.withdrawn:
+            limit = SavedOptions.of(source).min_pages
+            reason = f"{SET_ASIDE}: fewer than {counted(limit, 'page')}" if limit else _WITHDRAWN
+        elif source.path == plan.file.place:
+            reason = ALREADY_ADDED
+        else:
+            reason = f"a copy of {self.labels[plan.number]}"
+        return "; ".join([reason, *plan.notes])
+
+    def compare_with_earlier(self, plan: FilePlan, documents: Sequence[Document]) -> None:
+        """Settle whether the file is a later state of the earlier one, or another in its place."""
+        earlier, contents = plan.earlier, plan.file.contents
+
+        def stored() -> Iterator[tuple[int, Document]]:
+            for number in (*self.planner.older_parts(earlier), earlier):
+                yield from self.project.documents_from(number)
+
+        pairs = pair_later_state(stored, documents, contents.label_column if contents else "")
+        # Further records make it another search, unless their import was cut short.
+        if pairs and (len(pairs) == len(documents) or not self.planner.sources[earlier].digest):
+            plan.pairs = pairs
+            return
+        plan.earlier, plan.chosen = 0, self.planner.chosen_for(plan.file)
+        plan.notes.append(
+            "a source of its own, as it is not the file that was added from here before "
+            f"(to withdraw that one: tartui sources PROJECT --withdraw {earlier})"
+        )
+        self._await(plan)
+
+    def join_earlier(self, plan: FilePlan) -> None:
+        """The file takes the place of its earlier state, and needs no source of its own."""
+        with self.project.database.writing():
+            self._delete(plan.number)
+            plan.number, plan.earlier = plan.earlier, 0
+            self._sources.update(plan.number, digest="")
+            self._await(plan)
+
+    def take_back(self, plan: FilePlan) -> None:
+        """For an announced file that gives no documents."""
+        number, digest = plan.number, self._sources.get(plan.number).digest
+        if not digest and self.project.rows_from(number):
+            return  # only a part of it is here, and so it stays until that is withdrawn
+        with self.project.database.writing():
+            self._save_options(number, underway=None)
+            if not digest and plan.file.skipped.startswith(SET_ASIDE):
+                self._set_aside(number)
+            elif not digest:
+                self._delete(number)
+
+    def abandon(self, plans: Sequence[FilePlan]) -> None:
+        """When nothing is to be stored after all. What was unfinished before stays so."""
+        self._to_finish -= {n for n, source in self.planner.sources.items() if source.unfinished}
+        for plan in plans:
+            if plan.number in self._to_finish:
+                self.take_back(plan)
+        self.finish()
+
+    def finish(self) -> None:
+        """Once the duplicates among the new documents have been found."""
+        if self._to_finish:
+            with self.project.database.writing():
+                for number in self._to_finish:
+                    if self._sources.get(number).digest:
+                        self._sources.update(number, awaited="")
+
+    def _give_places(self, plans: Sequence[FilePlan]) -> None:
+        firsts: dict[str, FilePlan] = {}
+        for plan in plans:
+            file = plan.file
+            first = firsts.setdefault(file.digest, plan)
+            if plan.outcome is Outcome.REPEAT:
+                plan.number = first.number
+                if file.place != first.file.place:
+                    plan.changes.add(SourceChange.NOTE_COPY)
+            elif not plan.number:
+                name = one_line(file.path.name)
+                plan.number = self._sources.add(Source(name, file.place, "", [], ""))
+            elif SourceChange.RELINK in plan.changes:
+                for number in (*self.planner.older_parts(plan.number), plan.number):
+                    sources.relink(self.project, number, file.place)
+
+    def _change_source(self, plan: FilePlan) -> None:
+        project, number = self.project, plan.number
+        if SourceChange.NOTE_COPY in plan.changes:
+            sources.record_copy(project.database, number, plan.file.place)
+        if SourceChange.RELINK in plan.changes:
+            label = self.labels[number]
+            summary = f"{label} was found at a new place."
+            events.record(project.database, events.Action.RELINKED, summary, file=label)
+            plan.notes.append(f"relinked, as it has moved from {self.planner.sources[number].path}")
+        if SourceChange.RESTORE in plan.changes:
+            self._save_options(number, min_pages=0)
+            self._sources.update(number, awaited=plan.file.digest)
+            sources.set_withdrawn(project, [self._listed[number]], False)
+            plan.notes.append("restored")
+        if SourceChange.SET_ASIDE in plan.changes:
+            sources.set_withdrawn(project, [self._listed[number]], True)
+            self._set_aside(number)
+
+    def _await(self, plan: FilePlan) -> None:
+        self._sources.update(plan.number, awaited=plan.file.digest)
+        self._save_options(plan.number, underway=asdict(plan.chosen))
+
+    def _set_aside(self, number: int) -> None:
+        self._save_options(number, min_pages=self.planner.options.min_pages)
+        decided = time_after(self._sources.get(number).decided)
+        self._sources.update(number, withdrawn=True, decided=decided)
+
+    def _delete(self, number: int) -> None:
+        self._sources.delete(number)
+        self._to_finish.discard(number)
+
+    def _save_options(self, number: int, **changes: Any) -> None:
+        saved = replace(SavedOptions.of(self._sources.get(number)), **changes)
+        self._sources.update(number, options=saved.as_json())
