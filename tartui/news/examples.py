@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tartui.features.words import words_in
-from tartui.ingest.adding.storing import Storing
+from tartui.ingest.adding.importer import store_read_files
 from tartui.ingest.discovery import FileResult, find_files, read_files
 from tartui.ingest.text.encodings import decode
 from tartui.ingest.text.markup import html_text, plain_text
@@ -73,7 +73,6 @@ def add_examples(
     if failed := [file.describe() for file in files if file.named and file.problem]:
         raise TartuiError("\n".join(failed))
     with Project(path, create=True) as project:
-        storing = Storing(project, topic)
         for file in files:
             if contents := file.contents:
                 labelled = zip(contents.documents, contents.labels, strict=True)
@@ -82,8 +81,8 @@ def add_examples(
                     contents.notes.append(f"{left_out:,} left out: not labelled relevant")
                 documents = _examples(file, wanted, whole, options.encoding)
                 file.contents = replace(
-                    contents, labels=[Decision.RELEVANT] * len(documents), annotations={},
-                    unit="relevant example", label_column="",
+                    contents, documents=documents, labels=[Decision.RELEVANT] * len(documents),
+                    annotations={}, unit="relevant example", label_column="",
                 )  # fmt: skip
-                storing.store(file, documents)
+        store_read_files(project, files, topic)
     return files
