@@ -8,11 +8,9 @@ from typing import Any, Self
 
 from tartui.compare.clusters import basis_from
 from tartui.compare.comparison import QueryDocument
-from tartui.ingest.adding.importer import import_files
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
-from tartui.output.export import export_review
 from tartui.output.matches import describe_clusters, describe_matches
 from tartui.report.page import write_report
 from tartui.review.live import Review
@@ -20,12 +18,10 @@ from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import load_datasets
 from tartui.simulate.grid import Grid, run_grid
-from tartui.store.project import Project
-from tartui.store.project_path import project_path
-from tartui.store.sources import list_sources
-from tartui.team.merge.projects import merge_projects
+from tartui.workspace.adding import add_files, merge_copy
 from tartui.workspace.comparing import queries_by_id
-from tartui.workspace.sources import change_sources
+from tartui.workspace.exporting import export_review
+from tartui.workspace.sources import change_sources, sources_of
 from tartui.workspace.workspace import Workspace
 
 __all__ = [
@@ -49,7 +45,7 @@ AnyPath = str | PathLike[str]
 def add(project: AnyPath, *inputs: AnyPath, topic: str = "default", **reading: Any) -> list[str]:
     """Like `tartui add`; returns a line on each file. `reading` takes `text_column` and so on."""
     paths = [fspath(source) for source in inputs]
-    account = import_files(project_path(Path(project)), paths, ReadOptions(**reading), topic)
+    account = add_files(Path(project), paths, ReadOptions(**reading), topic).account
     if account.failures:
         raise TartuiError("\n".join(result.describe() for result in account.failures))
     return [result.describe() for result in account.files]
@@ -57,20 +53,20 @@ def add(project: AnyPath, *inputs: AnyPath, topic: str = "default", **reading: A
 
 def sources(project: AnyPath) -> list[dict[str, Any]]:
     """The `sources` of `tartui sources --json`."""
-    with Project(project_path(Path(project))) as opened:
-        return [asdict(source) for source in list_sources(opened)]
+    with Workspace.open(project) as workspace:
+        return [asdict(source) for source in sources_of(workspace)]
 
 
 def withdraw(project: AnyPath, *sources: int | AnyPath) -> list[str]:
     """Take sources out of the review, by number, name or path; returns a line on each."""
-    with Project(project_path(Path(project))) as opened:
-        return change_sources(opened, withdraw=[str(source) for source in sources])
+    with Workspace.open(project) as workspace:
+        return change_sources(workspace, withdraw=[str(source) for source in sources])
 
 
 def restore(project: AnyPath, *sources: int | AnyPath) -> list[str]:
     """Bring withdrawn sources back, with their labels."""
-    with Project(project_path(Path(project))) as opened:
-        return change_sources(opened, restore=[str(source) for source in sources])
+    with Workspace.open(project) as workspace:
+        return change_sources(workspace, restore=[str(source) for source in sources])
 
 
 class OpenReview:
@@ -98,7 +94,7 @@ class OpenReview:
         review = self._review
         review.sync()
         batch = review.open_batch()
-        return [review.project.document(row) for row in review.unread_in(batch)] if batch else []
+        return [review.document(row) for row in review.unread_in(batch)] if batch else []
 
     def label(
         self,
@@ -116,7 +112,7 @@ class OpenReview:
             raise TartuiError(
                 f"no decision {decision!r}. Give True, False or {', '.join(Decision)}"
             )
-        row = self._review.project.require_row(id)
+        row = self._review.row_of(id)
         self._review.decide(row, Decision(str(word)))
         if note is not None or tags is not None:
             self._review.annotate(row, note, [tags] if isinstance(tags, str) else tags)
@@ -129,7 +125,7 @@ class OpenReview:
         return self._review.progress()
 
     def export(self, path: AnyPath, only: str | Iterable[str] | None = None) -> int:
-        return export_review(self._review.afresh(), Path(path), only)
+        return export_review(self._review.afresh(), Path(path), only).written
 
     def compare(
         self,
@@ -175,8 +171,7 @@ def open_review(
 
 def merge(project: AnyPath, other: AnyPath, default_as: str = "") -> dict[str, Any]:
     """What `tartui merge --json` prints."""
-    paths = project_path(Path(project)), project_path(Path(other))
-    return asdict(merge_projects(*paths, default_as))
+    return asdict(merge_copy(Path(project), Path(other), default_as))
 
 
 def report(
@@ -187,8 +182,8 @@ def report(
     currency: str = "",
 ) -> dict[str, Any]:
     """What `tartui report --json` prints. `rates` are hourly, by name; "" is everyone."""
-    with Project(project_path(Path(project))) as opened:
-        return write_report(opened, Path(path), topic, rates, currency)
+    with Workspace.open(project) as workspace:
+        return write_report(workspace.open_labels(topic), Path(path), rates, currency)
 
 
 def simulate(

@@ -9,8 +9,6 @@ import numpy as np
 from tartui.ingest.discovery import find_files
 from tartui.model.document import Decision, Document, Origin
 from tartui.model.entry import Entry
-from tartui.model.errors import TartuiError
-from tartui.model.text import counted
 from tartui.output.columns import Columns
 from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing, write_table
 from tartui.output.writers.ris import write_ris
@@ -22,7 +20,6 @@ from tartui.team.own_labels import Labels, OwnLabels
 
 SUFFIXES = (*TABLE_SUFFIXES, ".ris", ".pdf")
 _LABELS: dict[Decision | None, int] = {Decision.RELEVANT: 1, Decision.IRRELEVANT: 0}
-_CHOICES = (*Decision, "unread", "machine-relevant", "machine-irrelevant")
 _UNTOUCHED: dict[str, Any] = {
     "label": None, "decision": None, "note": "", "tags": [], "time": None, "reviewer": None,
     "origin": None, "batch": None,
@@ -36,60 +33,36 @@ def check_export(
     suffixes: Sequence[str] = TABLE_SUFFIXES,
 ) -> None:
     """An input that has been moved since it was added is known by its content."""
-    inputs = project.sources.all().values()
-    protected = [project.path, *(Path(origin.path) for origin in inputs), *other_inputs]
-    if path.is_file() and find_files([path])[0].digest in {origin.digest for origin in inputs}:
+    sources = project.sources.all().values()
+    protected = [project.path, *(Path(source.path) for source in sources), *other_inputs]
+    if path.is_file() and find_files([path])[0].digest in {source.digest for source in sources}:
         protected.append(path)
     check_destination(path, suffixes, protected)
 
 
-def export_review(
+def write_records(
     review: Review,
+    labels: Labels,
     path: Path,
-    only: str | Iterable[str] | None = None,
-    *,
-    duplicates: bool = True,
-    ranges: bool = False,
-    password: str | None = None,
-    on_progress: Callable[[int, int], None] | None = None,
-    tell: Callable[[str], None] = lambda message: None,
-    ask_password: Callable[[Path, bool], str | None] = lambda path, again: None,
+    kinds: set[str] | None,
+    duplicates: bool,
+    on_progress: Callable[[int, int], None],
 ) -> int:
-    """Write every record, or `only` those in the given states; returns how many.
-
-    A PDF, and a table of page `ranges`, hold the relevant pages unless told otherwise.
-    """
+    """Those of these `kinds`, or all; returns how many."""
     project, suffix = review.project, path.suffix.lower()
-    check_export(project, path, suffixes=TABLE_SUFFIXES if ranges else SUFFIXES)
-    states = None if only is None else _chosen_states(only)
-    review.sync()
     withdrawn = set(project.withdrawn(review.size))
-    labels: Labels = review.ledger
-    if review.blind:
-        labels = OwnLabels(review.ledger, review.reviewer)
-        for remark in _remarks(labels, review.reviewer):
-            tell(remark)
-    if ranges or suffix == ".pdf":
-        from tartui.output.pages import write_pdf, write_ranges
-
-        kept = (row for row in range(review.size) if row not in withdrawn)
-        rows = _page_rows(labels, kept, states or {Decision.RELEVANT})
-        if ranges:
-            return write_ranges(review, labels, rows, path, tell)
-        return write_pdf(review, labels, rows, path, password, tell, ask_password)
-
-    reviews = _Reviews(review, labels)
+    reviews = _ReviewColumns(review, labels)
     places = _source_paths(project) if suffix == ".jsonl" else {}
 
     def records() -> Iterator[tuple[Document, dict[str, Any]]]:
         for row, document in enumerate(project.documents(review.size)):
-            if on_progress and row % 1000 == 0:
+            if row % 1000 == 0:
                 on_progress(row, review.size)
             if row in withdrawn:
                 continue
             values = reviews.of(row)
-            kinds = _kinds(values["decision"], values["machine_decision"])
-            wanted = states is None or not states.isdisjoint(kinds)
+            own_kinds = _kinds(values["decision"], values["machine_decision"])
+            wanted = kinds is None or not kinds.isdisjoint(own_kinds)
             if wanted and (duplicates or values["duplicate_of"] is None):
                 document.details["source_path"] = places.get(row, "")
                 yield document, values
@@ -101,30 +74,9 @@ def export_review(
     return write_table(path, columns.headings, (columns.row(*record) for record in records()))
 
 
-def _chosen_states(only: str | Iterable[str]) -> set[str]:
-    states = [only] if isinstance(only, str) else list(only)
-    for state in states or [""]:
-        if state not in _CHOICES:
-            raise TartuiError(f"cannot export only '{state}'. Choose {', '.join(_CHOICES)}")
-    return set(states)
-
-
 def _source_paths(project: Project) -> dict[int, str]:
-    inputs = project.sources.all().items()
-    return {row: origin.path for number, origin in inputs for row in project.rows_from(number)}
-
-
-def _remarks(labels: OwnLabels, reviewer: str) -> Iterator[str]:
-    """What sets one person's labels apart from those on their screen."""
-    rows = labels.rows()
-    if settled := sum(labels.settlement(row) not in (None, labels.decision(row)) for row in rows):
-        yield (
-            f"These are {reviewer}'s own labels. The team settled {counted(settled, 'document')} "
-            "otherwise; `tartui export` without --reviewer writes the team's."
-        )
-    present = filter(None, map(labels.latest, rows))
-    if imported := sum(1 for e in present if e.decision and e.origin is Origin.IMPORTED):
-        yield f"{counted(imported, 'label was', 'labels were')} imported, not given in this review."
+    sources = project.sources.all().items()
+    return {row: source.path for number, source in sources for row in project.rows_from(number)}
 
 
 def _kinds(decision: Decision | None, by_machine: Decision | None) -> tuple[str, ...]:
@@ -132,17 +84,19 @@ def _kinds(decision: Decision | None, by_machine: Decision | None) -> tuple[str,
     return (decision,) if decision else ("unread", f"machine-{by_machine}")
 
 
-def _page_rows(labels: Labels, rows: Iterable[int], states: set[str]) -> list[int]:
+def page_rows(review: Review, labels: Labels, kinds: set[str]) -> list[int]:
     """The model's pages are among them, as a PDF and a table of ranges mark them as such."""
-    wanted = states | {f"machine-{state}" for state in states}
+    wanted = kinds | {f"machine-{kind}" for kind in kinds}
+    withdrawn = set(review.project.withdrawn(review.size))
     return [
         row
-        for row in rows
-        if not wanted.isdisjoint(_kinds(labels.decision(row), labels.machine_decision(row)))
+        for row in range(review.size)
+        if row not in withdrawn
+        and not wanted.isdisjoint(_kinds(labels.decision(row), labels.machine_decision(row)))
     ]
 
 
-class _Reviews:
+class _ReviewColumns:
     """What the review says of each record. A duplicate shares all of it with its group's head."""
 
     def __init__(self, review: Review, labels: Labels) -> None:

@@ -22,24 +22,21 @@ from tartui.report.effort import LONGEST_GAP
 from tartui.report.facts import gather
 from tartui.report.methods import methods_paragraph
 from tartui.review.live import Review
-from tartui.store.project import Project
-from tartui.store.topics import DEFAULT
 from tartui.validate import wording as validation_text
 
 
 def write_report(
-    project: Project,
+    review: Review,
     path: Path,
-    topic: str = DEFAULT,
     rates: Mapping[str, float] | None = None,
     currency: str = "",
     audit_path: Path | None = None,
 ) -> dict[str, Any]:
-    """Returns the report's figures. `rates` are by the hour and by name, "" being everyone."""
+    """Of the team's `review`; returns the figures. `rates` are hourly, by name; "" is everyone."""
+    project = review.project
     check_export(project, path, suffixes=(".html", ".htm"))
     if audit_path:
         check_export(project, audit_path)
-    review = Review(project, topic, reviewer=None)
     facts, release = gather(review, rates or {}), version("tartui")
     log = audit.audit_rows(project, facts.entries, facts.events)
     script = _asset("audit.js")

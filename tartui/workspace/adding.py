@@ -1,4 +1,4 @@
-"""Adding files to a project, and finding the project for whatever the user has named."""
+"""Adding files or another copy to a project, and finding the project for what was named."""
 
 import os
 import re
@@ -19,6 +19,8 @@ from tartui.model.text import clean, counted
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.project import Project
 from tartui.store.project_path import SUFFIX, is_project, project_path
+from tartui.team.merge.projects import MergeAccount, merge_projects
+from tartui.workspace.sources import unfinished_notices
 
 _LISTED_FILES = 30
 
@@ -141,9 +143,9 @@ def prepare_project(
     return Prepared(path, list(addition.lines()), addition.notices())
 
 
-def unfinished_notices(project: Project) -> list[str]:
-    names = project.sources.unfinished()
-    return [f"Only part of {name} is in the project. Add it again to finish." for name in names]
+def merge_copy(project: Path, other: Path, default_as: str = "") -> MergeAccount:
+    """Bring in another copy of the project. Either name may lack its suffix."""
+    return merge_projects(project_path(project), project_path(other), default_as)
 
 
 def _name_of(source: str) -> str:

@@ -1,19 +1,28 @@
-"""Taking back a wrong import, and taking back that."""
+"""A project's sources: listing them, withdrawing a wrong one, and restoring it."""
 
 from collections.abc import Sequence
 
 from tartui.duplicates.detect import find_duplicates
+from tartui.model.source import ListedSource
 from tartui.store.project import Project
 from tartui.store.sources import list_sources, set_withdrawn, sources_named
+from tartui.workspace.workspace import Workspace
+
+
+def sources_of(workspace: Workspace) -> list[ListedSource]:
+    return list_sources(workspace.project)
 
 
 def change_sources(
-    project: Project, withdraw: Sequence[str] = (), restore: Sequence[str] = (), reviewer: str = ""
+    workspace: Workspace,
+    withdraw: Sequence[str] = (),
+    restore: Sequence[str] = (),
+    reviewer: str = "",
 ) -> list[str]:
     """Each is a source's number, name or path; returns a sentence on each source."""
     if not (withdraw or restore):
         return []
-    listed = list_sources(project)
+    project, listed = workspace.project, sources_of(workspace)
     leaving, returning = (
         [source for typed in names for source in sources_named(listed, typed)]
         for names in (withdraw, restore)
@@ -23,3 +32,8 @@ def change_sources(
         sentences += set_withdrawn(project, returning, False, reviewer)
     find_duplicates(project)  # among the restored, or those of an import that is now given up
     return sentences
+
+
+def unfinished_notices(project: Project) -> list[str]:
+    names = project.sources.unfinished()
+    return [f"Only part of {name} is in the project. Add it again to finish." for name in names]

@@ -11,6 +11,8 @@ from tartui.model.watching import OnStep, unwatched
 from tartui.news.inbox import NEWS_RANKER
 from tartui.rankers.registry import with_parameters
 from tartui.review.live import Review
+from tartui.review.protocols.registry import revised
+from tartui.review.strategy import Strategy
 from tartui.store.feeds import has_feeds
 from tartui.store.project import Project
 from tartui.store.project_path import project_path
@@ -19,6 +21,13 @@ from tartui.workspace.change import Change
 from tartui.workspace.comparing import Comparer
 from tartui.workspace.jobs import Callback, Jobs
 from tartui.workspace.trainer import Trainer
+
+
+def check_strategy(parameters: Sequence[str], **strategy: Any) -> None:
+    """Refuse what `open_review` would, before a long import."""
+    if ranker := strategy.pop("ranker", None):
+        with_parameters([ranker], parameters)
+    revised(Strategy(), **strategy)
 
 
 class Workspace:

@@ -9,9 +9,9 @@ from common import SCRATCH, arguments, measure
 
 from tartui import api
 from tartui.model.document import Decision
-from tartui.output.export import export_review
 from tartui.review.live import Review
 from tartui.store.project import Project
+from tartui.workspace.exporting import export_review
 
 FOLDERS = ("ris", "csv", "xlsx", "bibtex", "endnote", "medline", "pubmed_xml", "wos")
 

@@ -88,7 +88,10 @@ with Project(THEIRS) as project:
     report("open the review, without training", timed(lambda: Review(project)), ledger, "s")
     report("list the history", asyncio.run(history(Review(project))), ledger, "s")
     report(
-        "write the report", timed(lambda: write_report(project, SCRATCH / "r.html")), ledger, "s"
+        "write the report",
+        timed(lambda: write_report(Review(project, reviewer=None), SCRATCH / "r.html")),
+        ledger,
+        "s",
     )
 print(f"the report has {(SCRATCH / 'r.html').stat().st_size / 1e6:.1f} MB")
 everything = ledger + 2 * read_table(THEIRS, "documents")

@@ -12,9 +12,9 @@ from screens import running
 
 from tartui.model.document import Decision, Origin
 from tartui.model.errors import TartuiError
-from tartui.output.export import export_review
 from tartui.review.live import Review
 from tartui.store.project import Project
+from tartui.workspace.exporting import export_review
 
 
 def test_jsonl_holds_every_record_with_its_review(tartui, review):
@@ -57,7 +57,7 @@ def test_an_export_can_be_added_to_a_new_project(tartui, review):
 
 @pytest.mark.parametrize("target", ["unlabelled.csv", "./p.tartui", "link.csv", "moved.csv"])
 def test_an_export_never_overwrites_an_input_or_the_project(tartui, review, target):
-    Path("link.csv").symlink_to("p.tartui")
+    Path("link.csv").hardlink_to("p.tartui")
     Path("moved.csv").write_bytes(Path("unlabelled.csv").read_bytes())
     before = Path(target).read_bytes()
     outcome = tartui("export", "p", "-o", target)

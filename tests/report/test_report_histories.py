@@ -17,7 +17,6 @@ from tartui import api
 from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
-from tartui.output.export import export_review
 from tartui.report.facts import gather
 from tartui.report.methods import methods_paragraph
 from tartui.review.live import Review
@@ -28,6 +27,7 @@ from tartui.store.sources import list_sources, set_withdrawn
 from tartui.validate.design import Request
 from tartui.validate.validation import open_validation
 from tartui.validate.wording import percent
+from tartui.workspace.exporting import export_review
 
 YES, NO, MAYBE = Decision.RELEVANT, Decision.IRRELEVANT, Decision.MAYBE
 

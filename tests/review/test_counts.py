@@ -14,7 +14,6 @@ from hypothesis import strategies as st
 
 from tartui import api
 from tartui.model.document import Decision, Origin
-from tartui.output.export import export_review
 from tartui.report.facts import gather
 from tartui.review.live import Review
 from tartui.store.groups import grouping
@@ -22,6 +21,7 @@ from tartui.store.project import Project
 from tartui.team.agreement import conflicts
 from tartui.validate.design import Request
 from tartui.validate.validation import open_validation
+from tartui.workspace.exporting import export_review
 
 YES, NO, MAYBE = Decision.RELEVANT, Decision.IRRELEVANT, Decision.MAYBE
 ROWS = [("id", "title", "label"), (0, "apple", 1), (1, "bridge", 0), (2, "candle", ""), (3, "", "")]

@@ -1,25 +1,14 @@
 """`tartui export`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from tartui.cli import options
-from tartui.cli.opening import labels_of, open_project, unfinished_notices
 from tartui.cli.passwords import ask_password
 from tartui.cli.terminal import print_json, progress_bar, tell
-from tartui.model.text import counted
-
-
-class Only(StrEnum):
-    RELEVANT = "relevant"
-    IRRELEVANT = "irrelevant"
-    MAYBE = "maybe"
-    UNREAD = "unread"
-    MACHINE_RELEVANT = "machine-relevant"
-    MACHINE_IRRELEVANT = "machine-irrelevant"
+from tartui.output.record_kinds import RecordKind
 
 
 def export(
@@ -28,11 +17,11 @@ def export(
         Path, Option("--output", "-o", help="OUT.csv, .tsv, .xlsx, .jsonl, .ris or .pdf.")
     ],
     only: Annotated[
-        list[Only] | None,
+        list[RecordKind] | None,
         Option(
             metavar="KIND",
             case_sensitive=False,
-            help=f"Leave the other records out. Repeatable; each is one of {', '.join(Only)}.",
+            help=f"Leave the other records out. Repeatable: {', '.join(RecordKind)}.",
         ),
     ] = None,
     duplicates: Annotated[bool, Option(help="Write every copy, or one record a group.")] = True,
@@ -51,23 +40,20 @@ def export(
 
     A record also has its note, tags, rank and score.
     """
-    from tartui.output.export import export_review
+    from tartui.workspace.exporting import export_review
+    from tartui.workspace.workspace import Workspace
 
-    notes: list[str] = []
-    with open_project(project) as opened, progress_bar("Exporting") as report:
-        review = labels_of(opened, topic, reviewer)
-        count = export_review(
-            review, output, only or None,
-            duplicates=duplicates, ranges=ranges, password=password, on_progress=report,
-            tell=notes.append, ask_password=ask_password,
-        )  # fmt: skip
-        notes += [review.progress().caveat] if review.scope else []
-        notes += unfinished_notices(opened)
-    unit = "page" if ranges or output.suffix.lower() == ".pdf" else "record"
-    tell(f"Wrote {counted(count, unit)} to {output}")
-    if unit == "record" and duplicates and review.ledger.copies:
-        tell("Every copy of a duplicate is a record here; --no-duplicates writes one a group")
-    for note in filter(None, notes):
-        tell(note)
+    with Workspace.open(project) as workspace, progress_bar("Exporting") as on_progress:
+        exported = export_review(
+            workspace.open_labels(topic, reviewer),
+            output,
+            only or None,
+            duplicates=duplicates,
+            ranges=ranges,
+            password=password,
+            on_progress=on_progress,
+            ask_password=ask_password,
+        )
+    tell(*exported.lines)
     if json:
-        print_json({"output": str(output), "records": count})
+        print_json({"output": str(output), "records": exported.written})

@@ -25,12 +25,10 @@ def merge(
 
     It is safe to repeat.
     """
-    from tartui.store.project_path import project_path
-    from tartui.team.merge.projects import merge_projects
+    from tartui.workspace.adding import merge_copy
 
     with progress_bar("Merging"):
-        account = merge_projects(project_path(project), project_path(other), default_as)
-    for line in account.lines():
-        tell(line)
+        account = merge_copy(project, other, default_as)
+    tell(*account.lines())
     if json:
         print_json(asdict(account))

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
-from tartui.cli.opening import open_project
 from tartui.cli.terminal import print_json, progress_bar, tell
 
 
@@ -14,7 +13,8 @@ def report(
     project: options.ProjectArgument,
     output: Annotated[Path, Option("--output", "-o", help="OUT.html.")],
     rate: Annotated[
-        list[str] | None, Option(help="An hourly rate, for everyone or as REVIEWER=RATE.")
+        list[str] | None,
+        Option(help="An hourly rate, for everyone or as REVIEWER=RATE. Repeatable."),
     ] = None,
     currency: Annotated[str, Option(help="Shown after each cost, such as EUR.")] = "",
     audit: Annotated[
@@ -27,11 +27,13 @@ def report(
 
     It runs from the flow of records to the audit log.
     """
-    with progress_bar("Writing the report"), open_project(project) as opened:
-        from tartui.report.effort import parse_rates
-        from tartui.report.page import write_report
+    from tartui.report.effort import parse_rates
+    from tartui.report.page import write_report
+    from tartui.workspace.workspace import Workspace
 
-        summary = write_report(opened, output, topic, parse_rates(rate or []), currency, audit)
-    tell(f"Wrote {output}" + (f" and {audit}" if audit else ""))
+    rates = parse_rates(rate or [])
+    with Workspace.open(project) as workspace, progress_bar("Writing the report"):
+        summary = write_report(workspace.open_labels(topic), output, rates, currency, audit)
+    tell(f"Wrote {output} and {audit}" if audit else f"Wrote {output}")
     if json:
         print_json(summary)

@@ -40,23 +40,24 @@ def review(
 ) -> None:
     """Label documents, most promising first, until you can stop."""
     from tartui.cli.importing import project_for
-    from tartui.rankers.registry import with_parameters
-    from tartui.review.protocols.registry import revised
-    from tartui.review.strategy import Strategy
-    from tartui.workspace.workspace import Workspace
+    from tartui.workspace.workspace import Workspace, check_strategy
 
-    given: dict[str, object] = {"batch": batch, "growth": growth, "selection": selection}
-    given |= {"balance": balance, "recall": recall, "rule": rule, "protocol": protocol}
+    given = {
+        "ranker": ranker or None,
+        "batch": batch,
+        "growth": growth,
+        "selection": selection,
+        "balance": balance,
+        "recall": recall,
+        "rule": rule,
+        "protocol": protocol,
+    }
     changes = {name: value for name, value in given.items() if value is not None}
-    revised(Strategy(), **changes)  # refuse a typo before a long import
-    if ranker:
-        with_parameters([ranker], parameters or [])
+    check_strategy(parameters or (), **changes)
     path, notices = project_for(
         sources, project, replace(reading, scheduler=scheduler), topic or "default", jobs
     )
     reviewer, topic = seat_for(path, reviewer, topic)
-    if ranker:
-        changes["ranker"] = ranker
     with Workspace.open(path) as workspace:
         with progress_bar("Opening"):
             workspace.open_review(topic, reviewer, criteria, query, parameters or (), **changes)

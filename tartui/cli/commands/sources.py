@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from tartui.cli import options
-from tartui.cli.opening import open_project
 from tartui.cli.terminal import console, print_json, tell
 
 if TYPE_CHECKING:
@@ -30,13 +29,12 @@ def sources(
 
     A SOURCE is a number in the list, a file's name or path, or a folder for all files in it.
     """
-    from tartui.store.sources import list_sources
-    from tartui.workspace.sources import change_sources
+    from tartui.workspace.sources import change_sources, sources_of
+    from tartui.workspace.workspace import Workspace
 
-    with open_project(project) as opened:
-        for sentence in change_sources(opened, withdraw or (), restore or ()):
-            tell(sentence)
-        listed = list_sources(opened)
+    with Workspace.open(project) as workspace:
+        tell(*change_sources(workspace, withdraw or (), restore or ()))
+        listed = sources_of(workspace)
     if json:
         print_json({"sources": [asdict(source) for source in listed]})
     elif not (withdraw or restore):

@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from tartui.cli import options
-from tartui.cli.opening import open_project
-from tartui.cli.process import collect_often
+from tartui.cli.screen import open_screen
 from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
 from tartui.model.read_options import ReadOptions
-from tartui.model.text import counted
 from tartui.validate.design import (
     ELUSION_SAMPLE,
     READ_SAMPLE,
@@ -22,10 +20,7 @@ from tartui.validate.design import (
 
 if TYPE_CHECKING:
     from tartui.validate.validation import Validation
-
-
-def _drawing(meaning: str, least: int | None = None, metavar: str | None = None) -> Any:
-    return Option(help=meaning, min=least, metavar=metavar)
+    from tartui.workspace.workspace import Workspace
 
 
 @options.reads_files
@@ -33,26 +28,28 @@ def validate(
     reading: ReadOptions,
     project: options.ProjectArgument,
     test: Annotated[
-        Method | None, _drawing("Which test; else confusion, as elusion tends to flatter.")
+        Method | None, Option(help="Which test; else confusion, as elusion tends to flatter.")
     ] = None,
     of: Annotated[
-        str | None, _drawing("Test this reviewer's labels, not the team's.", metavar="REVIEWER")
+        str | None, Option(metavar="REVIEWER", help="Test this reviewer's labels, not the team's.")
     ] = None,
     against: Annotated[
         str | None,
-        _drawing(
-            "Compare with a reviewer, a topic, a project or a labelled file.", metavar="OTHER"
+        Option(
+            metavar="OTHER", help="Compare with a reviewer, a topic, a project or a labelled file."
         ),
     ] = None,
     sample: Annotated[
-        int | None, _drawing(f"Documents from each labelled stratum; else {READ_SAMPLE}.", 1)
+        int | None, Option(min=1, help=f"Documents from each labelled stratum; else {READ_SAMPLE}.")
     ] = None,
     unread: Annotated[
         int | None,
-        _drawing(f"Unread documents; else {UNREAD_SAMPLE}, or {ELUSION_SAMPLE} for elusion.", 1),
+        Option(
+            min=1, help=f"Unread documents; else {UNREAD_SAMPLE}, or {ELUSION_SAMPLE} for elusion."
+        ),
     ] = None,
     seed: Annotated[
-        int | None, _drawing("Decides the sample; else a random one, which is recorded.", 0)
+        int | None, Option(min=0, help="Decides the sample; else a random one, which is recorded.")
     ] = None,
     new: Annotated[bool, Option("--new", help="Draw another; the last is kept.")] = False,
     output: Annotated[
@@ -64,29 +61,18 @@ def validate(
     json: options.Json = False,
 ) -> None:
     """Estimate a review's recall and precision from a blind sample."""
-    request = Request(test, of, against, sample, unread, seed, new, bool(answers), reading)
-    with open_project(project) as opened:
-        with progress_bar("Preparing the sample"):
-            from tartui.validate.results import describe
-            from tartui.validate.sheet import check_sheet, read_sheet, write_sheet
-            from tartui.validate.validation import open_validation
+    from tartui.validate.results import describe
+    from tartui.workspace.validating import prepare_validation
+    from tartui.workspace.workspace import Workspace
 
-            if output:
-                check_sheet(opened, output)  # before the draw, as every sample stays on record
-            validation = open_validation(opened, request, topic, reviewer, tell)
-        if answers:
-            taken = read_sheet(validation, answers, reading, tell)
-            tell(f"Took {counted(taken, 'answer')} from {answers}")
-        if output and validation.waiting:
-            written = write_sheet(validation, output)
-            tell(
-                f"Wrote {counted(written, 'document')} to {output}. Put yes, no or unsure under "
-                f"'label', then use --answers {output}"
+    request = Request(test, of, against, sample, unread, seed, new, bool(answers), reading)
+    with Workspace.open(project) as workspace:
+        with progress_bar("Preparing the sample"):
+            validation = prepare_validation(
+                workspace, request, topic, reviewer, tell, answers, output
             )
-        elif output:
-            tell(f"The sample is finished, so {output} was not written. --new draws another")
-        elif validation.waiting and not (json or answers):
-            _open_screen(validation)
+        if validation.waiting and not (json or answers or output):
+            _ask(workspace, validation)
         described = describe(validation)
     if json:
         print_json(described)
@@ -94,24 +80,16 @@ def validate(
         _print(described)
 
 
-def _open_screen(validation: "Validation") -> None:
+def _ask(workspace: "Workspace", validation: "Validation") -> None:
     if not interactive():
         tell("Answering needs a terminal, or a sheet: see --output")
         return
-    from tartui.ui.app import TartuiApp
     from tartui.ui.screens.team.blind import BlindScreen
-    from tartui.workspace.workspace import Workspace
 
     outdated = "The review has changed since this sample was drawn. --new draws another."
-    workspace = Workspace(validation.project)
+    notices = [outdated] if validation.outdated() else []
     workspace.open_review(validation.topic.name, validation.validator)
-    app = TartuiApp(
-        workspace, [outdated] if validation.outdated() else [], first=BlindScreen(validation)
-    )
-    collect_often()
-    app.open()
-    if app.return_code:
-        raise SystemExit(app.return_code)
+    open_screen(workspace, notices, lambda: BlindScreen(validation), sum_up=False)
 
 
 def _print(described: dict[str, Any]) -> None:

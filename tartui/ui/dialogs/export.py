@@ -1,6 +1,5 @@
 """Asking where to write a file."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,11 +9,10 @@ from textual.widgets import Input, OptionList, Static
 
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
-from tartui.output.export import export_review
 from tartui.review.live import Review
-from tartui.store.topics import DEFAULT, reviewer_names
 from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.typed_path import typed_path
+from tartui.workspace.exporting import export_review, has_team, suggested_name
 
 _RECORDS = {
     "Every record (in a PDF, the relevant pages)": None,
@@ -71,12 +69,10 @@ class ReviewExportDialog(Dialog):
 
     def fields(self) -> ComposeResult:
         review = self._review
-        names = (review.topic.name, review.reviewer)
-        whose = (re.sub(r"\W+", "_", name) for name in names if name != DEFAULT)
         yield Static("File name (.csv, .tsv, .xlsx, .jsonl, .ris or .pdf)")
-        yield Input("-".join([review.project.path.stem, *whose, "labels.csv"]))
+        yield Input(suggested_name(review))
         yield OptionList(*_RECORDS)
-        if len(reviewer_names(review.project.database, review.topic.id)) > 1:
+        if has_team(review):
             note = f"These are {review.reviewer}'s own labels. `tartui export` writes the team's."
             yield Static(Content.styled(note, "dim"))
         yield Static(id="state")
@@ -124,10 +120,7 @@ class ReviewExportDialog(Dialog):
     def _write(
         self, path: Path, only: list[str] | None, report: Callable[[int, int], None]
     ) -> list[str] | TartuiError:
-        shown, notes = self._review, list[str]()
         try:
-            count = export_review(shown.afresh(), path, only, on_progress=report, tell=notes.append)
+            return export_review(self._review.afresh(), path, only, on_progress=report).lines
         except TartuiError as error:
             return error
-        unit = "page" if path.suffix.lower() == ".pdf" else "record"
-        return [f"Wrote {counted(count, unit)} to {path}", *notes]

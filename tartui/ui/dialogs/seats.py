@@ -2,30 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from textual.app import ComposeResult
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 
 from tartui.model.text import one_line
-from tartui.store.project import Project
-from tartui.store.topics import DEFAULT, load_topic, reviewer_names, topic_names
 from tartui.ui.base_app import BaseApp
 from tartui.ui.dialogs.base import Dialog
-
-
-class Seat(NamedTuple):
-    reviewer: str
-    topic: str
-
-
-def seats_in(path: Path) -> list[Seat]:
-    """The reviewers of a project, each with a topic that they have labelled for."""
-    with Project(path) as project:
-        topics = [load_topic(project.database, name) for name in topic_names(project.database)]
-        seats = [Seat(n, t.name) for t in topics for n in reviewer_names(project.database, t.id)]
-    return seats or [Seat(DEFAULT, topics[-1].name if topics else DEFAULT)]
+from tartui.workspace.starting import Seat, seats_in
 
 
 class SeatDialog(Dialog):
@@ -63,8 +48,8 @@ class SeatApp(BaseApp[Seat]):
 def ask_seat(path: Path, topic: str | None) -> Seat | None:
     """For a command that names no reviewer. It asks only if named people have labelled."""
     seats = seats_in(path)
-    if all(seat.reviewer == DEFAULT for seat in seats):
-        return Seat(DEFAULT, topic or DEFAULT)
+    if not any(seat.named for seat in seats):
+        return Seat(topic=topic) if topic else Seat()
     if topic:
         seats = list(dict.fromkeys(Seat(seat.reviewer, topic) for seat in seats))
     return SeatApp(seats).run()

@@ -9,14 +9,13 @@ from textual.containers import Container
 
 from tartui.model.source import ListedSource
 from tartui.model.text import counted
-from tartui.store.sources import list_sources
 from tartui.ui.keyboard.bindings import HELP_KEY, deciding, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
-from tartui.workspace.sources import change_sources
+from tartui.workspace.sources import change_sources, sources_of
 
 _EXPLANATIONS = {
     "": "Press w to withdraw it. Its documents then leave the review, and their labels are kept.",
@@ -55,7 +54,7 @@ class SourcesScreen(ProjectScreen):
         yield KeyBar()
 
     def on_screen_resume(self) -> None:
-        self._sources = list_sources(self.review.project)
+        self._sources = sources_of(self.app.workspace)
         self._list.reset(len(self._sources), self._list.cursor)
         self._list.caption(f"Sources ({len(self._sources):,})")
         self.top_bar.redraw()
@@ -84,7 +83,7 @@ class SourcesScreen(ProjectScreen):
     def action_change(self, withdraw: bool) -> None:
         review, chosen = self.review, [str(self._sources[self._list.cursor].number)]
         leaving, returning = (chosen, []) if withdraw else ([], chosen)
-        for sentence in change_sources(review.project, leaving, returning, review.reviewer):
+        for sentence in change_sources(self.app.workspace, leaving, returning, review.reviewer):
             self.notify(sentence, markup=False, timeout=3)
         review.reload()
         self._changed = True

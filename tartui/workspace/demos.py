@@ -1,0 +1,80 @@
+"""The demos. Light to import, as the command line and the start screen list them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tartui.compare.comparison import QueryDocument
+    from tartui.workspace.workspace import Workspace
+
+
+class DemoName(StrEnum):
+    SCREENING = "screening"
+    CATALOG = "catalog"
+    COURSES = "courses"
+    NEWS = "news"
+
+
+@dataclass(frozen=True)
+class Demo:
+    about: str
+    sample: str
+    notice: str
+    criteria: str = ""
+    keywords: str = ""
+
+    @property
+    def path(self) -> Path:
+        from importlib.resources import files
+
+        return Path(str(files("tartui_samples") / self.sample))
+
+
+DEMOS = {
+    DemoName.SCREENING: Demo(
+        "screen abstracts for a systematic review",
+        "screening.csv",
+        "A synthetic sample. y and n label, ? helps.",
+        "Do reminders sent to patients reduce missed healthcare appointments? "
+        "Include comparative studies that report attendance.",
+        "reminder, appointment, attendance",
+    ),
+    DemoName.CATALOG: Demo(
+        "find the few pages that matter in PDFs",
+        "catalogs",
+        "A synthetic sample. y and n label, ] turns the page, f lists the files, ? helps.",
+        "Pages that set out the courses that every student must take, whatever their major.",
+        "general education",
+    ),
+    DemoName.COURSES: Demo(
+        "find the documents most like one",
+        "courses.csv",
+        "A synthetic sample. Enter shows the matches.",
+    ),
+    DemoName.NEWS: Demo(
+        "sort a day's news and write a newsletter",
+        "news.csv",
+        "Synthetic news. Tick the food safety stories with space, then press enter.",
+        keywords="food safety, food poisoning, hygiene, recall, outbreak",
+    ),
+}
+
+
+def open_demo(workspace: "Workspace", name: DemoName) -> "QueryDocument | None":
+    """Set it up, unless an earlier visit has. Returns the query of the demo that compares."""
+    from tartui.news.inbox import NEWS_RANKER
+    from tartui.workspace.comparing import Comparer, queries_by_id
+
+    review = workspace.open_review()
+    if name is DemoName.COURSES:
+        workspace.comparer = Comparer(review, "faculty")  # k-means finds little in so few
+        return queries_by_id(workspace.project, ["ECO101"])[0]
+    if not review.topic.criteria and not review.topic.keywords:
+        review.describe(DEMOS[name].criteria, DEMOS[name].keywords)
+        if name is DemoName.CATALOG:
+            review.configure(protocol="phases")
+    if name is DemoName.NEWS and not review.topic.settings:
+        review.configure(ranker=NEWS_RANKER)
+    return None

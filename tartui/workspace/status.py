@@ -1,0 +1,100 @@
+"""Where a review stands, as data and in sentences."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from tartui.model.text import counted, one_line
+from tartui.report.screening import by_count, measure_screening
+from tartui.review.live import Review
+from tartui.store.topics import topic_names
+from tartui.team.agreement import agreements, conflicts
+
+_COUNTS = ("documents", "read", "unread", "relevant", "irrelevant", "maybe", "unreadable")
+_RULE_FIELDS = ("met", "value", "threshold", "meaning", "missing", "more")
+
+
+class Status:
+    def __init__(self, review: Review, recall: str | None = None) -> None:
+        rows = review.tally.in_scope.nonzero()[0].tolist()
+        self.progress = review.progress(recall)
+        self._review = review
+        self._topics = topic_names(review.project.database)
+        self._screening = measure_screening(review.ledger, rows)
+        self._agreements = agreements(review.ledger)
+        self._conflicts = len(set(conflicts(review.ledger)).intersection(rows))
+        self._withdrawn = len(review.project.withdrawn(review.size))
+
+    def describe(self) -> dict[str, Any]:
+        """In one person's view, the others' votes are known only in part, and so left out."""
+        review, progress, screening = self._review, self.progress, self._screening
+        return {
+            "project": str(review.project.path),
+            "topic": review.topic.name,
+            "topics": self._topics,
+            "ranker": review.strategy.ranker,
+            "criteria": review.topic.criteria,
+            "keywords": review.topic.keywords,
+            "recall_concerns_only": progress.scope or None,
+            **{name: getattr(progress, name) for name in _COUNTS},
+            "machine_relevant": progress.machine_relevant,
+            "machine_irrelevant": progress.machine_irrelevant,
+            "unfinished_imports": list(progress.unfinished),
+            "withdrawn": self._withdrawn,
+            "imported": len(screening.imported),
+            "screened_by": None if review.blind else by_count(screening.by_reviewer),
+            "screened_twice": None if review.blind else screening.several_votes,
+            "conflicts": self._conflicts,
+            "agreement": [asdict(pair) for pair in self._agreements],
+            "can_stop": progress.can_stop,
+            "verdict": progress.verdict,
+            "advice": progress.advice,
+            "recall_target": progress.recall,
+            "rule": progress.rule,
+            "protocol": review.strategy.protocol,
+            "phase": progress.phase or None,
+            "unfound": progress.unfound and asdict(progress.unfound),
+            "reading_needed": progress.needed,
+            "knee": progress.knee or None,
+            "stopping": {
+                rule: {name: getattr(indicator, name) for name in _RULE_FIELDS}
+                for rule, indicator in progress.indicators.items()
+            },
+            "found_at": progress.hits.tolist(),
+            "batches": [{"found": found, "read": read} for found, read in progress.batches],
+        }
+
+    def lines(self) -> Iterator[str]:
+        """The counts, without the verdict."""
+        review, progress = self._review, self.progress
+        others = f" (of {', '.join(self._topics)})" if len(self._topics) > 1 else ""
+        name = one_line(review.project.path.name)
+        yield f"{name}   topic: {review.topic.name}{others}   ranker: {review.strategy.ranker}"
+        within = " within the limit" if progress.scope else ""
+        yield (
+            f"Read {progress.read:,} of {progress.documents:,}{within}: {progress.relevant:,} "
+            f"relevant, {progress.irrelevant:,} not relevant, {progress.maybe:,} maybe"
+        )
+        yield from self._whose_labels()
+        if self._withdrawn:
+            yield f"Left out: {counted(self._withdrawn, 'document')} of withdrawn sources"
+        for pair in self._agreements:
+            yield pair.describe()
+        if self._conflicts:
+            disputed = counted(self._conflicts, "conflict")
+            yield f"The maybes include {disputed}: press C in the review"
+        if progress.machine_relevant or progress.machine_irrelevant:
+            yield (
+                f"Unread, classified by the model: {progress.machine_relevant:,} relevant, "
+                f"{progress.machine_irrelevant:,} not relevant"
+            )
+
+    def _whose_labels(self) -> Iterator[str]:
+        screening, blind = self._screening, self._review.blind
+        if imported := len(screening.imported):
+            yield f"Of these, {counted(imported, 'has', 'have')} only an imported label"
+        if blind and screening.settled:
+            yield f"These counts follow the team's {counted(screening.settled, 'settlement')}"
+        if not blind and len(people := by_count(screening.by_reviewer)) > 1:
+            shares = ", ".join(f"{name} {count:,}" for name, count in people.items())
+            yield f"Screened by {shares}; {screening.several_votes:,} by more than one"

@@ -1,0 +1,36 @@
+"""The steps of a validation that come before anybody answers on the screen."""
+
+from pathlib import Path
+
+from tartui.model.text import Tell, counted
+from tartui.validate.design import Request
+from tartui.validate.sheet import check_sheet, read_sheet, write_sheet
+from tartui.validate.validation import Validation, open_validation
+from tartui.workspace.workspace import Workspace
+
+
+def prepare_validation(
+    workspace: Workspace,
+    request: Request,
+    topic: str,
+    validator: str,
+    tell: Tell,
+    answers: Path | None = None,
+    sheet: Path | None = None,
+) -> Validation:
+    """Find or draw the sample, take in a sheet of `answers`, and write the rest to a `sheet`."""
+    if sheet:
+        check_sheet(workspace.project, sheet)  # before the draw, as every sample stays on record
+    validation = open_validation(workspace.project, request, topic, validator, tell)
+    if answers:
+        taken = read_sheet(validation, answers, request.reading, tell)
+        tell(f"Took {counted(taken, 'answer')} from {answers}")
+    if sheet and validation.waiting:
+        written = write_sheet(validation, sheet)
+        tell(
+            f"Wrote {counted(written, 'document')} to {sheet}. Put yes, no or unsure under "
+            f"'label', then use --answers {sheet}"
+        )
+    elif sheet:
+        tell(f"The sample is finished, so {sheet} was not written. --new draws another")
+    return validation
