@@ -153,7 +153,8 @@ class StartScreen(Screen[None]):
 
     async def action_type_source(self) -> None:
         def use(typed: str) -> None:
-            self.app.exit(["review", address_or_path(typed, typed_path(typed, self._folder))])
+            source = address_or_path(typed, lambda name: typed_path(name, self._folder))
+            self.app.exit(["review", source])
 
         await self.app.push_screen(
             Prompt("Open", "A project, file, folder or URL", "", use, "opens")

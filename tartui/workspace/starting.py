@@ -1,5 +1,6 @@
 """Before a project is open: what a folder offers, and who might be reviewing."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -38,12 +39,12 @@ def openable_in(folder: Path) -> list[Openable]:
     return [*sorted(projects, key=lambda item: item.detail, reverse=True), *files, *folders]
 
 
-def address_or_path(typed: str, as_path: Path) -> str:
+def address_or_path(typed: str, as_path: Callable[[str], Path]) -> str:
     if is_url(typed):
         return typed
-    if not typed or not as_path.exists():
+    if not typed or not (path := as_path(typed)).exists():
         raise TartuiError(f"{one_line(typed)}: no such file or folder")
-    return str(as_path)
+    return str(path)
 
 
 class Seat(NamedTuple):
