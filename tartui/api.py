@@ -16,11 +16,11 @@ from tartui.report.page import write_report
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
-from tartui.simulate.dataset import load_datasets
-from tartui.simulate.grid import Grid, run_grid
+from tartui.simulate.grid import Grid
 from tartui.workspace.adding import add_files, merge_copy
 from tartui.workspace.comparing import queries_by_id
 from tartui.workspace.exporting import export_review
+from tartui.workspace.simulating import Experiments
 from tartui.workspace.sources import change_sources, sources_of
 from tartui.workspace.workspace import Workspace
 
@@ -202,6 +202,6 @@ def simulate(
 ) -> list[dict[str, Any]]:
     """The `runs` of `tartui simulate review --json`."""
     reading = ReadOptions(label_column=label_column, relevant=relevant)
-    collections = load_datasets(list(map(Path, data)), reading, Path(labels) if labels else None)
     grid = Grid(rankers, range(seeds), Strategy(**strategy), priors, query, error_rate, rules=rules)
-    return run_grid(collections, grid, jobs)
+    paths, label_list = [Path(each) for each in data], Path(labels) if labels else None
+    return Experiments(paths, reading, label_list, jobs).runs(grid)
