@@ -19,17 +19,9 @@ def row_of_each(starts: Ints) -> Ints:
     return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
 
 
-def _distinct(ordered: Ints) -> tuple[Ints, Ints]:
-    """The distinct values of a sorted array, and how often each occurs."""
-    opens = np.ones(len(ordered) + 1, bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=opens[1:-1])
-    places = np.flatnonzero(opens)
-    return ordered[places[:-1]], np.diff(places)
-
-
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     """How often each (row, column) occurs. One sort in NumPy beats SciPy's sort of each row."""
-    cells, counts = _distinct(np.sort(rows << 32 | columns))
+    cells, counts = np.unique(rows << 32 | columns, return_counts=True)
     starts = np.searchsorted(cells, np.arange(shape[0] + 1) << 32)
     parts = (counts.astype(np.float32), cells.astype(np.int32), starts.astype(np.int32))
     return sparse.csr_matrix(parts, (shape[0], max(shape[1], 1)))
@@ -91,7 +83,8 @@ def repeated_pairs(corpus: Corpus) -> Ints:
     codes, adjacent = pair_codes(corpus)
     codes = codes[adjacent]
     codes.sort()
-    return _distinct(codes[1:][codes[1:] == codes[:-1]])[0]
+    repeats = codes[1:][codes[1:] == codes[:-1]]
+    return repeats[np.diff(repeats, prepend=-1) > 0]
 
 
 def pair_columns(corpus: Corpus, pairs: Ints) -> tuple[Ints, Mask]:

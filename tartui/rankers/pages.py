@@ -41,17 +41,17 @@ class PageLayout:
 def layout(features: Features) -> PageLayout | None:
     """None for a collection without pages."""
 
-    def build() -> list[PageLayout]:
+    def build() -> PageLayout | None:
         pages = features.pages
         if not pages.any():
-            return []
+            return None
         opens = np.append(True, (pages[1:] != pages[:-1] + 1) | (pages[1:] <= 1))
         files = np.cumsum(opens) - 1
         lengths = np.maximum(pages[np.append(opens[1:], True)], 1)[files]
         places = _PLACES * np.sqrt(np.maximum(pages - 0.5, 0) / lengths)
-        return [PageLayout(pages > 0, files, lengths, places.astype(np.intp))]
+        return PageLayout(pages > 0, files, lengths, places.astype(np.intp))
 
-    return next(iter(features.derived("page-layout", build, on_disk=False)), None)
+    return features.derived("page-layout", build, on_disk=False)
 
 
 def with_page_structure(

@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from tartui.model.document import Origin
 from tartui.model.entry import Entry
 from tartui.model.groups import LinkState
 from tartui.report.audit import complete_since, events_of
@@ -114,9 +113,6 @@ def gather(review: Review, rates: Mapping[str, float]) -> Facts:
     screening = measure_screening(ledger, distinct_rows(project, review.size).tolist())
     sources, batches = list_sources(project, review.size), all_batches(database, topic)
     offered = (batches.get(vote.batch or 0) for vote in screening.first_votes)
-    rankers = {vote.ranker for vote in screening.first_votes if vote.origin is Origin.RANKED}
-    if not rankers <= {"default", "bm25"}:  # the rule's record is that of the default ranker
-        progress = replace(progress, as_measured=False)
     checks = quality_checks(ledger)
     return Facts(
         flow=measure_flow(review, screening, sources),

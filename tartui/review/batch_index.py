@@ -1,4 +1,4 @@
-"""The batches that a reviewer has been offered, indexed for the next key press."""
+"""The batches that a reviewer has been given, indexed for the next key press."""
 
 import numpy as np
 

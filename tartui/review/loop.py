@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
 
 from tartui.features.collection import Features
 from tartui.features.query import diverse_order
@@ -17,7 +16,7 @@ from tartui.review.protocols.registry import protocol_named
 from tartui.review.ranking import Ranking
 from tartui.review.strategy import Balance, Strategy
 from tartui.stopping.base import GainCurve
-from tartui.stopping.forecast import Forecast, calibrated, sum_up
+from tartui.stopping.forecast import Forecast, calibrated, logistic, sum_up
 
 _PRESUMED_IRRELEVANT = 100
 
@@ -73,7 +72,7 @@ class Loop:
         if not ranking.trained:
             return Forecast(curve.read, [], [], [])
         if self._ranker.log_odds:
-            return sum_up(expit(scores[rows]), expit(scores[unread]), elsewhere)
+            return sum_up(logistic(scores[rows]), logistic(scores[unread]), elsewhere)
         relevant = np.zeros(curve.read, bool)
         relevant[curve.hits - 1] = True
         return calibrated(offered, relevant, scores[unread], elsewhere)

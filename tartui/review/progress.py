@@ -186,6 +186,7 @@ def measure_progress(snapshot: Snapshot) -> Progress:
         unfound, (follow_up, cause) = estimate_unfound(curve), _follow_up(snapshot, curve_rows)
     rules.setdefault("knee", Knee())
     order = tally.in_reading_order((tally.codes != UNREAD) & tally.in_scope)
+    by_default_ranker = strategy.ranker == "default" and tally.only_default_ranker
     knee, ratio = knee_of(curve)
     return Progress(
         documents=tally.size,
@@ -199,7 +200,7 @@ def measure_progress(snapshot: Snapshot) -> Progress:
         indicators={name: each.indicator(curve) for name, each in rules.items()},
         rule=chosen,
         recall=strategy.recall,
-        as_measured=strategy.best_first and strategy.ranker == "default",
+        as_measured=by_default_ranker and strategy.best_first,
         unfound=unfound,
         unreadable=int(np.count_nonzero(unread[snapshot.unreadable])),
         unfinished=snapshot.unfinished,

@@ -7,6 +7,7 @@ import numpy as np
 from tartui.model.arrays import Ints, Mask
 from tartui.model.document import Decision, Origin
 from tartui.rankers.base import Evidence
+from tartui.review.protocols.base import IN_TURN
 from tartui.stopping.base import GainCurve
 from tartui.store.ledger import Ledger
 
@@ -17,8 +18,7 @@ _CODES = {
     Decision.IRRELEVANT: IRRELEVANT,
     Decision.MAYBE: MAYBE,
 }
-# A run of irrelevant documents is evidence only if they were the best left, or random.
-IN_TURN = (Origin.RANKED, Origin.RANDOM)
+_MEASURED_RANKERS = ("default", "bm25")  # those of the default rule's record
 
 
 class Tally:
@@ -34,6 +34,7 @@ class Tally:
         self._batches = np.zeros(size, np.int32)
         self._offered = np.zeros(size, bool)
         self._in_turn = np.zeros(size, bool)
+        self._by_other_ranker = np.zeros(size, bool)
 
     def update(self, ledger: Ledger, rows: set[int]) -> None:
         for row in rows:
@@ -47,6 +48,8 @@ class Tally:
                 offered = first.batch is not None and first.scope in (None, self._scope)
                 self._offered[row] = offered
                 self._in_turn[row] = offered and first.origin in IN_TURN
+                ranked = first.origin is Origin.RANKED
+                self._by_other_ranker[row] = ranked and first.ranker not in _MEASURED_RANKERS
 
     def copy(self) -> "Tally":
         """For another thread. The other arrays change only when a row is undone and read again."""
@@ -75,6 +78,10 @@ class Tally:
     @property
     def read(self) -> int:
         return self.size - self.count(UNREAD)
+
+    @property
+    def only_default_ranker(self) -> bool:
+        return not (self._by_other_ranker & (self.codes != UNREAD)).any()
 
     def in_reading_order(self, chosen: Mask) -> Ints:
         rows = np.flatnonzero(chosen)

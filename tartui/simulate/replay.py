@@ -7,10 +7,9 @@ import numpy as np
 
 from tartui.model.arrays import Ints, Mask
 from tartui.review.loop import Loop
-from tartui.review.protocols.base import History, ReviewState
+from tartui.review.protocols.base import IN_TURN, History, ReviewState
 from tartui.review.ranking import Ranking
 from tartui.review.strategy import RANKED, Selection
-from tartui.review.tally import IN_TURN
 from tartui.stopping.base import GainCurve, StoppingRule
 from tartui.stopping.forecast import Forecast, forecast_is_due
 
@@ -59,23 +58,19 @@ class Replay:
     def _undecided(self) -> bool:
         return self._forecast_due or len(self._stops) < len(self._awaited)
 
-    def ranking_after(self, read: int, unlabelled: Ints) -> Ranking:
-        rows, labels, batches = self._order[:read], self._labels[:read], self._batches[:read]
+    def ranking_from(self, places: slice | Ints, unlabelled: Ints) -> Ranking:
+        """Trained on those places of the order."""
+        rows, labels, batches = self._order[places], self._labels[places], self._batches[places]
         return self._loop.rank(self._loop.evidence(rows, labels, batches, unlabelled, self._query))
-
-    def _ranking_without(self, hidden: Mask) -> Ranking:
-        shown = np.flatnonzero(~hidden[self.order])
-        labelled = self._order[shown], self._labels[shown], self._batches[shown]
-        unlabelled = np.flatnonzero(self._unread | hidden)
-        return self._loop.rank(self._loop.evidence(*labelled, unlabelled, self._query))
 
     def _step(self) -> None:
         loop, history, start = self._loop, self._history, self.read
         strategy, unread = loop.strategy, self._unread.nonzero()[0]
         if history.rounds and history.hidden.any():
-            ranking = self._ranking_without(history.hidden)
+            unlabelled = np.flatnonzero(self._unread | history.hidden)
+            ranking = self.ranking_from(np.flatnonzero(~history.hidden[self.order]), unlabelled)
         else:
-            ranking = self.ranking_after(start, unread)
+            ranking = self.ranking_from(slice(start), unread)
         if self._forecast_due:
             curve, offered = self._curve(start), self._offered[:start]
             self._forecasts.append(loop.forecast(ranking, curve, self.order, offered, unread))

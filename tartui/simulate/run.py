@@ -63,7 +63,7 @@ def run_review(
     found, remainder = int(np.count_nonzero(hits <= stop)), np.empty(0, bool)
     if found < wanted:
         rest = np.setdiff1d(np.arange(size), replay.order[:stop])
-        scores = replay.ranking_after(stop, rest).scores
+        scores = replay.ranking_from(slice(stop), rest).scores
         remainder = truth[rest[np.argsort(-scores[rest], kind="stable")]]
     return {
         **order_metrics(hits, size, stop),

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from tartui.model.arrays import Floats, Ints, Mask
 
@@ -55,8 +54,13 @@ def calibrated(offered: Floats, relevant: Mask, unread: Floats, found_elsewhere:
     targets = np.where(answers, (found + 1) / (found + 2), 1 / (others + 2))
     intercept, slope = _logistic_line(scores, targets)
     chances = relevant.astype(np.float64)
-    chances[known] = expit(intercept + slope * scores)
-    return sum_up(chances, expit(intercept + slope / unit * (unread - centre)), found_elsewhere)
+    chances[known] = logistic(intercept + slope * scores)
+    return sum_up(chances, logistic(intercept + slope / unit * (unread - centre)), found_elsewhere)
+
+
+def logistic(odds: Floats) -> Floats:
+    """Its tails reach 0 sooner than those of SciPy's `expit`, which moves stops at 100% recall."""
+    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2))
 
 
 def _logistic_line(x: Floats, targets: Floats) -> tuple[float, float]:
@@ -64,7 +68,7 @@ def _logistic_line(x: Floats, targets: Floats) -> tuple[float, float]:
     design = np.vstack([np.ones(len(x)), x])
     line = np.array([np.log(targets.mean() / (1 - targets.mean())), 0.0])
     for _ in range(30):
-        chances = expit(line @ design)
+        chances = logistic(line @ design)
         curvature = design * (chances * (1 - chances)) @ design.T + 1e-6 * np.eye(2)
         step = np.linalg.solve(curvature, design @ (targets - chances))
         length = np.abs(step).max()

@@ -12,7 +12,7 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.text import Tell
 from tartui.model.watching import OnStep, unwatched
 from tartui.rankers.registry import with_parameters
-from tartui.simulate import classify, compare, monitor, summary, tune
+from tartui.simulate import compare, monitor, summary, tune
 from tartui.simulate.dataset import Dataset, load_datasets
 from tartui.simulate.grid import Grid, Run, run_grid
 from tartui.simulate.news import Question, questions
@@ -86,6 +86,8 @@ class Experiments:
         percents: Sequence[int],
         splits: int,
     ) -> Results:
+        from tartui.simulate import classify  # slow to import
+
         rankers = with_parameters(rankers or classify.CLASSIFIERS)
         percents = sorted(set(percents or classify.PERCENTS))
         dataset, asked = self._news(far, queries)

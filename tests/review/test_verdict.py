@@ -175,6 +175,15 @@ def test_a_project_of_format_1_gets_a_verdict(tartui):
     assert (status["recall_target"], status["rule"], status["can_stop"]) == (0.95, "default", False)
 
 
+def test_reading_by_another_ranker_qualifies_the_rules_record(review):
+    review.decide(0, Decision.RELEVANT)
+    for ranker, qualified in [("default", False), ("nb", True)]:
+        review.configure(ranker=ranker, batch=1)
+        review.decide(review.unread_in(review.open_batch())[0], Decision.IRRELEVANT)
+        review.configure(ranker="default")
+        assert ("with the default ranker" in review.progress().record) == qualified
+
+
 def test_a_rule_and_its_protocol_go_together(review, tartui):
     review.configure(rule="autostop-optimistic")
     assert review.strategy.protocol == "autostop"

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Articles = Annotated[Path, Argument(help="A labelled file or folder. Each --relevant is a topic.")]
 Universum = Annotated[
     list[str] | None,
-    Option(metavar="VALUE", help="A topic or section that is far from all those looked for."),
+    Option(metavar="VALUE", help="A topic or section that is far from all the topics. Repeatable."),
 ]
 Queries = Annotated[
     list[str] | None,
@@ -62,7 +62,8 @@ def review(
     seeds: Annotated[int, Option(min=1, max=10**9, help="How many seeds to run.")] = 1,
     seed: Annotated[int, Option(min=0, help="The first seed.")] = 0,
     prior: Annotated[
-        list[str] | None, Option(metavar="ID", help="A document that is labelled first.")
+        list[str] | None,
+        Option(metavar="ID", help="A document that is labelled first. Repeatable."),
     ] = None,
     query: options.Keywords = None,
     batch: options.Batch = None,
@@ -83,14 +84,15 @@ def review(
         ),
     ] = (1, 1, 1, 1),
     metric: Annotated[
-        list[str] | None, Option(help="A metric to show, or 'all'. The first is tested.")
+        list[str] | None,
+        Option(help="A metric to show, or 'all'. The first is tested. Repeatable."),
     ] = None,
     output: Annotated[
         list[Path] | None,
         Option(
             "--output",
             "-o",
-            help="Runs as .csv, .xlsx, .jsonl or .json, or curves as .png or .svg.",
+            help="Runs as .csv, .xlsx, .jsonl or .json, or curves as .png or .svg. Repeatable.",
         ),
     ] = None,
     jobs: options.Jobs = None,
@@ -140,7 +142,7 @@ def tune(
     ranker: options.Rankers = None,
     grid: Annotated[
         list[str] | None,
-        Option(metavar="NAME=A,B,C", help="Values to try; else the ranker's own grid."),
+        Option(metavar="NAME=A,B,C", help="Values to try; else the ranker's own grid. Repeatable."),
     ] = None,
     folds: Annotated[int, Option(min=2, help="Folds of the cross-validation.")] = 5,
     unlabelled: Annotated[
@@ -170,7 +172,7 @@ def compare(
         str | None, Option(help="The column of each document's true matches; else 'similar'.")
     ] = None,
     measure: Annotated[
-        list[str] | None, Option(help="default, simple or advanced; else all three.")
+        list[str] | None, Option(help="default, simple or advanced; else all three. Repeatable.")
     ] = None,
     k: options.ClusterCount = None,
     by: options.ClusterColumn = None,
@@ -193,7 +195,8 @@ def classify(
     query: Queries = None,
     ranker: options.Rankers = None,
     percent: Annotated[
-        list[int] | None, Option(min=1, max=99, help="Of the labels to train on; else 10 to 50.")
+        list[int] | None,
+        Option(min=1, max=99, help="Of the labels to train on; else 10 to 50. Repeatable."),
     ] = None,
     splits: Annotated[int, Option(min=1, help="Random splits for each share.")] = 10,
     jobs: options.Jobs = None,

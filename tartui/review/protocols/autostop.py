@@ -14,8 +14,6 @@ from tartui.stopping.autostop import Draws
 
 
 class AutoStopProtocol(ReviewProtocol):
-    summary = "Weighted random draws from the ranking, which estimate how many are relevant."
-
     def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         _ = ranking.levels
 

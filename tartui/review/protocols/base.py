@@ -2,7 +2,6 @@
 
 from copy import copy
 from dataclasses import dataclass
-from typing import ClassVar, Protocol
 
 import numpy as np
 
@@ -14,6 +13,9 @@ from tartui.rankers.base import Evidence
 from tartui.review.ranking import Ranking
 from tartui.review.selection import select
 from tartui.review.strategy import Selection, Strategy
+
+# A run of irrelevant documents is evidence only if they were the best left, or random.
+IN_TURN = (Origin.RANKED, Origin.RANDOM)
 
 
 class History:
@@ -96,17 +98,18 @@ class ReviewState:
         )
 
 
-class ReviewProtocol(Protocol):
-    """It keeps no state of its own: what it must remember goes into its `ChosenBatch`."""
+class ReviewProtocol:
+    """Plain ranked reading, which the other protocols vary.
 
-    summary: ClassVar[str]
+    It keeps no state of its own: what it must remember goes into its `ChosenBatch`.
+    """
 
     def choose(self, review: ReviewState) -> ChosenBatch:
         """At least one available row. A key press waits for this."""
+        return review.usual()
 
     def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         """Work out in the background what `choose` will need."""
-        return None
 
     def sample(self, history: History, relevant: Mask, available: Mask, recall: float) -> object:
         """What its stopping rules judge. Every round of this `history` is fully read."""

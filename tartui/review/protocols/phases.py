@@ -29,8 +29,6 @@ _NAMES = {
 class Phases(ReviewProtocol):
     """Rates run over the last `window` documents that a phase has shown."""
 
-    summary = "Keyword hits, then likely pages, then boundary cases; the model does the rest."
-
     window: int = 10
     keyword_false_alarms: float = 0.5  # this share ends the keyword hits
     model_hits: float = 0.8  # so does a model that had foreseen this share of their finds

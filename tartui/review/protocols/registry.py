@@ -8,7 +8,6 @@ from tartui.model.specs import name_in
 from tartui.review.protocols.autostop import AutoStopProtocol
 from tartui.review.protocols.base import ReviewProtocol
 from tartui.review.protocols.phases import Phases
-from tartui.review.protocols.ranked import Ranked
 from tartui.review.protocols.scal import ScalProtocol
 from tartui.review.protocols.target import TargetProtocol
 from tartui.review.strategy import RANKED, Strategy
@@ -16,7 +15,7 @@ from tartui.stopping.base import StoppingRule
 from tartui.stopping.registry import RULES, make_rule, rules_of, usual_spelling
 
 PROTOCOLS: dict[str, ReviewProtocol] = {
-    RANKED: Ranked(),
+    RANKED: ReviewProtocol(),
     "target": TargetProtocol(),
     "autostop": AutoStopProtocol(),
     "s-cal": ScalProtocol(),

@@ -18,8 +18,6 @@ _SAMPLE = 30
 
 
 class ScalProtocol(ReviewProtocol):
-    summary = "At most 30 documents of each stratum of the ranking; then all above a cutoff."
-
     def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         _ = ranking.levels
 

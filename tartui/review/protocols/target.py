@@ -11,10 +11,6 @@ from tartui.stopping.target import Target, Targets
 
 
 class TargetProtocol(ReviewProtocol):
-    summary = (
-        "A random sample first; then ranked reading until it has come upon the sample's finds."
-    )
-
     def choose(self, review: ReviewState) -> ChosenBatch:
         strategy, history = review.strategy, review.history
         rule = make_rule(strategy.rule, strategy.recall)
