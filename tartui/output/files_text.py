@@ -11,7 +11,6 @@ from tartui.output.tables import plain_table
 from tartui.review.classify import Classification
 from tartui.review.files import FileState, file_rows, page_ranges
 from tartui.review.live import Review
-from tartui.store.pages import file_name
 
 OCR_ADVICE = "Read them by eye, or put the files through OCR (ocrmypdf) and add them again."
 
@@ -61,7 +60,6 @@ def accepted_lines(review: Review, rows: Ints) -> Iterator[str]:
     """A line for each file's pages, and for each other document."""
     for file, grouped in groupby(rows.tolist(), lambda row: file_rows(review, row)):
         if file:
-            name = file_name(review.project, file[0])
-            yield f"  {name}: {page_ranges(review, list(grouped))}"
+            yield f"  {review.document(file[0]).file}: {page_ranges(review, list(grouped))}"
         else:
-            yield from (f"  {review.project.heading(row)[:100]}" for row in grouped)
+            yield from (f"  {review.heading(row)[:100]}" for row in grouped)

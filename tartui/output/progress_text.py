@@ -19,7 +19,9 @@ def gain_lines(progress: Progress, width: int, height: int) -> list[Text]:
     chance = Curve(np.array([0, read]), np.array([0, found * read / progress.documents]), "", True)
     marks = [(float(progress.knee), "◆")] if progress.knee else []
     gain = Curve(*gain_curve(progress.hits, read), "green", marks=marks)
-    legend = Text.assemble(("⠤ found  ", "green"), ("◆ knee  " * bool(marks), "green"), "⠄⠄ random")
+    legend = Text.assemble(
+        ("⠤ found  ", "green"), ("◆ knee  " if marks else "", "green"), "⠄⠄ random"
+    )
     lines = [*plot([chance, gain], read, max(found, 1), width, height - 2), legend]
     if progress.batches:
         latest = " {} of {}".format(*progress.batches[-1])
@@ -40,7 +42,7 @@ def gauge_text(indicator: Indicator, bar_width: int, name_width: int = 0) -> Tex
         f"{indicator.name:{name_width}} ",
         (gauge(indicator.share, bar_width), "green" if indicator.met else "blue"),
         f" {indicator.figure}",
-        (" ✓" * indicator.met, "green"),
+        (" ✓" if indicator.met else "", "green"),
     )
 
 
@@ -62,9 +64,8 @@ def status_text(progress: Progress, width: int) -> Text:
     if progress.sampling:
         parts.append(gauge_text(progress.indicators[progress.rule], 6))
     elif progress.needed:
-        parts.append(
-            Text(f"{progress.needed:,}{'+' * (progress.needed < progress.unread)} to read")
-        )
+        or_more = "+" if progress.needed < progress.unread else ""
+        parts.append(Text(f"{progress.needed:,}{or_more} to read"))
     if unfound and progress.unread:
         parts.append(Text(f"~{unfound.likely:,} unfound ({unfound.low:,} to {unfound.high:,})"))
     for part in parts if progress.sampling else [*parts, knee]:

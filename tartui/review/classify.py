@@ -34,8 +34,8 @@ class Outcomes:
 
     @classmethod
     def of(cls, accepted: Mask, truth: Mask) -> "Outcomes":
-        cells = np.bincount(2 * ~truth + ~accepted, minlength=4)
-        return cls(*cells.tolist())
+        cells = accepted & truth, ~accepted & truth, accepted & ~truth, ~accepted & ~truth
+        return cls(*(int(np.count_nonzero(cell)) for cell in cells))
 
     @property
     def precision(self) -> float:

@@ -40,7 +40,7 @@ def file_states(review: Review) -> list[FileState]:
     pages = layout(review.features)
     if pages is None:
         return []
-    tally, scores = review.tally, (review.ranking()).scores
+    tally, scores = review.tally, review.ranking().scores
     scans, by_machine = np.zeros((2, review.size), bool)
     scans[review.project.unreadable(review.size)] = True
     by_machine[machine_rows(review, Decision.RELEVANT)] = True

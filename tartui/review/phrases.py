@@ -42,14 +42,9 @@ def suggesting(review: Review, most: int = 15) -> Callable[[], list[Phrase]]:
         ranking, left = review.ranking(), np.flatnonzero(tally.unread)
         likely = left[best_first(ranking.scores[left], _LIKELY_EXAMPLES)]
         rows = np.append(rows, likely if ranking.trained else likely[ranking.scores[likely] > 0])
-    examples = list(map(review.project.document, rows))
+    examples = list(map(review.document, rows))
     features, unread = review.features, tally.unread
     return lambda: suggest(features, examples, topic.keywords, found, unread)[:most]
-
-
-def suggest_phrases(review: Review, most: int = 15) -> list[Phrase]:
-    review.sync()
-    return suggesting(review, most)()
 
 
 def suggest(
@@ -73,7 +68,7 @@ def suggest(
             stress[pair] += count**0.5
 
     known = {pair for phrase in phrases_in(keywords) for pair in pairwise(phrase)}
-    terms, fewest = features.stems.term_ids, 1 + (len(examples) > 3)
+    terms, fewest = features.stems.term_ids, 2 if len(examples) > 3 else 1
     candidates = [
         pair
         for pair in sorted(stress, key=lambda pair: -stress[pair])

@@ -1,4 +1,4 @@
-"""Changes of a topic's criteria, keywords, settings and limit, and their record in the log."""
+"""Changes of a topic's criteria, keywords, settings and scope, and their record in the log."""
 
 from dataclasses import asdict
 from typing import Any
@@ -39,7 +39,7 @@ def _log_change(
         steps = (f"{name} from {_shown(old[name])} to {_shown(new[name])}" for name in new)
         summary = f"Changed the settings: {', '.join(steps)}"
     else:
-        old, new = _limit_in_words(database, old), _limit_in_words(database, new)
+        old, new = _scope_in_words(database, old), _scope_in_words(database, new)
         summary = f"Changed the limit from {old} to {new}"
     if details["changed"]:
         details |= {"what": what, "old": old, "new": new}
@@ -50,7 +50,7 @@ def _shown(setting: object) -> object:
     return "the default" if setting is None else setting
 
 
-def _limit_in_words(database: Database, number: int | None) -> str:
+def _scope_in_words(database: Database, number: int | None) -> str:
     if number is None:
         return "all documents"
     scope = load_scope(database, number)

@@ -41,7 +41,7 @@ def cohens_kappa(table: Table) -> tuple[float, float] | None:
         return None
     kappa = (sum(table.get((d, d), 0) for d in Decision) / total - chance) / (1 - chance)
     spread = sum(
-        n / total * ((a == b) - (second[a] + first[b]) * (1 - kappa)) ** 2
+        n / total * ((1 if a == b else 0) - (second[a] + first[b]) * (1 - kappa)) ** 2
         for (a, b), n in table.items()
     )
     variance = (spread - (kappa - chance * (1 - kappa)) ** 2) / total

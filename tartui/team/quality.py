@@ -8,9 +8,8 @@ from math import ceil
 from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.text import counted
+from tartui.review.live import Review
 from tartui.store.ledger import Ledger, append_entries, load_ledger
-from tartui.store.project import Project
-from tartui.store.topics import Topic
 from tartui.team.agreement import agreements, in_conflict, own_decisions
 
 ONE_IN = 10
@@ -39,9 +38,9 @@ class QualityControl:
 
     heading = "Quality control"
 
-    def __init__(self, project: Project, topic: Topic, checker: str) -> None:
-        self._project, self._topic, self._checker = project, topic, checker
-        self._ledger = load_ledger(project, topic.id)
+    def __init__(self, review: Review, checker: str) -> None:
+        self._review, self._checker = review, checker
+        self._ledger = load_ledger(review.project, review.topic.id)
         checked, name = quality_checks(self._ledger), checker.casefold()
         labelled_by: defaultdict[str, list[int]] = defaultdict(list)
         for row in self._ledger.rows():
@@ -68,7 +67,7 @@ class QualityControl:
 
     def _lot(self, row: int) -> bytes:
         """A random order that stays the same from one visit to the next."""
-        return hashlib.sha256(f"{self._topic.name} {row}".encode()).digest()
+        return hashlib.sha256(f"{self._review.topic.name} {row}".encode()).digest()
 
     @property
     def waiting(self) -> list[int]:
@@ -93,8 +92,9 @@ class QualityControl:
         return row
 
     def _append(self, entries: list[Entry]) -> None:
-        append_entries(self._project.database, self._topic.id, entries)
+        append_entries(self._review.project.database, self._review.topic.id, entries)
         self._ledger.sync()
+        self._review.sync()  # the checker may be its reviewer
 
     def closing_words(self) -> list[str]:
         name, ledger = self._checker.casefold(), self._ledger

@@ -48,7 +48,7 @@ def test_quality_control_takes_a_tenth_of_each_reviewer_and_grows(review, review
     reviews(reviewer="bob").decide_many(dict.fromkeys(range(50, 55), YES))
 
     def sample(checker="carl"):
-        return QualityControl(review.project, review.topic, checker)
+        return QualityControl(review, checker)
 
     drawn = sample().waiting
     assert [row < 50 for row in sorted(drawn)] == [True] * 5 + [False]

@@ -124,7 +124,7 @@ async def test_one_rolled_key_counts_unless_the_screen_stalls(review, monkeypatc
 
 async def test_a_held_key_answers_once_in_a_blind_sample(review):
     review.decide_many(dict.fromkeys(range(60), Decision.IRRELEVANT))
-    sample = QualityControl(review.project, review.topic, "checker")
+    sample = QualityControl(review, "checker")
     async with running(review, first=BlindScreen(sample)) as app:
         now = perf_counter()
         await send(app, *(read("n", now + n / 30) for n in range(20)))

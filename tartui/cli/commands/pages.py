@@ -5,7 +5,6 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
-from tartui.cli.opening import labels_of, open_project
 from tartui.cli.terminal import console, print_json, progress_bar, tell
 from tartui.model.text import counted
 
@@ -16,15 +15,16 @@ def files(
     """List the PDFs with the pages found in each; those without a find come first."""
     from tartui.output.files_text import files_table, scans_warning
     from tartui.review.files import file_records, file_states
+    from tartui.workspace.workspace import Workspace
 
-    with open_project(project) as opened:
+    with Workspace.open(project) as workspace:
         with progress_bar("Ranking"):
-            review = labels_of(opened, topic)
+            review = workspace.open_labels(topic)
             states = file_states(review)
         if json:
             print_json({"files": file_records(review, states)})
         elif not states:
-            tell(f"{opened.path} holds no PDF pages. Add some with `tartui add`")
+            tell(f"{workspace.path} holds no PDF pages. Add some with `tartui add`")
         else:
             console().print(files_table(review, states))
             if scans := sum(len(state.unread_scans) for state in states):
@@ -43,10 +43,11 @@ def classify(
 
     from tartui.output.files_text import accepted_lines, classification_lines
     from tartui.review.classify import classifying, record, withdraw
+    from tartui.workspace.workspace import Workspace
 
-    with open_project(project) as opened:
+    with Workspace.open(project) as workspace:
         with progress_bar("Opening"):
-            review = labels_of(opened, topic)
+            review = workspace.open_labels(topic)
         if undo:
             count = len(review.ledger.machine_rows()) if dry_run else withdraw(review)
             verb = "Would withdraw" if dry_run else "Withdrew"
@@ -59,7 +60,7 @@ def classify(
             if not dry_run:
                 record(review, result)
         if json:
-            ids = opened.ids()
+            ids = review.ids()
             print_json(
                 {
                     "relevant": [ids[row] for row in result.relevant],
@@ -86,10 +87,11 @@ def phrases(
     from dataclasses import asdict
 
     from tartui.output.tables import plain_table
-    from tartui.review.phrases import suggest_phrases
+    from tartui.review.phrases import suggesting
+    from tartui.workspace.workspace import Workspace
 
-    with open_project(project) as opened, progress_bar("Looking for phrases"):
-        found = suggest_phrases(labels_of(opened, topic), top)
+    with Workspace.open(project) as workspace, progress_bar("Looking for phrases"):
+        found = suggesting(workspace.open_labels(topic), top)()
     if json:
         print_json({"phrases": list(map(asdict, found))})
     elif found:

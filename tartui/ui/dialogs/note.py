@@ -7,7 +7,6 @@ from textual.content import Content
 from textual.suggester import Suggester
 from textual.widgets import Input, Static
 
-from tartui.review.live import Review
 from tartui.ui.dialogs.base import Dialog
 
 
@@ -27,12 +26,12 @@ class NoteDialog(Dialog):
     heading = "Note and tags"
     hint = "tab switches · enter saves · esc cancels"
 
-    def __init__(self, review: Review, row: int) -> None:
+    def __init__(self, row: int) -> None:
         super().__init__()
-        self._review, self._row = review, row
+        self._row = row
 
     def fields(self) -> ComposeResult:
-        ledger = self._review.ledger
+        ledger = self.app.review.ledger
         entry = ledger.latest(self._row)
         uses = Counter(tag for other in ledger.newest_first() for tag in other.tags)
         tags = [tag for tag, _ in uses.most_common()]
@@ -46,4 +45,4 @@ class NoteDialog(Dialog):
 
     def save(self) -> None:
         note, tags = (self.query_one(f"#{name}", Input).value for name in ("note", "tags"))
-        self._review.annotate(self._row, note, tags.split(","))
+        self.app.review.annotate(self._row, note, tags.split(","))

@@ -5,7 +5,6 @@ from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 
 from tartui.rankers.registry import RANKERS
-from tartui.review.live import Review
 from tartui.ui.dialogs.base import Dialog
 
 _NAMES = list(RANKERS)
@@ -15,10 +14,9 @@ class RankerDialog(Dialog):
     heading = "Ranker for the next batches"
     hint = "enter chooses · tab for parameters · esc cancels"
 
-    def __init__(self, review: Review) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._review = review
-        self._present, _, self._settings = review.strategy.ranker.partition(":")
+        self._present, _, self._settings = self.app.review.strategy.ranker.partition(":")
 
     def fields(self) -> ComposeResult:
         choices = OptionList(*(Content(f"{name:16}{RANKERS[name].summary}") for name in _NAMES))
@@ -38,4 +36,4 @@ class RankerDialog(Dialog):
 
     def save(self) -> None:
         name = _NAMES[self.chosen]
-        self._review.configure(ranker=f"{name}:{self.query_one(Input).value}")
+        self.app.review.configure(ranker=f"{name}:{self.query_one(Input).value}")

@@ -7,9 +7,8 @@ from textual.widgets import Input, OptionList, Static
 
 from tartui.model.errors import TartuiError
 from tartui.model.text import one_line
-from tartui.review.topic_changes import change_topic
-from tartui.store.topics import load_topic, reviewer_names, topic_names
 from tartui.ui.dialogs.base import Dialog
+from tartui.workspace.topics import all_topics, create_topic, reviewers_of
 
 
 class TopicsDialog(Dialog):
@@ -22,8 +21,7 @@ class TopicsDialog(Dialog):
 
     def __init__(self) -> None:
         super().__init__()
-        self._database = self.app.review.project.database
-        self._topics = [load_topic(self._database, name) for name in topic_names(self._database)]
+        self._topics = all_topics(self.app.workspace)
 
     def fields(self) -> ComposeResult:
         review = self.app.review
@@ -45,7 +43,7 @@ class TopicsDialog(Dialog):
         yield Input(placeholder="Name", id="name")
         yield Input(placeholder="Criteria (optional)", id="wording")
         yield Static("Reviewer: each sees only their own labels", classes="question")
-        names = [n for topic in self._topics for n in reviewer_names(self._database, topic.id)]
+        names = [n for topic in self._topics for n in reviewers_of(self.app.workspace, topic)]
         yield Input(review.reviewer, id="reviewer", suggester=SuggestFromList(names))
         if set(names) - {review.reviewer}:
             yield Static(Content.styled(f"So far: {', '.join(dict.fromkeys(names))}", "dim"))
@@ -57,6 +55,5 @@ class TopicsDialog(Dialog):
             raise TartuiError("Criteria need a new name. To edit a topic's, switch and press e.")
         chosen = self._topics[self.chosen]
         if criteria:
-            created = load_topic(self._database, name, create=True)
-            change_topic(self._database, created, reviewer, criteria=criteria)
+            create_topic(self.app.workspace, name, criteria, reviewer)
         self.app.open_review(name or chosen.name, reviewer)

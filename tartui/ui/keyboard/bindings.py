@@ -63,3 +63,8 @@ DOCUMENT_KEYS = [
     ),
     *section("Find", key("c", "compare", "compare", "Compare: find similar ones")),
 ]
+
+
+def document_keys(*own: Key) -> list[Key]:
+    """All the keys of a screen that lists documents."""
+    return [*DOCUMENT_KEYS, *own, HELP_KEY, BACK_KEY]

@@ -24,7 +24,7 @@ _PROMPT = 0.25  # seconds; a slower answer to a key is a stall
 _ROLL, _DOUBLE_TAP = 0.005, 0.07  # the least that two fingers need, and one
 
 
-class _Turn(NamedTuple):
+class _Admitted(NamedTuple):
     """A key that counted."""
 
     stroke: Stroke
@@ -39,7 +39,7 @@ class KeyGuard:
         self._shown: object = None
         self._shown_at = -inf
         self._drawn = asyncio.Event()
-        self._previous: _Turn | None = None
+        self._previous: _Admitted | None = None
         self._judged_at = -inf
         self._notice = "", -inf
 
@@ -72,7 +72,7 @@ class KeyGuard:
             self._previous = None
             self._say(refusal)
             return None
-        self._previous = _Turn(stroke, self._judged_at, self._shown_at)
+        self._previous = _Admitted(stroke, self._judged_at, self._shown_at)
         breaks_line = pasted and stroke.key == "enter" and isinstance(field, Input)
         if breaks_line and self._pastes.goes_on_after(stroke):
             return events.Key("space", " ")  # enter would submit the first line alone

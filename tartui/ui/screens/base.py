@@ -186,7 +186,7 @@ class DocumentScreen(ReadingScreen):
 
     async def action_annotate(self) -> None:
         if (row := self.row) is not None:
-            await self.app.push_screen(NoteDialog(self.review, row))
+            await self.app.push_screen(NoteDialog(row))
 
     async def action_compare(self) -> None:
         if (row := self.row) is not None:

@@ -151,6 +151,11 @@ class FilteredListScreen(ListScreen):
     def typing_paused(self) -> None:
         self.refill()
 
+    def search_for(self, text: str) -> None:
+        self.query_one(Input).value = text
+        self.refill()
+        self.action_focus_list()
+
     def on_input_submitted(self) -> None:
         self.action_focus_list()
 

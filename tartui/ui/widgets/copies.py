@@ -57,7 +57,7 @@ class Copies(Pager):
         vocabularies = [set(_WORD.findall(value.casefold())) for value in values.values() if value]
         shared = set.intersection(*vocabularies)
         alike = len(set(values.values())) == 1
-        shown = {"=" * (len(values) > 1): min(values.values())} if alike else values
+        shown = {"=" if len(values) > 1 else "": min(values.values())} if alike else values
         margin = _NAME_WIDTH + len(str(max(values))) + 1
         for position, (number, value) in enumerate(shown.items()):
             text = Text(value or "none", "" if value else "dim")

@@ -21,7 +21,7 @@ class Pager(Lines):
 
     def start(self, lay_out: Callable[[int], Iterable[Text]], keep_place: bool = False) -> None:
         """`lay_out` gives the lines for a width."""
-        self._lay_out, self._width, self._top = lay_out, -1, self._top * keep_place
+        self._lay_out, self._width, self._top = lay_out, -1, self._top if keep_place else 0
         self.scroll_lines(0)
 
     def _lay_out_until(self, count: int) -> None:
@@ -37,7 +37,7 @@ class Pager(Lines):
         height = self.size.height
         self._lay_out_until(max(self._top + step, 0) + height + 1)
         self._top = max(0, min(self._top + step, len(self._lines) - height))
-        arrows = "↑" * bool(self._top) + "↓" * (len(self._lines) > self._top + height)
+        arrows = ("↑" if self._top else "") + ("↓" if len(self._lines) > self._top + height else "")
         more = arrows and f"{arrows} more"
         self.caption(subtitle=" · ".join(filter(None, [self.hint, more])))
         self.repaint()

@@ -37,23 +37,23 @@ class Reader(Pager):
             return _wrap(paragraphs(), lambda p: p.wrap(self.app.console, min(width, _WIDEST)))
 
         same = document is not None and document == self.document
-        self.document, self.hint = document, _PAGE_HINT * bool(document and document.page)
+        self.document, self.hint = document, _PAGE_HINT if document and document.page else ""
         self.start(lay_out, keep_place=same)
 
 
 def _wrap(paragraphs: Iterable[Text], wrap: Callable[[Text], Iterable[Text]]) -> Iterator[Text]:
     """A piece that ends in a space was cut from a long paragraph: the next continues its line."""
-    carried = Text()
+    unfinished = Text()
     for paragraph in paragraphs:
-        lines = list(wrap(carried + paragraph if carried else paragraph))
-        carried = Text()
+        lines = list(wrap(unfinished + paragraph if unfinished else paragraph))
+        unfinished = Text()
         if paragraph.plain.endswith(" ") and not paragraph.style:
-            carried = lines.pop()
-            carried.rstrip()
-            carried.append(" ")
+            unfinished = lines.pop()
+            unfinished.rstrip()
+            unfinished.append(" ")
         yield from lines
-    if carried:
-        yield carried
+    if unfinished:
+        yield unfinished
 
 
 def _pieces(text: str, styles: Mapping[str, str], base: str = "") -> Iterator[Text]:
@@ -104,7 +104,7 @@ def _about(document: Document) -> Iterator[Text]:
 
 def _page_name(page: Document) -> str:
     label = page.details.get("page_label", str(page.page))
-    return f"page {page.page}" + f" (printed {label})" * (label != str(page.page))
+    return f"page {label}" if label == str(page.page) else f"page {page.page} (printed {label})"
 
 
 def _page(page: Document, styles: Mapping[str, str]) -> Iterator[Text]:

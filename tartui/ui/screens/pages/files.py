@@ -4,32 +4,24 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from rich.text import Text
-from textual.app import ComposeResult
-from textual.containers import Container
 
 from tartui.model.document import Decision
 from tartui.output.files_text import files_summary, scans_warning
 from tartui.review.files import FileState, file_states, page_ranges, runs
-from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
-from tartui.ui.screens.base import ProjectScreen
-from tartui.ui.screens.listing import ListScreen
+from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, document_keys, key
+from tartui.ui.screens.listing import ListScreen, PreviewScreen
 from tartui.ui.styling import MACHINE_MARKS, MARKS
-from tartui.ui.widgets.key_bar import KeyBar
-from tartui.ui.widgets.lines import spread
-from tartui.ui.widgets.reader import Reader
-from tartui.ui.widgets.row_list import RowList
 
 _LISTED_RUNS = 30
 _LINE = 74
 _GLIMPSE = 2_000  # characters of the likeliest page
 
 
-class FilesScreen(ProjectScreen):
+class FilesScreen(PreviewScreen):
     HELP = (
         "Each PDF with the pages found in it. Those without a find come first: they may use other "
         "words for the subject, or not cover it."
     )
-    AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         key("enter", "open(False)", "best unread page", "Go to the file's likeliest page", True),
         key("v", "open(True)", "finds", "Go to the file's first find", True),
@@ -41,27 +33,16 @@ class FilesScreen(ProjectScreen):
     def __init__(self) -> None:
         super().__init__()
         self._states: list[FileState] = []
-        self._list = RowList(self._describe, id="rows")
-        self._reader = Reader("reader")
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
-        yield Container(self._list, self._reader, id="listing")
-        yield KeyBar()
-
-    def on_screen_resume(self) -> None:
+    def show_progress(self) -> None:
         """Files keep their places while the screen is open, whatever is found meanwhile."""
         places = {state.rows: place for place, state in enumerate(self._states)}
         self._states = sorted(file_states(self.review), key=lambda s: places.get(s.rows, 0))
-        self._list.reset(len(self._states), self._list.cursor)
-        self._list.caption(files_summary(self._states) if self._states else "Files")
-        self.top_bar.redraw()
-        self.on_row_list_moved()
+        self.list.reset(len(self._states), self.list.cursor)
+        self.list.caption(files_summary(self._states) if self._states else "Files")
+        self.show()
 
-    def show_progress(self) -> None:
-        self.on_screen_resume()
-
-    def _describe(self, index: int) -> Text:
+    def describe(self, index: int) -> Text:
         state = self._states[index]
         mark, result = ("○", "yellow"), "nothing yet"
         if state.found:
@@ -70,15 +51,15 @@ class FilesScreen(ProjectScreen):
             mark, result = MACHINE_MARKS[Decision.RELEVANT], f"{len(state.by_machine):,} by machine"
         read = f"read {state.read:,} of {len(state.rows):,}"
         counts = Text.assemble((result, mark[1]), (f"  {read:<15}", "dim"))
-        return spread(Text.assemble(mark, " ", state.name), counts, self._list.size.width - 1)
+        return self.with_margin(Text.assemble(mark, " ", state.name), counts)
 
-    def on_row_list_moved(self) -> None:
+    def show(self) -> None:
         if not self._states:
-            self._reader.say("This project holds no PDF pages. Add some with `tartui add`.")
+            self.reader.say("This project holds no PDF pages. Add some with `tartui add`.")
             return
-        state = self._states[self._list.cursor]
-        self._reader.caption(state.name)
-        self._reader.say(*self._account(state))
+        state = self._states[self.list.cursor]
+        self.reader.caption(state.name)
+        self.reader.say(*self._account(state))
 
     def _account(self, state: FileState) -> Iterator[Text]:
         review = self.review
@@ -107,7 +88,7 @@ class FilesScreen(ProjectScreen):
     async def action_open(self, finds: bool) -> None:
         if not self._states:
             return
-        state = self._states[self._list.cursor]
+        state = self._states[self.list.cursor]
         if not finds:
             await self.app.open_pages(state.rows[0] if state.best is None else state.best)
         elif found := [*state.found, *state.by_machine]:
@@ -121,8 +102,7 @@ class FilesScreen(ProjectScreen):
 
 class ScansScreen(ListScreen):
     HELP = "Pages with an image and no text. Press o to see one in the PDF viewer, then label it."
-    AUTO_FOCUS = "#rows"
-    BINDINGS: ClassVar = [*DOCUMENT_KEYS, HELP_KEY, BACK_KEY]
+    BINDINGS: ClassVar = document_keys()
 
     def __init__(self, rows: list[int]) -> None:
         super().__init__()
@@ -130,8 +110,7 @@ class ScansScreen(ListScreen):
 
     def on_mount(self) -> None:
         self.list.caption(f"To read by eye ({len(self.rows):,})")
-        self.list.reset(len(self.rows))
-        self.show()
+        self.fill(self.rows)
 
     def list_entry(self, row: int) -> Text:
         mark = MARKS[self.review.ledger.decision(row)]

@@ -9,7 +9,6 @@ from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 from tartui.review.files import file_rows, page_ranges
-from tartui.store.pages import file_name
 from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.screens.listing import ListScreen
@@ -17,12 +16,15 @@ from tartui.ui.styling import WORDS
 from tartui.workspace.viewer import NO_PAGE
 
 
+def _no_further(step: int) -> str:
+    return f"This is the file's {'last' if step > 0 else 'first'} page"
+
+
 class PagesScreen(ListScreen):
     HELP = (
         "The pages of one file, in order. To label a run, press p on its first page, move to its "
         "last, and press y, n or m. One undo takes the whole run back."
     )
-    AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         *(replace(each, show=each.show or each.key == "p") for each in DOCUMENT_KEYS),
         HELP_KEY,
@@ -36,9 +38,8 @@ class PagesScreen(ListScreen):
         self._anchor = self._opening if in_run else None
 
     def on_mount(self) -> None:
-        self.list.reset(len(self.rows), self._opening)
-        self.list.caption(file_name(self.review.project, self.rows[0]))
-        self.show()
+        self.list.caption(self.review.document(self.rows[0]).file)
+        self.fill(self.rows, self._opening)
 
     @property
     def _run(self) -> list[int]:
@@ -63,9 +64,8 @@ class PagesScreen(ListScreen):
 
     async def action_turn(self, step: int) -> None:
         if not 0 <= self.list.cursor + step < len(self.rows):
-            self.report(Text(f"This is the file's {'last' if step > 0 else 'first'} page"))
-        self.list.reset(len(self.rows), self.list.cursor + step)
-        self.show()
+            self.report(Text(_no_further(step)))
+        self.fill(self.rows, self.list.cursor + step)
 
     async def action_run_of_pages(self) -> None:
         self._anchor = self.list.cursor if self._anchor is None else None
@@ -78,8 +78,7 @@ class PagesScreen(ListScreen):
         self.review.decide_many(dict.fromkeys(run, Decision(word)))
         self._anchor = None
         self.report(Text(f"{counted(len(run), 'page')} {WORDS[Decision(word)]}"))
-        self.list.reset(len(self.rows), self.rows.index(run[-1]))
-        self.advance()
+        self.fill(self.rows, self.rows.index(run[-1]) + 1)
 
     async def action_leave(self) -> None:
         if self._anchor is None:
@@ -93,6 +92,6 @@ async def open_pages(app: ProjectApp, row: int, step: int, in_run: bool) -> None
     if rows is None:
         raise TartuiError(NO_PAGE)
     if row + step not in rows:
-        app.notify(f"This is the file's {'last' if step > 0 else 'first'} page", timeout=2)
+        app.notify(_no_further(step), timeout=2)
         return
     await app.push_screen(PagesScreen(rows, row + step, in_run))

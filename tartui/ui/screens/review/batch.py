@@ -212,7 +212,7 @@ class ReviewScreen(DocumentScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "open":
-            return DESTINATIONS[str(parameters[0])].offered(self.review)
+            return DESTINATIONS[str(parameters[0])].offered(self.workspace)
         if action == "clear_scope":
             return bool(self.review.scope)
         return super().check_action(action, parameters)

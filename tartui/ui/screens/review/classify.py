@@ -21,7 +21,6 @@ class ClassifyScreen(ListScreen):
         "own labels."
     )
     DEFAULT_CSS = "ClassifyScreen #outcome { height: 4; padding: 0 1; }"
-    AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         deciding("enter", "accept", "accept", "Record these as machine decisions"),
         deciding("w", "withdraw", "withdraw", "Take back every machine decision"),
@@ -47,20 +46,17 @@ class ClassifyScreen(ListScreen):
         self.list.caption("Relevant, says the model")
         if self.review.tally.count(RELEVANT):
             work = classify.classifying(self.review)
-            self.app.jobs.submit("Classifying", work, self._propose, self._give_up)
+            self.in_background("Classifying", work, self._propose, self._give_up)
         else:
             self._give_up()
 
     def _give_up(self) -> None:
         self._waiting = "The model has too little to go by. Press esc and label more first."
-        if self.is_attached:
-            self.show()
+        self.show()
 
     def _propose(self, proposal: classify.Classification) -> None:
-        if self.is_attached:
-            self._proposal, self.rows = proposal, proposal.relevant.tolist()
-            self.list.reset(len(self.rows))
-            self.show()
+        self._proposal = proposal
+        self.fill(proposal.relevant.tolist())
 
     def show(self) -> None:
         super().show()

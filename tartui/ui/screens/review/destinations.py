@@ -6,8 +6,6 @@ from typing import Any, NamedTuple
 from textual.screen import Screen
 
 from tartui.model.document import Kind
-from tartui.review.live import Review
-from tartui.store.feeds import has_feeds
 from tartui.ui.dialogs.criteria import CriteriaDialog
 from tartui.ui.dialogs.export import ReviewExportDialog
 from tartui.ui.dialogs.ranker import RankerDialog
@@ -25,23 +23,24 @@ from tartui.ui.screens.review.search import SearchScreen
 from tartui.ui.screens.review.sources import SourcesScreen
 from tartui.ui.screens.team.conflicts import ConflictsScreen
 from tartui.ui.screens.team.quality import QualityDialog
+from tartui.workspace.workspace import Workspace
 
 
 class Destination(NamedTuple):
     build: Callable[[DocumentScreen], Screen[Any]]
-    offered: Callable[[Review], bool] = lambda review: True
+    offered: Callable[[Workspace], bool] = lambda workspace: True
 
 
-def _has_pages(review: Review) -> bool:
-    return bool(review.features.pages.any())
+def _has_pages(workspace: Workspace) -> bool:
+    return bool(workspace.review.features.pages.any())
 
 
-def _has_news(review: Review) -> bool:
+def _has_news(workspace: Workspace) -> bool:
     """Feeds, or a newest document that is dated to the day and is no mail."""
-    newest = review.document(review.size - 1)
+    newest = workspace.review.document(workspace.review.size - 1)
     is_mail = newest.kind in (Kind.MAIL, Kind.ATTACHMENT)
     dated = len(newest.date) >= len("YYYY-MM-DD")
-    return (dated and not is_mail) or has_feeds(review.project.database)
+    return (dated and not is_mail) or workspace.has_feeds
 
 
 DESTINATIONS = {
@@ -49,8 +48,8 @@ DESTINATIONS = {
     "history": Destination(lambda _: HistoryScreen()),
     "phrases": Destination(lambda _: PhrasesScreen()),
     "progress": Destination(lambda _: ProgressScreen()),
-    "criteria": Destination(lambda origin: CriteriaDialog(origin.review)),
-    "ranker": Destination(lambda origin: RankerDialog(origin.review)),
+    "criteria": Destination(lambda _: CriteriaDialog()),
+    "ranker": Destination(lambda _: RankerDialog()),
     "duplicates": Destination(lambda origin: DuplicatesScreen(origin.row)),
     "sources": Destination(lambda _: SourcesScreen()),
     "classify": Destination(lambda _: ClassifyScreen()),

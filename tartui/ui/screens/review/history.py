@@ -1,6 +1,7 @@
 """What has been labelled, newest first, for checking and relabelling."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import ClassVar
 
 from rich.text import Text
@@ -8,14 +9,8 @@ from rich.text import Text
 from tartui.model.document import Decision
 from tartui.model.entry import Entry
 from tartui.model.search_query import QueryError
-from tartui.ui.keyboard.bindings import (
-    BACK_KEY,
-    DOCUMENT_KEYS,
-    HELP_KEY,
-    key,
-)
+from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.listing import FilteredListScreen
-from tartui.ui.widgets.lines import spread
 
 _FILTERS: dict[str, Callable[[Entry], object]] = {
     "all": lambda entry: entry.decision or entry.note or entry.tags,
@@ -34,14 +29,10 @@ def _mentions(entry: Entry, needle: str) -> bool:
 
 class HistoryScreen(FilteredListScreen):
     HELP = "Label again to change a decision. The earlier one stays in the project's ledger."
-    AUTO_FOCUS = "#rows"
-    BINDINGS: ClassVar = [
-        *DOCUMENT_KEYS,
+    BINDINGS: ClassVar = document_keys(
         key("f", "next_filter", "filter", "Filter by label or note", True),
         key("slash", "focus_filter", "search", "Search the history", True),
-        HELP_KEY,
-        BACK_KEY,
-    ]
+    )
     placeholder = "/ searches text, notes, tags and reviewers"
     _filter = "all"
 
@@ -74,8 +65,8 @@ class HistoryScreen(FilteredListScreen):
         entry = self.review.ledger.latest(self.rows[index])
         if entry is None or not (entry.tags or entry.note):
             return super().describe(index)
-        notes = " ".join([*(f"#{tag}" for tag in entry.tags), "✎" * bool(entry.note)]).strip()
-        return spread(super().describe(index), Text(notes[:24], "cyan"), self.list.size.width - 1)
+        notes = " ".join([*(f"#{tag}" for tag in entry.tags), "✎" if entry.note else ""]).strip()
+        return self.with_margin(super().describe(index), Text(notes[:24], "cyan"))
 
     def when_empty(self) -> str:
         if self._filter == "all" and not self.typed.strip():
@@ -83,6 +74,6 @@ class HistoryScreen(FilteredListScreen):
         return "Nothing here. Press f for another filter, or esc to go back."
 
     def action_next_filter(self) -> None:
-        names = [*_FILTERS, *[_BY_MACHINE] * bool(self.review.ledger.machine_rows()), "all"]
-        self._filter = names[names.index(self._filter) + 1] if self._filter in names else "all"
+        names = [*_FILTERS, _BY_MACHINE] if self.review.ledger.machine_rows() else list(_FILTERS)
+        self._filter = dict(pairwise(names)).get(self._filter, "all")
         self.refill()

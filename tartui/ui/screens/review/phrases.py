@@ -4,7 +4,6 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.widgets import Input
 
 from tartui.review.phrases import Phrase, suggesting
 from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
@@ -44,11 +43,9 @@ class PhrasesScreen(ProjectScreen):
 
     def on_mount(self) -> None:
         self._list.caption("Suggested phrases")
-        self.app.jobs.submit("Suggesting phrases", suggesting(self.review), self._offer)
+        self.in_background("Suggesting phrases", suggesting(self.review), self._list_phrases)
 
-    def _offer(self, phrases: list[Phrase]) -> None:
-        if not self.is_attached:
-            return
+    def _list_phrases(self, phrases: list[Phrase]) -> None:
         self._phrases = phrases
         self._message = "Other files may use other words. These go with what you are looking for."
         if not phrases:
@@ -64,12 +61,10 @@ class PhrasesScreen(ProjectScreen):
 
     async def action_search(self) -> None:
         if self._phrases:
+            words = self._phrases[self._list.cursor].text.split()
             search = SearchScreen()
             await self.app.push_screen(search)
-            words = self._phrases[self._list.cursor].text.split()
-            search.query_one(Input).value = "-".join(words)  # with any endings, as they are counted
-            search.refill()
-            search.action_focus_list()
+            search.search_for("-".join(words))  # with any endings, as they are counted
 
     def action_adopt(self) -> None:
         if self._phrases and (phrase := self._phrases[self._list.cursor]) not in self._adopted:

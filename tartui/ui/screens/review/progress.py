@@ -10,15 +10,10 @@ from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 
 from tartui.output.progress_text import rule_line, stop_paragraphs
-from tartui.review.live import Review
 from tartui.stopping.base import percent
 from tartui.stopping.registry import RULES
 from tartui.ui.dialogs.base import Dialog
-from tartui.ui.keyboard.bindings import (
-    BACK_KEY,
-    HELP_KEY,
-    key,
-)
+from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel
@@ -89,21 +84,20 @@ class ProgressScreen(ProjectScreen):
         self._stop.redraw()
 
     async def action_target(self) -> None:
-        dialog = TargetDialog(self.review, self.app.progress.rule)
-        await self.app.push_screen(dialog)
+        await self.app.push_screen(TargetDialog())
 
 
 class TargetDialog(Dialog):
     heading = "When to stop"
     hint = "enter saves · ↑↓ chooses the rule · esc cancels"
 
-    def __init__(self, review: Review, rule: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._review, self._rule = review, rule
+        self._rule = self.app.progress.rule
 
     def fields(self) -> ComposeResult:
         yield Static("The share of the relevant documents that you want to find:")
-        yield Input(percent(self._review.strategy.recall))
+        yield Input(percent(self.app.review.strategy.recall))
         rules = (Content(f"{name:23}{rule.summary}") for name, rule in RULES.items())
         choices = OptionList(*rules)
         choices.highlighted = list(RULES).index(self._rule)
@@ -112,4 +106,4 @@ class TargetDialog(Dialog):
     def save(self) -> None:
         name = list(RULES)[self.chosen]
         changes = {} if name == self._rule else {"rule": name}
-        self._review.configure(recall=self.query_one(Input).value, **changes)
+        self.app.review.configure(recall=self.query_one(Input).value, **changes)

@@ -6,14 +6,8 @@ from rich.text import Text
 
 from tartui.model.document import Decision
 from tartui.team.recheck import FEWEST_OF_EACH, doubting, is_confirmed
-from tartui.ui.keyboard.bindings import (
-    BACK_KEY,
-    DOCUMENT_KEYS,
-    HELP_KEY,
-    key,
-)
+from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.listing import ListScreen
-from tartui.ui.widgets.lines import spread
 
 
 class RecheckScreen(ListScreen):
@@ -22,13 +16,7 @@ class RecheckScreen(ListScreen):
         "model trained on your other labels. Give the same label again to confirm it for good, or "
         "another to change it. Most will be right."
     )
-    AUTO_FOCUS = "#rows"
-    BINDINGS: ClassVar = [
-        *DOCUMENT_KEYS,
-        key("R", "refill", "more", "Fetch the next 20", True),
-        HELP_KEY,
-        BACK_KEY,
-    ]
+    BINDINGS: ClassVar = document_keys(key("R", "refill", "more", "Fetch the next 20", True))
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,7 +34,7 @@ class RecheckScreen(ListScreen):
             self._fill([], f"Label at least {needed} first. Press esc to go back.")
             return
         self._fill([], "Comparing each label with a model trained on the others…")
-        self.app.jobs.submit(
+        self.in_background(
             "Analysing",
             job,
             lambda rows: self._fill(rows, "Every label is confirmed. Press esc to go back."),
@@ -54,18 +42,16 @@ class RecheckScreen(ListScreen):
         )
 
     def _fill(self, rows: list[int], message: str) -> None:
-        if self.is_attached:
-            self.rows, self._message = rows, message
-            self._before = {row: self.review.ledger.decision(row) for row in rows}
-            self.list.reset(len(rows))
-            self.show()
+        self._before = {row: self.review.ledger.decision(row) for row in rows}
+        self._message = message
+        self.fill(rows)
 
     def when_empty(self) -> str:
         return self._message
 
     def describe(self, index: int) -> Text:
         row, ledger = self.rows[index], self.review.ledger
-        state = "confirmed" * is_confirmed(ledger, row)
+        state = "confirmed" if is_confirmed(ledger, row) else ""
         if ledger.decision(row) is not self._before[row]:
             state = "changed"
-        return spread(super().describe(index), Text(state, "cyan"), self.list.size.width - 1)
+        return self.with_margin(super().describe(index), Text(state, "cyan"))

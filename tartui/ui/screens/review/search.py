@@ -5,12 +5,7 @@ from typing import ClassVar
 
 from tartui.model.search_query import QueryError, parse, wanted_words
 from tartui.model.text import counted
-from tartui.ui.keyboard.bindings import (
-    BACK_KEY,
-    DOCUMENT_KEYS,
-    HELP_KEY,
-    key,
-)
+from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.listing import FilteredListScreen
 from tartui.ui.styling import keyword_styles
 
@@ -20,12 +15,9 @@ SYNTAX = 'words, "exact words", prefix*, (this OR that), -without'
 class SearchScreen(FilteredListScreen):
     HELP = f"Search finds {SYNTAX}. Enter moves to the results, where you can label."
     AUTO_FOCUS = "#filter"
-    BINDINGS: ClassVar = [
-        *DOCUMENT_KEYS,
-        key("slash", "focus_filter", "search", "Change the search", True),
-        HELP_KEY,
-        BACK_KEY,
-    ]
+    BINDINGS: ClassVar = document_keys(
+        key("slash", "focus_filter", "search", "Change the search", True)
+    )
     placeholder = f"Search: {SYNTAX}"
     _ahead: tuple[str, list[int]] = ("", [])
 
@@ -39,12 +31,12 @@ class SearchScreen(FilteredListScreen):
             return
 
         def show(rows: list[int]) -> None:
-            if self.is_attached and self.outdated and typed == self.typed:
+            if self.outdated and typed == self.typed:
                 self._ahead = typed, rows
                 self.refill()
 
         self.list.caption("Searching…")
-        self.app.jobs.submit("Searching", lambda: review.search(typed), show)
+        self.in_background("Searching", lambda: review.search(typed), show)
 
     def find(self, typed: str) -> tuple[list[int], str]:
         searched, rows = self._ahead

@@ -131,12 +131,7 @@ class BlindScreen(ReadingScreen):
         if self.row is not None and not self._on_criteria:
             self._sample.answer({self.row: Decision(word)})
             del self._queue[0]
-            self._changed()
-
-    def _changed(self) -> None:
-        """A check may be the present reviewer's own label."""
-        self.review.sync()
-        self._show()
+            self._show()
 
     def action_skip(self) -> None:
         self._queue = self._queue[1:] + self._queue[:1]
@@ -145,10 +140,10 @@ class BlindScreen(ReadingScreen):
     def action_undo(self) -> None:
         row = self._sample.undo()
         if row is None:
-            self.notify("Nothing to undo", timeout=2)
+            self.report(Text("Nothing to undo"))
         elif row in self._sample.waiting:
             self._queue.insert(0, row)
-        self._changed()
+        self._show()
 
     def action_criteria(self) -> None:
         self._show(not self._on_criteria)

@@ -6,10 +6,10 @@ from textual.widgets import Input, Static
 
 from tartui.model.errors import TartuiError
 from tartui.model.text import one_line
-from tartui.store.topics import reviewer_names
 from tartui.team.quality import QualityControl
 from tartui.ui.dialogs.base import Dialog
 from tartui.ui.screens.team.blind import BlindScreen
+from tartui.workspace.topics import reviewers_of
 
 
 class QualityDialog(Dialog):
@@ -18,7 +18,7 @@ class QualityDialog(Dialog):
 
     def fields(self) -> ComposeResult:
         review = self.app.review
-        names = reviewer_names(review.project.database, review.topic.id)
+        names = reviewers_of(self.app.workspace, review.topic)
         has_others = any(name.casefold() != review.reviewer.casefold() for name in names)
         yield Static(
             Content(
@@ -33,7 +33,7 @@ class QualityDialog(Dialog):
         app, checker = self.app, one_line(self.query_one(Input).value)
         if not checker:
             raise TartuiError("Type the checker's name.")
-        sample = QualityControl(app.review.project, app.review.topic, checker)
+        sample = QualityControl(app.review, checker)
         if not sample.total:
             raise TartuiError(
                 f"Nobody else has labelled a document that is new to {checker}. "
