@@ -224,10 +224,10 @@ class InboxScreen(ListScreen):
         await self.app.push_screen(FilterDialog(self.inbox, self._look))
 
     async def action_criteria(self) -> None:
-        await self.app.push_screen(CriteriaDialog(self.review), self._rank_anew)
+        await self.app.push_screen(CriteriaDialog(), self._rank_anew)
 
     async def action_ranker(self) -> None:
-        await self.app.push_screen(RankerDialog(self.review), self._rank_anew)
+        await self.app.push_screen(RankerDialog(), self._rank_anew)
 
     async def action_export(self) -> None:
         await self.app.push_screen(ReviewExportDialog(self.review))
