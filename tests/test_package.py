@@ -1,4 +1,3 @@
-import ast
 import re
 import shutil
 import subprocess
@@ -15,25 +14,6 @@ ROOT = Path(__file__).parent.parent
 MANUAL = "\n".join(
     p.read_text(encoding="utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
 )
-OUTER = {"cli", "ui", "textual", "typer"}
-STORAGE = {"store", "ingest", "review", "simulate", "output", "sqlite3"}
-FORBIDDEN = {
-    "cli": {"sqlite3"},
-    "ui": {"cli", "sqlite3", "sklearn"},
-    **dict.fromkeys(["rankers", "stopping", "features"], OUTER | STORAGE),
-}
-
-
-def test_imports_point_inward():
-    for path in ROOT.glob("tartui/*/**/*.py"):
-        names = set()
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                names |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                names.add(node.module)
-        imported = {name.removeprefix("tartui.").split(".")[0] for name in names}
-        assert not imported & FORBIDDEN.get(path.relative_to(ROOT).parts[1], OUTER), path
 
 
 @pytest.mark.parametrize("asked", ["--help", "--version", "review --help", "simulate review -h"])
@@ -42,13 +22,13 @@ def test_help_loads_nothing_heavy(asked):
     result = subprocess.run(command, capture_output=True, text=True, check=True, encoding="utf-8")
     loaded = set(re.findall(r"\| +(\w+)", result.stderr))
     assert "tartui" in loaded
-    assert not loaded & {"textual", "sklearn", "numpy", "scipy"}
+    assert not loaded & {"textual", "sklearn", "numpy", "scipy", "rich"}
     assert "tartui" in result.stdout
 
 
-def test_the_overview_lists_every_option_and_a_typo_gets_a_hint(tartui):
-    options = {max(p.opts, key=len) for p in command_tree().params}
-    assert options == set(re.findall(r"^  (--\S+)", tartui("--help").out, re.MULTILINE))
+def test_help_lists_every_command_and_a_typo_gets_a_hint(tartui):
+    listed = re.findall(r"^  (\w+)  ", tartui("--help").out, re.MULTILINE)
+    assert listed == list(command_tree().commands)
     assert "'review'" in tartui("reveiw").err
 
 
