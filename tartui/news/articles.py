@@ -13,7 +13,8 @@ from tartui.model.errors import TartuiError
 from tartui.model.text import clean, one_line
 from tartui.news.section import parse_section
 from tartui.store.feeds import Feed
-from tartui.web.client import Answer, Web
+from tartui.web.answers import Answer
+from tartui.web.client import Web
 from tartui.web.urls import WebError
 
 _SHORTEST_ARTICLE = 100  # characters, for a link that no feed vouches for

@@ -1,7 +1,6 @@
 """The one HTTP client: polite to hosts, and safe to point at links that strangers wrote."""
 
 import io
-import re
 import socket
 import threading
 import time
@@ -10,10 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 from importlib.metadata import version
-from importlib.util import find_spec
 from itertools import chain, zip_longest
 from typing import IO, Self, TypeVar
 from urllib.parse import urlsplit
@@ -23,6 +20,7 @@ import httpcore
 import httpx
 from protego import Protego
 
+from tartui.web.answers import Answer, decompressed, refusal, retry_after
 from tartui.web.connections import (
     Guard,
     GuardedTransport,
@@ -31,15 +29,14 @@ from tartui.web.connections import (
     system_resolver,
     within,
 )
+from tartui.web.proxies import usable_proxy
 from tartui.web.urls import WebError, web_url, without_password
 
 _T = TypeVar("_T")
 
 AGENT = "tartui"
 _ROBOTS_SIZE = 512 * 1024  # RFC 9309 asks that at least 500 KiB be parsed
-_PIECE = 1 << 16
 _RETRIES = 2
-_SOCKS_PORT = 1080
 _FAILURES = 3  # in a row, after which a host is left alone
 _LONGEST_PAUSE = 7 * 86_400
 _NETWORK_ERRORS = (
@@ -56,30 +53,9 @@ class Limits:
     patience: float = 30.0  # the longest Retry-After that is sat out
 
 
-@dataclass(frozen=True)
-class Answer:
-    """`url` is where the redirects led. `body` is empty if it is unchanged or went to a file."""
-
-    url: str
-    headers: httpx.Headers
-    charset: str | None
-    unchanged: bool = False
-    body: bytes = b""
-
-    @property
-    def media_type(self) -> str:
-        return str(self.headers.get("content-type", "")).partition(";")[0].strip().lower()
-
-    @property
-    def validators(self) -> dict[str, str]:
-        """The headers that make the next request for this page conditional."""
-        names = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
-        return {ask: self.headers[given] for given, ask in names.items() if given in self.headers}
-
-
 @dataclass
 class _Host:
-    turn: threading.Lock = field(default_factory=threading.Lock)
+    waiting: threading.Lock = field(default_factory=threading.Lock)
     asking_robots: threading.Lock = field(default_factory=threading.Lock)
     robots: dict[str, Protego | WebError] = field(default_factory=dict)  # by scheme
     last_request: float = float("-inf")
@@ -146,20 +122,20 @@ class Web:
     ) -> Answer:
         """Like `get`, into a file. `on_progress` gets bytes so far and in all (0 if unknown)."""
         with self._opened(web_url(url), validators or {}, obey=True) as response:
-            page = Answer(without_password(str(response.url)), response.headers, None)
+            answer = Answer(without_password(str(response.url)), response.headers, None)
             if response.status_code == 304 and validators:
-                return replace(page, unchanged=True)
+                return replace(answer, unchanged=True)
             if not response.is_success:
-                raise _refusal(response)
+                raise refusal(response)
             length = response.headers.get("content-length", "")
             total, done = int(length) if length.isdecimal() and len(length) < 20 else 0, 0
-            for piece in _decompressed(response):
+            for piece in decompressed(response):
                 done += len(piece)
                 if max(done, total) > self.limits.size:
                     raise WebError(url, f"larger than {self.limits.size / 1e6:g} MB")
                 file.write(piece)
                 on_progress(done, max(total, done) if total else 0)
-            return replace(page, charset=response.charset_encoding)
+            return replace(answer, charset=response.charset_encoding)
 
     @contextmanager
     def _opened(
@@ -175,15 +151,15 @@ class Web:
                     raise WebError(url, "the site's robots.txt forbids it")
                 self._await_turn(url, host)
                 sent = httpx.Headers(headers, encoding="utf-8")
-                with within(self.limits.seconds), client.stream("GET", url, headers=sent) as answer:
-                    if answer.has_redirect_location:
+                with within(self.limits.seconds), client.stream("GET", url, headers=sent) as reply:
+                    if reply.has_redirect_location:
                         if (redirects := redirects + 1) > self.limits.redirects:
                             raise WebError(first, f"over {self.limits.redirects} redirects")
-                        url = web_url(str(url.join(answer.headers["location"])))
-                    elif self._pause_if_asked(answer) and retries < _RETRIES:
+                        url = web_url(str(url.join(reply.headers["location"])))
+                    elif self._pause_if_asked(reply) and retries < _RETRIES:
                         retries += 1
                     else:
-                        yield answer
+                        yield reply
                         host.failures = 0
                         return
 
@@ -223,7 +199,7 @@ class Web:
             return None
         with self._choosing_proxy:
             if address not in self._proxied:
-                proxy = _usable_proxy(address, url)
+                proxy = usable_proxy(address, url)
                 guard = Guard([proxy.url], self._resolve)
                 self._proxied[address] = _client(GuardedTransport(guard, proxy))
             return self._proxied[address]
@@ -246,8 +222,8 @@ class Web:
         text = bytearray()
         with self._opened(url.copy_with(raw_path=b"/robots.txt"), {}, obey=False) as response:
             if response.is_server_error or response.status_code == 429:
-                raise _refusal(response)
-            for piece in _decompressed(response) if response.is_success else ():
+                raise refusal(response)
+            for piece in decompressed(response) if response.is_success else ():
                 text += piece
                 if len(text) > _ROBOTS_SIZE:
                     del text[text.rfind(b"\n") + 1 :]
@@ -255,7 +231,7 @@ class Web:
         return Protego.parse(text.decode("utf-8-sig", "replace"))
 
     def _await_turn(self, url: httpx.URL, host: _Host) -> None:
-        with host.turn:
+        with host.waiting:
             if host.failures >= _FAILURES:
                 raise WebError(url, f"skipped: the host timed out {_FAILURES} times", passing=True)
             until = self.pauses.get(url.netloc.decode(), 0)
@@ -270,7 +246,7 @@ class Web:
     def _pause_if_asked(self, response: httpx.Response) -> bool:
         if response.status_code not in (429, 503):
             return False
-        wait = _retry_after(response.headers.get("retry-after", ""))
+        wait = retry_after(response.headers.get("retry-after", ""))
         if wait is None and response.status_code == 503:
             return False
         wait = 2 * self.limits.patience + 1 if wait is None else min(wait, _LONGEST_PAUSE)
@@ -278,61 +254,6 @@ class Web:
         return True
 
 
-def _usable_proxy(address: str, wanted: httpx.URL) -> httpx.Proxy:
-    """Its failures pass: they are the machine's, and say nothing about the page."""
-    address = re.sub("^socks://", "socks5://", address if "://" in address else f"http://{address}")
-    shown = without_password(address)
-    try:
-        proxy = httpx.Proxy(address)
-    except (httpx.InvalidURL, ValueError) as error:
-        cause = f"the proxy {shown} is no http, https or socks5 address"
-        raise WebError(wanted, cause, passing=True) from error
-    if not proxy.url.scheme.startswith("socks"):
-        return proxy
-    if not find_spec("socksio"):
-        cause = f"the proxy {shown} needs a package for SOCKS: pip install socksio"
-        raise WebError(wanted, cause, passing=True)
-    proxy.url = proxy.url.copy_with(port=proxy.url.port or _SOCKS_PORT)
-    return proxy
-
-
 def _client(transport: httpx.BaseTransport) -> httpx.Client:
     headers = {"User-Agent": f"{AGENT}/{version('tartui')}", "Accept-Encoding": "gzip"}
     return httpx.Client(transport=transport, headers=headers, trust_env=False)
-
-
-def _refusal(response: httpx.Response) -> WebError:
-    code = response.status_code
-    cause = f"the server answered {code} {httpx.codes.get_reason_phrase(code)}"
-    return WebError(response.url, cause, passing=code >= 500 or code in (408, 429))
-
-
-def _retry_after(value: str) -> float | None:
-    """Seconds to wait, from either form that RFC 9110 allows."""
-    if value.strip().isdecimal():
-        return float(value)
-    try:
-        when = parsedate_to_datetime(value)
-    except (ValueError, OverflowError):
-        return None
-    return when.replace(tzinfo=when.tzinfo or UTC).timestamp() - time.time()
-
-
-def _decompressed(response: httpx.Response) -> Iterator[bytes]:
-    """In small pieces: httpx would unpack each chunk whole, however large that makes it."""
-    coding = response.headers.get("content-encoding", "").strip().lower()
-    if coding in ("", "identity") or response.is_stream_consumed:
-        yield from response.iter_bytes()
-        return
-    if coding not in ("gzip", "x-gzip", "deflate"):
-        raise WebError(response.url, f"sent in an encoding that was not asked for ({coding[:20]})")
-    unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
-    for packed in response.iter_raw():
-        while packed:
-            if unpacker.eof:  # gzip may have several members
-                unpacker = zlib.decompressobj(zlib.MAX_WBITS | 32)
-            yield unpacker.decompress(packed, _PIECE)
-            packed = unpacker.unused_data if unpacker.eof else unpacker.unconsumed_tail
-    yield unpacker.flush()
-    if not unpacker.eof:
-        raise WebError(response.url, "its content was cut short", passing=True)

@@ -14,7 +14,8 @@ from urllib.parse import unquote, urlsplit
 
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.text import one_line
-from tartui.web.client import Answer, Limits, Web, hosts_in_turn
+from tartui.web.answers import Answer
+from tartui.web.client import Limits, Web, hosts_in_turn
 from tartui.web.urls import WebError, web_url, without_password
 
 MAX_BYTES = 500_000_000

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tartui.ingest.contents import Annotation, FileContents, Skip
-from tartui.ingest.records import review_tools as carried
+from tartui.ingest.records import review_tools
 from tartui.ingest.records.columns import Roles, check_roles, find_roles, overrides, stands_in
 from tartui.ingest.records.details import details_of, first, is_placeholder, items_of
 from tartui.ingest.records.field_names import names_in
 from tartui.ingest.records.labels import column_labels
 from tartui.ingest.records.missing_columns import missing_columns
 from tartui.ingest.records.notes import personal_note
+from tartui.ingest.records.review_tools import ToolState
 from tartui.ingest.records.trials import registry_numbers, trial_text
 from tartui.ingest.spool import Spool
 from tartui.ingest.text.markup import plain_text
@@ -31,7 +32,7 @@ class RecordFile:
     """What a reader knows of a file's records. It may add skips and notes as it goes."""
 
     path: Path
-    kind: str
+    format: str
     skips: list[Skip] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     document_kind: Kind = Kind.RECORD
@@ -62,7 +63,7 @@ def read_columns(
     check_roles(header, roles, options)
     if "source_type" in map(str.casefold, header) and "doi" not in roles:  # news
         record_file.document_kind = Kind.ARTICLE
-    is_export = carried.EXPORT_COLUMNS.issubset(header)
+    is_export = review_tools.EXPORT_COLUMNS.issubset(header)
     if is_export and "text" in header and not options.text_column:
         roles["text"] = ["text"]
     for role in roles.keys() & {"id", "label"}:
@@ -75,7 +76,7 @@ def read_columns(
     contents = _Builder(record_file, roles, options, header, fixed_columns).read(records)
     if not is_export:
         contents.notes += missing_columns(contents.documents, roles)
-    contents.is_export |= carried.MATCH_COLUMNS.issubset(header)
+    contents.is_export |= review_tools.MATCH_COLUMNS.issubset(header)
     filled = set(contents.columns)
     contents.columns = [name for name in header if name in filled or _kept(name, roles)]
     contents.text_column = roles.get("text", [""])[0]
@@ -86,17 +87,21 @@ def read_fields(
     records: Callable[[RecordFile], Iterable[Cells]], record_file: RecordFile, options: ReadOptions
 ) -> FileContents:
     """Records that each name their own fields. A first pass finds the names."""
+    header = header_of(records(RecordFile(record_file.path, record_file.format)))
+    filled = ({name: cell for name, cell in each.items() if cell} for each in records(record_file))
+    return read_columns(filled, record_file, header, options, fixed_columns=False)
+
+
+def header_of(records: Iterable[Iterable[str]]) -> list[str]:
+    """All their names, in the order in which they turn up."""
     header: dict[str, None] = {}
-    for cells in records(RecordFile(record_file.path, record_file.kind)):
-        header |= dict.fromkeys(cells)
+    for names in records:
+        header |= dict.fromkeys(names)
         if len(header) > MAX_FIELDS:
             raise TartuiError(f"over the limit of {MAX_FIELDS:,} different keys")
     if not header:
         raise TartuiError("no records in it")
-    filled = (
-        {name: cell for name, cell in cells.items() if cell} for cells in records(record_file)
-    )
-    return read_columns(filled, record_file, list(header), options, fixed_columns=False)
+    return list(header)
 
 
 def _kept(column: str, roles: Roles) -> bool:
@@ -117,12 +122,13 @@ class _Builder:
         self._fixed_columns = fixed_columns
         self._record_file, self._roles, self._options = record_file, roles, options
         self._file = one_line(record_file.path.name)
-        self._is_export = carried.EXPORT_COLUMNS.issubset(header)
+        self._is_export = review_tools.EXPORT_COLUMNS.issubset(header)
         self._has_asreview = not self._is_export and any(
             n.startswith(("asreview_", "exported_notes")) for n in header
         )
         self._label_column = roles.get("label", [""])[0]
-        self._carries = not (options.label_column or (options.relevant and self._label_column))
+        names_labels = options.label_column or (options.relevant and self._label_column)
+        self._takes_decisions = not names_labels
 
     def read(self, records: Iterable[Cells]) -> FileContents:
         documents, label_cells, blank = Spool(), [], 0
@@ -131,7 +137,7 @@ class _Builder:
         decisions: dict[int, Decision | None] = {}
         tools: dict[str, None] = {}
         for position, cells in enumerate(records):
-            state = self._carried(cells)
+            state = self._tool_state(cells)
             if state:
                 decisions[position], tools[state.tool] = state.decision, None
             if annotation := self._annotation(cells, state):
@@ -141,7 +147,8 @@ class _Builder:
             documents.append(document)
             columns |= document.fields
             contents.own_ids.add(document.id)
-            blank += not document.title and not document.text
+            if not document.title and not document.text:
+                blank += 1
         if not documents:
             raise TartuiError("a header but no records")
         if blank == len(documents):
@@ -150,10 +157,10 @@ class _Builder:
         contents.is_export = "tartui" in tools
         if blank:
             contents.notes.append(f"{counted(blank, 'record')} with neither title nor text")
-        if tools and self._carries:
+        if tools and self._takes_decisions:
             contents.labels = [decisions.get(position) for position in range(len(documents))]
             contents.label_column = ", ".join(tools)
-        if not (contents.is_export and self._carries):
+        if not (contents.is_export and self._takes_decisions):
             self._add_column_labels(contents, label_cells)
         return contents
 
@@ -173,20 +180,25 @@ class _Builder:
             labels = [own or tools for own, tools in zip(labels, from_tools, strict=True)]
         contents.labels, contents.label_column = labels, column
 
-    def _carried(self, cells: Cells) -> carried.Carried | None:
+    def _tool_state(self, cells: Cells) -> ToolState | None:
         if self._is_export:
-            return carried.from_export(cells, self._record_file.path.suffix.lower() != ".jsonl")
+            return review_tools.from_export(
+                cells, self._record_file.path.suffix.lower() != ".jsonl"
+            )
         if "(internal) id" in cells and "consensus" in cells:
-            return carried.from_abstrackr(cells)
+            return review_tools.from_abstrackr(cells)
         for name in self._roles.get("notes", ()):
-            if name in cells and (state := carried.from_notes(cells[name])):
+            if name in cells and (state := review_tools.from_notes(cells[name])):
                 return state
         return None
 
-    def _annotation(self, cells: Cells, state: carried.Carried | None) -> Annotation | None:
+    def _annotation(self, cells: Cells, state: ToolState | None) -> Annotation | None:
         """ASReview's columns are newer than the notes that the records brought along."""
         annotation = state.annotation if state else _NO_ANNOTATION
-        if self._has_asreview and (newer := carried.asreview_annotation(cells)) != _NO_ANNOTATION:
+        if (
+            self._has_asreview
+            and (newer := review_tools.asreview_annotation(cells)) != _NO_ANNOTATION
+        ):
             annotation = newer
         if "notes" in self._roles and not _is_own(state):
             notes = [personal_note(cells[name]) for name in self._roles["notes"] if name in cells]
@@ -195,9 +207,9 @@ class _Builder:
                 annotation = annotation._replace(note=note)
         return None if annotation == _NO_ANNOTATION else annotation
 
-    def _document(self, cells: Cells, state: carried.Carried | None) -> Document:
+    def _document(self, cells: Cells, state: ToolState | None) -> Document:
         roles = self._roles
-        details = details_of(cells, roles, self._record_file.kind)
+        details = details_of(cells, roles, self._record_file.format)
         document = Document(
             id=" ".join(((state and state.id) or self._own_id(cells)).split()),
             source=first(cells, roles, "source").partition("\n")[0],
@@ -245,7 +257,7 @@ class _Builder:
         return content
 
 
-def _is_own(state: carried.Carried | None) -> bool:
+def _is_own(state: ToolState | None) -> bool:
     return state is not None and state.tool == "tartui"
 
 

@@ -41,8 +41,8 @@ def items_of(cell: str) -> str:
     return cell and _BETWEEN_ITEMS.sub("; ", cell).strip("; ")
 
 
-def details_of(cells: dict[str, str], roles: Roles, kind: str) -> dict[str, str]:
-    details = {"format": kind}
+def details_of(cells: dict[str, str], roles: Roles, file_format: str) -> dict[str, str]:
+    details = {"format": file_format}
     for role in _AS_WRITTEN:
         if role in roles and (cell := first(cells, roles, role)):
             details[role] = cell.partition("\n")[0]

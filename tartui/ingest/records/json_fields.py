@@ -12,13 +12,22 @@ _NAME_KEYS = ("name", "literal", "display_name", "fullName")
 _column = lru_cache(maxsize=1000)(one_line)
 
 
-def cells_of(record: dict[str, Any], paths: Iterable[str]) -> Cells:
-    """Other nested values stay JSON, under their outermost key."""
-    if not {dict, list}.isdisjoint(map(type, record.values())):
-        record = _restored(record)
-        inner = (path for path in paths if path.partition(".")[0] in record)
-        record = record | {path: found for path in inner if (found := values_at(record, path))}
-    return {_column(key): clean(_written(value)).strip() for key, value in record.items()}
+def flattened(record: dict[str, Any], paths: Iterable[str]) -> dict[str, Any]:
+    """With a key for each of the paths that leads to something."""
+    if {dict, list}.isdisjoint(map(type, record.values())):
+        return record
+    record = _restored(record)
+    inner = (path for path in paths if path.partition(".")[0] in record)
+    return record | {path: found for path in inner if (found := values_at(record, path))}
+
+
+def cells_of(record: dict[str, Any]) -> Cells:
+    """Nested values stay JSON, under their outermost key."""
+    return {
+        _column(key): cell
+        for key, value in record.items()
+        if (cell := clean(_written(value)).strip())
+    }
 
 
 def values_at(record: dict[str, Any], path: str) -> list[Any]:

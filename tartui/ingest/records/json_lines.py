@@ -2,51 +2,55 @@
 
 import json
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tartui.ingest.contents import FileContents, Skip
-from tartui.ingest.records.builder import Cells, RecordFile, read_fields
+from tartui.ingest.records.builder import RecordFile, header_of, read_columns
 from tartui.ingest.records.columns import find_roles, overrides
 from tartui.ingest.records.field_names import names_in
-from tartui.ingest.records.json_fields import cells_of, nested_texts
-from tartui.ingest.records.json_pages import Pages
+from tartui.ingest.records.json_fields import cells_of, flattened, nested_texts
+from tartui.ingest.records.json_pages import Unwrapper
 from tartui.ingest.text.encodings import open_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
+from tartui.model.text import one_line
 
+_DECODER = json.JSONDecoder(strict=False)
 _NOT_JSON = "what is not a JSON object"
 _NOT_AN_ITEM = f"{_NOT_JSON} (counting items, not lines)"
 
 
 def read_json_lines(path: Path, options: ReadOptions) -> FileContents:
-    return read_fields(partial(_records, options), RecordFile(path, "jsonl"), options)
+    keys = header_of(_records(options, RecordFile(path, "jsonl")))
+    header, record_file = list(dict.fromkeys(map(one_line, keys))), RecordFile(path, "jsonl")
+    records = map(cells_of, _records(options, record_file))
+    return read_columns(records, record_file, header, options, fixed_columns=False)
 
 
-def _records(options: ReadOptions, record_file: RecordFile) -> Iterator[Cells]:
-    pages, count = Pages(options), 0
+def _records(options: ReadOptions, record_file: RecordFile) -> Iterator[dict[str, Any]]:
+    unwrapper, count = Unwrapper(options), 0
     paths: list[str] = [name for name in overrides(options).values() if "." in name]
     paths += [path for known in names_in("json").values() for path in known]
     for value, is_alone in _objects(record_file.path, options, record_file.skips):
-        for number, record in enumerate(pages.records(value, is_alone), 1):
+        for number, record in enumerate(unwrapper.records(value, is_alone), 1):
             if not isinstance(record, dict):
                 record_file.skips.append(Skip(number, _NOT_AN_ITEM))
                 continue
             if not count and not {"title", "text"} <= _roles(record, paths, options):
                 paths += list(nested_texts(record))[:20]  # for the account to suggest
             count += 1
-            yield cells_of(record, paths)
+            yield flattened(record, paths)
     if not count:
         raise TartuiError("no JSON object in it. It should hold one on each line")
-    if count < pages.total:
+    if count < unwrapper.total:
         record_file.notes.append(
-            f"holds {count:,} of {pages.total:,} results of the search: add its other pages too"
+            f"holds {count:,} of {unwrapper.total:,} results of the search: add its other pages too"
         )
 
 
 def _roles(record: dict[str, Any], paths: list[str], options: ReadOptions) -> set[str]:
-    return set(find_roles(list(cells_of(record, paths)), options))
+    return set(find_roles(list(map(one_line, flattened(record, paths))), options))
 
 
 def _objects(
@@ -79,17 +83,17 @@ def _objects(
 
 def _parsed(line: str) -> Any:
     try:
-        return json.loads(line.lstrip("\ufeff").rstrip().removesuffix(","), strict=False)
+        return _DECODER.decode(line.lstrip("\ufeff").rstrip().removesuffix(","))
     except (ValueError, RecursionError):
         return None
 
 
 def _values(text: str) -> list[Any] | None:
     """The records of one JSON value, or of indented ones in a row; None if it is neither."""
-    decoder, values, end = json.JSONDecoder(strict=False), [], 0
+    values, end = [], 0
     try:
         while (start := json.decoder.WHITESPACE.match(text, end).end()) < len(text):  # type: ignore[attr-defined]
-            value, end = decoder.raw_decode(text, start)
+            value, end = _DECODER.raw_decode(text, start)
             values += value if isinstance(value, list) else [value]
     except RecursionError as error:
         raise TartuiError("its JSON is nested too deeply") from error

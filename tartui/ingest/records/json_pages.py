@@ -13,20 +13,13 @@ _TOTALS = (
     *("totalResults", "search-results.opensearch:totalResults", "hits.total.value"),
 )
 _LISTS = (
-    "items",
-    "results",
-    "records",
-    "entries",
-    "articles",
-    "documents",
-    "papers",
-    "studies",
-    "data",
+    *("items", "results", "records", "entries", "articles"),
+    *("documents", "papers", "studies", "data"),
 )
 _DEPTH = 3
 
 
-class Pages:
+class Unwrapper:
     """Opens one value after another, and notes how many results the search had in all."""
 
     def __init__(self, options: ReadOptions) -> None:
@@ -36,6 +29,8 @@ class Pages:
         self.total = 0
 
     def records(self, value: dict[str, Any], is_alone: bool) -> list[Any]:
+        if {dict, list}.isdisjoint(map(type, value.values())):  # the common case
+            return [value]
         inner: list[Any]
         if self._has_content(value):
             # A list may have a title of its own, as a JSON Feed has.

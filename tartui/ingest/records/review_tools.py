@@ -27,7 +27,7 @@ _RAYYAN_NOTE = re.compile(r'"((?:[^"\\]|\\.)*+)"(\s*(?:=>|:))?')
 
 
 @dataclass(slots=True)
-class Carried:
+class ToolState:
     """What one tool says of one record."""
 
     tool: str
@@ -36,21 +36,21 @@ class Carried:
     id: str = ""
 
 
-def from_export(cells: dict[str, str], is_table: bool) -> Carried:
+def from_export(cells: dict[str, str], is_table: bool) -> ToolState:
     """A row of tartui's own export. `label` is what people edit in a spreadsheet, so it wins.
 
     tartui writes no table with `asreview_label`: in one that has it, the review went on there.
     """
-    names = [*["asreview_label"] * is_table, "label", "decision"]
+    names = ["asreview_label", "label", "decision"] if is_table else ["label", "decision"]
     decision = next(filter(None, (meaning_of(cells.get(name, "")) for name in names)), None)
     note, tags = cells.get("note", ""), cells.get("tags", "").split("; ")
     if is_table and "asreview_label" in cells:
         later = asreview_annotation(cells)
         note, tags = f"{note}\n{later.note}".strip(), [*tags, *later.tags]
-    return Carried("tartui", decision, Annotation(note, _tags(tags), _order(cells, "rank")))
+    return ToolState("tartui", decision, Annotation(note, _tags(tags), _order(cells, "rank")))
 
 
-def from_notes(notes: str) -> Carried | None:
+def from_notes(notes: str) -> ToolState | None:
     """Reference formats have no column for decisions, so tools put them among the notes."""
     if "tartui: {" in notes and (own := _own_note(notes)):
         return own
@@ -60,11 +60,11 @@ def from_notes(notes: str) -> Carried | None:
             with suppress(ValueError, RecursionError):
                 value = json.loads(written)
                 values[name] = "" if value is None or value != value else clean(str(value))  # NaN
-        return Carried("ASReview", meaning_of(label[1]), asreview_annotation(values))
+        return ToolState("ASReview", meaning_of(label[1]), asreview_annotation(values))
     return _rayyan(notes) if "RAYYAN-" in notes else None
 
 
-def from_abstrackr(cells: dict[str, str]) -> Carried:
+def from_abstrackr(cells: dict[str, str]) -> ToolState:
     """The consensus, or else the votes in the columns after it, one for each reviewer."""
     names = list(cells)
     after = names[names.index("consensus") + 1 :] if "consensus" in cells else []
@@ -78,7 +78,7 @@ def from_abstrackr(cells: dict[str, str]) -> Carried:
     if cells.get("consensus") == "x":  # they disagree
         notes.insert(0, "In Abstrackr: " + ", ".join(f"{who} {v}" for who, v in votes.items()))
     tags = _tags(cells.get("tags", "").split(","))
-    return Carried("Abstrackr", decision, Annotation("\n".join(notes), tags))
+    return ToolState("Abstrackr", decision, Annotation("\n".join(notes), tags))
 
 
 def asreview_annotation(cells: dict[str, str]) -> Annotation:
@@ -91,7 +91,7 @@ def asreview_annotation(cells: dict[str, str]) -> Annotation:
     return Annotation("\n".join(notes), _tags(tags), _order(cells, "asreview_time"))
 
 
-def _own_note(notes: str) -> Carried | None:
+def _own_note(notes: str) -> ToolState | None:
     start = _OWN_NOTE.search(notes)
     if start is None:
         return None
@@ -107,10 +107,10 @@ def _own_note(notes: str) -> Carried | None:
     decision = (meaning_of(newer[1]) if newer else None) or meaning_of(cells.get("decision", ""))
     tags = _tags(state["tags"]) if isinstance(state.get("tags"), list) else ()
     annotation = Annotation(cells.get("note", ""), tags, _order(cells, "rank"))
-    return Carried("tartui", decision, annotation, cells.get("id", ""))
+    return ToolState("tartui", decision, annotation, cells.get("id", ""))
 
 
-def _rayyan(notes: str) -> Carried:
+def _rayyan(notes: str) -> ToolState:
     """Reviewers who disagree make a maybe, with their votes as its note."""
     parts = dict(_RAYYAN_PART.findall(notes))
     votes = _RAYYAN_VOTE.findall(parts.get("RAYYAN-INCLUSION", ""))
@@ -125,7 +125,7 @@ def _rayyan(notes: str) -> Carried:
         remarks.insert(0, "In Rayyan: " + ", ".join(f"{who} {vote.lower()}" for who, vote in votes))
     listed = f"{parts.get('RAYYAN-LABELS', '')},{parts.get('RAYYAN-EXCLUSION-REASONS', '')}"
     annotation = Annotation("\n".join(remarks), _tags(listed.split(",")))
-    return Carried("Rayyan", next(iter(decisions), None), annotation)
+    return ToolState("Rayyan", next(iter(decisions), None), annotation)
 
 
 def _tags(names: list[Any]) -> tuple[str, ...]:

@@ -73,7 +73,8 @@ def is_table(opening: str, options: ReadOptions) -> bool:
     widths = []
     with suppress(TartuiError):
         for number, cells in islice(split_rows(_lines(opening), delimiter), line + 20):
-            widths += [len(cells)] * (number > line and any(cells))
+            if number > line and any(cells):
+                widths.append(len(cells))
     even = sum(width >= len(names) for width in widths)
     if header_fit(options)(names):
         return 2 * even >= len(widths) > 0

@@ -13,6 +13,7 @@ import python_calamine as calamine
 from tartui.ingest.contents import FileContents
 from tartui.ingest.records.builder import Cells, RecordFile, read_columns
 from tartui.ingest.records.columns import distinct_names
+from tartui.ingest.tables.binary_sheets import refuse_far_cells
 from tartui.ingest.tables.grid import Row, check_header, header_among, header_fit, records_in
 from tartui.ingest.tables.sparse_sheets import Place, condense, unpacked
 from tartui.model.errors import TartuiError
@@ -74,6 +75,7 @@ def workbook_text(path: Path) -> str:
 def _sheets(path: Path) -> Iterator[_Sheet]:
     with path.open("rb") as file:
         is_zip = file.read(2) == b"PK"
+    refuse_far_cells(path, is_zip)
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "workbook")
         places = condense(path, copy) if is_zip else None

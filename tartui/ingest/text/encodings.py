@@ -29,6 +29,7 @@ _CODE_PAGES = {f"cp{number}": f"Windows-{number}" for number in (874, *range(125
     "big5hkscs": "Big5",
     "cp949": "EUC-KR",
 }
+_BLOCK = 64 * 1024
 _SAMPLE_LINES = 40
 
 
@@ -72,6 +73,9 @@ def _stray_lines(path: Path, encoding: str) -> list[int]:
         path.open(encoding=encoding, errors="replace") as marked,
         path.open(encoding=encoding, errors="ignore") as bare,
     ):
+        if not any("\ufffd" in block for block in iter(lambda: marked.read(_BLOCK), "")):
+            return []  # which is quicker to see than the lines
+        marked.seek(0)
         for number, (longer, shorter) in enumerate(zip_longest(marked, bare, fillvalue=""), 1):
             lines += [number] * (len(longer) - len(shorter))
             if len(lines) > MAX_STRAY_BYTES:

@@ -66,11 +66,11 @@ def parse_feed(content: bytes, url: str = "", charset: str | None = None) -> Lis
     repaired = content.decode(errors="replace").encode()
     if repaired != content and b"\0" not in content and mostly_fits(content, "utf-8"):
         content, notes = repaired, ["bytes that are not UTF-8 were replaced by \ufffd"]
-    kind = "application/xml" + (f"; charset={charset}" if charset else "")
+    media_type = "application/xml" + (f"; charset={charset}" if charset else "")
     try:
         parsed = feedparser.parse(
             io.BytesIO(content),  # it would try bare bytes as a file name
-            response_headers={"content-type": kind},
+            response_headers={"content-type": media_type},
             resolve_relative_uris=False,
             sanitize_html=False,
         )

@@ -15,12 +15,14 @@ _BREAK, RAISED, LOWERED, LEVEL = "\ufdd0\ufdd1\ufdd2\ufdd3"
 SHIFTS = {"sup": RAISED, "sub": LOWERED, "inf": LOWERED}
 # What stands between the parts of a formula in MathML.
 _JOINTS = {"msup": ["^"], "msubsup": ["", "^"], "mfrac": ["/"]}
-_RAISED_IN_PIECES = re.compile(f"(?:{RAISED}[^{RAISED}{LEVEL}]*+{LEVEL}){{2,}}")
+_RAISED_PIECE = f"{RAISED}[^{RAISED}{LEVEL}]*+{LEVEL}"
+_RAISED_IN_PIECES = re.compile(f"{_RAISED_PIECE}(?:{_RAISED_PIECE})+")
+# These two begin with the mark and then look back, because a search skips quickly to a character.
 _POWER = re.compile(
-    rf"(?:(?<=[\w)\]])|(?<=\b10 )|(?<=[\w)\]]{LEVEL})){RAISED} ?"
+    rf"{RAISED}(?:(?<=[\w)\]].)|(?<=\b10 .)|(?<=[\w)\]]{LEVEL}.)) ?"
     rf"(?!(?:st|nd|rd|th|e|er|ème|o|a|R|TM|\d?[+−–-]) ?{LEVEL})(?=[+−–(-]? ?\w)"
 )
-_DIGITS_MEET = re.compile(rf"(?<=\d)(?:{LOWERED}|{LEVEL}(?<![a-zA-Z]{LOWERED}\d{LEVEL}))(?=\d)")
+_DIGITS_MEET = re.compile(rf"[{LOWERED}{LEVEL}](?<=\d.)(?<![a-zA-Z]{LOWERED}\d{LEVEL})(?=\d)")
 _PLACES = re.compile(f"[{RAISED}{LOWERED}{LEVEL}]")
 
 

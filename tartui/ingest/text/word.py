@@ -47,11 +47,11 @@ def read_word(path: Path, options: ReadOptions) -> FileContents:
     return single(document, path, "docx")
 
 
-def _related(archive: zipfile.ZipFile, part: str, kind: str) -> Iterator[str]:
-    """The parts of a kind that this one names. The package itself is the part ""."""
+def _related(archive: zipfile.ZipFile, part: str, relation: str) -> Iterator[str]:
+    """The parts that this one names in that relation. The package itself is the part ""."""
     folder, name = posixpath.split(part)
     for link in _parsed(archive, posixpath.join(folder, "_rels", f"{name}.rels")):
-        if link.get("Type", "").endswith(f"/{kind}"):
+        if link.get("Type", "").endswith(f"/{relation}"):
             target = posixpath.join(folder, unquote(link.get("Target", "")))
             yield posixpath.normpath(target).lstrip("/")
 
@@ -59,9 +59,11 @@ def _related(archive: zipfile.ZipFile, part: str, kind: str) -> Iterator[str]:
 def _beside(archive: zipfile.ZipFile, main: str) -> list[str]:
     """The parts that the body names, and any that only their usual name gives away."""
     names: list[str] = []
-    for kind in _BESIDE_THE_BODY:
-        names += _related(archive, main, kind)
-        names += sorted(filter(re.compile(rf"word/{kind}\d*\.xml").fullmatch, archive.namelist()))
+    for relation in _BESIDE_THE_BODY:
+        names += _related(archive, main, relation)
+        names += sorted(
+            filter(re.compile(rf"word/{relation}\d*\.xml").fullmatch, archive.namelist())
+        )
     return list(dict.fromkeys(names))
 
 

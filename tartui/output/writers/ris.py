@@ -46,8 +46,8 @@ def _record(document: Document, review: Mapping[str, Any], digits: int) -> Itera
         own = list(_citation(document))
         written = {document.id, document.authors, document.date, *(value for _, value in own)}
         other_fields = {k: value for k, value in document.fields.items() if value not in written}
-    kind = next((value for tag, value in own if tag == "TY"), "") or ris_type(document)
-    yield from (("TY", kind), ("TI", document.title), ("AB", document.text))
+    reference_type = next((value for tag, value in own if tag == "TY"), "") or ris_type(document)
+    yield from (("TY", reference_type), ("TI", document.title), ("AB", document.text))
     yield "N1", _ASREVIEW[review["label"]]  # ASReview takes the first note that holds a label
     yield from (line for line in own if line[0] not in ("TY", "ER"))
 
@@ -55,9 +55,13 @@ def _record(document: Document, review: Mapping[str, Any], digits: int) -> Itera
     state = review["decision"] or (f"machine-{machine}" if machine else "unread")
     if not any(tag == "LB" for tag, _ in own):
         yield "LB", f"tartui:{state}"
-    marks = [f"tartui:{state}", *["tartui:duplicate"] * (review["duplicate_of"] is not None)]
+    marks = [f"tartui:{state}"]
+    if review["duplicate_of"] is not None:
+        marks.append("tartui:duplicate")
     yield from (("KW", word) for word in (*marks, *review["tags"]) if ("KW", word) not in own)
-    yield from (("RN", line) for line in review["note"].split("\n"))
+    # The record's own research notes became the start of the review's note when it was added.
+    written_notes = {value.strip(" |;") for tag, value in own if tag == "RN"}
+    yield from (("RN", line) for line in review["note"].split("\n") if line not in written_notes)
     if review["rank"]:
         yield from ((tag, f"tartui rank {review['rank']:0{digits}}") for tag in ("C8", "M2"))
     exact = {"id": document.id, **review, **({"fields": other_fields} if other_fields else {})}
