@@ -11,14 +11,14 @@ from tartui.compare.comparison import QueryDocument
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
-from tartui.output.matches import describe_clusters, describe_matches
+from tartui.output.matches import describe_clusters
 from tartui.report.page import write_report
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
 from tartui.simulate.grid import Grid
 from tartui.workspace.adding import add_files, merge_copy
-from tartui.workspace.comparing import queries_by_id
+from tartui.workspace.comparing import Comparer
 from tartui.workspace.exporting import export_review
 from tartui.workspace.simulating import Experiments
 from tartui.workspace.sources import change_sources, sources_of
@@ -73,12 +73,17 @@ class OpenReview:
     """One reviewer's view of one topic. Close it, or use it in a `with` block."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._comparing = workspace, workspace.comparer
+        self._workspace = workspace
 
     @property
     def _review(self) -> Review:
         self._workspace.take_in_changes()
         return self._workspace.review
+
+    @property
+    def _comparer(self) -> Comparer:
+        self._workspace.take_in_changes()
+        return self._workspace.comparer
 
     def __enter__(self) -> Self:
         return self
@@ -137,19 +142,14 @@ class OpenReview:
         by: str | None = None,
     ) -> list[dict[str, Any]]:
         """The `queries` of `tartui compare --json`."""
-        queries = queries_by_id(self._review.project, ids)
+        comparer = self._comparer
+        queries = comparer.queries_by_id(ids)
         queries += [QueryDocument.from_text(text)] if text is not None else []
-        self._comparing.refresh(basis_from(k, by))
-        return [
-            describe_matches(comparison, comparison.chosen(clusters), self._comparing.ids, top)
-            for comparison in self._comparing.compare(queries)
-        ]
+        return comparer.matches(comparer.load(basis_from(k, by)), queries, clusters, top)
 
     def clusters(self, k: int | None = None, by: str | None = None) -> list[dict[str, Any]]:
         """The `clusters` of `tartui compare --json`; `compare` then takes their numbers."""
-        self._workspace.take_in_changes()
-        self._comparing.refresh(basis_from(k, by))
-        return describe_clusters(self._comparing.load())
+        return describe_clusters(self._comparer.load(basis_from(k, by)))
 
 
 def open_review(

@@ -13,7 +13,7 @@ from tartui.model.errors import TartuiError
 if TYPE_CHECKING:
     from textual.screen import Screen
 
-    from tartui.compare.comparison import Query
+    from tartui.compare.comparison import QueryDocument
     from tartui.workspace.workspace import Workspace
 
 
@@ -62,11 +62,16 @@ def open_screen(
         raise SystemExit(app.return_code)
 
 
-def open_comparison(workspace: "Workspace", notices: Sequence[str], query: "Query | None") -> None:
+def open_comparison(
+    workspace: "Workspace",
+    notices: Sequence[str],
+    query: "QueryDocument | None",
+    basis: int | str | None = None,
+) -> None:
     def clusters() -> "Screen[Any]":
         from tartui.ui.screens.compare.clusters import ClusterScreen
 
-        workspace.comparing.load()
+        workspace.comparer.load(basis)
         return ClusterScreen(query)
 
     open_screen(workspace, notices, clusters)

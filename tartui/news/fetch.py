@@ -8,7 +8,6 @@ from functools import partial
 from time import monotonic
 from urllib.parse import urlsplit
 
-from tartui.duplicates.detect import find_duplicates
 from tartui.ingest.ids import Ids
 from tartui.ingest.text.feed import Listing
 from tartui.model.clock import now
@@ -26,13 +25,11 @@ from tartui.store.versions import revise
 from tartui.web.client import Limits, Web, hosts_in_turn
 from tartui.web.urls import WebError, without_password
 
-__all__ = ["FetchResult", "fetch_feeds"]
-
 _THREADS = 8
 _SAVE_EVERY = 10.0  # seconds: what an interruption costs at most
 
 
-class _Shelf:
+class _ArticleWriter:
     """Stores articles together with the keys that they are known by."""
 
     def __init__(self, project: Project) -> None:
@@ -43,7 +40,7 @@ class _Shelf:
         self._saved = monotonic()
 
     def take(self, task: Task, followed: Followed | None) -> None:
-        document, feed = task.item.document, task.report.feed
+        document, feed = task.item.document, task.result.feed
         cause = "other items have the same link" if task.item.link else ""
         if followed:
             cause = complete(task.item, followed, task.from_page, self._strays)
@@ -51,7 +48,7 @@ class _Shelf:
             # The feed's own words show at once, and the next fetch asks for the page again.
             task.version, feed.validators = task.version._replace(title=""), {}
         elif followed and followed.passing and (task.from_page or document.unreadable):
-            task.report.skipped[f"{cause} (left for the next fetch)"] += 1
+            task.result.skipped[f"{cause} (left for the next fetch)"] += 1
             feed.validators = {}
             return
         document.source = document.file = feed.name
@@ -81,49 +78,49 @@ class _Shelf:
             if seen := sighting(database, task):  # through another feed, or another process
                 recognise(database, task, *seen[1:])
                 continue
-            report, document, row = task.report, task.item.document, None
+            result, document, row = task.result, task.item.document, None
             if cause and (task.from_page or document.unreadable):
-                report.skipped[cause] += 1
+                result.skipped[cause] += 1
             else:
-                origin = Source("feeds", "", f"fetched {now()}", ["url"], "text")
-                number = number or project.sources.add(origin)
+                source = Source("feeds", "", f"fetched {now()}", ["url"], "text")
+                number = number or project.sources.add(source)
                 self._ids.assign([document], {})
                 (row,) = project.append(number, [document])
-                store.save_version(database, report.feed, row, task.version)
-                report.added += 1
-                added[report.feed.name] += 1
+                store.save_version(database, result.feed, row, task.version)
+                result.added += 1
+                added[result.feed.name] += 1
                 if cause:
-                    report.summary_only[cause] += 1
-            store.remember(database, report.feed, task.keys.values(), row)
+                    result.summary_only[cause] += 1
+            store.remember(database, result.feed, task.keys.values(), row)
         if added:
             sources = counted(len(added), "source")
             summary = f"Fetched {counted(added.total(), 'new article')} from {sources}"
             record(database, Action.FETCHED, summary, added=added.total(), sources=dict(added))
 
     def _correct(self, task: Task, known: Known, cause: str) -> None:
-        project, report = self._project, task.report
+        project, result = self._project, task.result
         has_page = task.own_link and not cause
         document = corrected(project.document(known.row), task.item.document, known, has_page)
-        store.save_version(project.database, report.feed, known.row, task.version)
+        store.save_version(project.database, result.feed, known.row, task.version)
         if revise(project, {known.row: document}):
-            report.corrected += 1
+            result.corrected += 1
             if cause and document.text == task.item.document.text:
-                report.summary_only[cause] += 1
-            summary = f"{report.feed.name} corrected article {document.id}: {document.title}"
+                result.summary_only[cause] += 1
+            summary = f"{result.feed.name} corrected article {document.id}: {document.title}"
             record(project.database, Action.CORRECTED, summary, id=document.id)
 
 
-def _list(web: Web, report: FetchResult) -> Listing | None:
-    feed = report.feed
+def _list(web: Web, result: FetchResult) -> Listing | None:
+    feed = result.feed
     try:
         listing, feed.validators = list_items(web, feed)
     except TartuiError as error:
-        report.problem = error.cause if isinstance(error, WebError) else str(error)
+        result.problem = error.cause if isinstance(error, WebError) else str(error)
         return None
-    report.unchanged = listing is None
+    result.unchanged = listing is None
     if listing:
         feed.name = feed.name or listing.title[:80] or urlsplit(feed.url).hostname or ""
-        report.notes = listing.notes
+        result.notes = listing.notes
     return listing
 
 
@@ -132,22 +129,21 @@ def fetch_feeds(
     only: Sequence[str] = (),
     limits: Limits | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
-    connect: Callable[..., Web] = Web,
 ) -> list[FetchResult]:
     """Store what is new in every source, or in those named. A failing one is only reported."""
     database, feeds = project.database, store.load_feeds(project.database)
     if not feeds:
         raise TartuiError(f"{project.path}: has no feeds yet. Use `tartui feed add`")
-    reports = [FetchResult(feed) for feed in (choose_feeds(project, only) if only else feeds)]
-    web = connect([feed.url for feed in feeds], limits, store.load_pauses(database))
-    pool, shelf = ThreadPoolExecutor(_THREADS), _Shelf(project)
+    results = [FetchResult(feed) for feed in (choose_feeds(project, only) if only else feeds)]
+    web = Web([feed.url for feed in feeds], limits, store.load_pauses(database))
+    pool, writer = ThreadPoolExecutor(_THREADS), _ArticleWriter(project)
     try:
         with web:
             tasks: list[Task] = []
-            listings = pool.map(partial(_list, web), reports)
-            for report, listing in zip(reports, listings, strict=True):
+            listings = pool.map(partial(_list, web), results)
+            for result, listing in zip(results, listings, strict=True):
                 with database.writing():
-                    tasks += tasks_from(project, report, listing) if listing else ()
+                    tasks += tasks_from(project, result, listing) if listing else ()
             tasks = hosts_in_turn(tasks, lambda task: task.item.link)
             pages = {}  # a link that several feeds carry is followed once
             for task in tasks:
@@ -156,13 +152,12 @@ def fetch_feeds(
             for done, task in enumerate(tasks):
                 on_progress(done, len(tasks))
                 page = pages[plain_link(task.item.link)] if task.own_link else None
-                shelf.take(task, page.result() if page else None)
+                writer.take(task, page.result() if page else None)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        shelf.save()
+        writer.save()
         store.save_pauses(database, web.pauses)
-    for report in reports:  # only now may a source answer "unchanged" next time
-        report.feed.problem = report.problem
-        store.record_fetch(database, report.feed)
-    find_duplicates(project)
-    return reports
+    for result in results:  # only now may a source answer "unchanged" next time
+        result.feed.problem = result.problem
+        store.record_fetch(database, result.feed)
+    return results

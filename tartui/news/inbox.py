@@ -1,7 +1,7 @@
 """The inbox: a review's articles filtered, ranked and judged a page at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
@@ -11,16 +11,14 @@ import numpy as np
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.dates import UNDATED, day_numbers
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
 from tartui.model.specs import name_in
 from tartui.rankers.semi_supervised.three_class_svm import UNIVERSUM, marked
 from tartui.review import tally
 from tartui.review.live import Review
-from tartui.review.ranking import Ranking
-from tartui.store.feeds import first_recent_row
-from tartui.store.ledger import append_entries
+from tartui.store.feeds import Feed, first_recent_row, load_feeds
+from tartui.store.groups.links import members
 
-PAGE = 10
+PAGE_SIZE = 10
 NEW_FOR_DAYS = 7
 NEWS_RANKER = "news"
 _FILTERING_RANKER = "foodsis"
@@ -56,30 +54,46 @@ EVERYTHING = InboxView(new=False, label=LabelFilter.ANY)
 class InboxPage:
     """Its rows stay as they are until it is left. It becomes a stored batch at its first label."""
 
-    rows: list[int] = field(default_factory=list)
-    start: int = 0
-    listed: int = 0
-    hidden: int = 0  # that match the view, but that the filter or the Universum holds back
-    best_left: bool = False  # whether these are the best of all unread documents
+    rows: list[int]
+    start: int
+    listed: int
+    hidden: int  # that match the view, but that the filter or the Universum holds back
+    best_left: bool  # whether these are the best of all unread documents
     stored: bool = False
 
 
 class Inbox:
     """A story passes a filter if any of its copies does."""
 
-    def __init__(
-        self, review: Review, view: InboxView | None = None, ranking: Ranking | None = None
-    ) -> None:
-        self.ranking = ranking
-        self.review, self.view, self.size = review, view or InboxView(), review.size
+    def __init__(self, review: Review, view: InboxView | None = None) -> None:
+        self.review, self.view = review, view or InboxView()
+        self._read_articles()
+        self.turn_to(0)
+
+    def review_changed(self) -> None:
+        """The page under the reader's eyes stays; the next one includes the new articles."""
+        if self.review.ledger is not self._ledger:  # a reload makes a new one
+            self._read_articles()
+
+    def _read_articles(self) -> None:
+        review = self.review
+        self._ledger, self.size = review.ledger, review.size
+        for cached in ("days", "latest_day", "_last_week", "sources", "source_types"):
+            vars(self).pop(cached, None)
         self._heads = np.arange(self.size)
         copies = review.project.heads(self.size)
         self._heads[list(copies)] = list(copies.values())
         self.copies = np.bincount(np.array(list(copies.values()), int), minlength=self.size)
         self._universum = ~self._any_copy(~marked(self._column(UNIVERSUM)))
         self._first_new = first_recent_row(review.project.database, NEW_FOR_DAYS)
-        self.page = InboxPage()
-        self.turn_to(0)
+
+    def feeds(self) -> list[Feed]:
+        return load_feeds(self.review.project.database)
+
+    def other_sources(self, row: int) -> list[str]:
+        """Of the story's first few copies."""
+        copies = members(self.review.project.database, row)[1:9]
+        return [self.review.document(copy).source for copy in copies]
 
     def _column(self, name: str) -> list[str]:
         return self.review.project.column(name, self.size)
@@ -122,7 +136,7 @@ class Inbox:
         return stories
 
     def matching(self, view: InboxView) -> Mask:
-        passing = np.arange(self.size) >= self._first_new * view.new
+        passing = np.arange(self.size) >= (self._first_new if view.new else 0)
         if view.since or view.until:
             passing &= self.days >= (view.since or UNDATED + 1)
             passing &= self.days <= (view.until or self.days.max())
@@ -132,7 +146,7 @@ class Inbox:
             passing &= self.source_types == view.source_type
         if view.search:
             found = np.zeros(self.size, bool)
-            found[self.review.project.search(view.search, self.size)] = True
+            found[self.review.search(view.search)] = True
             passing &= found
         labels = self.review.tally
         stories = self._any_copy(passing) & labels.in_scope[: self.size]
@@ -142,13 +156,14 @@ class Inbox:
 
     def _scores(self) -> Floats:
         """Until new articles are ranked, the earlier ranking stands, with them last."""
-        self.ranking = self.review.newest_ranking or self.ranking
-        scores = self.ranking.scores[: self.size] if self.ranking else np.zeros(0)
+        ranking = self.review.last_adopted
+        scores = ranking.scores[: self.size] if ranking else np.zeros(0)
         return np.pad(scores, (0, self.size - len(scores)), constant_values=-np.inf)
 
     @property
     def ranker(self) -> str:
-        return self.ranking.ranker if self.ranking else ""
+        ranking = self.review.last_adopted
+        return ranking.ranker if ranking else ""
 
     def turn_to(self, start: int) -> None:
         """The page that starts there, or the last one, by the newest ranking."""
@@ -163,9 +178,9 @@ class Inbox:
             first_key = -self.days[rows] if view.by_date else self._universum[rows]
             rows = rows[np.argsort(first_key, kind="stable")]
         if start >= len(rows):
-            start = (len(rows) - 1) // PAGE * PAGE
+            start = (len(rows) - 1) // PAGE_SIZE * PAGE_SIZE
         start = max(start, 0)
-        shown = rows[start : start + PAGE]
+        shown = rows[start : start + PAGE_SIZE]
         others = unread & ~self._universum
         others[shown] = False
         best_left = scores[shown].min(initial=np.inf) >= scores[others].max(initial=-np.inf)
@@ -184,7 +199,7 @@ class Inbox:
         self.turn_to(page.start + staying)
 
     def previous_page(self) -> None:
-        self.turn_to(self.page.start - PAGE)
+        self.turn_to(self.page.start - PAGE_SIZE)
 
     def unread_on_page(self) -> list[int]:
         return [row for row in self.page.rows if self.review.ledger.decision(row) is None]
@@ -209,9 +224,7 @@ class Inbox:
             return
         tick = review.ledger.first_decision(row)
         if tick and tick == review.ledger.latest(row) and tick.batch and self.page.stored:
-            undoing = Entry(tick.row, review.reviewer, None, tick.origin, undoes=tick.id)
-            append_entries(review.project.database, review.topic.id, [undoing])
-            review.sync()
+            review.take_back([tick])
         else:
             self.decide([row], Decision.IRRELEVANT)
 

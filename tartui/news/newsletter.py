@@ -1,6 +1,7 @@
 """A period's relevant articles, summarised and grouped by theme."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from urllib.parse import quote
@@ -153,14 +154,14 @@ def _edits(review: Review) -> dict[int, Edit]:
     return by_head | {row: edit for row, edit in stored.items() if row in by_head}
 
 
-def edit_story(
-    review: Review, row: int, theme: str | None = None, summary: str | None = None
-) -> None:
-    """Keep the user's words for later newsletters; "" brings back the automatic ones."""
-    row = review.ledger.head(row)
-    edit = _edits(review).get(row, Edit())
-    edit = Edit(
-        edit.theme if theme is None else one_line(theme),
-        edit.summary if summary is None else clean(summary).strip(),
-    )
-    save_edit(review.project.database, review.topic.id, row, edit)
+def edit_stories(review: Review, themes: Mapping[int, str], summaries: Mapping[int, str]) -> None:
+    """Keep the user's words, by row, for later newsletters; "" brings back the automatic ones."""
+    changes = [(row, {"theme": one_line(theme)}) for row, theme in themes.items()]
+    changes += [(row, {"summary": clean(text).strip()}) for row, text in summaries.items()]
+    database = review.project.database
+    with database.writing():
+        edits = _edits(review)
+        for row, change in changes:
+            head = review.ledger.head(row)
+            edits[head] = edits.get(head, Edit())._replace(**change)
+            save_edit(database, review.topic.id, head, edits[head])

@@ -12,8 +12,9 @@ from pathlib import Path
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted, one_line
 from tartui.news.newsletter import Newsletter, Story
-from tartui.output.destination import check_destination, replacing
-from tartui.store.project import Project
+from tartui.output.destination import replacing
+from tartui.output.export import check_export
+from tartui.review.live import Review
 
 SUFFIXES = (".md", ".html", ".eml")
 # What Markdown or its dialects act on: emphasis, code, links, tables, formulas, lists, addresses.
@@ -115,9 +116,8 @@ def as_mail(newsletter: Newsletter, sender: str = "", recipients: Sequence[str] 
     return mail.as_bytes()
 
 
-def check_newsletter_path(project: Project, path: Path) -> None:
-    inputs = [Path(origin.path) for origin in project.sources.all().values() if origin.path]
-    check_destination(path, SUFFIXES, [project.path, *inputs])
+def check_newsletter_path(review: Review, path: Path) -> None:
+    check_export(review.project, path, suffixes=SUFFIXES)
 
 
 def write_newsletter(

@@ -1,8 +1,7 @@
-"""Adding and removing sources, one by one or from OPML. Nothing here touches the network."""
+"""The feeds that a user names, one by one or by OPML. Nothing here touches the network."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ from lxml import etree
 
 from tartui.model.errors import TartuiError
 from tartui.model.text import one_line
-from tartui.store.feeds import Feed, delete_feed, load_feeds, save_feed
+from tartui.store.feeds import Feed, load_feeds
 from tartui.store.project import Project
 from tartui.web.urls import WebError, web_url, without_password
 
@@ -61,18 +60,8 @@ def _attribute(element: Any, wanted: str) -> str:
         return ""
 
 
-def add_feeds(
-    path: Path,
-    sources: Sequence[str],
-    name: str | None = None,
-    source_type: str | None = None,
-    section: str | None = None,
-    universum: bool | None = None,
-) -> tuple[list[Feed], list[str]]:
-    """Follow URLs and the feeds of OPML files; one already followed takes on what is given.
-
-    Returns the feeds, and the entries of OPML files that were left out.
-    """
+def feeds_named(sources: Sequence[str]) -> tuple[list[Feed], list[str]]:
+    """The feeds of these URLs and OPML files, and what is wrong with the files' other entries."""
     found, problems = list[Feed](), list[str]()
     for source in sources:
         if "://" not in source and (_FILE.fullmatch(source) or Path(source).is_file()):
@@ -82,15 +71,7 @@ def add_feeds(
             found.append(Feed(feed_url(source)))
     if not found:
         raise TartuiError("\n".join(problems) or "name a feed's URL or an OPML file")
-    words = {"name": name, "source_type": source_type, "section": section}
-    given: dict[str, Any] = {key: one_line(v) for key, v in words.items() if v is not None}
-    given |= {} if universum is None else {"universum": universum}
-    with Project(path, create=True) as project, project.database.writing():
-        known = {feed.url: feed for feed in load_feeds(project.database)}
-        feeds = {feed.url: replace(known.get(feed.url, feed), **given) for feed in found}
-        for feed in feeds.values():
-            save_feed(project.database, feed)
-    return list(feeds.values()), problems
+    return found, problems
 
 
 def choose_feeds(project: Project, wanted: Sequence[str]) -> list[Feed]:
@@ -114,10 +95,12 @@ def _spelling(text: str) -> str:
     return without_password(text.strip()).rstrip("/").casefold()
 
 
-def remove_feeds(project: Project, wanted: Sequence[str]) -> list[Feed]:
-    """Their articles and labels stay."""
-    with project.database.writing():
-        feeds = choose_feeds(project, wanted)
-        for feed in feeds:
-            delete_feed(project.database, feed)
-    return feeds
+def describe_feed(feed: Feed) -> dict[str, Any]:
+    return {
+        "id": feed.id,
+        "url": without_password(feed.url),
+        "name": feed.name or None,
+        "source_type": feed.source_type or None,
+        "section": feed.section or None,
+        "universum": feed.universum,
+    }

@@ -48,7 +48,7 @@ class FetchResult:
 
 @dataclass
 class Task:
-    report: FetchResult
+    result: FetchResult
     item: Item
     from_page: bool
     own_link: bool  # False if other items of the feed have the same
@@ -58,7 +58,7 @@ class Task:
     @cached_property
     def keys(self) -> dict[str, str]:
         """Digests of what it can be known by, as the feed gave it."""
-        item, feed, document = self.item, self.report.feed, self.item.document
+        item, feed, document = self.item, self.result.feed, self.item.document
         link = plain_link(item.link)
         names = {
             "guid": item.guid and f"{feed.url} {item.guid}",
@@ -83,7 +83,7 @@ def plain_link(link: str) -> str:
 
 def sighting(database: Database, task: Task) -> tuple[str, int, int | None] | None:
     """By which kind of key it is known, the feed that first had that key, and its article's row."""
-    feed, guid = task.report.feed, task.item.guid
+    feed, guid = task.result.feed, task.item.guid
     for kind, key in task.keys.items():
         if not (seen := store.sighting(database, key)):
             continue
@@ -94,16 +94,16 @@ def sighting(database: Database, task: Task) -> tuple[str, int, int | None] | No
 
 
 def recognise(database: Database, task: Task, first_feed: int, row: int | None) -> None:
-    feed = task.report.feed
+    feed = task.result.feed
     if first_feed != feed.id and row is not None and not feed.universum:
         store.leave_universum(database, feed, row)
     store.remember(database, feed, task.keys.values(), row)
     if row is not None and not store.load_version(database, feed, row):
         store.save_version(database, feed, row, task.version)
-    task.report.known += 1
+    task.result.known += 1
 
 
-def tasks_from(project: Project, report: FetchResult, listing: Listing) -> list[Task]:
+def tasks_from(project: Project, result: FetchResult, listing: Listing) -> list[Task]:
     """One for each item that is new or has been corrected."""
     database, titles = project.database, defaultdict(set)
     for item in listing.items:
@@ -113,7 +113,7 @@ def tasks_from(project: Project, report: FetchResult, listing: Listing) -> list[
     for item in listing.items:
         own_link = bool(item.link) and len(titles[plain_link(item.link)]) == 1
         item = item if len(titles[item.guid]) == 1 else replace(item, guid="")
-        task = Task(report, item, listing.is_page, own_link, version_of(item))
+        task = Task(result, item, listing.is_page, own_link, version_of(item))
         seen = sighting(database, task)
         if seen and seen[0] == "guid" and _is_another_story(project, task, seen[2]):
             task = replace(task, item=replace(item, guid=""))
@@ -123,10 +123,10 @@ def tasks_from(project: Project, report: FetchResult, listing: Listing) -> list[
             continue
         kind, first_feed, row = seen
         if row is not None and not listing.is_page:
-            before = store.load_version(database, report.feed, row)
+            before = store.load_version(database, result.feed, row)
             # Projects of earlier formats have only the key of the whole item.
             if not before and kind == "guid" and not store.sighting(database, task.keys["whole"]):
-                store.save_version(database, report.feed, row, before := Version())
+                store.save_version(database, result.feed, row, before := Version())
             known[Known(row, before or task.version, task.version)] = task
         recognise(database, task, first_feed, row)
     changes = changed_among(list(known))
@@ -136,7 +136,7 @@ def tasks_from(project: Project, report: FetchResult, listing: Listing) -> list[
     rows = {change.row for change in changes}
     for each in known:
         if each.row not in rows and each.before != each.now and not each.is_reworded:
-            store.save_version(database, report.feed, each.row, each.now)  # only its stamp is new
+            store.save_version(database, result.feed, each.row, each.now)  # only its stamp is new
     return tasks
 
 

@@ -8,7 +8,7 @@ from tartui.compare.clusters import Clustering
 from tartui.compare.comparison import Comparison
 from tartui.output.destination import write_table
 from tartui.output.export import check_export
-from tartui.store.project import Project
+from tartui.review.live import Review
 
 _COLUMNS = ("query", "rank", "id", "score", "title", "cluster", "cluster_label", "duplicate_of")
 
@@ -57,9 +57,9 @@ def describe_clusters(clustering: Clustering) -> list[dict[str, Any]]:
 
 
 def export_matches(
-    results: Sequence[dict[str, Any]], clustering: Clustering, project: Project, path: Path
+    results: Sequence[dict[str, Any]], clustering: Clustering, review: Review, path: Path
 ) -> int:
-    check_export(project, path)
+    check_export(review.project, path)
     rows = (
         {
             "query": result["id"],

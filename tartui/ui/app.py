@@ -94,7 +94,6 @@ class TartuiApp(ProjectApp):
         if isinstance(self.screen, ClusterScreen):
             self.screen.ask(query)
         else:
-            self.workspace.comparer.refresh()
             await self.push_screen(ClusterScreen(query))
 
     async def open_pages(self, row: int, step: int = 0, in_run: bool = False) -> None:

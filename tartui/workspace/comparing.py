@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from tartui.compare.clusters import DEFAULT_COUNT, Basis, Cluster, Clustering
 from tartui.compare.comparison import Comparison, QueryDocument, compare
 from tartui.compare.index import Index
-from tartui.compare.measures import measure_named
 from tartui.features.collection import Features
 from tartui.ingest.formats import whole_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
+from tartui.output.export import check_export
+from tartui.output.matches import describe_matches
 from tartui.review.live import Review
 from tartui.store.clusterings import basis_in_use, load_clusters, save_basis_in_use, save_clusters
 from tartui.store.project import Project
@@ -33,60 +35,106 @@ def _last_basis(project: Project) -> Basis:
 class Comparer:
     """The clusters and measure in use for a review's project.
 
-    Without a `basis`, the clusters are those used last, so that their numbers keep their meaning.
+    Unless a basis is named, the clusters are those used last, so their numbers keep their meaning.
     """
 
-    def __init__(
-        self, review: Review, basis: Basis | None = None, measure: str = "default"
-    ) -> None:
-        measure_named(measure)
-        self.review = review
-        self.basis = basis or _last_basis(review.project)
-        self._collection = review.size, review.revision
-        self.measure = measure
+    def __init__(self, review: Review) -> None:
+        self._review, self._project = review, review.project
+        self.measure = "default"
         self.reading = ReadOptions()  # for a file that is named as the query
         self.clustering: Clustering | None = None
+        self.basis = self._noted_basis = _last_basis(review.project)
+        self._collection, self._outdated = (review.size, review.revision), False
+
+    def review_changed(self) -> None:
+        """Clusters of an earlier collection stay for the screens that show them, until a load."""
+        if (collection := (self._review.size, self._review.revision)) != self._collection:
+            self._collection, self._outdated = collection, True
+            vars(self).pop("ids", None)
 
     @cached_property
     def ids(self) -> list[str]:
-        return self.review.project.ids()
+        return self._review.ids()
+
+    @property
+    def columns(self) -> list[str]:
+        """Some that could serve as the basis."""
+        return [*self._project.column_names()[:20], "file"]
 
     @property
     def remembered(self) -> bool:
-        """Whether the next comparison gets these clusters. A read-only project cannot note them."""
-        return _key(self.basis) == _key(_last_basis(self.review.project))
+        """Whether the next visit gets these clusters. A read-only project cannot note them."""
+        return _key(self.basis) == _key(self._noted_basis)
 
-    def refresh(self, basis: Basis | None = None) -> None:
-        """Follow a reloaded review, and the clusters that any program has used since."""
-        review, wanted = self.review, basis or _last_basis(self.review.project)
-        if self._collection != (review.size, review.revision):
-            self._collection, self.clustering = (review.size, review.revision), None
-            vars(self).pop("ids", None)
-        if self.clustering and (basis or _key(wanted) != _key(self.basis)):
-            self.clustering = self.loading(wanted)()
-        self.basis = wanted
+    @property
+    def latest_basis(self) -> Basis:
+        """Ours, unless another program has used another since."""
+        last = _last_basis(self._project)
+        return self.basis if last == self._noted_basis else last
+
+    @property
+    def loaded(self) -> bool:
+        return bool(self.clustering) and not self._outdated and self.basis == self.latest_basis
 
     def loading(self, basis: Basis) -> Callable[[], Clustering]:
         """The work of building or loading the index and clusters, for any thread to do."""
+        if self._outdated:
+            self.clustering, self._outdated = None, False
         index = self.clustering.index if self.clustering else None
-        return partial(_open, self.review.project, self.review.features, index, basis)
+        return partial(_open, self._project, self._review.features, index, basis)
 
-    def load(self) -> Clustering:
-        self.clustering = self.clustering or self.loading(self.basis)()
-        return self.clustering
+    def adopt(self, basis: Basis, clustering: Clustering) -> None:
+        self.basis, self.clustering = basis, clustering
+        self._noted_basis = _last_basis(self._project)
+
+    def load(self, basis: Basis | None = None) -> Clustering:
+        if self.clustering and self.loaded and basis is None:
+            return self.clustering
+        basis = basis or self.latest_basis
+        clustering = self.loading(basis)()
+        self.adopt(basis, clustering)
+        return clustering
 
     def keep(self, clustering: Clustering) -> None:
         """Save clusters that the user has split or renamed."""
-        _save(self.review.project, self.basis, clustering)
+        _save(self._project, self.basis, clustering)
         self.clustering = clustering
 
-    def compare(self, queries: Sequence[QueryDocument]) -> Iterator[Comparison]:
-        heads = self.review.project.heads(len((clustering := self.load()).index))
+    def candidates(self) -> list[int]:
+        """The documents that can be picked as the query."""
+        withdrawn = set(self._project.withdrawn(self._review.size))
+        return [row for row in range(self._review.size) if row not in withdrawn]
+
+    def queries_by_id(self, ids: Sequence[str]) -> list[QueryDocument]:
+        review = self._review
+        return [QueryDocument(review.document(row), row) for row in map(review.row_of, ids)]
+
+    def compare(
+        self, clustering: Clustering, queries: Sequence[QueryDocument]
+    ) -> Iterator[Comparison]:
+        heads = self._project.heads(len(clustering.index))
         return compare(clustering, queries, self.measure, heads)
+
+    def matches(
+        self,
+        clustering: Clustering,
+        queries: Sequence[QueryDocument],
+        clusters: str,
+        top: int | None,
+    ) -> list[dict[str, Any]]:
+        """For each query, its matches in those clusters, as plain data."""
+        return [
+            describe_matches(comparison, comparison.chosen(clusters), self.ids, top)
+            for comparison in self.compare(clustering, queries)
+        ]
+
+    def check_destination(self, path: Path, query_file: Path | None) -> None:
+        """Refuse before the long work, if the matches cannot be written there."""
+        check_export(self._project, path, [query_file] if query_file else [])
 
     def limit_review(self, comparison: Comparison, chosen: set[int]) -> None:
         """Limit the review to these clusters. Without criteria, the query becomes them."""
-        review, clustering, query = self.review, comparison.clustering, comparison.query.document
+        review, clustering, query = self._review, comparison.clustering, comparison.query.document
         rows = np.flatnonzero(np.isin(clustering.owners, list(chosen))).tolist()
         review.set_scope(rows if len(rows) < review.size else None, clustering.describe(chosen))
         if not review.topic.criteria and not review.topic.keywords:
@@ -121,10 +169,6 @@ def _open(project: Project, features: Features, index: Index | None, basis: Basi
 def _save(project: Project, basis: Basis, clustering: Clustering) -> None:
     plain = [{**vars(cluster), "rows": cluster.rows.tolist()} for cluster in clustering.clusters]
     save_clusters(project.database, _key(basis), plain)
-
-
-def queries_by_id(project: Project, ids: Sequence[str]) -> list[QueryDocument]:
-    return [QueryDocument(project.document(row), row) for row in map(project.require_row, ids)]
 
 
 def query_from_file(path: Path, options: ReadOptions) -> QueryDocument:

@@ -65,12 +65,11 @@ DEMOS = {
 def open_demo(workspace: "Workspace", name: DemoName) -> "QueryDocument | None":
     """Set it up, unless an earlier visit has. Returns the query of the demo that compares."""
     from tartui.news.inbox import NEWS_RANKER
-    from tartui.workspace.comparing import Comparer, queries_by_id
 
     review = workspace.open_review()
     if name is DemoName.COURSES:
-        workspace.comparer = Comparer(review, "faculty")  # k-means finds little in so few
-        return queries_by_id(workspace.project, ["ECO101"])[0]
+        workspace.comparer.load("faculty")  # k-means finds little in so few
+        return workspace.comparer.queries_by_id(["ECO101"])[0]
     if not review.topic.criteria and not review.topic.keywords:
         review.describe(DEMOS[name].criteria, DEMOS[name].keywords)
         if name is DemoName.CATALOG:

@@ -5,10 +5,11 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakSet
 
 from tartui.model.errors import TartuiError
 from tartui.model.watching import OnStep, unwatched
-from tartui.news.inbox import NEWS_RANKER
+from tartui.news.inbox import NEWS_RANKER, Inbox
 from tartui.rankers.registry import with_parameters
 from tartui.review.live import Review
 from tartui.review.protocols.registry import revised
@@ -41,6 +42,7 @@ class Workspace:
         self.jobs = Jobs(project.database.disconnect)
         self.trainer = Trainer(self.jobs, self._announce)
         self._listeners: list[Callable[[Change], object]] = []
+        self._followers = WeakSet[Comparer | Inbox]()
 
     @classmethod
     def open(cls, name: str | PathLike[str]) -> Self:
@@ -66,7 +68,14 @@ class Workspace:
 
     @cached_property
     def comparer(self) -> Comparer:
-        return Comparer(self.review)
+        comparer = Comparer(self.review)
+        self._followers.add(comparer)
+        return comparer
+
+    def open_inbox(self) -> Inbox:
+        inbox = Inbox(self.review)
+        self._followers.add(inbox)
+        return inbox
 
     def subscribe(self, listener: Callable[[Change], object]) -> None:
         self._listeners.append(listener)
@@ -74,6 +83,8 @@ class Workspace:
     def _announce(self, change: Change) -> None:
         if change is Change.REVIEW:
             self.trainer.review_changed()
+            for follower in self._followers:
+                follower.review_changed()
         for listener in self._listeners:
             listener(change)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import permutations
 
 import pytest
+from screens import running
 from test_duplicates import ABSTRACT, BARE, STORY, TITLE, groups, paper, project, verdict
 
 from tartui.duplicates import keys
@@ -177,13 +178,25 @@ def test_each_mail_of_a_mail_merge_finds_its_own_copy(project):
     assert (groups(project), found.doubtful) == ({n: [n + 30] for n in range(30)}, 0)
 
 
-def test_what_an_earlier_release_merged_wrongly_is_parted(project):
+def merge_as_an_earlier_release_did(project):
     twins = [row(Code=f"NCT0000000{n}") for n in "121"]
     store(project, *twins, mail(), mail(To="cy@example.org"))
     duplicates.save_links(project.database, [Link(0, n, LinkState.SAME, "alike") for n in (1, 2)])
     grouping.Grouping(project).write([[0, 1, 2]])
     grouping.merge(project, 3, 4)
     duplicates.save_keys(project.database, 5, keys.VERSION - 1, b"")
+
+
+async def test_the_screen_says_that_it_took_groups_apart(project):
+    merge_as_an_earlier_release_did(project)
+    async with running(Review(project)) as app:
+        await app.press("d")
+        assert "Took apart 1 group" in app.text
+        assert app.app.review.tally.size == 3
+
+
+def test_what_an_earlier_release_merged_wrongly_is_parted(project):
+    merge_as_an_earlier_release_did(project)
     Review(project).decide(0, Decision.IRRELEVANT)
     assert find_duplicates(project).parted == 1
     assert groups(project) == {0: [2], 3: [4]}

@@ -12,8 +12,8 @@ from tartui.model.dates import day_numbers, iso_day
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean
-from tartui.news.examples import split_newsletter
 from tartui.store.project import Project
+from tartui.workspace.examples import split_newsletter
 
 STORIES = {
     "cheese": "Soft cheese is being recalled after routine tests found listeria in the ripening "

@@ -12,10 +12,10 @@ from tartui.duplicates.detect import find_duplicates
 from tartui.model.dates import typed_day
 from tartui.model.document import Decision, Origin
 from tartui.news.inbox import EVERYTHING, Inbox, InboxView, LabelFilter
-from tartui.news.subscriptions import add_feeds
 from tartui.rankers.rank_svm import preferences
 from tartui.review.tally import IRRELEVANT, RELEVANT
 from tartui.ui.screens.news.inbox import InboxScreen
+from tartui.workspace.feeds import add_feeds
 
 with (SAMPLES / "news.csv").open(encoding="utf-8") as file:
     NEWS = list(csv.DictReader(file))

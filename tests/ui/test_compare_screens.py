@@ -7,36 +7,34 @@ from screens import LARGE, SMALL, running
 
 from tartui.compare.index import Index
 from tartui.ui.screens.compare.clusters import ClusterScreen
-from tartui.workspace.comparing import Comparer, queries_by_id
+from tartui.workspace.comparing import Comparer
 
 
 @pytest.fixture
-def comparing(reviews):
-    comparing = Comparer(reviews(COURSES))
-    comparing.load()
-    return comparing
+def courses(reviews):
+    return reviews(COURSES)
 
 
-def on_clusters(comparing, size=SMALL, query="ENV250"):
-    (asked,) = queries_by_id(comparing.review.project, [query]) if query else [None]
-    return running(comparing.review, size, comparing, first=ClusterScreen(asked))
+def on_clusters(review, size=SMALL, query="ENV250"):
+    (asked,) = Comparer(review).queries_by_id([query]) if query else [None]
+    return running(review, size, first=ClusterScreen(asked))
 
 
 @pytest.mark.parametrize("size", [SMALL, LARGE])
-async def test_one_key_from_clusters_to_matches(comparing, size):
-    async with on_clusters(comparing, size) as app:
+async def test_one_key_from_clusters_to_matches(courses, size):
+    async with on_clusters(courses, size) as app:
         assert all(part in app.text for part in ("[x]", "% filtered out", "★", "Typical"))
         await app.press("enter")
         assert "POL250 · cluster" in app.text
         await app.press("y", "x", "enter")
         assert "POL250" in Path("p-matches.csv").read_text(encoding="utf-8")
-        assert comparing.review.progress().relevant == 1
+        assert courses.progress().relevant == 1
         await app.press("home", "c")
         assert app.screen.asked.document.id == "POL250"
 
 
-async def test_choosing_updates_the_share_and_warns(comparing):
-    async with on_clusters(comparing) as app:
+async def test_choosing_updates_the_share_and_warns(courses):
+    async with on_clusters(courses) as app:
         suggested = set(app.screen.chosen)
         await app.press("a")
         assert " 0% filtered out" in app.text
@@ -48,11 +46,11 @@ async def test_choosing_updates_the_share_and_warns(comparing):
         assert "No cluster chosen" in app.text
 
 
-async def test_browse_split_rename_and_regroup(comparing, reviews):
-    async with on_clusters(comparing) as app:
+async def test_browse_split_rename_and_regroup(courses, reviews):
+    async with on_clusters(courses) as app:
         before = app.screen.comparison.filtered_share(app.screen.chosen)
         await app.press("v")
-        assert len(set(comparing.clustering.owners[app.screen.rows])) == 1
+        assert len(set(app.app.workspace.comparer.clustering.owners[app.screen.rows])) == 1
         await app.press("escape", "s", "e")
         await app.type("[mine]")
         await app.press("enter")
@@ -68,9 +66,9 @@ async def test_browse_split_rename_and_regroup(comparing, reviews):
             assert shown in app.text
 
 
-async def test_every_kind_of_query(comparing):
+async def test_every_kind_of_query(courses):
     Path("q.txt").write_text("Contract law", encoding="utf-8")
-    async with on_clusters(comparing, query=None) as app:
+    async with on_clusters(courses, query=None) as app:
         assert "No query yet" in app.text
         await app.press("enter")
         await app.type("STA101")

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from tartui.cli import options
 from tartui.cli.screen import open_comparison, seat_for
 from tartui.cli.terminal import console, interactive, print_json, progress_bar, tell
+from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted
 
@@ -44,12 +45,13 @@ def compare(
     from tartui.cli.importing import project_for
     from tartui.compare.clusters import basis_from
     from tartui.compare.comparison import QueryDocument
-    from tartui.model.errors import TartuiError
-    from tartui.output.export import check_export
-    from tartui.output.matches import describe_clusters, describe_matches, export_matches
-    from tartui.workspace.comparing import Comparer, queries_by_id, query_from_file
+    from tartui.compare.measures import measure_named
+    from tartui.output.matches import describe_clusters, export_matches
+    from tartui.workspace.comparing import query_from_file
     from tartui.workspace.workspace import Workspace
 
+    measure_named(measure)  # refuse a typo before a long import
+    basis = basis_from(k, by)
     outside = [QueryDocument.from_text(text)] if text is not None else []
     outside += [query_from_file(file, reading)] if file else []
     count = len(ids or []) + len(outside)
@@ -60,27 +62,23 @@ def compare(
     path, notices = project_for([source], project, reading, topic or "default")
     reviewer, topic = seat_for(path, "default" if headless and not reviewer else reviewer, topic)
     with Workspace.open(path) as workspace:
-        opened, live = workspace.project, workspace.open_review(topic, reviewer)
-        comparing = workspace.comparer = Comparer(live, basis_from(k, by), measure)
-        queries = [*queries_by_id(opened, ids or []), *outside]
+        review, comparer = workspace.open_review(topic, reviewer), workspace.comparer
+        comparer.measure, comparer.reading = measure, reading
+        queries = [*comparer.queries_by_id(ids or []), *outside]
         if not headless:
-            comparing.reading = reading
-            open_comparison(workspace, notices, next(iter(queries), None))
+            open_comparison(workspace, notices, next(iter(queries), None), basis)
             return
         if output:
-            check_export(opened, output, filter(None, [file]))
+            comparer.check_destination(output, file)
         choice = "auto" if clusters is None else clusters
         with progress_bar("Comparing"):
-            clustering = comparing.load()
-            results = [
-                describe_matches(comparison, comparison.chosen(choice), comparing.ids, top)
-                for comparison in comparing.compare(queries)
-            ]
+            clustering = comparer.load(basis)
+            results = comparer.matches(clustering, queries, choice, top)
             listing = describe_clusters(clustering) if list_clusters or json else []
             if output:
-                written = export_matches(results, clustering, opened, output)
+                written = export_matches(results, clustering, review, output)
                 tell(f"Wrote {counted(written, 'match', 'matches')} to {output}")
-        if not comparing.remembered:
+        if not comparer.remembered:
             tell(
                 "The project cannot be written, so repeat --by or --k to get these clusters again."
             )
@@ -111,7 +109,7 @@ def _print(clusters: Sequence[dict[str, Any]], results: Sequence[dict[str, Any]]
         )
         width = max((len(match["id"]) for match in result["matches"]), default=0)
         for match in result["matches"]:
-            twin = f"(duplicate of {match['duplicate_of']}) " * bool(match["duplicate_of"])
+            twin = f"(duplicate of {match['duplicate_of']}) " if match["duplicate_of"] else ""
             line(f"  {match['score']:.2f}  {match['id']:{width}}  {twin}{match['title']}")
         if not result["matches"]:
             line("  No strong match. --top 10 lists the nearest anyway.")

@@ -5,9 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
-from tartui.cli.opening import open_project
 from tartui.cli.terminal import print_json, progress_bar, tell
-from tartui.model.errors import TartuiError
 
 _Pair = tuple[str, str] | None
 
@@ -20,29 +18,17 @@ def duplicates(
     json: options.Json = False,
 ) -> None:
     """List the groups of duplicates and the doubtful pairs, or change them."""
-    from tartui.duplicates.detect import find_duplicates
-    from tartui.duplicates.listing import list_duplicates, listing_lines, summary
-    from tartui.duplicates.parting import parted_notice
-    from tartui.store.groups import grouping
-    from tartui.store.groups.links import members
+    from tartui.duplicates.listing import listing_lines, summary
+    from tartui.workspace.duplicates import Duplicates
+    from tartui.workspace.workspace import Workspace
 
-    with open_project(project) as opened:
-        with progress_bar("Finding duplicates") as report:
-            found = find_duplicates(opened, report)
-        if found.parted:
-            tell(parted_notice(found.parted))
-        with opened.database.writing():
-            if split is not None:
-                if len(members(opened.database, row := opened.require_row(split))) == 1:
-                    raise TartuiError(f"{opened.path}: '{split}' is in no group")
-                grouping.split(opened, row)
-            if apart:
-                one, other = map(opened.require_row, apart)
-                grouping.keep_apart(opened, one, other)
-            if merge:
-                one, other = map(opened.require_row, merge)
-                grouping.merge(opened, one, other)
-        listing = list_duplicates(opened)
+    with Workspace.open(project) as workspace:
+        groups = Duplicates(workspace)
+        with progress_bar("Finding duplicates") as on_progress:
+            notices = groups.examine(on_progress)
+        tell(*notices)
+        groups.change_by_id(split, apart, merge)
+        listing = groups.listing()
     if json:
         print_json(listing)
     elif not (merge or apart or split):

@@ -1,31 +1,14 @@
 """`tartui feed`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from tartui.cli import options
-from tartui.cli.opening import open_project
 from tartui.cli.terminal import console, print_json, progress_bar, tell
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted
-
-if TYPE_CHECKING:
-    from tartui.store.feeds import Feed
-
-
-def _described(source: "Feed") -> dict[str, Any]:
-    from tartui.web.urls import without_password
-
-    return {
-        "id": source.id,
-        "url": without_password(source.url),
-        "name": source.name or None,
-        "source_type": source.source_type or None,
-        "section": source.section or None,
-        "universum": source.universum,
-    }
 
 
 def add(
@@ -45,20 +28,15 @@ def add(
     json: options.Json = False,
 ) -> None:
     """Follow sources, or describe one anew, creating the project if need be."""
-    from tartui.news.subscriptions import add_feeds
-    from tartui.store.project_path import project_path
+    from tartui.workspace.feeds import add_feeds
 
-    path = project_path(project)
     with progress_bar("Adding"):
-        feeds, problems = add_feeds(path, sources, name, source_type, section, universum)
-    listed = list(map(_described, feeds))
-    for line in [*(f"Following {source['url']}" for source in listed), *problems]:
-        tell(line)
-    if feeds:
-        tell(f"Next: tartui feed fetch {path}")
+        added = add_feeds(project, sources, name, source_type, section, universum)
+    tell(*(f"Following {feed['url']}" for feed in added["feeds"]), *added["problems"])
+    tell(f"Next: tartui feed fetch {added['project']}")
     if json:
-        print_json({"project": str(path), "feeds": listed, "problems": problems})
-    if problems:
+        print_json(added)
+    if added["problems"]:
         raise Exit(1)
 
 
@@ -67,31 +45,28 @@ def list_feeds(project: options.ProjectArgument, json: options.Json = False) -> 
     from rich.text import Text
 
     from tartui.output.tables import plain_table
-    from tartui.store.feeds import article_counts, load_feeds
+    from tartui.workspace import feeds
+    from tartui.workspace.workspace import Workspace
 
-    with open_project(project) as opened:
-        feeds, counts = load_feeds(opened.database), article_counts(opened.database)
-    listed = [
-        _described(source)
-        | {"articles": counts.get(source.id, 0)}
-        | {"fetched": source.fetched or None, "error": source.problem or None}
-        for source in feeds
-    ]
+    with Workspace.open(project) as workspace:
+        listed = feeds.list_feeds(workspace)
     if json:
         print_json({"feeds": listed})
-    elif not feeds:
+    elif not listed:
         tell(f"No feeds yet. Add one with: tartui feed add {project} URL")
     else:
         table = plain_table("", ["No.", "Source", "Type", "Section", "Fetched, UTC", "Articles"], 5)
-        for source, row in zip(feeds, listed, strict=True):
-            lines = [(source.name, "bold"), (str(row["url"]), ""), (source.problem, "red")]
+        for feed in listed:
+            lines = [(feed["name"], "bold"), (feed["url"], ""), (feed["error"], "red")]
+            section = [feed["section"], "(Universum)" if feed["universum"] else ""]
+            fetched = feed["fetched"][:16].replace("T", " ") if feed["fetched"] else "not yet"
             table.add_row(
-                str(source.id),
-                Text("\n").join(Text(*line) for line in lines if line[0]),
-                Text(source.source_type),
-                Text(f"{source.section} {'(Universum)' * source.universum}".strip()),
-                "failed" if source.problem else source.fetched[:16].replace("T", " ") or "not yet",
-                f"{row['articles']:,}",
+                str(feed["id"]),
+                Text("\n").join(Text(words, style) for words, style in lines if words),
+                Text(feed["source_type"] or ""),
+                Text(" ".join(filter(None, section))),
+                "failed" if feed["error"] else fetched,
+                f"{feed['articles']:,}",
             )
         console().print(table)
 
@@ -104,12 +79,12 @@ def remove(
     json: options.Json = False,
 ) -> None:
     """Stop following sources. Their articles and your labels stay."""
-    from tartui.news.subscriptions import remove_feeds
+    from tartui.workspace.feeds import remove_feeds
+    from tartui.workspace.workspace import Workspace
 
-    with open_project(project) as opened:
-        removed = list(map(_described, remove_feeds(opened, sources)))
-    for source in removed:
-        tell(f"Removed {source['url']}; its articles stay")
+    with Workspace.open(project) as workspace:
+        removed = remove_feeds(workspace, sources)
+    tell(*(f"Removed {feed['url']}; its articles stay" for feed in removed))
     if json:
         print_json({"removed": removed})
 
@@ -138,30 +113,29 @@ def fetch(
 
     Exits with 1 if a source failed; the others are stored all the same.
     """
-    from tartui.news.fetch import fetch_feeds
+    from tartui.news.subscriptions import describe_feed
     from tartui.web.client import Limits
+    from tartui.workspace import feeds
+    from tartui.workspace.workspace import Workspace
 
     limits = Limits(timeout, round(max_size * 1e6), delay=delay)
-    with open_project(project) as opened, progress_bar("Fetching") as on_progress:
-        reports = fetch_feeds(opened, sources or (), limits, on_progress)
-        path, total = opened.path, opened.count()
-    added = sum(report.added for report in reports)
-    for report in reports:
-        if report.problem or not quiet:
-            tell(report.describe())
+    with Workspace.open(project) as workspace, progress_bar("Fetching") as on_progress:
+        results, notices, total = feeds.fetch(workspace, on_progress, sources or (), limits)
+    path, added = workspace.path, sum(result.added for result in results)
+    tell(*(result.describe() for result in results if result.problem or not quiet), *notices)
     if not quiet:
-        read = f". Read them with: tartui review {path}" * bool(added)
+        read = f". Read them with: tartui review {path}" if added else ""
         tell(f"{path}: added {added:,}, now {counted(total, 'document')}{read}")
     if json:
-        feeds = [
-            _described(r.feed)
+        listed = [
+            describe_feed(r.feed)
             | {"added": r.added, "known": r.known, "corrected": r.corrected}
             | {"summary_only": r.summary_only, "skipped": r.skipped}
             | {"unchanged": r.unchanged, "notes": r.notes, "error": r.problem or None}
-            for r in reports
+            for r in results
         ]
-        print_json({"project": str(path), "added": added, "documents": total, "feeds": feeds})
-    if any(report.problem for report in reports):
+        print_json({"project": str(path), "added": added, "documents": total, "feeds": listed})
+    if any(result.problem for result in results):
         raise Exit(1)
 
 
@@ -179,14 +153,10 @@ def examples(
     json: options.Json = False,
 ) -> None:
     """Teach the inbox with relevant examples alone."""
-    from tartui.news.examples import add_examples
-    from tartui.store.project_path import project_path
+    from tartui.workspace.examples import add_examples
 
-    path = project_path(project)
     with progress_bar("Reading"):
-        files = add_examples(path, inputs, reading, topic, whole)
-    for file in files:
-        tell(file.describe())
+        lines, totals = add_examples(project, inputs, reading, topic, whole)
+    tell(*lines)
     if json:
-        added = sum(file.counts.added for file in files if file.counts)
-        print_json({"project": str(path), "added": added})
+        print_json(totals)

@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Option
 
 from tartui.cli import options
-from tartui.cli.opening import labels_of, open_project
 from tartui.cli.terminal import print_json, progress_bar, tell
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
@@ -48,24 +47,22 @@ def newsletter(
     """Write a period's relevant articles, summarised and grouped by theme."""
     from tartui.model.dates import typed_day
     from tartui.news import newsletter_formats as formats
-    from tartui.news.newsletter import compose, edit_story
+    from tartui.news.newsletter import compose, edit_stories
+    from tartui.workspace.workspace import Workspace
 
     if since and until and days:
         raise TartuiError("give two of --since, --until and --days at most")
     first, last = (typed_day(day) if day else None for day in (since, until))
-    with open_project(project) as opened, progress_bar("Summarising"):
+    summaries, themes = _texts_by_id("summary", summary), _texts_by_id("theme", theme)
+    with Workspace.open(project) as workspace, progress_bar("Summarising"):
+        review = workspace.open_labels(topic, reviewer)
         if output:
-            formats.check_newsletter_path(opened, output)
-        review = labels_of(opened, topic, reviewer)
-        with opened.database.writing():
-            for name, changes in (("summary", summary), ("theme", theme)):
-                given: dict[str, str] = {}
-                for document_id, equals, words in (c.partition("=") for c in changes or ()):
-                    if not equals:
-                        raise TartuiError(f"--{name} takes ID=TEXT; --json lists the ids")
-                    if given.setdefault(document_id, words) != words:
-                        raise TartuiError(f"--{name} was given two texts for {document_id}")
-                    edit_story(review, opened.require_row(document_id), **{name: words})
+            formats.check_newsletter_path(review, output)
+        edit_stories(
+            review,
+            {review.row_of(name): text for name, text in themes.items()},
+            {review.row_of(name): text for name, text in summaries.items()},
+        )
         letter = compose(review, first, last, days, title)
     if output:
         formats.write_newsletter(letter, output, sender, recipient or ())
@@ -79,3 +76,13 @@ def newsletter(
         for story in described["stories"]:
             del story["row"]
         print_json(described)
+
+
+def _texts_by_id(option: str, typed: list[str] | None) -> dict[str, str]:
+    texts: dict[str, str] = {}
+    for document_id, equals, text in (each.partition("=") for each in typed or ()):
+        if not equals:
+            raise TartuiError(f"--{option} takes ID=TEXT; --json lists the ids")
+        if texts.setdefault(document_id, text) != text:
+            raise TartuiError(f"--{option} was given two texts for {document_id}")
+    return texts

@@ -26,7 +26,7 @@ from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
-from tartui.workspace.comparing import query_from_file
+from tartui.workspace.comparing import Comparer, query_from_file
 
 _NAME_COLUMN = 52
 _NEED_CLUSTERS = {"matches", "choose", "choose_all", "browse", "split", "rename"}
@@ -65,28 +65,32 @@ class ClusterScreen(ProjectScreen):
         self._reader = Reader("query")
         self._map = Panel(self._draw_map, "map", "Map")
         self._typical = Panel(self._draw_typical, "typical", "Typical titles")
-        self._verdict = Panel(self._draw_verdict, "verdict")
+        self._status = Panel(self._draw_status, "verdict")
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
         with Container(id="choosing"):
             yield Container(self._reader, self._map, id="beside")
             yield Vertical(self._list, self._typical)
-        yield self._verdict
+        yield self._status
         yield KeyBar()
 
     def on_mount(self) -> None:
         self._reader.caption("Query")
+        if not self._comparer.loaded:
+            self._regroup(self._comparer.latest_basis)
         self.ask(self.asked)
-        if self._clustering is None:
-            self._regroup(self.app.workspace.comparer.basis)
 
     def on_screen_resume(self) -> None:
         self.top_bar.redraw()
 
     @property
+    def _comparer(self) -> Comparer:
+        return self.workspace.comparer
+
+    @property
     def _clustering(self) -> Clustering | None:
-        return self.app.workspace.comparer.clustering
+        return self._comparer.clustering
 
     @property
     def _number(self) -> int:
@@ -107,23 +111,20 @@ class ClusterScreen(ProjectScreen):
             under_cursor = self._number if keep is not None else None
             self._order, self.chosen = list(range(len(clustering.sizes))), keep or set()
             if query:
-                (comparison,) = self.app.workspace.comparer.compare([query])
+                (comparison,) = self._comparer.compare(clustering, [query])
                 suggested, closeness = comparison.suggested(), comparison.closeness
                 self._order.sort(key=lambda n: (n not in suggested, -closeness[n]))
                 self.comparison, self.chosen = comparison, suggested if keep is None else keep
             cursor = 0 if under_cursor is None else self._order.index(under_cursor)
             self._list.reset(len(self._order), cursor)
-            basis, measure = (
-                self.app.workspace.comparer.basis,
-                self.app.workspace.comparer.measure,
-            )
+            basis, measure = self._comparer.basis, self._comparer.measure
             title = f"Clusters by {basis}" if isinstance(basis, str) else "Clusters"
             self._list.caption(title, "" if measure == "default" else f"measure: {measure}")
         self._redraw()
 
     def _redraw(self) -> None:
         self._list.refresh()
-        for panel in (self._map, self._typical, self._verdict):
+        for panel in (self._map, self._typical, self._status):
             panel.redraw()
 
     def on_row_list_moved(self) -> None:
@@ -162,15 +163,13 @@ class ClusterScreen(ProjectScreen):
             return [Text.assemble(("Typical: ", "dim"), " · ".join(titles))]
         return [Text(title) for title in titles[: panel.size.height]]
 
-    def _draw_verdict(self, panel: Panel) -> list[Text]:
+    def _draw_status(self, panel: Panel) -> list[Text]:
         if self._busy or not self.comparison:
             return [Text(self._busy or "No query yet.", "bold")]
         if not self.chosen:
             return [Text("No cluster chosen: press space to choose one, or a for all.", "yellow")]
-        share, left = (
-            self.comparison.filtered_share(self.chosen),
-            self.comparison.compared(self.chosen),
-        )
+        share = self.comparison.filtered_share(self.chosen)
+        left = self.comparison.compared(self.chosen)
         summary = Text.assemble(
             (gauge(share, 10), "blue"),
             (f" {share:.0%} filtered out", "bold"),
@@ -184,29 +183,24 @@ class ClusterScreen(ProjectScreen):
     def _in_background(
         self, doing: str, job: Callable[[], Clustering], use: Callable[[Clustering], None]
     ) -> None:
-        def finish(clustering: Clustering | None) -> None:
-            if not self.is_attached:  # another screen may be showing other clusters by now
-                return
-            self._busy = ""
-            with self.app.reporting():
-                if clustering:
-                    use(clustering)
-            self._redraw()
-            self.refresh_bindings()
+        def finish(clustering: Clustering) -> None:
+            self._show_busy("")
+            use(clustering)
 
+        self._show_busy(doing)
+        self.in_background("Analysing", job, finish, partial(self._show_busy, ""))
+
+    def _show_busy(self, doing: str) -> None:
         self._busy = doing
-        self._verdict.redraw()
+        self._status.redraw()
         self.refresh_bindings()
-        self.app.jobs.submit("Analysing", job, finish, partial(finish, None))
 
     def _regroup(self, basis: Basis) -> None:
-        comparing = self.app.workspace.comparer
-
         def use(clustering: Clustering) -> None:
-            comparing.basis, comparing.clustering = basis, clustering
+            self._comparer.adopt(basis, clustering)
             self.ask(self.asked)
 
-        self._in_background("Indexing the collection…", comparing.loading(basis), use)
+        self._in_background("Indexing the collection…", self._comparer.loading(basis), use)
 
     def action_choose(self) -> None:
         if self._order:
@@ -237,7 +231,7 @@ class ClusterScreen(ProjectScreen):
         number, added = self._number, len(self._order)
 
         def use(clustering: Clustering) -> None:
-            self.app.workspace.comparer.keep(clustering)
+            self._comparer.keep(clustering)
             self.ask(self.asked, self.chosen | ({added} if number in self.chosen else set()))
 
         self._in_background("Splitting…", partial(self._clustering.split, number), use)
@@ -247,7 +241,7 @@ class ClusterScreen(ProjectScreen):
             return
 
         def rename(name: str) -> None:
-            self.app.workspace.comparer.keep(clustering.renamed(self._number, name))
+            self._comparer.keep(clustering.renamed(self._number, name))
             self.ask(self.asked, self.chosen)
 
         name = clustering.clusters[self._number].name
@@ -259,8 +253,7 @@ class ClusterScreen(ProjectScreen):
                 raise TartuiError("Type a number or a column.")
             self._regroup(int(typed) if typed.isdecimal() else typed)
 
-        columns = ", ".join([*self.review.project.column_names()[:20], "file"])
-        label = f"A number of clusters, or a column: {columns}"
+        label = f"A number of clusters, or a column: {', '.join(self._comparer.columns)}"
         await self.app.push_screen(Prompt("Cluster anew", label, "", regroup, "clusters"))
 
     async def action_pick(self) -> None:
@@ -271,13 +264,13 @@ class ClusterScreen(ProjectScreen):
 
     async def action_file(self) -> None:
         def read(name: str) -> None:
-            self.ask(query_from_file(typed_path(name), self.app.workspace.comparer.reading))
+            self.ask(query_from_file(typed_path(name), self._comparer.reading))
 
         await self.app.push_screen(
             Prompt("Compare a file", "A text file or a PDF", "", read, "compares")
         )
 
     def action_next_measure(self) -> None:
-        names, comparing = list(MEASURES), self.app.workspace.comparer
-        comparing.measure = names[(names.index(comparing.measure) + 1) % len(names)]
+        names = list(MEASURES)
+        self._comparer.measure = names[(names.index(self._comparer.measure) + 1) % len(names)]
         self.ask(self.asked, self.chosen if self._order else None)

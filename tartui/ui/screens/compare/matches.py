@@ -29,7 +29,6 @@ class MatchesScreen(ListScreen):
         "The query is on the left and the match on the right; the terms they share are marked. "
         "Duplicates share one label."
     )
-    AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         *(replace(each, show=each.key[0] in "ync") for each in DOCUMENT_KEYS),
         key("x", "export", "export", "Export this list", True),
@@ -71,10 +70,7 @@ class MatchesScreen(ListScreen):
         row = self.rows[index]
         score = float(self._comparison.scores[row])
         left = Text.assemble(f"{score:.2f} ", (gauge(score, 5), "blue"), " ", self.list_entry(row))
-        ids, cluster = (
-            self.app.workspace.comparer.ids,
-            self._comparison.clustering.owners[row] + 1,
-        )
+        ids, cluster = self.workspace.comparer.ids, self._comparison.clustering.owners[row] + 1
         right = Text(f"{ids[row][-24:]} · cluster {cluster:<2}", "dim")
         if (twin := self._twins[index]) is not None:
             other = "the query" if twin == self._comparison.query.row else ids[twin][-12:]
@@ -105,17 +101,15 @@ class MatchesScreen(ListScreen):
         self._fill()
 
     async def action_export(self) -> None:
-        project, comparison = self.review.project, self._comparison
+        comparison, ids = self._comparison, self.workspace.comparer.ids
 
         def write(path: Path) -> int:
-            result = describe_matches(
-                comparison, self._chosen, self.app.workspace.comparer.ids, self._top
-            )
-            return export_matches([result], comparison.clustering, project, path)
+            result = describe_matches(comparison, self._chosen, ids, self._top)
+            return export_matches([result], comparison.clustering, self.review, path)
 
-        await self.app.push_screen(ExportDialog(f"{project.path.stem}-matches.csv", write))
+        await self.app.push_screen(ExportDialog(f"{self.workspace.path.stem}-matches.csv", write))
 
     def action_review(self) -> None:
-        self.app.workspace.comparer.limit_review(self._comparison, self._chosen)
+        self.workspace.comparer.limit_review(self._comparison, self._chosen)
         self.list.caption(subtitle="Starting the review…")
         self.app.open_review()

@@ -22,7 +22,7 @@ from tartui.ui.widgets.lines import spread
 def with_id(screen: ListScreen, index: int) -> Text:
     """Courses and reports often share a title."""
     row = screen.rows[index]
-    name = Text(screen.app.workspace.comparer.ids[row][-24:], "dim")
+    name = Text(screen.workspace.comparer.ids[row][-24:], "dim")
     return spread(screen.list_entry(row), name, screen.list.size.width - 2)
 
 
@@ -38,13 +38,12 @@ class PickScreen(SearchScreen):
         return with_id(self, index)
 
     def find(self, typed: str) -> tuple[list[int], str]:
-        project, size = self.review.project, self.review.size
+        comparer = self.workspace.comparer
         if not typed.strip():
-            withdrawn = set(project.withdrawn(size))
-            return [row for row in range(size) if row not in withdrawn], "All documents"
-        exact = project.row_of(typed.strip())
-        if exact is None or exact >= size:
+            return comparer.candidates(), "All documents"
+        if typed.strip() not in comparer.ids:
             return super().find(typed)
+        exact = comparer.ids.index(typed.strip())
         rows = [exact]
         with suppress(QueryError):  # an id need not be a valid query
             rows += [row for row in super().find(typed)[0] if row != exact]

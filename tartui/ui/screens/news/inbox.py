@@ -1,7 +1,7 @@
 """The inbox: new articles, ten to a page."""
 
 import webbrowser
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
@@ -13,8 +13,7 @@ from textual.containers import Horizontal
 from tartui.model.document import Decision
 from tartui.model.search_query import parse, wanted_words
 from tartui.model.text import counted
-from tartui.news.inbox import EVERYTHING, Inbox, InboxPage, InboxView
-from tartui.store.feeds import has_feeds
+from tartui.news.inbox import EVERYTHING, InboxPage, InboxView
 from tartui.ui.dialogs.base import Prompt
 from tartui.ui.dialogs.criteria import CriteriaDialog
 from tartui.ui.dialogs.export import ReviewExportDialog
@@ -30,7 +29,7 @@ from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel
 
 if TYPE_CHECKING:
-    from tartui.news.fetch import FetchResult
+    from tartui.workspace.feeds import Fetched
 
 _KEYS = [
     *section(
@@ -85,7 +84,6 @@ class InboxScreen(ListScreen):
         "the next page is ranked by what you have taught so far. +2 marks a story that two more "
         "sources carry."
     )
-    AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [replace(binding, priority=True) for binding in _KEYS]
 
     def __init__(self) -> None:
@@ -102,7 +100,7 @@ class InboxScreen(ListScreen):
         return tuple(self.rows)  # the whole page is in view
 
     def compose(self) -> ComposeResult:
-        self.inbox = Inbox(self.review)
+        self.inbox = self.workspace.open_inbox()
         yield self.top_bar
         yield self.list
         yield Horizontal(self.reader, self._desk)
@@ -127,7 +125,7 @@ class InboxScreen(ListScreen):
         self._left_pages = [*self._left_pages[-200:], (self.inbox.view, self.inbox.page)]
 
     def describe(self, index: int) -> Text:
-        return inbox_text.entry(self.inbox, self.rows[index], self.list.size.width - 1)
+        return inbox_text.list_line(self.inbox, self.rows[index], self.list.size.width - 1)
 
     def styles_for(self, row: int) -> Mapping[str, str]:
         return self.app.term_styles() | keyword_styles(wanted_words(self.inbox.view.search))
@@ -138,7 +136,7 @@ class InboxScreen(ListScreen):
     def show(self) -> None:
         super().show()
         self.list.caption(inbox_text.title(self.inbox), inbox_text.position(self.inbox))
-        self.reader.caption(inbox_text.carriers(self.inbox, self.row))
+        self.reader.caption(inbox_text.also_in(self.inbox, self.row))
         self._status.redraw()
         self._desk.redraw()
 
@@ -181,7 +179,10 @@ class InboxScreen(ListScreen):
     def action_flip(self, step: int) -> None:
         self._leave_page()
         self._message = Text()
-        self.inbox.next_page() if step > 0 else self.inbox.previous_page()
+        if step > 0:
+            self.inbox.next_page()
+        else:
+            self.inbox.previous_page()
         self._open_page()
 
     def action_sort(self) -> None:
@@ -200,15 +201,11 @@ class InboxScreen(ListScreen):
 
     def action_period(self) -> None:
         view, latest = self.inbox.view, self.inbox.latest_day
-        periods = [
-            (True, None),
-            *[(False, latest), (False, latest - 6)] * bool(latest),
-            (False, None),
-        ]
+        recent = [(False, latest), (False, latest - 6)] if latest else []
+        periods = [(True, None), *recent, (False, None)]
         present = (view.new, view.since)
-        new, since = periods[
-            (periods.index(present) + 1) % len(periods) if present in periods else 0
-        ]
+        following = periods.index(present) + 1 if present in periods else 0
+        new, since = periods[following % len(periods)]
         self._look(replace(view, new=new, since=since, until=None))
 
     async def action_search(self) -> None:
@@ -246,7 +243,7 @@ class InboxScreen(ListScreen):
                 self._look(self.inbox.view)
 
         self.report(Text("Ranking…"))
-        self.app.workspace.switch(adopt)
+        self.workspace.switch(adopt)
 
     def action_browser(self) -> None:
         from tartui.news.newsletter import link_of
@@ -257,39 +254,29 @@ class InboxScreen(ListScreen):
                 self.report(Text(f"No browser found for {link}" if link else "It has no web link"))
 
     def action_fetch(self) -> None:
-        def fetch() -> "list[FetchResult]":
-            from tartui.news.fetch import fetch_feeds
-
-            return fetch_feeds(self.review.project, on_progress=show_progress)
+        from tartui.workspace.feeds import FETCHING, fetch_in_background  # slow to import
 
         def show_progress(done: int, total: int) -> None:
             self.call_later(self.report, Text(f"Fetching article {done + 1:,} of {total:,}…"))
 
-        if not has_feeds(self.review.project.database):
+        if not self.workspace.has_feeds:
             self.report(Text("No feeds yet: add some with `tartui feed add`"))
-        elif not self.app.jobs.busy("Fetching"):
+        elif not self.workspace.jobs.busy(FETCHING):
             self.report(Text("Fetching the feeds…"))
-            self.app.jobs.submit("Fetching", fetch, self._fetched, partial(self.report, Text()))
+            done = partial(self._fetched, self.review.size)
+            fetch_in_background(self.workspace, show_progress, done, partial(self.report, Text()))
 
-    def _fetched(self, reports: "Sequence[FetchResult]") -> None:
-        """The page under the reader's eyes stays; the next one includes the new articles."""
-        if failures := [report.describe() for report in reports if report.problem]:
-            more = [f"and {len(failures) - 3} more: see `tartui feed list`"] * (len(failures) > 3)
-            self.notify(
-                "\n".join(failures[:3] + more), severity="warning", markup=False, timeout=15
-            )
-        if not self.is_attached:
-            return
-        review, earlier = self.review, self.inbox
-        with self.app.reporting():
-            review.reload()
-            self.inbox = Inbox(review, earlier.view, earlier.ranking)
-            if earlier.page.rows:
-                self.inbox.page = earlier.page
-            else:
+    def _fetched(self, earlier_size: int, fetched: "Fetched") -> None:
+        failures = [result.describe() for result in fetched.results if result.problem]
+        if len(failures) > 3:
+            failures[3:] = [f"and {len(failures) - 3} more: see `tartui feed list`"]
+        if warnings := failures + fetched.notices:
+            self.notify("\n".join(warnings), severity="warning", markup=False, timeout=15)
+        if self.is_attached:
+            if not self.rows:
                 self._rank_anew()
-            self.report(Text(f"Fetched {counted(review.size - earlier.size, 'new article')}"))
-            self._open_page(self.list.cursor)
+            self.report(Text(f"Fetched {counted(self.review.size - earlier_size, 'new article')}"))
+            self.show()
 
     async def action_newsletter(self) -> None:
         from tartui.ui.screens.news.newsletter import NewsletterScreen

@@ -8,22 +8,19 @@ from tartui.model.dates import iso_day
 from tartui.model.document import Decision
 from tartui.model.text import counted, one_line
 from tartui.news.inbox import EVERYTHING, Inbox, InboxView
-from tartui.store.feeds import load_feeds
-from tartui.store.groups.links import members
 from tartui.ui.styling import KEYWORD, MARKS
 from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import spread
 
+_STYLES: dict[Decision | None, str] = {Decision.RELEVANT: "bold", Decision.IRRELEVANT: "dim"}
 
-def entry(inbox: Inbox, row: int, width: int) -> Text:
-    project, decision = inbox.review.project, inbox.review.ledger.decision(row)
-    document, roomy = project.document(row), width >= 96
-    style = (
-        {Decision.RELEVANT: "bold", Decision.IRRELEVANT: "dim"}.get(decision, "")
-        if decision
-        else ""
+
+def list_line(inbox: Inbox, row: int, width: int) -> Text:
+    review, roomy = inbox.review, width >= 96
+    document, decision = review.document(row), review.ledger.decision(row)
+    left = Text.assemble(
+        "[", MARKS[decision], "] ", (review.heading(row), _STYLES.get(decision, ""))
     )
-    left = Text.assemble("[", MARKS[decision], "] ", (project.heading(row), style))
     source = Text(document.source, "dim")
     source.truncate(26 if roomy else 13, overflow="ellipsis", pad=True)
     day = iso_day(int(inbox.days[row]))
@@ -52,25 +49,24 @@ def title(inbox: Inbox) -> str:
 
 def position(inbox: Inbox) -> str:
     page = inbox.page
-    return f"{page.start + 1:,}–{page.start + len(page.rows):,} of {page.listed:,}" * bool(
-        page.rows
-    )
+    last = page.start + len(page.rows)
+    return f"{page.start + 1:,}–{last:,} of {page.listed:,}" if page.rows else ""
 
 
-def carriers(inbox: Inbox, row: int | None) -> str:
+def also_in(inbox: Inbox, row: int | None) -> str:
     if row is None or not inbox.copies[row]:
         return ""
-    project = inbox.review.project
-    sources = [project.document(copy).source for copy in members(project.database, row)[1:9]]
-    return f"Also in {', '.join(dict.fromkeys(source or 'another copy' for source in sources))}"
+    sources = dict.fromkeys(source or "another copy" for source in inbox.other_sources(row))
+    return f"Also in {', '.join(sources)}"
 
 
 def status(inbox: Inbox, message: Text, width: int) -> Text:
     hidden = inbox.page.hidden
     if not message and inbox.ranker == "diverse":
         message = Text("Not ranked yet: tick one, or press e", "dim")
-    keys = [("v", "inbox" if inbox.view.hidden else f"{hidden:,} hidden")]
-    keys = keys * bool(hidden or inbox.view.hidden) + [("f", "filter"), ("d", "days")]
+    keys = [("f", "filter"), ("d", "days")]
+    if hidden or inbox.view.hidden:
+        keys.insert(0, ("v", "inbox" if inbox.view.hidden else f"{hidden:,} hidden"))
     if width >= 96:
         keys += [("s", "sort"), ("←→", "pages"), (", .", "scroll"), ("o", "open")]
     hints = (key_hint(name, what) for name, what in keys)
@@ -88,7 +84,8 @@ def when_empty(inbox: Inbox) -> str:
     else:
         first = "You are up to date."
     others = int(inbox.matching(replace(EVERYTHING, search=view.search)).sum())
-    show_all = f"a for all {others:,}{' matches' * bool(view.search)}, " * bool(others)
+    noun = " matches" if view.search else ""
+    show_all = f"a for all {others:,}{noun}, " if others else ""
     return f"{first}\n\nPress {show_all}g to fetch the feeds, or w to write the newsletter."
 
 
@@ -102,7 +99,7 @@ def desk(inbox: Inbox) -> list[Text]:
     if recent := inbox.recent_days():
         lines += [Text(), Text(f"{'Day':10}{'stories':>9}{'unread':>8}{'found':>7}", "bold")]
         lines += [Text(f"{iso_day(d)}{n:9,}{left:8,}{found:7,}") for d, n, left, found in recent]
-    if feeds := load_feeds(inbox.review.project.database):
+    if feeds := inbox.feeds():
         last = max(feed.fetched for feed in feeds)[:16].replace("T", " ")
         fetched = f"fetched {last} UTC" if last else "not fetched yet"
         lines += [Text(), Text(f"{counted(len(feeds), 'feed')}, {fetched}", "bold")]

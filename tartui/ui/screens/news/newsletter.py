@@ -1,6 +1,7 @@
 """The newsletter before it is written: its period, themes and summaries."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,22 +12,22 @@ from textual.widgets import Input, Static, TextArea
 from tartui.model.dates import typed_day
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
-from tartui.news.newsletter import Newsletter, Story, compose, edit_story
+from tartui.news.newsletter import Newsletter, Story, compose, edit_stories
 from tartui.news.newsletter_formats import byline, check_newsletter_path, write_newsletter
+from tartui.review.live import Review
 from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.dialogs.export import ExportDialog
 from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, PAGING_KEYS, key
 from tartui.ui.screens.listing import ListScreen
-from tartui.ui.widgets.lines import spread
 
 
 class StoryDialog(Dialog):
     heading = "Summary and theme"
     hint = "tab switches · ctrl+s saves · esc cancels"
 
-    def __init__(self, story: Story, use: Callable[[str | None, str | None], None]) -> None:
+    def __init__(self, review: Review, story: Story, on_saved: Callable[[], None]) -> None:
         super().__init__()
-        self._story, self._use = story, use
+        self._review, self._story, self._on_saved = review, story, on_saved
 
     def fields(self) -> ComposeResult:
         yield Static("Summary (empty brings back the automatic one)")
@@ -37,15 +38,15 @@ class StoryDialog(Dialog):
     def save(self) -> None:
         theme, summary = self.query_one(Input).value, self.query_one(TextArea).text
         story = self._story
-        self._use(
-            theme if theme != story.theme else None, summary if summary != story.summary else None
-        )
+        themes = {story.row: theme} if theme != story.theme else {}
+        summaries = {story.row: summary} if summary != story.summary else {}
+        edit_stories(self._review, themes, summaries)
+        self._on_saved()
 
 
 class NewsletterScreen(ListScreen):
     DEFAULT_CSS = "NewsletterScreen.wide #rows { min-width: 55%; }"
     HELP = "The period's relevant articles, theme by theme. What you edit is kept in the project."
-    AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         key("enter,e", "edit", "edit", "Edit the summary and the theme", True),
         key("E", "rename", "rename theme", "Rename this theme, or join it to another", True),
@@ -82,7 +83,7 @@ class NewsletterScreen(ListScreen):
         outside = self.letter.outside
         self.list.caption(
             f"Newsletter · {self.letter.period} · {counted(len(self.rows), 'article')}",
-            f"{outside:,} more on other days" * bool(outside),
+            f"{outside:,} more on other days" if outside else "",
         )
         self.show()
 
@@ -94,7 +95,7 @@ class NewsletterScreen(ListScreen):
         story = self._stories[index]
         theme = Text(story.theme, "cyan")
         theme.truncate(24, overflow="ellipsis", pad=True)
-        return spread(Text(story.title), theme, self.list.size.width - 1)
+        return self.with_margin(Text(story.title), theme)
 
     def show(self) -> None:
         self.top_bar.redraw()
@@ -111,20 +112,16 @@ class NewsletterScreen(ListScreen):
         )  # fmt: skip
 
     async def action_edit(self) -> None:
-        def use(theme: str | None, summary: str | None) -> None:
-            edit_story(self.review, story.row, theme, summary)
-            self._refill(self._period)
-
         if self._stories:
             story = self._stories[self.list.cursor]
-            await self.app.push_screen(StoryDialog(story, use))
+            await self.app.push_screen(
+                StoryDialog(self.review, story, partial(self._refill, self._period))
+            )
 
     async def action_rename(self) -> None:
         def use(name: str) -> None:
-            with self.review.project.database.writing():
-                for story in self._stories:
-                    if story.theme == theme:
-                        edit_story(self.review, story.row, name)
+            themes = {story.row: name for story in self._stories if story.theme == theme}
+            edit_stories(self.review, themes, {})
             self._refill(self._period)
 
         if self._stories:
@@ -141,10 +138,10 @@ class NewsletterScreen(ListScreen):
 
     async def action_export(self) -> None:
         def write(path: Path) -> int:
-            check_newsletter_path(self.review.project, path)
+            check_newsletter_path(self.review, path)
             write_newsletter(letter, path)
             return len(letter.stories)
 
         if self.letter:
-            letter, name = self.letter, f"{self.review.project.path.stem}-{self.letter.until}.html"
+            letter, name = self.letter, f"{self.workspace.path.stem}-{self.letter.until}.html"
             await self.app.push_screen(ExportDialog(name, write, ".html, .md or .eml", "article"))

@@ -1,22 +1,18 @@
 """Inspecting, splitting and merging groups of duplicates, and settling doubtful pairs."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from tartui.duplicates import keys
-from tartui.duplicates.detect import find_duplicates
 from tartui.model.document import Decision
 from tartui.model.groups import Link, LinkState
 from tartui.model.search_query import quoted_words
 from tartui.model.text import one_line
-from tartui.store.groups import grouping
-from tartui.store.groups import links as duplicates
 from tartui.ui.keyboard.bindings import (
     BACK_KEY,
     DOCUMENT_KEYS,
@@ -32,6 +28,7 @@ from tartui.ui.styling import MARKS, decision_text
 from tartui.ui.widgets.copies import Copies
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.row_list import RowList
+from tartui.workspace.duplicates import Duplicates
 
 _DOUBTFUL, _GROUPS, _APART = _VIEWS = ("Doubtful pairs", "Groups", "Kept apart")
 _EMPTY = {
@@ -77,38 +74,34 @@ class DuplicatesScreen(ProjectScreen):
         self._row, self._view, self._selected = row, _DOUBTFUL, 0
         self._pairs: list[Link] = []
         self._heads: list[int] = []
-        self._undos: list[tuple[str, int, Callable[[], object]]] = []
+        self._changed_at: list[tuple[str, int]] = []  # the view and cursor, for undo to return to
 
     def compose(self) -> ComposeResult:
+        self._duplicates = Duplicates(self.app.workspace)
         yield self.top_bar
         yield Container(self.list, self._copies, id="items")
         yield KeyBar()
 
     def on_mount(self) -> None:
-        if duplicates.examined(self.review.project.database, keys.VERSION) >= self.review.size:
-            self._open()
-            return
-
-        def search() -> None:
-            find_duplicates(self.review.project, report)
-
-        def report(done: int, total: int) -> None:
+        def show_progress(done: int, total: int) -> None:
             message = Text(f"Looking for duplicates… {done / total:.0%}")
             self.call_later(self._copies.show, [message], {})
 
-        def finish(_: None) -> None:
-            app.review.reload()
+        def finish(notices: list[str]) -> None:
+            for notice in notices:  # even if this screen has been left
+                self.app.notify(notice, severity="warning", timeout=30)
             if self.is_attached:
                 self._open()
 
-        app = self.app
-        report(0, 1)
-        app.jobs.submit("Finding duplicates", search, finish)
+        if self._duplicates.examined:
+            self._open()
+        else:
+            show_progress(0, 1)
+            self._duplicates.examine_in_background(show_progress, finish)
 
     def _open(self) -> None:
-        database = self.review.project.database
-        own = [] if self._row is None else duplicates.members(database, self._row)
-        pairs = duplicates.pairs(database)
+        own = [] if self._row is None else self._duplicates.members(self._row)
+        pairs = self._duplicates.pairs(LinkState.DOUBTFUL)
         place = next((n for n, pair in enumerate(pairs) if own and own[0] in pair[:2]), None)
         if place is None and (len(own) > 1 or not pairs):
             self._fill(_GROUPS, head=own[0] if own else None)
@@ -116,17 +109,16 @@ class DuplicatesScreen(ProjectScreen):
             self._fill(_DOUBTFUL, place or 0)
 
     def _fill(self, view: str, cursor: int = 0, head: int | None = None) -> None:
-        database, size = self.review.project.database, self.review.size
         self._view, self._pairs, self._heads, self._selected = view, [], [], 0
         if view == _GROUPS:
-            self._heads = [row for row in duplicates.heads(database) if row < size]
+            self._heads = self._duplicates.heads()
             count = len(self._heads)
-            if self._row is not None and len(duplicates.members(database, self._row)) == 1:
+            if self._row is not None and len(self._duplicates.members(self._row)) == 1:
                 self._heads.insert(0, self._row)  # so that a copy can be added to it
             cursor = self._heads.index(head) if head in self._heads else cursor
         else:
-            verdict = LinkState.DOUBTFUL if view == _DOUBTFUL else LinkState.APART
-            self._pairs = [p for p in duplicates.pairs(database, verdict) if p.other < size]
+            state = LinkState.DOUBTFUL if view == _DOUBTFUL else LinkState.APART
+            self._pairs = self._duplicates.pairs(state)
             count = len(self._pairs)
         self.list.caption(f"{view} ({count:,})", f"f: {self._next_view.lower()}")
         self.list.reset(len(self._pairs or self._heads), cursor)
@@ -141,8 +133,7 @@ class DuplicatesScreen(ProjectScreen):
         """A pair's two heads, or a group's members."""
         if self._pairs:
             return [self._pairs[index].one, self._pairs[index].other]
-        database = self.review.project.database
-        return duplicates.members(database, self._heads[index]) if self._heads else []
+        return self._duplicates.members(self._heads[index]) if self._heads else []
 
     @property
     def rows(self) -> list[int]:
@@ -162,14 +153,14 @@ class DuplicatesScreen(ProjectScreen):
     def _show(self) -> None:
         self.top_bar.redraw()
         self.list.repaint()
-        project, rows = self.review.project, self.rows
+        rows = self.rows
         if not rows:
             self._copies.caption("")
             self._copies.show([Text(_EMPTY[self._view])], {})
             return
         first = self._selected - self._selected % _AT_ONCE
         shown = dict(enumerate(rows[first : first + _AT_ONCE], first + 1))
-        records = {number: project.document(row) for number, row in shown.items()}
+        records = {number: self.review.document(row) for number, row in shown.items()}
         intro = []
         for number, document in records.items():
             chosen = len(rows) > 1 and not self._pairs and number == self._selected + 1
@@ -186,8 +177,9 @@ class DuplicatesScreen(ProjectScreen):
         elif len(rows) == 1:
             title = "No copy of this record is known: / searches for one"
         else:
-            why = "; ".join(duplicates.reasons(project.database, rows)[:2])
-            title = f"{len(rows):,} records, ←→ selects" + f": {why}" * bool(why)
+            title = f"{len(rows):,} records, ←→ selects"
+            if reasons := self._duplicates.reasons(rows):
+                title += f": {'; '.join(reasons[:2])}"
         self._copies.caption(title[0].upper() + title[1:])
         self._copies.show(intro, records)
 
@@ -197,17 +189,12 @@ class DuplicatesScreen(ProjectScreen):
             with self.app.reporting():
                 self._show()
 
-    @contextmanager
-    def _changing(self, rows: list[int], done: str, head: int | None = None) -> Iterator[None]:
-        restore = grouping.restorer(self.review.project, rows, self.review.reviewer)
-        yield
-        self._undos.append((self._view, self.list.cursor, restore))
-        self._refresh(self._view, self.list.cursor, head)
+    def _show_change(self, done: str, row: int | None = None) -> None:
+        """The cursor follows the group of `row`."""
+        self._changed_at.append((self._view, self.list.cursor))
+        head = None if row is None else self.review.ledger.head(row)
+        self._fill(self._view, self.list.cursor, head)
         self.notify(done, timeout=2)
-
-    def _refresh(self, view: str, cursor: int, row: int | None = None) -> None:
-        self.review.reload()
-        self._fill(view, cursor, None if row is None else self.review.ledger.head(row))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return bool(self._pairs) if action == "merge" else True
@@ -216,41 +203,35 @@ class DuplicatesScreen(ProjectScreen):
         self._merge(*self.rows)
 
     def _merge(self, one: int, other: int) -> None:
-        with self._changing([one, other], "Merged", one):
-            grouping.merge(self.review.project, one, other, self.review.reviewer)
+        self._duplicates.merge(one, other)
+        self._show_change("Merged", one)
 
     def action_separate(self) -> None:
-        project, rows = self.review.project, self.rows
+        rows = self.rows
         if self._view == _DOUBTFUL and rows:
-            with self._changing(rows, "Kept apart"):
-                grouping.keep_apart(project, rows[0], rows[1], self.review.reviewer)
+            self._duplicates.keep_apart(*rows)
+            self._show_change("Kept apart")
         elif self._view == _GROUPS and len(rows) > 1:
-            row, stays = rows[self._selected], rows[self._selected == 0]
-            with self._changing([row, stays], f"Split off record {self._selected + 1}", stays):
-                grouping.split(project, row, self.review.reviewer)
+            stays = self._duplicates.split(rows[self._selected])
+            self._show_change(f"Split off record {self._selected + 1}", stays)
 
     async def action_add(self) -> None:
-        def merge(other: int) -> None:
-            self._merge(rows[0], other)
-
         if rows := self.rows:
-            await self.app.push_screen(CopyPicker(rows[0], merge))
+            await self.app.push_screen(CopyPicker(rows[0], partial(self._merge, rows[0])))
 
     def action_decide(self, word: str) -> None:
         if rows := self.rows:
-            self.review.decide_many(
-                dict.fromkeys(rows if self._pairs else rows[:1], Decision(word))
-            )
-            self._undos.append((self._view, self.list.cursor, self.review.undo))
+            self._duplicates.decide(rows if self._pairs else rows[:1], Decision(word))
+            self._changed_at.append((self._view, self.list.cursor))
             self._show()
 
     def action_undo(self) -> None:
-        if not self._undos:
+        if not self._changed_at:
             self.notify("Nothing to undo on this screen", timeout=2)
             return
-        view, cursor, undo = self._undos.pop()
-        undo()
-        self._refresh(view, cursor)
+        view, cursor = self._changed_at.pop()
+        self._duplicates.undo()
+        self._fill(view, cursor)
         self.notify("Undone", timeout=2)
 
     def action_next_view(self) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tartui.features.words import words_in
 from tartui.ingest.adding.importer import store_read_files
@@ -15,10 +16,12 @@ from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 from tartui.store.project import Project
+from tartui.store.project_path import project_path
 from tartui.store.topics import DEFAULT
 
 _NEWSLETTERS = (".md", ".txt", ".html", ".htm", ".eml", ".mbox", ".docx", ".pdf")
 _SHORTEST_SUMMARY = 15  # words
+_LONGEST_TITLE = 25  # words, for a line without a full stop
 _LINKS = re.compile(r"\]\([^)\s]*\)|https?://\S+|[\[*#\\]|^[-=]{3,}$", re.MULTILINE)
 _BYLINE = re.compile(r"\b(19|20)\d\d\b.*·|·.*\b(19|20)\d\d\b")
 _SMALL_PRINT = re.compile(r"unsubscribe|all rights reserved|you (are )?receiv\w+ this", re.I)
@@ -32,7 +35,7 @@ def split_newsletter(text: str) -> list[tuple[str, str]]:
     for line in filter(None, map(one_line, plain_text(_LINKS.sub("", unwrapped)).split("\n"))):
         if _SMALL_PRINT.search(line) or _BYLINE.search(line):
             continue
-        if len(words_in(line)) < _SHORTEST_SUMMARY + 10 * line[-1].isalnum():
+        if len(words_in(line)) < (_LONGEST_TITLE if line[-1].isalnum() else _SHORTEST_SUMMARY):
             title = line
         else:
             items.append((title, line))
@@ -66,13 +69,16 @@ def add_examples(
     options: ReadOptions | None = None,
     topic: str = DEFAULT,
     whole: bool = False,
-) -> list[FileResult]:
-    """Store them as relevant. A record that its file labels otherwise is left out."""
+) -> tuple[list[str], dict[str, Any]]:
+    """Store them as relevant. A record that its file labels otherwise is left out.
+
+    Returns a line on each file, and the totals.
+    """
     files, options = find_files(inputs, with_own=True), options or ReadOptions()
     read_files(files, options)
     if failed := [file.describe() for file in files if file.named and file.problem]:
         raise TartuiError("\n".join(failed))
-    with Project(path, create=True) as project:
+    with Project(project_path(path), create=True) as project:
         for file in files:
             if contents := file.contents:
                 labelled = zip(contents.documents, contents.labels, strict=True)
@@ -85,4 +91,5 @@ def add_examples(
                     annotations={}, unit="relevant example", label_column="",
                 )  # fmt: skip
         store_read_files(project, files, topic)
-    return files
+    added = sum(file.counts.added for file in files if file.counts)
+    return [file.describe() for file in files], {"project": str(project.path), "added": added}
