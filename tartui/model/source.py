@@ -19,9 +19,10 @@ class Source:
     labels_withheld: bool = False
     first_digest: str = ""  # before it was saved anew or went through OCR
     awaited: str = ""  # the digest of the file that an unfinished import is to bring
-    options: dict[str, Any] = field(default_factory=dict)  # empty if an older release read it
+    options: dict[str, Any] = field(default_factory=dict)  # how it was read; empty if unknown
     withdrawn: bool = False
     decided: str = ""  # when it was last withdrawn or restored
+    supplement: bool = False  # it holds only what the earlier sources at its place lacked
     time: str = field(default_factory=now)
 
     @property

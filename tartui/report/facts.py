@@ -14,12 +14,12 @@ from tartui.report.screening import Screening, by_count, measure_screening
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
+from tartui.store.batches import all_batches
 from tartui.store.events import Action, Event
 from tartui.store.groups.links import links
 from tartui.store.ledger import read_entries
 from tartui.store.sources import list_sources
 from tartui.store.topics import load_topic, topic_names
-from tartui.store.transfer import all_batches
 from tartui.team.agreement import Agreement, agreements, settled
 from tartui.team.quality import overturned, quality_checks
 from tartui.validate.codings import distinct_rows

@@ -3,7 +3,7 @@
 import json
 from base64 import b64decode, b64encode
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,12 @@ from tartui.store.database import Database
 from tartui.store.topics import Topic, reviewer_id
 
 _ORIGINS = {origin.value: origin for origin in Origin}
+
+
+class OwnedBatch(NamedTuple):
+    reviewer: str
+    scope: int | None
+    batch: Batch
 
 
 def save_batch(database: Database, topic: Topic, reviewer: str, batch: Batch) -> Batch:
@@ -54,6 +60,18 @@ def load_batches(
         for name, value in batch.state.items():
             batch.state[name] = _unpacked(value)
     return batches
+
+
+def all_batches(database: Database, topic: Topic) -> dict[int, OwnedBatch]:
+    """Every reviewer's, under every limit, by rising number."""
+    sql = """SELECT DISTINCT name, scope, stage FROM batches JOIN reviewers r ON r.id = reviewer
+             WHERE topic = ?"""
+    found = {
+        batch.number: OwnedBatch(name, scope, batch)
+        for name, scope, stage in database.read(sql, (topic.id,))
+        for batch in load_batches(database, replace(topic, scope=scope), name, stage=stage)
+    }
+    return dict(sorted(found.items()))
 
 
 def busiest_reviewer(database: Database, topic: Topic) -> str | None:

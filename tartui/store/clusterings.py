@@ -1,6 +1,7 @@
 """Clusters live in the project, not the cache: users name, split and refer to them by number."""
 
 import json
+from collections.abc import Mapping
 from typing import Any
 
 from tartui.store.database import Database
@@ -28,3 +29,16 @@ def save_basis_in_use(database: Database, basis: str) -> None:
         with database.writing() as connection:
             connection.execute("DELETE FROM clustering_in_use")
             connection.execute("INSERT INTO clustering_in_use VALUES (?)", (basis,))
+
+
+def copy_clusters(other: Database, database: Database, rows: Mapping[int, int]) -> list[str]:
+    """For each basis that has none yet; returns those whose clusters are named differently."""
+    differing = []
+    for (basis,) in other.read("SELECT basis FROM clusterings"):
+        theirs, ours = load_clusters(other, basis), load_clusters(database, basis)
+        if not ours:
+            moved = [{**c, "rows": sorted(rows[row] for row in c["rows"])} for c in theirs]
+            save_clusters(database, basis, moved)
+        elif [c["name"] for c in theirs] != [c["name"] for c in ours]:
+            differing.append(basis)
+    return differing

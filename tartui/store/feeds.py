@@ -1,4 +1,4 @@
-"""The sources that a project follows, and which of their items it has seen."""
+"""The feeds that a project follows, and which of their items it has seen."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -148,3 +148,19 @@ def day_added(database: Database, row: int) -> str:
         "SELECT date(time, 'localtime') FROM documents JOIN inputs i ON i.id = input WHERE row = ?"
     )
     return str(database.value(sql, (row,)))
+
+
+def copy_sightings(other: Database, database: Database, rows: Mapping[int, int]) -> int:
+    """The feeds' items, so that none is fetched twice; returns how many feeds only `other` has.
+
+    Those are not copied: a fetch must reach only the addresses that this project's user gave.
+    """
+    ours = {feed.url: feed.id for feed in load_feeds(database)}
+    numbers = {feed.id: ours.get(feed.url, 0) for feed in load_feeds(other)}
+    items = other.read("SELECT key, feed, document FROM feed_items")
+    with database.writing() as connection:
+        connection.executemany(
+            "INSERT OR IGNORE INTO feed_items VALUES (?, ?, ?)",
+            ((key, numbers.get(feed, 0), rows.get(row)) for key, feed, row in items),
+        )
+    return list(numbers.values()).count(0)

@@ -28,48 +28,48 @@ def page_source(project: Project, *rows: int) -> PageSource:
     sql = "SELECT file, input, page, text = '' OR unreadable FROM documents WHERE row = ?"
     pages = [database.read(sql, (int(row),))[0] for row in rows]
     file, number, *_ = pages[0]
-    origin = project.sources.get(number)
-    # Before format 3, a changed file made a further input of its changed pages only.
+    source = project.sources.get(number)
+    # The file of a supplement serves too, unless one of these pages had changed by then.
     sql = """SELECT digest FROM inputs i
-             WHERE id > ?1 AND path = ?2 AND json_extract(options, '$.older') AND NOT EXISTS (
+             WHERE id > ?1 AND path = ?2 AND supplement AND NOT EXISTS (
                  SELECT 1 FROM documents WHERE input IN (
                      SELECT id FROM inputs WHERE id > ?1 AND id <= i.id AND path = ?2
                  ) AND page IN (SELECT value FROM json_each(?3)))"""
     with_text = json.dumps([page for *_, page, textless in pages if not textless])
-    later = [digest for (digest,) in database.read(sql, (number, origin.path, with_text))]
-    digests = frozenset([origin.digest, origin.first_digest, *later])
+    later = [digest for (digest,) in database.read(sql, (number, source.path, with_text))]
+    digests = frozenset([source.digest, source.first_digest, *later])
     copies = database.read("SELECT path FROM input_copies WHERE input = ?", (number,))
-    return PageSource(file, origin.path, digests, origin.name != file, tuple(c for (c,) in copies))
+    return PageSource(file, source.path, digests, source.name != file, tuple(c for (c,) in copies))
 
 
 def file_name(project: Project, row: int) -> str:
     return str(project.database.value("SELECT file FROM documents WHERE row = ?", (int(row),)))
 
 
-def find_pdf(project: Project, source: PageSource) -> Path:
+def find_pdf(project: Project, pdf: PageSource) -> Path:
     """The PDF as it was added: in its old place, or moved along with the project."""
-    if source.attached:
-        raise TartuiError(f"{source.file} is an attachment in {source.added}. Open it from there")
+    if pdf.attached:
+        raise TartuiError(f"{pdf.file} is an attachment in {pdf.added}. Open it from there")
     problem = (
         f"no longer there. Add it again from its new place, or put it beside {project.path.name}"
     )
-    for path in filter(_is_file, _candidates(project, source)):
+    for path in filter(_is_file, _candidates(project, pdf)):
         try:
             with path.open("rb") as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() in source.digests:
+                if hashlib.file_digest(file, "sha256").hexdigest() in pdf.digests:
                     return path
         except OSError as error:
             problem = cause_of(error)
         else:
             problem = "changed since it was added, so its pages may not be those reviewed"
-    if any(map(_is_file, Path(source.added).parents)):
+    if any(map(_is_file, Path(pdf.added).parents)):
         problem = "inside an archive. Unpack that, and add the folder"
-    raise TartuiError(f"{source.added}: {problem}")
+    raise TartuiError(f"{pdf.added}: {problem}")
 
 
-def _candidates(project: Project, source: PageSource) -> Iterator[Path]:
+def _candidates(project: Project, pdf: PageSource) -> Iterator[Path]:
     """Beside the project first, as the old place may be on a server that is slow to say no."""
-    places = (source.added, *source.copies)
+    places = (pdf.added, *pdf.copies)
     for parts in map(parts_of, places):
         for depth in range(1, len(parts) + 1):
             yield project.path.parent.joinpath(*parts[-depth:]).absolute()

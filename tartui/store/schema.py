@@ -6,6 +6,8 @@ from sqlite3 import Connection
 from tartui.store.upgrades.documents import upgrade_documents
 from tartui.store.upgrades.events import upgrade_events
 from tartui.store.upgrades.ledger import upgrade_ledger
+from tartui.store.upgrades.links import upgrade_links
+from tartui.store.upgrades.sources import upgrade_sources
 
 APPLICATION_ID = 0x54415254  # "TART", in the SQLite header
 
@@ -105,7 +107,7 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
         "CREATE INDEX duplicates ON documents (duplicate_of) WHERE duplicate_of NOT NULL",
         "CREATE INDEX pages ON documents (page) WHERE page NOT NULL",
         # The entries of one action share the id of its first; NULL for an entry on its own.
-        # The entries of format 1 get 0: see `Entry.made_in_the_open`.
+        # The entries of format 1 get 0.
         "ALTER TABLE decisions ADD COLUMN action INTEGER DEFAULT 0",
         # JSON: the members' scores when they were offered, and the protocol's state
         "ALTER TABLE batches ADD COLUMN details TEXT NOT NULL DEFAULT '{}'",
@@ -157,37 +159,25 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
         )""",
     ],
     [
-        """CREATE TABLE events (
-            id INTEGER PRIMARY KEY,
-            key TEXT NOT NULL UNIQUE,  -- the same in every copy of the project
-            time TEXT NOT NULL,
-            action TEXT NOT NULL,
-            topic TEXT NOT NULL,  -- its name, or '' for the whole project
-            reviewer TEXT NOT NULL,  -- '' if nobody gave a name
-            details TEXT NOT NULL  -- JSON
-        )""",
-        upgrade_events,
-        # See `store.project.Input` for these.
+        # Sources. `model.source.Source` explains the columns.
         "ALTER TABLE inputs ADD COLUMN first_digest TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE inputs ADD COLUMN awaited TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE inputs ADD COLUMN options TEXT NOT NULL DEFAULT '{}'",  # JSON
         "ALTER TABLE inputs ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE inputs ADD COLUMN decided TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE inputs ADD COLUMN supplement INTEGER NOT NULL DEFAULT 0",
         "CREATE INDEX decided_inputs ON inputs (decided) WHERE decided != ''",
         "CREATE INDEX withdrawn_inputs ON inputs (id) WHERE withdrawn",
         "CREATE INDEX unfinished_inputs ON inputs (id) WHERE digest = '' OR awaited != ''",
         "CREATE INDEX inputs_by_path ON inputs (path)",
-        # Earlier formats stored a changed file as a further input, of its new documents only.
-        """UPDATE inputs SET digest = 'continued ' || time WHERE digest = '' AND EXISTS (
-            SELECT 1 FROM inputs later
-            WHERE later.name = inputs.name AND later.id > inputs.id AND later.digest != '')""",
-        """UPDATE inputs SET first_digest = digest, options = '{"older": true}'""",
-        "CREATE TABLE clustering_in_use (basis TEXT NOT NULL)",  # at most one row
         """CREATE TABLE input_copies (
             input INTEGER NOT NULL REFERENCES inputs,
             path TEXT NOT NULL,
             PRIMARY KEY (input, path)
         ) WITHOUT ROWID""",
+        # Documents, their past, and what they are to each other.
+        "ALTER TABLE documents ADD COLUMN kind TEXT NOT NULL DEFAULT 'record'",
+        "ALTER TABLE documents ADD COLUMN text_state TEXT NOT NULL DEFAULT 'extracted'",
         """CREATE TABLE earlier_versions (
             id INTEGER PRIMARY KEY,
             document INTEGER NOT NULL REFERENCES documents,
@@ -204,8 +194,6 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             updated TEXT NOT NULL,
             PRIMARY KEY (url, document)
         ) WITHOUT ROWID""",
-        "ALTER TABLE documents ADD COLUMN kind TEXT NOT NULL DEFAULT 'record'",
-        "ALTER TABLE documents ADD COLUMN text_state TEXT NOT NULL DEFAULT 'extracted'",
         """CREATE TABLE relations (
             document INTEGER NOT NULL REFERENCES documents,
             relation TEXT NOT NULL,
@@ -221,7 +209,74 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             document INTEGER NOT NULL REFERENCES documents,
             PRIMARY KEY (message_id, role, document)
         ) WITHOUT ROWID""",
+        "ALTER TABLE duplicate_links ADD COLUMN version INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE duplicate_links ADD COLUMN key INTEGER NOT NULL DEFAULT 0",
+        "CREATE TABLE clustering_in_use (basis TEXT NOT NULL)",  # at most one row
+        # The ledger and the log of events, in a form that copies can merge.
+        "ALTER TABLE decisions ADD COLUMN key INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE decisions ADD COLUMN public INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE decisions ADD COLUMN stage TEXT NOT NULL DEFAULT 'screening'",
+        "ALTER TABLE decisions ADD COLUMN reason TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE batches ADD COLUMN stage TEXT NOT NULL DEFAULT 'screening'",
+        "ALTER TABLE reviewers ADD COLUMN continues INTEGER REFERENCES decisions",
+        "CREATE INDEX decisions_by_document ON decisions (document)",
+        """CREATE TABLE replacements (
+            entry INTEGER NOT NULL REFERENCES decisions,
+            part TEXT NOT NULL,  -- label or note
+            replaced INTEGER NOT NULL REFERENCES decisions,
+            PRIMARY KEY (entry, part, replaced)
+        ) WITHOUT ROWID""",
+        """CREATE TRIGGER replacements_are_not_updated BEFORE UPDATE ON replacements
+            BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END""",
+        """CREATE TRIGGER replacements_are_not_deleted BEFORE DELETE ON replacements
+            BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END""",
+        """CREATE TABLE events (
+            id INTEGER PRIMARY KEY,
+            key TEXT NOT NULL UNIQUE,  -- the same in every copy of the project
+            time TEXT NOT NULL,
+            action TEXT NOT NULL,
+            topic TEXT NOT NULL,  -- its name, or '' for the whole project
+            reviewer TEXT NOT NULL,  -- '' if nobody gave a name
+            details TEXT NOT NULL  -- JSON
+        )""",
+        # Reserved, as docs/format.md describes: searches, outside scores and custody.
+        "ALTER TABLE inputs ADD COLUMN kind TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE inputs ADD COLUMN database_name TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE inputs ADD COLUMN search_date TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE inputs ADD COLUMN search_string TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE inputs ADD COLUMN round INTEGER NOT NULL DEFAULT 1",
+        """CREATE TABLE scores (
+            topic INTEGER NOT NULL REFERENCES topics,
+            scorer TEXT NOT NULL,  -- a column, or a model
+            basis TEXT NOT NULL,  -- a digest of what a model was asked; '' for a column
+            document INTEGER NOT NULL REFERENCES documents,
+            score REAL,  -- NULL: no answer could be had
+            time TEXT NOT NULL,
+            details TEXT NOT NULL,  -- JSON: such as a reason, a quote and a count of tokens
+            PRIMARY KEY (topic, scorer, basis, document)
+        )""",
+        """CREATE TABLE custody (
+            document INTEGER NOT NULL REFERENCES documents,
+            path TEXT NOT NULL,  -- down to its place in an archive or a mail store
+            custodian TEXT NOT NULL,
+            digest TEXT NOT NULL,  -- of the native file
+            PRIMARY KEY (document, path, custodian)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE exceptions (
+            path TEXT NOT NULL,
+            digest TEXT NOT NULL,  -- '' if it could not be opened
+            custodian TEXT NOT NULL,
+            document INTEGER REFERENCES documents,  -- if it was kept without text
+            cause TEXT NOT NULL,
+            time TEXT NOT NULL,
+            cleared TEXT NOT NULL DEFAULT '',  -- when it was read after all
+            PRIMARY KEY (path, digest, custodian)
+        ) WITHOUT ROWID""",
+        # What the project already holds is converted last.
+        upgrade_sources,
         upgrade_documents,
+        upgrade_events,
         upgrade_ledger,
+        upgrade_links,
     ],
 ]

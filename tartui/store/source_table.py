@@ -53,7 +53,7 @@ class SourceTable:
 def _source(cells: Sequence[Any]) -> Source:
     values = dict(zip(_COLUMNS, cells, strict=True))
     values |= {name: json.loads(values[name]) for name in _AS_JSON}
-    values |= {name: bool(values[name]) for name in ("labels_withheld", "withdrawn")}
+    values |= {name: bool(values[name]) for name in ("labels_withheld", "withdrawn", "supplement")}
     return Source(**values)
 
 

@@ -20,29 +20,29 @@ from tartui.store.project import Project
 
 def list_sources(project: Project, size: int | None = None) -> list[ListedSource]:
     """Oldest first. With a `size`, only that many of the first documents are counted."""
-    database, inputs = project.database, project.sources.all()
+    database, stored = project.database, project.sources.all()
     sql = "SELECT input, count(*) FROM documents WHERE ?1 IS NULL OR +row < ?1 GROUP BY input"
     sizes = dict(database.read(sql, (size,)))
-    labels, copies = source_labels(inputs), copies_by_source(database)
-    sources: dict[int | str, ListedSource] = {}
-    for number, origin in inputs.items():
-        source = ListedSource(
-            number, origin.name, labels[number], origin.path, origin.time, 0,
-            origin.withdrawn, origin.unfinished, copies[number],
+    labels, copies = source_labels(stored), copies_by_source(database)
+    listed: dict[int | str, ListedSource] = {}
+    for number, source in stored.items():
+        entry = ListedSource(
+            number, source.name, labels[number], source.path, source.time, 0,
+            source.withdrawn, source.unfinished, copies[number],
         )  # fmt: skip
-        source = sources.setdefault(number if origin.path else origin.name, source)
-        source.records += sizes.get(number, 0)
-    return list(sources.values())
+        entry = listed.setdefault(number if source.path else source.name, entry)
+        entry.records += sizes.get(number, 0)
+    return list(listed.values())
 
 
-def source_labels(inputs: dict[int, Source]) -> dict[int, str]:
+def source_labels(sources: dict[int, Source]) -> dict[int, str]:
     """For example "a/export.ris", and "export.ris (2)" for a second file at one place."""
-    names = short_names({origin.path for origin in inputs.values()})
+    names = short_names({source.path for source in sources.values()})
     labels, seen = {}, Counter[str]()
-    for number, origin in inputs.items():
-        label = one_line(names[origin.path]) or origin.name
+    for number, source in sources.items():
+        label = one_line(names[source.path]) or source.name
         seen[label] += 1
-        labels[number] = f"{label} ({seen[label]})" if origin.path and seen[label] > 1 else label
+        labels[number] = f"{label} ({seen[label]})" if source.path and seen[label] > 1 else label
     return labels
 
 
@@ -100,12 +100,12 @@ def set_withdrawn(
         for source in sources:
             if not source.path:
                 raise TartuiError("feeds cannot be withdrawn. To stop one: `tartui feed remove`")
-            origin = project.sources.get(source.number)
-            if origin.withdrawn == withdrawn:
+            stored = project.sources.get(source.number)
+            if stored.withdrawn == withdrawn:
                 state = "already withdrawn" if withdrawn else "not withdrawn"
                 sentences.append(f"{source.label} is {state}.")
                 continue
-            time = time_after(origin.decided)
+            time = time_after(stored.decided)
             amounts = counted(source.records, "document")
             if labels := _move_labels_elsewhere(project, source.number, withdrawn, time):
                 amounts += f" and {counted(labels, 'label')} on other sources' documents"
@@ -118,8 +118,8 @@ def set_withdrawn(
 
 def _move_labels_elsewhere(project: Project, number: int, withdrawn: bool, time: str) -> int:
     """Undo, or give again, what an export from here said of the documents that it matched."""
-    database, origin, count = project.database, project.sources.get(number), 0
-    if not (times := set(origin.options.get("label_times", ()))):
+    database, source, count = project.database, project.sources.get(number), 0
+    if not (times := set(source.options.get("label_times", ()))):
         return 0
     own_rows = set(project.rows_from(number))
     for topic, stage in ledgers_held(database):
@@ -127,7 +127,7 @@ def _move_labels_elsewhere(project: Project, number: int, withdrawn: bool, time:
         if withdrawn:
             moving = standing(imported)
         else:
-            undone = {entry.undoes for entry in imported if entry.time == origin.decided}
+            undone = {entry.undoes for entry in imported if entry.time == source.decided}
             moving = [entry for entry in imported if entry.id in undone]
         moving = [entry for entry in moving if entry.time in times and entry.row not in own_rows]
         count += len([entry for entry in moving if entry.decision])

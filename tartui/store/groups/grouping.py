@@ -129,9 +129,9 @@ def regroup(project: Project) -> None:
             Grouping(project, ()).write([*groups, *([row] for row in alone)])
 
 
-def _chosen(one: int, other: int, verdict: LinkState) -> Link:
-    reason = "merged by a reviewer" if verdict is LinkState.MERGED else "kept apart by a reviewer"
-    return Link(min(one, other), max(one, other), verdict, reason)
+def _chosen(one: int, other: int, state: LinkState) -> Link:
+    reason = "merged by a reviewer" if state is LinkState.MERGED else "kept apart by a reviewer"
+    return Link(min(one, other), max(one, other), state, reason)
 
 
 def _arrange(

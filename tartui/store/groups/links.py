@@ -8,8 +8,6 @@ from tartui.model.groups import Link, LinkState
 from tartui.store.database import Database
 from tartui.store.project import withdrawn_rows
 
-_CHUNK = 2_000
-
 
 def all_members(database: Database, row: int) -> list[int]:
     """The group that the document is in, head first, with its withdrawn records."""
@@ -40,8 +38,8 @@ def heads(database: Database) -> list[int]:
     return list(groups(database))
 
 
-def links(database: Database, verdict: LinkState | None = None) -> list[Link]:
-    return _links(database, "verdict = coalesce(?, verdict)", verdict)
+def links(database: Database, state: LinkState | None = None) -> list[Link]:
+    return _links(database, "verdict = coalesce(?, verdict)", state)
 
 
 def links_of(database: Database, rows: Iterable[int]) -> list[Link]:
@@ -53,10 +51,10 @@ def links_of(database: Database, rows: Iterable[int]) -> list[Link]:
 
 def _links(database: Database, condition: str, *values: object) -> list[Link]:
     rows = database.read(f"SELECT * FROM duplicate_links WHERE {condition}", values)
-    return [Link(one, other, LinkState(verdict), *rest) for one, other, verdict, *rest in rows]
+    return [Link(one, other, LinkState(state), *rest) for one, other, state, *rest in rows]
 
 
-def pairs(database: Database, verdict: LinkState = LinkState.DOUBTFUL) -> list[Link]:
+def pairs(database: Database, state: LinkState = LinkState.DOUBTFUL) -> list[Link]:
     """A link between the heads of each two groups that are in doubt, or else kept apart."""
     sql = """
         SELECT min(a, b), max(a, b), max(iif(verdict = ?, reason, '')) FROM (
@@ -65,9 +63,9 @@ def pairs(database: Database, verdict: LinkState = LinkState.DOUBTFUL) -> list[L
             FROM duplicate_links JOIN documents x ON x.row = one JOIN documents y ON y.row = other
             WHERE verdict IN ('doubtful', 'apart')
         ) WHERE a != b GROUP BY 1, 2 HAVING max(verdict = 'apart') = (? = 'apart')"""
-    found = database.read(sql, (verdict, verdict))
+    found = database.read(sql, (state, state))
     withdrawn = set(withdrawn_rows(database))
-    return [Link(a, b, verdict, why) for a, b, why in found if withdrawn.isdisjoint((a, b))]
+    return [Link(a, b, state, why) for a, b, why in found if withdrawn.isdisjoint((a, b))]
 
 
 def reasons(database: Database, rows: Sequence[int]) -> list[str]:

@@ -1,1 +1,1 @@
-"""The steps of a migration that SQL alone cannot do."""
+"""Converting what a project of an older format holds, once its tables are the present ones."""

@@ -1,11 +1,11 @@
 """The start of the log of events in a project that is older than the log."""
 
-import hashlib
 import json
-from datetime import UTC, datetime
 from sqlite3 import Connection
 
+from tartui.model.clock import now
 from tartui.model.text import counted
+from tartui.store.upgrades.keys import content_key
 
 _BEGAN = (
     "A project or copy from before the full log was upgraded. Of its past, only labels, notes, "
@@ -14,25 +14,38 @@ _BEGAN = (
 
 
 def upgrade_events(connection: Connection) -> None:
-    """Keys follow from the content, so that copies upgraded apart share their common past."""
-    inputs = connection.execute(
+    _log_imports(connection)
+    _log_wording(connection)
+
+
+def _log_imports(connection: Connection) -> None:
+    sources = connection.execute(
         """SELECT time, name, count(*) FROM inputs i JOIN documents ON input = i.id
            GROUP BY i.id ORDER BY i.id"""
     ).fetchall()
-    if not inputs:
-        return
-    events = [
-        (_key(number, time, name), time, "imported", f"Added {counted(n, 'document')} from {name}")
-        for number, (time, name, n) in enumerate(inputs)
-    ]
-    ledger = connection.execute("SELECT count(*), max(time) FROM decisions").fetchone()
-    now = datetime.now(UTC).isoformat(timespec="milliseconds")
-    events.append((_key(inputs[-1], ledger), now, "log began", _BEGAN))
-    connection.executemany(
-        "INSERT INTO events VALUES (NULL, ?, ?, ?, '', '', ?)",
-        ((*head, json.dumps({"summary": summary})) for *head, summary in events),
-    )
+    for number, (time, name, size) in enumerate(sources):
+        summary = f"Added {counted(size, 'document')} from {name}"
+        _log(connection, content_key(number, time, name), time, "imported", summary=summary)
+    if sources:
+        ledger = connection.execute("SELECT count(*), max(time) FROM decisions").fetchone()
+        _log(connection, content_key(sources[-1], ledger), now(), "log began", summary=_BEGAN)
 
 
-def _key(*content: object) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32]
+def _log_wording(connection: Connection) -> None:
+    """Later edits replace these events, which tells a merge that they are later."""
+    for name, *texts in connection.execute(
+        "SELECT name, criteria, keywords FROM topics ORDER BY id"
+    ):
+        for what, text in zip(("criteria", "keywords"), texts, strict=True):
+            if text:
+                key = content_key(name.casefold(), what, text)
+                summary = f"At the upgrade the {what} were “{text}”"
+                change = {"what": what, "new": text, "changed": [], "replaces": []}
+                _log(connection, key, now(), "topic changed", name, summary=summary, **change)
+
+
+def _log(
+    connection: Connection, key: int, time: str, action: str, topic: str = "", **details: object
+) -> None:
+    sql = "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, '', ?)"
+    connection.execute(sql, (f"{key:x}", time, action, topic, json.dumps(details)))

@@ -8,9 +8,10 @@ from tartui.ingest.ids import Ids
 from tartui.model.document import Document
 from tartui.model.source import Source
 from tartui.model.text import counted
+from tartui.store.clusterings import copy_clusters
+from tartui.store.feeds import copy_sightings
 from tartui.store.project import Project
 from tartui.store.sources import mark_withdrawn
-from tartui.store.transfer import copy_clusters, copy_sightings
 from tartui.store.versions import earlier_versions, keep_version, revise, revision_times
 from tartui.team.merge.matching import counterparts
 
@@ -22,22 +23,22 @@ def add_missing(project: Project, other: Project, rows: dict[int, int]) -> int:
 
     Of two readings of a text, and of a withdrawal and a restore, the later one holds.
     """
-    missing, their_inputs = other.count() - len(rows), other.sources.all()
+    missing, their_sources = other.count() - len(rows), other.sources.all()
     twins, revised = (
-        counterparts(their_inputs, project.sources.all()),
+        counterparts(their_sources, project.sources.all()),
         revision_times(other.database),
     )
     newer = _take_later_texts(project, other, rows, revised)
     our_ids, their_ids = (project.ids(), other.ids()) if missing else ([], [])
     ids = Ids(our_ids)
     renamed = {their_ids[theirs]: our_ids[row] for theirs, row in rows.items() if missing}
-    for its_number, origin in their_inputs.items():
+    for its_number, source in their_sources.items():
         its_rows, number = other.rows_from(its_number), twins.get(its_number)
         absent = {row for row in its_rows if row not in rows}
-        if number is None and (absent or (origin.digest and not its_rows)):
-            number = project.sources.add(replace(origin, awaited=""))
+        if number is None and (absent or (source.digest and not its_rows)):
+            number = project.sources.add(replace(source, awaited=""))
         elif number and (absent or not newer.isdisjoint(its_rows)):
-            _take_later_state(project, number, origin)
+            _take_later_state(project, number, source)
         if number is None:
             continue
         fresh = ((row, d) for row, d in other.documents_from(its_number) if row in absent)
@@ -49,8 +50,8 @@ def add_missing(project: Project, other: Project, rows: dict[int, int]) -> int:
             for version in earlier_versions(other.database, row):
                 keep_version(project.database, rows[row], version)
         ours = project.sources.get(number)
-        if (origin.decided, origin.withdrawn) > (ours.decided, ours.withdrawn):
-            mark_withdrawn(project, number, origin.withdrawn, origin.decided)
+        if (source.decided, source.withdrawn) > (ours.decided, ours.withdrawn):
+            mark_withdrawn(project, number, source.withdrawn, source.decided)
     return missing
 
 

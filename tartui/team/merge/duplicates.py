@@ -12,7 +12,7 @@ from tartui.store.versions import revision_times
 
 
 def copy_links(project: Project, other: Project, rows: Mapping[int, int]) -> tuple[int, list[str]]:
-    """Take each link that outweighs ours; returns how many changed a verdict, and notes."""
+    """Take each link that outweighs ours; returns how many changed state, and notes."""
     links = {link[:2]: link for link in duplicates.links(project.database)}
     taken, changed, clashes = [], [], []
     their_times = {rows[row]: time for row, time in revision_times(other.database).items()}
@@ -23,22 +23,22 @@ def copy_links(project: Project, other: Project, rows: Mapping[int, int]) -> tup
         if not link.version and read_again & {one, two}:
             continue  # it was found in a text that has been replaced
         theirs, ours = link._replace(one=one, other=two), links.get((one, two))
-        verdicts = {theirs.state, ours.state if ours else None}
+        states = {theirs.state, ours.state if ours else None}
         if (
             ours
             and ours.version == theirs.version
-            and verdicts == {LinkState.MERGED, LinkState.APART}
+            and states == {LinkState.MERGED, LinkState.APART}
         ):
             clashes.append(theirs)
         if ours is None or theirs.weight > ours.weight:
             links[one, two] = theirs
             taken.append(theirs)
-            if len(verdicts) > 1:
+            if len(states) > 1:
                 changed.append(theirs)
     duplicates.copy_links(project.database, taken)
     if changed:
         if not duplicates.examined(other.database, keys.VERSION):
-            examine_again(project.database, 0)  # they were found by an earlier release's rules
+            examine_again(project.database, 0)  # they were found by other rules
         groups = groups_from(list(links.values()))
         merges = (link for link in links.values() if link.state is LinkState.MERGED)
         clashes += [link for link in merges if not groups.together(link.one, link.other)]

@@ -26,8 +26,8 @@ class Fingerprint(NamedTuple):
     page: int | None
     page_content: bytes  # empty unless it is a page; the same whatever the file is called
     byline: tuple[str, str, str]  # authors, date, and DOI or message id
-    source: str  # its file's digest
-    input: int = 0
+    file_digest: str
+    source: int = 0
     place: Hashable = None  # in a file that has never changed
     withdrawn: bool = False
 
@@ -51,8 +51,8 @@ SAME_TITLE: list[Key] = [
     lambda f: f.title,
 ]
 _SAME_SOURCE: list[Key] = [
-    lambda f: (f.source, f.content, f.byline, f.id),
-    lambda f: (f.source, f.content, f.byline, f.page),
+    lambda f: (f.file_digest, f.content, f.byline, f.id),
+    lambda f: (f.file_digest, f.content, f.byline, f.page),
 ]
 
 
@@ -75,29 +75,30 @@ def fingerprint(document: Document, file_digest: str) -> Fingerprint:
     return Fingerprint(content, title, d.id, d.file, d.page, page_content, byline, file_digest)
 
 
-def fingerprints(project: Project, sources: Mapping[int, str] | None = None) -> list[Fingerprint]:
-    """One for each row. `sources` gives some inputs another digest to be known by."""
+def fingerprints(project: Project, digests: Mapping[int, str] | None = None) -> list[Fingerprint]:
+    """One for each row. `digests` gives some sources another digest to be known by."""
     by_row = {}
-    for number, origin in project.sources.all().items():
-        source, size = (sources or {}).get(number, _source(origin)), len(project.rows_from(number))
-        unchanged = origin.path and origin.digest == origin.first_digest
+    for number, source in project.sources.all().items():
+        digest = (digests or {}).get(number, _first_digest(source))
+        size = len(project.rows_from(number))
+        unchanged = source.path and source.digest == source.first_digest
         for position, (row, document) in enumerate(project.documents_from(number)):
-            place = (origin.digest, size, position) if unchanged else None
-            by_row[row] = fingerprint(document, source)._replace(
-                input=number, place=place, withdrawn=origin.withdrawn
+            place = (source.digest, size, position) if unchanged else None
+            by_row[row] = fingerprint(document, digest)._replace(
+                source=number, place=place, withdrawn=source.withdrawn
             )
     return [by_row[row] for row in range(len(by_row))]
 
 
-def _source(origin: Source) -> str:
-    return origin.first_digest or origin.digest
+def _first_digest(source: Source) -> str:
+    return source.first_digest or source.digest
 
 
 def _as_first_read(project: Project, prints: Sequence[Fingerprint]) -> list[Fingerprint]:
     firsts = list(prints)
     for row in revision_times(project.database):
         first, now = earlier_versions(project.database, row)[0].document, prints[row]
-        firsts[row] = fingerprint(first, now.source)._replace(withdrawn=now.withdrawn)
+        firsts[row] = fingerprint(first, now.file_digest)._replace(withdrawn=now.withdrawn)
     return firsts
 
 
@@ -147,16 +148,16 @@ def match(
 
 
 def _within(one: Fingerprint) -> str:
-    return one.source if one.withdrawn else ""
+    return one.file_digest if one.withdrawn else ""
 
 
 def counterparts(theirs: Mapping[int, Source], ours: Mapping[int, Source]) -> dict[int, int]:
-    """Our input for each of theirs that is the same file, or an earlier or later state of it."""
-    by_first = {origin.first_digest: n for n, origin in ours.items() if origin.first_digest}
-    by_last = {origin.digest: n for n, origin in ours.items() if origin.digest}
+    """Our source for each of theirs that is the same file, or an earlier or later state of it."""
+    by_first = {source.first_digest: n for n, source in ours.items() if source.first_digest}
+    by_last = {source.digest: n for n, source in ours.items() if source.digest}
     found = {}
-    for number, origin in theirs.items():
-        first, last = origin.first_digest, origin.digest
+    for number, source in theirs.items():
+        first, last = source.first_digest, source.digest
         if twin := by_last.get(last) or by_first.get(first) or by_first.get(last):
             found[number] = twin
         elif first in by_last:
@@ -166,24 +167,24 @@ def counterparts(theirs: Mapping[int, Source], ours: Mapping[int, Source]) -> di
 
 def match_projects(theirs: Project, ours: Project) -> dict[int, int]:
     """Our row for each of theirs that has one."""
-    their_inputs, our_inputs = theirs.sources.all(), ours.sources.all()
-    shared, twins = min(theirs.count(), ours.count()), counterparts(their_inputs, our_inputs)
+    their_sources, our_sources = theirs.sources.all(), ours.sources.all()
+    shared, twins = min(theirs.count(), ours.count()), counterparts(their_sources, our_sources)
     same_files = all(
-        their_inputs[number].digest == our_inputs[number].digest
-        for number in their_inputs.keys() & our_inputs.keys()
+        their_sources[number].digest == our_sources[number].digest
+        for number in their_sources.keys() & our_sources.keys()
     )
     if same_files and theirs.identity(shared) == ours.identity(shared):  # copies of one file
         return {row: row for row in range(shared)}
-    its = fingerprints(theirs, {n: _source(our_inputs[twin]) for n, twin in twins.items()})
+    its = fingerprints(theirs, {n: _first_digest(our_sources[twin]) for n, twin in twins.items()})
     own = fingerprints(ours)
-    gone = {f.source for f in (*its, *own) if f.withdrawn}
-    its, own = ([f._replace(withdrawn=f.source in gone) for f in side] for side in (its, own))
+    gone = {f.file_digest for f in (*its, *own) if f.withdrawn}
+    its, own = ([f._replace(withdrawn=f.file_digest in gone) for f in side] for side in (its, own))
     its_firsts, own_firsts = _as_first_read(theirs, its), _as_first_read(ours, own)
     rows = match(its_firsts, own_firsts, _SAME_SOURCE)
     rows = match(its, own, [*_SAME_SOURCE, lambda f: f.place, *SAME_CONTENT], rows)
     if its_firsts != its or own_firsts != own:
         rows = match(its_firsts, own_firsts, SAME_CONTENT, rows)
-    files = {number for number, origin in their_inputs.items() if origin.path}
+    files = {number for number, source in their_sources.items() if source.path}
     return _without_overlaps(rows, its, own, files) if twins else rows
 
 
@@ -192,12 +193,12 @@ def _without_overlaps(
 ) -> dict[int, int]:
     """Two searches that found some of the same records stay two sources, with duplicates."""
     taken = set(rows.values())
-    its_left = Counter(f.input for row, f in enumerate(its) if row not in rows)
-    own_left = Counter(f.input for row, f in enumerate(own) if row not in taken)
+    its_left = Counter(f.source for row, f in enumerate(its) if row not in rows)
+    own_left = Counter(f.source for row, f in enumerate(own) if row not in taken)
     return {
         theirs: ours
         for theirs, ours in rows.items()
-        if its[theirs].source == own[ours].source
-        or its[theirs].input not in files
-        or not (its_left[its[theirs].input] and own_left[own[ours].input])
+        if its[theirs].file_digest == own[ours].file_digest
+        or its[theirs].source not in files
+        or not (its_left[its[theirs].source] and own_left[own[ours].source])
     }

@@ -18,6 +18,7 @@ from tartui.store.events import Action, load_events, record, save_events
 from tartui.store.groups.grouping import regroup
 from tartui.store.lock import turn_to_add
 from tartui.store.project import Project
+from tartui.store.relations import copy_relations
 from tartui.store.topics import load_topic, topic_names
 from tartui.team.agreement import conflicts
 from tartui.team.merge.documents import add_missing, copy_arrangements
@@ -98,6 +99,7 @@ def copy_work(
     events = _copy_events(project.database, other.database)
     account.added = add_missing(project, other, rows)
     _merge_topics(project, other, rows, default_as, account)
+    copy_relations(other.database, project.database, rows)
     account.notes += copy_arrangements(project, other, rows)
     links, notes = copy_links(project, other, rows)
     account.notes += notes

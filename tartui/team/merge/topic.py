@@ -12,10 +12,10 @@ from tartui.model.text import counted
 from tartui.review.strategy import RANKED
 from tartui.review.topic_changes import WORDING, last_edits
 from tartui.store import topics
-from tartui.store.batches import save_batch
+from tartui.store.batches import OwnedBatch, all_batches, save_batch
 from tartui.store.database import Database
 from tartui.store.samples import load_samples, save_sample
-from tartui.store.transfer import OwnedBatch, all_batches, copy_summaries
+from tartui.store.summaries import copy_summaries
 from tartui.team.merge.people import People
 
 Twins = Sequence[tuple[Entry, Entry]]  # theirs, then ours
