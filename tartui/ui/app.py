@@ -71,7 +71,8 @@ class TartuiApp(ProjectApp):
             self._tell_if_done()
         for screen in self.screen_stack[-1:]:
             if isinstance(screen, ProjectScreen) and screen.is_mounted:
-                screen.follow(change)
+                with self.reporting():
+                    screen.follow(change)
 
     def _tell_if_done(self) -> None:
         progress = self.progress
