@@ -55,7 +55,7 @@ class Columns:
             name = f"original_{name}"  # "in press" is no year to a program that wants a number
         once = table and folded in _ASREVIEW_READS
         twin = next((key for key in self._originals if key.casefold() == name.casefold()), None)
-        if once and twin and not _in_one_input(project, [*self._originals[twin], column]):
+        if once and twin and not _in_one_source(project, [*self._originals[twin], column]):
             self._originals[twin].append(column)
             return
         taken = {*self.headings, *self.headings.values()}
@@ -78,8 +78,8 @@ class Columns:
         return row
 
 
-def _in_one_input(project: Project, columns: list[str]) -> bool:
-    return any(len({*columns} & {*origin.columns}) > 1 for origin in project.sources.all().values())
+def _in_one_source(project: Project, columns: list[str]) -> bool:
+    return any(len({*columns} & {*source.columns}) > 1 for source in project.sources.all().values())
 
 
 def _all_cells(project: Project, column: str, condition: str) -> bool:

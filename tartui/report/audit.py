@@ -68,13 +68,25 @@ def _event_row(event: Event) -> dict[str, Any]:
 def _entry_rows(project: Project, entries: Sequence[Entry]) -> Iterator[dict[str, Any]]:
     documents = ids_and_titles(project.database, sorted({entry.row for entry in entries}))
     undone_by = {entry.undoes: entry.id for entry in reversed(entries)}
-    for e in entries:
-        cells = (
-            e.id, e.time, e.reviewer, *documents[e.row], "undo" if e.undoes else e.decision,
-            e.origin, e.batch, e.ranker, e.note, list(e.tags), e.undoes, undone_by.get(e.id),
-            _action(e), "",
-        )  # fmt: skip
-        yield dict(zip(COLUMNS, cells, strict=True))
+    for entry in entries:
+        document_id, title = documents[entry.row]
+        yield {
+            "entry": entry.id,
+            "time": entry.time,
+            "reviewer": entry.reviewer,
+            "id": document_id,
+            "title": title,
+            "decision": "undo" if entry.undoes else entry.decision,
+            "origin": entry.origin,
+            "batch": entry.batch,
+            "ranker": entry.ranker,
+            "note": entry.note,
+            "tags": list(entry.tags),
+            "undoes": entry.undoes,
+            "undone_by": undone_by.get(entry.id),
+            "action": _action(entry),
+            "summary": "",
+        }
 
 
 def _action(entry: Entry) -> str:

@@ -12,7 +12,7 @@ from tartui.output.destination import TABLE_SUFFIXES
 from tartui.output.export import SUFFIXES, check_export, page_rows, write_records
 from tartui.output.record_kinds import RecordKind
 from tartui.review.live import Review
-from tartui.store.topics import DEFAULT, reviewer_names
+from tartui.store.topics import DEFAULT
 from tartui.team.own_labels import Labels, OwnLabels
 from tartui.workspace.sources import unfinished_notices
 
@@ -91,8 +91,3 @@ def suggested_name(review: Review) -> str:
     names = (review.topic.name, review.reviewer)
     whose = (re.sub(r"\W+", "_", name) for name in names if name != DEFAULT)
     return "-".join([review.project.path.stem, *whose, "labels.csv"])
-
-
-def has_team(review: Review) -> bool:
-    """Whether a reviewer's own labels may differ from those of the topic."""
-    return len(reviewer_names(review.project.database, review.topic.id)) > 1

@@ -12,7 +12,8 @@ from tartui.model.text import counted
 from tartui.review.live import Review
 from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.typed_path import typed_path
-from tartui.workspace.exporting import export_review, has_team, suggested_name
+from tartui.workspace.exporting import export_review, suggested_name
+from tartui.workspace.topics import reviewers_of
 
 _RECORDS = {
     "Every record (in a PDF, the relevant pages)": None,
@@ -24,7 +25,7 @@ _RECORDS = {
 }
 
 
-class _Destination:
+class _FileName:
     """Replaces a file only when it is named twice in a row."""
 
     _confirmed: Path | None = None
@@ -48,10 +49,10 @@ class ExportDialog(Prompt):
         noun: str = "row",
     ) -> None:
         super().__init__("Export", f"File name ({formats})", suggestion, self._export, "writes")
-        self._write, self._noun, self._destination = write, noun, _Destination()
+        self._write, self._noun, self._file_name = write, noun, _FileName()
 
     def _export(self, name: str) -> None:
-        path = self._destination.named(name)
+        path = self._file_name.named(name)
         self.notify(f"Wrote {counted(self._write(path), self._noun)} to {path}", markup=False)
 
 
@@ -64,7 +65,7 @@ class ReviewExportDialog(Dialog):
 
     def __init__(self, review: Review) -> None:
         super().__init__()
-        self._review, self._destination = review, _Destination()
+        self._review, self._file_name = review, _FileName()
         self._writing = self._cancelled = False
 
     def fields(self) -> ComposeResult:
@@ -72,7 +73,7 @@ class ReviewExportDialog(Dialog):
         yield Static("File name (.csv, .tsv, .xlsx, .jsonl, .ris or .pdf)")
         yield Input(suggested_name(review))
         yield OptionList(*_RECORDS)
-        if has_team(review):
+        if len(reviewers_of(self.app.workspace, review.topic)) > 1:
             note = f"These are {review.reviewer}'s own labels. `tartui export` writes the team's."
             yield Static(Content.styled(note, "dim"))
         yield Static(id="state")
@@ -89,7 +90,7 @@ class ReviewExportDialog(Dialog):
         if self._writing or not self.is_active:
             return
         try:
-            path = self._destination.named(self.query_one(Input).value.strip())
+            path = self._file_name.named(self.query_one(Input).value.strip())
         except TartuiError as error:
             self._say("problem", str(error))
             return

@@ -4,17 +4,11 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from rich.text import Text
-from textual.app import ComposeResult
-from textual.containers import Container
 
 from tartui.model.source import ListedSource
 from tartui.model.text import counted
 from tartui.ui.keyboard.bindings import HELP_KEY, deciding, key
-from tartui.ui.screens.base import ProjectScreen
-from tartui.ui.widgets.key_bar import KeyBar
-from tartui.ui.widgets.lines import spread
-from tartui.ui.widgets.reader import Reader
-from tartui.ui.widgets.row_list import RowList
+from tartui.ui.screens.listing import PreviewScreen
 from tartui.workspace.sources import change_sources, sources_of
 
 _EXPLANATIONS = {
@@ -24,12 +18,11 @@ _EXPLANATIONS = {
 }
 
 
-class SourcesScreen(ProjectScreen):
+class SourcesScreen(PreviewScreen):
     HELP = (
         "Every file that was added. A withdrawn one leaves the review, the counts and the exports "
         "for everyone and in every topic, until it is restored."
     )
-    AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         deciding("w", "change(True)", "withdraw", "Take this source out of the review", True),
         deciding("r", "change(False)", "restore", "Bring this source back", True),
@@ -41,37 +34,30 @@ class SourcesScreen(ProjectScreen):
         super().__init__()
         self._sources: list[ListedSource] = []
         self._changed = False
-        self._list = RowList(self._describe, id="rows")
-        self._reader = Reader("reader")
 
     @property
     def key_target(self) -> object:
-        return self._list.cursor
-
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
-        yield Container(self._list, self._reader, id="listing")
-        yield KeyBar()
+        return self.list.cursor
 
     def on_screen_resume(self) -> None:
-        self._sources = sources_of(self.app.workspace)
-        self._list.reset(len(self._sources), self._list.cursor)
-        self._list.caption(f"Sources ({len(self._sources):,})")
-        self.top_bar.redraw()
-        self.on_row_list_moved()
+        self._sources = sources_of(self.workspace)
+        self.list.reset(len(self._sources), self.list.cursor)
+        self.list.caption(f"Sources ({len(self._sources):,})")
+        self.show()
 
-    def _describe(self, index: int) -> Text:
+    def describe(self, index: int) -> Text:
         source = self._sources[index]
         name = Text.assemble(
             (f"{source.number} ", "dim"), (source.label, "dim strike" if source.withdrawn else "")
         )
         size = Text.assemble((source.state, "yellow"), f" {source.records:,} ")
-        return spread(name, size, self._list.size.width - 1)
+        return self.with_margin(name, size)
 
-    def on_row_list_moved(self) -> None:
-        source = self._sources[self._list.cursor]
-        self._reader.caption(source.label)
-        self._reader.say(*self._account(source))
+    def show(self) -> None:
+        self.top_bar.redraw()
+        source = self._sources[self.list.cursor]
+        self.reader.caption(source.label)
+        self.reader.say(*self._account(source))
 
     def _account(self, source: ListedSource) -> Iterator[Text]:
         yield Text(f"{counted(source.records, 'document')}, added on {source.day}", "bold")
@@ -81,9 +67,9 @@ class SourcesScreen(ProjectScreen):
             yield Text(f"\n{_EXPLANATIONS[source.state]}")
 
     def action_change(self, withdraw: bool) -> None:
-        review, chosen = self.review, [str(self._sources[self._list.cursor].number)]
+        review, chosen = self.review, [str(self._sources[self.list.cursor].number)]
         leaving, returning = (chosen, []) if withdraw else ([], chosen)
-        for sentence in change_sources(self.app.workspace, leaving, returning, review.reviewer):
+        for sentence in change_sources(self.workspace, leaving, returning, review.reviewer):
             self.notify(sentence, markup=False, timeout=3)
         review.reload()
         self._changed = True
