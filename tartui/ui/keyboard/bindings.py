@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,6 @@ DOCUMENT_KEYS = [
 ]
 
 
-def document_keys(*own: Key) -> list[Key]:
+def document_keys(*own: Key) -> list[BindingType]:
     """All the keys of a screen that lists documents."""
     return [*DOCUMENT_KEYS, *own, HELP_KEY, BACK_KEY]
