@@ -14,7 +14,6 @@ from tartui.review.strategy import Balance, Growth, Selection
 ProjectArgument = Annotated[Path, Argument(help="The project file, NAME.tartui.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Topic = Annotated[str, Option(help="The review question, if the project has several.")]
-Reviewer = Annotated[str, Option(help="Whose name goes with the labels.")]
 AskedTopic = Annotated[str | None, Option(help="The review question, if the project has several.")]
 AskedReviewer = Annotated[
     str | None, Option(help="Whose name goes with the labels; in a team's project, it asks.")

@@ -33,23 +33,15 @@ class _Stretch:
 
 
 def write_ranges(
-    review: Review,
-    labels: Labels,
-    rows: Sequence[int],
-    path: Path,
-    tell: Tell = lambda message: None,
+    review: Review, labels: Labels, rows: Sequence[int], path: Path, tell: Tell
 ) -> int:
     """A line for each stretch of pages; returns how many pages they cover."""
     lines = [
-        dict(zip(_COLUMNS, (
-            source.file, s.pages[0], s.pages[-1], len(s.pages), _label(s.first), _label(s.last),
-            s.first.section, s.decision, "machine" if s.by_machine else s.decision and "reviewer",
-            str(source.added),
-        ), strict=True))
+        _range_line(source, stretch)
         for source, stretches in _by_file(review, labels, rows, tell)
-        for s in stretches
-    ]  # fmt: skip
-    write_table(path, dict(zip(_COLUMNS, _COLUMNS, strict=True)), lines)
+        for stretch in stretches
+    ]
+    write_table(path, {column: column for column in _COLUMNS}, lines)
     return int((review.features.pages[list(rows)] > 0).sum())
 
 
@@ -58,9 +50,9 @@ def write_pdf(
     labels: Labels,
     rows: Sequence[int],
     path: Path,
-    password: str | None = None,
-    tell: Tell = lambda message: None,
-    ask_password: Callable[[Path, bool], str | None] = lambda path, again: None,
+    password: str | None,
+    tell: Tell,
+    ask_password: Callable[[Path, bool], str | None],
 ) -> int:
     """The original pages, under a bookmark for each file; returns how many."""
     from pypdf import PdfReader, PdfWriter
@@ -110,7 +102,7 @@ def _by_file(
     if others := len(rows) - len(pages):
         tell(f"Left out {counted(others, 'document')} that did not come from a PDF")
 
-    def verdict(row: int) -> tuple[str, bool]:
+    def decided(row: int) -> tuple[str, bool]:
         by_machine = labels.machine_decision(row)
         return str(labels.decision(row) or by_machine or ""), by_machine is not None
 
@@ -125,18 +117,30 @@ def _by_file(
                     range(numbers[run[0]], numbers[run[-1]] + 1),
                     *alike,
                 )
-                for alike, same in groupby(in_file, verdict)
+                for alike, same in groupby(in_file, decided)
                 for run in runs(same)
             ],
         )
 
 
-def _label(page: Document) -> str:
-    return page.details.get("page_label", "")
+def _range_line(source: PageSource, stretch: _Stretch) -> dict[str, object]:
+    decider = "machine" if stretch.by_machine else "reviewer"
+    return {
+        "file": source.file,
+        "first_page": stretch.pages[0],
+        "last_page": stretch.pages[-1],
+        "pages": len(stretch.pages),
+        "first_label": stretch.first.details.get("page_label", ""),
+        "last_label": stretch.last.details.get("page_label", ""),
+        "section": stretch.first.section,
+        "decision": stretch.decision,
+        "decided_by": decider if stretch.decision else "",
+        "path": str(source.added),
+    }
 
 
 def _caption(stretch: _Stretch) -> str:
     pages = stretch.pages
     place = f"{'page' if len(pages) == 1 else 'pages'} {span_text(pages[0], pages[-1])}"
-    mark = " (machine decision, not read)" * stretch.by_machine
+    mark = " (machine decision, not read)" if stretch.by_machine else ""
     return f"{place}{mark}: {stretch.first.title[:80]}".removesuffix(": ")
