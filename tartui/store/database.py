@@ -95,8 +95,10 @@ class Database:
         self.disconnect()
 
     def read(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
-        with self._explained():
+        try:
             return self._connection.execute(sql, values).fetchall()
+        except sqlite3.DatabaseError as error:  # `_explained` would cost more than a small query
+            raise TartuiError(f"{self.path}: {self._cause(error)}") from error
 
     def value(self, sql: str, values: Sequence[object] = ()) -> Any:
         rows = self.read(sql, values)

@@ -1,10 +1,10 @@
 """The append-only record of decisions: entries into and out of the project file."""
 
 import json
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from operator import attrgetter
-from random import Random
+import os
+import struct
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 from tartui.model.clock import now
 from tartui.model.document import Decision, Origin
@@ -17,9 +17,8 @@ from tartui.store.topics import reviewer_id
 
 _DECISIONS: dict[str | None, Decision] = {decision.value: decision for decision in Decision}
 _ORIGINS = {origin.value: origin for origin in Origin}
-_ID = attrgetter("id")
-_COLUMNS = """document, reviewer, decision, origin, note, tags, batch, ranker, scope, undoes, id,
-              time, action, key, public, reason"""
+_COLUMNS = """decision, origin, note, tags, batch, ranker, scope, undoes, id, time, action, key,
+              public, reason"""
 
 
 class Ledger(LedgerView):
@@ -71,27 +70,25 @@ def read_entries(
 
 
 def _read(database: Database, stage: str, condition: str, values: Sequence[object]) -> list[Entry]:
-    chosen, values = f"WHERE {condition} AND stage = ?", (*values, stage)
-    rows = database.read(f"SELECT {_COLUMNS} FROM decisions {chosen} ORDER BY id", values)
-    if not rows:
-        return []
-    names = dict(database.read("SELECT id, name FROM reviewers"))
-    entries = [
-        Entry(row, names[who], _DECISIONS.get(decision), _ORIGINS[how], note,
+    sql = f"""SELECT document, (SELECT name FROM reviewers WHERE id = reviewer), {_COLUMNS},
+                  (SELECT group_concat(part || ' ' || replaced) FROM replacements WHERE entry = id)
+              FROM decisions WHERE {condition} AND stage = ? ORDER BY id"""
+    return [
+        Entry(row, reviewer, _DECISIONS.get(decision), _ORIGINS[how], note,
               () if tags == "[]" else tuple(json.loads(tags)), batch, ranker, scope, undoes,
-              number, time, action, key, public == 1, reason, stage)
-        for (row, who, decision, how, note, tags, batch, ranker, scope, undoes,
-             number, time, action, key, public, reason) in rows
+              number, time, action, key, public == 1, reason, stage,
+              _ids(replaced, "label") if replaced else (),
+              _ids(replaced, "note") if replaced else ())
+        for (row, reviewer, decision, how, note, tags, batch, ranker, scope, undoes,
+             number, time, action, key, public, reason, replaced)
+        in database.read(sql, (*values, stage))
     ]  # fmt: skip
-    sql = f"""SELECT entry, part, replaced FROM replacements JOIN decisions ON id = entry {chosen}
-              AND entry BETWEEN ? AND ?"""
-    for number, part, earlier in database.read(sql, (*values, entries[0].id, entries[-1].id)):
-        entry = entries[bisect_left(entries, number, key=_ID)]
-        if part == "label":
-            entry.replaces += (earlier,)
-        else:
-            entry.rewrites += (earlier,)
-    return entries
+
+
+def _ids(replaced: str, wanted: str) -> tuple[int, ...]:
+    """From a list such as "label 4,note 7"."""
+    pairs = map(str.split, replaced.split(","))
+    return tuple(int(number) for part, number in pairs if part == wanted)
 
 
 def ledgers_held(database: Database) -> list[tuple[int, str]]:
@@ -122,26 +119,34 @@ def append_entries(
 
     With `one_action`, a single undo takes all of them back.
     """
-    entries = list(entries)
+    entries = [entry.copy() for entry in entries]
+    keys = struct.unpack(f"{len(entries)}Q", os.urandom(8 * len(entries)))
     with database.writing():
-        first = next_entry_id(database)
+        first, time = next_entry_id(database), now()
         action = first if one_action and len(entries) > 1 else None
-        insert_entries(database, topic, list(_completed(database, topic, entries, first, action)))
+        for position, entry in enumerate(entries):
+            entry.id, entry.key = first + position, keys[position] >> 1  # SQLite's are signed
+            entry.time, entry.action = entry.time or time, action or entry.action
+        _relate(database, topic, entries)
+        insert_entries(database, topic, entries)
 
 
-def _completed(
-    database: Database, topic: int, entries: list[Entry], first: int, action: int | None
-) -> Iterator[Entry]:
-    rows, time, keys = {entry.row for entry in entries}, now(), Random()
-    views = {stage: _view_of(database, topic, stage, rows) for stage in {e.stage for e in entries}}
-    for number, given in enumerate(entries, first):
-        entry = given.copy()
-        entry.id, entry.key = number, keys.getrandbits(63)
-        entry.time, entry.action = given.time or time, action or given.action
-        view = views[entry.stage]
-        view.relate(entry)
-        view.take([entry])
-        yield entry
+def _relate(database: Database, topic: int, entries: list[Entry]) -> None:
+    """Fill in what each replaces. That is nothing for the only entry on a lone document."""
+    counts = Counter(int(entry.row) for entry in entries)
+    sql = """SELECT value FROM json_each(?1) WHERE
+             EXISTS (SELECT 1 FROM decisions WHERE document = value AND topic = ?2)
+             OR EXISTS (SELECT 1 FROM documents WHERE duplicate_of = value)
+             OR (SELECT duplicate_of FROM documents WHERE row = value) NOT NULL"""
+    rows = {row for (row,) in database.read(sql, (json.dumps(list(counts)), topic))}
+    rows.update(row for row, count in counts.items() if count > 1)
+    views: dict[str, LedgerView] = {}
+    for entry in entries:
+        if entry.row in rows:
+            if entry.stage not in views:
+                views[entry.stage] = _view_of(database, topic, entry.stage, rows)
+            views[entry.stage].relate(entry)
+            views[entry.stage].take([entry])
 
 
 def _view_of(database: Database, topic: int, stage: str, rows: set[int]) -> LedgerView:
@@ -149,8 +154,8 @@ def _view_of(database: Database, topic: int, stage: str, rows: set[int]) -> Ledg
     sql = """SELECT row, duplicate_of FROM documents WHERE duplicate_of IN (
                  SELECT coalesce(duplicate_of, row) FROM documents
                  WHERE row IN (SELECT value FROM json_each(?)))"""
-    heads = dict(database.read(sql, (json.dumps(list(map(int, rows))),)))
-    members = json.dumps([*map(int, rows), *heads, *heads.values()])
+    heads = dict(database.read(sql, (json.dumps(list(rows)),)))
+    members = json.dumps([*rows, *heads, *heads.values()])
     condition = """topic = ? AND id IN (
         WITH RECURSIVE held AS (
             SELECT id FROM decisions WHERE document IN (SELECT value FROM json_each(?))
@@ -164,14 +169,19 @@ def _view_of(database: Database, topic: int, stage: str, rows: set[int]) -> Ledg
 
 def insert_entries(database: Database, topic: int, entries: Sequence[Entry]) -> None:
     """Store entries just as they are, with their ids and keys."""
+    # The sqlite3 module is slow to bind None and enums, so they go as '' and plain strings.
+    sql = f"""INSERT INTO decisions (document, reviewer, {_COLUMNS}, stage, topic)
+              VALUES (?, ?, nullif(?, ''), ?, ?, ?, nullif(?, ''), ?, nullif(?, ''), nullif(?, ''),
+                      ?, ?, nullif(?, ''), ?, ?, ?, ?, ?)"""
     with database.writing() as connection:
         reviewers = {name: reviewer_id(database, name) for name in {e.reviewer for e in entries}}
         connection.executemany(
-            f"INSERT INTO decisions ({_COLUMNS}, stage, topic) VALUES (?{', ?' * 17})",
+            sql,
             (
-                (e.row, reviewers[e.reviewer], e.decision, e.origin, e.note,
-                 json.dumps(e.tags) if e.tags else "[]", e.batch, e.ranker, e.scope, e.undoes,
-                 e.id, e.time, e.action, e.key, int(e.public), e.reason, e.stage, topic)
+                (e.row, reviewers[e.reviewer], str(e.decision or ""), str(e.origin), e.note,
+                 json.dumps(e.tags) if e.tags else "[]", "" if e.batch is None else e.batch,
+                 e.ranker, e.scope or "", e.undoes or "", e.id, e.time, e.action or "", e.key,
+                 int(e.public), e.reason, e.stage, topic)
                 for e in entries
             ),
         )  # fmt: skip
@@ -180,6 +190,6 @@ def insert_entries(database: Database, topic: int, entries: Sequence[Entry]) -> 
 
 def save_replacements(database: Database, entries: Iterable[Entry]) -> None:
     """Add to what the stored entries with these ids replace and rewrite."""
-    rows = (row for e in entries if e.replaces or e.rewrites for row in e.replacements())
-    with database.writing() as connection:
-        connection.executemany("INSERT OR IGNORE INTO replacements VALUES (?, ?, ?)", rows)
+    if rows := [row for e in entries if e.replaces or e.rewrites for row in e.replacements()]:
+        with database.writing() as connection:
+            connection.executemany("INSERT OR IGNORE INTO replacements VALUES (?, ?, ?)", rows)
