@@ -1,1 +1,1 @@
-"""The command line. Heavy imports stay inside the command that needs them."""
+"""The command line. Heavy imports stay inside the command that needs them, so help is quick."""

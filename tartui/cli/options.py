@@ -85,7 +85,8 @@ BalanceOption = Annotated[
 
 Data = Annotated[list[Path], Argument(help="Labelled files or folders; each is one dataset.")]
 Rankers = Annotated[
-    list[str] | None, Option(help="NAME or NAME:PARAMETER=VALUE,...; see `tartui rankers`.")
+    list[str] | None,
+    Option(help="NAME or NAME:PARAMETER=VALUE,...; see `tartui rankers`. Repeatable."),
 ]
 Labels = Annotated[
     Path | None,

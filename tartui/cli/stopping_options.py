@@ -29,7 +29,7 @@ Rules = Annotated[
     list[str] | None,
     Option(
         help="Another rule to judge, as NAME or NAME:PARAMETER=VALUE,...; 'all' adds those that "
-        "need a review of their own.",
+        "need a review of their own. Repeatable.",
         metavar="NAME",
     ),
 ]

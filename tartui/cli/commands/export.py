@@ -21,7 +21,7 @@ def export(
         Option(
             metavar="KIND",
             case_sensitive=False,
-            help=f"Leave the other records out. Repeatable: {', '.join(RecordKind)}.",
+            help=f"Only one kind of record: {', '.join(RecordKind)}. Repeatable.",
         ),
     ] = None,
     duplicates: Annotated[bool, Option(help="Write every copy, or one record a group.")] = True,

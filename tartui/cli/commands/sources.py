@@ -28,6 +28,7 @@ def sources(
     """List the files that were added, or withdraw or restore one.
 
     A SOURCE is a number in the list, a file's name or path, or a folder for all files in it.
+    Both options are repeatable.
     """
     from tartui.workspace.sources import change_sources, sources_of
     from tartui.workspace.workspace import Workspace
