@@ -25,7 +25,8 @@ _OF_REFERENCES = frozenset(
 _YEAR = re.compile(r"(?:19|20)\d\d\.?")
 _COUNTER = re.compile(
     r"^[^\w\n]{0,40}"
-    r"(?:(?:record|document|result) #?\d+ of \d+|\d+ of \d+ documents|end of document)[^\w\n]*$",
+    r"(?:(?:record|document|result) #?\d+ of \d+|\d+ of \d+ documents|end of document|"
+    r"document (?=\w*\d{8})\w{20,30})[^\w\n]*$",  # the last is Factiva's
     re.IGNORECASE | re.MULTILINE,
 )
 _BEFORE_CITATION = re.compile(r"\n(?=\[?\d{1,5}(?:\]|[.):] )|[\w'’ -]{2,30},? [A-Z]{1,3}[.,])")
@@ -70,12 +71,14 @@ def _repeats_labels(text: str) -> bool:
     if len(repeated) < 2:
         return False
     roles = find_roles(sorted(repeated, key=repeated.__getitem__, reverse=True), ReadOptions())
-    times = {r: max(repeated[label] for label in roles[r]) for r in roles.keys() & _OF_REFERENCES}
-    thrice = {role for role, count in times.items() if count > 2}
+    thrice = {role for role in roles if any(repeated[label] > 2 for label in roles[role])}
     is_abstract = any("abstract" in label.casefold() for label in roles.get("text", ()))
-    if len(thrice) > 1 and ("title" in thrice or "doi" in thrice or is_abstract):
+    if len(thrice & _OF_REFERENCES) > 1 and (thrice & {"title", "doi"} or is_abstract):
         return True
-    if len(times) > 2 and times.keys() & {"title", "text"}:
+    has_content = "title" in thrice or ("text" in thrice and is_abstract)
+    if has_content and thrice & {"url", "keywords"}:
+        return True
+    if len(roles.keys() & _OF_REFERENCES) > 2 and roles.keys() & {"title", "text"}:
         return True
     # In a language that is not known: labels that recur in step, one of them for a year or a DOI.
     in_step = Counter(count for count in repeated.values() if count > 2)

@@ -11,6 +11,7 @@ from tartui.model.read_options import ReadOptions
 _TOTALS = (
     *("meta.count", "message.total-results", "hitCount", "total", "totalCount", "totalHits"),
     *("totalResults", "search-results.opensearch:totalResults", "hits.total.value"),
+    "response.numFound",
 )
 _LISTS = (
     *("items", "results", "records", "entries", "articles"),
@@ -32,6 +33,8 @@ class Unwrapper:
         if {dict, list}.isdisjoint(map(type, value.values())):  # the common case
             return [value]
         inner: list[Any]
+        if is_alone and (rows := _rows_of_columns(value)) and self._are_records(rows):
+            return rows
         if self._has_content(value):
             # A list may have a title of its own, as a JSON Feed has.
             lists = [value[key] for key in _LISTS if key in value and (is_alone or _total(value))]
@@ -57,7 +60,9 @@ class Unwrapper:
         by_id = [child for child in children if self._has_content(child)]
         if is_alone and len(by_id) > 1 and len(by_id) >= len(children) - 1:
             lists.append(by_id)
-        return max(lists, key=len, default=[])
+        # Records may be sorted into several lists. Those of links or facets have other keys.
+        longest = max(lists, key=len, default=[])
+        return [item for each in lists if each and _alike(each[0], longest[0]) for item in each]
 
     def _are_records(self, value: Any) -> bool:
         return _are_objects(value) and any(
@@ -79,6 +84,22 @@ class Unwrapper:
             if not isinstance(value[name], dict) and not _are_objects(value[name]):
                 return True
         return any(values_at(value, path) for path in self._paths)
+
+
+def _rows_of_columns(value: dict[str, Any]) -> list[dict[str, Any]]:
+    """Of a table saved column by column, each a list or numbered as pandas does. Else none."""
+    columns = [
+        list(each.values()) if isinstance(each, dict) and "".join(each).isdecimal() else each
+        for each in value.values()
+    ]
+    lengths = {len(each) if isinstance(each, list) else 0 for each in columns}
+    if len(lengths) > 1 or max(lengths) < 2 or all(map(_are_objects, columns)):
+        return []
+    return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _alike(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    return one is other or 2 * len(one.keys() & other.keys()) > min(len(one), len(other))
 
 
 def _total(page: dict[str, Any]) -> int:

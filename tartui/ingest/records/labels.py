@@ -18,6 +18,9 @@ from tartui.model.lists import holds_any, split_list
 from tartui.model.text import counted, one_line
 
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+# A "yes" under such a name is no vote for the record. A cell that says "include" is.
+_EXCLUDING = re.compile(r"(is )?(exclu|reject|irrelevant|ineligible|not )(?!.*(inclu|accept))")
+_SAYS_WHICH = re.compile("clu|relevant|eligible|accept|reject")
 _FEW_VALUES = 4  # a column with more that mean no decision is one of topics
 _EXAMPLES = 3
 _OUTCOMES = {
@@ -49,6 +52,11 @@ def column_labels(
         return [None] * len(cells), [
             f"column '{column}' holds {_examples(strange)}, not clear labels, and is kept as a "
             f"field (to use it: --label-column '{column}' --relevant VALUE)"
+        ]
+    if _EXCLUDING.match(word_of(column)) and not any(map(_SAYS_WHICH.search, words.values())):
+        return [None] * len(cells), [
+            f"column '{column}' seems to mark what is irrelevant, and is kept as a field "
+            f"(to use it, name the value of the relevant records, as in --relevant no)"
         ]
     notes = []
     if codes or any(cell and meanings[cell] in (None, Decision.MAYBE) for cell in tally):
@@ -94,6 +102,7 @@ def _by_value(words: dict[str, str], known: Meanings, relevant: Sequence[str]) -
     others = {*words.values()} - known.keys()
     named = [*likely_meanings({*map(word_of, relevant)}).values()]
     of_decisions = all(map(_NUMBER.fullmatch, others)) or Decision.RELEVANT in named
+    of_decisions |= any(f"{no} {word_of(v)}" in others for no in ("not", "non") for v in relevant)
     if not of_decisions:
         certain = certain_meanings({*words.values()})
         if len(others) > _FEW_VALUES:

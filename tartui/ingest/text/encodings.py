@@ -31,6 +31,7 @@ _CODE_PAGES = {f"cp{number}": f"Windows-{number}" for number in (874, *range(125
 }
 _BLOCK = 64 * 1024
 _SAMPLE_LINES = 40
+_SHIFT_TO_JAPANESE = b"\x1b$"  # in ISO-2022-JP, all of whose bytes are ASCII
 
 
 def encoding_of(data: bytes, among: Collection[str] | None = (*_UNICODE, *_CODE_PAGES)) -> str:
@@ -54,9 +55,8 @@ def _sample(path: Path) -> bytes:
     """The first line and the next ones beyond ASCII. The others tell nothing of the encoding."""
     with path.open("rb") as file:
         start = file.readline()
-        return start + b"".join(
-            islice((line for line in file if not line.isascii()), _SAMPLE_LINES)
-        )
+        telling = (line for line in file if not line.isascii() or _SHIFT_TO_JAPANESE in line)
+        return start + b"".join(islice(telling, _SAMPLE_LINES))
 
 
 def mostly_fits(data: bytes, encoding: str) -> bool:

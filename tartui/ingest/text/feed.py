@@ -105,13 +105,14 @@ def _item(entry: Any, base: str, source: str) -> Item:
     link = web_link(link, "" if entry.get("guidislink") else base)
     parts = filter(None, [entry.get("summary_detail"), *entry.get("content", [])])
     texts = {_text(part): clean(part["value"]).strip() for part in parts}
+    names = [author["name"] for author in entry.get("authors", []) if author.get("name")]
     document = Document(
         id="",
         title=one_line(_text(entry.get("title_detail"))),
         text=max(texts, key=len, default=""),
         source=source,
         date=_day(entry),
-        authors=one_line(entry.get("author", "")),
+        authors=one_line("; ".join(names) if len(names) > 1 else entry.get("author", "")),
         details={"url": link} if link else {},
         kind=Kind.ARTICLE,
     )

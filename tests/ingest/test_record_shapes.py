@@ -1,0 +1,60 @@
+"""Records in shapes that could pass for fewer records, or for other labels."""
+
+import json
+
+import pytest
+from test_readers import pairs, read
+
+from tartui.model.document import Decision
+from tartui.model.errors import TartuiError
+
+PAIRS = [("Owls", "They hunt."), ("Newts", "They swim."), ("Moles", "They dig.")]
+RECORDS = [{"title": title, "abstract": text} for title, text in PAIRS]
+COLUMNS = {name: [record[name] for record in RECORDS] for name in RECORDS[0]}
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        {"kept": RECORDS[:1], "dropped": RECORDS[1:], "links": [{"title": "Next", "href": "/2"}]},
+        {"first": {"hits": RECORDS[:2]}, "second": {"hits": RECORDS[2:]}},
+        COLUMNS,
+        {name: dict(enumerate(column)) for name, column in COLUMNS.items()},
+    ],
+)
+def test_json_gives_all_its_records(value):
+    assert pairs(read("a.json", json.dumps(value).encode())) == PAIRS
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "A. Lind, {0}, in Fauna.\nAbstract: {1}\nKeywords: animals\n\n",
+        "Study:\n  Title:   {0}\n  URL:   https://example.org/{0}\n\n",
+        "{0}\nBy A. Lind\n\n{1}\n\nDocument FAUNA00020200301eg3100001\n\n",
+    ],
+)
+def test_a_listing_of_records_is_not_taken_for_one_document(layout):
+    with pytest.raises(TartuiError, match="many records"):
+        read("a.txt", "".join(layout.format(*pair) for pair in PAIRS).encode())
+
+
+def test_yes_under_excluded_is_never_relevant():
+    table = b"title,Excluded\nOwls,yes\nNewts,no\nMoles,\n"
+    contents = read("a.csv", table, label_column="Excluded")
+    assert contents.labels == [None] * 3
+    assert "--relevant no" in " ".join(contents.notes)
+    labels = read("a.csv", table, label_column="Excluded", relevant=("no",)).labels
+    assert labels == [Decision.IRRELEVANT, Decision.RELEVANT, None]
+
+
+def test_a_value_and_its_denial_make_a_column_of_decisions():
+    table = b"title,Code\nOwls,Secret\nNewts,Not secret\nMoles,\n"
+    labels = read("a.csv", table, label_column="Code", relevant=("Secret",)).labels
+    assert labels == [Decision.RELEVANT, Decision.IRRELEVANT, None]
+
+
+def test_a_feed_keeps_every_author():
+    authors = "<author><name>A Lind</name></author><author><name>B Roe</name></author>"
+    feed = f'<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>Owls</title>{authors}</entry>'
+    assert read("a.atom", f"{feed}</feed>".encode()).documents[0].authors == "A Lind; B Roe"
