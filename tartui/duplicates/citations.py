@@ -104,11 +104,11 @@ def _one_name(one: str, other: str) -> bool:
     return shortened or Indel.normalized_similarity(one, other) > 0.7
 
 
-def same_source(one: Profile, other: Profile) -> bool | None:
+def same_journal(one: Profile, other: Profile) -> bool | None:
     """A name agrees with its abbreviation, its initials, and itself with a subtitle."""
-    if not (one.source and other.source):
+    if not (one.journal and other.journal):
         return None
-    short, long = sorted((one.source, other.source), key=lambda name: len("".join(name)))
+    short, long = sorted((one.journal, other.journal), key=lambda name: len("".join(name)))
     joined = "".join(short)
     if Indel.normalized_similarity(joined, "".join(long)) > 0.92:
         return True

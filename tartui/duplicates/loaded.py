@@ -1,4 +1,4 @@
-"""A project's documents as records, and which of a group's members a newcomer must agree with."""
+"""A project's documents as profiles, and which of a group's members a newcomer must agree with."""
 
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ class Profiles:
     def load(self, rows: Sequence[int]) -> dict[int, Profile]:
         kept = self._kept
         found = whole_documents(self._database, [row for row in rows if row not in kept])
-        kept.update((row, Profile(document, input)) for row, input, document in found)
+        kept.update((row, Profile(document, source)) for row, source, document in found)
         wanted = {row: kept[row] for row in rows}
         while len(kept) > _KEPT:
             kept.popitem(last=False)

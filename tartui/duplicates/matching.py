@@ -4,11 +4,7 @@ from datetime import date
 
 from rapidfuzz import fuzz
 
-from tartui.duplicates.distinctions import (
-    distinction,
-    registered_separately,
-    sent_differently,
-)
+from tartui.duplicates.distinctions import distinction, registered_separately, sent_differently
 from tartui.duplicates.profile import Genre, Match, Profile, Strength
 from tartui.duplicates.references import compare_references, contradict
 from tartui.duplicates.titles import TitleLikeness, likeness
@@ -119,11 +115,8 @@ def _articles(one: Profile, other: Profile) -> Match | None:
         return None
     if one.changes_figures_of(other) or (_own_subject(one, other) and _own_subject(other, one)):
         close = shared >= 0.95 * len(short.phrases)
-        return (
-            Match(Strength.DOUBTFUL, "nearly the same story, other names or figures")
-            if close
-            else None
-        )
+        reason = "nearly the same story, other names or figures"
+        return Match(Strength.DOUBTFUL, reason) if close else None
     same_title = fuzz.ratio(one.title, other.title) >= 90
     if not (same_title or (_tells_its_title(one) and _tells_its_title(other))):
         return None
@@ -142,7 +135,7 @@ def _own_subject(profile: Profile, other: Profile) -> set[str]:
 def _tells_its_title(profile: Profile) -> bool:
     stems = {word[:4] for word in profile.vocabulary}
     wanted = [word[:4] for word in profile.title_words if len(word) > 3 or not word.isascii()]
-    return 2 * sum(stem in stems for stem in wanted) >= len(wanted)
+    return 2 * len([stem for stem in wanted if stem in stems]) >= len(wanted)
 
 
 def _days_apart(one: Profile, other: Profile) -> int:

@@ -1,4 +1,4 @@
-"""Taking apart the groups in which an earlier release merged different things."""
+"""Taking apart the groups that were found under other rules, and hold different things."""
 
 from tartui.duplicates.loaded import Profiles
 from tartui.model.groups import LinkState

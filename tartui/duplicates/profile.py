@@ -20,7 +20,7 @@ _NAME_BREAK = re.compile(r";| and |\n|\|")
 _INITIALS = re.compile(r"\b[A-Z]{2,3}\b")
 _MISSING = {"", "unknown", "na", "n a", "none", "nan", "null", "anonymous", "anon", "untitled"}
 _NO_NAME = {"and", "et", "al", "jr", "van", "von", "der", "den", "de", "del", "la", "da", "the"}
-_NO_SOURCE = re.compile(
+_NO_JOURNAL = re.compile(
     r"the|of|and|for|in|on|de|fur|und|la|et|proceedings|annual|\d.*|(twen|thir|for|fif)(ty|tieth)|"
     r"first|second|third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th"
 )
@@ -83,8 +83,8 @@ def _pages(text: str) -> Pages | None:
 
 
 class Profile:
-    def __init__(self, document: Document, input: int = 0) -> None:
-        self.document, self.input, details = document, input, document.details
+    def __init__(self, document: Document, source_number: int = 0) -> None:
+        self.document, self.source_number, details = document, source_number, document.details
         self.genre = genre_of(document)
         self.title_words = _known(title_words(document.title))
         self.title = "".join(self.title_words)
@@ -138,10 +138,10 @@ class Profile:
         return [names for names in listed if names]
 
     @cached_property
-    def source(self) -> list[str]:
+    def journal(self) -> list[str]:
         """The words that name the journal or conference, whatever its edition or medium."""
         name = re.sub(r"(?<=.)(\[.*|=.*|\([^)]*\)?)", " ", plain(self.document.source[:300]))
-        return [word for word in _known(words(name)) if not _NO_SOURCE.fullmatch(word)]
+        return [word for word in _known(words(name)) if not _NO_JOURNAL.fullmatch(word)]
 
     @cached_property
     def text_words(self) -> list[str]:
@@ -165,7 +165,7 @@ class Profile:
 
     @property
     def order(self) -> tuple[object, ...]:
-        """Sorting by it brings copies together among many records that share a key."""
+        """Sorting by it brings copies together among many profiles that share a key."""
         document = self.document
         text = document.text[:100], document.text[-100:]
         if self.genre is not Genre.REFERENCE:
@@ -188,7 +188,7 @@ class Profile:
         """The same for members of a group that have the same to say against a newcomer."""
         document, details = self.document, self.document.details
         cited = self.doi, self.pmid, self.year, self.volume, self.pages, details.get("issue")
-        listed = (document.section, self.input) if document.section else None
+        listed = (document.section, self.source_number) if document.section else None
         told = self.title, document.text, document.authors, document.source, listed
         marks = details.get("attachments_digest"), details.get("type"), *sorted(self.own_trials)
         return hash((*cited, *told, *marks, str(self.envelope), document.fields.get("chapter")))

@@ -15,8 +15,8 @@ from tartui.duplicates.citations import (
     same_authors,
     same_identifier,
     same_issue,
+    same_journal,
     same_pages,
-    same_source,
     same_span,
     same_volume,
     shared_words,
@@ -72,8 +72,8 @@ def contradict(one: Profile, other: Profile) -> bool:
     if not (one.names or other.names) and _listed_apart(one, other):
         return True
     volumes = same_volume(one, other)
-    sources = (volumes and same_issue(one, other)) or same_source(one, other)
-    differences = (volumes, same_authors(one, other), sources, pages)
+    journals = (volumes and same_issue(one, other)) or same_journal(one, other)
+    differences = (volumes, same_authors(one, other), journals, pages)
     return years_apart(one, other) > 1 or False in differences
 
 
@@ -111,31 +111,29 @@ def _share_a_coauthor(one: Profile, other: Profile) -> bool:
 
 
 def _by_citation(one: Profile, other: Profile, title: TitleLikeness) -> Match | None:
-    authors, pages, volumes = (
-        same_authors(one, other),
-        same_pages(one, other),
-        same_volume(one, other),
-    )
-    apart = years_apart(one, other)
+    authors, pages = same_authors(one, other), same_pages(one, other)
+    volumes, apart = same_volume(one, other), years_apart(one, other)
     if _one_place(one, other):
         long = one.pages and one.pages.last > one.pages.first > 1
-        if volumes or long or same_source(one, other) is not False:
+        if volumes or long or same_journal(one, other) is not False:
             return _in_one_place(one, other, title, authors)
     if title < TitleLikeness.CLOSE or authors is False or apart > 1:
         return None
-    sources = same_source(one, other)
+    journals = same_journal(one, other)
     issues = same_issue(one, other) if volumes or not apart else None
     if issues and one.pages and other.pages and one.pages.series == other.pages.series != "":
         pages = None  # a book of abstracts may print one under two sessions
     if issues and volumes and not apart:
-        sources = sources or None  # a journal's name may be translated
-    fields = {"volumes": volumes, "pages": pages, "sources": sources, "issues": issues}
+        journals = journals or None  # a journal's name may be translated
+    fields = {"volumes": volumes, "pages": pages, "sources": journals, "issues": issues}
     differing = [name for name, agree in fields.items() if agree is False]
     # What is not in a volume yet, or in proceedings, is often dated a year apart.
     unbound = [not (profile.volume or profile.issues) for profile in (one, other)]
-    proceedings = not _MEETINGS.isdisjoint(one.source + other.source)
+    proceedings = not _MEETINGS.isdisjoint(one.journal + other.journal)
     supplement = any(r.pages and r.pages.series in SUPPLEMENTS for r in (one, other))
-    early = sources and not supplement and (any(unbound) if proceedings else sum(unbound) == 1)
+    early = (
+        journals and not supplement and (any(unbound) if proceedings else unbound[0] != unbound[1])
+    )
     if apart and not (volumes or early):
         differing.append("years")
     if differing:
@@ -144,17 +142,17 @@ def _by_citation(one: Profile, other: Profile, title: TitleLikeness) -> Match | 
         return _doubt(reason) if worth_a_look else None
     abstract = same_abstract(one, other)
     if title is not TitleLikeness.SAME:
-        sure = bool(authors and abstract and (volumes or sources))
-        sure = sure or bool(authors and volumes and sources and _few_words_added(one, other))
+        sure = bool(authors and abstract and (volumes or journals))
+        sure = sure or bool(authors and volumes and journals and _few_words_added(one, other))
     elif not is_distinctive(one):
         url = one.document.details.get("url")
         one_address = url and url == other.document.details.get("url") and abstract is None
-        sure = bool(authors and (abstract or (issues and sources) or one_address))
-    elif volumes and (sources or issues):
-        sure = bool(authors or abstract or (issues and sources))
+        sure = bool(authors and (abstract or (issues and journals) or one_address))
+    elif volumes and (journals or issues):
+        sure = bool(authors or abstract or (issues and journals))
     else:
         # A thesis or a conference abstract may share title, authors and year with an article.
-        alike = sources or volumes or _indistinguishable(one, other)
+        alike = journals or volumes or _indistinguishable(one, other)
         cited_alike = alike and one.year and other.year and not other_coauthors(one, other)
         sure = bool(authors and (abstract or (abstract is None and cited_alike)))
     if sure:
@@ -165,7 +163,7 @@ def _by_citation(one: Profile, other: Profile, title: TitleLikeness) -> Match | 
 def _indistinguishable(one: Profile, other: Profile) -> bool:
     """Whether merging two bare citations hides nothing that a reviewer could have read."""
     short, long = sorted((one.vocabulary, other.vocabulary), key=len)
-    if one.source or other.source or one.names != other.names or not short <= long:
+    if one.journal or other.journal or one.names != other.names or not short <= long:
         return False
     # One group may present its work twice, with the authors in another order.
     return all(a & b for a, b in zip(one.each_author, other.each_author, strict=False))
@@ -192,11 +190,13 @@ def _in_one_place(
     if authors is False:
         sure = span and _credited_otherwise(one, other, title)
     elif title is TitleLikeness.SAME:
-        sure = bool(authors or is_distinctive(one) or same_source(one, other))
+        sure = bool(authors or is_distinctive(one) or same_journal(one, other))
     elif title <= TitleLikeness.LOOSE:  # translated, perhaps
         issues = same_issue(one, other)
         journal = (
-            same_volume(one, other) and same_source(one, other) is not False and issues is not False
+            same_volume(one, other)
+            and same_journal(one, other) is not False
+            and issues is not False
         )
         own_pages = title is TitleLikeness.LOOSE or (one.pages and one.pages.first > 1)
         sure = bool(authors and span and journal and own_pages)
@@ -219,7 +219,7 @@ def _by_content(one: Profile, other: Profile, title: TitleLikeness) -> Match | N
     if _listed_apart(one, other):
         return None
     distinctive = is_distinctive(one)
-    if _one_place(one, other) and same_source(one, other) and one.year == other.year:
+    if _one_place(one, other) and same_journal(one, other) and one.year == other.year:
         return _in_one_place(one, other, title, None)
     if (overlap := shared_words(one, other)) is None:
         offer = distinctive and not contradict(one, other)
@@ -239,7 +239,7 @@ def _listed_apart(one: Profile, other: Profile) -> bool:
     """Entries of a catalogue, such as two courses, may share their title and description."""
     first, second = one.document, other.document
     filed = bool(first.section and second.section)
-    one_list = (one.input, first.file) == (other.input, second.file)
+    one_list = (one.source_number, first.file) == (other.source_number, second.file)
     return filed and (first.section != second.section or one_list)
 
 

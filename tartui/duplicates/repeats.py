@@ -1,4 +1,4 @@
-"""Documents that came again unchanged in another input, such as a file that has grown."""
+"""Documents that came again unchanged in another source, such as a file that has grown."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
@@ -19,10 +19,10 @@ def repeats(profiles: Mapping[int, Profile]) -> Iterator[tuple[int, int]]:
 
     They pair off one to one: two rows "Editorial" of a file stay two when it is added again.
     """
-    if len({profile.input for profile in profiles.values()}) < 2:
+    if len({profile.source_number for profile in profiles.values()}) < 2:
         return
     alike: defaultdict[Hashable, list[int]] = defaultdict(list)
-    for row, profile in sorted(profiles.items(), key=lambda item: (item[1].input, item[0])):
+    for row, profile in sorted(profiles.items(), key=lambda item: (item[1].source_number, item[0])):
         if profile.document.text_state is not TextState.SCAN:
             alike[_content(profile)].append(row)
     for rows in alike.values():
@@ -41,8 +41,8 @@ def _content(profile: Profile) -> Hashable:
 
 def _paired_off(rows: list[int], profiles: Mapping[int, Profile]) -> Iterator[tuple[int, int]]:
     originals: defaultdict[Hashable, list[int]] = defaultdict(list)
-    for _, of_one_input in groupby(rows, key=lambda row: profiles[row].input):
-        left, taken = list(of_one_input), set[int]()
+    for _, of_one_source in groupby(rows, key=lambda row: profiles[row].source_number):
+        left, taken = list(of_one_source), set[int]()
         for mark in (_fields, _file):
             waiting: dict[Hashable, Iterator[int]] = {}
             unpaired = []

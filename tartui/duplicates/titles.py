@@ -54,11 +54,8 @@ def likeness(one: Profile, other: Profile) -> TitleLikeness:
         return TitleLikeness.LOOSE
     if contained:
         return TitleLikeness.EXTENDED
-    return (
-        TitleLikeness.CLOSE
-        if ratio >= 0.9 and _parts(one) == _parts(other)
-        else TitleLikeness.LOOSE
-    )
+    close = ratio >= 0.9 and _parts(one) == _parts(other)
+    return TitleLikeness.CLOSE if close else TitleLikeness.LOOSE
 
 
 def notice_in_one(one: Profile, other: Profile) -> bool:

@@ -23,6 +23,11 @@ class Counts:
     def added(self) -> int:
         return sum(map(len, self.rows))
 
+    @property
+    def changed(self) -> bool:
+        """Whether any document or label is new or different."""
+        return bool(self.added or self.revised or self.labels or self.taken_back)
+
     @classmethod
     def of(cls, contents: FileContents) -> "Counts":
         """For documents that are used without being stored."""

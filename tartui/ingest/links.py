@@ -35,10 +35,8 @@ def listed_urls(path: Path) -> list[str] | None:
     lines = [cell for cell in cells if cell and not cell.startswith("#")]
     if lines and "/" not in lines[0] and re.search("[,;\t|]", lines.pop(0)):
         return None
-    links = sum(
-        is_url(line) and (" " not in line or line.lower().endswith(".pdf")) for line in lines
-    )
-    return lines if 2 * links > len(lines) and "\t" not in "".join(lines) else None
+    links = [url for url in filter(is_url, lines) if " " not in url or url.lower().endswith(".pdf")]
+    return lines if 2 * len(links) > len(lines) and "\t" not in "".join(lines) else None
 
 
 def find_inputs(project: Path, inputs: Sequence[Path | str], on_step: OnStep) -> list[FileResult]:

@@ -330,7 +330,7 @@ def test_the_least_number_of_pages_can_be_changed():
 def test_a_file_of_an_older_release_is_mended_but_keeps_its_columns():
     rows = [("title", "abstract", "name"), ("A", "Uses <script> tags", "x"), ("B", "Whole", "y")]
     api.add("p", write_csv("a.csv", rows))
-    change("""UPDATE inputs SET options = '{"older": true}'""")
+    change("""UPDATE inputs SET options = '{}'""")
     change("UPDATE documents SET text = 'Uses' WHERE row = 0")
     change("UPDATE documents SET title = 'y' WHERE row = 1")
     api.add("p", "a.csv")

@@ -59,17 +59,20 @@ class Announcer:
             reason = f"a copy of {self.labels[plan.number]}"
         return "; ".join([reason, *plan.notes])
 
-    def compare_with_earlier(self, plan: FilePlan, documents: Sequence[Document]) -> None:
+    def compare_with_earlier(self, plan: FilePlan) -> None:
         """Settle whether the file is a later state of the earlier one, or another in its place."""
         earlier, contents = plan.earlier, plan.file.contents
+        if not earlier or plan.pairs:
+            return
 
         def stored() -> Iterator[tuple[int, Document]]:
             for number in (*self.planner.older_parts(earlier), earlier):
                 yield from self.project.documents_from(number)
 
-        pairs = pair_later_state(stored, documents, contents.label_column if contents else "")
+        pairs = pair_later_state(stored, contents) if contents else None
         # Further records make it another search, unless their import was cut short.
-        if pairs and (len(pairs) == len(documents) or not self.planner.sources[earlier].digest):
+        cut_short = not self.planner.sources[earlier].digest
+        if contents and pairs and (cut_short or len(pairs) == len(contents.documents)):
             plan.pairs = pairs
             return
         plan.earlier, plan.chosen = 0, self.planner.chosen_for(plan.file)

@@ -45,9 +45,7 @@ class Account:
 
     @property
     def changed(self) -> bool:
-        """Whether any document or label is new or different."""
-        stored = (result.counts for result in self.files if result.counts)
-        return any(c.added or c.revised or c.labels or c.taken_back for c in stored)
+        return any(result.counts.changed for result in self.files if result.counts)
 
     @property
     def failures(self) -> list[FileResult]:
@@ -90,8 +88,8 @@ def store_read_files(project: Project, files: Sequence[FileResult], topic: str) 
     for plan in plans:
         if plan.outcome is Outcome.REPEAT:
             plan.file.contents, plan.file.skipped = None, ALREADY_ADDED
-        elif plan.file.contents:
-            storing.store(plan, plan.file.contents.documents)
+        else:
+            storing.store(plan)
     announcer.finish()
 
 
@@ -171,9 +169,9 @@ class _Import:
     def _receive(self, file: FileResult) -> None:
         """A file that has just been read."""
         announcer, plan = self._announcer, self._plans.get(file)
-        if announcer and plan and plan.earlier:
+        if announcer and plan:
             inherited = plan.chosen
-            announcer.compare_with_earlier(plan, file.contents.documents if file.contents else [])
+            announcer.compare_with_earlier(plan)
             if plan.chosen != inherited:  # it is another file, to be read with its own options
                 file.contents, file.problem, file.options = None, "", None
                 read_files([file], self._options)
@@ -195,9 +193,9 @@ class _Import:
     def _store_waiting(self) -> None:
         storing, waiting, self._waiting = self._storing, self._waiting, WaitingFiles()
         for are_small, batch in waiting.batches(self._on_step):
-            with storing.writing() if are_small else nullcontext():
-                for file, documents in batch:
-                    storing.store(self._plans[file], documents)
+            with storing.pacer.writing() if are_small else nullcontext():
+                for file in batch:
+                    storing.store(self._plans[file])
 
     def finish(self) -> Account:
         account, announcer = self._account, self._announcer

@@ -38,7 +38,6 @@ class SavedOptions:
     label_times: list[str] = field(default_factory=list)  # of the entries that it gave the ledger
     underway: dict[str, Any] | None = None  # the options of an unfinished import
     min_pages: int = 0  # the limit by which it is set aside
-    older: bool = False  # than format 3, when a changed file's new records made a further source
 
     @classmethod
     def of(cls, source: Source) -> Self:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from tartui.ingest.contents import FileContents
 from tartui.ingest.pdf.scans import look_alike
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Document
@@ -44,7 +45,7 @@ _SAME_FILE: list[Callable[[Document], Hashable]] = [
 ]
 
 
-def pair_by(
+def _pair_by(
     key: Callable[[Document], Hashable], stored: Stored, documents: Sequence[Document], pairs: Pairs
 ) -> list[int]:
     """Add to `pairs` those with equal keys, in their order; returns the rows that are left."""
@@ -64,14 +65,14 @@ def pair_by(
 
 def pair_records(stored: Stored, documents: Sequence[Document], pairs: Pairs) -> list[int]:
     """Those that are the same in every respect that tells records apart."""
-    return pair_by(_record, stored, documents, pairs)
+    return _pair_by(_record, stored, documents, pairs)
 
 
 def pair_same_file(stored: Stored, documents: Sequence[Document], pairs: Pairs) -> list[int]:
     """For the same bytes read in another way; returns the rows that found no partner."""
     left: list[int] = []
     for key in _SAME_FILE:
-        if not (left := pair_by(key, stored, documents, pairs)):
+        if not (left := _pair_by(key, stored, documents, pairs)):
             return []
     positions = [position for position in range(len(documents)) if position not in pairs]
     if len(positions) != len(left):
@@ -80,10 +81,9 @@ def pair_same_file(stored: Stored, documents: Sequence[Document], pairs: Pairs) 
     return []
 
 
-def pair_later_state(
-    stored: Stored, documents: Sequence[Document], label_column: str
-) -> Pairs | None:
+def pair_later_state(stored: Stored, contents: FileContents) -> Pairs | None:
     """None unless the file is the stored one saved anew or put through OCR, perhaps with more."""
+    documents, label_column = contents.documents, contents.label_column
     if documents and documents[0].page:
         return _pair_pages(list(stored()), documents)
     pairs: Pairs = {}

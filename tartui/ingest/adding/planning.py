@@ -90,7 +90,7 @@ class Planner:
     def older_parts(self, number: int) -> list[int]:
         """The sources in which an older release left the earlier records of the same file."""
         source = self.sources.get(number)
-        if source is None or not SavedOptions.of(source).older:
+        if source is None or not source.supplement:
             return []
         return [other for other in self._by_place[source.path] if other < number]
 

@@ -1,25 +1,21 @@
 """Files that are read and not yet stored. The small ones share a spool, and transactions."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from tartui.ingest.discovery import FileResult
 from tartui.ingest.spool import BATCH_WEIGHT, Spool, in_batches, weight
-from tartui.model.document import Document
 from tartui.model.watching import OnStep
 
 _WAIT_SECONDS = 5.0  # an interruption loses no more reading than this
-
-FileBatch = list[tuple[FileResult, Sequence[Document]]]
 
 
 class _Waiting(NamedTuple):
     file: FileResult
     weight: int
-    spooled: slice  # its documents in the shared spool
-    own: Spool | None = None  # a large file has them on disk already
+    spooled: slice | None  # None for a large file, whose documents are on disk already
 
 
 class WaitingFiles:
@@ -39,7 +35,7 @@ class WaitingFiles:
         assert file.contents is not None
         documents, start = file.contents.documents, len(self._spool)
         if isinstance(documents, Spool) and documents.is_on_disk:
-            waiting = _Waiting(file, BATCH_WEIGHT, slice(0), documents)
+            waiting = _Waiting(file, BATCH_WEIGHT, None)
         else:
             for document in documents:
                 self._spool.append(document)
@@ -48,12 +44,17 @@ class WaitingFiles:
         self._files.append(waiting)
         self._weight += waiting.weight
 
-    def batches(self, on_step: OnStep) -> Iterator[tuple[bool, FileBatch]]:
+    def batches(self, on_step: OnStep) -> Iterator[tuple[bool, list[FileResult]]]:
         """Each with whether its files are small enough to be stored in one transaction."""
         done = 0
         for are_small, files in groupby(self._files, lambda each: each.weight < BATCH_WEIGHT):
             for batch in in_batches(files, lambda each: each.weight):
                 if done:
                     on_step("Storing", done, len(self))
-                yield are_small, [(w.file, w.own or self._spool[w.spooled]) for w in batch]
+                yield are_small, [self._unspooled(each) for each in batch]
                 done += len(batch)
+
+    def _unspooled(self, waiting: _Waiting) -> FileResult:
+        if waiting.spooled and waiting.file.contents:
+            waiting.file.contents.documents = self._spool[waiting.spooled]
+        return waiting.file

@@ -58,7 +58,7 @@ def _gutter(lines: list[Line]) -> float | None:
     starts = Counter(int(line.left) for line in prose if line.left > first_end)
     best, fewest = None, len(prose) // 2
     for start, count in starts.most_common(4):
-        crossing = sum(line.left < start - 1 < line.right for line in prose)
+        crossing = len([line for line in prose if line.left < start - 1 < line.right])
         if count >= _FEWEST_LINES and crossing < fewest:
             best, fewest = start - 1, crossing
     return best
@@ -67,7 +67,7 @@ def _gutter(lines: list[Line]) -> float | None:
 def _side_by_side(left: list[Line], right: list[Line]) -> bool:
     """Whether both are columns of text, and not a table's labels and values."""
     for side in (left, right):
-        if sum(map(is_prose, side)) < max(_FEWEST_LINES, len(side) / 3):
+        if len(list(filter(is_prose, side))) < max(_FEWEST_LINES, len(side) / 3):
             return False
     lowest = max(min(line.bottom for line in side) for side in (left, right))
     return lowest < min(max(line.bottom for line in side) for side in (left, right))

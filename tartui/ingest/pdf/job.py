@@ -16,7 +16,7 @@ class PdfJob:
 
 @dataclass(frozen=True)
 class PdfOutcome:
-    """A reading, a problem, or the reason for passing the file over."""
+    """Its contents, a problem, or the reason for passing the file over."""
 
     contents: FileContents | None = None
     problem: str = ""

@@ -133,7 +133,8 @@ class _Text:
         lines = self._measured(spans)
         if self._runs_across_columns(spans, lines):
             rows = [self._cut_at_gaps(span, line) for span, line in zip(spans, lines, strict=True)]
-            if 2 * sum(map(_is_columns, rows)) > sum(len(row) > 1 for row in rows):
+            cut = [row for row in rows if len(row) > 1]
+            if 2 * len(list(filter(_is_columns, cut))) > len(cut):
                 lines = [line for row in rows for line in row]
         return in_reading_order(lines)
 
@@ -167,7 +168,8 @@ class _Text:
         if len(wide) < _SAMPLED_LINES:
             return False
         sample = wide[len(wide) // (2 * _SAMPLED_LINES) :: len(wide) // _SAMPLED_LINES]
-        return sum(_is_columns(self._cut_at_gaps(spans[at], lines[at])) for at in sample) >= 2
+        rows = (self._cut_at_gaps(spans[at], lines[at]) for at in sample)
+        return len(list(filter(_is_columns, rows))) >= 2
 
     def _cut_at_gaps(self, span: tuple[int, int], line: Line) -> list[Line]:
         """The stretches of a line between gaps wider than its type is high."""

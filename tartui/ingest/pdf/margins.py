@@ -60,7 +60,7 @@ def take_margins(pages: Sequence[PageLayout]) -> list[Margins]:
     everywhere = Counter(c.look for page in edges for c in chain(*page) if c.running)
 
     # Where the pages hold nothing else, what recurs is their text.
-    filled = 2 * sum(len(page.lines) > _OUTER_LINES for page in pages) > len(pages)
+    filled = 2 * len([page for page in pages if len(page.lines) > _OUTER_LINES]) > len(pages)
 
     found = []
     for page, candidates in zip(pages, ([*head, *foot] for head, foot in edges), strict=True):
@@ -106,7 +106,7 @@ def _find_number(candidate: _Candidate, level: Iterator[_Candidate], needed: int
     text = candidate.line.text
     others = list(level) if candidate.offsets else []
     for offset, match in candidate.offsets.items():
-        if sum([offset in other.offsets for other in others]) >= needed:
+        if len([other for other in others if offset in other.offsets]) >= needed:
             candidate.number, text = match[0], text[: match.start()] + text[match.end() :]
             break
     if _ROMAN.fullmatch(text):

@@ -1,4 +1,4 @@
-"""One PDF as a document for each page. `pdf_pool` runs this where a crash does no harm."""
+"""One PDF as a document for each page. `pool` runs this where a crash does no harm."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 

@@ -163,7 +163,8 @@ def read_pdfs(
                 if not (typed := ask_password(path, attempt > 0)):
                     break
                 outcome = start(path, typed).result()
-                passwords.extend([typed] * (not outcome.locked))
+                if not outcome.locked:
+                    passwords.append(typed)
             return outcome
 
         started = ((path, start(path)) for path in paths)

@@ -16,33 +16,40 @@ MAX_MEMORY = 4 * 1024**3
 _BEAT_SECONDS = 0.2
 
 
+class _Answers:
+    """Takes over stdout: whatever a library prints must not get among them."""
+
+    def __init__(self) -> None:
+        self._stream, self._last_sent = os.fdopen(os.dup(1), "wb"), 0.0
+        os.dup2(2, 1)
+
+    def send(self, outcome: PdfOutcome | None) -> None:
+        pickle.dump(outcome, self._stream)
+        self._stream.flush()
+        self._last_sent = time.monotonic()
+
+    def beat(self) -> None:
+        if time.monotonic() - self._last_sent > _BEAT_SECONDS:
+            self.send(None)
+
+
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it too, and ends this process
     _limit_memory()
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever a library prints must not get among the answers
-    last_sent = 0.0
-
-    def send(outcome: PdfOutcome | None) -> None:
-        nonlocal last_sent
-        pickle.dump(outcome, answers)
-        answers.flush()
-        last_sent = time.monotonic()
-
-    def beat() -> None:
-        if time.monotonic() - last_sent > _BEAT_SECONDS:
-            send(None)
-
+    answers = _Answers()
     gc.freeze()
     gc.set_threshold(100_000)  # a file's lines are many small objects, none in a cycle
-    send(None)
+    answers.send(None)
     with suppress(EOFError, BrokenPipeError):
         while True:
             job = pickle.load(sys.stdin.buffer)
             try:
-                send(extract(job, beat))
+                outcome = extract(job, answers.beat)
             except OSError as error:
-                send(PdfOutcome(problem=cause_of(error) if error.strerror else "cannot be opened"))
+                outcome = PdfOutcome(
+                    problem=cause_of(error) if error.strerror else "cannot be opened"
+                )
+            answers.send(outcome)
 
 
 def _limit_memory() -> None:

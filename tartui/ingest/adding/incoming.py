@@ -1,0 +1,21 @@
+"""A file while it is being stored."""
+
+from dataclasses import dataclass, field
+
+from tartui.ingest.adding.options import SavedOptions
+from tartui.ingest.adding.planning import FilePlan
+from tartui.ingest.contents import FileContents
+from tartui.ingest.counts import Counts
+from tartui.model.source import Source
+
+
+@dataclass
+class IncomingFile:
+    plan: FilePlan
+    contents: FileContents
+    source: Source  # as it was before
+    saved: SavedOptions  # the source's, to be saved again at the end
+    first_new_row: int
+    last_stamp: str  # the time of the labels of the files before it, which its own must follow
+    counts: Counts
+    rows: list[int] = field(default_factory=list)  # of its documents, old and new
