@@ -15,14 +15,10 @@ from servers import serving
 
 OPEN = """
 import sys, time
-from pathlib import Path
-from tartui.news.inbox import Inbox, prefer_news_ranker
-from tartui.review.live import Review
-from tartui.store.project import Project
+from tartui.news.inbox import NEWS_RANKER, Inbox
+from tartui.workspace.workspace import Workspace
 started = time.perf_counter()
-review = Review(Project(Path(sys.argv[1])))
-prefer_news_ranker(review)
-review.describe(keywords="coffee")
+review = Workspace.open(sys.argv[1]).open_review(keywords="coffee", ranker=NEWS_RANKER)
 review.ranking()
 Inbox(review)
 print(time.perf_counter() - started)
