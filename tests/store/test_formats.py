@@ -1,16 +1,21 @@
-"""Projects saved by each released format, all synthetic. Later versions must open them whole."""
+"""Projects saved in each format, all synthetic. Later versions must open them whole."""
 
 import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 from conftest import read_jsonl
 
 from tartui import api
+from tartui.model.document import Relation
 from tartui.review.live import Review
 from tartui.store import feeds, schema
 from tartui.store.clusterings import load_clusters
 from tartui.store.project import Project
+from tartui.store.relations import related
 from tartui.store.summaries import load_edits
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -28,8 +33,8 @@ def ids_by(records, key):
     return {value: " ".join(names) for value, names in groups.items() if value}
 
 
-def test_each_earlier_format_has_a_fixture():
-    for number in range(1, len(schema.MIGRATIONS)):
+def test_each_format_has_a_fixture():
+    for number in range(1, len(schema.MIGRATIONS) + 1):
         assert (FIXTURES / f"format-{number}.sqlite").is_file()
 
 
@@ -107,3 +112,59 @@ def test_a_project_of_format_2_opens_whole(tartui):
         assert load_edits(database, 1) == {2: ("Trials", "Reminders helped.")}
         assert [feed.name for feed in feeds.load_feeds(database)] == ["Herald"]
         assert sum(len(c["rows"]) for c in load_clusters(database, "k-means 10")) == 36
+
+
+@pytest.mark.parametrize("name", ["format-2-mail", "format-3"])
+def test_mail_pages_and_a_team_open_whole(tartui, name):
+    shutil.copy(FIXTURES / f"{name}.sqlite", "p.tartui")
+    records = exported(tartui)
+    assert ids_by(records, "decision") == {"relevant": "rota.eml/1 guide.pdf#1", "maybe": "r1"}
+    assert ids_by(records, "note") == {"names the days": "rota.eml/1"}
+    assert len(records) == 12
+
+    with Project(Path("p.tartui")) as project:
+        documents, ids = list(project.documents(12)), project.ids()
+        described = {d.id: asdict(d) for d in documents}
+        assert ids_by(described, "kind") == {
+            "mail": "answer.eml rota.eml rota.eml/3",
+            "attachment": "rota.eml/1 rota.eml/2",
+            "file": "memo.txt",
+            "article": "n1",
+            "page": "guide.pdf#1 guide.pdf#2",
+            "record": "r1 r2 r3",
+        }
+        assert ids_by(described, "parent") == {"rota.eml": "rota.eml/1 rota.eml/2 rota.eml/3"}
+        missing = {d.id: d.text_state for d in documents if d.text_is_missing}
+        assert missing == {"rota.eml/2": "unreadable", "guide.pdf#2": "scan"}
+        assert [ids[row] for row in project.unreadable(12)] == list(missing)
+        assert not any(d.details.keys() & {"parent", "image_only"} for d in documents)
+        replies = related(project.database, Relation.REPLY_TO)
+        assert [(ids[reply], ids[mail]) for reply, mail in replies] == [("answer.eml", "rota.eml")]
+
+
+def test_a_withdrawn_source_of_format_3_comes_back_with_its_label(tartui):
+    shutil.copy(FIXTURES / "format-3.sqlite", "p.tartui")
+    api.restore("p", "wrong.csv")
+    assert exported(tartui)["w1"]["decision"] == "irrelevant"
+
+
+def test_a_file_that_grew_in_format_2_is_not_added_twice():
+    shutil.copy(FIXTURES / "format-2-mail.sqlite", "p.tartui")
+    Path("trials.csv").write_bytes(
+        b"id,title,abstract\n"
+        b"r1,Mulch and yield,Straw kept the soil moist.\n"
+        b"r2,Slugs at night,We counted slugs on lettuce.\n"
+        b"r3,Compost teas,No effect on tomatoes was found.\n"
+    )
+    api.add("p", "trials.csv")
+    assert [s["records"] for s in api.sources("p") if s["name"] == "trials.csv"] == [2, 1]
+
+
+def test_the_newest_fixture_has_the_tables_of_a_new_project():
+    def tables(name):
+        with closing(sqlite3.connect(name)) as connection:
+            return set(connection.execute("SELECT name, sql FROM sqlite_master"))
+
+    shutil.copy(FIXTURES / f"format-{len(schema.MIGRATIONS)}.sqlite", "saved.tartui")
+    with Project(Path("new.tartui"), create=True):
+        assert tables("new.tartui") == tables("saved.tartui")
