@@ -14,7 +14,7 @@ from tartui.duplicates.repeats import REPEATED, repeats
 from tartui.model.groups import Link, LinkState
 from tartui.model.text import counted
 from tartui.store import events
-from tartui.store.document_rows import citations
+from tartui.store.documents.rows import citations
 from tartui.store.groups import links as store
 from tartui.store.groups.grouping import Grouping
 from tartui.store.project import Project

@@ -8,7 +8,7 @@ from tartui.duplicates.distinctions import distinction
 from tartui.duplicates.matching import incompatible
 from tartui.duplicates.profile import Genre, Profile
 from tartui.store.database import Database
-from tartui.store.document_rows import whole_documents
+from tartui.store.documents.rows import whole_documents
 
 _KEPT = 5_000
 # Of a group's members that differ, so that joining costs the same whatever the group's size.

@@ -13,7 +13,7 @@ from tartui.output.columns import Columns
 from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing, write_table
 from tartui.output.writers.ris import write_ris
 from tartui.review.live import Review
-from tartui.store.document_rows import ids_and_titles
+from tartui.store.documents.rows import ids_and_titles
 from tartui.store.project import Project
 from tartui.team.agreement import conflicts
 from tartui.team.own_labels import Labels, OwnLabels

@@ -6,7 +6,7 @@ from typing import Any
 from tartui.model.document import Origin
 from tartui.model.entry import Entry
 from tartui.model.text import counted
-from tartui.store.document_rows import ids_and_titles
+from tartui.store.documents.rows import ids_and_titles
 from tartui.store.events import Action, Event, load_events
 from tartui.store.project import Project
 from tartui.store.samples import Sample, load_samples

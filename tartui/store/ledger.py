@@ -12,6 +12,7 @@ from tartui.model.entry import SCREENING, Entry
 from tartui.model.lineage import Fork
 from tartui.model.view import LedgerView
 from tartui.store.database import Database
+from tartui.store.documents.rows import groups_with
 from tartui.store.project import Project, withdrawn_rows
 from tartui.store.topics import reviewer_id
 
@@ -151,10 +152,7 @@ def _relate(database: Database, topic: int, entries: list[Entry]) -> None:
 
 def _view_of(database: Database, topic: int, stage: str, rows: set[int]) -> LedgerView:
     """The team's view of just these documents' groups."""
-    sql = """SELECT row, duplicate_of FROM documents WHERE duplicate_of IN (
-                 SELECT coalesce(duplicate_of, row) FROM documents
-                 WHERE row IN (SELECT value FROM json_each(?)))"""
-    heads = dict(database.read(sql, (json.dumps(list(rows)),)))
+    heads = {row: head for head, *copies in groups_with(database, rows) for row in copies}
     members = json.dumps([*rows, *heads, *heads.values()])
     condition = """topic = ? AND id IN (
         WITH RECURSIVE held AS (

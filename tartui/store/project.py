@@ -10,15 +10,8 @@ from tartui.model.errors import TartuiError
 from tartui.model.search_query import quoted_words
 from tartui.model.text import one_line
 from tartui.store.database import Database
-from tartui.store.document_rows import (
-    CHUNK,
-    READ,
-    WRITTEN,
-    cells_of,
-    document_from,
-    whole_documents,
-)
-from tartui.store.relations import relate_new
+from tartui.store.documents.relations import relate_new
+from tartui.store.documents.rows import CHUNK, READ, WRITTEN, cells_at, cells_of, document_from
 from tartui.store.search.index import index_entry, matching_rows
 from tartui.store.source_table import SourceTable
 
@@ -114,8 +107,8 @@ class Project:
         return map(document_from, self._scan(READ, size))
 
     def documents_from(self, source: int) -> Iterator[tuple[int, Document]]:
-        for row, _, document in whole_documents(self.database, self.rows_from(source)):
-            yield row, document
+        for row, *cells in cells_at(self.database, f"row, {READ}", self.rows_from(source)):
+            yield row, document_from(cells)
 
     def texts(self, size: int, first: int = 0) -> Iterator[tuple[str, str]]:
         return self._scan("title, text", size, first)

@@ -7,7 +7,7 @@ from tartui.store.upgrades.documents import upgrade_documents
 from tartui.store.upgrades.events import upgrade_events
 from tartui.store.upgrades.ledger import upgrade_ledger
 from tartui.store.upgrades.links import upgrade_links
-from tartui.store.upgrades.sources import upgrade_sources
+from tartui.store.upgrades.sources import UPGRADE_SOURCES
 
 APPLICATION_ID = 0x54415254  # "TART", in the SQLite header
 
@@ -273,7 +273,7 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             PRIMARY KEY (path, digest, custodian)
         ) WITHOUT ROWID""",
         # What the project already holds is converted last.
-        upgrade_sources,
+        *UPGRADE_SOURCES,
         upgrade_documents,
         upgrade_events,
         upgrade_ledger,

@@ -32,7 +32,8 @@ def copy_summaries(
     for row, edit in load_edits(other, its_topic).items():
         kept = ours.get(rows[row], Edit())
         joined = Edit(kept.theme or edit.theme, kept.summary or edit.summary)
-        differing += any(given not in ("", now) for given, now in zip(edit, joined, strict=True))
+        if any(given not in ("", now) for given, now in zip(edit, joined, strict=True)):
+            differing += 1
         if joined != kept:
             save_edit(database, topic, rows[row], joined)
     return differing

@@ -10,12 +10,10 @@ import pytest
 from conftest import read_jsonl
 
 from tartui import api
-from tartui.model.document import Relation
 from tartui.review.live import Review
 from tartui.store import feeds, schema
 from tartui.store.clusterings import load_clusters
 from tartui.store.project import Project
-from tartui.store.relations import related
 from tartui.store.summaries import load_edits
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -138,7 +136,9 @@ def test_mail_pages_and_a_team_open_whole(tartui, name):
         assert missing == {"rota.eml/2": "unreadable", "guide.pdf#2": "scan"}
         assert [ids[row] for row in project.unreadable(12)] == list(missing)
         assert not any(d.details.keys() & {"parent", "image_only"} for d in documents)
-        replies = related(project.database, Relation.REPLY_TO)
+        replies = project.database.read(
+            "SELECT document, other FROM relations WHERE relation = 'reply to'"
+        )
         assert [(ids[reply], ids[mail]) for reply, mail in replies] == [("answer.eml", "rota.eml")]
 
 

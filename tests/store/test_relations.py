@@ -10,7 +10,6 @@ import pytest
 from tartui import api
 from tartui.model.document import Relation
 from tartui.store.project import Project
-from tartui.store.relations import related
 
 
 def mail(name, answers=None, attached=None, message_id=None):
@@ -26,9 +25,11 @@ def mail(name, answers=None, attached=None, message_id=None):
 
 
 def pairs(name, relation):
+    sql = """SELECT one.id, two.id FROM relations
+             JOIN documents one ON one.row = document JOIN documents two ON two.row = other
+             WHERE relation = ? AND NOT removed ORDER BY 1, 2"""
     with Project(Path(f"{name}.tartui")) as project:
-        ids = project.ids()
-        return sorted((ids[one], ids[other]) for one, other in related(project.database, relation))
+        return project.database.read(sql, (relation,))
 
 
 @pytest.mark.parametrize("order", list(permutations(range(3))))

@@ -10,7 +10,7 @@ from tartui.model.entry import standing
 from tartui.model.errors import TartuiError
 from tartui.model.groups import Link, LinkState, Partition, amendments, groups_from
 from tartui.model.view import LedgerView
-from tartui.store.document_rows import ids_and_titles
+from tartui.store.documents.rows import ids_and_titles
 from tartui.store.events import Action, record
 from tartui.store.groups import links as duplicates
 from tartui.store.ledger import ledgers_held, read_entries, read_forks

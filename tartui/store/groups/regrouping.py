@@ -4,10 +4,9 @@ import json
 from collections.abc import Collection
 
 from tartui.store.database import Database
+from tartui.store.documents.rows import groups_with
 from tartui.store.groups.grouping import Grouping, regroup
 from tartui.store.project import Project
-
-_CHOSEN = "WITH chosen AS (SELECT value FROM json_each(?))"
 
 
 def examine_again(database: Database, first_row: int) -> None:
@@ -17,29 +16,20 @@ def examine_again(database: Database, first_row: int) -> None:
 
 
 def choose_heads(project: Project, rows: Collection[int]) -> None:
-    if groups := _groups_with(project.database, rows):
+    if groups := groups_with(project.database, rows):
         Grouping(project, ()).write(groups)
 
 
 def dissolve_found_groups(project: Project, rows: Collection[int]) -> None:
     """Forget the likenesses that were found in these documents' old text. Users' choices stay."""
     database = project.database
-    members = [row for group in _groups_with(database, rows) for row in group]
+    members = [row for group in groups_with(database, rows) for row in group]
     with database.writing() as connection:
         connection.execute(
-            f"""{_CHOSEN} DELETE FROM duplicate_links
-                WHERE (one IN chosen OR other IN chosen) AND verdict IN ('same', 'doubtful')""",
+            """WITH chosen AS (SELECT value FROM json_each(?)) DELETE FROM duplicate_links
+               WHERE (one IN chosen OR other IN chosen) AND verdict IN ('same', 'doubtful')""",
             (json.dumps(list(rows)),),
         )
         if members:
             regroup(project)
             examine_again(database, min(members))
-
-
-def _groups_with(database: Database, rows: Collection[int]) -> list[list[int]]:
-    sql = f"""{_CHOSEN} SELECT duplicate_of, row FROM documents WHERE duplicate_of IN (
-                  SELECT coalesce(duplicate_of, row) FROM documents WHERE row IN chosen)"""
-    groups: dict[int, list[int]] = {}
-    for head, row in database.read(sql, (json.dumps(list(rows)),)):
-        groups.setdefault(head, [head]).append(row)
-    return list(groups.values())

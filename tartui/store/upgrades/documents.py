@@ -3,7 +3,7 @@
 import json
 from sqlite3 import Connection
 
-from tartui.store.replies import relate_replies
+from tartui.store.documents.replies import relate_replies
 
 _FROM_DETAILS = [
     """INSERT INTO relations (document, relation, other)

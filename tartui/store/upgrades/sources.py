@@ -4,9 +4,7 @@ Those stay apart. Nothing tells a file that grew from another search saved under
 each digest says which file holds a source's pages.
 """
 
-from sqlite3 import Connection
-
-_STATEMENTS = [
+UPGRADE_SOURCES = [
     # An interrupted import that a later one took up is not unfinished.
     """UPDATE inputs SET digest = 'continued ' || time WHERE digest = '' AND EXISTS (
            SELECT 1 FROM inputs later
@@ -16,8 +14,3 @@ _STATEMENTS = [
            SELECT 1 FROM inputs earlier
            WHERE earlier.path = inputs.path AND earlier.id < inputs.id)""",
 ]
-
-
-def upgrade_sources(connection: Connection) -> None:
-    for statement in _STATEMENTS:
-        connection.execute(statement)

@@ -14,11 +14,11 @@ from tartui.model.errors import TartuiError
 from tartui.model.text import counted, one_line
 from tartui.store import ledger
 from tartui.store.database import Database
+from tartui.store.documents.relations import copy_relations
 from tartui.store.events import Action, load_events, record, save_events
 from tartui.store.groups.grouping import regroup
 from tartui.store.lock import turn_to_add
 from tartui.store.project import Project
-from tartui.store.relations import copy_relations
 from tartui.store.topics import load_topic, topic_names
 from tartui.team.agreement import conflicts
 from tartui.team.merge.documents import add_missing, copy_arrangements
@@ -122,7 +122,7 @@ def _copy_events(ours: Database, theirs: Database) -> int:
     known = {event.key for event in load_events(ours)}
     new = [event for event in load_events(theirs) if event.key not in known]
     save_events(ours, new)
-    return sum(event.action is not Action.COPY_MERGED for event in new)
+    return len([event for event in new if event.action is not Action.COPY_MERGED])
 
 
 def _name_of_copy(path: Path, other: Path) -> str:

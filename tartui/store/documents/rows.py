@@ -1,7 +1,7 @@
 """Documents as the rows of their table."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tartui.model.document import Document, Kind, Relation, TextState
@@ -62,3 +62,14 @@ def ids_and_titles(database: Database, rows: Sequence[int]) -> dict[int, tuple[s
     """Titles are cut at 200 characters."""
     found = cells_at(database, "row, id, substr(title, 1, 200)", rows)
     return {row: (document_id, title) for row, document_id, title in found}
+
+
+def groups_with(database: Database, rows: Iterable[int]) -> list[list[int]]:
+    """The groups of duplicates that these documents are in, each with its head first."""
+    sql = """SELECT duplicate_of, row FROM documents WHERE duplicate_of IN (
+                 SELECT coalesce(duplicate_of, row) FROM documents
+                 WHERE row IN (SELECT value FROM json_each(?)))"""
+    groups: dict[int, list[int]] = {}
+    for head, row in database.read(sql, (json.dumps(list(rows)),)):
+        groups.setdefault(head, [head]).append(row)
+    return list(groups.values())

@@ -5,7 +5,7 @@ from sqlite3 import Connection
 
 from tartui.model.document import Document, Kind, Relation
 from tartui.store.database import Database
-from tartui.store.replies import relate_replies
+from tartui.store.documents.replies import relate_replies
 
 
 def relate_new(connection: Connection, documents: Mapping[int, Document]) -> None:
@@ -19,16 +19,9 @@ def relate_new(connection: Connection, documents: Mapping[int, Document]) -> Non
     relate_replies(connection, mails)
 
 
-def related(database: Database, relation: Relation) -> list[tuple[int, int]]:
-    """Pairs of rows, such as each attachment with its mail."""
-    sql = "SELECT document, other FROM relations WHERE relation = ? AND NOT removed ORDER BY 1, 2"
-    return database.read(sql, (relation,))
-
-
 def copy_relations(theirs: Database, ours: Database, rows: Mapping[int, int]) -> None:
-    """The higher version holds, and then a removal. What mails bring along is not copied."""
-    sql = """SELECT document, relation, other, version, removed FROM relations
-             WHERE version > 0"""
+    """Users' links: the higher version holds, and then a removal. Mails bring their own."""
+    sql = "SELECT document, relation, other, version, removed FROM relations WHERE version > 0"
     with ours.writing() as connection:
         for document, relation, other, *state in theirs.read(sql):
             pair = [rows[document], rows[other]]
