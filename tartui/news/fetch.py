@@ -22,7 +22,7 @@ from tartui.store import feeds as store
 from tartui.store.events import Action, record
 from tartui.store.project import Project
 from tartui.store.versions import revise
-from tartui.web.client import Limits, Web, hosts_in_turn
+from tartui.web.client import Limits, Web, mixed_by_host
 from tartui.web.urls import WebError, without_password
 
 _THREADS = 8
@@ -144,7 +144,7 @@ def fetch_feeds(
             for result, listing in zip(results, listings, strict=True):
                 with database.writing():
                     tasks += tasks_from(project, result, listing) if listing else ()
-            tasks = hosts_in_turn(tasks, lambda task: task.item.link)
+            tasks = mixed_by_host(tasks, lambda task: task.item.link)
             pages = {}  # a link that several feeds carry is followed once
             for task in tasks:
                 if task.own_link and (link := plain_link(task.item.link)) not in pages:

@@ -64,7 +64,7 @@ class _Host:
     checked: bool = False
 
 
-def hosts_in_turn(items: Iterable[_T], url_of: Callable[[_T], str]) -> list[_T]:
+def mixed_by_host(items: Iterable[_T], url_of: Callable[[_T], str]) -> list[_T]:
     """So that the wait for one host is spent on the others."""
     by_host = defaultdict(list)
     for item in items:

@@ -15,7 +15,7 @@ from urllib.parse import unquote, urlsplit
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.text import one_line
 from tartui.web.answers import Answer
-from tartui.web.client import Limits, Web, hosts_in_turn
+from tartui.web.client import Limits, Web, mixed_by_host
 from tartui.web.urls import WebError, web_url, without_password
 
 MAX_BYTES = 500_000_000
@@ -65,7 +65,7 @@ def download_all(
     threads = ThreadPoolExecutor(_AT_ONCE)
     try:
         with Web(wanted, Limits(seconds=MAX_SECONDS, size=MAX_BYTES, delay=DELAY)) as web:
-            started = {threads.submit(fetch, web, url): url for url in hosts_in_turn(wanted, str)}
+            started = {threads.submit(fetch, web, url): url for url in mixed_by_host(wanted, str)}
             for done, future in enumerate(as_completed(started), 1):
                 outcomes[started[future]] = future.result()
                 if on_progress:

@@ -84,12 +84,16 @@ def read_columns(
 
 
 def read_fields(
-    records: Callable[[RecordFile], Iterable[Cells]], record_file: RecordFile, options: ReadOptions
+    records: Callable[[RecordFile], Iterable[Cells]],
+    record_file: RecordFile,
+    options: ReadOptions,
+    vocabulary: str = "",
 ) -> FileContents:
-    """Records that each name their own fields. A first pass finds the names."""
+    """Records that each name their own fields. Without a vocabulary, a first pass finds those."""
+    if vocabulary:
+        return read_references(records(record_file), record_file, vocabulary, options)
     header = header_of(records(RecordFile(record_file.path, record_file.format)))
-    filled = ({name: cell for name, cell in each.items() if cell} for each in records(record_file))
-    return read_columns(filled, record_file, header, options, fixed_columns=False)
+    return read_columns(records(record_file), record_file, header, options, fixed_columns=False)
 
 
 def header_of(records: Iterable[Iterable[str]]) -> list[str]:
@@ -210,8 +214,9 @@ class _Builder:
     def _document(self, cells: Cells, state: ToolState | None) -> Document:
         roles = self._roles
         details = details_of(cells, roles, self._record_file.format)
+        own_id = next((cells[name] for name in roles.get("id", ()) if name in cells), "")
         document = Document(
-            id=" ".join(((state and state.id) or self._own_id(cells)).split()),
+            id=" ".join(((state and state.id) or own_id).split()),
             source=first(cells, roles, "source").partition("\n")[0],
             section=first(cells, roles, "section"),
             date=first(cells, roles, "date").partition("\n")[0].rstrip("/"),
@@ -229,12 +234,6 @@ class _Builder:
             details.setdefault("type", "Trial registration")
             document.text = document.text or trial_text(document, roles)
         return document
-
-    def _own_id(self, cells: Cells) -> str:
-        for name in self._roles.get("id", ()):
-            if name in cells:
-                return cells[name]
-        return ""
 
     def _take(self, cells: Cells, details: dict[str, str], role: str, verbatim: bool) -> str:
         """The title or text, whose field leaves the cells. If it differs, the details keep it."""

@@ -61,7 +61,7 @@ class Unwrapper:
         if is_alone and len(by_id) > 1 and len(by_id) >= len(children) - 1:
             lists.append(by_id)
         # Records may be sorted into several lists. Those of links or facets have other keys.
-        longest = max(lists, key=len, default=[])
+        longest: list[Any] = max(lists, key=len, default=[])
         return [item for each in lists if each and _alike(each[0], longest[0]) for item in each]
 
     def _are_records(self, value: Any) -> bool:

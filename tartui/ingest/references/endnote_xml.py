@@ -23,12 +23,7 @@ def _cells(record: Element) -> Cells:
     for child in record.iterchildren("*"):
         for field in child.iterchildren("*") if child.tag in _GROUPS else [child]:
             items = [item for item in field.iterchildren("*") if item.tag in _ITEMS] or [field]
-            values[field.tag] += [field.get("name")] if _names_type(field) else map(text_in, items)
+            name = field.get("name", "") if field.tag == "ref-type" else ""
+            values[field.tag] += [name] if name and name.isprintable() else map(text_in, items)
     cells = {name: "\n".join(filter(None, items)) for name, items in values.items()}
     return {name: cell for name, cell in cells.items() if cell and name not in _LIBRARY}
-
-
-def _names_type(field: Element) -> bool:
-    return bool(
-        field.tag == "ref-type" and field.get("name", "").isprintable() and field.get("name")
-    )

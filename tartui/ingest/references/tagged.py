@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tartui.ingest.contents import FileContents, Skip
-from tartui.ingest.records.builder import Cells, RecordFile, read_fields, read_references
+from tartui.ingest.records.builder import Cells, RecordFile, read_fields
 from tartui.ingest.records.columns import Roles, find_roles
 from tartui.ingest.records.field_names import names_in
 from tartui.ingest.references.dialects import Dialect
@@ -26,10 +26,7 @@ def read_tagged(dialect: Dialect, path: Path, options: ReadOptions) -> FileConte
         with open_text(path, options) as file:
             yield from _Splitter(dialect, roles, record_file).records(file)
 
-    record_file = RecordFile(path, dialect.format)
-    if dialect.vocabulary:
-        return read_references(records(record_file), record_file, dialect.vocabulary, options)
-    return read_fields(records, record_file, options)
+    return read_fields(records, RecordFile(path, dialect.format), options, dialect.vocabulary)
 
 
 def _fitted(dialect: Dialect, opening: list[str], options: ReadOptions) -> tuple[Dialect, Roles]:

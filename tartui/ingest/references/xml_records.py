@@ -9,7 +9,7 @@ from pathlib import Path
 from lxml import etree
 
 from tartui.ingest.contents import FileContents
-from tartui.ingest.records.builder import Cells, RecordFile, read_fields, read_references
+from tartui.ingest.records.builder import Cells, RecordFile, read_fields
 from tartui.ingest.references.xml_layouts import XmlLayout
 from tartui.ingest.text.elements import Element, elements, text_in
 from tartui.model.read_options import ReadOptions
@@ -23,11 +23,8 @@ _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 
 
 def read_xml_records(layout: XmlLayout, path: Path, options: ReadOptions) -> FileContents:
-    record_file = RecordFile(path, layout.format)
     records = partial(_records, layout, options)
-    if layout.vocabulary:
-        return read_references(records(record_file), record_file, layout.vocabulary, options)
-    return read_fields(records, record_file, options)
+    return read_fields(records, RecordFile(path, layout.format), options, layout.vocabulary)
 
 
 def _records(layout: XmlLayout, options: ReadOptions, record_file: RecordFile) -> Iterator[Cells]:

@@ -4,6 +4,7 @@ calamine tells a sheet's size only after it has given memory to every cell betwe
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -35,14 +36,12 @@ def refuse_far_cells(path: Path, is_zip: bool) -> None:
 
 
 def _empty_cells(places: Iterator[tuple[int, int]]) -> int:
-    rows, columns, filled = set(), set(), 0
+    rows, columns = Counter[int](), set[int]()
     for row, column in places:
-        rows.add(row)
+        rows[row] += 1
         columns.add(column)
-        filled += 1
-    if not filled:
-        return 0
-    return (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1) - filled
+    area = (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1) if rows else 0
+    return area - rows.total()
 
 
 def _xls_places(sheet: bytes) -> Iterator[tuple[int, int]]:
