@@ -135,11 +135,8 @@ def compare(
     measure_name: str = "default",
     heads: Mapping[int, int] | None = None,
 ) -> Iterator[Comparison]:
-    index, measure, guiding = (
-        clustering.index,
-        measure_named(measure_name),
-        measure_named("default"),
-    )
+    index = clustering.index
+    measure, guiding = measure_named(measure_name), measure_named("default")
     step = max(1, _BLOCK_CELLS // len(index))
     for start in range(0, len(queries), step):
         block = queries[start : start + step]

@@ -1,7 +1,7 @@
 """Fetching every source's new articles into a project."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from functools import partial
@@ -14,6 +14,7 @@ from tartui.model.clock import now
 from tartui.model.errors import TartuiError
 from tartui.model.source import Source
 from tartui.model.text import counted
+from tartui.model.watching import OnProgress
 from tartui.news.articles import Followed, complete, follow, list_items
 from tartui.news.corrections import Known, corrected
 from tartui.news.subscriptions import choose_feeds
@@ -125,10 +126,7 @@ def _list(web: Web, result: FetchResult) -> Listing | None:
 
 
 def fetch_feeds(
-    project: Project,
-    only: Sequence[str] = (),
-    limits: Limits | None = None,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    project: Project, only: Sequence[str], limits: Limits | None, on_progress: OnProgress
 ) -> list[FetchResult]:
     """Store what is new in every source, or in those named. A failing one is only reported."""
     database, feeds = project.database, store.load_feeds(project.database)

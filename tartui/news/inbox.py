@@ -59,6 +59,7 @@ class InboxPage:
     listed: int
     hidden: int  # that match the view, but that the filter or the Universum holds back
     best_left: bool  # whether these are the best of all unread documents
+    ranker: str
     stored: bool = False
 
 
@@ -110,7 +111,7 @@ class Inbox:
     @cached_property
     def _last_week(self) -> dict[int, Ints]:
         days = range(self.latest_day, max(self.latest_day - NEW_FOR_DAYS, UNDATED), -1)
-        offered = self.review.tally.in_scope[: self.size] & ~self._universum
+        offered = self.review.tally.in_scope & ~self._universum
         return {day: np.flatnonzero((self.days == day) & offered) for day in days}
 
     def recent_days(self) -> list[tuple[int, int, int, int]]:
@@ -149,28 +150,24 @@ class Inbox:
             found[self.review.search(view.search)] = True
             passing &= found
         labels = self.review.tally
-        stories = self._any_copy(passing) & labels.in_scope[: self.size]
+        stories = self._any_copy(passing) & labels.in_scope
         if view.label is not LabelFilter.ANY:
-            stories &= labels.codes[: self.size] == getattr(tally, view.label.name)
+            stories &= labels.codes == getattr(tally, view.label.name)
         return stories
 
-    def _scores(self) -> Floats:
-        """Until new articles are ranked, the earlier ranking stands, with them last."""
+    def _ranking(self) -> tuple[Floats, str]:
+        """Scores and their ranker. Until new articles are ranked, they come last."""
         ranking = self.review.last_adopted
-        scores = ranking.scores[: self.size] if ranking else np.zeros(0)
-        return np.pad(scores, (0, self.size - len(scores)), constant_values=-np.inf)
-
-    @property
-    def ranker(self) -> str:
-        ranking = self.review.last_adopted
-        return ranking.ranker if ranking else ""
+        scores, ranker = (ranking.scores, ranking.ranker) if ranking else (np.zeros(0), "")
+        return np.pad(scores, (0, self.size - len(scores)), constant_values=-np.inf), ranker
 
     def turn_to(self, start: int) -> None:
         """The page that starts there, or the last one, by the newest ranking."""
         self.review.sync()
-        view, scores, unread = self.view, self._scores(), self.review.tally.unread[: self.size]
+        view, unread = self.view, self.review.tally.unread
+        scores, ranker = self._ranking()
         matching = self.matching(view)
-        filtering = name_in(self.ranker) == _FILTERING_RANKER
+        filtering = name_in(ranker) == _FILTERING_RANKER
         held_back = matching & unread & (self._universum | (filtering & (scores <= 0)))
         rows = np.flatnonzero(held_back if view.hidden else matching & ~held_back)
         rows = rows[np.argsort(-scores[rows], kind="stable")]
@@ -185,7 +182,7 @@ class Inbox:
         others[shown] = False
         best_left = scores[shown].min(initial=np.inf) >= scores[others].max(initial=-np.inf)
         self.page = InboxPage(
-            shown.tolist(), start, len(rows), int(held_back.sum()), bool(best_left)
+            shown.tolist(), start, len(rows), int(held_back.sum()), bool(best_left), ranker
         )
 
     def look(self, view: InboxView) -> None:
@@ -211,7 +208,7 @@ class Inbox:
         if not page.stored and (unread := self.unread_on_page()):
             # Misses on a filtered page say nothing about what else is left to find.
             origin = Origin.RANKED if page.best_left else Origin.SEARCHED
-            review.offer(dict.fromkeys(unread, origin), self.ranker)
+            review.offer(dict.fromkeys(unread, origin), page.ranker)
             page.stored = True
         review.decide_many(dict.fromkeys(rows, decision))
 

@@ -12,10 +12,9 @@ from tartui.duplicates.parting import parted_notice
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
 from tartui.model.groups import Link, LinkState
+from tartui.model.watching import OnProgress
 from tartui.store.groups import grouping, links
 from tartui.workspace.workspace import Workspace
-
-OnProgress = Callable[[int, int], None]
 
 
 class Duplicates:

@@ -17,7 +17,6 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 from tartui.store.project import Project
 from tartui.store.project_path import project_path
-from tartui.store.topics import DEFAULT
 
 _NEWSLETTERS = (".md", ".txt", ".html", ".htm", ".eml", ".mbox", ".docx", ".pdf")
 _SHORTEST_SUMMARY = 15  # words
@@ -64,17 +63,13 @@ def _examples(
 
 
 def add_examples(
-    path: Path,
-    inputs: Sequence[Path],
-    options: ReadOptions | None = None,
-    topic: str = DEFAULT,
-    whole: bool = False,
+    path: Path, inputs: Sequence[Path], options: ReadOptions, topic: str, whole: bool
 ) -> tuple[list[str], dict[str, Any]]:
     """Store them as relevant. A record that its file labels otherwise is left out.
 
     Returns a line on each file, and the totals.
     """
-    files, options = find_files(inputs, with_own=True), options or ReadOptions()
+    files = find_files(inputs, with_own=True)
     read_files(files, options)
     if failed := [file.describe() for file in files if file.named and file.problem]:
         raise TartuiError("\n".join(failed))
@@ -86,10 +81,9 @@ def add_examples(
                 if left_out := len(contents.labels) - len(wanted):
                     contents.notes.append(f"{left_out:,} left out: not labelled relevant")
                 documents = _examples(file, wanted, whole, options.encoding)
-                file.contents = replace(
-                    contents, documents=documents, labels=[Decision.RELEVANT] * len(documents),
-                    annotations={}, unit="relevant example", label_column="",
-                )  # fmt: skip
+                contents.documents, contents.annotations = documents, {}
+                contents.labels = [Decision.RELEVANT] * len(documents)
+                contents.unit, contents.label_column = "relevant example", ""
         store_read_files(project, files, topic)
     added = sum(file.counts.added for file in files if file.counts)
     return [file.describe() for file in files], {"project": str(project.path), "added": added}

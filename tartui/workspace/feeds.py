@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tartui.model.text import one_line
+from tartui.model.watching import OnProgress
 from tartui.news.fetch import fetch_feeds
 from tartui.news.subscriptions import choose_feeds, describe_feed, feeds_named
 from tartui.news.tasks import FetchResult
@@ -14,7 +15,7 @@ from tartui.store.feeds import article_counts, delete_feed, load_feeds, save_fee
 from tartui.store.project import Project
 from tartui.store.project_path import project_path
 from tartui.web.client import Limits
-from tartui.workspace.duplicates import Duplicates, OnProgress
+from tartui.workspace.duplicates import Duplicates
 from tartui.workspace.jobs import Callback
 from tartui.workspace.workspace import Workspace
 

@@ -87,6 +87,16 @@ def test_misses_on_a_filtered_page_are_no_evidence_for_stopping(desk):
     assert len(desk.tally.curve()[1]) == 10
 
 
+def test_labels_name_the_ranker_that_made_their_page(desk):
+    inbox = Inbox(desk)
+    row, ranker = max(inbox.page.rows), desk.ranking().ranker
+    desk.decide_many({0: Decision.RELEVANT, 1: Decision.IRRELEVANT})
+    desk.configure(ranker="foodsis")
+    assert desk.ranking().ranker != ranker
+    inbox.finish_page()
+    assert desk.ledger.latest(row).ranker == ranker
+
+
 def test_the_pipeline_hides_what_its_filter_rejects(desk):
     inbox = Inbox(desk)
     assert (inbox.page.listed, inbox.page.hidden) == (53, 13)

@@ -29,16 +29,16 @@ def newsletter(
     title: Annotated[str | None, Option(help="The heading, and the mail's subject.")] = None,
     summary: Annotated[
         list[str] | None,
-        Option(metavar="ID=TEXT", help="Your summary of an article."),
+        Option(metavar="ID=TEXT", help="Your summary of an article. Repeatable."),
     ] = None,
     theme: Annotated[
         list[str] | None,
-        Option(metavar="ID=NAME", help="An article's theme."),
+        Option(metavar="ID=NAME", help="An article's theme. Repeatable."),
     ] = None,
     sender: Annotated[str, Option(metavar="ADDRESS", help="The From header.")] = "",
     recipient: Annotated[
         list[str] | None,
-        Option(metavar="ADDRESS", help="For the To header."),
+        Option(metavar="ADDRESS", help="For the To header. Repeatable."),
     ] = None,
     topic: options.Topic = "default",
     reviewer: options.OneReviewer = None,

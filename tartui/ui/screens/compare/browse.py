@@ -5,7 +5,7 @@ from typing import ClassVar
 from rich.text import Text
 
 from tartui.compare.clusters import Clustering
-from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.compare.pick import with_id
 from tartui.ui.screens.listing import FilteredListScreen
 
@@ -13,12 +13,9 @@ from tartui.ui.screens.listing import FilteredListScreen
 class BrowseScreen(FilteredListScreen):
     HELP = "The cluster's documents, the most typical first."
     AUTO_FOCUS = "#rows"
-    BINDINGS: ClassVar = [
-        *DOCUMENT_KEYS,
-        key("slash", "focus_filter", "search", "Search within the cluster", True),
-        HELP_KEY,
-        BACK_KEY,
-    ]
+    BINDINGS: ClassVar = document_keys(
+        key("slash", "focus_filter", "search", "Search within the cluster", True)
+    )
     placeholder = "/ searches within the cluster"
 
     def __init__(self, clustering: Clustering, number: int) -> None:

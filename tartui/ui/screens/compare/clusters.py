@@ -81,9 +81,6 @@ class ClusterScreen(ProjectScreen):
             self._regroup(self._comparer.latest_basis)
         self.ask(self.asked)
 
-    def on_screen_resume(self) -> None:
-        self.top_bar.redraw()
-
     @property
     def _comparer(self) -> Comparer:
         return self.workspace.comparer

@@ -57,14 +57,13 @@ class MatchesScreen(ListScreen):
 
     def _fill(self) -> None:
         comparison = self._comparison
-        self.rows = comparison.matches(self._chosen, self._top).tolist()
-        self._twins = comparison.twins(self.rows)
+        rows = comparison.matches(self._chosen, self._top).tolist()
+        self._twins = comparison.twins(rows)
         compared = int(comparison.compared(self._chosen).sum())
         self.list.caption(
-            f"{counted(len(self.rows), 'match', 'matches')} among {compared:,}", "+ lists more"
+            f"{counted(len(rows), 'match', 'matches')} among {compared:,}", "+ lists more"
         )
-        self.list.reset(len(self.rows), self.list.cursor)
-        self.show()
+        self.fill(rows, self.list.cursor)
 
     def describe(self, index: int) -> Text:
         row = self.rows[index]

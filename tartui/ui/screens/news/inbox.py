@@ -111,17 +111,15 @@ class InboxScreen(ListScreen):
         self._open_page()
 
     def _open_page(self, cursor: int = 0) -> None:
-        self.rows = self.inbox.page.rows
-        self.list.reset(len(self.rows), cursor)
-        self.show()
+        self.fill(self.inbox.page.rows, cursor)
 
     def _look(self, view: InboxView) -> None:
         self._leave_page()
-        self._message = Text()
         self.inbox.look(view)
         self._open_page()
 
     def _leave_page(self) -> None:
+        self._message = Text()
         self._left_pages = [*self._left_pages[-200:], (self.inbox.view, self.inbox.page)]
 
     def describe(self, index: int) -> Text:
@@ -178,7 +176,6 @@ class InboxScreen(ListScreen):
 
     def action_flip(self, step: int) -> None:
         self._leave_page()
-        self._message = Text()
         if step > 0:
             self.inbox.next_page()
         else:

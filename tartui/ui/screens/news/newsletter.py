@@ -75,17 +75,15 @@ class NewsletterScreen(ListScreen):
             self.show()
 
     def _refill(self, period: list[int]) -> None:
-        row = self.row
         since, until = [*period, None, None][:2]
-        self.letter, self._period = compose(self.review, since, until), period
-        self.rows = [story.row for story in self.letter.stories]
-        self.list.reset(len(self.rows), self.rows.index(row) if row in self.rows else 0)
-        outside = self.letter.outside
+        letter = compose(self.review, since, until)
+        self.letter, self._period = letter, period
+        rows = [story.row for story in letter.stories]
         self.list.caption(
-            f"Newsletter · {self.letter.period} · {counted(len(self.rows), 'article')}",
-            f"{outside:,} more on other days" if outside else "",
+            f"Newsletter · {letter.period} · {counted(len(rows), 'article')}",
+            f"{letter.outside:,} more on other days" if letter.outside else "",
         )
-        self.show()
+        self.fill(rows, rows.index(self.row) if self.row in rows else 0)
 
     @property
     def _stories(self) -> list[Story]:
@@ -98,7 +96,6 @@ class NewsletterScreen(ListScreen):
         return self.with_margin(Text(story.title), theme)
 
     def show(self) -> None:
-        self.top_bar.redraw()
         self.list.repaint()
         if not self._stories:
             self.reader.say(self._problem)
@@ -106,10 +103,9 @@ class NewsletterScreen(ListScreen):
         story = self._stories[self.list.cursor]
         text = self.review.document(story.row).text[:5000]
         self.reader.caption(story.theme)
-        self.reader.say(
-            Text(story.title, "bold"), Text(byline(story), "dim"), "", story.summary, "",
-            Text(story.link, "blue"), "", Text(f"The article: {text}", "dim"),
-        )  # fmt: skip
+        heading = Text(story.title, "bold"), Text(byline(story), "dim")
+        link, article = Text(story.link, "blue"), Text(f"The article: {text}", "dim")
+        self.reader.say(*heading, "", story.summary, "", link, "", article)
 
     async def action_edit(self) -> None:
         if self._stories:

@@ -151,7 +151,6 @@ class DuplicatesScreen(ProjectScreen):
         return Text.assemble(mark, " ", (size, "dim"), self.review.heading(rows[0]))
 
     def _show(self) -> None:
-        self.top_bar.redraw()
         self.list.repaint()
         rows = self.rows
         if not rows:
