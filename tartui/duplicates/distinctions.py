@@ -33,6 +33,8 @@ def distinction(one: Profile, other: Profile) -> str:
         return ""
     if _different_trials(one, other):
         return "they name different trials"
+    if _different_numbers(one, other):
+        return "their registry or publication numbers differ"
     if same_authors(one, other) is False and not group_and_member(one, other):
         return "the authors differ"
     if _different_parts(one, other):
@@ -67,6 +69,14 @@ def _different_trials(one: Profile, other: Profile) -> bool:
     return name_different_trials(one.trials, other.trials) or name_different_trials(
         one.own_trials, other.own_trials
     )
+
+
+def _different_numbers(one: Profile, other: Profile) -> bool:
+    """For what is not a known registry's, where one trial may have several numbers."""
+    if one.trials & other.trials:
+        return False
+    theirs = other.own_numbers
+    return any(theirs.get(name, number) != number for name, number in one.own_numbers.items())
 
 
 def _different_parts(one: Profile, other: Profile) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tartui.model.document import Document, Kind
 
 _ADDRESS = re.compile(r"[^\s<>,;:\"']{1,64}@[\w.-]{1,255}")
-_RECIPIENTS = ("to", "recipients", "recipient", "cc", "bcc")
+_RECIPIENTS = ("to", "recipients", "recipient", "cc", "bcc", "resent-to")
 
 
 class Envelope(NamedTuple):

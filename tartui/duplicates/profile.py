@@ -24,6 +24,9 @@ _NO_JOURNAL = re.compile(
     r"the|of|and|for|in|on|de|fur|und|la|et|proceedings|annual|\d.*|(twen|thir|for|fif)(ty|tieth)|"
     r"first|second|third|(four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen)th"
 )
+_NUMBER_FIELD = re.compile(
+    r"(trial|registry|registration|patent|publication)[ _-]?(id|number|no\.?)", re.IGNORECASE
+)
 _BULLETIN = 600  # characters
 _SHORT_FIELD = 200
 
@@ -104,6 +107,14 @@ class Profile:
         fields = (cell for cell in document.fields.values() if len(cell) < _SHORT_FIELD)
         texts = document.id, document.details.get("url", ""), document.title, *fields
         return {*self.registration, *trials_in(texts)}
+
+    @cached_property
+    def own_numbers(self) -> dict[str, str]:
+        """By the name of their field, such as TrialID, whatever their pattern."""
+        fields = self.document.fields
+        named = filter(_NUMBER_FIELD.fullmatch, fields)
+        numbers = {name.casefold(): "".join(_known(words(fields[name]))) for name in named}
+        return {name: number for name, number in numbers.items() if number}
 
     @cached_property
     def trials(self) -> set[TrialNumber]:
@@ -191,7 +202,8 @@ class Profile:
         listed = (document.section, self.source_number) if document.section else None
         told = self.title, document.text, document.authors, document.source, listed
         marks = details.get("attachments_digest"), details.get("type"), *sorted(self.own_trials)
-        return hash((*cited, *told, *marks, str(self.envelope), document.fields.get("chapter")))
+        numbers = document.fields.get("chapter"), *self.own_numbers.values()
+        return hash((*cited, *told, *marks, *numbers, str(self.envelope)))
 
 
 def _names(authors: str) -> set[str]:

@@ -28,6 +28,7 @@ _NUMERALS = {
     for series in (_ROMAN, _SPELLED, _ORDINALS, "一 二 三 四 五 六 七 八 九 十", "上 下")
     for number, word in enumerate(series.split(), 1)
 }
+_OPPOSING = ("wo", "fe", "a", "ab", "un", "in", "im", "ir", "non", "dis", "anti", "pre", "post")
 _PART_WORDS = {"part", "pt", "teil", "partie", "parte", "deel", "часть", "chapter", "kapitel"}
 _PART = re.compile(r"\d+|\b(?:[ivx]{1,4}|one|two|three|four|first|second|third)\b|[一二三四上中下]")
 
@@ -50,12 +51,19 @@ def likeness(one: Profile, other: Profile) -> TitleLikeness:
         return TitleLikeness.UNLIKE
     if ratio > 0.85 and _only_spelling_differs(one.title_words, other.title_words):
         return TitleLikeness.SAME
-    if notice_in_one(one, other):
+    if notice_in_one(one, other) or _opposes(one, other) or _opposes(other, one):
         return TitleLikeness.LOOSE
     if contained:
         return TitleLikeness.EXTENDED
     close = ratio >= 0.9 and _parts(one) == _parts(other)
     return TitleLikeness.CLOSE if close else TitleLikeness.LOOSE
+
+
+def _opposes(profile: Profile, other: Profile) -> bool:
+    """Whether it has "women" for the other's "men", or "unstable" for its "stable"."""
+    ours, theirs = set(profile.title_words), set(other.title_words)
+    opposites = (prefix + word for word in theirs - ours for prefix in _OPPOSING)
+    return any(word in ours and word not in other.title for word in opposites)
 
 
 def notice_in_one(one: Profile, other: Profile) -> bool:

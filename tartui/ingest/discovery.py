@@ -74,6 +74,11 @@ class FileResult:
         return not (self.contents or self.problem or self.skipped)
 
     @property
+    def outermost(self) -> Path:
+        """Itself, or its archive."""
+        return self.packed.archive if self.packed else self.path
+
+    @property
     def shown(self) -> str:
         """As the user knows it."""
         if self.url:

@@ -202,3 +202,22 @@ def test_what_an_earlier_release_merged_wrongly_is_parted(project):
     assert groups(project) == {0: [2], 3: [4]}
     decisions = [Review(project).ledger.decision(n) for n in range(3)]
     assert decisions == [Decision.IRRELEVANT, None, Decision.IRRELEVANT]
+
+
+@pytest.mark.parametrize("name", ["TrialID", "Publication Number"])
+def test_numbers_of_any_pattern_keep_records_apart(project, name):
+    add(project, *(row(**{name: number}) for number in ("XY-17", "XY-18", "xy 17")))
+    assert project.heads(3) == {2: 0}
+
+
+@pytest.mark.parametrize("title", ["{} in a trial of naps", "Naps after lunch and the sleep of {}"])
+@pytest.mark.parametrize("words", [("men", "women"), ("stable adults", "unstable adults")])
+def test_a_word_and_its_opposite_on_one_page_are_only_offered(project, title, words):
+    cited = {"year": "2020", "volume": "3", "pages": "S12", "doi": "10.1000/supplement"}
+    abstracts = [Document("", title.format(w), "", authors="Roe, A", details=cited) for w in words]
+    found = add(project, *abstracts)
+    assert (found.copies, found.doubtful) == ([], 1)
+
+
+def test_a_mail_that_was_resent_is_another(project):
+    assert not add(project, mail(), mail(**{"Resent-To": "cy@example.org"})).copies

@@ -39,6 +39,15 @@ def test_a_stub_of_plain_text_gives_way_to_the_html():
     assert pairs(read("a.eml", bytes(message)))[0][1] == "The whole of the message, at some length"
 
 
+@pytest.mark.parametrize(
+    ("html", "text"), [("Sell the barn", "See below\n\nSell the barn"), ("See below!", "See below")]
+)
+def test_the_html_is_kept_if_it_says_something_else(html, text):
+    message = mail(text="See below")
+    message.add_alternative(f"<p>{html}</p>", subtype="html")
+    assert pairs(read("a.eml", bytes(message)))[0][1] == text
+
+
 def test_attachments_are_documents_linked_to_their_mail():
     message = mail()
     message.add_attachment(attach(mail("Inner"), "memo.docx", zipped({"word/document.xml": WORD})))

@@ -170,6 +170,31 @@ def test_each_member_of_an_archive_is_a_source():
     assert listed() == [("a.csv", 1, False), ("b.csv", 2, True)]
 
 
+def test_a_withdrawn_archive_comes_back_although_it_holds_a_broken_file():
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.write(search("a.csv", [1]))
+        archive.writestr("broken.xlsx", "none")
+    api.add("p", "a.zip")
+    api.withdraw("p", "a.zip")
+    api.add("p", "a.zip")
+    assert listed() == [("a.csv", 1, False)]
+
+
+def test_an_interrupted_file_does_not_resume_with_the_options_of_the_one_it_replaced(monkeypatch):
+    def interrupt(step, done, total):
+        if step.startswith("Storing") and done:
+            raise KeyboardInterrupt
+
+    for module in ("spool", "adding.waiting"):
+        monkeypatch.setattr(f"tartui.ingest.{module}.BATCH_WEIGHT", 1000)
+    api.add("p", search("a.csv", [1]), all_relevant=True)
+    with pytest.raises(KeyboardInterrupt):
+        files = [search("a.csv", range(2, 8))]
+        import_files(Path("p.tartui"), files, ReadOptions(), on_step=interrupt)
+    api.add("p", "a.csv")
+    assert column("label") == [1] + [None] * 6
+
+
 def test_an_archive_in_a_folder_is_opened_and_adds_nothing_twice():
     search("in/a.csv", [1])
     with zipfile.ZipFile("in/b.zip", "w") as archive:

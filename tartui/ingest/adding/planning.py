@@ -73,7 +73,9 @@ class Planner:
         for file in files:
             known[numbers.get(file.digest, 0)].append(file)
         unknown = known.pop(0, [])
-        any_new = any(file.digest for file in unknown)
+        # An archive counts as one file, as it may hold some that never could be read.
+        old = {file.outermost for identical in known.values() for file in identical}
+        any_new = any(file.digest and file.outermost not in old for file in unknown)
         only_withdrawn = not any_new and all(self.sources[number].withdrawn for number in known)
         self.claimed.update(known)
         plans = []

@@ -9,6 +9,7 @@ from email.message import Message
 from email.utils import parsedate_to_datetime
 from pathlib import Path
 
+from tartui.duplicates.folding import words
 from tartui.ingest.contents import FileContents
 from tartui.ingest.mail.attachments import WholeText, attached_files
 from tartui.ingest.spool import Spool
@@ -20,22 +21,12 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, counted, one_line
 
 MAX_DEPTH = 20
-_KEPT = (
-    "Subject",
-    "From",
-    "To",
-    "Cc",
-    "Bcc",
-    "Reply-To",
-    "Date",
-    "Message-ID",
-    "In-Reply-To",
-    "References",
-)
+_ADDRESSES = ("To", "Cc", "Bcc", "Resent-To")  # which some programs repeat for each recipient
+_THREAD = ("Message-ID", "In-Reply-To", "References")
+_KEPT = ("Subject", "From", *_ADDRESSES, "Reply-To", "Date", *_THREAD)
 _TELLING = ("from", "to", "cc", "bcc", "date", "subject")
 _SIGNATURE_LINE = "-- "
 _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
-_ADDRESSES = ("To", "Cc", "Bcc")  # which some programs repeat for each recipient
 
 
 def read_mail(path: Path, options: ReadOptions, whole_text: WholeText) -> FileContents:
@@ -121,13 +112,8 @@ class Mails:
         elif part.get_content_type() == "text/plain" and part.get_content_charset():
             yield name, clean(_text(part)).strip()
         else:
-            for inner, content in attached_files(
-                name, _bytes(part), self._options, self._whole_text
-            ):
-                yield (
-                    inner,
-                    email.message_from_bytes(content) if isinstance(content, bytes) else content,
-                )
+            for inner, held in attached_files(name, _bytes(part), self._options, self._whole_text):
+                yield inner, email.message_from_bytes(held) if isinstance(held, bytes) else held
 
     def _attachment(
         self, mail: Document, number: int, name: str, content: str | TartuiError, digest: str
@@ -175,15 +161,27 @@ def _sort_parts(part: Message, texts: list[str], attached: list[Message]) -> Non
             if isinstance(inner, Message):
                 _sort_parts(inner, own if kind == "multipart/alternative" else texts, attached)
             alternatives.append("\n\n".join(own).strip())
-        # Plain text comes first, but may be only a line that points to the HTML.
-        longest = max(map(len, alternatives), default=0)
-        texts += [text for text in alternatives if text and 3 * len(text) >= longest][:1]
+        texts += _worth_keeping(alternatives)
     elif part.get_content_disposition() == "attachment" or part.get_filename():
         attached.append(part)
     elif kind.startswith(("text/", "multipart/")):
         texts.append(html_text(_text(part)) if kind == "text/html" else _text(part))
     else:
         attached.append(part)
+
+
+def _worth_keeping(alternatives: list[str]) -> list[str]:
+    """Plain text comes first, but may be only a line that points to the HTML."""
+    longest = max(map(len, alternatives), default=0)
+    kept, seen = list[str](), set[str]()
+    for text in alternatives:
+        if text and 3 * len(text) >= longest:
+            own = set(words(text))
+            says_more = 2 * len(own & seen) < len(own) and not text.startswith("BEGIN:VCALENDAR")
+            if not kept or says_more:
+                kept.append(text)
+                seen |= own
+    return kept
 
 
 def _is_decor(part: Message) -> bool:
