@@ -117,10 +117,11 @@ class OpenReview:
             raise TartuiError(
                 f"no decision {decision!r}. Give True, False or {', '.join(Decision)}"
             )
-        row = self._review.row_of(id)
-        self._review.decide(row, Decision(str(word)))
+        review = self._review
+        row = review.row_of(id)
+        review.decide(row, Decision(str(word)))
         if note is not None or tags is not None:
-            self._review.annotate(row, note, [tags] if isinstance(tags, str) else tags)
+            review.annotate(row, note, [tags] if isinstance(tags, str) else tags)
 
     def undo(self) -> bool:
         """Take back the last label or note; False if there is none."""

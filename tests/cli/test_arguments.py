@@ -105,3 +105,9 @@ def test_redirected_output_is_utf8_whatever_the_code_page():
     assert "Розы 玫瑰" in found.stdout.decode()
     missing = subprocess.run([*command, "Розы.csv", "1"], capture_output=True, env=environment)
     assert "Розы.csv" in missing.stderr.decode()
+
+
+def test_two_rates_for_everyone_are_refused(tartui, review):
+    outcome = tartui("report", "p", "-o", "r.html", "--rate", 100, "--rate", 120)
+    assert "another rate was given for everyone" in outcome.err
+    assert not Path("r.html").exists()
