@@ -84,7 +84,7 @@ def repeated_pairs(corpus: Corpus) -> Ints:
     codes = codes[adjacent]
     codes.sort()
     repeats = codes[1:][codes[1:] == codes[:-1]]
-    return repeats[np.diff(repeats, prepend=-1) > 0]
+    return np.compress(np.diff(repeats, prepend=-1) > 0, repeats)
 
 
 def pair_columns(corpus: Corpus, pairs: Ints) -> tuple[Ints, Mask]:

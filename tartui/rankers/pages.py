@@ -29,7 +29,7 @@ _FEWEST_REFERENCES, _REFERENCE_SHARE = 6, 0.13
 
 
 @dataclass(frozen=True)
-class PageLayout:
+class PagePositions:
     """`files` numbers the runs of consecutive pages; a document that is no page is a run of one."""
 
     is_page: Mask
@@ -38,10 +38,10 @@ class PageLayout:
     places: Ints  # finer near the front, where ten pages more is a different part of the book
 
 
-def layout(features: Features) -> PageLayout | None:
+def page_positions(features: Features) -> PagePositions | None:
     """None for a collection without pages."""
 
-    def build() -> PageLayout | None:
+    def build() -> PagePositions | None:
         pages = features.pages
         if not pages.any():
             return None
@@ -49,7 +49,7 @@ def layout(features: Features) -> PageLayout | None:
         files = np.cumsum(opens) - 1
         lengths = np.maximum(pages[np.append(opens[1:], True)], 1)[files]
         places = _PLACES * np.sqrt(np.maximum(pages - 0.5, 0) / lengths)
-        return PageLayout(pages > 0, files, lengths, places.astype(np.intp))
+        return PagePositions(pages > 0, files, lengths, places.astype(np.intp))
 
     return features.derived("page-layout", build, on_disk=False)
 
@@ -58,7 +58,7 @@ def with_page_structure(
     features: Features, evidence: Evidence, scores: Floats, gap: float, weight: float = 1.0
 ) -> Floats:
     """The scores, moved by nearness to finds, position, headings and being contents or index."""
-    pages = layout(features)
+    pages = page_positions(features)
     if pages is None or not weight:
         return scores
     all_found = evidence.rows[evidence.relevant]
@@ -79,7 +79,7 @@ def with_page_structure(
 
 def query_match(features: Features, query: str) -> Floats:
     """BM25, from 0 to 1. On a page, headings count more, and contents and index count little."""
-    pages = layout(features)
+    pages = page_positions(features)
     if pages is None:
         return bm25(features, query)
 
@@ -96,7 +96,7 @@ def listing_pages(features: Features) -> Mask:
     """Contents and index pages: at an end of the file, and dense with its page numbers."""
 
     def build() -> Mask:
-        listings, pages = np.zeros(len(features), bool), layout(features)
+        listings, pages = np.zeros(len(features), bool), page_positions(features)
         if pages is None:
             return listings
         words = features.words
@@ -129,7 +129,7 @@ def _headings(features: Features) -> Features:
     return features.derived("headings", build, on_disk=False)
 
 
-def _beside(pages: PageLayout, values: Floats) -> Floats:
+def _beside(pages: PagePositions, values: Floats) -> Floats:
     """The mean of the values on the page before and the page after."""
     joined = pages.files[1:] == pages.files[:-1]
     total = np.zeros(len(values))
@@ -138,7 +138,7 @@ def _beside(pages: PageLayout, values: Floats) -> Floats:
     return total / 2
 
 
-def _nearness(pages: PageLayout, found: Ints) -> Floats:
+def _nearness(pages: PagePositions, found: Ints) -> Floats:
     total = np.zeros(len(pages.files))
     for direction, weight in ((1, _AFTER), (-1, _BEFORE)):
         nearest = np.zeros(len(total))
@@ -150,7 +150,7 @@ def _nearness(pages: PageLayout, found: Ints) -> Floats:
     return total
 
 
-def _position(pages: PageLayout, found: Ints, finds: Ints) -> Floats:
+def _position(pages: PagePositions, found: Ints, finds: Ints) -> Floats:
     """How usual each page's position is among the finds, each file having one vote."""
     votes = np.bincount(pages.places[found], 1 / finds[pages.files[found]], _PLACES)
     apart = np.subtract.outer(np.arange(_PLACES), np.arange(_PLACES)) / _PLACES

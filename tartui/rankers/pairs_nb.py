@@ -10,7 +10,7 @@ from tartui.features.collection import Features
 from tartui.model.arrays import Floats, Ints, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
-from tartui.rankers.pages import layout
+from tartui.rankers.pages import page_positions
 
 
 @dataclass
@@ -52,7 +52,7 @@ class PairsNaiveBayes(Ranker):
         return Fit(scores + np.float32(np.log(sizes[0] / sizes[1])))
 
     def _adjacent_unread(self, features: Features, evidence: Evidence) -> Ints:
-        pages, found = layout(features), evidence.rows[evidence.relevant]
+        pages, found = page_positions(features), evidence.rows[evidence.relevant]
         if pages is None:
             return np.empty(0, np.intp)
         rows = found[:, None] + np.arange(-self.adjacent, self.adjacent + 1)

@@ -11,7 +11,7 @@ from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
 from tartui.rankers.base import Evidence
-from tartui.rankers.pages import PageLayout, layout
+from tartui.rankers.pages import PagePositions, page_positions
 from tartui.review.live import Review
 from tartui.review.loop import Loop
 from tartui.store.ledger import append_entries
@@ -69,7 +69,7 @@ def accepted_by(loop: Loop, evidence: Evidence) -> tuple[Mask, Outcomes | None]:
     ranking = loop.rank(evidence)
     if not (ranking.trained and evidence.relevant.any()):
         raise TartuiError("the model has nothing to go by yet. Label a relevant document first")
-    accepted, pages = ranking.scores > 0, layout(loop.features)
+    accepted, pages = ranking.scores > 0, page_positions(loop.features)
     found = np.zeros(len(accepted), bool)
     found[evidence.rows[evidence.relevant]] = True
     if pages is None or len(files := np.unique(pages.files[found & pages.is_page])) < 2:
@@ -113,7 +113,7 @@ def _in_units_of_a_find(scores: Floats, evidence: Evidence) -> Floats:
 
 
 def _pages_above(
-    pages: PageLayout, scores: Floats, setting: tuple[float, float], found: Mask
+    pages: PagePositions, scores: Floats, setting: tuple[float, float], found: Mask
 ) -> Mask:
     """Each file's best pages, and the runs that continue from them or from finds."""
     cut, rise = setting

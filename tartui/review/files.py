@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tartui.model.document import Decision
-from tartui.rankers.pages import layout
+from tartui.rankers.pages import page_positions
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT, UNREAD
 from tartui.store.pages import file_name
@@ -28,7 +28,7 @@ class FileState:
 
 def file_rows(review: Review, row: int) -> range | None:
     """The rows of the file that this page is in; None if it is no page."""
-    pages = layout(review.features)
+    pages = page_positions(review.features)
     if pages is None or not pages.is_page[row]:
         return None
     start, stop = np.searchsorted(pages.files, [pages.files[row], pages.files[row] + 1]).tolist()
@@ -37,7 +37,7 @@ def file_rows(review: Review, row: int) -> range | None:
 
 def file_states(review: Review) -> list[FileState]:
     """Those in which nothing has been found come first."""
-    pages = layout(review.features)
+    pages = page_positions(review.features)
     if pages is None:
         return []
     tally, scores = review.tally, review.ranking().scores

@@ -10,7 +10,7 @@ from tartui.features.collection import Features
 from tartui.features.words import phrases_in
 from tartui.model.arrays import Mask
 from tartui.rankers.base import Evidence
-from tartui.rankers.pages import layout
+from tartui.rankers.pages import page_positions
 from tartui.rankers.pairs_nb import PairsNaiveBayes
 from tartui.review.classify import Outcomes, accepted_by
 from tartui.review.loop import Loop
@@ -63,7 +63,7 @@ def _methods(features: Features, truth: Mask, query: str, seed: int) -> Iterator
 
 def _trained_once(features: Features, truth: Mask, seed: int) -> MethodResult:
     """Each fifth of the files is classified by a model of the others, labelled in full."""
-    pages = layout(features)
+    pages = page_positions(features)
     assert pages is not None
     groups = pages.files
     if len(np.unique(groups[truth])) < 2:  # a single file is dealt out page by page

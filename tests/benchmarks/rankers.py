@@ -16,12 +16,9 @@ from tartui.review.strategy import Strategy
 from tartui.store.project import Project
 
 
-def slowest_retraining(path, ranker):
-    with Project(path) as project:
-        review = Review(project)
-        loop = Loop(
-            review.features, Strategy(ranker), lambda name: project.column(name, review.size)
-        )
+def slowest_retraining(project, ranker):
+    review, path = Review(project), project.path
+    loop = Loop(review.features, Strategy(ranker), lambda name: project.column(name, review.size))
     truth, seconds = np.load(path.with_suffix(".npy")), []
     order = np.argsort(np.random.default_rng(0).random(len(truth)) * np.where(truth, 0.1, 1))
     for count in (20, 20, 200, 1_000, 3_000, 5_000):
@@ -40,7 +37,8 @@ def slowest_retraining(path, ranker):
 
 
 if sys.argv[1:2] == ["--one"]:
-    print(slowest_retraining(Path(sys.argv[2]), sys.argv[3]))
+    with Project(Path(sys.argv[2])) as project:
+        print(slowest_retraining(project, sys.argv[3]))
     sys.exit()
 
 given = arguments(__doc__, asreview=True)

@@ -12,6 +12,8 @@ import time
 
 import numpy as np
 
+WARM_UP = 10  # keys: the screen holds back the first rapid ones, to tell them from a held key
+
 
 class Terminal:
     def __init__(self, *command):
@@ -59,9 +61,10 @@ class Terminal:
 
 
 def key_times(terminal, relevant, count, pause):
+    """Each key waits for the next document, as one that comes sooner is ignored."""
     times = []
-    for _ in range(count):
+    for _ in range(WARM_UP + count):
         terminal.idle(pause)
         os.write(terminal.end, b"y" if terminal.shown.decode() in relevant else b"n")
         times.append(1000 * terminal.wait_for_next_document())
-    return np.percentile(times, 95)
+    return np.percentile(times[WARM_UP:], 95)
