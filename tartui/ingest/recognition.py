@@ -93,6 +93,7 @@ _SIGNATURES: dict[AnyFormat, str] = {
     Format.JSON: r"(?<=\A\n)(\[\s*)?\{\s*\"",
 }
 _MAIL_HEADERS = re.compile(rb"(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*){2,}")
+_NEXT_MAIL = re.compile(rb"\nFrom .{0,300}\d\d:\d\d.{0,300}\n[\w-]+:")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _OPENING = 64_000
 MARKDOWN = (".md", ".markdown")
@@ -147,6 +148,8 @@ def recognise(
         raise TartuiError("locked with a password, or in Word's old format. Save it as plain .docx")
     if suffix in ADVICE:
         raise TartuiError(f"cannot read {suffix} files. {ADVICE[suffix]}")
+    if named is Format.MAIL and start.startswith(b"From ") and _NEXT_MAIL.search(start):
+        return Format.MBOX, None
     if named is Format.MAIL or named is Format.MBOX:
         return named, None
     may_be_mail = not as_text and named in (None, Format.PROSE, DIALECTS["noteexpress"])

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from importlib import import_module
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 
@@ -139,9 +138,11 @@ class GuardedTransport(httpx.BaseTransport):
     """httpx's own transport takes no network backend."""
 
     def __init__(self, guard: Guard, proxy: httpx.Proxy | None = None) -> None:
-        # httpcore lets the errors of its optional package for SOCKS through.
-        is_socks = proxy is not None and proxy.url.scheme.startswith("socks")
-        self._socks_errors = (import_module("socksio").SOCKSError,) if is_socks else ()
+        self._socks_errors: tuple[type[Exception], ...] = ()
+        if proxy and proxy.url.scheme.startswith("socks"):
+            from socksio import SOCKSError  # httpcore lets this optional package's errors through
+
+            self._socks_errors = (SOCKSError,)
         self._pool = httpcore.ConnectionPool(
             httpx.create_ssl_context(),
             proxy=httpcore.Proxy(str(proxy.url), proxy.raw_auth) if proxy else None,

@@ -58,3 +58,23 @@ def test_a_feed_keeps_every_author():
     authors = "<author><name>A Lind</name></author><author><name>B Roe</name></author>"
     feed = f'<feed xmlns="http://www.w3.org/2005/Atom"><entry><title>Owls</title>{authors}</entry>'
     assert read("a.atom", f"{feed}</feed>".encode()).documents[0].authors == "A Lind; B Roe"
+
+
+def test_the_final_decision_counts_and_the_other_column_is_named():
+    contents = read("a.csv", b"title,Decision,Final decision\nOwls,exclude,include\n")
+    assert contents.labels == [Decision.RELEVANT]
+    assert "not of 'Decision'" in " ".join(contents.notes)
+    twins = read("a.csv", b"title,Decision,Decision\nOwls,exclude,include\n")
+    assert "not of 'Decision_3'" in " ".join(twins.notes)
+
+
+def test_stacked_tables_with_other_columns_are_refused_at_the_second_header():
+    with pytest.raises(TartuiError, match="line 3: a second header"):
+        read(
+            "a.csv", b"Title,Abstract,Year\nOwls,Hunt,2020\nAuthors,Title,Abstract\nA,Newts,Swim\n"
+        )
+
+
+def test_a_mailbox_may_be_named_like_one_mail():
+    mail = "From a Mon Jan  1 10:00:00 2024\nFrom: a\nSubject: {0}\n\n{1}\n\n"
+    assert pairs(read("a.eml", "".join(mail.format(*pair) for pair in PAIRS).encode())) == PAIRS

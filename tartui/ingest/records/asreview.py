@@ -32,12 +32,12 @@ def read_asreview(path: Path, read_file: _ReadFile) -> FileContents:
     """`read_file` reads the dataset inside, which may be in any format."""
     with open_archive(path) as archive, tempfile.TemporaryDirectory() as folder:
         try:
-            return _read(_Project(archive, Path(folder)), path, read_file)
+            return _read(_Archive(archive, Path(folder)), path, read_file)
         except _DAMAGE as error:
             raise TartuiError("a damaged ASReview project") from error
 
 
-class _Project:
+class _Archive:
     def __init__(self, archive: zipfile.ZipFile, folder: Path) -> None:
         self._archive, self._folder = archive, folder
         self.names = archive.namelist()
@@ -67,7 +67,7 @@ class _Project:
             return [dict(row) for row in connection.execute(f"SELECT * FROM {name} ORDER BY rowid")]
 
 
-def _read(project: _Project, path: Path, read_file: _ReadFile) -> FileContents:
+def _read(project: _Archive, path: Path, read_file: _ReadFile) -> FileContents:
     version = one_line(str(project.about.get("version", "0")))
     if version.startswith("0") and not project.results:
         inside = f", or unzip it and add {project.datasets[0]}" if project.datasets else ""
@@ -97,7 +97,7 @@ def _read(project: _Project, path: Path, read_file: _ReadFile) -> FileContents:
 
 
 def _documents(
-    project: _Project, records: _Table, path: Path, read_file: _ReadFile
+    project: _Archive, records: _Table, path: Path, read_file: _ReadFile
 ) -> FileContents:
     """From the dataset, which has every field, if it lines up with ASReview's own records."""
     contents = None

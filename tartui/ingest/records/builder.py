@@ -66,6 +66,7 @@ def read_columns(
     is_export = review_tools.EXPORT_COLUMNS.issubset(header)
     if is_export and "text" in header and not options.text_column:
         roles["text"] = ["text"]
+    label_column, *rivals = roles.get("label", [""])
     for role in roles.keys() & {"id", "label"}:
         del roles[role][1:]
     fixed_columns = fixed_columns or is_export
@@ -76,6 +77,12 @@ def read_columns(
     contents = _Builder(record_file, roles, options, header, fixed_columns).read(records)
     if not is_export:
         contents.notes += missing_columns(contents.documents, roles)
+    rivals += [name for place, name in enumerate(header, 1) if name == f"{label_column}_{place}"]
+    is_guess = not (is_export or options.label_column or label_column == "asreview_label")
+    if is_guess and label_column and rivals and contents.label_column == label_column:
+        contents.notes.append(
+            f"the labels are those of '{label_column}', not of '{rivals[0]}' (see --label-column)"
+        )
     contents.is_export |= review_tools.MATCH_COLUMNS.issubset(header)
     filled = set(contents.columns)
     contents.columns = [name for name in header if name in filled or _kept(name, roles)]

@@ -53,9 +53,9 @@ _NAMES = {
         # A review tool's own column is newer than the labels that the file came with.
         "columns": "asreviewlabel screenedabstracts screenedtitles screenedtopics "
         "label labelincluded finalincluded includedfinal included "
-        "includedlabel includedflag include relevant isrelevant relevance responsive decision "
-        "screeningdecision labels inclusion includeexclude screening screeningstatus "
-        "screeningresult finaldecision eligibility eligible entscheidung einschluss décision "
+        "includedlabel includedflag include relevant isrelevant relevance responsive finaldecision "
+        "decision screeningdecision labels inclusion includeexclude screening screeningstatus "
+        "screeningresult eligibility eligible entscheidung einschluss décision "
         "decisión decisão",
     },
     "authors": {

@@ -6,18 +6,14 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from lxml import etree
-
 from tartui.ingest.contents import FileContents
 from tartui.ingest.records.builder import Cells, RecordFile, read_fields
 from tartui.ingest.references.xml_layouts import XmlLayout
-from tartui.ingest.text.elements import Element, elements, text_in
+from tartui.ingest.text.elements import Element, elements, text_in, xpath
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean, one_line
 
-_NAME_PARTS = etree.XPath(
-    "LastName | ForeName | CollectiveName | surname | givenName | givenname | FirstName"
-)
+_NAME_PARTS = "LastName | ForeName | CollectiveName | surname | givenName | givenname | FirstName"
 _SURNAMES = ("LastName", "surname")
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 
@@ -28,13 +24,12 @@ def read_xml_records(layout: XmlLayout, path: Path, options: ReadOptions) -> Fil
 
 
 def _records(layout: XmlLayout, options: ReadOptions, record_file: RecordFile) -> Iterator[Cells]:
-    paths = {name: etree.XPath(path, smart_strings=False) for name, path in layout.paths.items()}
     for element in elements(record_file.path, options, *(f"{{*}}{tag}" for tag in layout.records)):
         if element.nsmap:
             for each in element.iter("*"):
                 each.tag = each.tag.rpartition("}")[2].rpartition(":")[2]
         for record in _items(element) if layout.is_graph else [element]:
-            found = {name: path(record) for name, path in paths.items()}
+            found = {name: xpath(path)(record) for name, path in layout.paths.items()}
             found = {name: [f] if isinstance(f, str) else f for name, f in found.items()}
             if not layout.vocabulary:
                 found = _others(record, {f for each in found.values() for f in each}) | {
@@ -74,7 +69,7 @@ def _items(root: Element) -> list[Element]:
 def _written(found: Element | str) -> str:
     if isinstance(found, str):
         return clean(found).strip()
-    if len(found) and (parts := _NAME_PARTS(found)):
+    if len(found) and (parts := xpath(_NAME_PARTS)(found)):
         parts.sort(key=lambda part: part.tag not in _SURNAMES)
         return ", ".join(one_line(text_in(part)) for part in parts)
     if found.tag == "value":  # a note, whose lines count

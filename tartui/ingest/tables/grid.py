@@ -85,6 +85,7 @@ def rows_under(header: Row, rows: Iterable[Row], skips: list[Skip]) -> Iterator[
     header_line, names = header[0], trimmed(header[1])
     keys, width = trimmed([name_key(name) for name in names]), len(names)
     longest = max(map(len, names)) + 10  # of a header that is repeated in another spelling
+    folded = [name.casefold() for name in names]
     for line, raw in rows:
         cells = [clean(cell).strip() for cell in trimmed(raw)]
         if line == header_line or not any(cells):
@@ -93,9 +94,23 @@ def rows_under(header: Row, rows: Iterable[Row], skips: list[Skip]) -> Iterator[
             skips.append(Skip(line, "above the header"))
         elif max(map(len, cells)) <= longest and trimmed(list(map(name_key, cells))) == keys:
             skips.append(Skip(line, "a repeated header"))
+        elif _is_other_header(cells, folded):
+            raise TartuiError(
+                f"line {line}: a second header, with other columns. Add its rows as another file"
+            )
         else:
             cells = trimmed(cells)
             yield line, cells + [""] * (min(len(raw), width) - len(cells))
+
+
+def _is_other_header(cells: list[str], names: list[str]) -> bool:
+    """As where two exports were stacked: mostly the header's names, but in other places."""
+    if max(map(len, cells)) > 100:
+        return False
+    filled = {place: cell.casefold() for place, cell in enumerate(cells) if cell}
+    known = {place: cell for place, cell in filled.items() if cell in names}
+    has_moved = any(names[place : place + 1] != [cell] for place, cell in known.items())
+    return has_moved and len({*known.values()}) > 1 and 2 * len(known) >= len(filled)
 
 
 def records_in(

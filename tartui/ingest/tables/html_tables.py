@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from lxml import etree
-
 from tartui.ingest.contents import FileContents
 from tartui.ingest.records.builder import RecordFile, read_columns
 from tartui.ingest.records.columns import distinct_names, find_roles
@@ -29,6 +27,8 @@ def read_html_tables(
     markup: str, path: Path, options: ReadOptions, is_page: bool
 ) -> FileContents | None:
     """None if there is no table. A page must be little else than a table of references."""
+    from lxml import etree
+
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
     tree = etree.fromstring(markup.encode(errors="replace"), parser)
     fit, tables = header_fit(options), []
@@ -85,6 +85,8 @@ def _number(cell: Element, attribute: str) -> int:
 
 
 def _text(cell: Element) -> str:
+    from lxml import etree
+
     if cell.tag == "cell":
         return "".join(cell.itertext()).strip()
     if len(cell):

@@ -55,7 +55,9 @@ def read_workbook(path: Path, options: ReadOptions) -> FileContents:
     sheets = [(sheet, header) for merit, sheet, header in tables if merit >= least]
     if others := [one_line(sheet.cells.name) for merit, sheet, _ in tables if merit < least]:
         names = ", ".join(f"'{name}'" for name in others)
-        record_file.notes.append(f"passed over sheets that are hidden or hold no records: {names}")
+        record_file.notes.append(
+            f"passed over sheets that are hidden or have too few known columns: {names}"
+        )
     columns = dict.fromkeys(
         name
         for _, (_, names) in sheets

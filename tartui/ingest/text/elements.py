@@ -1,10 +1,9 @@
 """The records of an XML file one at a time, with nothing fetched and no entity expanded."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
-
-from lxml import etree
 
 from tartui.ingest.text.encodings import open_text
 from tartui.ingest.text.markup import TextCollector
@@ -15,12 +14,21 @@ from tartui.model.text import clean
 Element = Any  # lxml has no types of its own
 # XML forbids these, yet EndNote writes them.
 _CONTROLS = dict.fromkeys([*range(9), 11, 12, *range(14, 32)], " ")
-_SHIFTED = etree.XPath(
+_SHIFTED = (
     "boolean(.//sup | .//sub | .//*[contains(name(), 'math') or contains(@face, 'superscript')])"
 )
 
 
+@cache
+def xpath(path: str) -> Any:
+    from lxml import etree
+
+    return etree.XPath(path, smart_strings=False)
+
+
 def elements(path: Path, options: ReadOptions, *tags: str) -> Iterator[Element]:
+    from lxml import etree
+
     parser = etree.XMLPullParser(tag=tags, resolve_entities=False, no_network=True)
     try:
         with open_text(path, options) as file:
@@ -38,7 +46,7 @@ def elements(path: Path, options: ReadOptions, *tags: str) -> Iterator[Element]:
 
 def text_in(element: Element) -> str:
     """With that of inner elements, which are mostly styles. A power keeps its place: 10^6."""
-    if not len(element) or not _SHIFTED(element):
+    if not len(element) or not xpath(_SHIFTED)(element):
         return clean("".join(element.itertext())).strip()
     collector = TextCollector()
     collector.start("pre")

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from lxml import etree
-
 from tartui.ingest.archive import member_bytes, open_archive
 from tartui.ingest.contents import FileContents, single
 from tartui.ingest.text.elements import Element
@@ -40,7 +38,7 @@ def read_word(path: Path, options: ReadOptions) -> FileContents:
         others = dict.fromkeys(_text(_parsed(archive, name)) for name in _beside(archive, main))
         core = _parsed(archive, next(_related(archive, "", "core-properties"), "docProps/core.xml"))
     text = "\n".join(filter(None, [body, *others]))
-    about = {etree.QName(item).localname: one_line(item.text or "") for item in core.iter("{*}*")}
+    about = {item.tag.rpartition("}")[2]: one_line(item.text or "") for item in core.iter("{*}*")}
     # The title among a file's properties is often that of the template that it began as.
     document = Document("", first_line(text) or about.get("title", ""), text)
     document.authors, document.date = about.get("creator", ""), about.get("created", "")[:10]
@@ -68,6 +66,8 @@ def _beside(archive: zipfile.ZipFile, main: str) -> list[str]:
 
 
 def _parsed(archive: zipfile.ZipFile, name: str) -> Element:
+    from lxml import etree
+
     if name not in archive.namelist():
         return etree.Element("absent")
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
@@ -78,6 +78,8 @@ def _parsed(archive: zipfile.ZipFile, name: str) -> Element:
 
 
 def _text(part: Element) -> str:
+    from lxml import etree
+
     etree.strip_elements(part, *_UNSEEN)
     tags = [f"{{*}}{name}" for name in {"t", *_STARTS, *_ENDS}]
     raised = {
