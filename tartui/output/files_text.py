@@ -12,8 +12,6 @@ from tartui.review.classify import Classification
 from tartui.review.files import FileState, file_rows, page_ranges
 from tartui.review.live import Review
 
-OCR_ADVICE = "Read them by eye, or put the files through OCR (ocrmypdf) and add them again."
-
 
 def files_summary(states: Sequence[FileState]) -> str:
     empty = sum(not state.found for state in states)
@@ -39,7 +37,8 @@ def files_table(review: Review, states: Sequence[FileState]) -> Table:
 
 def scans_warning(count: int) -> str:
     pages = counted(count, "unread page is an image", "unread pages are images")
-    return f"{pages} without text, which no ranker can judge. {OCR_ADVICE}"
+    advice = "Read them by eye, or put the files through OCR (ocrmypdf) and add them again."
+    return f"{pages} without text, which no ranker can judge. {advice}"
 
 
 def classification_lines(classification: Classification) -> list[str]:

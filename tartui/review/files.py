@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,8 @@ def file_states(review: Review) -> list[FileState]:
     tally, scores = review.tally, review.ranking().scores
     scans, by_machine = np.zeros((2, review.size), bool)
     scans[review.project.unreadable(review.size)] = True
-    by_machine[machine_rows(review, Decision.RELEVANT)] = True
+    for row in review.ledger.machine_rows():
+        by_machine[row] = review.ledger.machine_decision(row) is Decision.RELEVANT
     unread, states = tally.unread, []
     starts = np.flatnonzero(np.diff(pages.files, prepend=-1, append=-1))
     for start in np.flatnonzero(pages.is_page[starts[:-1]]).tolist():
@@ -82,21 +84,11 @@ def file_records(review: Review, states: Sequence[FileState]) -> list[dict[str, 
     ]
 
 
-def machine_rows(review: Review, decision: Decision) -> list[int]:
-    ledger = review.ledger
-    return sorted(r for r in ledger.machine_rows() if ledger.machine_decision(r) is decision)
-
-
 def runs(numbers: Iterable[int]) -> Iterator[range]:
     """Ascending numbers as stretches without a gap."""
-    run = range(0)
-    for number in numbers:
-        if run and number != run.stop:
-            yield run
-            run = range(0)
-        run = range(run.start if run else number, number + 1)
-    if run:
-        yield run
+    for offset, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        places = [place for place, _ in pairs]
+        yield range(places[0] + offset, places[-1] + offset + 1)
 
 
 def span_text(first: object, last: object) -> str:

@@ -36,14 +36,12 @@ class Labelling:
         self.reviewer = topics.spelled(name, topics.everyone(project.database)) or name
         self.blind = reviewer is not None
         self.topic = topics.load_topic(project.database, topic, create_topic)
-        self.revision, self.size = project.revision(), project.count()
-        if not self.size:
+        if not project.count():
             raise TartuiError(
                 f"{project.path}: holds no documents yet. Use `tartui add`, or "
                 "`tartui feed fetch` if it has feeds"
             )
-        self._load()
-        self._changed()
+        self.reload()
 
     @property
     def arrived(self) -> int:

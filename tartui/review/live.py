@@ -42,7 +42,7 @@ class Review(Labelling):
         on_step: OnStep = unwatched,
     ) -> None:
         self.hurried = False  # whether a reader is waiting, for whom a trainer does the training
-        self._ranking: Ranking | None = None
+        self.newest_ranking: Ranking | None = None
         self.last_adopted: Ranking | None = None  # outlasts a reload, so may lack the newest rows
         self._ranked_changes = self._oldest_usable = 0  # counts of `changes`
         self._loaded: tuple[int, Revision] | None = None
@@ -55,7 +55,7 @@ class Review(Labelling):
 
     def afresh(self) -> "Review":
         """For the calling thread, with a ranking that owes nothing to earlier ones."""
-        if not (self.hurried or self._ranking):
+        if not (self.hurried or self.newest_ranking):
             return self
         twin = Review(self.project, self.topic.name, self.reviewer if self.blind else None)
         twin.share_features_of(self)
@@ -67,7 +67,7 @@ class Review(Labelling):
         size, revision = self._loaded or (self.size, self.revision)
         self._loaded = self.size, self.revision
         if (size, revision) != self._loaded:
-            self._ranking = None
+            self.newest_ranking = None
         if (size, revision.texts) != (self.size, self.revision.texts):
             for built in ("features", "_loop"):
                 vars(self).pop(built, None)
@@ -76,7 +76,8 @@ class Review(Labelling):
 
     def _drop_look_ahead(self) -> None:
         """What came with the ranking, or is on its way, is for another scope or strategy."""
-        self._ranking = self._ranking and Ranking(self._ranking.fit, self._ranking.ranker)
+        if ranking := self.newest_ranking:
+            self.newest_ranking = Ranking(ranking.fit, ranking.ranker)
         self._oldest_usable = self.changes + 1
 
     @cached_property
@@ -117,7 +118,9 @@ class Review(Labelling):
 
         def train() -> Ranking:
             evidence = replace(tally.evidence(criteria, keywords, hidden), hurried=hurried)
-            ranking, unread, forecast = loop.rank(evidence), evidence.unlabelled, None
+            with self._training_lock:  # a ranker keeps what it learnt from one fit to the next
+                ranking = loop.rank(evidence)
+            unread, forecast = evidence.unlabelled, None
             curve, rows = tally.curve()
             if loop.strategy.best_first and forecast_is_due(curve.hits, last_forecast):
                 forecast = loop.forecast(ranking, curve, rows, index.scores[rows], unread)
@@ -126,11 +129,7 @@ class Review(Labelling):
             loop.protocol.prepare(loop.features, evidence, ranking)
             return ranking
 
-        def train_alone() -> Ranking:
-            with self._training_lock:  # a ranker keeps what it learnt from one fit to the next
-                return train()
-
-        return train_alone
+        return train
 
     def measuring(self, recall: float | str | None = None) -> Callable[[], Progress]:
         """Against another `recall` target than the saved one, if that is given."""
@@ -150,14 +149,10 @@ class Review(Labelling):
         )
         return partial(measure_progress, snapshot)
 
-    @property
-    def newest_ranking(self) -> Ranking | None:
-        return self._ranking
-
     def ranking(self) -> Ranking:
         """One that has learnt from every label; but if hurried, the newest that is ready."""
-        if self._ranking and (self.hurried or self._ranked_changes == self.changes):
-            return self._ranking
+        if self.newest_ranking and (self.hurried or self._ranked_changes == self.changes):
+            return self.newest_ranking
         self.sync()
         ranking = self.training()()
         self.adopt(ranking, self.changes)
@@ -168,7 +163,7 @@ class Review(Labelling):
         if changes < self._oldest_usable:
             return False
         if changes >= self._ranked_changes:
-            self._ranking = self.last_adopted = ranking
+            self.newest_ranking = self.last_adopted = ranking
             self._ranked_changes = changes
         return True
 

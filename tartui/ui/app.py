@@ -56,9 +56,9 @@ class TartuiApp(ProjectApp):
 
     def about(self) -> Text:
         about = super().about()
-        return (
-            Text("\n").join([LEGEND, about]) if isinstance(self.screen, DocumentScreen) else about
-        )
+        if isinstance(self.screen, DocumentScreen):
+            return Text("\n").join([LEGEND, about])
+        return about
 
     def _show_activity(self) -> None:
         was_active, self._was_active = self._was_active, bool(self.activity)

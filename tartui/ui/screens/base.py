@@ -148,9 +148,9 @@ class DocumentScreen(ReadingScreen):
     def return_to(self, row: int) -> None:
         raise NotImplementedError
 
-    def show_document(self, reader: Reader, row: int, styles: Mapping[str, str]) -> None:
+    def show_document(self, row: int, styles: Mapping[str, str]) -> None:
         ledger, document = self.review.ledger, self.review.document(row)
-        reader.show(document, styles, ledger.latest(row), ledger.machine_decision(row))
+        self.reader.show(document, styles, ledger.latest(row), ledger.machine_decision(row))
 
     def list_entry(self, row: int) -> Text:
         ledger = self.review.ledger

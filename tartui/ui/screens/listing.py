@@ -89,7 +89,7 @@ class ListScreen(PreviewScreen, DocumentScreen):
         if (row := self.row) is None:
             self.reader.say(self.when_empty())
         else:
-            self.show_document(self.reader, row, self.styles_for(row))
+            self.show_document(row, self.styles_for(row))
 
     def advance(self) -> None:
         self.fill(self.rows, self.list.cursor + 1)

@@ -91,7 +91,7 @@ async def open_pages(app: ProjectApp, row: int, step: int, in_run: bool) -> None
     rows = file_rows(app.review, row)
     if rows is None:
         raise TartuiError(NO_PAGE)
-    if row + step not in rows:
+    if row + step in rows:
+        await app.push_screen(PagesScreen(rows, row + step, in_run))
+    else:
         app.notify(_no_further(step), timeout=2)
-        return
-    await app.push_screen(PagesScreen(rows, row + step, in_run))

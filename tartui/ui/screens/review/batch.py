@@ -11,17 +11,10 @@ from tartui.model.batch import Batch
 from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
 from tartui.review.tally import MAYBE
-from tartui.ui.keyboard.bindings import (
-    DOCUMENT_KEYS,
-    HELP_KEY,
-    QUIT_KEY,
-    SCROLLING_KEYS,
-    Key,
-    key,
-    section,
-)
+from tartui.ui.dialogs.export import ReviewExportDialog
 from tartui.ui.screens.base import DocumentScreen
-from tartui.ui.screens.review.destinations import DESTINATIONS
+from tartui.ui.screens.review.batch_keys import OPENING_KEYS, REVIEW_KEYS
+from tartui.ui.screens.review.duplicates import DuplicatesScreen
 from tartui.ui.styling import KEYWORD
 from tartui.ui.widgets.key_bar import KeyBar, key_hint
 from tartui.ui.widgets.lines import Panel, spread
@@ -29,49 +22,6 @@ from tartui.ui.widgets.progress import progress_panels
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 
-
-def _opens(keys: str, name: str, label: str, tooltip: str) -> Key:
-    """With a label, the footer shows the key as room allows."""
-    return key(keys, f"open({name!r})", label, tooltip, bool(label))
-
-
-_KEYS = [
-    *DOCUMENT_KEYS,
-    *SCROLLING_KEYS,
-    *section(
-        "Read",
-        key("right", "step(1)", "next", "Next in the batch"),
-        key("left", "step(-1)", "previous", "Previous in the batch"),
-    ),
-    *section(
-        "Find",
-        _opens("slash", "search", "search", "Search all documents"),
-        _opens("h", "history", "history", "History: change old labels"),
-        _opens("s", "phrases", "", "Suggest search phrases"),
-        _opens("i", "inbox", "", "Inbox: the new articles"),
-    ),
-    *section("PDF", _opens("f", "files", "files", "Files: finds in each PDF")),
-    *section(
-        "Steer",
-        _opens("g", "progress", "gain", "Gain curve and when to stop"),
-        _opens("e", "criteria", "criteria", "Edit criteria and keywords"),
-        _opens("r", "ranker", "ranker", "Switch the ranker"),
-        _opens("d", "duplicates", "duplicates", "Check duplicates"),
-        _opens("I", "sources", "", "Imports: list or withdraw"),
-        _opens("T", "topics", "topic", "Switch topic or reviewer"),
-        key("w", "clear_scope", "whole", "Lift the limit to clusters"),
-    ),
-    *section(
-        "Finish",
-        _opens("R", "recheck", "", "Recheck doubtful labels"),
-        _opens("Q", "quality", "", "Quality control of 10%"),
-        _opens("C", "conflicts", "", "Settle reviewers' conflicts"),
-        _opens("a", "classify", "", "Let the model classify"),
-        _opens("x", "export", "export", "Export the labels"),
-    ),
-    HELP_KEY,
-    QUIT_KEY,
-]
 _NO_CRITERIA = "Press e to say what you are looking for."
 
 
@@ -81,7 +31,7 @@ class ReviewScreen(DocumentScreen):
         "retrains the ranker, which chooses the next batch."
     )
     AUTO_FOCUS = ""
-    BINDINGS: ClassVar = [replace(binding, priority=True) for binding in _KEYS]  # no bubbling
+    BINDINGS: ClassVar = [replace(binding, priority=True) for binding in REVIEW_KEYS]  # no bubbling
 
     def __init__(self) -> None:
         super().__init__()
@@ -153,7 +103,7 @@ class ReviewScreen(DocumentScreen):
         place = f"{self._list.cursor + 1} of {len(self._members)}"
         parts = (f"Batch {self.shown_batch.number}", place, self.shown_batch.phase)
         self.reader.caption(" · ".join(filter(None, parts)))
-        self.show_document(self.reader, row, self.app.term_styles())
+        self.show_document(row, self.app.term_styles())
 
     def _closing_words(self) -> list[Text | str]:
         where = " in the chosen clusters" if self.review.scope else ""
@@ -212,13 +162,19 @@ class ReviewScreen(DocumentScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "open":
-            return DESTINATIONS[str(parameters[0])].offered(self.workspace)
+            return OPENING_KEYS[str(parameters[0])].offered(self.workspace)
         if action == "clear_scope":
             return bool(self.review.scope)
         return super().check_action(action, parameters)
 
     async def action_open(self, name: str) -> None:
-        await self.app.push_screen(DESTINATIONS[name].build(self))
+        await self.app.push_screen(OPENING_KEYS[name].screen())
+
+    async def action_duplicates(self) -> None:
+        await self.app.push_screen(DuplicatesScreen(self.row))
+
+    async def action_export(self) -> None:
+        await self.app.push_screen(ReviewExportDialog(self.review))
 
     def action_clear_scope(self) -> None:
         self.review.set_scope(None)
