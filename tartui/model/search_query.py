@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import regex
 
@@ -13,12 +14,12 @@ WORD_CHARACTER = r"[\p{L}\p{N}\p{M}\p{Co}]"
 _DEEPEST = 50
 _ASCII_MARKS = str.maketrans("“”„«»「」＂（）", '""""""""()')
 _TOKEN = regex.compile(
-    r"""[-–−](?=[^\s)-]) | [()] | "[^"]*"?\** | && | \|\|?
+    r"""[-–−](?=[^\s)-]) | [()] | "[^"]*"?\** | && | \|\|? | (?i:but\ not)(?=[\s("])
     | (?: \[[^\[\]"]*\] | (?!&&)[^\s()"|] )+ (?:\((?=\S))?""",
     regex.VERBOSE,
 )
 _OPERATORS = {"and": "AND", "&&": "AND", "or": "OR", "||": "OR", "|": "OR", "not": "NOT"}
-_OPERATORS |= dict.fromkeys("-–−", "-")
+_OPERATORS |= {"but not": "NOT"} | dict.fromkeys("-–−", "-")
 _FIELD_NAMES = "(?i:title|abstract|text|author|year|id|source|ti|ab|au|ts|py)"
 _NO_PROXIMITY = "words cannot be asked for by their distance. Use AND, or a phrase in quotes"
 _NO_FIELDS = "a search cannot be limited to a field. Leave the field out"
@@ -31,10 +32,11 @@ _FOREIGN = {
     rf"^\w*\p{{L}}[\w.]*:(?!//).|^:\w|^{_FIELD_NAMES}[:=<>]|^[A-Z]{{2,}}=": _NO_FIELDS,
     r"\[([\p{L} /:-]+|.* TO .*)\]|^\.[a-z,]{2,}\.$|\p{L}/(exp|de|mj)?$": _NO_FIELDS,
     r"(?i)\.(ti|ab|tw|mp|kw|kf|af|sh|pt)(,\w\w)*\.?$|\.au\.$": _NO_FIELDS,
+    r"^(TI|AB|AU|SU|TX|MH)$": _NO_FIELDS,
     r"\?|.\$|^\$\D|\p{L}#\p{L}|\w!$|\p{L}%|%\p{L}": _NO_WILDCARD,
     r"^['‘{]|\}$": "a phrase takes double quotes",
     r"\($": "put a space before a bracket that groups words",
-    r"^[+!#]|\^|^[-=<>]+$|^(XOR|ANDNOT|(?i:and/or))$": "the operators are AND, OR and NOT",
+    r"^[+!#]|\^|^[-=<>]+$|^(%|XOR|ANDNOT|(?i:and/or))$": "the operators are AND, OR and NOT",
 }
 _BETWEEN_WORDS = regex.compile(r"(?i)near|[nw](1?\d|20)")
 
@@ -124,7 +126,7 @@ def _tokens(line: str) -> Iterator[_Token]:
     for text in _TOKEN.findall(line):
         if text in ("(", ")"):
             yield text
-        elif operator := _OPERATORS.get(text.lower().removesuffix("(")):
+        elif operator := _OPERATORS.get(normalize("NFKC", text).lower().removesuffix("(")):
             yield operator
             if text.endswith("("):
                 yield "("

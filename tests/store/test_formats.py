@@ -160,6 +160,14 @@ def test_a_file_that_grew_in_format_2_is_not_added_twice():
     assert [s["records"] for s in api.sources("p") if s["name"] == "trials.csv"] == [2, 1]
 
 
+def test_articles_of_format_2_stay_as_they_are_when_their_file_comes_again():
+    shutil.copy(FIXTURES / "format-2-mail.sqlite", "p.tartui")
+    Path("news.csv").write_bytes(
+        b"id,title,text,source_type\nn1,Frost ahead,Growers expect a cold night.,daily\n"
+    )
+    assert "1 already in the project" in api.add("p", "news.csv")[0]
+
+
 def test_the_newest_fixture_has_the_tables_of_a_new_project():
     def tables(name):
         with closing(sqlite3.connect(name)) as connection:

@@ -7,7 +7,7 @@ from conftest import write_csv
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tartui.model.search_query import QueryError, quoted_words, wanted_words
+from tartui.model.search_query import QueryError, parse, quoted_words, wanted_words
 
 TITLES = [
     "Text message reminder",
@@ -84,7 +84,7 @@ def test_answers(titled):
 def test_refusals_name_the_part(titled):
     foreign = """title:text TI=text year>2010 w/5 /s NEAR NEAR/3 near adj3 ADJ N5 pre/2 wom?n wom#n
         *itis te*t child$ child! text[tiab] text.ti,ab. Neoplasms/ text~2 text^2 +text and/or
-        TITLE-ABS-KEY( 'text XOR #1 *"""
+        TITLE-ABS-KEY( 'text XOR #1 * % TI AB"""
     refusals = {f"postal {part}{'' if '(' in part else ' '}trial": part for part in foreign.split()}
     refusals |= {
         "text[MeSH Terms]": "[MeSH Terms]",
@@ -105,6 +105,19 @@ def test_refusals_name_the_part(titled):
     for typed, part in refusals.items():
         with pytest.raises(QueryError, match=re.escape(part)):
             search(titled, typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "usual"),
+    [
+        ("text BUT NOT postal", "text NOT postal"),
+        ("text but not(postal OR mail)", "text NOT (postal OR mail)"),
+        ("text ＯＲ postal", "text OR postal"),
+        ("all but nothing", "all AND but AND nothing"),
+    ],
+)
+def test_other_spellings_of_operators(typed, usual):
+    assert parse(typed) == parse(usual)
 
 
 def test_a_hit_in_the_title_comes_first(reviews):

@@ -221,6 +221,8 @@ class _Builder:
     def _document(self, cells: Cells, state: ToolState | None) -> Document:
         roles = self._roles
         details = details_of(cells, roles, self._record_file.format)
+        if self._record_file.document_kind is Kind.ARTICLE:
+            del details["format"]  # an article is the same from a table as from a feed
         own_id = next((cells[name] for name in roles.get("id", ()) if name in cells), "")
         document = Document(
             id=" ".join(((state and state.id) or own_id).split()),
