@@ -20,7 +20,6 @@ from tartui.model.watching import OnStep, unwatched
 from tartui.store.project import Project
 from tartui.store.project_path import SUFFIX, is_project, project_path
 from tartui.team.merge.projects import MergeAccount, merge_projects
-from tartui.workspace.sources import unfinished_notices
 
 _LISTED_FILES = 30
 
@@ -146,6 +145,11 @@ def prepare_project(
 def merge_copy(project: Path, other: Path, default_as: str = "") -> MergeAccount:
     """Bring in another copy of the project. Either name may lack its suffix."""
     return merge_projects(project_path(project), project_path(other), default_as)
+
+
+def unfinished_notices(project: Project) -> list[str]:
+    names = project.sources.unfinished()
+    return [f"Only part of {name} is in the project. Add it again to finish." for name in names]
 
 
 def _name_of(source: str) -> str:

@@ -14,7 +14,7 @@ from tartui.output.record_kinds import RecordKind
 from tartui.review.live import Review
 from tartui.store.topics import DEFAULT
 from tartui.team.own_labels import Labels, OwnLabels
-from tartui.workspace.sources import unfinished_notices
+from tartui.workspace.adding import unfinished_notices
 
 
 class Exported(NamedTuple):

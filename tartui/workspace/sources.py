@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from tartui.duplicates.detect import find_duplicates
 from tartui.model.source import ListedSource
-from tartui.store.project import Project
 from tartui.store.sources import list_sources, set_withdrawn, sources_named
 from tartui.workspace.workspace import Workspace
 
@@ -32,8 +31,3 @@ def change_sources(
         sentences += set_withdrawn(project, returning, False, reviewer)
     find_duplicates(project)  # among the restored, or those of an import that is now given up
     return sentences
-
-
-def unfinished_notices(project: Project) -> list[str]:
-    names = project.sources.unfinished()
-    return [f"Only part of {name} is in the project. Add it again to finish." for name in names]
