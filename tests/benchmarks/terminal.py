@@ -12,7 +12,7 @@ import time
 
 import numpy as np
 
-WARM_UP = 10  # keys: the screen holds back the first rapid ones, to tell them from a held key
+WARM_UP = 20  # keys: the screen holds back the first rapid ones, to tell them from a held key
 
 
 class Terminal:
