@@ -18,6 +18,7 @@ from screens import running
 from tartui import api
 from tartui.ingest.adding.importer import import_files
 from tartui.model.document import Decision
+from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.store.events import load_events
 from tartui.store.places import short_names
@@ -257,6 +258,9 @@ def test_an_import_is_unfinished_until_the_same_command_finishes_it(stage):
     with pytest.raises(KeyboardInterrupt):
         import_files(Path("p.tartui"), files, ReadOptions(), on_step=interrupt)
     assert progress().verdict == "Finish the import first"
+    with pytest.raises(TartuiError):
+        import_files(Path("p.tartui"), files, ReadOptions(), for_review=True)
+    assert list(progress().unfinished) == ["b.csv", "c.csv"]
     api.add("p", "b.csv")
     assert list(progress().unfinished) == ["c.csv"]
     shutil.copy("p.tartui", "q.tartui")

@@ -137,13 +137,14 @@ class _Import:
         return announcer
 
     def _follow(self, plan: FilePlan, announcer: Announcer) -> None:
+        """Mark the file as skipped, or as to be read with its options."""
         file = plan.file
         if plan.outcome is Outcome.SKIP:
             file.skipped = announcer.why_skipped(plan)
         if file.contents or file.pending:
             file.options = plan.chosen.applied_to(self._options)
             self._plans[file] = plan
-        elif plan.outcome not in (Outcome.SKIP, Outcome.REPEAT):
+        elif plan.outcome not in (Outcome.SKIP, Outcome.REPEAT):  # it has failed already
             announcer.take_back(plan)
 
     def read_and_store(self, jobs: int) -> None:

@@ -151,19 +151,19 @@ class Storing:
 
     def _record(self, plan: FilePlan, source: Source, counts: Counts) -> None:
         label, action = self._announcer.labels[plan.number], events.Action.IMPORTED
-        parts = [f"{counted(counts.added, 'document')} added"]
+        added = counts.added
+        parts = [f"{counted(added, 'document')} added"]
         if source.digest or plan.pairs is not None:
             action = events.Action.READ_AGAIN
             parts.append(f"{counts.revised:,} changed")
             if not counts.changed:
                 return
-        elif stored := counts.read - counts.added:
+        elif stored := counts.read - added:
             parts.append(f"{stored:,} in the project already")
         if counts.labels:
             parts.append(f"{counted(counts.labels, 'label')} taken over")
         if counts.taken_back:
             parts.append(f"{counted(counts.taken_back, 'label')} taken back")
-        events.record(
-            self._project.database, action, f"{label} was {action}: {', '.join(parts)}.",
-            file=label, documents=counts.added, options=plan.chosen.text | plan.chosen.labels,
-        )  # fmt: skip
+        database, options = self._project.database, plan.chosen.text | plan.chosen.labels
+        summary = f"{label} was {action}: {', '.join(parts)}."
+        events.record(database, action, summary, file=label, documents=added, options=options)
