@@ -72,11 +72,10 @@ def _different_trials(one: Profile, other: Profile) -> bool:
 
 
 def _different_numbers(one: Profile, other: Profile) -> bool:
-    """For what is not a known registry's, where one trial may have several numbers."""
-    if one.trials & other.trials:
-        return False
+    """Unless both name one trial, which may be in several registries."""
     theirs = other.own_numbers
-    return any(theirs.get(name, number) != number for name, number in one.own_numbers.items())
+    differ = any(theirs.get(name, number) != number for name, number in one.own_numbers.items())
+    return differ and one.trials.isdisjoint(other.trials)
 
 
 def _different_parts(one: Profile, other: Profile) -> bool:
