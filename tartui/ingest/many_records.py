@@ -29,6 +29,7 @@ _COUNTER = re.compile(
     r"document (?=\w*\d{8})\w{20,30})[^\w\n]*$",  # the last is Factiva's
     re.IGNORECASE | re.MULTILINE,
 )
+_ABSTRACT = re.compile(r"^[ \t]*(?:abstract|摘要) ?[:：]", re.IGNORECASE | re.MULTILINE)
 _BEFORE_CITATION = re.compile(r"\n(?=\[?\d{1,5}(?:\]|[.):] )|[\w'’ -]{2,30},? [A-Z]{1,3}[.,])")
 _CITATION = re.compile(
     r"\b10\.\d{4,}/|\[[JDMC](?:/OL)?\]|\bPMID\b|"
@@ -39,7 +40,8 @@ _CITATION = re.compile(
 
 def refuse_many_records(text: str) -> None:
     opening = text[:_OPENING]
-    if _repeats_labels(opening) or _lists_citations(opening) or len(_COUNTER.findall(opening)) > 1:
+    is_marked = len(_COUNTER.findall(opening)) > 1 or len(_ABSTRACT.findall(opening)) > 2
+    if is_marked or _repeats_labels(opening) or _lists_citations(opening):
         raise TartuiError(
             "seems to hold many records, in a layout that tartui does not read. Export them as "
             f"RIS or CSV. {_IF_ONE}"

@@ -95,6 +95,8 @@ _SIGNATURES: dict[AnyFormat, str] = {
 _MAIL_HEADERS = re.compile(rb"(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*){2,}")
 _NEXT_MAIL = re.compile(rb"\nFrom .{0,300}\d\d:\d\d.{0,300}\n[\w-]+:")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+# Concordance's first column name, between its quotes: þ, or its byte in another code page.
+_LOAD_FILE = re.compile(r"([^\0-\x7f]).{1,100}\1[\x14¶]\1")
 _OPENING = 64_000
 MARKDOWN = (".md", ".markdown")
 _ZIP_START = b"PK\x03\x04"
@@ -156,7 +158,8 @@ def recognise(
     if may_be_mail and (mail := _mail_format(start)):
         return mail, None
     encoding: str | None = options.encoding or file_encoding(path)
-    found = _text_format(_opening(path, replace(options, encoding=encoding)), suffix, options)
+    opening = _opening(path, replace(options, encoding=encoding), as_text)
+    found = _text_format(opening, suffix, options)
     if found in (Format.WEBPAGE, Format.FEED):  # which declare their own encoding to their parsers
         encoding = options.encoding
     if as_text:
@@ -171,11 +174,13 @@ def recognise(
     return found, encoding
 
 
-def _opening(path: Path, options: ReadOptions) -> str:
+def _opening(path: Path, options: ReadOptions, as_text: bool) -> str:
     with open_text(path, options) as text:
         opening = text.read(_OPENING)
     if not opening.strip() and len(opening) < _OPENING:
         raise TartuiError("the file is empty")
+    if _LOAD_FILE.match(opening) and not as_text:
+        raise TartuiError("a Concordance load file. Export its records as CSV, with their text")
     if len(_CONTROLS.findall(opening)) > max(8, len(opening) // 20):
         raise TartuiError(NOT_TEXT)
     return opening

@@ -78,3 +78,33 @@ def test_stacked_tables_with_other_columns_are_refused_at_the_second_header():
 def test_a_mailbox_may_be_named_like_one_mail():
     mail = "From a Mon Jan  1 10:00:00 2024\nFrom: a\nSubject: {0}\n\n{1}\n\n"
     assert pairs(read("a.eml", "".join(mail.format(*pair) for pair in PAIRS).encode())) == PAIRS
+
+
+def test_a_saved_page_of_results_is_not_taken_for_one_document():
+    result = "<div><h3>{}</h3><p>Lind A. Fauna 2020</p><p><i>Abstract:</i> {}</p></div>"
+    page = f"<html><body>{''.join(result.format(*pair) for pair in PAIRS)}</body></html>"
+    with pytest.raises(TartuiError, match=r"many records.*RIS"):
+        read("a.html", page.encode())
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.dat", "a.csv"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_concordance_load_file_is_refused(name, encoding):
+    rows = "".join("þ{}þ\x14þ{}þ\r\n".format(*row) for row in [("Title", "Text"), *PAIRS])
+    with pytest.raises(TartuiError, match=r"Concordance.*CSV"):
+        read(name, rows.encode(encoding))
+
+
+RIS = "TY  - JOUR\nTI  - Owls\nAB  - They hunt.\nER  - \n"
+MEDLINE = "PMID- 7\nTI  - Newts\nAB  - They swim.\nLA  - eng\n"
+
+
+@pytest.mark.parametrize("joined", [RIS + MEDLINE, MEDLINE + RIS, RIS + "%0 Book\n%T Moles\n"])
+def test_two_formats_in_one_file_are_refused(joined):
+    with pytest.raises(TartuiError, match="line 5: records in another format"):
+        read("a.txt", joined.encode())
+
+
+def test_a_record_may_quote_another_format():
+    quoting = RIS.replace("ER  -", "N1  - From PubMed:\nPMID- 7\nER  -")
+    assert pairs(read("a.ris", quoting.encode())) == [("Owls", "They hunt.")]

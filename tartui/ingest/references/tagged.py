@@ -1,5 +1,6 @@
 """Records written as a tag and a value on each line, as in RIS and its relatives."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,10 @@ from tartui.model.text import clean, one_line
 
 _OUTSIDE = "outside any record"
 _OPENING = 100_000
+# How a record begins in the formats whose files get joined by mistake.
+_FIRST_LINE = re.compile(
+    r"\ufeff?(?:(?P<ris>TY  - )|(?P<medline>PMID- *\d)|(?P<enw>%0 \w)|(?P<wos>PT [A-Z]$))"
+)
 
 
 def read_tagged(dialect: Dialect, path: Path, options: ReadOptions) -> FileContents:
@@ -52,6 +57,8 @@ class _Splitter:
         tag = first_tag = ""
         after_gap, number, found = False, 0, False
         for number, line in enumerate(lines, 1):
+            if not (parts and dialect.closer):  # before its closer, a record may quote anything
+                self._refuse_other_format(line, number)
             match = dialect.line.match(line.lstrip("\ufeff"))  # files get joined end to end
             if match is None:
                 if not (value := line.strip()) or (dialect.filler and dialect.filler.match(line)):
@@ -84,6 +91,12 @@ class _Splitter:
                 )
         if not found:
             raise TartuiError("no records in it")
+
+    def _refuse_other_format(self, line: str, number: int) -> None:
+        if (start := _FIRST_LINE.match(line)) and start.lastgroup != self._dialect.format:
+            raise TartuiError(
+                f"line {number}: records in another format begin. Add them as another file"
+            )
 
     def _opens(self, tag: str, first_tag: str, after_gap: bool) -> bool:
         dialect, parts = self._dialect, self._parts
