@@ -15,13 +15,11 @@ from tartui.ingest.records.asreview import read_asreview
 from tartui.ingest.records.json_lines import read_json_lines
 from tartui.ingest.references.bibtex import read_bibtex
 from tartui.ingest.references.dialects import Dialect
-from tartui.ingest.references.endnote_xml import read_endnote_xml
 from tartui.ingest.references.printouts import Printout, read_printout
 from tartui.ingest.references.tagged import read_tagged
 from tartui.ingest.references.xml_layouts import XmlLayout
-from tartui.ingest.references.xml_records import read_xml_records
-from tartui.ingest.tables.delimited import read_table
-from tartui.ingest.tables.embase_rows import read_embase_rows
+from tartui.ingest.references.xml_records import read_endnote_xml, read_xml_records
+from tartui.ingest.tables.delimited import read_embase_rows, read_table
 from tartui.ingest.tables.html_tables import read_html_tables, read_markup_workbook
 from tartui.ingest.tables.workbook import read_workbook, workbook_text
 from tartui.ingest.text.encodings import check_encoding, decode, encoding_of
@@ -99,10 +97,6 @@ def _checked_word(path: Path, options: ReadOptions) -> FileContents:
     return contents
 
 
-def _read_pdf(path: Path, options: ReadOptions) -> FileContents:
-    return read_pdf_bytes(path.read_bytes(), path.name, options.password)
-
-
 def _refuse_zip(path: Path, options: ReadOptions) -> FileContents:
     raise TartuiError(f"a ZIP archive. {ADVICE.get(path.suffix.lower(), ADVICE['.zip'])}")
 
@@ -117,7 +111,7 @@ _READERS: dict[Format, _Reader] = {
     Format.BIBTEX: read_bibtex,
     Format.ENDNOTE_XML: read_endnote_xml,
     Format.FEED: read_feed,
-    Format.PDF: _read_pdf,
+    Format.PDF: lambda path, how: read_pdf_bytes(path.read_bytes(), path.name, how.password),
     Format.PROSE: _checked_prose,
     Format.WEBPAGE: _checked_webpage,
     Format.WORD: _checked_word,

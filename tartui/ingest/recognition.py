@@ -10,8 +10,7 @@ from tartui.ingest.records.columns import overrides
 from tartui.ingest.references.dialects import DIALECTS, Dialect
 from tartui.ingest.references.printouts import PRINTOUTS, Printout
 from tartui.ingest.references.xml_layouts import LAYOUTS, XmlLayout
-from tartui.ingest.tables.delimited import is_table
-from tartui.ingest.tables.embase_rows import EMBASE_ROWS
+from tartui.ingest.tables.delimited import EMBASE_ROWS, is_table
 from tartui.ingest.text.encodings import NOT_TEXT, file_encoding, open_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions

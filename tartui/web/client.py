@@ -27,9 +27,9 @@ from tartui.web.connections import (
     PrivateAddressError,
     Resolver,
     system_resolver,
+    usable_proxy,
     within,
 )
-from tartui.web.proxies import usable_proxy
 from tartui.web.urls import WebError, web_url, without_password
 
 _T = TypeVar("_T")
@@ -114,13 +114,9 @@ class Web:
         return replace(self.download(url, body, validators), body=body.getvalue())
 
     def download(
-        self,
-        url: str,
-        file: IO[bytes],
-        validators: Mapping[str, str] | None = None,
-        on_progress: Callable[[int, int], None] = lambda done, total: None,
+        self, url: str, file: IO[bytes], validators: Mapping[str, str] | None = None
     ) -> Answer:
-        """Like `get`, into a file. `on_progress` gets bytes so far and in all (0 if unknown)."""
+        """Like `get`, into a file."""
         with self._opened(web_url(url), validators or {}, obey=True) as response:
             answer = Answer(without_password(str(response.url)), response.headers, None)
             if response.status_code == 304 and validators:
@@ -134,7 +130,6 @@ class Web:
                 if max(done, total) > self.limits.size:
                     raise WebError(url, f"larger than {self.limits.size / 1e6:g} MB")
                 file.write(piece)
-                on_progress(done, max(total, done) if total else 0)
             return replace(answer, charset=response.charset_encoding)
 
     @contextmanager

@@ -1,20 +1,25 @@
-"""Connections that reach public addresses only, and that end by a deadline."""
+"""Connections that reach public addresses only, directly or by a proxy, and end by a deadline."""
 
+import re
 import socket
 import ssl
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from importlib.util import find_spec
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 
 import httpcore
 import httpx
 
+from tartui.web.urls import WebError, without_password
+
 Resolver = Callable[[str], Sequence[str]]
 
 _NAT64 = ip_network("64:ff9b::/96")
+_SOCKS_PORT = 1080
 _SILENCE = 20.0  # seconds without a byte
 _deadline: ContextVar[float] = ContextVar("deadline")
 
@@ -167,3 +172,21 @@ class GuardedTransport(httpx.BaseTransport):
 
     def close(self) -> None:
         self._pool.close()
+
+
+def usable_proxy(address: str, wanted: httpx.URL) -> httpx.Proxy:
+    """Its failures pass: they are the machine's, and say nothing about the page."""
+    address = re.sub("^socks://", "socks5://", address if "://" in address else f"http://{address}")
+    shown = without_password(address)
+    try:
+        proxy = httpx.Proxy(address)
+    except (httpx.InvalidURL, ValueError) as error:
+        cause = f"the proxy {shown} is no http, https or socks5 address"
+        raise WebError(wanted, cause, passing=True) from error
+    if not proxy.url.scheme.startswith("socks"):
+        return proxy
+    if not find_spec("socksio"):
+        cause = f"the proxy {shown} needs a package for SOCKS: pip install socksio"
+        raise WebError(wanted, cause, passing=True)
+    proxy.url = proxy.url.copy_with(port=proxy.url.port or _SOCKS_PORT)
+    return proxy

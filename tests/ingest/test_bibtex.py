@@ -13,7 +13,7 @@ from tartui.model.document import Document
 from tartui.model.errors import TartuiError
 from tartui.model.names import names_in_cell
 from tartui.model.read_options import ReadOptions
-from tartui.output.writers.ris_types import ris_type
+from tartui.output.writers.ris import ris_type
 
 AGENCY = "Centre for Wards and Clinics"
 

@@ -12,7 +12,7 @@ def sites(monkeypatch):
     with serving() as site, serving() as proxy:
         confine(monkeypatch, site, proxy)
         monkeypatch.setattr("tartui.web.client.getproxies", getproxies)
-        monkeypatch.setattr("tartui.web.proxies.find_spec", lambda _: None)
+        monkeypatch.setattr("tartui.web.connections.find_spec", lambda _: None)
         monkeypatch.setenv("no_proxy", "elsewhere.example")
         site.pages["/a"], proxy.pages[f"{site.url}/a"] = "direct", "by proxy"
         yield site, proxy

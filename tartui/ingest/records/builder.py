@@ -138,8 +138,6 @@ class _Builder:
             n.startswith(("asreview_", "exported_notes")) for n in header
         )
         self._label_column = roles.get("label", [""])[0]
-        names_labels = options.label_column or (options.relevant and self._label_column)
-        self._takes_decisions = not names_labels
 
     def read(self, records: Iterable[Cells]) -> FileContents:
         documents, label_cells, blank = Spool(), [], 0
@@ -168,10 +166,12 @@ class _Builder:
         contents.is_export = "tartui" in tools
         if blank:
             contents.notes.append(f"{counted(blank, 'record')} with neither title nor text")
-        if tools and self._takes_decisions:
+        options = self._options
+        names_labels = options.label_column or (options.relevant and self._label_column)
+        if tools and not names_labels:
             contents.labels = [decisions.get(position) for position in range(len(documents))]
             contents.label_column = ", ".join(tools)
-        if not (contents.is_export and self._takes_decisions):
+        if names_labels or not contents.is_export:
             self._add_column_labels(contents, label_cells)
         return contents
 
@@ -193,9 +193,8 @@ class _Builder:
 
     def _tool_state(self, cells: Cells) -> ToolState | None:
         if self._is_export:
-            return review_tools.from_export(
-                cells, self._record_file.path.suffix.lower() != ".jsonl"
-            )
+            is_table = self._record_file.path.suffix.lower() != ".jsonl"
+            return review_tools.from_export(cells, is_table)
         if "(internal) id" in cells and "consensus" in cells:
             return review_tools.from_abstrackr(cells)
         for name in self._roles.get("notes", ()):

@@ -23,11 +23,8 @@ def flattened(record: dict[str, Any], paths: Iterable[str]) -> dict[str, Any]:
 
 def cells_of(record: dict[str, Any]) -> Cells:
     """Nested values stay JSON, under their outermost key."""
-    return {
-        _column(key): cell
-        for key, value in record.items()
-        if (cell := clean(_written(value)).strip())
-    }
+    cells = ((key, clean(_written(value)).strip()) for key, value in record.items())
+    return {_column(key): cell for key, cell in cells if cell}
 
 
 def values_at(record: dict[str, Any], path: str) -> list[Any]:

@@ -126,6 +126,5 @@ def _content_keys(keys: tuple[str, ...], *named: str) -> list[str]:
 
 def _has_role(key: str) -> bool:
     """A record without a title must not take that of its journal."""
-    return (
-        bool(find_roles([key], ReadOptions()).keys() & {"source", "authors"}) and key != "_source"
-    )
+    roles = find_roles([key], ReadOptions())
+    return key != "_source" and ("source" in roles or "authors" in roles)

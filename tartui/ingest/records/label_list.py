@@ -37,7 +37,7 @@ def read_label_list(
 def _read(
     path: Path, documents: Sequence[Document], tell: Callable[[str], None]
 ) -> list[Decision | None]:
-    header, rows, _ = read_cells(decode(path), lambda n: len({"file", "page", "id"} & {*_keys(n)}))
+    header, rows = read_cells(decode(path), lambda n: len({"file", "page", "id"} & {*_keys(n)}))
     keys = _keys(header)
     if not {"file", "page"} <= set(keys) and "id" not in keys:
         raise TartuiError(

@@ -44,8 +44,10 @@ def column_labels(
     known = {"": None} | likely_meanings({*words.values()}) | codes
     if relevant:
         meanings = _by_value(words, known, relevant)
-        missed = [] if Decision.RELEVANT in meanings.values() else [_no_hit(column, relevant)]
-        return [meanings[cell] for cell in cells], [_account(column, tally, meanings), *missed]
+        notes = [_account(column, tally, meanings)]
+        if Decision.RELEVANT not in meanings.values():
+            notes.append(f"no cell of column '{column}' holds {_examples(relevant)}")
+        return [meanings[cell] for cell in cells], notes
     meanings = {cell: known.get(word) for cell, word in words.items()}
     strange = [cell for cell in tally if words[cell] not in known]
     if strange and _is_no_label_column(tally, meanings, strange):
@@ -138,10 +140,6 @@ def _account(column: str, tally: Counter[str], meanings: Meanings) -> str:
         if cells := [cell for cell, _ in tally.most_common() if meanings[cell] is meaning]:
             parts.append(f"{sum(tally[cell] for cell in cells):,} {outcome} ({_examples(cells)})")
     return f"column '{column}': {', '.join(parts)}"
-
-
-def _no_hit(column: str, relevant: Sequence[str]) -> str:
-    return f"no cell of column '{column}' holds {_examples(relevant)}"
 
 
 def _examples(cells: Sequence[str]) -> str:

@@ -67,15 +67,15 @@ def from_notes(notes: str) -> ToolState | None:
 def from_abstrackr(cells: dict[str, str]) -> ToolState:
     """The consensus, or else the votes in the columns after it, one for each reviewer."""
     names = list(cells)
-    after = names[names.index("consensus") + 1 :] if "consensus" in cells else []
+    after = names[names.index("consensus") + 1 :]
     notes = [cells[name] for name in after if " notes (" in name]
     votes = {
         name: vote
         for name in after
         if " notes (" not in name and (vote := ABSTRACKR.get(cells[name]))
     }
-    decision = ABSTRACKR.get(cells.get("consensus", "")) or next(iter(votes.values()), None)
-    if cells.get("consensus") == "x":  # they disagree
+    decision = ABSTRACKR.get(cells["consensus"]) or next(iter(votes.values()), None)
+    if cells["consensus"] == "x":  # they disagree
         notes.insert(0, "In Abstrackr: " + ", ".join(f"{who} {v}" for who, v in votes.items()))
     tags = _tags(cells.get("tags", "").split(","))
     return ToolState("Abstrackr", decision, Annotation("\n".join(notes), tags))

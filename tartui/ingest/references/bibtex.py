@@ -3,7 +3,10 @@
 import logging
 import re
 from pathlib import Path
-from typing import Any
+
+import bibtexparser
+from bibtexparser.middlewares import names as persons
+from bibtexparser.model import Entry, ParsingFailedBlock
 
 from tartui.ingest.contents import FileContents, Skip
 from tartui.ingest.records.builder import Cells, RecordFile, read_references
@@ -25,8 +28,6 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # the accou
 
 
 def read_bibtex(path: Path, options: ReadOptions) -> FileContents:
-    import bibtexparser  # slow to load
-
     record_file = RecordFile(path, "bibtex")
     library = bibtexparser.parse_string(_mended(decode(path, options.encoding)), parse_stack=[])
     strings: dict[str, str] = {}
@@ -36,20 +37,18 @@ def read_bibtex(path: Path, options: ReadOptions) -> FileContents:
     for block in library.blocks:
         # Scopus repeats keys and fields, which the parser reports and yet has read.
         entry = block
-        while isinstance(entry, bibtexparser.model.ParsingFailedBlock) and entry.ignore_error_block:
+        while isinstance(entry, ParsingFailedBlock) and entry.ignore_error_block:
             entry = entry.ignore_error_block
-        if isinstance(entry, bibtexparser.model.Entry):
+        if isinstance(entry, Entry):
             entries.append(entry)
-        elif isinstance(entry, bibtexparser.model.ParsingFailedBlock):
+        elif isinstance(entry, ParsingFailedBlock):
             record_file.skips.append(Skip((block.start_line or 0) + 1, "a broken entry"))
     if not entries:
-        where = (
-            f" Line {record_file.skips[0].line} starts a broken one" if record_file.skips else ""
-        )
+        skips = record_file.skips
+        where = f" Line {skips[0].line} starts a broken one" if skips else ""
         raise TartuiError(f"no BibTeX entry could be read.{where}")
-    return read_references(
-        (_cells(entry, strings) for entry in entries), record_file, "bibtex", options
-    )
+    records = (_cells(entry, strings) for entry in entries)
+    return read_references(records, record_file, "bibtex", options)
 
 
 def _mended(text: str) -> str:
@@ -95,15 +94,13 @@ def _value(written: str, strings: dict[str, str]) -> str:
     )
 
 
-def _cells(entry: Any, strings: dict[str, str]) -> Cells:
-    from bibtexparser.middlewares.names import split_multiple_persons_names
-
+def _cells(entry: Entry, strings: dict[str, str]) -> Cells:
     cells = {"ENTRYTYPE": one_line(entry.entry_type).lower(), "ID": one_line(entry.key)}
     for field in entry.fields:
         name = one_line(field.key.rpartition("\n")[2]).lower()  # after any remark on the line above
         value = _value(str(field.value), strings)
         if name == "author":
-            names = split_multiple_persons_names(one_line(value))
+            names = persons.split_multiple_persons_names(one_line(value))
             lines = [_family_name_first(each) for each in names if each != "others"]
         else:
             lines = value.split("\n" if name in ("note", "annote") else "\n\n")
@@ -120,8 +117,6 @@ def _cells(entry: Any, strings: dict[str, str]) -> Cells:
 
 def _family_name_first(name: str) -> str:
     """As other formats have it. Braces keep an organisation's name whole."""
-    from bibtexparser.middlewares.names import parse_single_name_into_parts
-
     latin = any(letter.isupper() for letter in name)
     if "," in name or not latin or is_organisation(name):
         return name
@@ -129,6 +124,6 @@ def _family_name_first(name: str) -> str:
     person = name[: junior.start()] if junior else name
     if ends_in_initials(person) and not person.isupper():
         return name
-    parts = parse_single_name_into_parts(person, strict=False)
+    parts = persons.parse_single_name_into_parts(person, strict=False)
     names = " ".join(parts.von + parts.last), " ".join(parts.first), junior[1] if junior else ""
     return ", ".join(filter(None, names))

@@ -2,18 +2,18 @@
 
 import logging
 import re
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
+
+from pylatexenc.latex2text import LatexNodes2Text
 
 # Databases leave % and & unescaped, so only a command with its argument is read as LaTeX.
 _COMMAND = re.compile(
     r"""\\(?:["'`^~=.]\s*(?:\{\\?\w?\}|\\[ij]\ ?|\w)|[cvuHkrdb](?:\s*\{\\?\w\}|\ \w)"""
-    r"""|(?:ss|aa|AA|ae|AE|oe|OE|[oOlLij])\ |[a-zA-Z]+(?:\{\})?|[^\w\n]|_)"""
+    r"""|(?:ss|aa|AA|ae|AE|oe|OE|[oOlLij])\ |[a-zA-Z]+(?:\{\})?|[^\w\n]|_)|(?P<brace>[{}])"""
 )
 _MATH = re.compile(r"(?<!\\)\$([^$\s](?:[^$]{0,200}[^$\s\\])?)\$(?!\d)|\\\((.{1,200}?)\\\)")
 _POWER = re.compile(r"(?<=\d)(?:\$?\^|\\textsuperscript)(?=\{?[-−]?\d)")  # 10^6 is not 106
 _CARET = "\0"
-_BRACE = re.compile(r"(?<!\\)[{}]")
 _LINK = re.compile(r"\\href\{[^{}]*\}")
 # Unlike the tildes of "~5 mg", "10~20" and an address.
 _TIE = re.compile(r"(?<=[\w.,:}$])~(?=[^\s\d])|(?<=[^\W\d]|[.,:}$])~(?=\d)")
@@ -24,6 +24,7 @@ _SPELLED = {
     "textless": "<", "textgreater": ">", "textbar": "|", "textquotesingle": "'", "LaTeX": "LaTeX",
     "TeX": "TeX", "\\": " ", "-": "", "/": "", "~{}": "~", "^{}": "^",
 }  # fmt: skip
+_CONVERTER = LatexNodes2Text()
 
 logging.getLogger("pylatexenc").addHandler(logging.NullHandler())
 
@@ -39,11 +40,7 @@ def without_latex(text: str) -> str:
         text = _LINK.sub("", text.replace(_CARET, "^"))
     if "\\" not in text:
         return text.replace("{", "").replace("}", "")
-    parts, end = [], 0
-    for command in _COMMAND.finditer(text):
-        parts += [_BRACE.sub("", text[end : command.start()]), _character(command[0])]
-        end = command.end()
-    return "".join([*parts, _BRACE.sub("", text[end:])])
+    return _COMMAND.sub(lambda found: "" if found["brace"] else _character(found[0]), text)
 
 
 @lru_cache(maxsize=10_000)
@@ -53,14 +50,7 @@ def _character(command: str) -> str:
         if name in _SPELLED:
             return _SPELLED[name]
     try:
-        text = str(_converter().latex_to_text(command))
+        text = str(_CONVERTER.latex_to_text(command))
     except (ValueError, IndexError, KeyError, TypeError, AttributeError):  # it lacks an argument
         return ""
     return "" if "%s" in text else text
-
-
-@cache
-def _converter() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text  # slow to load
-
-    return LatexNodes2Text()

@@ -51,11 +51,12 @@ class _Splitter:
         self._content = {*roles.get("title", ()), *self._texts}
         self._parts: dict[str, list[str]] = {}
         self._lines: list[int] = []
+        self._has_records = False
 
     def records(self, lines: Iterable[str]) -> Iterator[Cells]:
         dialect, parts = self._dialect, self._parts
         tag = first_tag = ""
-        after_gap, number, found = False, 0, False
+        after_gap, number = False, 0
         for number, line in enumerate(lines, 1):
             if not (parts and dialect.closer):  # before its closer, a record may quote anything
                 self._refuse_other_format(line, number)
@@ -73,23 +74,20 @@ class _Splitter:
                 new, value = match[1], (match[2] or "").strip()
                 first_tag = first_tag or new
                 if new == dialect.closer or self._opens(new, first_tag, after_gap):
-                    for record in self._close():
-                        found = True
-                        yield record
+                    yield from self._close()
                 if new != dialect.closer:
                     tag = new
                     parts.setdefault(tag, []).extend(("\n", value))
                     self._lines.append(number)
             after_gap = False
         for record in self._close():
-            found = True
             yield record
             if dialect.closer:
                 self._record_file.notes.append(
                     f"line {number}: the last record has no {dialect.closer} line. It is kept, "
                     "but the file may be cut short"
                 )
-        if not found:
+        if not self._has_records:
             raise TartuiError("no records in it")
 
     def _refuse_other_format(self, line: str, number: int) -> None:
@@ -118,14 +116,13 @@ class _Splitter:
     def _is_stray(self) -> bool:
         return self._parts.keys().isdisjoint((*self._dialect.openers, *self._content))
 
-    def _close(self) -> list[Cells]:
+    def _close(self) -> Iterator[Cells]:
         """The record so far, if it is one."""
-        joined = ((tag, clean("".join(parts)).strip()) for tag, parts in self._parts.items())
-        if not self._dialect.vocabulary:  # and its labels may be anything
-            joined = ((one_line(tag), cell) for tag, cell in joined)
-        records = [] if self._is_stray() else [{tag: cell for tag, cell in joined if cell}]
-        if not records:
+        if self._is_stray():
             self._record_file.skips += [Skip(line, _OUTSIDE) for line in self._lines]
+        else:
+            self._has_records = True
+            cells = {tag: clean("".join(parts)).strip() for tag, parts in self._parts.items()}
+            yield {one_line(tag): cell for tag, cell in cells.items() if cell}
         self._parts.clear()
         self._lines.clear()
-        return records

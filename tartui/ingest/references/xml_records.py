@@ -1,4 +1,4 @@
-"""XML whose records and fields are where a layout says."""
+"""Records in XML: where a layout says, or as EndNote has them."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from tartui.ingest.contents import FileContents
-from tartui.ingest.records.builder import Cells, RecordFile, read_fields
+from tartui.ingest.records.builder import Cells, RecordFile, read_fields, read_references
 from tartui.ingest.references.xml_layouts import XmlLayout
 from tartui.ingest.text.elements import Element, elements, text_in, xpath
 from tartui.model.read_options import ReadOptions
@@ -16,6 +16,9 @@ from tartui.model.text import clean, one_line
 _NAME_PARTS = "LastName | ForeName | CollectiveName | surname | givenName | givenname | FirstName"
 _SURNAMES = ("LastName", "surname")
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+_GROUPS = ("contributors", "titles", "periodical", "dates", "urls")
+_ITEMS = ("author", "keyword", "url", "date")
+_LIBRARY = ("database", "source-app", "foreign-keys")  # of the user's library, not the record
 
 
 def read_xml_records(layout: XmlLayout, path: Path, options: ReadOptions) -> FileContents:
@@ -76,3 +79,20 @@ def _written(found: Element | str) -> str:
         return text_in(found)
     heading, text = one_line(found.get("Label", "")), " ".join(text_in(found).split())
     return f"{heading}: {text}" if heading not in ("", "UNLABELLED") else text
+
+
+def read_endnote_xml(path: Path, options: ReadOptions) -> FileContents:
+    """Zotero, Mendeley and Covidence write this too."""
+    records = map(_endnote_cells, elements(path, options, "record"))
+    return read_references(records, RecordFile(path, "endnote_xml"), "endnote_xml", options)
+
+
+def _endnote_cells(record: Element) -> Cells:
+    values: defaultdict[str, list[str]] = defaultdict(list)
+    for child in record.iterchildren("*"):
+        for field in child.iterchildren("*") if child.tag in _GROUPS else [child]:
+            items = [item for item in field.iterchildren("*") if item.tag in _ITEMS] or [field]
+            name = field.get("name", "") if field.tag == "ref-type" else ""
+            values[field.tag] += [name] if name and name.isprintable() else map(text_in, items)
+    cells = {name: "\n".join(filter(None, items)) for name, items in values.items()}
+    return {name: cell for name, cell in cells.items() if cell and name not in _LIBRARY}

@@ -2,14 +2,16 @@
 
 import io
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from tartui.ingest.contents import FileContents, Skip
-from tartui.ingest.records.builder import RecordFile, read_columns
+from tartui.ingest.records.builder import Cells, RecordFile, read_columns, read_fields
 from tartui.ingest.records.columns import distinct_names
 from tartui.ingest.records.review_tools import EXPORT_COLUMNS
 from tartui.ingest.tables.cells import split_rows
@@ -28,8 +30,10 @@ from tartui.ingest.tables.grid import (
 from tartui.ingest.text.encodings import open_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
+from tartui.model.text import clean, one_line
 
 DELIMITERS = ",;\t|"
+EMBASE_ROWS = re.compile(r'^"?TITLE"?([,;\t]).*\n(.*\n){0,2}"?AUTHOR NAMES"?\1', re.MULTILINE)
 _HEADER_CHARACTERS = 1_000_000
 _NO_DELIMITER = "\x1f"  # a one-column file is not cut at its commas
 _FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
@@ -49,15 +53,15 @@ def read_table(path: Path, options: ReadOptions) -> FileContents:
         return read_columns(records, record_file, distinct_names(names), options)
 
 
-def read_cells(text: str, fit: Fit) -> tuple[list[str], list[Row], list[Skip]]:
-    """Header, rows of the header's width, and what was skipped, for a small table of any kind."""
+def read_cells(text: str, fit: Fit) -> tuple[list[str], list[Row]]:
+    """The header, and rows of its width, for a small table of any kind."""
     delimiter, header = _find_header(text[:_HEADER_CHARACTERS], fit)
-    width, rows, skips = len(header[1]), [], list[Skip]()
-    for line, cells in rows_under(header, _whole_rows(_lines(text), delimiter, header), skips):
+    width, rows = len(header[1]), []
+    for line, cells in rows_under(header, _whole_rows(_lines(text), delimiter, header), []):
         if len(cells) > width:
             raise TartuiError(f"line {line}: {len(cells)} cells under a header of {width}")
         rows.append((line, cells + [""] * (width - len(cells))))
-    return header[1], rows, skips
+    return header[1], rows
 
 
 def is_table(opening: str, options: ReadOptions) -> bool:
@@ -70,11 +74,8 @@ def is_table(opening: str, options: ReadOptions) -> bool:
         # A paper's text may open with the heading "Abstract" or "Summary", but not in lower case.
         heading = names[0].casefold() not in ("title", "text") and not names[0].islower()
         return line == 1 and not heading and header_fit(options)(names) > 0
-    widths = []
-    with suppress(TartuiError):
-        for number, cells in islice(split_rows(_lines(opening), delimiter), line + 20):
-            if number > line and any(cells):
-                widths.append(len(cells))
+    rows = islice(_opening_rows(opening, delimiter), line + 20)
+    widths = [len(cells) for number, cells in rows if number > line and any(cells)]
     even = sum(width >= len(names) for width in widths)
     if header_fit(options)(names):
         return 2 * even >= len(widths) > 0
@@ -91,8 +92,7 @@ def _unguarded(cells: list[str]) -> list[str]:
 
 def _whole_rows(file: TextIO, delimiter: str, header: Row) -> Iterator[Row]:
     """Refuses a file that stops in mid-row, unless short rows are its habit."""
-    full, short = 0, []
-    last_line = line = 0
+    full, short, line = 0, [], 0
     named = len(trimmed(header[1]))
     for line, cells in split_rows(file, delimiter):
         cells = trimmed(cells, named)
@@ -101,19 +101,12 @@ def _whole_rows(file: TextIO, delimiter: str, header: Row) -> Iterator[Row]:
                 short.append(line)
             else:
                 full += 1
-        last_line = line
         # EBSCO and others write ="0123" to stop Excel from reading a number.
         yield line, [c[2:-1] if c[:2] == '="' and c[-1] == '"' else c for c in cells]
-    if full and short == [last_line] and not _ends_with_line_break(file):
-        raise TartuiError(f"line {line}: the last row is incomplete. The file may be cut short")
-
-
-def _ends_with_line_break(file: TextIO) -> bool:
-    file.seek(0)
-    ending = ""
-    while block := file.read(1024**2):
-        ending = block[-1]
-    return ending == "\n"
+    if full and short == [line]:
+        file.seek(0)
+        if not deque(file, maxlen=1).pop().endswith("\n"):
+            raise TartuiError(f"line {line}: the last row is incomplete. The file may be cut short")
 
 
 def _find_header(opening: str, fit: Fit) -> tuple[str, Row]:
@@ -132,3 +125,26 @@ def _find_header(opening: str, fit: Fit) -> tuple[str, Row]:
 def _opening_rows(opening: str, delimiter: str) -> Iterator[Row]:
     with suppress(TartuiError):  # the opening may end inside a quoted cell
         yield from split_rows(_lines(opening), delimiter)
+
+
+def read_embase_rows(path: Path, options: ReadOptions) -> FileContents:
+    """Embase's CSV with "fields by row": each row is a field's name and then its values."""
+    return read_fields(partial(_embase_records, options), RecordFile(path, "csv"), options)
+
+
+def _embase_records(options: ReadOptions, record_file: RecordFile) -> Iterator[Cells]:
+    record: Cells | None = None
+    with open_text(record_file.path, options) as file:
+        opening = EMBASE_ROWS.search(file.read(100_000))  # Excel saves it with its own separator
+        file.seek(0)
+        for line, cells in split_rows(file, opening[1] if opening else ","):
+            name = one_line(cells[0]) if cells else ""
+            value = "; ".join(filter(None, (clean(cell).strip() for cell in cells[1:])))
+            if name == "TITLE":
+                yield from filter(None, [record])
+                record = {}
+            if record is not None and value:
+                record[name] = f"{record[name]}\n{value}" if name in record else value
+            elif record is None and (name or value):
+                record_file.skips.append(Skip(line, "above the first record"))
+    yield from filter(None, [record])

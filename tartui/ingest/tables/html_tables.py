@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from lxml import etree
+
 from tartui.ingest.contents import FileContents
 from tartui.ingest.records.builder import RecordFile, read_columns
 from tartui.ingest.records.columns import distinct_names, find_roles
@@ -27,8 +29,6 @@ def read_html_tables(
     markup: str, path: Path, options: ReadOptions, is_page: bool
 ) -> FileContents | None:
     """None if there is no table. A page must be little else than a table of references."""
-    from lxml import etree
-
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
     tree = etree.fromstring(markup.encode(errors="replace"), parser)
     fit, tables = header_fit(options), []
@@ -44,16 +44,8 @@ def read_html_tables(
     if others := len(tables) - len(chosen):
         record_file.notes.append(f"passed over tables that hold no records: {others}")
     names = dict.fromkeys(name for (_, header), _ in chosen for name in distinct_names(header))
-    records = (
-        record
-        for header, rows in chosen
-        for record in records_in(header, _padded(rows, len(header[1])), record_file, options)
-    )
+    records = (r for header, rows in chosen for r in records_in(header, rows, record_file, options))
     return read_columns(records, record_file, list(names), options, len(chosen) == 1)
-
-
-def _padded(rows: list[Row], width: int) -> Iterator[Row]:
-    return ((line, cells + [""] * (width - len(cells))) for line, cells in rows)
 
 
 def _fill(tables: list[tuple[Row, list[Row]]], markup: str, options: ReadOptions) -> bool:
@@ -85,8 +77,6 @@ def _number(cell: Element, attribute: str) -> int:
 
 
 def _text(cell: Element) -> str:
-    from lxml import etree
-
     if cell.tag == "cell":
         return "".join(cell.itertext()).strip()
     if len(cell):

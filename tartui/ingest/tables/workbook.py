@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, time
+from itertools import chain
 from pathlib import Path
 
 import python_calamine as calamine
 
 from tartui.ingest.contents import FileContents
-from tartui.ingest.records.builder import Cells, RecordFile, read_columns
+from tartui.ingest.records.builder import RecordFile, read_columns
 from tartui.ingest.records.columns import distinct_names
 from tartui.ingest.tables.binary_sheets import refuse_far_cells
 from tartui.ingest.tables.grid import Row, check_header, header_among, header_fit, records_in
@@ -31,12 +32,9 @@ class _Sheet:
     places: list[list[Place]]
 
     def rows(self) -> Iterator[Row]:
-        return unpacked(self._stored_rows(), self.places)
-
-    def _stored_rows(self) -> Iterator[Row]:
-        if self.cells.start is not None:
-            for line, values in enumerate(self.cells.iter_rows(), 1):
-                yield line, [v if isinstance(v, str) else _written(v) for v in values]
+        stored = self.cells.iter_rows() if self.cells.start is not None else ()
+        written = ([v if isinstance(v, str) else _written(v) for v in values] for values in stored)
+        return unpacked(enumerate(written, 1), self.places)
 
 
 def read_workbook(path: Path, options: ReadOptions) -> FileContents:
@@ -64,7 +62,10 @@ def read_workbook(path: Path, options: ReadOptions) -> FileContents:
         for name in distinct_names(names)
         if not _CONTINUED.fullmatch(name)
     )
-    records = (r for sheet, header in sheets for r in _records(sheet, header, record_file, options))
+    records = chain.from_iterable(
+        records_in(header, _rejoined(sheet, header), record_file, options)
+        for sheet, header in sheets
+    )
     return read_columns(records, record_file, list(columns), options, len(sheets) == 1)
 
 
@@ -100,27 +101,20 @@ def _opened(path: Path) -> Iterator[calamine.CalamineWorkbook]:
         raise TartuiError("damaged, cut short, locked or not a workbook") from error
 
 
-def _records(
-    sheet: _Sheet, header: Row, record_file: RecordFile, options: ReadOptions
-) -> Iterator[Cells]:
-    line, names = header
-    rows = sheet.rows()
+def _rejoined(sheet: _Sheet, header: Row) -> Iterator[Row]:
+    """The sheet's rows, with each continued text in its first cell."""
+    header_line, names = header
     continued = [
         (position, names.index(match[1]))
         for position, name in enumerate(names)
         if (match := _CONTINUED.fullmatch(name)) and match[1] in names
     ]
-    if continued:
-        rows = (row if row[0] == line else _rejoined(row, continued) for row in rows)
-    return records_in(header, rows, record_file, options)
-
-
-def _rejoined(row: Row, continued: list[tuple[int, int]]) -> Row:
-    cells = row[1]
-    cells += [""] * (continued[-1][0] + 1 - len(cells))
-    for part, whole in continued:
-        cells[whole], cells[part] = cells[whole] + cells[part], ""
-    return row
+    for line, cells in sheet.rows():
+        for part, whole in continued:
+            if line != header_line:
+                cells += [""] * (max(part, whole) + 1 - len(cells))
+                cells[whole], cells[part] = cells[whole] + cells[part], ""
+        yield line, cells
 
 
 def _written(value: object) -> str:

@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from lxml import etree
+
 from tartui.ingest.text.encodings import open_text
 from tartui.ingest.text.markup import TextCollector
 from tartui.model.errors import TartuiError
@@ -21,14 +23,10 @@ _SHIFTED = (
 
 @cache
 def xpath(path: str) -> Any:
-    from lxml import etree
-
     return etree.XPath(path, smart_strings=False)
 
 
 def elements(path: Path, options: ReadOptions, *tags: str) -> Iterator[Element]:
-    from lxml import etree
-
     parser = etree.XMLPullParser(tag=tags, resolve_entities=False, no_network=True)
     try:
         with open_text(path, options) as file:

@@ -4,6 +4,8 @@ import html
 import re
 from html.entities import html5
 
+from lxml import etree
+
 from tartui.ingest.text.tags import BLOCKS, CELLS, markup_in
 
 _HIDDEN = ("script", "style", "head")
@@ -114,8 +116,6 @@ class TextCollector:
 
 def html_text(markup: str) -> str:
     """All that a browser would show of what is known to be HTML, a line for each block."""
-    from lxml import etree
-
     # An opening <title>, as in JATS abstracts, would otherwise be taken for the page's head.
     opening = "" if re.search(r"<(html|head)\b", markup[:2000], re.IGNORECASE) else "<body>"
     parser = etree.HTMLParser(target=TextCollector(), encoding="utf-8", huge_tree=True)

@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from lxml import etree
+
 from tartui.ingest.contents import FileContents, single
 from tartui.ingest.text.encodings import decode, encoding_of
 from tartui.ingest.text.markup import LEVEL, SHIFTS, html_text, with_powers
@@ -32,8 +34,6 @@ def _markup(html: bytes | str) -> str:
 
 def page_document(html: bytes | str, url: str = "") -> Document:
     """Its id is empty. The title is the headline; `fields` has the page's own <title>."""
-    from lxml import etree
-
     tree = page_tree(html)
     if tree is None:  # a fragment, which has no menus to leave out
         return Document("", "", clean(html_text(_markup(html))))
@@ -55,8 +55,6 @@ def page_document(html: bytes | str, url: str = "") -> Document:
 
 def _write_out_powers(tree: Any) -> None:
     """As in abstracts. The extractor would part CO2 and 10^6 alike with a space."""
-    from lxml import etree
-
     for element in list(tree.iter("sup", "sub")):
         previous, parent = element.getprevious(), element.getparent()
         before = parent.text if previous is None else previous.tail or previous.text

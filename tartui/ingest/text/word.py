@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+from lxml import etree
+
 from tartui.ingest.archive import member_bytes, open_archive
 from tartui.ingest.contents import FileContents, single
 from tartui.ingest.text.elements import Element
@@ -66,8 +68,6 @@ def _beside(archive: zipfile.ZipFile, main: str) -> list[str]:
 
 
 def _parsed(archive: zipfile.ZipFile, name: str) -> Element:
-    from lxml import etree
-
     if name not in archive.namelist():
         return etree.Element("absent")
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
@@ -78,8 +78,6 @@ def _parsed(archive: zipfile.ZipFile, name: str) -> Element:
 
 
 def _text(part: Element) -> str:
-    from lxml import etree
-
     etree.strip_elements(part, *_UNSEEN)
     tags = [f"{{*}}{name}" for name in {"t", *_STARTS, *_ENDS}]
     raised = {
