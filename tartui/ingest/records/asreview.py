@@ -110,7 +110,7 @@ def _documents(
             if not records:
                 raise
     if records and not (contents and _lines_up(contents, records)):
-        return read_columns(map(_cells, records), RecordFile(path, "csv"), _COLUMNS, ReadOptions())
+        return read_columns(map(_cells, records), RecordFile(path, "csv", ReadOptions()), _COLUMNS)
     if contents is None:
         raise TartuiError("an ASReview project without a dataset")
     documents = Spool()

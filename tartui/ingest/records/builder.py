@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tartui.ingest.contents import Annotation, FileContents, Skip
@@ -29,36 +29,33 @@ Cells = dict[str, str]  # a record's non-empty fields, cleaned; repeats are join
 
 @dataclass
 class RecordFile:
-    """What a reader knows of a file's records. It may add skips and notes as it goes."""
+    """A file of records and how to read it. Its reader may add skips and notes as it goes."""
 
     path: Path
     format: str
+    options: ReadOptions
     skips: list[Skip] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     document_kind: Kind = Kind.RECORD
 
 
 def read_references(
-    records: Iterable[Cells], record_file: RecordFile, vocabulary: str, options: ReadOptions
+    records: Iterable[Cells], record_file: RecordFile, vocabulary: str
 ) -> FileContents:
     """Records whose field names are a format's own, such as RIS tags."""
-    chosen = overrides(options)
     roles = dict(names_in(vocabulary))
-    for role, name in chosen.items():
+    for role, name in overrides(record_file.options).items():
         roles[role] = [name, name.upper(), name.lower(), *roles.get(role, ())]
-    contents = _Builder(record_file, roles, options).read(records)
+    contents = _Builder(record_file, roles).read(records)
     contents.text_column = "abstract"
     return contents
 
 
 def read_columns(
-    records: Iterable[Cells],
-    record_file: RecordFile,
-    header: list[str],
-    options: ReadOptions,
-    fixed_columns: bool = True,
+    records: Iterable[Cells], record_file: RecordFile, header: list[str], fixed_columns: bool = True
 ) -> FileContents:
     """Records whose field names are anybody's. Without `fixed_columns`, each may have its own."""
+    options = record_file.options
     roles = find_roles(header, options)
     check_roles(header, roles, options)
     if "source_type" in map(str.casefold, header) and "doi" not in roles:  # news
@@ -74,7 +71,7 @@ def read_columns(
         for role in roles.keys() & {"title", "text"}:
             best, *others = roles[role]
             roles[role] = [best, *(n for n in others if stands_in(n, role) and not is_export)]
-    contents = _Builder(record_file, roles, options, header, fixed_columns).read(records)
+    contents = _Builder(record_file, roles, header, fixed_columns).read(records)
     if not is_export:
         contents.notes += missing_columns(contents.documents, roles)
     rivals += [name for place, name in enumerate(header, 1) if name == f"{label_column}_{place}"]
@@ -91,16 +88,13 @@ def read_columns(
 
 
 def read_fields(
-    records: Callable[[RecordFile], Iterable[Cells]],
-    record_file: RecordFile,
-    options: ReadOptions,
-    vocabulary: str = "",
+    records: Callable[[RecordFile], Iterable[Cells]], record_file: RecordFile, vocabulary: str = ""
 ) -> FileContents:
     """Records that each name their own fields. Without a vocabulary, a first pass finds those."""
     if vocabulary:
-        return read_references(records(record_file), record_file, vocabulary, options)
-    header = header_of(records(RecordFile(record_file.path, record_file.format)))
-    return read_columns(records(record_file), record_file, header, options, fixed_columns=False)
+        return read_references(records(record_file), record_file, vocabulary)
+    header = header_of(records(replace(record_file, skips=[], notes=[])))
+    return read_columns(records(record_file), record_file, header, fixed_columns=False)
 
 
 def header_of(records: Iterable[Iterable[str]]) -> list[str]:
@@ -126,12 +120,11 @@ class _Builder:
         self,
         record_file: RecordFile,
         roles: Roles,
-        options: ReadOptions,
         header: Iterable[str] = (),
         fixed_columns: bool = False,
     ) -> None:
         self._fixed_columns = fixed_columns
-        self._record_file, self._roles, self._options = record_file, roles, options
+        self._record_file, self._roles, self._options = record_file, roles, record_file.options
         self._file = one_line(record_file.path.name)
         self._is_export = review_tools.EXPORT_COLUMNS.issubset(header)
         self._has_asreview = not self._is_export and any(

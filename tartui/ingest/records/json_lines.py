@@ -22,17 +22,19 @@ _NOT_AN_ITEM = f"{_NOT_JSON} (counting items, not lines)"
 
 
 def read_json_lines(path: Path, options: ReadOptions) -> FileContents:
-    keys = header_of(_records(options, RecordFile(path, "jsonl")))
-    header, record_file = list(dict.fromkeys(map(one_line, keys))), RecordFile(path, "jsonl")
-    records = map(cells_of, _records(options, record_file))
-    return read_columns(records, record_file, header, options, fixed_columns=False)
+    keys = header_of(_records(RecordFile(path, "jsonl", options)))
+    header = list(dict.fromkeys(map(one_line, keys)))
+    record_file = RecordFile(path, "jsonl", options)
+    records = map(cells_of, _records(record_file))
+    return read_columns(records, record_file, header, fixed_columns=False)
 
 
-def _records(options: ReadOptions, record_file: RecordFile) -> Iterator[dict[str, Any]]:
+def _records(record_file: RecordFile) -> Iterator[dict[str, Any]]:
+    options = record_file.options
     unwrapper, count = Unwrapper(options), 0
     paths: list[str] = [name for name in overrides(options).values() if "." in name]
     paths += [path for known in names_in("json").values() for path in known]
-    for value, is_alone in _objects(record_file.path, options, record_file.skips):
+    for value, is_alone in _objects(record_file):
         for number, record in enumerate(unwrapper.records(value, is_alone), 1):
             if not isinstance(record, dict):
                 record_file.skips.append(Skip(number, _NOT_AN_ITEM))
@@ -53,11 +55,10 @@ def _roles(record: dict[str, Any], paths: list[str], options: ReadOptions) -> se
     return set(find_roles(list(map(one_line, flattened(record, paths))), options))
 
 
-def _objects(
-    path: Path, options: ReadOptions, skips: list[Skip]
-) -> Iterator[tuple[dict[str, Any], bool]]:
+def _objects(record_file: RecordFile) -> Iterator[tuple[dict[str, Any], bool]]:
     """Each outermost object, and whether it is the whole file."""
-    with open_text(path, options) as file:
+    path, skips = record_file.path, record_file.skips
+    with open_text(path, record_file.options) as file:
         opening = next((line for line in file if line.strip()), "")
         is_alone = not any(line.strip() for line in file)
         file.seek(0)

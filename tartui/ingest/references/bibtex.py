@@ -28,7 +28,7 @@ logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # the accou
 
 
 def read_bibtex(path: Path, options: ReadOptions) -> FileContents:
-    record_file = RecordFile(path, "bibtex")
+    record_file = RecordFile(path, "bibtex", options)
     library = bibtexparser.parse_string(_mended(decode(path, options.encoding)), parse_stack=[])
     strings: dict[str, str] = {}
     for string in library.strings:
@@ -48,7 +48,7 @@ def read_bibtex(path: Path, options: ReadOptions) -> FileContents:
         where = f" Line {skips[0].line} starts a broken one" if skips else ""
         raise TartuiError(f"no BibTeX entry could be read.{where}")
     records = (_cells(entry, strings) for entry in entries)
-    return read_references(records, record_file, "bibtex", options)
+    return read_references(records, record_file, "bibtex")
 
 
 def _mended(text: str) -> str:

@@ -149,8 +149,8 @@ PRINTOUTS = (
 def read_printout(printout: Printout, path: Path, options: ReadOptions) -> FileContents:
     with open_text(path, options) as file:
         text = "\n".join(clean(line).rstrip() for line in file).replace("\xa0", " ")
-    record_file = RecordFile(path, printout.format)
-    return read_fields(partial(_records, text, printout), record_file, options)
+    record_file = RecordFile(path, printout.format, options)
+    return read_fields(partial(_records, text, printout), record_file)
 
 
 def _records(text: str, printout: Printout, record_file: RecordFile) -> Iterator[Cells]:

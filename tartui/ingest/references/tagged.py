@@ -31,7 +31,7 @@ def read_tagged(dialect: Dialect, path: Path, options: ReadOptions) -> FileConte
         with open_text(path, options) as file:
             yield from _Splitter(dialect, roles, record_file).records(file)
 
-    return read_fields(records, RecordFile(path, dialect.format), options, dialect.vocabulary)
+    return read_fields(records, RecordFile(path, dialect.format, options), dialect.vocabulary)
 
 
 def _fitted(dialect: Dialect, opening: list[str], options: ReadOptions) -> tuple[Dialect, Roles]:
@@ -123,6 +123,8 @@ class _Splitter:
         else:
             self._has_records = True
             cells = {tag: clean("".join(parts)).strip() for tag, parts in self._parts.items()}
-            yield {one_line(tag): cell for tag, cell in cells.items() if cell}
+            if not self._dialect.vocabulary:  # and its labels may be anything
+                cells = {one_line(tag): cell for tag, cell in cells.items()}
+            yield {tag: cell for tag, cell in cells.items() if cell}
         self._parts.clear()
         self._lines.clear()

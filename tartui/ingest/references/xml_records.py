@@ -22,12 +22,13 @@ _LIBRARY = ("database", "source-app", "foreign-keys")  # of the user's library, 
 
 
 def read_xml_records(layout: XmlLayout, path: Path, options: ReadOptions) -> FileContents:
-    records = partial(_records, layout, options)
-    return read_fields(records, RecordFile(path, layout.format), options, layout.vocabulary)
+    record_file = RecordFile(path, layout.format, options)
+    return read_fields(partial(_records, layout), record_file, layout.vocabulary)
 
 
-def _records(layout: XmlLayout, options: ReadOptions, record_file: RecordFile) -> Iterator[Cells]:
-    for element in elements(record_file.path, options, *(f"{{*}}{tag}" for tag in layout.records)):
+def _records(layout: XmlLayout, record_file: RecordFile) -> Iterator[Cells]:
+    tags = [f"{{*}}{tag}" for tag in layout.records]
+    for element in elements(record_file.path, record_file.options, *tags):
         if element.nsmap:
             for each in element.iter("*"):
                 each.tag = each.tag.rpartition("}")[2].rpartition(":")[2]
@@ -84,7 +85,7 @@ def _written(found: Element | str) -> str:
 def read_endnote_xml(path: Path, options: ReadOptions) -> FileContents:
     """Zotero, Mendeley and Covidence write this too."""
     records = map(_endnote_cells, elements(path, options, "record"))
-    return read_references(records, RecordFile(path, "endnote_xml"), "endnote_xml", options)
+    return read_references(records, RecordFile(path, "endnote_xml", options), "endnote_xml")
 
 
 def _endnote_cells(record: Element) -> Cells:

@@ -5,7 +5,6 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -40,7 +39,7 @@ _FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
 
 
 def read_table(path: Path, options: ReadOptions) -> FileContents:
-    record_file = RecordFile(path, "csv")
+    record_file = RecordFile(path, "csv", options)
     with open_text(path, options) as file:
         delimiter, (line, names) = _find_header(file.read(_HEADER_CHARACTERS), header_fit(options))
         check_header(names, options)
@@ -49,8 +48,8 @@ def read_table(path: Path, options: ReadOptions) -> FileContents:
         if EXPORT_COLUMNS.issubset(names):
             names = _unguarded(names)
             rows = ((number, _unguarded(cells)) for number, cells in rows)
-        records = records_in((line, names), rows, record_file, options, delimiter)
-        return read_columns(records, record_file, distinct_names(names), options)
+        records = records_in((line, names), rows, record_file, delimiter)
+        return read_columns(records, record_file, distinct_names(names))
 
 
 def read_cells(text: str, fit: Fit) -> tuple[list[str], list[Row]]:
@@ -129,12 +128,12 @@ def _opening_rows(opening: str, delimiter: str) -> Iterator[Row]:
 
 def read_embase_rows(path: Path, options: ReadOptions) -> FileContents:
     """Embase's CSV with "fields by row": each row is a field's name and then its values."""
-    return read_fields(partial(_embase_records, options), RecordFile(path, "csv"), options)
+    return read_fields(_embase_records, RecordFile(path, "csv", options))
 
 
-def _embase_records(options: ReadOptions, record_file: RecordFile) -> Iterator[Cells]:
+def _embase_records(record_file: RecordFile) -> Iterator[Cells]:
     record: Cells | None = None
-    with open_text(record_file.path, options) as file:
+    with open_text(record_file.path, record_file.options) as file:
         opening = EMBASE_ROWS.search(file.read(100_000))  # Excel saves it with its own separator
         file.seek(0)
         for line, cells in split_rows(file, opening[1] if opening else ","):

@@ -114,15 +114,11 @@ def _is_other_header(cells: list[str], names: list[str]) -> bool:
 
 
 def records_in(
-    header: Row,
-    rows: Iterable[Row],
-    record_file: RecordFile,
-    options: ReadOptions,
-    delimiter: str = "",
+    header: Row, rows: Iterable[Row], record_file: RecordFile, delimiter: str = ""
 ) -> Iterator[Cells]:
     """Without a delimiter the rows are a sheet's, in which no cell can have shifted."""
     names, named = distinct_names(header[1]), len(trimmed(header[1]))
-    roles, width = find_roles(names[:named], options), len(names)
+    roles, width = find_roles(names[:named], record_file.options), len(names)
     content = [roles[role][0] for role in ("text", "title") if role in roles]
     short, long, count = [], [], 0
     for line, cells in rows_under(header, rows, record_file.skips):

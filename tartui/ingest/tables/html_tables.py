@@ -40,12 +40,12 @@ def read_html_tables(
     chosen = [(header, rows) for merit, header, rows in tables if merit >= min(best, 2)]
     if not chosen or (is_page and not (best >= 2 and _fill(chosen, markup, options))):
         return None
-    record_file = RecordFile(path, "xlsx")
+    record_file = RecordFile(path, "xlsx", options)
     if others := len(tables) - len(chosen):
         record_file.notes.append(f"passed over tables that hold no records: {others}")
     names = dict.fromkeys(name for (_, header), _ in chosen for name in distinct_names(header))
-    records = (r for header, rows in chosen for r in records_in(header, rows, record_file, options))
-    return read_columns(records, record_file, list(names), options, len(chosen) == 1)
+    records = (r for header, rows in chosen for r in records_in(header, rows, record_file))
+    return read_columns(records, record_file, list(names), len(chosen) == 1)
 
 
 def _fill(tables: list[tuple[Row, list[Row]]], markup: str, options: ReadOptions) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tartui.ingest.archive import member_bytes, open_archive
+from tartui.ingest.tables.grid import Row
 
 _AFFORDABLE = 2_000_000  # cells, at 32 bytes each
 _SPARSE = 10  # empty cells for each that is written
@@ -65,9 +66,7 @@ def condense(path: Path, copy: Path) -> list[list[Place]] | None:
     return places
 
 
-def unpacked(
-    rows: Iterator[tuple[int, list[str]]], places: list[list[Place]]
-) -> Iterator[tuple[int, list[str]]]:
+def unpacked(rows: Iterator[Row], places: list[list[Place]]) -> Iterator[Row]:
     """A sheet's rows, each with its line. Those of a packed one lose their empty columns."""
     first = next(rows, None)
     if first is None:

@@ -38,7 +38,7 @@ class _Sheet:
 
 
 def read_workbook(path: Path, options: ReadOptions) -> FileContents:
-    record_file, fit = RecordFile(path, "xlsx"), header_fit(options)
+    record_file, fit = RecordFile(path, "xlsx", options), header_fit(options)
     tables = [
         (fit(header[1]) if sheet.visible else 0, sheet, header)
         for sheet in _sheets(path)
@@ -63,10 +63,9 @@ def read_workbook(path: Path, options: ReadOptions) -> FileContents:
         if not _CONTINUED.fullmatch(name)
     )
     records = chain.from_iterable(
-        records_in(header, _rejoined(sheet, header), record_file, options)
-        for sheet, header in sheets
+        records_in(header, _rejoined(sheet, header), record_file) for sheet, header in sheets
     )
-    return read_columns(records, record_file, list(columns), options, len(sheets) == 1)
+    return read_columns(records, record_file, list(columns), len(sheets) == 1)
 
 
 def workbook_text(path: Path) -> str:

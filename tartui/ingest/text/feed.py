@@ -82,14 +82,12 @@ def parse_feed(content: bytes, url: str = "", charset: str | None = None) -> Lis
     base = url or web_link(parsed.feed.get("link", ""))
     items = [_item(entry, base, title) for entry in parsed.entries]
     kept = [item for item in items if item.link or not item.document.unreadable]
-    listing = Listing(title, kept, notes=notes)
     if len(kept) < len(items):
-        listing.notes.append(f"{len(items) - len(kept):,} items were empty")
-    if parsed.bozo and not isinstance(
-        parsed.bozo_exception, feedparser.ThingsNobodyCaresAboutButMe
-    ):
-        listing.notes.append("its XML is damaged, so items may be missing")
-    return listing
+        notes.append(f"{len(items) - len(kept):,} items were empty")
+    is_harmless = isinstance(parsed.get("bozo_exception"), feedparser.ThingsNobodyCaresAboutButMe)
+    if parsed.bozo and not is_harmless:
+        notes.append("its XML is damaged, so items may be missing")
+    return Listing(title, kept, notes=notes)
 
 
 def _text(detail: Any) -> str:

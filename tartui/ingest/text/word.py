@@ -61,9 +61,8 @@ def _beside(archive: zipfile.ZipFile, main: str) -> list[str]:
     names: list[str] = []
     for relation in _BESIDE_THE_BODY:
         names += _related(archive, main, relation)
-        names += sorted(
-            filter(re.compile(rf"word/{relation}\d*\.xml").fullmatch, archive.namelist())
-        )
+        usual = re.compile(rf"word/{relation}\d*\.xml")
+        names += sorted(filter(usual.fullmatch, archive.namelist()))
     return list(dict.fromkeys(names))
 
 
