@@ -85,7 +85,7 @@ class Index:
         self.features = features
         self.titles = titles
         self.withdrawn = np.zeros(len(features), bool)  # they keep their rows, and match nothing
-        self._texts = Texts(features.stems, _lower(titles), _lower(sections))
+        self.texts = Texts(features.stems, _lower(titles), _lower(sections))
 
     def __len__(self) -> int:
         return len(self.features)
@@ -117,7 +117,7 @@ class Index:
                 return _hashed_counts(texts.titles, list)
 
     def _all_counts(self, view: str) -> Sparse:
-        return matrices.stacked(self._counts(view, block) for block in self._texts.blocks())
+        return matrices.stacked(self._counts(view, block) for block in self.texts.blocks())
 
     def _weighted(self, view: str, counts: Sparse, of_all: bool = False) -> Sparse:
         idf = self.features.derived(
@@ -177,17 +177,13 @@ class Index:
         return self._latent.vectors
 
     @property
-    def lower_titles(self) -> Sequence[str]:
-        return self._texts.titles
-
-    @property
     def parts(self) -> Ints:
-        return self.features.derived("title-parts", lambda: self._texts.parts)
+        return self.features.derived("title-parts", lambda: self.texts.parts)
 
     @cached_property
     def _sections(self) -> tuple[dict[str, int], Ints]:
-        numbers = {name: n for n, name in enumerate(dict.fromkeys(["", *self._texts.sections]))}
-        return numbers, np.array([numbers[name] for name in self._texts.sections])
+        numbers = {name: n for n, name in enumerate(dict.fromkeys(["", *self.texts.sections]))}
+        return numbers, np.array([numbers[name] for name in self.texts.sections])
 
     def other_section(self, queries: Texts) -> Mask:
         """Whether query and document both have a section, and not the same one."""

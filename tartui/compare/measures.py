@@ -42,7 +42,7 @@ def advanced(index: Index, queries: Texts) -> Floats:
     from rapidfuzz.distance import Levenshtein
     from rapidfuzz.process import cdist
 
-    titles = cdist(queries.titles, index.lower_titles, scorer=Levenshtein.normalized_similarity)
+    titles = cdist(queries.titles, index.texts.titles, scorer=Levenshtein.normalized_similarity)
     titles[[not title for title in queries.titles]] = 0  # two missing titles are not alike
     return np.asarray((titles + index.cosines("index-terms", queries)) / 2)
 

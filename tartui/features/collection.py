@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial, wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -15,6 +16,7 @@ from tartui.model.arrays import Floats, Ints, Sparse
 from tartui.model.watching import OnStep, unwatched
 
 T = TypeVar("T")
+Build = TypeVar("Build", bound=Callable[..., Any])
 Texts = Callable[[int], Iterable[tuple[str, str]]]
 
 LATENT_DIRECTIONS = 50
@@ -22,6 +24,20 @@ NEIGHBOURS = 10
 LARGE = 10_000  # documents; with fewer, everything is built afresh in a second or so
 _REPORT_EVERY = 256  # documents
 _GROWTH = 1.25  # past this factor, the pairs, weights and latent directions are chosen anew
+
+
+def kept(name: str, on_disk: bool = False) -> Callable[[Build], Build]:
+    """Makes a function of a `Features` run once for each collection and further arguments."""
+
+    def decorate(build: Build) -> Build:
+        @wraps(build)
+        def once(features: "Features", *arguments: object) -> Any:
+            key = " ".join([name, *map(str, arguments)])
+            return features.derived(key, partial(build, features, *arguments), on_disk)
+
+        return cast(Build, once)
+
+    return decorate
 
 
 class Features:
@@ -105,15 +121,12 @@ class Features:
         )
 
     @property
+    @kept("word-counts", on_disk=True)
     def word_counts(self) -> Sparse:
         """Without lone letters and digits, like scikit-learn's vectorisers."""
-
-        def build() -> Sparse:
-            words = self.words
-            kept = np.array([len(word) > 1 or not word.isascii() for word in words.terms], bool)
-            return matrices.term_counts(words, kept[words.tokens])
-
-        return self.derived("word-counts", build)
+        words = self.words
+        counted = np.array([len(word) > 1 or not word.isascii() for word in words.terms], bool)
+        return matrices.term_counts(words, counted[words.tokens])
 
     @property
     def tfidf(self) -> Sparse:

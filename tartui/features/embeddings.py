@@ -107,7 +107,6 @@ class Encoder:
 
     def embed(self, documents: Iterable[tuple[str, str]], folder: Path) -> Floats:
         """Unit vectors, less their mean. The folder keeps them by the hash of their texts."""
-        vectors = np.concatenate(
-            list(self._blocks(documents, Cache(folder, str))), dtype=np.float32
-        )
+        blocks = list(self._blocks(documents, Cache(folder, str)))
+        vectors = np.concatenate(blocks, dtype=np.float32)
         return unit_vectors(vectors - vectors.mean(axis=0))

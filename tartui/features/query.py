@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from tartui.features.collection import Features
+from tartui.features.collection import Features, kept
 from tartui.features.corpus import Corpus
 from tartui.features.words import phrases_in
 from tartui.model.arrays import Floats, Ints
@@ -33,43 +33,37 @@ def phrase_counts(corpus: Corpus, phrases: Sequence[Sequence[str]]) -> Iterator[
         yield np.bincount(parts // 2, minlength=len(corpus))
 
 
+@kept("bm25")
 def bm25(features: Features, query: str) -> Floats:
     """BM25 over the query's terms and term pairs, scaled so that the best document scores 1."""
-
-    def build() -> Floats:
-        corpus, phrases = features.stems, phrases_in(query)
-        terms = [(term,) for phrase in phrases for term in phrase]
-        pairs = [pair for phrase in phrases for pair in pairwise(phrase)]
-        lengths = np.diff(corpus.bounds[::2])
-        damping = _K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1e-9))
-        scores = np.zeros(len(corpus))
-        for counts in phrase_counts(corpus, list(dict.fromkeys([*terms, *pairs]))):
-            holders = np.count_nonzero(counts)
-            idf = np.log1p((len(corpus) - holders + 0.5) / (holders + 0.5))
-            scores += idf * counts * (_K1 + 1) / (counts + damping)
-        return np.asarray(scores / max(scores.max(), 1e-9))
-
-    return features.derived(f"bm25 {query}", build, on_disk=False)
+    corpus, phrases = features.stems, phrases_in(query)
+    terms = [(term,) for phrase in phrases for term in phrase]
+    pairs = [pair for phrase in phrases for pair in pairwise(phrase)]
+    lengths = np.diff(corpus.bounds[::2])
+    damping = _K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1e-9))
+    scores = np.zeros(len(corpus))
+    for counts in phrase_counts(corpus, list(dict.fromkeys([*terms, *pairs]))):
+        holders = np.count_nonzero(counts)
+        idf = np.log1p((len(corpus) - holders + 0.5) / (holders + 0.5))
+        scores += idf * counts * (_K1 + 1) / (counts + damping)
+    return np.asarray(scores / max(scores.max(), 1e-9))
 
 
+@kept("diverse")
 def diverse_order(features: Features, seed: int) -> Floats:
     """Scores in 0..1 that take a random document from each region of the latent space in turn."""
-
-    def build() -> Floats:
-        rng, directions = np.random.default_rng(seed), features.directions
-        size = len(directions)
-        worded = np.diff(features.stems.bounds[::2]) > 0
-        closeness, region = np.full(size, -1.0), np.zeros(size, int)
-        for stratum in range(_STRATA):  # k-means++ seeding
-            chance = np.maximum(1 - closeness, 0) ** 2 * worded + 1e-12
-            similarity = directions @ directions[rng.choice(size, p=chance / chance.sum())]
-            region[similarity > closeness] = stratum
-            closeness = np.maximum(closeness, similarity)
-        region[~worded] = _STRATA
-        jitter = rng.random(size)
-        grouped = np.lexsort((jitter, region))
-        turn = np.empty(size)
-        turn[grouped] = np.arange(size) - np.searchsorted(region[grouped], region[grouped])
-        return np.asarray(1 - (turn + jitter + size * ~worded) / (2 * size + 1))
-
-    return features.derived(f"diverse {seed}", build, on_disk=False)
+    rng, directions = np.random.default_rng(seed), features.directions
+    size = len(directions)
+    worded = np.diff(features.stems.bounds[::2]) > 0
+    closeness, region = np.full(size, -1.0), np.zeros(size, int)
+    for stratum in range(_STRATA):  # k-means++ seeding
+        chance = np.maximum(1 - closeness, 0) ** 2 * worded + 1e-12
+        similarity = directions @ directions[rng.choice(size, p=chance / chance.sum())]
+        region[similarity > closeness] = stratum
+        closeness = np.maximum(closeness, similarity)
+    region[~worded] = _STRATA
+    jitter = rng.random(size)
+    grouped = np.lexsort((jitter, region))
+    turn = np.empty(size)
+    turn[grouped] = np.arange(size) - np.searchsorted(region[grouped], region[grouped])
+    return np.asarray(1 - (turn + jitter + size * ~worded) / (2 * size + 1))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tartui.features.collection import Features
+from tartui.features.collection import Features, kept
 from tartui.features.corpus import Corpus
 from tartui.features.query import bm25
 from tartui.model.arrays import Floats, Ints, Mask
@@ -38,20 +38,17 @@ class PagePositions:
     places: Ints  # finer near the front, where ten pages more is a different part of the book
 
 
+@kept("page-layout")
 def page_positions(features: Features) -> PagePositions | None:
     """None for a collection without pages."""
-
-    def build() -> PagePositions | None:
-        pages = features.pages
-        if not pages.any():
-            return None
-        opens = np.append(True, (pages[1:] != pages[:-1] + 1) | (pages[1:] <= 1))
-        files = np.cumsum(opens) - 1
-        lengths = np.maximum(pages[np.append(opens[1:], True)], 1)[files]
-        places = _PLACES * np.sqrt(np.maximum(pages - 0.5, 0) / lengths)
-        return PagePositions(pages > 0, files, lengths, places.astype(np.intp))
-
-    return features.derived("page-layout", build, on_disk=False)
+    pages = features.pages
+    if not pages.any():
+        return None
+    opens = np.append(True, (pages[1:] != pages[:-1] + 1) | (pages[1:] <= 1))
+    files = np.cumsum(opens) - 1
+    lengths = np.maximum(pages[np.append(opens[1:], True)], 1)[files]
+    places = _PLACES * np.sqrt(np.maximum(pages - 0.5, 0) / lengths)
+    return PagePositions(pages > 0, files, lengths, places.astype(np.intp))
 
 
 def with_page_structure(
@@ -77,41 +74,35 @@ def with_page_structure(
     return np.asarray(scores + weight * gap * bonus * pages.is_page, scores.dtype)
 
 
+@kept("page-match")
 def query_match(features: Features, query: str) -> Floats:
     """BM25, from 0 to 1. On a page, headings count more, and contents and index count little."""
-    pages = page_positions(features)
+    pages, whole = page_positions(features), bm25(features, query)
     if pages is None:
-        return bm25(features, query)
-
-    def build() -> Floats:
-        whole = bm25(features, query)
-        headed = (whole + _HEADINGS * bm25(_headings(features), query)) / (1 + _HEADINGS)
-        headed[listing_pages(features)] /= 4
-        return np.where(pages.is_page, headed, whole)
-
-    return features.derived(f"page-match {query}", build, on_disk=False)
+        return whole
+    headed = (whole + _HEADINGS * bm25(_headings(features), query)) / (1 + _HEADINGS)
+    headed[listing_pages(features)] /= 4
+    return np.where(pages.is_page, headed, whole)
 
 
+@kept("listing-pages", on_disk=True)
 def listing_pages(features: Features) -> Mask:
     """Contents and index pages: at an end of the file, and dense with its page numbers."""
-
-    def build() -> Mask:
-        listings, pages = np.zeros(len(features), bool), page_positions(features)
-        if pages is None:
-            return listings
-        words = features.words
-        values = np.array([int(t) if t.isdecimal() and len(t) < 7 else 0 for t in words.terms], int)
-        depth = np.minimum(features.pages - 1, pages.lengths - features.pages)
-        for row in np.flatnonzero(pages.is_page & (depth < 2 + _ENDS * pages.lengths)).tolist():
-            numbers = values[words.tokens[words.bounds[2 * row + 1] : words.bounds[2 * row + 2]]]
-            references = numbers[(numbers > 0) & (numbers <= pages.lengths[row])].tolist()
-            dense = len(references) > _REFERENCE_SHARE * len(numbers)
-            listings[row] = dense and len(set(references)) >= _FEWEST_REFERENCES
+    listings, pages = np.zeros(len(features), bool), page_positions(features)
+    if pages is None:
         return listings
+    words = features.words
+    values = np.array([int(t) if t.isdecimal() and len(t) < 7 else 0 for t in words.terms], int)
+    depth = np.minimum(features.pages - 1, pages.lengths - features.pages)
+    for row in np.flatnonzero(pages.is_page & (depth < 2 + _ENDS * pages.lengths)).tolist():
+        numbers = values[words.tokens[words.bounds[2 * row + 1] : words.bounds[2 * row + 2]]]
+        references = numbers[(numbers > 0) & (numbers <= pages.lengths[row])].tolist()
+        dense = len(references) > _REFERENCE_SHARE * len(numbers)
+        listings[row] = dense and len(set(references)) >= _FEWEST_REFERENCES
+    return listings
 
-    return features.derived("listing-pages", build)
 
-
+@kept("headings")
 def _headings(features: Features) -> Features:
     """The same documents with nothing but their titles, which for pages are their headings."""
 
@@ -123,10 +114,7 @@ def _headings(features: Features) -> Features:
         terms = [words.terms[term] for term in used.tolist()]
         return Corpus(tokens.astype(np.int32), np.append(0, np.cumsum(lengths)), terms)
 
-    def build() -> Features:
-        return Features(lambda: features.derived("title-words", titles), features.pages)
-
-    return features.derived("headings", build, on_disk=False)
+    return Features(lambda: features.derived("title-words", titles), features.pages)
 
 
 def _beside(pages: PagePositions, values: Floats) -> Floats:

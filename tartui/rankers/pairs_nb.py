@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from tartui.features import matrices
-from tartui.features.collection import Features
+from tartui.features.collection import Features, kept
 from tartui.model.arrays import Floats, Ints, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
@@ -60,8 +60,7 @@ class PairsNaiveBayes(Ranker):
         return np.intersect1d(rows[same_file], evidence.unlabelled)
 
 
+@kept("word-pairs", on_disk=True)
 def word_pairs(features: Features) -> Sparse:
     """1 where a document has a pair of `features.pairs`, however often."""
-    return features.derived(
-        "word-pairs", lambda: matrices.pair_counts(features.stems, features.pairs).sign()
-    )
+    return matrices.pair_counts(features.stems, features.pairs).sign()

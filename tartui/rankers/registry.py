@@ -5,28 +5,22 @@ from typing import Any
 
 from tartui.features.embeddings import DEFAULT_MODEL, model_files
 from tartui.model.specs import Registry
-from tartui.rankers.autotar import AutoTar
 from tartui.rankers.base import Ranker
 from tartui.rankers.bmi import Bmi
 from tartui.rankers.default import DefaultRanker
-from tartui.rankers.keywords import Keywords
-from tartui.rankers.nb import NaiveBayes
+from tartui.rankers.fixed import Keywords, Random
+from tartui.rankers.linear import AutoTar, NaiveBayes, Svm
 from tartui.rankers.news import News
 from tartui.rankers.pairs_nb import PairsNaiveBayes
-from tartui.rankers.random import Random
 from tartui.rankers.rank_svm import RankSvm
 from tartui.rankers.semantic import Semantic
 from tartui.rankers.semi_supervised.combitar import CombiTar
-from tartui.rankers.semi_supervised.em_nb import EmNaiveBayes
-from tartui.rankers.semi_supervised.em_subtopics import EmSubtopics
-from tartui.rankers.semi_supervised.foodsis import FoodSis
+from tartui.rankers.semi_supervised.em_nb import EmNaiveBayes, EmSubtopics
 from tartui.rankers.semi_supervised.label_spreading import LabelSpreading
 from tartui.rankers.semi_supervised.mean_s3vm import MeanS3vm
 from tartui.rankers.semi_supervised.self_training import SelfTraining
-from tartui.rankers.semi_supervised.three_class_svm import ThreeClassSvm
-from tartui.rankers.semi_supervised.tsvm import Tsvm
-from tartui.rankers.semi_supervised.tsvm_meta import TsvmMeta
-from tartui.rankers.svm import Svm
+from tartui.rankers.semi_supervised.three_class_svm import FoodSis, ThreeClassSvm
+from tartui.rankers.semi_supervised.tsvm import Tsvm, TsvmMeta
 
 RANKERS = Registry("ranker", {
     "default": DefaultRanker,

@@ -1,23 +1,24 @@
 """Classifiers trained on a random share of the labels and tested on the rest."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
 from itertools import product
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tartui.model.arrays import Ints, Mask
 from tartui.rankers.base import Evidence, Ranker
 from tartui.rankers.registry import make_ranker
 from tartui.rankers.semi_supervised.transductive import WithPrevalence
-from tartui.rankers.semi_supervised.tsvm_meta import TsvmMeta
+from tartui.rankers.semi_supervised.tsvm import TsvmMeta
 from tartui.review.classify import Outcomes
 from tartui.simulate.dataset import Dataset
 from tartui.simulate.news import Question
 from tartui.simulate.summary import means
-from tartui.simulate.workers import threads
 
 CLASSIFIERS = ("keywords", "svm", "tsvm", "tsvm-meta", "3c-svm")
 PERCENTS = (10, 20, 30, 40, 50)
@@ -72,8 +73,9 @@ def classify(
             "percent": percent, "split": seed, **figures(called, question.truth[test]),
         }  # fmt: skip
 
-    with threads(jobs) as each:
-        yield from each(lambda plan: run(*plan), product(percents, range(splits), rankers))
+    # Threads share the features, and SciPy's sparse products release the GIL.
+    with threadpool_limits(1), ThreadPoolExecutor(jobs) as pool:
+        yield from pool.map(lambda plan: run(*plan), product(percents, range(splits), rankers))
 
 
 def _labelled_share(ranker: Ranker, evidence: Evidence) -> float:

@@ -1,7 +1,11 @@
 """Datasets × rankers × seeds."""
 
+import hashlib
+import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from tartui.model.errors import TartuiError
@@ -100,10 +104,13 @@ def _run_resumably(
     on_progress: OnProgress,
     tell: Tell,
 ) -> dict[int, Run]:
-    from tartui.simulate.checkpoint import Checkpoint
-
-    checkpoint = Checkpoint(repr((m.digest, p)).encode() + m.truth.tobytes() for m, p in tasks)
-    results = checkpoint.load()
+    """Finished runs wait in a file, if it can be written: row numbers and figures, never text."""
+    checkpoint, results = _checkpoint_of(tasks), {}
+    with suppress(OSError):
+        for line in checkpoint.read_bytes().splitlines():
+            with suppress(ValueError, TypeError):  # a line that an interruption cut short
+                number, result = json.loads(line)
+                results[number] = result
     if results:
         tell(f"Resuming: {len(results):,} of {len(tasks):,} runs were finished")
     waiting = {number: task for number, task in enumerate(tasks) if number not in results}
@@ -111,10 +118,25 @@ def _run_resumably(
     for number, result in perform_all(run_review, waiting, jobs, scheduler):
         results[number] = result
         if len(results) < len(tasks):
-            checkpoint.add(number, result)
+            with suppress(OSError):
+                checkpoint.parent.mkdir(parents=True, exist_ok=True)
+                with checkpoint.open("a", encoding="utf-8") as file:
+                    file.write("\n" + json.dumps([number, result]))
         on_progress(len(results), len(tasks))
-    checkpoint.discard()
+    with suppress(OSError):
+        checkpoint.unlink()
     return results
+
+
+def _checkpoint_of(tasks: Sequence[tuple[WorkerData, RunPlan]]) -> Path:
+    from importlib.metadata import version  # slow to import
+
+    from platformdirs import user_cache_path
+
+    digest = hashlib.sha256(version("tartui").encode())
+    for data, plan in tasks:
+        digest.update(repr((data.digest, plan)).encode() + data.truth.tobytes())
+    return user_cache_path("tartui") / f"grid-{digest.hexdigest()[:24]}.jsonl"
 
 
 def _rows_of(dataset: Dataset, ids: Sequence[str]) -> tuple[int, ...]:

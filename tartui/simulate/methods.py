@@ -1,7 +1,6 @@
 """The comparison that Faidley et al. left undone: searching, training once and learning on."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -23,45 +22,34 @@ _FOLDS = 5
 _PHASES = "phases"
 
 
-@dataclass(frozen=True)
-class MethodResult:
-    """`put_forward` are the pages that it showed or accepted, given that many `labels`."""
-
-    name: str
-    put_forward: Mask
-    labels: int = 0
-
-
 def compare_methods(dataset: Dataset, query: str, seed: int = 0) -> list[dict[str, Any]]:
     """A record for each method; none unless there are pages and a query."""
-    if not (phrases_in(query) and dataset.features.pages.any()):
+    if not ((phrases := phrases_in(query)) and dataset.features.pages.any()):
         return []
     features, truth = dataset.features, dataset.truth()
+    words = [[term] for phrase in phrases for term in phrase]
+    pairs = [p[at : at + 2] for p in phrases for at in range(max(len(p) - 1, 1))]
+    # The pages that each showed or accepted, and the number of labels that it took.
+    methods = {
+        "single words": (holding_any(features, words), 0),
+        "word pairs": (holding_any(features, pairs), 0),
+        "naive Bayes, trained once": _trained_once(features, truth, seed),
+    }
+    for name, ranker in (("naive Bayes", "pairs-nb"), ("default ranker", "default")):
+        loop = Loop(features, Strategy(ranker, seed=seed, protocol=_PHASES), lambda _: ())
+        methods[f"continuous learning, {name}"] = read_in_phases(loop, truth, query)
     return [
         {
             "dataset": dataset.name,
-            "method": method.name,
-            **asdict(Outcomes.of(method.put_forward, truth)),
-            "labels": method.labels,
+            "method": name,
+            **asdict(Outcomes.of(pages, truth)),
+            "labels": labels,
         }
-        for method in _methods(features, truth, query, seed)
+        for name, (pages, labels) in methods.items()
     ]
 
 
-def _methods(features: Features, truth: Mask, query: str, seed: int) -> Iterator[MethodResult]:
-    phrases = phrases_in(query)
-    yield MethodResult(
-        "single words", holding_any(features, [[term] for p in phrases for term in p])
-    )
-    pairs = [p[at : at + 2] for p in phrases for at in range(max(len(p) - 1, 1))]
-    yield MethodResult("word pairs", holding_any(features, pairs))
-    yield _trained_once(features, truth, seed)
-    for name, ranker in (("naive Bayes", "pairs-nb"), ("default ranker", "default")):
-        loop = Loop(features, Strategy(ranker, seed=seed, protocol=_PHASES), lambda _: ())
-        yield MethodResult(f"continuous learning, {name}", *read_in_phases(loop, truth, query))
-
-
-def _trained_once(features: Features, truth: Mask, seed: int) -> MethodResult:
+def _trained_once(features: Features, truth: Mask, seed: int) -> tuple[Mask, int]:
     """Each fifth of the files is classified by a model of the others, labelled in full."""
     pages = page_positions(features)
     assert pages is not None
@@ -80,7 +68,7 @@ def _trained_once(features: Features, truth: Mask, seed: int) -> MethodResult:
             batches = np.zeros(len(found), np.intp)
             evidence = Evidence(found, truth[found], batches, others, seed=seed)
             accepted |= ~known & (PairsNaiveBayes().fit(features, evidence).scores > 0)
-    return MethodResult("naive Bayes, trained once", accepted, round(float(np.mean(labels))))
+    return accepted, round(float(np.mean(labels)))
 
 
 def read_in_phases(loop: Loop, truth: Mask, query: str) -> tuple[Mask, int]:

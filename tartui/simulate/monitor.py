@@ -1,11 +1,13 @@
 """A monitoring desk replayed day by day: rank today's articles, read the top, learn overnight."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus, tokenise
@@ -20,7 +22,6 @@ from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import Dataset
 from tartui.simulate.news import Question
 from tartui.simulate.summary import grouped, means, paired_test, samples_of
-from tartui.simulate.workers import threads
 
 RANKERS = ("news", "default", "nb", "3c-svm", "rank-svm", "foodsis")
 EXAMPLES = 10
@@ -128,7 +129,8 @@ def monitor(
     shifts = [(days[d.rows[-1]] if d.rows else UNDATED, days[d.truth][-1]) for d in desks]
 
     results, calendar = [], np.unique(days).tolist()
-    with threads(jobs) as each:
+    # Threads share the features, and SciPy's sparse products release the GIL.
+    with threadpool_limits(1), ThreadPoolExecutor(jobs) as pool:
         for done, day in enumerate(calendar):
             today = np.flatnonzero(days == day)
             on_progress(done, len(calendar))
@@ -137,7 +139,7 @@ def monitor(
             ]
             features = _features_up_to(whole, int(today[-1]) + 1)
             read = partial(_Desk.read, features=features, today=today, top=top)
-            for desk, shown in zip(working, each(read, working), strict=True):
+            for desk, shown in zip(working, pool.map(read, working), strict=True):
                 if total := int(desk.truth[today].sum()):
                     results.append({
                         "dataset": dataset.name, "topic": desk.question.topic,

@@ -1,4 +1,4 @@
-"""Running tasks on a dataset's features: on threads, in local processes or on a Dask cluster."""
+"""Running tasks on a dataset's features: here, in local processes or on a Dask cluster."""
 
 import os
 import signal
@@ -6,7 +6,6 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -51,17 +50,6 @@ class WorkerData:
             ranker.check(columns, simulated=True)
         features = dataset.features
         return cls(dataset.digest, features.words, features.pages, truth, columns, texts)
-
-
-@contextmanager
-def threads(count: int) -> Iterator[Callable[..., Iterator[Any]]]:
-    """A `map` on threads: they share the features, and SciPy's sparse products release the GIL."""
-    with threadpool_limits(1):
-        pool = ThreadPoolExecutor(count)
-        try:
-            yield pool.map
-        finally:
-            pool.shutdown(cancel_futures=True)
 
 
 def _perform(work: Work, number: int, data: WorkerData, plan: Any) -> tuple[int, dict[str, Any]]:

@@ -1,18 +1,19 @@
-"""Experiments on labelled files, from reading them to the results that `--json` prints."""
+"""Experiments on labelled files, from reading them to the results that `--json` prints.
+
+Each imports its own modules when it is called, as a short simulation would notice the others'.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from tartui.compare.clusters import DEFAULT_COUNT, Basis
-from tartui.compare.measures import MEASURES, measure_named
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import Tell
 from tartui.model.watching import OnStep, unwatched
 from tartui.rankers.registry import with_parameters
-from tartui.simulate import compare, monitor, summary, tune
+from tartui.simulate import summary
 from tartui.simulate.dataset import Dataset, load_datasets
 from tartui.simulate.grid import Grid, Run, run_grid
 from tartui.simulate.news import Question, questions
@@ -49,7 +50,7 @@ class Experiments:
             "methods": [],
         }
         if grid.query:
-            from tartui.simulate.methods import compare_methods  # slow to import
+            from tartui.simulate.methods import compare_methods
 
             for dataset in datasets:
                 results["methods"] += compare_methods(dataset, grid.query, grid.seeds[0])
@@ -59,14 +60,20 @@ class Experiments:
         return results
 
     def tune(
-        self, rankers: Sequence[str], grids: Sequence[str], validation: tune.CrossValidation
+        self, rankers: Sequence[str], grids: Sequence[str], folds: int, unlabelled: float, seed: int
     ) -> Results:
+        from tartui.simulate import tune
+
+        validation = tune.CrossValidation("", folds, unlabelled, seed)
         points, datasets = tune.candidates_of(rankers, grids), self._read(self.reading)
         on_progress = partial(self.on_step, "Tuning")
         searches = tune.tune(datasets, points, validation, self.jobs, self.scheduler, on_progress)
         return {"searches": searches}
 
-    def compare(self, column: str | None, measures: Sequence[str], basis: Basis | None) -> Results:
+    def compare(self, column: str | None, measures: Sequence[str], basis: int | str) -> Results:
+        from tartui.compare.measures import MEASURES, measure_named
+        from tartui.simulate import compare
+
         measures = measures or list(MEASURES)
         for name in measures:
             measure_named(name)
@@ -75,7 +82,7 @@ class Experiments:
         results = []
         for done, (dataset, truth) in enumerate(zip(datasets, truths, strict=True)):
             self.on_step("Comparing", done, len(datasets))
-            results += compare.evaluate(dataset, truth, measures, basis or DEFAULT_COUNT)
+            results += compare.evaluate(dataset, truth, measures, basis)
         return {"results": results}
 
     def classify(
@@ -86,7 +93,7 @@ class Experiments:
         percents: Sequence[int],
         splits: int,
     ) -> Results:
-        from tartui.simulate import classify  # slow to import
+        from tartui.simulate import classify
 
         rankers = with_parameters(rankers or classify.CLASSIFIERS)
         percents = sorted(set(percents or classify.PERCENTS))
@@ -112,6 +119,8 @@ class Experiments:
         top: int,
         examples: int | None,
     ) -> Results:
+        from tartui.simulate import monitor
+
         rankers = with_parameters(rankers or monitor.RANKERS)
         dataset, asked = self._news(far, queries)
         if examples is None:

@@ -8,6 +8,8 @@ from scipy.special import expit
 from scipy.stats import hypergeom, nchypergeom_wallenius
 
 from tartui.model.errors import TartuiError
+from tartui.rankers.base import Evidence
+from tartui.rankers.semi_supervised.estimate import estimated_total
 from tartui.review.strategy import recall_target
 from tartui.stopping import autostop
 from tartui.stopping.base import GainCurve
@@ -17,7 +19,6 @@ from tartui.stopping.knee import Knee, knee_of, knees
 from tartui.stopping.quant import estimated_recall
 from tartui.stopping.registry import RULES, make_rule, rules_of
 from tartui.stopping.scal import cutoff_round, running_estimates
-from tartui.stopping.semi import estimate_total
 from tartui.stopping.target import Target
 
 p_value = Hypergeometric().p_value
@@ -254,9 +255,10 @@ def test_recall_targets_and_rules_as_typed():
 
 
 @pytest.mark.parametrize(
-    ("labels", "negatives", "total"),
-    [([1, 1, 0] * 20, 20, 56), ([1] * 20 + [1, 0] * 20 + [0] * 40, 60, 40)],
+    ("labels", "total"),
+    [([1, 1, 0] * 20, 56), ([1] * 20 + [1, 0] * 20 + [0] * 40, 40)],
 )
-def test_semi_reference_values(labels, negatives, total):
+def test_semi_reference_values(labels, total):
     scores, unread = 2 - np.arange(500) / 50, np.arange(len(labels), 500)
-    assert estimate_total(scores, np.flatnonzero(labels), unread, negatives) == total
+    rows = np.arange(len(labels))
+    assert estimated_total(scores, Evidence(rows, np.array(labels, bool), rows, unread)) == total

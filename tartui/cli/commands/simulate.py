@@ -156,11 +156,9 @@ def tune(
 ) -> None:
     """Search a ranker's parameters by cross-validated log loss."""
     from tartui.simulate.reports.experiments import tuning_report
-    from tartui.simulate.tune import CrossValidation
 
-    validation = CrossValidation("", folds, unlabelled, seed)
     with _experiments(data, reading, jobs, labels, scheduler) as experiments:
-        results = experiments.tune(ranker or ["default"], grid or [], validation)
+        results = experiments.tune(ranker or ["default"], grid or [], folds, unlabelled, seed)
     _show(results, tuning_report(results), json)
 
 
@@ -179,11 +177,12 @@ def compare(
     json: options.Json = False,
 ) -> None:
     """Measure comparison against known matches, with and without clusters."""
-    from tartui.compare.clusters import basis_from
+    from tartui.compare.clusters import DEFAULT_COUNT, basis_from
     from tartui.simulate.reports.experiments import comparing_report
 
+    basis = basis_from(k, by) or DEFAULT_COUNT
     with _experiments(data, reading) as experiments:
-        results = experiments.compare(matches_column, measure or [], basis_from(k, by))
+        results = experiments.compare(matches_column, measure or [], basis)
     _show(results, comparing_report(results), json)
 
 

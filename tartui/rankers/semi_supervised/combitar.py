@@ -7,10 +7,10 @@ from typing import ClassVar, Literal
 from tartui.features.collection import Features
 from tartui.model.errors import TartuiError
 from tartui.model.specs import parameter
-from tartui.rankers.autotar import AutoTar
 from tartui.rankers.base import Evidence, Fit
-from tartui.rankers.linear import estimated_total
-from tartui.rankers.semi_supervised.em_subtopics import EmSubtopics
+from tartui.rankers.linear import AutoTar
+from tartui.rankers.semi_supervised.em_nb import EmSubtopics
+from tartui.rankers.semi_supervised.estimate import estimated_total
 
 
 @dataclass

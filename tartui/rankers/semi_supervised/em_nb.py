@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import islice
+from typing import ClassVar
 
 import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
-from tartui.rankers.nb import NaiveBayes
+from tartui.rankers.linear import NaiveBayes
 from tartui.rankers.semi_supervised.mixture import em_steps
 
 _ANNEALING = np.geomspace(0.1, 1, 15, endpoint=False).tolist()
@@ -44,3 +45,16 @@ class EmNaiveBayes(NaiveBayes):
         shares = np.exp(model.log_shares[1:] - model.log_shares[1:].max())
         background = np.log(np.exp(model.log_terms[:, 1:]) @ (shares / shares.sum()))
         return Fit(model.log_odds(matrix), model.log_terms[:, 0] - background)
+
+
+@dataclass
+class EmSubtopics(EmNaiveBayes):
+    """Öz (2023), Algorithm 1."""
+
+    summary = "EM with many irrelevant sub-topics: for collections on many unrelated subjects."
+    grid: ClassVar = {"subtopics": [1, 5, 10, 20, 40, 80, 150]}
+
+    subtopics: int = parameter(0, "how many; 0 takes half the root of the size, up to 50", 0, 500)
+
+    def subtopic_count(self, size: int) -> int:
+        return self.subtopics or max(2, min(round(size**0.5 / 2), 50))

@@ -9,7 +9,7 @@ from tartui.features.collection import Features
 from tartui.model.arrays import best_first
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
-from tartui.rankers.svm import Svm
+from tartui.rankers.linear import Svm
 
 
 @dataclass

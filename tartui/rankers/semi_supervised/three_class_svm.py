@@ -12,6 +12,7 @@ from tartui.model.lists import holds_any
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver
+from tartui.rankers.rank_svm import RankSvm
 from tartui.rankers.semi_supervised.transductive import (
     ROUNDS,
     Transductive,
@@ -98,3 +99,19 @@ class ThreeClassSvm(Transductive):
         # The Universum scores near 0, above true negatives, so it is sent to the back of the queue.
         fit.scores[neither] -= np.ptp(fit.scores) + 1
         return fit
+
+
+@dataclass
+class FoodSis(ThreeClassSvm):
+    """Kate et al. (2014). What the filter keeps scores above 0; the rest follows in its order."""
+
+    summary = "3c-svm filters and rank-svm orders what it keeps: the FoodSIS news pipeline."
+    twin = ""
+
+    rank_C: float = parameter(RankSvm.C, "how closely it fits the preferences")
+
+    def fit(self, features: Features, evidence: Evidence) -> Fit:
+        verdicts = super().fit(features, evidence).scores
+        order = RankSvm(self.rank_C).fit(features, evidence)
+        above_zero = order.scores - order.scores.min() + 1
+        return Fit(np.where(verdicts > 0, above_zero, verdicts), order.term_weights)

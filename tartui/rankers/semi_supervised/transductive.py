@@ -12,7 +12,8 @@ from tartui.model.arrays import Floats, Ints, Sparse, best_first
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker
 from tartui.rankers.hinge import BIAS
-from tartui.rankers.linear import estimated_total, linear_fit
+from tartui.rankers.linear import linear_fit
+from tartui.rankers.semi_supervised.estimate import estimated_total
 
 ROUNDS = 20
 SETTLED = 0.002  # the share of changed guesses under which another round is not worth its time

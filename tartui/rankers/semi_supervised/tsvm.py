@@ -1,10 +1,13 @@
 """The transductive SVM (Joachims 1999)."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Floats, Ints
+from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit
 from tartui.rankers.hinge import HingeSolver
 from tartui.rankers.semi_supervised.transductive import (
@@ -50,3 +53,24 @@ class Tsvm(WithPrevalence):
         share = self.relevant_share(supervised.scores, evidence)
         costs = annealed_costs(self.unlabelled_cost(labelled, len(pool)))
         return biased_fit(features, transduce(solver, labelled, share, costs))
+
+
+@dataclass
+class TsvmMeta(Tsvm):
+    """Over the promising sources only (Kate et al. 2014)."""
+
+    summary = "tsvm over the sources that have given a find: for news from many outlets."
+
+    column: str = parameter("source", "the column that names a document's source")
+
+    def columns(self) -> Sequence[str]:
+        return [self.column]
+
+    def from_proven_sources(self, rows: Ints, evidence: Evidence) -> Ints:
+        sources = evidence.columns[self.column]
+        proven = {sources[row].casefold() for row in evidence.rows[evidence.relevant]} - {""}
+        return np.array([r for r in rows.tolist() if sources[r].casefold() in proven], np.intp)
+
+    def pool(self, evidence: Evidence) -> Ints:
+        kept = self.from_proven_sources(evidence.unlabelled, evidence)
+        return super().pool(replace(evidence, unlabelled=kept))

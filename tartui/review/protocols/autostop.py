@@ -2,20 +2,16 @@
 
 import numpy as np
 
-from tartui.features.collection import Features
 from tartui.model.arrays import Ints, Mask
 from tartui.model.batch import ChosenBatch
 from tartui.model.document import Origin
-from tartui.rankers.base import Evidence
 from tartui.review.protocols.base import History, ReviewProtocol, ReviewState
-from tartui.review.ranking import Ranking
 from tartui.review.strategy import grown
 from tartui.stopping.autostop import Draws
 
 
 class AutoStopProtocol(ReviewProtocol):
-    def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
-        _ = ranking.levels
+    uses_levels = True
 
     def choose(self, review: ReviewState) -> ChosenBatch:
         """Rounds that bring up nothing unread are stored with the first that does."""

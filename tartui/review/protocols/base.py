@@ -104,12 +104,16 @@ class ReviewProtocol:
     It keeps no state of its own: what it must remember goes into its `ChosenBatch`.
     """
 
+    uses_levels = False  # whether `choose` reads `Ranking.levels`
+
     def choose(self, review: ReviewState) -> ChosenBatch:
         """At least one available row. A key press waits for this."""
         return review.usual()
 
     def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         """Work out in the background what `choose` will need."""
+        if self.uses_levels:
+            _ = ranking.levels
 
     def sample(self, history: History, relevant: Mask, available: Mask, recall: float) -> object:
         """What its stopping rules judge. Every round of this `history` is fully read."""

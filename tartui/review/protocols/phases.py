@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 
-from tartui.features.collection import Features
+from tartui.features.collection import Features, kept
 from tartui.features.query import phrase_counts
 from tartui.features.words import phrases_in
 from tartui.model.arrays import Mask, best_first
@@ -106,17 +106,14 @@ def _share(outcomes: Mask, last: int) -> float:
     return float(outcomes[-last:].mean()) if len(outcomes) >= last else 0.0
 
 
+@kept("keyword hits")
 def keyword_hits(features: Features, keywords: str) -> Mask:
     """The documents with any of the phrases. One that occurs nowhere stands for its word pairs."""
-
-    def build() -> Mask:
-        hits = np.zeros(len(features), bool)
-        for phrase in phrases_in(keywords):
-            whole = holding_any(features, [phrase])
-            hits |= whole if whole.any() else holding_any(features, list(pairwise(phrase)))
-        return hits
-
-    return features.derived(f"keyword hits {keywords}", build, on_disk=False)
+    hits = np.zeros(len(features), bool)
+    for phrase in phrases_in(keywords):
+        whole = holding_any(features, [phrase])
+        hits |= whole if whole.any() else holding_any(features, list(pairwise(phrase)))
+    return hits
 
 
 def holding_any(features: Features, phrases: Sequence[Sequence[str]]) -> Mask:

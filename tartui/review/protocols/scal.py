@@ -4,13 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tartui.features.collection import Features
 from tartui.model.arrays import Mask
 from tartui.model.batch import ChosenBatch
 from tartui.model.document import Origin
-from tartui.rankers.base import Evidence
 from tartui.review.protocols.base import History, ReviewProtocol, ReviewState
-from tartui.review.ranking import Ranking
 from tartui.review.strategy import grown
 from tartui.stopping.scal import Strata, cutoff_round, running_estimates
 
@@ -18,8 +15,7 @@ _SAMPLE = 30
 
 
 class ScalProtocol(ReviewProtocol):
-    def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
-        _ = ranking.levels
+    uses_levels = True
 
     def choose(self, review: ReviewState) -> ChosenBatch:
         rounds = _sampling_rounds(review.history)

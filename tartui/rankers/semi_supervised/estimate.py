@@ -2,19 +2,20 @@
 
 import numpy as np
 
-from tartui.model.arrays import Floats, Ints
+from tartui.model.arrays import Floats
+from tartui.rankers.base import Evidence
 
 _MAX_ROUNDS = 100
 
 
-def estimate_total(scores: Floats, found: Ints, unread: Ints, negatives: int) -> int:
-    """`found` and `unread` are places in `scores`; `negatives` is how many trained the ranker."""
+def estimated_total(scores: Floats, evidence: Evidence) -> int:
+    """Of the relevant documents, found or not, judging by these scores."""
     from sklearn.linear_model import LogisticRegression
 
-    known = np.zeros(len(scores), bool)
-    known[found] = True
-    presumed, totals = known, [len(found)]
-    column = scores.astype(np.float64)[:, None]
+    column = scores[np.concatenate([evidence.rows, evidence.unlabelled]), None].astype(np.float64)
+    unread, negatives = np.arange(len(evidence.rows), len(column)), int((~evidence.relevant).sum())
+    known = np.pad(evidence.relevant, (0, len(unread)))
+    presumed, totals = known, [int(known.sum())]
     model = LogisticRegression(solver="newton-cholesky", warm_start=True)
     while len(unread) and not presumed.all() and len(totals) <= _MAX_ROUNDS:
         model.fit(column, presumed, np.full(len(column), totals[-1] / negatives))  # that is C
