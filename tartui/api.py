@@ -17,7 +17,8 @@ from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
 from tartui.simulate.grid import Grid
-from tartui.workspace.adding import add_files, merge_copy
+from tartui.team.merge.projects import merge_projects
+from tartui.workspace.adding import add_files
 from tartui.workspace.comparing import Comparer
 from tartui.workspace.exporting import export_review
 from tartui.workspace.simulating import Experiments
@@ -172,7 +173,7 @@ def open_review(
 
 def merge(project: AnyPath, other: AnyPath, default_as: str = "") -> dict[str, Any]:
     """What `tartui merge --json` prints."""
-    return asdict(merge_copy(Path(project), Path(other), default_as))
+    return asdict(merge_projects(Path(project), Path(other), default_as))
 
 
 def report(

@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from tartui.cli.passwords import ask_password
-from tartui.cli.terminal import step_bar, tell
+from tartui.cli.terminal import ask_password, step_bar, tell
 from tartui.model.read_options import ReadOptions
 from tartui.model.watching import OnStep
 from tartui.parallel import JOBS

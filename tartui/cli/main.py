@@ -10,10 +10,12 @@ from tartui.cli.terminal import interactive
 
 
 def main() -> None:
-    for stream in ("stdout", "stderr"):
-        if getattr(sys, stream) is None:  # it was started with that one closed
-            setattr(sys, stream, StringIO())
-    _write_any_text()
+    # It may have been started with one of them closed.
+    sys.stdout, sys.stderr = sys.stdout or StringIO(), sys.stderr or StringIO()
+    # A file or pipe gets UTF-8, where Windows would give it a code page of 256 characters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         code = _run()
         sys.stdout.flush()
@@ -26,13 +28,6 @@ def main() -> None:
     except OSError:  # else Python tries again as it exits, and complains
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(code)
-
-
-def _write_any_text() -> None:
-    """A file or pipe gets UTF-8, where Windows would give it a code page of 256 characters."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
 def _run() -> int:

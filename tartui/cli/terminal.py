@@ -5,9 +5,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from getpass import getpass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tartui.model.text import clean
+from tartui.model.text import clean, one_line
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -77,11 +79,17 @@ def step_bar(first: str) -> Iterator[Callable[[str, int, int], None]]:
         _bars.remove(bar)
 
 
-@contextmanager
-def progress_paused() -> Iterator[None]:
-    """A bar would draw over a question."""
-    for bar in _bars:
+def ask_password(path: Path, again: bool) -> str | None:
+    """None if there is nobody to ask, or the user passes."""
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return None
+    question = f"Password for {one_line(path.name)} (enter skips the file): "
+    for bar in _bars:  # it would draw over the question
         bar.stop()
-    yield
-    for bar in _bars:
-        bar.start()
+    try:
+        return getpass(f"That did not open it. {question}" if again else question) or None
+    except EOFError:
+        return None
+    finally:
+        for bar in _bars:
+            bar.start()

@@ -45,13 +45,9 @@ class Columns:
 
     def _add_original(self, project: Project, column: str, reserved: set[str], table: bool) -> None:
         name, folded = column, column.casefold()
-        if folded == "id" and _all_cells(project, column, "cell = id"):
+        if folded == "id" and project.column_repeats_ids(column):
             return
-        if (
-            table
-            and folded == "year"
-            and not _all_cells(project, column, "cell NOT GLOB '*[^0-9]*'")
-        ):
+        if table and folded == "year" and not project.column_is_digits(column):
             name = f"original_{name}"  # "in press" is no year to a program that wants a number
         once = table and folded in _ASREVIEW_READS
         twin = next((key for key in self._originals if key.casefold() == name.casefold()), None)
@@ -80,11 +76,3 @@ class Columns:
 
 def _in_one_source(project: Project, columns: list[str]) -> bool:
     return any(len({*columns} & {*source.columns}) > 1 for source in project.sources.all().values())
-
-
-def _all_cells(project: Project, column: str, condition: str) -> bool:
-    """Whether an SQL condition on `cell` and `id` holds wherever the column is filled."""
-    sql = f"""SELECT 1 FROM (SELECT id, json_extract(fields, ?) cell FROM documents
-                             WHERE row >= ? AND row < ?) WHERE NOT ({condition}) LIMIT 1"""
-    starts, step = range(0, project.count(), 10_000), 10_000
-    return not any(project.database.read(sql, (f"$.{column}", n, n + step)) for n in starts)

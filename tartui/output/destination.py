@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -69,8 +69,9 @@ def _sync_names(folder: Path) -> None:
             os.close(descriptor)
 
 
-def write_table(path: Path, columns: Mapping[str, str], rows: Iterable[Mapping[str, Any]]) -> int:
-    """Write the format that the suffix names. `columns` maps keys to a table's headings."""
+def write_table(path: Path, columns: Collection[str], rows: Iterable[Mapping[str, Any]]) -> int:
+    """Write the format that the suffix names. `columns` are keys, or map those to headings."""
+    headings = list(columns.values() if isinstance(columns, Mapping) else columns)
     suffix = path.suffix.lower()
     with replacing(path) as draft:
         if suffix == ".jsonl":
@@ -82,5 +83,5 @@ def write_table(path: Path, columns: Mapping[str, str], rows: Iterable[Mapping[s
         if suffix == ".xlsx":
             from tartui.output.writers.workbook import write_workbook
 
-            return write_workbook(draft, list(columns.values()), cells)
-        return write_delimited(draft, list(columns.values()), cells)
+            return write_workbook(draft, headings, cells)
+        return write_delimited(draft, headings, cells)

@@ -52,7 +52,8 @@ def write_records(
     project, suffix = review.project, path.suffix.lower()
     withdrawn = set(project.withdrawn(review.size))
     reviews = _ReviewColumns(review, labels)
-    places = _source_paths(project) if suffix == ".jsonl" else {}
+    sources = project.sources.all() if suffix == ".jsonl" else {}
+    places = {row: source.path for n, source in sources.items() for row in project.rows_from(n)}
 
     def records() -> Iterator[tuple[Document, dict[str, Any]]]:
         for row, document in enumerate(project.documents(review.size)):
@@ -72,11 +73,6 @@ def write_records(
             return write_ris(draft, records(), len(str(review.size)))
     columns = Columns(project, reviews.keys, table=suffix != ".jsonl")
     return write_table(path, columns.headings, (columns.row(*record) for record in records()))
-
-
-def _source_paths(project: Project) -> dict[int, str]:
-    sources = project.sources.all().items()
-    return {row: source.path for number, source in sources for row in project.rows_from(number)}
 
 
 def _kinds(decision: Decision | None, by_machine: Decision | None) -> tuple[str, ...]:

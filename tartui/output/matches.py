@@ -70,4 +70,4 @@ def export_matches(
         for result in results
         for rank, match in enumerate(result["matches"], 1)
     )
-    return write_table(path, {name: name for name in _COLUMNS}, rows)
+    return write_table(path, _COLUMNS, rows)

@@ -41,7 +41,7 @@ def write_ranges(
         for source, stretches in _by_file(review, labels, rows, tell)
         for stretch in stretches
     ]
-    write_table(path, {column: column for column in _COLUMNS}, lines)
+    write_table(path, _COLUMNS, lines)
     return int((review.features.pages[list(rows)] > 0).sum())
 
 
@@ -108,19 +108,13 @@ def _by_file(
 
     for _, grouped in groupby(pages, lambda row: file_rows(review, row)):
         in_file = list(grouped)
-        yield (
-            page_source(project, *in_file),
-            [
-                _Stretch(
-                    project.document(run[0]),
-                    project.document(run[-1]),
-                    range(numbers[run[0]], numbers[run[-1]] + 1),
-                    *alike,
-                )
-                for alike, same in groupby(in_file, decided)
-                for run in runs(same)
-            ],
-        )
+        stretches = []
+        for alike, same in groupby(in_file, decided):
+            for run in runs(same):
+                first, last = project.document(run[0]), project.document(run[-1])
+                span = range(numbers[run[0]], numbers[run[-1]] + 1)
+                stretches.append(_Stretch(first, last, span, *alike))
+        yield page_source(project, *in_file), stretches
 
 
 def _range_line(source: PageSource, stretch: _Stretch) -> dict[str, object]:

@@ -32,9 +32,7 @@ def gain_lines(progress: Progress, width: int, height: int) -> list[Text]:
 
 def verdict_text(progress: Progress) -> Text:
     limited = " (these clusters only)" if progress.scope else ""
-    return Text.assemble(
-        (progress.verdict + limited, "bold green" if progress.can_stop else "bold")
-    )
+    return Text.styled(progress.verdict + limited, "bold green" if progress.can_stop else "bold")
 
 
 def gauge_text(indicator: Indicator, bar_width: int, name_width: int = 0) -> Text:

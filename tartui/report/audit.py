@@ -43,11 +43,6 @@ def _draw(sample: Sample, topic: Topic) -> Event:
     return Event(Action.SAMPLE_DRAWN, {"summary": summary}, topic.name, time=sample.time)
 
 
-def complete_since(events: Sequence[Event]) -> str | None:
-    """None if the log is as old as the project."""
-    return max((event.time for event in events if event.action is Action.LOG_BEGAN), default=None)
-
-
 def audit_rows(
     project: Project, entries: Sequence[Entry], events: Sequence[Event]
 ) -> list[dict[str, Any]]:

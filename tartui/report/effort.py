@@ -68,7 +68,11 @@ def efforts(
     work: defaultdict[tuple[bool, str], list[Entry]] = defaultdict(list)
     for entry in filter(_is_work, entries):
         work[entry.origin is Origin.VALIDATION, entry.reviewer].append(entry)
-    hourly = _rates_by_name(rates, [name for _, name in work])
+    names = {name.casefold(): name for _, name in work}
+    if unknown := [name for name in rates if name != EVERYONE and name.casefold() not in names]:
+        listed = ", ".join(names.values()) or "none yet"
+        raise TartuiError(f"a rate for '{unknown[0]}', who is no reviewer. Reviewers: {listed}")
+    hourly = {name.casefold(): rate for name, rate in rates.items()}
     gaps = _gaps(filter(_is_work, [*entries, *elsewhere]))
     found = []
     for (validating, name), own in sorted(work.items()):
@@ -102,11 +106,3 @@ def _gaps(entries: Iterable[Entry]) -> dict[tuple[str, str], float]:
         for (before, earlier), (moment, later) in pairwise(moments)
         if before[0] == moment[0] and later - earlier <= LONGEST_GAP
     }
-
-
-def _rates_by_name(rates: Mapping[str, float], people: Sequence[str]) -> dict[str, float]:
-    names = {name.casefold(): name for name in people}
-    if unknown := [name for name in rates if name != EVERYONE and name.casefold() not in names]:
-        listed = ", ".join(names.values()) or "none yet"
-        raise TartuiError(f"a rate for '{unknown[0]}', who is no reviewer. Reviewers: {listed}")
-    return {name.casefold(): rate for name, rate in rates.items()}

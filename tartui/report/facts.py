@@ -7,7 +7,7 @@ from typing import Any
 
 from tartui.model.entry import Entry
 from tartui.model.groups import LinkState
-from tartui.report.audit import complete_since, events_of
+from tartui.report.audit import events_of
 from tartui.report.effort import Effort, efforts
 from tartui.report.flow import Flow, measure_flow
 from tartui.report.screening import Screening, by_count, measure_screening
@@ -54,16 +54,12 @@ class Facts:
 
     @property
     def log_complete_since(self) -> str | None:
-        return complete_since(self.events)
+        """None if the log is as old as the project."""
+        return max((e.time for e in self.events if e.action is Action.LOG_BEGAN), default=None)
 
     @property
     def reviewers(self) -> list[Effort]:
         return [effort for effort in self.efforts if not effort.validating]
-
-    @property
-    def found(self) -> int:
-        """The relevant documents that this work found, and so not the imported ones."""
-        return self.screening.found
 
     @property
     def seconds(self) -> float:
@@ -76,7 +72,8 @@ class Facts:
         return sum(costs) if costs and len(costs) == len(self.reviewers) else None
 
     def per_relevant(self, amount: float | None) -> float | None:
-        return amount / self.found if amount is not None and self.found else None
+        found = self.screening.found
+        return amount / found if amount is not None and found else None
 
     def summary(self) -> dict[str, Any]:
         """The data of `tartui report --json`."""

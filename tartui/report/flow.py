@@ -60,10 +60,15 @@ def measure_flow(review: Review, screening: Screening, sources: Sequence[ListedS
 
     excluded = filter(None, map(ledger.latest, having(Code.IRRELEVANT)))
     conflicts = sum(in_conflict(ledger, row) for row in having(Code.UNSETTLED))
+    present, withdrawn = Counter[str](), Counter[str]()
+    for source in sources:
+        if source.records:
+            records = withdrawn if source.withdrawn else present
+            records[source.label] += source.records
     return Flow(
         identified=int(kept.sum()),
-        by_file=_records_by_label([s for s in sources if s.records and not s.withdrawn]),
-        withdrawn=_records_by_label([s for s in sources if s.records and s.withdrawn]),
+        by_file=by_count(present),
+        withdrawn=by_count(withdrawn),
         pages=int(np.count_nonzero(np.array(project.pages(size))[kept])),
         duplicates=int((kept & ~distinct).sum()),
         unread=counts[Code.UNREAD],
@@ -81,10 +86,3 @@ def measure_flow(review: Review, screening: Screening, sources: Sequence[ListedS
         conflicts=conflicts,
         included=counts[Code.RELEVANT],
     )
-
-
-def _records_by_label(sources: Sequence[ListedSource]) -> dict[str, int]:
-    records: Counter[str] = Counter()
-    for source in sources:
-        records[source.label] += source.records
-    return by_count(records)

@@ -63,7 +63,7 @@ def write_report(
         )
         draft.write_text(page, encoding="utf-8")
     if audit_path:
-        _write_log(audit_path, log)
+        write_table(audit_path, audit.COLUMNS, log)
     return {"output": str(path), "topic": review.topic.name, **facts.summary(), "methods": methods}
 
 
@@ -80,13 +80,9 @@ def _duration(seconds: float) -> str:
     return f"{hours:,} h {minutes} min" if seconds >= 3600 else f"{seconds / 60:.1f} min"
 
 
-def _write_log(path: Path, log: list[dict[str, Any]]) -> None:
-    write_table(path, {column: column for column in audit.COLUMNS}, log)
-
-
 def _packed_csv(log: list[dict[str, Any]], scratch: Path) -> str:
     """The page's download: the very file that `--audit` writes, as gzip in base 64."""
-    _write_log(scratch, log)
+    write_table(scratch, audit.COLUMNS, log)
     return base64.b64encode(gzip.compress(scratch.read_bytes(), 5)).decode()
 
 

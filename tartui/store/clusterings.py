@@ -14,9 +14,8 @@ def load_clusters(database: Database, basis: str) -> list[dict[str, Any]]:
 
 
 def save_clusters(database: Database, basis: str, clusters: list[dict[str, Any]]) -> None:
-    with database.writing() as connection:
-        sql = "INSERT OR REPLACE INTO clusterings VALUES (?, ?)"
-        connection.execute(sql, (basis, json.dumps(clusters)))
+    sql = "INSERT OR REPLACE INTO clusterings VALUES (?, ?)"
+    database.write(sql, (basis, json.dumps(clusters)))
 
 
 def basis_in_use(database: Database) -> str:

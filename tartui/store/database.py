@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -103,6 +103,15 @@ class Database:
     def value(self, sql: str, values: Sequence[object] = ()) -> Any:
         rows = self.read(sql, values)
         return rows[0][0] if rows else None
+
+    def write(self, sql: str, values: Sequence[object] = ()) -> int:
+        """Returns the id of the row that it inserted, if it did."""
+        with self.writing() as connection:
+            return connection.execute(sql, values).lastrowid or 0
+
+    def write_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.writing() as connection:
+            connection.executemany(sql, rows)
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:

@@ -55,11 +55,10 @@ def record(
 
 def save_events(database: Database, events: Iterable[Event]) -> None:
     """Those that the project holds already are passed over."""
-    with database.writing() as connection:
-        connection.executemany(
-            "INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-            ((e.key, e.time, e.action, e.topic, e.reviewer, json.dumps(e.details)) for e in events),
-        )
+    database.write_many(
+        "INSERT OR IGNORE INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        ((e.key, e.time, e.action, e.topic, e.reviewer, json.dumps(e.details)) for e in events),
+    )
 
 
 def load_events(database: Database) -> list[Event]:

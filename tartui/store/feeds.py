@@ -70,16 +70,14 @@ def feed_details(feed: Feed) -> dict[str, str | None]:
 
 
 def delete_feed(database: Database, feed: Feed) -> None:
-    with database.writing() as connection:
-        connection.execute("DELETE FROM feeds WHERE id = ?", (feed.id,))
+    database.write("DELETE FROM feeds WHERE id = ?", (feed.id,))
 
 
 def record_fetch(database: Database, feed: Feed) -> None:
-    with database.writing() as connection:
-        connection.execute(
-            "UPDATE feeds SET name = ?, validators = ?, fetched = ?, problem = ? WHERE id = ?",
-            (feed.name, json.dumps(feed.validators), now(), feed.problem, feed.id),
-        )
+    database.write(
+        "UPDATE feeds SET name = ?, validators = ?, fetched = ?, problem = ? WHERE id = ?",
+        (feed.name, json.dumps(feed.validators), now(), feed.problem, feed.id),
+    )
 
 
 def article_counts(database: Database) -> dict[int, int]:
@@ -94,9 +92,8 @@ def sighting(database: Database, key: str) -> tuple[int, int | None] | None:
 
 
 def remember(database: Database, feed: Feed, keys: Iterable[str], row: int | None) -> None:
-    with database.writing() as connection:
-        sql = "INSERT OR IGNORE INTO feed_items VALUES (?, ?, ?)"
-        connection.executemany(sql, [(key, feed.id, row) for key in keys])
+    sql = "INSERT OR IGNORE INTO feed_items VALUES (?, ?, ?)"
+    database.write_many(sql, [(key, feed.id, row) for key in keys])
 
 
 def load_version(database: Database, feed: Feed, row: int) -> Version | None:
@@ -106,9 +103,8 @@ def load_version(database: Database, feed: Feed, row: int) -> Version | None:
 
 
 def save_version(database: Database, feed: Feed, row: int, version: Version) -> None:
-    with database.writing() as connection:
-        sql = "INSERT OR REPLACE INTO feed_versions VALUES (?, ?, ?, ?, ?)"
-        connection.execute(sql, (feed.url, row, *version))
+    sql = "INSERT OR REPLACE INTO feed_versions VALUES (?, ?, ?, ?, ?)"
+    database.write(sql, (feed.url, row, *version))
 
 
 def leave_universum(database: Database, feed: Feed, row: int) -> None:
@@ -158,9 +154,8 @@ def copy_sightings(other: Database, database: Database, rows: Mapping[int, int])
     ours = {feed.url: feed.id for feed in load_feeds(database)}
     numbers = {feed.id: ours.get(feed.url, 0) for feed in load_feeds(other)}
     items = other.read("SELECT key, feed, document FROM feed_items")
-    with database.writing() as connection:
-        connection.executemany(
-            "INSERT OR IGNORE INTO feed_items VALUES (?, ?, ?)",
-            ((key, numbers.get(feed, 0), rows.get(row)) for key, feed, row in items),
-        )
+    database.write_many(
+        "INSERT OR IGNORE INTO feed_items VALUES (?, ?, ?)",
+        ((key, numbers.get(feed, 0), rows.get(row)) for key, feed, row in items),
+    )
     return list(numbers.values()).count(0)

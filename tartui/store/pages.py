@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,7 +54,8 @@ def find_pdf(project: Project, pdf: PageSource) -> Path:
     problem = (
         f"no longer there. Add it again from its new place, or put it beside {project.path.name}"
     )
-    for path in filter(_is_file, _candidates(project, pdf)):
+    # Unlike Path.is_file, this takes a name that this system does not allow.
+    for path in filter(os.path.isfile, _candidates(project, pdf)):
         try:
             with path.open("rb") as file:
                 if hashlib.file_digest(file, "sha256").hexdigest() in pdf.digests:
@@ -62,7 +64,7 @@ def find_pdf(project: Project, pdf: PageSource) -> Path:
             problem = cause_of(error)
         else:
             problem = "changed since it was added, so its pages may not be those reviewed"
-    if any(map(_is_file, Path(pdf.added).parents)):
+    if any(map(os.path.isfile, Path(pdf.added).parents)):
         problem = "inside an archive. Unpack that, and add the folder"
     raise TartuiError(f"{pdf.added}: {problem}")
 
@@ -74,10 +76,3 @@ def _candidates(project: Project, pdf: PageSource) -> Iterator[Path]:
         for depth in range(1, len(parts) + 1):
             yield project.path.parent.joinpath(*parts[-depth:]).absolute()
     yield from filter(Path.is_absolute, map(Path, places))
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # such as a name that this system does not allow
-        return False

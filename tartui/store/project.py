@@ -142,9 +142,8 @@ class Project:
         return [document_id for _, document_id in sorted(rows)]
 
     def row_of(self, document_id: str) -> int | None:
-        row: int | None = self.database.value(
-            "SELECT row FROM documents WHERE id = ?", (document_id,)
-        )
+        sql = "SELECT row FROM documents WHERE id = ?"
+        row: int | None = self.database.value(sql, (document_id,))
         return row
 
     def require_row(self, document_id: str) -> int:
@@ -177,6 +176,19 @@ class Project:
             return [document.value(name) for document in self.documents(size)]
         cell = wanted if wanted in STANDARD_COLUMNS else f"json_extract(details, '$.{wanted}')"
         return [value or "" for (value,) in self._scan(cell, size)]
+
+    def column_repeats_ids(self, name: str) -> bool:
+        return self._all_cells(name, "cell = id")
+
+    def column_is_digits(self, name: str) -> bool:
+        return self._all_cells(name, "cell NOT GLOB '*[^0-9]*'")
+
+    def _all_cells(self, column: str, condition: str) -> bool:
+        """Whether an SQL condition on `cell` and `id` holds wherever the column is filled."""
+        sql = f"""SELECT 1 FROM (SELECT id, json_extract(fields, ?) cell FROM documents
+                                 WHERE row >= ? AND row < ?) WHERE NOT ({condition}) LIMIT 1"""
+        starts = range(0, self.count(), CHUNK)
+        return not any(self.database.read(sql, (f"$.{column}", n, n + CHUNK)) for n in starts)
 
     def search(self, typed: str, size: int) -> list[int]:
         """Rows that match, best first. Raises QueryError for what it does not understand."""

@@ -26,10 +26,9 @@ def save_sample(
     time: str = "",
 ) -> Sample:
     time, stored = time or now(), json.dumps(design)
-    with database.writing() as connection:
-        sql = "INSERT INTO samples VALUES (NULL, ?, ?, ?, ?)"
-        cursor = connection.execute(sql, (topic, time, stored, json.dumps(members)))
-    return Sample(cursor.lastrowid or 0, time, json.loads(stored), members)
+    sql = "INSERT INTO samples VALUES (NULL, ?, ?, ?, ?)"
+    number = database.write(sql, (topic, time, stored, json.dumps(members)))
+    return Sample(number, time, json.loads(stored), members)
 
 
 def load_samples(database: Database, topic: int) -> list[Sample]:
@@ -39,3 +38,9 @@ def load_samples(database: Database, topic: int) -> list[Sample]:
         Sample(number, time, json.loads(design), list(map(tuple, json.loads(members))))
         for number, time, design, members in database.read(sql, (topic,))
     ]
+
+
+def last_entry_time(database: Database) -> str | None:
+    """What a sample is drawn after. Merged entries may come from a clock that is ahead of ours."""
+    time: str | None = database.value("SELECT max(time) FROM decisions")
+    return time

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
-from tartui.store.upgrades.documents import upgrade_documents
+from tartui.store.upgrades.documents import UPGRADE_SOURCES, upgrade_documents
 from tartui.store.upgrades.events import upgrade_events
 from tartui.store.upgrades.ledger import upgrade_ledger
 from tartui.store.upgrades.links import upgrade_links
-from tartui.store.upgrades.sources import UPGRADE_SOURCES
 
 APPLICATION_ID = 0x54415254  # "TART", in the SQLite header
 

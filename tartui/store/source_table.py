@@ -34,14 +34,12 @@ class SourceTable:
     def add(self, source: Source) -> int:
         values = vars(source) | {"first_digest": source.first_digest or source.digest}
         sql = f"INSERT INTO inputs ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
-        with self._database.writing() as connection:
-            return connection.execute(sql, _cells(values)).lastrowid or 0
+        return self._database.write(sql, _cells(values))
 
     def update(self, number: int, **changes: Any) -> None:
         """`changes` are fields of `Source`."""
         sql = f"UPDATE inputs SET {', '.join(f'{name} = ?' for name in changes)} WHERE id = ?"
-        with self._database.writing() as connection:
-            connection.execute(sql, [*_cells(changes), number])
+        self._database.write(sql, [*_cells(changes), number])
 
     def delete(self, number: int) -> None:
         """One without documents."""

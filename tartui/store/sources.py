@@ -12,7 +12,9 @@ from tartui.model.source import ListedSource, Source
 from tartui.model.text import counted, one_line
 from tartui.store import events
 from tartui.store.database import Database
-from tartui.store.groups.regrouping import choose_heads, examine_again
+from tartui.store.documents.rows import groups_with
+from tartui.store.groups.grouping import Grouping
+from tartui.store.groups.regrouping import examine_again
 from tartui.store.ledger import append_entries, ledgers_held, read_entries
 from tartui.store.places import parts_of, place_of, short_names
 from tartui.store.project import Project
@@ -62,8 +64,7 @@ def copies_by_source(database: Database) -> defaultdict[int, list[str]]:
 
 
 def record_copy(database: Database, number: int, place: str) -> None:
-    with database.writing() as connection:
-        connection.execute("INSERT OR IGNORE INTO input_copies VALUES (?, ?)", (number, place))
+    database.write("INSERT OR IGNORE INTO input_copies VALUES (?, ?)", (number, place))
 
 
 def relink(project: Project, number: int, place: str) -> None:
@@ -144,6 +145,7 @@ def mark_withdrawn(project: Project, number: int, withdrawn: bool, time: str) ->
     with project.database.writing():
         project.sources.update(number, withdrawn=withdrawn, decided=time)
         rows = project.rows_from(number)
-        choose_heads(project, rows)
+        if groups := groups_with(project.database, rows):
+            Grouping(project, ()).write(groups)  # which chooses their heads anew
         if rows and not withdrawn:  # what was added meanwhile was not compared with them
             examine_again(project.database, rows[0])

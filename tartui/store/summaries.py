@@ -19,9 +19,8 @@ def load_edits(database: Database, topic: int) -> dict[int, Edit]:
 
 
 def save_edit(database: Database, topic: int, row: int, edit: Edit) -> None:
-    with database.writing() as connection:
-        sql = "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)"
-        connection.execute(sql, (topic, row, *edit))
+    sql = "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?, ?)"
+    database.write(sql, (topic, row, *edit))
 
 
 def copy_summaries(

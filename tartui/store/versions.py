@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tartui.model.clock import time_after
 from tartui.model.document import Document, Kind, TextState
@@ -49,24 +49,19 @@ def revise(
 
 def keep_version(database: Database, row: int, version: EarlierVersion) -> None:
     content = json.dumps(asdict(version.document), ensure_ascii=False)
-    with database.writing() as connection:
-        sql = "INSERT INTO earlier_versions VALUES (NULL, ?, ?, ?)"
-        connection.execute(sql, (row, version.replaced, content))
+    sql = "INSERT INTO earlier_versions VALUES (NULL, ?, ?, ?)"
+    database.write(sql, (row, version.replaced, content))
 
 
 def earlier_versions(database: Database, row: int) -> list[EarlierVersion]:
     """Oldest first."""
     sql = "SELECT replaced, content FROM earlier_versions WHERE document = ? ORDER BY id"
-    return [
-        EarlierVersion(replaced, _document(json.loads(content)))
-        for replaced, content in database.read(sql, (row,))
-    ]
-
-
-def _document(values: dict[str, Any]) -> Document:
-    document = Document(**values)
-    document.kind, document.text_state = Kind(document.kind), TextState(document.text_state)
-    return document
+    versions = []
+    for replaced, content in database.read(sql, (row,)):
+        document = Document(**json.loads(content))
+        document.kind, document.text_state = Kind(document.kind), TextState(document.text_state)
+        versions.append(EarlierVersion(replaced, document))
+    return versions
 
 
 def revision_times(database: Database) -> dict[int, str]:

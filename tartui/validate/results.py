@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict
+from itertools import compress
 from typing import Any
 
 from tartui.model.document import Decision
@@ -45,33 +46,28 @@ def _results(validation: Validation) -> dict[str, Any]:
     ]
     names = validation.sample.design["reviews"]
     produced = [[s.codes[n] in PRODUCED for s in strata] for n in range(len(names))]
-    reviews: list[dict[str, Any]] = []
-    for name, flags in zip(names, produced, strict=True):
-        missed = [
-            r for r, s in members if answers[r].decision is Decision.RELEVANT and not flags[s]
-        ]
-        reviews.append(
-            {
-                "name": name,
-                "produced": sum(s.size for s, flag in zip(strata, flags, strict=True) if flag),
-                "recall": None,
-                "precision": None,
-                "missed_ids": [validation.project.document(row).id for row in sorted(missed)],
-            }
-        )
+    confusion = validation.method is Method.CONFUSION
+    relevant = sorted((r, s) for r, s in members if answers[r].decision is Decision.RELEVANT)
+    reviews: list[dict[str, Any]] = [
+        {
+            "name": name,
+            "produced": sum(s.size for s in compress(strata, flags)),
+            "recall": asdict(estimates.recall(counts, flags)) if confusion else None,
+            "precision": asdict(estimates.precision(counts, flags)) if confusion else None,
+            "missed_ids": [validation.project.document(r).id for r, s in relevant if not flags[s]],
+        }
+        for name, flags in zip(names, produced, strict=True)
+    ]
     results: dict[str, Any] = {
         "strata": [
             {"codes": [code.words for code in stratum.codes], **asdict(count)}
             for stratum, count in zip(strata, counts, strict=True)
         ],
         "reviews": reviews,
-        **dict.fromkeys(["relevant", "recall_difference", "elusion"]),
+        "relevant": asdict(estimates.relevant_in(counts)) if confusion else None,
+        "recall_difference": None,
+        "elusion": None,
     }
-    if validation.method is Method.CONFUSION:
-        results["relevant"] = asdict(estimates.relevant_in(counts))
-        for review, flags in zip(reviews, produced, strict=True):
-            review["recall"] = asdict(estimates.recall(counts, flags))
-            review["precision"] = asdict(estimates.precision(counts, flags))
     if len(reviews) == 2:
         results["recall_difference"] = asdict(estimates.recall_difference(counts, *produced))
     elif unseen := [count for count, s in zip(counts, strata, strict=True) if s.unseen]:

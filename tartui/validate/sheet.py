@@ -28,8 +28,7 @@ def check_sheet(project: Project, path: Path) -> None:
 
 
 def write_sheet(validation: Validation, path: Path) -> int:
-    """Write the documents that wait for an answer; returns how many."""
-    check_sheet(validation.project, path)
+    """Write the documents that wait for an answer; returns how many. Call `check_sheet` first."""
     ids = sheet_ids(validation)
 
     def records() -> Iterator[dict[str, str]]:
@@ -39,7 +38,7 @@ def write_sheet(validation: Validation, path: Path) -> int:
             title = document.title or page or "(no title)"
             yield {"id": ids[row], "label": "", "title": title, "text": document.text}
 
-    return write_table(path, {name: name for name in ("id", "label", "title", "text")}, records())
+    return write_table(path, ("id", "label", "title", "text"), records())
 
 
 def read_sheet(validation: Validation, path: Path, options: ReadOptions, tell: Tell) -> int:

@@ -33,7 +33,7 @@ _WORDS = {
     Code.UNREAD: "unread",
 }
 PRODUCED = (Code.RELEVANT, Code.MACHINE_RELEVANT)
-DISCARDED_UNSEEN = (Code.MACHINE_IRRELEVANT, Code.UNREAD)
+DISCARDED_UNSEEN = {Code.MACHINE_IRRELEVANT, Code.UNREAD}
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,7 @@ class Stratum:
 
     @property
     def unseen(self) -> bool:
-        return _unseen(self.codes)
-
-
-def _unseen(codes: Sequence[Code]) -> bool:
-    return all(code in DISCARDED_UNSEEN for code in codes)
+        return DISCARDED_UNSEEN.issuperset(self.codes)
 
 
 def draw(
@@ -68,7 +64,7 @@ def draw(
     for key in np.unique(keys):
         positions = np.flatnonzero(keys == key)
         codes = tuple(Code(int(code)) for code in np.unravel_index(key, shape))
-        wanted = unread if _unseen(codes) else read
+        wanted = unread if DISCARDED_UNSEEN.issuperset(codes) else read
         chosen = rng.choice(positions, min(wanted, len(positions)), replace=False)
         members += [(position, len(strata)) for position in chosen.tolist()]
         strata.append(Stratum(codes, len(positions), len(chosen)))

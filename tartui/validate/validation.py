@@ -12,7 +12,7 @@ from tartui.model.errors import TartuiError
 from tartui.model.text import Tell, counted, one_line
 from tartui.store.ledger import append_entries, read_entries
 from tartui.store.project import Project
-from tartui.store.samples import Sample, load_samples, save_sample
+from tartui.store.samples import Sample, last_entry_time, load_samples, save_sample
 from tartui.store.topics import DEFAULT, Topic, load_topic
 from tartui.validate.codings import coding_of, codings_for, distinct_rows
 from tartui.validate.design import VALIDATOR, Method, Request
@@ -56,8 +56,11 @@ class Validation:
     def total(self) -> int:
         return len(self.rows)
 
-    def answer(self, decisions: Mapping[int, Decision]) -> None:
-        entries = [self._entry(row, decision) for row, decision in decisions.items()]
+    def answer(self, decisions: Mapping[int, Decision | None], undoes: int | None = None) -> None:
+        entries = [
+            Entry(row, self.validator, said, Origin.VALIDATION, batch=self.sample.id, undoes=undoes)
+            for row, said in decisions.items()
+        ]
         append_entries(self.project.database, self.topic.id, entries)
         self._sync()
 
@@ -67,21 +70,14 @@ class Validation:
         own = [entry for entry in standing(self._entries) if entry.reviewer.casefold() == name]
         if not own:
             return None
-        undoing = self._entry(own[-1].row, None, own[-1].id)
-        append_entries(self.project.database, self.topic.id, [undoing])
-        self._sync()
-        return undoing.row
+        self.answer({own[-1].row: None}, undoes=own[-1].id)
+        return own[-1].row
 
     def closing_words(self) -> list[str]:
         return [
             "Press q to see the results. Your answers are final from then on.",
             "Press u to change the last one.",
         ]
-
-    def _entry(self, row: int, decision: Decision | None, undoes: int | None = None) -> Entry:
-        return Entry(
-            row, self.validator, decision, Origin.VALIDATION, batch=self.sample.id, undoes=undoes
-        )
 
     def outdated(self) -> bool:
         """Whether the collection, or a review under test, has moved on since the draw."""
@@ -170,8 +166,7 @@ def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -
         "of": codings[0].reviewer,
         "strata": [asdict(stratum) for stratum in strata],
         "criteria": topic.criteria,
-        # Not the time of the draw: merged entries may come from a clock that is ahead.
-        "last_entry": project.database.value("SELECT max(time) FROM decisions"),
+        "last_entry": last_entry_time(project.database),
     }
     if len(codings) > 1 and codings[1].topic:
         design["rival"] = {"topic": codings[1].topic, "reviewer": codings[1].reviewer}

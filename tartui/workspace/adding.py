@@ -19,7 +19,6 @@ from tartui.model.text import clean, counted
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.project import Project
 from tartui.store.project_path import SUFFIX, is_project, project_path
-from tartui.team.merge.projects import MergeAccount, merge_projects
 
 _LISTED_FILES = 30
 
@@ -140,11 +139,6 @@ def prepare_project(
         return Prepared(path, [f"Resuming {path}"], [])
     addition = Addition(path, account)
     return Prepared(path, list(addition.lines()), addition.notices())
-
-
-def merge_copy(project: Path, other: Path, default_as: str = "") -> MergeAccount:
-    """Bring in another copy of the project. Either name may lack its suffix."""
-    return merge_projects(project_path(project), project_path(other), default_as)
 
 
 def unfinished_notices(project: Project) -> list[str]:

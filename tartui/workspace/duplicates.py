@@ -51,7 +51,7 @@ class Duplicates:
 
     def heads(self) -> list[int]:
         size = self._workspace.review.size
-        return [row for row in links.heads(self._database) if row < size]
+        return [row for row in links.groups(self._database) if row < size]
 
     def pairs(self, state: LinkState) -> list[Link]:
         size = self._workspace.review.size

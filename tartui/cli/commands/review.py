@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tartui.cli import options, stopping_options
+from tartui.cli import options
 from tartui.cli.screen import open_screen, seat_for
 from tartui.cli.terminal import progress_bar
 from tartui.model.read_options import ReadOptions
@@ -29,9 +29,9 @@ def review(
     growth: options.GrowthOption = None,
     selection: options.SelectionOption = None,
     balance: options.BalanceOption = None,
-    recall: stopping_options.Recall = None,
-    rule: stopping_options.Rule = None,
-    protocol: stopping_options.Protocol = None,
+    recall: options.Recall = None,
+    rule: options.Rule = None,
+    protocol: options.Protocol = None,
     topic: options.AskedTopic = None,
     reviewer: options.AskedReviewer = None,
     project: options.ProjectOption = None,

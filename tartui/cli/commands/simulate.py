@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
-from tartui.cli import options, stopping_options
-from tartui.cli.passwords import ask_password
-from tartui.cli.terminal import console, print_json, step_bar, tell
+from tartui.cli import options
+from tartui.cli.terminal import ask_password, console, print_json, step_bar, tell
 from tartui.model.read_options import ReadOptions
 from tartui.parallel import JOBS
 from tartui.review.strategy import RANKED, Balance, Selection, Strategy, recall_target
@@ -70,9 +69,9 @@ def review(
     growth: options.GrowthOption = None,
     selection: options.SelectionOption = None,
     balance: options.BalanceOption = None,
-    recall: stopping_options.Recall = None,
-    rule: stopping_options.Rules = None,
-    protocol: stopping_options.Protocol = None,
+    recall: options.Recall = None,
+    rule: options.Rules = None,
+    protocol: options.Protocol = None,
     error_rate: Annotated[
         float, Option(min=0, max=0.5, help="The share of documents that the reviewer gets wrong.")
     ] = 0.0,

@@ -1,7 +1,7 @@
 """`tartui validate`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -17,10 +17,6 @@ from tartui.validate.design import (
     Method,
     Request,
 )
-
-if TYPE_CHECKING:
-    from tartui.validate.validation import Validation
-    from tartui.workspace.workspace import Workspace
 
 
 @options.reads_files
@@ -71,25 +67,21 @@ def validate(
             validation = prepare_validation(
                 workspace, request, topic, reviewer, tell, answers, output
             )
-        if validation.waiting and not (json or answers or output):
-            _ask(workspace, validation)
+        asking = validation.waiting and not (json or answers or output)
+        if asking and interactive():
+            from tartui.ui.screens.team.blind import BlindScreen
+
+            outdated = "The review has changed since this sample was drawn. --new draws another."
+            notices = [outdated] if validation.outdated() else []
+            workspace.open_review(validation.topic.name, validation.validator)
+            open_screen(workspace, notices, lambda: BlindScreen(validation), sum_up=False)
+        elif asking:
+            tell("Answering needs a terminal, or a sheet: see --output")
         described = describe(validation)
     if json:
         print_json(described)
     else:
         _print(described)
-
-
-def _ask(workspace: "Workspace", validation: "Validation") -> None:
-    if not interactive():
-        tell("Answering needs a terminal, or a sheet: see --output")
-        return
-    from tartui.ui.screens.team.blind import BlindScreen
-
-    outdated = "The review has changed since this sample was drawn. --new draws another."
-    notices = [outdated] if validation.outdated() else []
-    workspace.open_review(validation.topic.name, validation.validator)
-    open_screen(workspace, notices, lambda: BlindScreen(validation), sum_up=False)
 
 
 def _print(described: dict[str, Any]) -> None:

@@ -115,8 +115,7 @@ class Grouping(Partition):
             )
             wanted = ((None if row == head else head, row) for row in rows)
             changes += [(value, row) for value, row in wanted if stored[row] != value]
-        with self._database.writing() as connection:
-            connection.executemany("UPDATE documents SET duplicate_of = ? WHERE row = ?", changes)
+        self._database.write_many("UPDATE documents SET duplicate_of = ? WHERE row = ?", changes)
 
 
 def regroup(project: Project) -> None:

@@ -34,10 +34,6 @@ def groups(database: Database, with_withdrawn: bool = False) -> dict[int, list[i
     return found
 
 
-def heads(database: Database) -> list[int]:
-    return list(groups(database))
-
-
 def links(database: Database, state: LinkState | None = None) -> list[Link]:
     return _links(database, "verdict = coalesce(?, verdict)", state)
 
@@ -90,20 +86,18 @@ def change_links(database: Database, changed: Iterable[Link]) -> None:
 
 
 def _upsert(database: Database, new: Iterable[Link], version: int, next_version: str) -> None:
-    with database.writing() as connection:
-        connection.executemany(
-            f"""INSERT INTO duplicate_links VALUES (?, ?, ?, ?, ?, ?)
-                ON CONFLICT (one, other) DO UPDATE
-                SET verdict = excluded.verdict, reason = excluded.reason,
-                    version = {next_version}""",
-            ((*link[:4], version, secrets.randbits(63)) for link in new),
-        )
+    database.write_many(
+        f"""INSERT INTO duplicate_links VALUES (?, ?, ?, ?, ?, ?)
+            ON CONFLICT (one, other) DO UPDATE
+            SET verdict = excluded.verdict, reason = excluded.reason,
+                version = {next_version}""",
+        ((*link[:4], version, secrets.randbits(63)) for link in new),
+    )
 
 
 def copy_links(database: Database, copied: Iterable[Link]) -> None:
-    with database.writing() as connection:
-        sql = "INSERT OR REPLACE INTO duplicate_links VALUES (?, ?, ?, ?, ?, ?)"
-        connection.executemany(sql, copied)
+    sql = "INSERT OR REPLACE INTO duplicate_links VALUES (?, ?, ?, ?, ?, ?)"
+    database.write_many(sql, copied)
 
 
 def examined(database: Database, version: int) -> int:

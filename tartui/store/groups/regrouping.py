@@ -5,19 +5,13 @@ from collections.abc import Collection
 
 from tartui.store.database import Database
 from tartui.store.documents.rows import groups_with
-from tartui.store.groups.grouping import Grouping, regroup
+from tartui.store.groups.grouping import regroup
 from tartui.store.project import Project
 
 
 def examine_again(database: Database, first_row: int) -> None:
     """Have the next search for duplicates take in the documents from that row on."""
-    with database.writing() as connection:
-        connection.execute("DELETE FROM duplicate_keys WHERE end_row > ?", (first_row,))
-
-
-def choose_heads(project: Project, rows: Collection[int]) -> None:
-    if groups := groups_with(project.database, rows):
-        Grouping(project, ()).write(groups)
+    database.write("DELETE FROM duplicate_keys WHERE end_row > ?", (first_row,))
 
 
 def dissolve_found_groups(project: Project, rows: Collection[int]) -> None:

@@ -19,18 +19,13 @@ _ENDINGS = (
 )
 
 
-def _spaced(text: str) -> str:
-    """FTS5 breaks words at spaces only, so unspaced scripts are indexed by the character."""
-    return text if text.isascii() else _UNSPACED.sub(r" \1 ", text)
-
-
 def _fields(document: Document) -> tuple[str, str, str]:
     return document.title, document.text, f"{document.id} {document.authors} {document.source}"
 
 
-def index_entry(document: Document) -> tuple[str, str, str]:
-    title, text, details = _fields(document)
-    return _spaced(title), _spaced(text), _spaced(details)
+def index_entry(document: Document) -> list[str]:
+    """FTS5 breaks words at spaces only, so unspaced scripts are indexed by the character."""
+    return [text if text.isascii() else _UNSPACED.sub(r" \1 ", text) for text in _fields(document)]
 
 
 def _prefix(start: str) -> str:
@@ -49,7 +44,7 @@ def _prefix(start: str) -> str:
     if lower[-2:] == lower[-1:] * 2 or lower.endswith("y"):  # "stop" for stopped, "ei" for eyed
         completions.add("ed")
     stem_keeps_y = not re.search(r"[aeiouy][a-z]*y$", lower)
-    terms = [f'"{start}"' + "*" * stem_keeps_y, f'"{start}e"*']
+    terms = [f'"{start}"*' if stem_keeps_y else f'"{start}"', f'"{start}e"*']
     terms += [f'"{start}{rest}"' for rest in sorted(completions)]
     return f"({' OR '.join(terms)})"
 

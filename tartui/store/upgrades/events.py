@@ -14,11 +14,6 @@ _BEGAN = (
 
 
 def upgrade_events(connection: Connection) -> None:
-    _log_imports(connection)
-    _log_wording(connection)
-
-
-def _log_imports(connection: Connection) -> None:
     sources = connection.execute(
         """SELECT time, name, count(*) FROM inputs i JOIN documents ON input = i.id
            GROUP BY i.id ORDER BY i.id"""
@@ -29,6 +24,7 @@ def _log_imports(connection: Connection) -> None:
     if sources:
         ledger = connection.execute("SELECT count(*), max(time) FROM decisions").fetchone()
         _log(connection, content_key(sources[-1], ledger), now(), "log began", summary=_BEGAN)
+    _log_wording(connection)
 
 
 def _log_wording(connection: Connection) -> None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import islice
 
 from tartui.ingest.ids import Ids
-from tartui.model.document import Document
 from tartui.model.source import Source
 from tartui.model.text import counted
 from tartui.store.clusterings import copy_clusters
@@ -24,10 +23,8 @@ def add_missing(project: Project, other: Project, rows: dict[int, int]) -> int:
     Of two readings of a text, and of a withdrawal and a restore, the later one holds.
     """
     missing, their_sources = other.count() - len(rows), other.sources.all()
-    twins, revised = (
-        counterparts(their_sources, project.sources.all()),
-        revision_times(other.database),
-    )
+    twins = counterparts(their_sources, project.sources.all())
+    revised = revision_times(other.database)
     newer = _take_later_texts(project, other, rows, revised)
     our_ids, their_ids = (project.ids(), other.ids()) if missing else ([], [])
     ids = Ids(our_ids)
@@ -78,7 +75,8 @@ def _take_later_texts(
         its, own = their_times[row], our_times.get(rows[row], "")
         if its != own:
             return its > own
-        return _wording(other.document(row)) > _wording(project.document(rows[row]))
+        theirs, ours = other.document(row), project.document(rows[row])
+        return (theirs.title, theirs.text) > (ours.title, ours.text)
 
     later = sorted(filter(is_later, their_times.keys() & rows.keys()))
     changes, renamed = {}, []
@@ -95,10 +93,6 @@ def _take_later_texts(
     times = {rows[row]: their_times[row] for row in later}
     revise(project, {rows[row]: document for row, document in changes.items()}, times)
     return set(later)
-
-
-def _wording(document: Document) -> tuple[str, str]:
-    return document.title, document.text
 
 
 def copy_arrangements(project: Project, other: Project, rows: Mapping[int, int]) -> list[str]:

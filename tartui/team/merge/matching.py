@@ -31,6 +31,10 @@ class Fingerprint(NamedTuple):
     place: Hashable = None  # in a file that has never changed
     withdrawn: bool = False
 
+    @property
+    def within(self) -> str:
+        return self.file_digest if self.withdrawn else ""
+
 
 Key = Callable[[Fingerprint], Hashable]
 
@@ -135,20 +139,16 @@ def match(
         free: defaultdict[Hashable, deque[int]] = defaultdict(deque)
         for position, one in enumerate(ours):
             if position not in taken and (value := key(one)):
-                free[_within(one), value].append(position)
+                free[one.within, value].append(position)
         for position, one in enumerate(theirs):
             if position in matched:
                 continue
-            candidates = free.get((_within(one), key(one)), deque())
+            candidates = free.get((one.within, key(one)), deque())
             fitting = (c for c in islice(candidates, _CANDIDATES) if not _contradict(one, ours[c]))
             if (found := next(fitting, None)) is not None:
                 matched[position] = found
                 candidates.remove(found)
     return matched
-
-
-def _within(one: Fingerprint) -> str:
-    return one.file_digest if one.withdrawn else ""
 
 
 def counterparts(theirs: Mapping[int, Source], ours: Mapping[int, Source]) -> dict[int, int]:
@@ -158,10 +158,9 @@ def counterparts(theirs: Mapping[int, Source], ours: Mapping[int, Source]) -> di
     found = {}
     for number, source in theirs.items():
         first, last = source.first_digest, source.digest
-        if twin := by_last.get(last) or by_first.get(first) or by_first.get(last):
+        twin = by_last.get(last) or by_first.get(first) or by_first.get(last) or by_last.get(first)
+        if twin:
             found[number] = twin
-        elif first in by_last:
-            found[number] = by_last[first]
     return found
 
 

@@ -19,11 +19,12 @@ from tartui.store.events import Action, load_events, record, save_events
 from tartui.store.groups.grouping import regroup
 from tartui.store.lock import turn_to_add
 from tartui.store.project import Project
+from tartui.store.project_path import project_path
 from tartui.store.topics import load_topic, topic_names
 from tartui.team.agreement import conflicts
 from tartui.team.merge.documents import add_missing, copy_arrangements
 from tartui.team.merge.duplicates import copy_links
-from tartui.team.merge.entries import Filed, Union, unite
+from tartui.team.merge.entries import Filed, unite
 from tartui.team.merge.matching import match_projects
 from tartui.team.merge.people import People
 from tartui.team.merge.topic import TopicMerge
@@ -66,8 +67,9 @@ class MergeAccount:
 def merge_projects(path: Path, other_path: Path, default_as: str = "") -> MergeAccount:
     """Copy what only the other project holds, all or nothing. The other is never changed.
 
-    `default_as` names whoever labelled there without a name.
+    `default_as` names whoever labelled there without a name. Either path may lack its suffix.
     """
+    path, other_path = project_path(path), project_path(other_path)
     with Project(path) as project:
         if other_path.exists() and path.samefile(other_path):
             raise TartuiError(f"{other_path}: that is the project itself. Name another copy")
@@ -125,10 +127,6 @@ def _copy_events(ours: Database, theirs: Database) -> int:
     return len([event for event in new if event.action is not Action.COPY_MERGED])
 
 
-def _name_of_copy(path: Path, other: Path) -> str:
-    return one_line(other.stem if other.stem != path.stem else other.resolve().parent.name)
-
-
 def _all_entries(database: Database) -> list[Filed]:
     filed = (
         (topic, entry)
@@ -153,7 +151,9 @@ def _merge_topics(
     theirs = [(our_topic[topic], entry) for topic, entry in _all_entries(other.database)]
     for _, entry in theirs:
         entry.row = rows[entry.row]
-    copy, first = _name_of_copy(project.path, other.path), ledger.next_entry_id(database)
+    named_alike = other.path.stem == project.path.stem
+    copy = one_line(other.path.resolve().parent.name if named_alike else other.path.stem)
+    first = ledger.next_entry_id(database)
     people = People([e for _, e in ours], ledger.read_forks(other.database), copy, default_as)
     union = unite(ours, theirs, people, first)
     for merge in merges:
@@ -172,21 +172,17 @@ def _merge_topics(
         copied = [entry for _, entry in new]
         by_name = dict(Counter(entry.reviewer for entry in copied))
         account.topics.append(TopicAccount(name, merge.is_new, by_name, _revised(held, copied)))
-    _save(database, union, people)
+    for topic, run in groupby((filed for _, filed in union.new), itemgetter(0)):
+        ledger.insert_entries(database, topic, [entry for _, entry in run])
+    ledger.save_replacements(database, union.amended)
+    for heir, last in people.forks.items():
+        ledger.save_fork(database, heir, last)
     renamed = {(entry.reviewer, twin.reviewer): None for entry, (_, twin) in union.new}
     account.notes += [
         f"Labels by '{old}' in the other copy are kept apart from this one's, as '{new}'"
         for old, new in renamed
         if old.casefold() != new.casefold()
     ]
-
-
-def _save(database: Database, union: Union, people: People) -> None:
-    for topic, run in groupby((filed for _, filed in union.new), itemgetter(0)):
-        ledger.insert_entries(database, topic, [entry for _, entry in run])
-    ledger.save_replacements(database, union.amended)
-    for heir, last in people.forks.items():
-        ledger.save_fork(database, heir, last)
 
 
 def _revised(held: list[Entry], copied: list[Entry]) -> int:

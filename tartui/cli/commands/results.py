@@ -1,0 +1,115 @@
+"""`tartui status`, `export` and `report`: what a review has found."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from tartui.cli import options
+from tartui.cli.terminal import ask_password, console, print_json, progress_bar, tell
+from tartui.output.record_kinds import RecordKind
+
+
+def status(
+    project: options.ProjectArgument,
+    topic: options.Topic = "default",
+    reviewer: options.OneReviewer = None,
+    recall: options.Recall = None,
+    json: options.Json = False,
+) -> None:
+    """Show how far a review has come, and whether it can stop."""
+    from tartui.output.progress_text import gain_lines, rule_line, stop_paragraphs
+    from tartui.workspace.status import Status
+    from tartui.workspace.workspace import Workspace
+
+    with Workspace.open(project) as workspace, progress_bar("Counting"):
+        measured = Status(workspace.open_labels(topic, reviewer), recall)
+    if json:
+        print_json(measured.describe())
+        return
+    out, progress = console(), measured.progress
+    out.print(*measured.lines(), "", sep="\n")
+    if progress.read:
+        out.print(*gain_lines(progress, min(out.width, 72), 10), "", sep="\n")
+    rules = (each for rule, each in progress.indicators.items() if rule != "knee")
+    out.print(
+        *stop_paragraphs(progress), "", *(rule_line(each, out.width) for each in rules), sep="\n"
+    )
+
+
+def export(
+    project: options.ProjectArgument,
+    output: Annotated[
+        Path, Option("--output", "-o", help="OUT.csv, .tsv, .xlsx, .jsonl, .ris or .pdf.")
+    ],
+    only: Annotated[
+        list[RecordKind] | None,
+        Option(
+            metavar="KIND",
+            case_sensitive=False,
+            help=f"Only one kind of record: {', '.join(RecordKind)}. Repeatable.",
+        ),
+    ] = None,
+    duplicates: Annotated[bool, Option(help="Write every copy, or one record a group.")] = True,
+    ranges: Annotated[
+        bool, Option("--ranges", help="Write a table of page ranges, file by file.")
+    ] = False,
+    password: Annotated[
+        str | None,
+        Option(envvar=options.PASSWORD_VARIABLE, help="For locked PDFs, to write OUT.pdf."),
+    ] = None,
+    topic: options.Topic = "default",
+    reviewer: options.OneReviewer = None,
+    json: options.Json = False,
+) -> None:
+    """Write the records with their labels, or the relevant pages.
+
+    A record also has its note, tags, rank and score.
+    """
+    from tartui.workspace.exporting import export_review
+    from tartui.workspace.workspace import Workspace
+
+    with Workspace.open(project) as workspace, progress_bar("Exporting") as on_progress:
+        exported = export_review(
+            workspace.open_labels(topic, reviewer),
+            output,
+            only or None,
+            duplicates=duplicates,
+            ranges=ranges,
+            password=password,
+            on_progress=on_progress,
+            ask_password=ask_password,
+        )
+    tell(*exported.lines)
+    if json:
+        print_json({"output": str(output), "records": exported.written})
+
+
+def report(
+    project: options.ProjectArgument,
+    output: Annotated[Path, Option("--output", "-o", help="OUT.html.")],
+    rate: Annotated[
+        list[str] | None,
+        Option(help="An hourly rate, for everyone or as REVIEWER=RATE. Repeatable."),
+    ] = None,
+    currency: Annotated[str, Option(help="Shown after each cost, such as EUR.")] = "",
+    audit: Annotated[
+        Path | None, Option(help="Also write the audit log as a table, such as LOG.csv.")
+    ] = None,
+    topic: options.Topic = "default",
+    json: options.Json = False,
+) -> None:
+    """Write one HTML file on how the review was done.
+
+    It runs from the flow of records to the audit log.
+    """
+    from tartui.report.effort import parse_rates
+    from tartui.report.page import write_report
+    from tartui.workspace.workspace import Workspace
+
+    rates = parse_rates(rate or [])
+    with Workspace.open(project) as workspace, progress_bar("Writing the report"):
+        summary = write_report(workspace.open_labels(topic), output, rates, currency, audit)
+    tell(f"Wrote {output} and {audit}" if audit else f"Wrote {output}")
+    if json:
+        print_json(summary)
