@@ -1,5 +1,6 @@
 """A project's documents with their labels, in the format that the file's name asks for."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -123,10 +124,11 @@ class _ReviewColumns:
 
     def of(self, row: int) -> dict[str, Any]:
         head = self._ledger.head(row)
+        score = math.nan if self._scores is None else float(self._scores[head])
         values = {
             **self._states.get(head, _UNTOUCHED),
             "rank": int(self._ranks[head]) or None,
-            "score": None if self._scores is None else _rounded(float(self._scores[head])),
+            "score": round(score, 6) if math.isfinite(score) else None,
             "duplicate_of": None if head == row else self._heads[head][0],
             "machine_decision": self._machine.get(head),
         }
@@ -159,7 +161,3 @@ def _state(labels: Labels, row: int) -> dict[str, Any]:
         "origin": first and first.origin,
         "batch": first and first.batch,
     }
-
-
-def _rounded(score: float) -> float | None:
-    return round(score, 6) if abs(score) < float("inf") else None

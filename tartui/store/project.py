@@ -119,11 +119,8 @@ class Project:
 
     def pages(self, size: int) -> list[int]:
         """Each document's page number; 0 for one that is no page."""
-        sql = "SELECT row, page FROM documents WHERE page NOT NULL AND row < ?"
-        numbers = [0] * size
-        for row, page in self.database.read(sql, (size,)):
-            numbers[row] = page
-        return numbers
+        numbers = dict(self.database.read("SELECT row, page FROM documents WHERE page NOT NULL"))
+        return [numbers.get(row, 0) for row in range(size)]
 
     def heads(self, size: int) -> dict[int, int]:
         """For each duplicate, the row of the document that stands for its group."""

@@ -88,7 +88,7 @@ def test_a_note_on_an_imported_label_is_no_screening(reviews):
     assert "1 was judged relevant and 1 not" in summary["methods"]
     review.decide_many({0: YES, 2: YES})
     assert report()["flow"]["imported"] == 1
-    assert gather(Review(review.project, reviewer=None), {}).found == 1
+    assert gather(Review(review.project, reviewer=None), {}).screening.found == 1
 
 
 def test_only_a_ranker_that_learns_is_called_active_learning(ann):

@@ -98,7 +98,9 @@ def copy_work(
 ) -> MergeAccount:
     """`rows` gives our row for each of theirs that has one. Call it inside a transaction."""
     account = MergeAccount(len(rows))
-    events = _copy_events(project.database, other.database)
+    known = {event.key for event in load_events(project.database)}
+    new_events = [event for event in load_events(other.database) if event.key not in known]
+    save_events(project.database, new_events)
     account.added = add_missing(project, other, rows)
     _merge_topics(project, other, rows, default_as, account)
     copy_relations(other.database, project.database, rows)
@@ -107,6 +109,8 @@ def copy_work(
     account.notes += notes
     regroup(project)
     entries = sum(sum(topic.entries.values()) for topic in account.topics)
+    # A record of a merge is no news, or merging would never end.
+    events = len([event for event in new_events if event.action is not Action.COPY_MERGED])
     amounts = [
         (account.added, counted(account.added, "document")),
         (entries, counted(entries, "entry", "entries")),
@@ -117,14 +121,6 @@ def copy_work(
         summary = f"Merged {other.path.name}, which brought {copied}"
         record(project.database, Action.COPY_MERGED, summary, file=other.path.name)
     return account
-
-
-def _copy_events(ours: Database, theirs: Database) -> int:
-    """Returns how many were news. A record of a merge is none, or merging would never end."""
-    known = {event.key for event in load_events(ours)}
-    new = [event for event in load_events(theirs) if event.key not in known]
-    save_events(ours, new)
-    return len([event for event in new if event.action is not Action.COPY_MERGED])
 
 
 def _all_entries(database: Database) -> list[Filed]:
