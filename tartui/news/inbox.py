@@ -20,7 +20,6 @@ from tartui.store.groups.links import members
 
 PAGE_SIZE = 10
 NEW_FOR_DAYS = 7
-NEWS_RANKER = "news"
 _FILTERING_RANKER = "foodsis"
 
 

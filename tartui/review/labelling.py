@@ -1,6 +1,7 @@
 """One reviewer's labels on one topic: what they have been offered, decided, noted and undone."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,11 +11,12 @@ from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
 from tartui.model.text import clean, one_line
 from tartui.review.batch_index import BatchIndex
-from tartui.review.strategy import Strategy
+from tartui.review.strategy import NEWS_RANKER, Strategy
 from tartui.review.tally import UNREAD, Tally
 from tartui.review.topic_changes import change_topic
 from tartui.store import topics
 from tartui.store.batches import busiest_reviewer, load_batches, save_batch
+from tartui.store.feeds import has_feeds
 from tartui.store.ledger import Ledger, append_entries
 from tartui.store.project import Project
 
@@ -36,6 +38,9 @@ class Labelling:
         self.reviewer = topics.spelled(name, topics.everyone(project.database)) or name
         self.blind = reviewer is not None
         self.topic = topics.load_topic(project.database, topic, create_topic)
+        self._usual_settings: dict[str, Any] = {}
+        if has_feeds(project.database):
+            self._usual_settings["ranker"] = NEWS_RANKER
         if not project.count():
             raise TartuiError(
                 f"{project.path}: holds no documents yet. Use `tartui add`, or "
@@ -101,7 +106,7 @@ class Labelling:
 
     @property
     def strategy(self) -> Strategy:
-        return Strategy(**self.topic.settings)
+        return Strategy(**self.topic.settings or self._usual_settings)
 
     def describe(self, criteria: str | None = None, keywords: str | None = None) -> None:
         """Set the criteria text, the keywords or both."""

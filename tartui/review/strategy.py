@@ -8,6 +8,7 @@ from tartui.model.errors import TartuiError
 
 DEFAULT_BATCH = 10
 RANKED = "ranked"  # the usual protocol
+NEWS_RANKER = "news"
 
 
 class Growth(StrEnum):

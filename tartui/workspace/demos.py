@@ -64,7 +64,7 @@ DEMOS = {
 
 def open_demo(workspace: "Workspace", name: DemoName) -> "QueryDocument | None":
     """Set it up, unless an earlier visit has. Returns the query of the demo that compares."""
-    from tartui.news.inbox import NEWS_RANKER
+    from tartui.review.strategy import NEWS_RANKER
 
     review = workspace.open_review()
     if name is DemoName.COURSES:

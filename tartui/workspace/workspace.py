@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 from tartui.model.errors import TartuiError
 from tartui.model.watching import OnStep, unwatched
-from tartui.news.inbox import NEWS_RANKER, Inbox
+from tartui.news.inbox import Inbox
 from tartui.rankers.registry import with_parameters
 from tartui.review.live import Review
 from tartui.review.protocols.registry import revised
@@ -152,10 +152,7 @@ class Workspace:
         self.trainer.switch_to(review, enter, on_failure)
 
     def _review_by(self, topic: str, reviewer: str) -> Review:
-        review = Review(self.project, topic, reviewer, create_topic=True, on_step=self._report)
-        if self.has_feeds and not review.topic.settings:
-            review.configure(ranker=NEWS_RANKER)
-        return review
+        return Review(self.project, topic, reviewer, create_topic=True, on_step=self._report)
 
     def _report(self, step: str, done: int, total: int) -> None:
         self.on_step(step, done, total)
