@@ -15,7 +15,8 @@ from servers import serving
 
 OPEN = """
 import sys, time
-from tartui.news.inbox import NEWS_RANKER, Inbox
+from tartui.news.inbox import Inbox
+from tartui.review.strategy import NEWS_RANKER
 from tartui.workspace.workspace import Workspace
 started = time.perf_counter()
 review = Workspace.open(sys.argv[1]).open_review(keywords="coffee", ranker=NEWS_RANKER)
