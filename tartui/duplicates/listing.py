@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tartui.model.groups import LinkState
-from tartui.model.text import counted, one_line
+from tartui.model.text import counted, first_few, one_line
 from tartui.store.groups import links as duplicates
 from tartui.store.project import Project
 
@@ -53,10 +53,8 @@ def list_duplicates(project: Project) -> dict[str, Any]:
 
 def listing_lines(listing: dict[str, Any]) -> Iterator[str]:
     for group in listing["groups"]:
-        copies = group["copies"]
-        more = f" and {len(copies) - _IDS_SHOWN:,} more" if len(copies) > _IDS_SHOWN else ""
         yield f"{group['id']}  {one_line(group['title'])}"
-        yield f"  = {', '.join(copies[:_IDS_SHOWN])}{more} ({'; '.join(group['reasons'])})"
+        yield f"  = {first_few(group['copies'], _IDS_SHOWN)} ({'; '.join(group['reasons'])})"
     for pair in listing["doubtful"]:
         yield f"Doubtful: {pair['reason']}"
         for name, title in zip(pair["ids"], pair["titles"], strict=True):

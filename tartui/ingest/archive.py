@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import chardet
-
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.text import one_line
 
@@ -107,6 +105,8 @@ def _require_plain(member: zipfile.ZipInfo) -> None:
 
 def _names(members: list[zipfile.ZipInfo]) -> list[str]:
     """Windows writes names in the machine's code page, and macOS in UTF-8 without saying so."""
+    import chardet  # slow to load
+
     unmarked = {
         member: member.filename.encode("cp437")
         for member in members

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tartui.model.document import Decision, Document, Kind
-from tartui.model.text import counted, one_line
+from tartui.model.text import counted, first_few, one_line
 
 
 class Skip(NamedTuple):
@@ -37,6 +37,7 @@ class FileContents:
     skips: list[Skip] = field(default_factory=list)
     annotations: dict[int, Annotation] = field(default_factory=dict)  # by position
     own_ids: set[str] = field(default_factory=set)  # which no assigned number may take
+    without_text: dict[int, str] = field(default_factory=dict)  # attachments and why, by position
     is_export: bool = False  # written by tartui
 
     def remarks(self) -> list[str]:
@@ -45,6 +46,9 @@ class FileContents:
         for line, reason in sorted(self.skips):
             lines[reason].append(line)
         skipped = [f"skipped {reason}: {listed('line', at)}" for reason, at in lines.items()]
+        if unread := list(self.without_text.values()):
+            names = first_few(unread, 3)
+            skipped.append(f"{counted(len(unread), 'attachment')} kept without text: {names}")
         return skipped + self.notes
 
 
@@ -61,6 +65,4 @@ def is_pdf(path: Path) -> bool:
 
 def listed(noun: str, numbers: list[int]) -> str:
     """For example "lines 4, 9 and 2 more"."""
-    shown = ", ".join(map(str, numbers[:5]))
-    more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
-    return f"{counted(len(numbers), noun).split(' ', 1)[1]} {shown}{more}"
+    return f"{counted(len(numbers), noun).split(' ', 1)[1]} {first_few(numbers, 5)}"

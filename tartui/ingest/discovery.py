@@ -95,7 +95,7 @@ class FileResult:
     @property
     def noteworthy(self) -> bool:
         if self.contents:
-            return bool(self.contents.notes or self.contents.skips)
+            return bool(self.contents.remarks())
         return self.skipped != ALREADY_ADDED
 
     def describe(self, short: bool = False) -> str:

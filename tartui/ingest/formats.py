@@ -13,7 +13,6 @@ from tartui.ingest.pdf.pool import read_pdf_bytes
 from tartui.ingest.recognition import ADVICE, MARKDOWN, AnyFormat, Format, recognise
 from tartui.ingest.records.asreview import read_asreview
 from tartui.ingest.records.json_lines import read_json_lines
-from tartui.ingest.references.bibtex import read_bibtex
 from tartui.ingest.references.dialects import Dialect
 from tartui.ingest.references.printouts import Printout, read_printout
 from tartui.ingest.references.tagged import read_tagged
@@ -97,6 +96,12 @@ def _checked_word(path: Path, options: ReadOptions) -> FileContents:
     return contents
 
 
+def _read_bibtex(path: Path, options: ReadOptions) -> FileContents:
+    from tartui.ingest.references.bibtex import read_bibtex  # its libraries are slow to load
+
+    return read_bibtex(path, options)
+
+
 def _refuse_zip(path: Path, options: ReadOptions) -> FileContents:
     raise TartuiError(f"a ZIP archive. {ADVICE.get(path.suffix.lower(), ADVICE['.zip'])}")
 
@@ -108,7 +113,7 @@ _READERS: dict[Format, _Reader] = {
     Format.WORKBOOK: read_workbook,
     Format.MARKUP_WORKBOOK: read_markup_workbook,
     Format.JSON: read_json_lines,
-    Format.BIBTEX: read_bibtex,
+    Format.BIBTEX: _read_bibtex,
     Format.ENDNOTE_XML: read_endnote_xml,
     Format.FEED: read_feed,
     Format.PDF: lambda path, how: read_pdf_bytes(path.read_bytes(), path.name, how.password),

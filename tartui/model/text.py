@@ -1,7 +1,7 @@
 """Users' text made safe to show, and the scripts that need special word breaks."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 Tell = Callable[[str], None]  # takes a message for the user
 
@@ -36,6 +36,12 @@ def one_line(text: str) -> str:
 
 def is_unspaced(word: str) -> bool:
     return not word.isascii() and re.match(f"[{UNSPACED}]", word) is not None
+
+
+def first_few(items: Sequence[object], shown: int) -> str:
+    """For example "4, 9 and 2 more"."""
+    more = f" and {len(items) - shown:,} more" if len(items) > shown else ""
+    return ", ".join(map(str, items[:shown])) + more
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -9,7 +9,7 @@ from tartui.model.document import Origin
 from tartui.model.entry import Entry, standing
 from tartui.model.errors import TartuiError
 from tartui.model.source import ListedSource, Source
-from tartui.model.text import counted, one_line
+from tartui.model.text import counted, first_few, one_line
 from tartui.store import events
 from tartui.store.database import Database
 from tartui.store.documents.rows import groups_with
@@ -49,9 +49,8 @@ def source_labels(sources: dict[int, Source]) -> dict[int, str]:
 
 
 def unfinished_warning(names: Sequence[str]) -> str:
-    more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
     return (
-        f"Only part of {', '.join(names[:3])}{more} is here, if any. Run the same import again, "
+        f"Only part of {first_few(names, 3)} is here, if any. Run the same import again, "
         "or withdraw what is missing with `tartui sources`."
     )
 
@@ -74,13 +73,16 @@ def relink(project: Project, number: int, place: str) -> None:
 
 
 def sources_named(sources: Sequence[ListedSource], typed: str) -> list[ListedSource]:
-    """By number, label, path or the end of a path. A folder or archive stands for all in it."""
+    """By number, label, path or its end, also a copy's. A folder or archive means all in it."""
     place, ending = parts_of(place_of(Path(typed))), parts_of(typed.replace("\\", "/"))
+    copied = [(s, parts_of(copy)) for s in sources for copy in s.copies]
     found = (
         [s for s in sources if typed == str(s.number)]
         or [s for s in sources if s.path and parts_of(s.path) == place]
+        or [s for s, copy in copied if copy == place]
         or [s for s in sources if typed == s.label]
         or [s for s in sources if ending and parts_of(s.path)[-len(ending) :] == ending]
+        or [s for s, copy in copied if ending and copy[-len(ending) :] == ending]
     )
     if len(found) > 1:
         choices = ", ".join(f"{source.number} ({source.label})" for source in found[:10])

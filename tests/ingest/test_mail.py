@@ -67,7 +67,7 @@ def test_attachments_are_documents_linked_to_their_mail():
     ]
     assert "general education" in reading.documents[-1].text.lower()
     assert "logo.png" in reading.documents[0].fields["Attachments"]
-    assert "2 attachments kept without text" in reading.notes[0]
+    assert "2 attachments kept without text" in reading.remarks()[0]
 
 
 def test_mail_inside_mail_has_a_limit():
@@ -113,3 +113,6 @@ def test_a_locked_attachment_is_unlocked_in_place(tartui):
         with Project(Path("p.tartui")) as project:
             found = [(document.id, document.unreadable) for document in project.documents()]
         assert found == [("a.eml", False), ("a.eml/1", unreadable)]
+    for again in ([], ["--encoding", "utf-8"]):
+        outcome = tartui("add", "p", "a.eml", *again)
+        assert "locked" not in outcome.out + outcome.err

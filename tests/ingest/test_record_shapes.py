@@ -105,6 +105,12 @@ def test_two_formats_in_one_file_are_refused(joined):
         read("a.txt", joined.encode())
 
 
+@pytest.mark.parametrize("rest", ["", "\n" + RIS])
+def test_another_format_does_not_fuse_into_a_record_that_lacks_its_end(rest):
+    with pytest.raises(TartuiError, match="line 4: records in another format"):
+        read("a.txt", (RIS.removesuffix("ER  - \n") + MEDLINE + rest).encode())
+
+
 def test_a_record_may_quote_another_format():
     quoting = RIS.replace("ER  -", "N1  - From PubMed:\nPMID- 7\nER  -")
     assert pairs(read("a.ris", quoting.encode())) == [("Owls", "They hunt.")]

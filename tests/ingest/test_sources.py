@@ -205,6 +205,14 @@ def test_an_archive_in_a_folder_is_opened_and_adds_nothing_twice():
     assert listed() == [("a.csv", 1, False), ("c.csv", 1, False)]
 
 
+@pytest.mark.parametrize("typed", ["in/b.pdf", "b.pdf"])
+def test_a_source_is_withdrawn_by_the_path_of_its_copy(typed):
+    api.add("p", write_pdf("in/a.pdf", [prose("eels")]), write_pdf("c.pdf", [prose("owls")]))
+    api.add("p", shutil.copy("in/a.pdf", "in/b.pdf"))
+    api.withdraw("p", typed)
+    assert listed() == [("a.pdf", 1, True), ("c.pdf", 1, False)]
+
+
 def test_a_copy_is_recorded_and_a_moved_file_relinked(tartui):
     api.add("p", write_pdf("old/a.pdf", [prose("eels")]))
     label("a.pdf#1", True)

@@ -42,6 +42,9 @@ class Storing:
         """The file gets its counts, and lets go of its documents."""
         file, topic = self._begin(plan), plan.chosen.topic
         self._store_documents(file, plan.pairs or self._pairs(file))
+        for position in list(file.contents.without_text):
+            if self._project.document(file.rows[position]).text:  # from an earlier reading
+                del file.contents.without_text[position]
         if not self._withhold:
             if topic not in self._labels:
                 self._labels[topic] = ImportedLabels(

@@ -18,7 +18,7 @@ from tartui.ingest.text.markup import html_text
 from tartui.model.document import Document, Kind, TextState
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
-from tartui.model.text import clean, counted, one_line
+from tartui.model.text import clean, one_line
 
 MAX_DEPTH = 20
 _ADDRESSES = ("To", "Cc", "Bcc", "Resent-To")  # which some programs repeat for each recipient
@@ -42,7 +42,8 @@ class Mails:
         self._file, self._options, self._whole_text = one_line(path.name), options, whole_text
         self._documents = Spool()
         self._columns: dict[str, str] = {}
-        self._unread: list[str] = []
+        self._causes: dict[str, str] = {}  # of the attachments without text, by id
+        self._unread: dict[int, str] = {}
 
     def add(self, content: bytes, id: str) -> None:
         """Raises TartuiError, and adds nothing, if this is no message or is past the limits."""
@@ -51,19 +52,16 @@ class Mails:
         except RecursionError as error:
             raise TartuiError("its parts are nested too deeply") from error
         for document in documents:
+            if document.id in self._causes:
+                self._unread[len(self._documents)] = self._causes.pop(document.id)
             self._documents.append(document)
             self._columns |= document.fields
 
     def contents(self) -> FileContents:
-        documents, unread = self._documents, self._unread
-        contents = FileContents(documents, [None] * len(documents), "mail", list(self._columns))
-        if unread:
-            more = f" and {len(unread) - 3:,} more" if len(unread) > 3 else ""
-            contents.notes.append(
-                f"{counted(len(unread), 'attachment')} kept without text: "
-                f"{', '.join(unread[:3])}{more}"
-            )
-        return contents
+        documents, columns = self._documents, list(self._columns)
+        return FileContents(
+            documents, [None] * len(documents), "mail", columns, without_text=self._unread
+        )
 
     def _message(self, message: Message, id: str, parent: str, depth: int) -> Iterator[Document]:
         if depth > MAX_DEPTH:
@@ -126,7 +124,7 @@ class Mails:
         document.details = {"content_digest": digest}
         if not text:
             document.text_state = TextState.UNREADABLE
-            self._unread.append(f"{name} ({content})" if content else name)
+            self._causes[document.id] = f"{name} ({content})" if content else name
         return document
 
 

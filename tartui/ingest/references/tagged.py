@@ -52,14 +52,17 @@ class _Splitter:
         self._parts: dict[str, list[str]] = {}
         self._lines: list[int] = []
         self._has_records = False
+        self._foreign_line = 0  # where another format seems to begin in the open record
 
     def records(self, lines: Iterable[str]) -> Iterator[Cells]:
         dialect, parts = self._dialect, self._parts
         tag = first_tag = ""
         after_gap, number = False, 0
         for number, line in enumerate(lines, 1):
-            if not (parts and dialect.closer):  # before its closer, a record may quote anything
-                self._refuse_other_format(line, number)
+            if (start := _FIRST_LINE.match(line)) and start.lastgroup != dialect.format:
+                self._foreign_line = self._foreign_line or number
+                if not (parts and dialect.closer):
+                    self._refuse_other_format()
             match = dialect.line.match(line.lstrip("\ufeff"))  # files get joined end to end
             if match is None:
                 if not (value := line.strip()) or (dialect.filler and dialect.filler.match(line)):
@@ -73,6 +76,8 @@ class _Splitter:
             elif match[1] not in dialect.ignored:
                 new, value = match[1], (match[2] or "").strip()
                 first_tag = first_tag or new
+                if new == dialect.closer:  # before its closer, a record may quote anything
+                    self._foreign_line = 0
                 if new == dialect.closer or self._opens(new, first_tag, after_gap):
                     yield from self._close()
                 if new != dialect.closer:
@@ -90,8 +95,8 @@ class _Splitter:
         if not self._has_records:
             raise TartuiError("no records in it")
 
-    def _refuse_other_format(self, line: str, number: int) -> None:
-        if (start := _FIRST_LINE.match(line)) and start.lastgroup != self._dialect.format:
+    def _refuse_other_format(self) -> None:
+        if number := self._foreign_line:
             raise TartuiError(
                 f"line {number}: records in another format begin. Add them as another file"
             )
@@ -118,6 +123,7 @@ class _Splitter:
 
     def _close(self) -> Iterator[Cells]:
         """The record so far, if it is one."""
+        self._refuse_other_format()
         if self._is_stray():
             self._record_file.skips += [Skip(line, _OUTSIDE) for line in self._lines]
         else:
