@@ -14,12 +14,7 @@ _IDS_SHOWN = 8
 def list_duplicates(project: Project) -> dict[str, Any]:
     """A group's `id` is its head's, the record that is read."""
     database, ids = project.database, project.ids()
-    gone = set(project.withdrawn(len(ids)))
-    groups = {
-        head: kept
-        for head, copies in duplicates.groups(database).items()
-        if (kept := [row for row in copies if row not in gone])
-    }
+    records, groups = len(ids) - len(project.withdrawn(len(ids))), duplicates.groups(database)
     head_of = {row: head for head, copies in groups.items() for row in copies}
     reasons: dict[int, dict[str, None]] = {head: {} for head in groups}
     for verdict in (LinkState.SAME, LinkState.MERGED):
@@ -27,8 +22,8 @@ def list_duplicates(project: Project) -> dict[str, Any]:
             if (head := head_of.get(link.one, link.one)) == head_of.get(link.other, link.other):
                 reasons[head][link.reason] = None
     return {
-        "records": len(ids) - len(gone),
-        "unique": len(ids) - len(gone) - len(head_of),
+        "records": records,
+        "unique": records - len(head_of),
         "duplicates": len(head_of),
         "groups": [
             {
@@ -46,7 +41,6 @@ def list_duplicates(project: Project) -> dict[str, Any]:
                 "reason": link.reason,
             }
             for link in duplicates.pairs(database)
-            if gone.isdisjoint((link.one, link.other))
         ],
     }
 

@@ -14,6 +14,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from tartui.ingest.archive import unpack
 from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.counts import Counts
 from tartui.ingest.formats import read_file
@@ -156,8 +157,6 @@ def _is_archive(result: FileResult) -> bool:
 
 def _members(archive: FileResult, with_own: bool) -> list[FileResult]:
     """They are taken like a folder's files."""
-    from tartui.ingest.archive import unpack
-
     scratch, members = _Scratch(), []
     try:
         for member in unpack(archive.path, scratch.path):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tartui.model.text import counted
+from tartui.model.text import counted, first_few
 from tartui.validate.strata import Code
 
 Data = Mapping[str, Any]
@@ -80,10 +80,9 @@ def remarks(validation: Data) -> list[str]:
             )
         for review in results["reviews"]:
             if missed := review["missed_ids"]:
-                more = f" and {len(missed) - 10:,} more" if len(missed) > 10 else ""
                 said.append(
                     f"The sample holds {counted(len(missed), 'relevant document')} that "
-                    f"{review['name']} did not label so: id {', '.join(missed[:10])}{more}."
+                    f"{review['name']} did not label so: id {first_few(missed, 10)}."
                 )
     if both := validation["validators_who_reviewed"]:
         said.append(f"Not independent: {', '.join(both)} also labelled in the review.")

@@ -62,4 +62,4 @@ def _save_runs(runs: Sequence[Run], path: Path) -> None:
         | {f"recall_{rule}": recall for rule, recall in run["recalls"].items()}
         for run in runs
     ]
-    write_table(path, {name: name for name in rows[0]}, rows)
+    write_table(path, list(rows[0]), rows)
