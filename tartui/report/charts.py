@@ -36,12 +36,16 @@ class Axes:
         return range(0, floor(end) + 1, step)
 
 
-@dataclass(frozen=True)
 class GainChart:
-    axes: Axes
-    points: list[tuple[int, int]]  # read and found
-    by_chance: float
-    knee: tuple[int, int] | None
+    def __init__(self, progress: Progress) -> None:
+        read, hits = progress.read, progress.hits
+        places = np.unique(np.linspace(0, read, min(read, _MOST_POINTS) + 1).round().astype(int))
+        found = np.searchsorted(hits, places, side="right")
+        knee = progress.knee, int(np.searchsorted(hits, progress.knee, side="right"))
+        self.axes = Axes(read, max(len(hits), 1) * 1.05, bottom=270)
+        self.points = list(zip(places.tolist(), found.tolist(), strict=True))
+        self.by_chance = len(hits) * read / progress.documents  # a floor: the total is unknown
+        self.knee = knee if progress.knee else None
 
 
 @dataclass(frozen=True)
@@ -52,19 +56,6 @@ class Bar:
     last: int
     found: int
     read: int
-
-
-def gain_chart(progress: Progress) -> GainChart:
-    read, hits = progress.read, progress.hits
-    places = np.unique(np.linspace(0, read, min(read, _MOST_POINTS) + 1).round().astype(int))
-    found = np.searchsorted(hits, places, side="right")
-    knee = progress.knee, int(np.searchsorted(hits, progress.knee, side="right"))
-    return GainChart(
-        Axes(read, max(len(hits), 1) * 1.05, bottom=270),
-        list(zip(places.tolist(), found.tolist(), strict=True)),
-        len(hits) * read / progress.documents,  # a floor, as the true total is unknown
-        knee if progress.knee else None,
-    )
 
 
 def batch_bars(batches: Sequence[tuple[int, int]]) -> list[Bar]:

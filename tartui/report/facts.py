@@ -2,51 +2,55 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
-from tartui.model.entry import Entry
 from tartui.model.groups import LinkState
 from tartui.report.audit import events_of
 from tartui.report.effort import Effort, efforts
-from tartui.report.flow import Flow, measure_flow
+from tartui.report.flow import measure_flow
 from tartui.report.screening import Screening, by_count, measure_screening
 from tartui.review.live import Review
-from tartui.review.progress import Progress
-from tartui.review.strategy import Strategy
 from tartui.store.batches import all_batches
 from tartui.store.events import Action, Event
 from tartui.store.groups.links import links
 from tartui.store.ledger import read_entries
 from tartui.store.sources import list_sources
 from tartui.store.topics import load_topic, topic_names
-from tartui.team.agreement import Agreement, agreements, settled
+from tartui.team.agreement import agreements, settled
 from tartui.team.quality import overturned, quality_checks
 from tartui.validate.codings import distinct_rows
 from tartui.validate.results import describe
 from tartui.validate.validation import validations
 
 
-@dataclass(frozen=True)
 class Facts:
-    """`protocols` counts documents by the protocol of the batch in which they first came up."""
+    def __init__(self, review: Review, rates: Mapping[str, float]) -> None:
+        project, ledger, topic = review.project, review.ledger, review.topic
+        database = project.database
+        self.progress, self.strategy = review.progress(), review.strategy
+        self.entries, self.events = read_entries(database, topic.id), events_of(project, topic)
+        self.screening = measure_screening(ledger, distinct_rows(project, review.size).tolist())
 
-    flow: Flow
-    progress: Progress
-    strategy: Strategy
-    screening: Screening
-    only_files: bool  # whether no source is an address or a feed
-    merged_by_hand: int
-    protocols: Counter[str]
-    changed: set[str]
-    validations: list[dict[str, Any]]
-    agreements: list[Agreement]
-    settled: int
-    checked: int
-    overturned: int
-    efforts: list[Effort]
-    entries: list[Entry]
-    events: list[Event]
+        sources = list_sources(project, review.size)
+        self.flow = measure_flow(review, self.screening, sources)
+        self.only_files = all(s.path and "://" not in s.path for s in sources if not s.withdrawn)
+        self.merged_by_hand = _merged_by_hand(review)
+
+        # A document counts for the protocol of the batch in which it first came up.
+        batches = all_batches(database, topic)
+        offered = (batches.get(vote.batch or 0) for vote in self.screening.first_votes)
+        self.protocols = Counter(owned.batch.protocol for owned in offered if owned)
+        self.changed = _changed_midway(self.events, self.screening)
+
+        self.validations = [describe(validation) for validation in validations(project, topic)]
+        self.agreements, self.settled = agreements(ledger), len(settled(ledger))
+        checks = quality_checks(ledger)
+        self.checked, self.overturned = len(checks), overturned(ledger, checks)
+
+        others = (load_topic(database, n) for n in topic_names(database) if n != topic.name)
+        elsewhere = [entry for other in others for entry in read_entries(database, other.id)]
+        self.efforts = efforts(self.entries, elsewhere, self.screening, rates)
 
     @property
     def unit(self) -> str:
@@ -99,36 +103,6 @@ class Facts:
             "events": len(self.events),
             "log_complete_since": self.log_complete_since,
         }
-
-
-def gather(review: Review, rates: Mapping[str, float]) -> Facts:
-    project, ledger, topic = review.project, review.ledger, review.topic
-    database, progress = project.database, review.progress()
-    entries, events = read_entries(database, topic.id), events_of(project, topic)
-    others = (load_topic(database, name) for name in topic_names(database) if name != topic.name)
-    elsewhere = [entry for other in others for entry in read_entries(database, other.id)]
-    screening = measure_screening(ledger, distinct_rows(project, review.size).tolist())
-    sources, batches = list_sources(project, review.size), all_batches(database, topic)
-    offered = (batches.get(vote.batch or 0) for vote in screening.first_votes)
-    checks = quality_checks(ledger)
-    return Facts(
-        flow=measure_flow(review, screening, sources),
-        progress=progress,
-        strategy=review.strategy,
-        screening=screening,
-        only_files=all(s.path and "://" not in s.path for s in sources if not s.withdrawn),
-        merged_by_hand=_merged_by_hand(review),
-        protocols=Counter(owned.batch.protocol for owned in offered if owned),
-        changed=_changed_midway(events, screening),
-        validations=[describe(validation) for validation in validations(project, topic)],
-        agreements=agreements(ledger),
-        settled=len(settled(ledger)),
-        checked=len(checks),
-        overturned=overturned(ledger, checks),
-        efforts=efforts(entries, elsewhere, screening, rates),
-        entries=entries,
-        events=events,
-    )
 
 
 def _merged_by_hand(review: Review) -> int:

@@ -19,7 +19,7 @@ from tartui.output.destination import replacing, write_table
 from tartui.output.export import check_export
 from tartui.report import audit, charts
 from tartui.report.effort import LONGEST_GAP
-from tartui.report.facts import gather
+from tartui.report.facts import Facts
 from tartui.report.methods import methods_paragraph
 from tartui.review.live import Review
 from tartui.validate import wording as validation_text
@@ -37,7 +37,7 @@ def write_report(
     check_export(project, path, suffixes=(".html", ".htm"))
     if audit_path:
         check_export(project, audit_path)
-    facts, release = gather(review, rates or {}), version("tartui")
+    facts, release = Facts(review, rates or {}), version("tartui")
     log = audit.audit_rows(project, facts.entries, facts.events)
     script = _asset("audit.js")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)

@@ -10,14 +10,17 @@ from textual.screen import Screen
 from threadpoolctl import threadpool_limits
 
 from tartui.compare.comparison import QueryDocument
+from tartui.model.errors import TartuiError
+from tartui.review.files import file_rows
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.screens.base import DocumentScreen, ProjectScreen
 from tartui.ui.screens.compare.clusters import ClusterScreen
 from tartui.ui.screens.news.inbox import InboxScreen
-from tartui.ui.screens.pages.page_by_page import open_pages
+from tartui.ui.screens.pages.page_by_page import PagesScreen, no_further
 from tartui.ui.screens.review.batch import ReviewScreen
 from tartui.ui.styling import LEGEND
 from tartui.workspace.change import Change
+from tartui.workspace.viewer import NO_PAGE
 from tartui.workspace.workspace import Workspace
 
 _SPINNER_SECONDS = 0.25
@@ -98,4 +101,10 @@ class TartuiApp(ProjectApp):
             await self.push_screen(ClusterScreen(query))
 
     async def open_pages(self, row: int, step: int = 0, in_run: bool = False) -> None:
-        await open_pages(self, row, step, in_run)
+        rows = file_rows(self.review, row)
+        if rows is None:
+            raise TartuiError(NO_PAGE)
+        if row + step in rows:
+            await self.push_screen(PagesScreen(rows, row + step, in_run))
+        else:
+            self.notify(no_further(step), timeout=2)

@@ -17,7 +17,7 @@ from tartui import api
 from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
-from tartui.report.facts import gather
+from tartui.report.facts import Facts
 from tartui.report.methods import methods_paragraph
 from tartui.review.live import Review
 from tartui.store.groups import grouping
@@ -88,7 +88,7 @@ def test_a_note_on_an_imported_label_is_no_screening(reviews):
     assert "1 was judged relevant and 1 not" in summary["methods"]
     review.decide_many({0: YES, 2: YES})
     assert report()["flow"]["imported"] == 1
-    assert gather(Review(review.project, reviewer=None), {}).screening.found == 1
+    assert Facts(Review(review.project, reviewer=None), {}).screening.found == 1
 
 
 def test_only_a_ranker_that_learns_is_called_active_learning(ann):
@@ -262,7 +262,7 @@ def test_the_flow_adds_up_in_any_history(steps):
             with suppress(TartuiError):
                 take_step(project, *step)
         review = Review(project, reviewer=None)
-        facts = gather(review, {})
+        facts = Facts(review, {})
         export_review(review, folder / "out.jsonl")
     flow, screening = facts.flow, facts.screening
     machine = flow.machine_included + flow.machine_excluded

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from tartui import api
 from tartui.model.document import Decision, Origin
-from tartui.report.facts import gather
+from tartui.report.facts import Facts
 from tartui.review.live import Review
 from tartui.store.groups import grouping
 from tartui.store.project import Project
@@ -69,7 +69,7 @@ def test_status_export_report_and_validation_agree(steps):
         with Project(Path("a.tartui")) as project:
             team = Review(project, reviewer=None)
             export_review(team, Path("out.jsonl"))
-            status, flow = team.progress(), gather(team, {}).flow
+            status, flow = team.progress(), Facts(team, {}).flow
             strata = open_validation(project, Request()).strata
         records = read_jsonl("out.jsonl")
     heads = {r["id"]: r for r in records if r["duplicate_of"] is None}

@@ -15,7 +15,7 @@ from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
 from tartui.model.source import Source
 from tartui.output.destination import replacing
-from tartui.report.facts import gather
+from tartui.report.facts import Facts
 from tartui.store.lock import turn_to_add
 from tartui.store.project import Project
 
@@ -137,5 +137,5 @@ def test_one_who_adds_waits_for_another(review):
 def test_a_report_holds_together_while_labelled_records_are_added(review, reviews):
     team = reviews(reviewer=None)
     api.add("p", write_csv("late.csv", [("title", "label"), ("A late one", 1)]))
-    flow = gather(team, {}).flow
+    flow = Facts(team, {}).flow
     assert (flow.identified, sum(flow.by_file.values()), flow.included) == (160, 160, 0)

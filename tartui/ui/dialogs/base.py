@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
+from textual import on
 from textual.actions import SkipAction
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -28,6 +29,7 @@ class Dialog(ModalScreen[None]):
     heading = ""
     hint = "enter saves · esc cancels"
 
+    closes_on_save = True
     app: ProjectApp
 
     def fields(self) -> ComposeResult:
@@ -55,23 +57,23 @@ class Dialog(ModalScreen[None]):
         choices = lists.first()
         choices.highlighted = (self.chosen + step) % max(choices.option_count, 1)
 
-    def on_input_submitted(self) -> None:
-        self.action_save()
-
-    def on_option_list_option_selected(self) -> None:
-        self.action_save()
-
+    @on(Input.Submitted)
+    @on(OptionList.OptionSelected)
     def action_save(self) -> None:
         if not self.is_active:
             return
         try:
             self.save()
         except TartuiError as error:
-            problem = self.query_one("#problem", Static)
-            problem.update(Content(str(error)))
-            problem.display = True
+            self.say("problem", str(error))
         else:
-            self.dismiss()
+            if self.closes_on_save:
+                self.dismiss()
+
+    def say(self, place: str, message: str) -> None:
+        for line in self.query("#state, #problem").results(Static):
+            line.display = line.id == place
+            line.update(Content(message))
 
 
 class Prompt(Dialog):

@@ -9,7 +9,6 @@ from textual.widgets import Input, OptionList, Static
 
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
-from tartui.review.live import Review
 from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.typed_path import typed_path
 from tartui.workspace.exporting import export_review, suggested_name
@@ -62,14 +61,15 @@ class ReviewExportDialog(Dialog):
     DEFAULT_CSS = "ReviewExportDialog #state { display: none; color: $accent; }"
     heading = "Export"
     hint = "enter writes · ↑↓ chooses records · esc cancels"
+    closes_on_save = False
 
-    def __init__(self, review: Review) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._review, self._file_name = review, _FileName()
+        self._file_name = _FileName()
         self._writing = self._cancelled = False
 
     def fields(self) -> ComposeResult:
-        review = self._review
+        review = self.app.review
         yield Static("File name (.csv, .tsv, .xlsx, .jsonl, .ris or .pdf)")
         yield Input(suggested_name(review))
         yield OptionList(*_RECORDS)
@@ -81,47 +81,33 @@ class ReviewExportDialog(Dialog):
     def on_unmount(self) -> None:
         self._cancelled = True
 
-    def _say(self, place: str, message: str) -> None:
-        for line in self.query("#state, #problem").results(Static):
-            line.display = line.id == place
-            line.update(Content(message))
+    def save(self) -> None:
+        if self._writing:
+            return
+        path = self._file_name.named(self.query_one(Input).value.strip())
+        app, review, only = self.app, self.app.review, list(_RECORDS.values())[self.chosen]
 
-    def action_save(self) -> None:
-        if self._writing or not self.is_active:
-            return
-        try:
-            path = self._file_name.named(self.query_one(Input).value.strip())
-        except TartuiError as error:
-            self._say("problem", str(error))
-            return
-        self._writing = True
-        self._say("state", "Writing…")
-        only = list(_RECORDS.values())[self.chosen]
-        app = self.app
+        def report(done: int, total: int) -> None:
+            if self._cancelled:
+                raise TartuiError("cancelled")
+            app.call_later(self.say, "state", f"Writing… {done:,} of {total:,}")
+
+        def write() -> list[str] | TartuiError:
+            try:
+                return export_review(review.afresh(), path, only, on_progress=report).lines
+            except TartuiError as error:
+                return error
 
         def finish(outcome: list[str] | TartuiError) -> None:
             self._writing = False
             if isinstance(outcome, TartuiError):
-                self._say("problem", str(outcome))
+                self.say("problem", str(outcome))
                 return
             app.notify("\n".join(outcome), markup=False)
             if self.is_active:
                 self.dismiss()
 
-        def report(done: int, total: int) -> None:
-            if self._cancelled:
-                raise TartuiError("cancelled")
-            app.call_later(self._say, "state", f"Writing… {done:,} of {total:,}")
-
+        self._writing = True
+        self.say("state", "Writing…")
         failed = TartuiError("Nothing was written.")
-        app.jobs.submit(
-            "Exporting", lambda: self._write(path, only, report), finish, lambda: finish(failed)
-        )
-
-    def _write(
-        self, path: Path, only: list[str] | None, report: Callable[[int, int], None]
-    ) -> list[str] | TartuiError:
-        try:
-            return export_review(self._review.afresh(), path, only, on_progress=report).lines
-        except TartuiError as error:
-            return error
+        app.jobs.submit("Exporting", write, finish, lambda: finish(failed))

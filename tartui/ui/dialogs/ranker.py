@@ -14,11 +14,8 @@ class RankerDialog(Dialog):
     heading = "Ranker for the next batches"
     hint = "enter chooses · tab for parameters · esc cancels"
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._present, _, self._settings = self.app.review.strategy.ranker.partition(":")
-
     def fields(self) -> ComposeResult:
+        self._present, _, self._settings = self.app.review.strategy.ranker.partition(":")
         choices = OptionList(*(Content(f"{name:16}{RANKERS[name].summary}") for name in _NAMES))
         choices.highlighted = _NAMES.index(self._present)
         yield choices

@@ -19,12 +19,9 @@ class TopicsDialog(Dialog):
     TopicsDialog .question { margin-top: 1; }
     """
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._topics = all_topics(self.app.workspace)
-
     def fields(self) -> ComposeResult:
         review = self.app.review
+        self._topics = all_topics(self.app.workspace)
         width = min(max(len(topic.name) for topic in self._topics), 30) + 2
         choices = OptionList(
             *(

@@ -95,6 +95,10 @@ class Arrivals:
 
     async def _more(self, seconds: float | None) -> None:
         self._added.clear()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._added.wait()
+        await wait_at_most(seconds, self._added)
+
+
+async def wait_at_most(seconds: float | None, event: asyncio.Event) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

@@ -26,7 +26,7 @@ def section(title: str, *keys: Key) -> list[Key]:
     return [replace(each, section=title) for each in keys]
 
 
-HELP_KEY, BACK_KEY = section(
+HELP_KEY, BACK_KEY = GENERAL_KEYS = section(
     "General",
     key("question_mark,f1", "app.help", "help", "Show the keys", True),
     key("escape,q", "app.back", "back", "Go back", True),
@@ -67,4 +67,4 @@ DOCUMENT_KEYS = [
 
 def document_keys(*own: Key) -> list[BindingType]:
     """All the keys of a screen that lists documents."""
-    return [*DOCUMENT_KEYS, *own, HELP_KEY, BACK_KEY]
+    return [*DOCUMENT_KEYS, *own, *GENERAL_KEYS]

@@ -1,7 +1,6 @@
 """Only what was seen is labelled: which keys from the terminal count, on every screen."""
 
 import asyncio
-from contextlib import suppress
 from math import inf
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ from textual import events
 from textual.app import App
 from textual.widgets import Input, TextArea
 
-from tartui.ui.keyboard.arrivals import Arrivals, Stroke
+from tartui.ui.keyboard.arrivals import Arrivals, Stroke, wait_at_most
 from tartui.ui.keyboard.bindings import Key
 from tartui.ui.keyboard.held_keys import HeldKeys
 from tartui.ui.keyboard.pastes import Pastes
@@ -85,9 +84,7 @@ class KeyGuard:
     async def _was_shown(self, stroke: Stroke) -> bool:
         if self._key_target() != self._shown:
             self._drawn.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_PROMPT):
-                    await self._drawn.wait()
+            await wait_at_most(_PROMPT, self._drawn)
         if self._key_target() != self._shown:
             return False
         return stroke.time >= self._shown_at or self._rolls_on(stroke)

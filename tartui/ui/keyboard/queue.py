@@ -1,7 +1,6 @@
 """Keys handled strictly one after another."""
 
 import asyncio
-from contextlib import suppress
 from time import perf_counter
 from typing import Any
 
@@ -9,7 +8,7 @@ from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
 
-from tartui.ui.keyboard.arrivals import Arrivals, Stroke, Typed
+from tartui.ui.keyboard.arrivals import Arrivals, Stroke, Typed, wait_at_most
 from tartui.ui.keyboard.guard import KeyGuard
 
 _PATIENCE = 0.2  # a widget that is being removed never answers
@@ -64,6 +63,4 @@ class KeyQueue:
 async def _caught_up(node: MessagePump) -> None:
     done = asyncio.Event()
     if node.call_later(done.set):
-        with suppress(TimeoutError):
-            async with asyncio.timeout(None if isinstance(node, App) else _PATIENCE):
-                await done.wait()
+        await wait_at_most(None if isinstance(node, App) else _PATIENCE, done)

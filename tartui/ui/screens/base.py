@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import ClassVar, TypeVar
 
 from rich.text import Text
+from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
@@ -16,6 +17,7 @@ from tartui.review.tally import RELEVANT
 from tartui.ui.dialogs.note import NoteDialog
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.styling import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
+from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 from tartui.workspace.change import Change
@@ -47,6 +49,14 @@ class ProjectScreen(Screen[None]):
     def key_target(self) -> object:
         """What a deciding key would act on. A key from before it was drawn is ignored."""
         return None
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def compose(self) -> ComposeResult:
+        yield self.top_bar
+        yield from self.body()
+        yield KeyBar()
 
     @cached_property
     def top_bar(self) -> Panel:

@@ -1,6 +1,6 @@
 """A list beside a preview: of anything, of documents, and narrowed by a line of text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import ClassVar
 
 from rich.text import Text
@@ -12,7 +12,6 @@ from textual.widgets import Input
 
 from tartui.model.search_query import QueryError
 from tartui.ui.screens.base import DocumentScreen, ProjectScreen
-from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
@@ -40,11 +39,9 @@ class PreviewScreen(ProjectScreen):
     def above_list(self) -> ComposeResult:
         yield from ()
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
+    def body(self) -> ComposeResult:
         yield from self.above_list()
         yield Container(self.list, self.reader, id="listing")
-        yield KeyBar()
 
     def with_margin(self, line: Text, margin: Text) -> Text:
         """A line of the list, with `margin` at its far end."""
@@ -62,9 +59,9 @@ class PreviewScreen(ProjectScreen):
 class ListScreen(PreviewScreen, DocumentScreen):
     """A list of documents, which can be labelled there."""
 
-    def __init__(self) -> None:
+    def __init__(self, rows: Iterable[int] = ()) -> None:
         super().__init__()
-        self.rows: list[int] = []
+        self.rows = list(rows)
 
     @property
     def row(self) -> int | None:

@@ -15,14 +15,13 @@ from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 from tartui.output.gain_plot import gauge
 from tartui.ui.dialogs.base import Prompt
-from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
+from tartui.ui.keyboard.bindings import GENERAL_KEYS, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.compare.browse import BrowseScreen
 from tartui.ui.screens.compare.matches import MatchesScreen
 from tartui.ui.screens.compare.pick import PasteDialog, PickScreen
 from tartui.ui.typed_path import typed_path
 from tartui.ui.widgets.cluster_map import draw_map
-from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
@@ -50,8 +49,7 @@ class ClusterScreen(ProjectScreen):
         key("p", "paste", "paste", "Paste a text as the query", True),
         key("f", "file", "file", "Take a file as the query"),
         key("d", "next_measure", "measure", "Switch the measure: default, simple, advanced"),
-        HELP_KEY,
-        BACK_KEY,
+        *GENERAL_KEYS,
     ]
 
     def __init__(self, query: QueryDocument | None) -> None:
@@ -67,13 +65,11 @@ class ClusterScreen(ProjectScreen):
         self._typical = Panel(self._draw_typical, "typical", "Typical titles")
         self._status = Panel(self._draw_status, "verdict")
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
+    def body(self) -> ComposeResult:
         with Container(id="choosing"):
             yield Container(self._reader, self._map, id="beside")
             yield Vertical(self._list, self._typical)
         yield self._status
-        yield KeyBar()
 
     def on_mount(self) -> None:
         self._reader.caption("Query")

@@ -14,10 +14,9 @@ from tartui.model.text import counted
 from tartui.output.gain_plot import gauge
 from tartui.output.matches import describe_matches, export_matches
 from tartui.ui.dialogs.export import ExportDialog
-from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, key
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.styling import KEYWORD
-from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 
@@ -34,8 +33,7 @@ class MatchesScreen(ListScreen):
         key("x", "export", "export", "Export this list", True),
         key("l", "review", "limit review", "Review only these clusters", True),
         key("plus,a", "more", "more", "List weaker matches too", True),
-        HELP_KEY,
-        BACK_KEY,
+        *GENERAL_KEYS,
     ]
 
     def __init__(self, comparison: Comparison, chosen: set[int]) -> None:
@@ -45,10 +43,8 @@ class MatchesScreen(ListScreen):
         self._twins: list[int | None] = []
         self._query = Reader("query")
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
+    def body(self) -> ComposeResult:
         yield Vertical(self.list, Horizontal(self._query, self.reader), id="matching")
-        yield KeyBar()
 
     def on_mount(self) -> None:
         self._query.caption("Query")

@@ -25,7 +25,6 @@ from tartui.ui.screens.news.inbox_filters import FilterDialog
 from tartui.ui.screens.review.search import SYNTAX
 from tartui.ui.screens.review.sources import SourcesScreen
 from tartui.ui.styling import keyword_styles
-from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel
 
 if TYPE_CHECKING:
@@ -99,13 +98,11 @@ class InboxScreen(ListScreen):
     def key_target(self) -> object:
         return tuple(self.rows)  # the whole page is in view
 
-    def compose(self) -> ComposeResult:
+    def body(self) -> ComposeResult:
         self.inbox = self.workspace.open_inbox()
-        yield self.top_bar
         yield self.list
         yield Horizontal(self.reader, self._desk)
         yield self._status
-        yield KeyBar()
 
     def on_mount(self) -> None:
         self._open_page()
@@ -224,7 +221,7 @@ class InboxScreen(ListScreen):
         await self.app.push_screen(RankerDialog(), self._rank_anew)
 
     async def action_export(self) -> None:
-        await self.app.push_screen(ReviewExportDialog(self.review))
+        await self.app.push_screen(ReviewExportDialog())
 
     async def action_sources(self) -> None:
         await self.app.push_screen(SourcesScreen())

@@ -14,10 +14,9 @@ from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 from tartui.news.newsletter import Newsletter, Story, compose, edit_stories
 from tartui.news.newsletter_formats import byline, check_newsletter_path, write_newsletter
-from tartui.review.live import Review
 from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.dialogs.export import ExportDialog
-from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, PAGING_KEYS, key
+from tartui.ui.keyboard.bindings import GENERAL_KEYS, PAGING_KEYS, key
 from tartui.ui.screens.listing import ListScreen
 
 
@@ -25,9 +24,9 @@ class StoryDialog(Dialog):
     heading = "Summary and theme"
     hint = "tab switches · ctrl+s saves · esc cancels"
 
-    def __init__(self, review: Review, story: Story, on_saved: Callable[[], None]) -> None:
+    def __init__(self, story: Story, on_saved: Callable[[], None]) -> None:
         super().__init__()
-        self._review, self._story, self._on_saved = review, story, on_saved
+        self._story, self._on_saved = story, on_saved
 
     def fields(self) -> ComposeResult:
         yield Static("Summary (empty brings back the automatic one)")
@@ -40,7 +39,7 @@ class StoryDialog(Dialog):
         story = self._story
         themes = {story.row: theme} if theme != story.theme else {}
         summaries = {story.row: summary} if summary != story.summary else {}
-        edit_stories(self._review, themes, summaries)
+        edit_stories(self.app.review, themes, summaries)
         self._on_saved()
 
 
@@ -53,13 +52,13 @@ class NewsletterScreen(ListScreen):
         key("p", "period", "period", "Choose the period", True),
         key("x", "export", "export", "Export it as HTML, Markdown or a mail", True),
         *PAGING_KEYS,
-        HELP_KEY,
-        BACK_KEY,
+        *GENERAL_KEYS,
     ]
 
     def __init__(self) -> None:
         super().__init__()
         self.letter: Newsletter | None = None
+        self._stories: list[Story] = []
         self._problem = "Summarising…"
         self._period: list[int] = []
 
@@ -77,17 +76,13 @@ class NewsletterScreen(ListScreen):
     def _refill(self, period: list[int]) -> None:
         since, until = [*period, None, None][:2]
         letter = compose(self.review, since, until)
-        self.letter, self._period = letter, period
+        self.letter, self._stories, self._period = letter, letter.stories, period
         rows = [story.row for story in letter.stories]
         self.list.caption(
             f"Newsletter · {letter.period} · {counted(len(rows), 'article')}",
             f"{letter.outside:,} more on other days" if letter.outside else "",
         )
         self.fill(rows, rows.index(self.row) if self.row in rows else 0)
-
-    @property
-    def _stories(self) -> list[Story]:
-        return self.letter.stories if self.letter else []
 
     def describe(self, index: int) -> Text:
         story = self._stories[index]
@@ -110,9 +105,7 @@ class NewsletterScreen(ListScreen):
     async def action_edit(self) -> None:
         if self._stories:
             story = self._stories[self.list.cursor]
-            await self.app.push_screen(
-                StoryDialog(self.review, story, partial(self._refill, self._period))
-            )
+            await self.app.push_screen(StoryDialog(story, partial(self._refill, self._period)))
 
     async def action_rename(self) -> None:
         def use(name: str) -> None:

@@ -8,7 +8,7 @@ from rich.text import Text
 from tartui.model.document import Decision
 from tartui.output.files_text import files_summary, scans_warning
 from tartui.review.files import FileState, file_states, page_ranges, runs
-from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, document_keys, key
+from tartui.ui.keyboard.bindings import GENERAL_KEYS, document_keys, key
 from tartui.ui.screens.listing import ListScreen, PreviewScreen
 from tartui.ui.styling import MACHINE_MARKS, MARKS
 
@@ -26,8 +26,7 @@ class FilesScreen(PreviewScreen):
         key("enter", "open(False)", "best unread page", "Go to the file's likeliest page", True),
         key("v", "open(True)", "finds", "Go to the file's first find", True),
         key("s", "scans", "scans", "List the pages that are images without text", True),
-        HELP_KEY,
-        BACK_KEY,
+        *GENERAL_KEYS,
     ]
 
     def __init__(self) -> None:
@@ -103,10 +102,6 @@ class FilesScreen(PreviewScreen):
 class ScansScreen(ListScreen):
     HELP = "Pages with an image and no text. Press o to see one in the PDF viewer, then label it."
     BINDINGS: ClassVar = document_keys()
-
-    def __init__(self, rows: list[int]) -> None:
-        super().__init__()
-        self.rows = rows
 
     def on_mount(self) -> None:
         self.list.caption(f"To read by eye ({len(self.rows):,})")

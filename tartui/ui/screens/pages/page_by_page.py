@@ -6,17 +6,14 @@ from typing import ClassVar
 from rich.text import Text
 
 from tartui.model.document import Decision
-from tartui.model.errors import TartuiError
 from tartui.model.text import counted
-from tartui.review.files import file_rows, page_ranges
+from tartui.review.files import page_ranges
 from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY
-from tartui.ui.project_app import ProjectApp
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.styling import WORDS
-from tartui.workspace.viewer import NO_PAGE
 
 
-def _no_further(step: int) -> str:
+def no_further(step: int) -> str:
     return f"This is the file's {'last' if step > 0 else 'first'} page"
 
 
@@ -32,8 +29,7 @@ class PagesScreen(ListScreen):
     ]
 
     def __init__(self, rows: range, row: int, in_run: bool = False) -> None:
-        super().__init__()
-        self.rows = list(rows)
+        super().__init__(rows)
         self._opening = rows.index(row)
         self._anchor = self._opening if in_run else None
 
@@ -64,7 +60,7 @@ class PagesScreen(ListScreen):
 
     async def action_turn(self, step: int) -> None:
         if not 0 <= self.list.cursor + step < len(self.rows):
-            self.report(Text(_no_further(step)))
+            self.report(Text(no_further(step)))
         self.fill(self.rows, self.list.cursor + step)
 
     async def action_run_of_pages(self) -> None:
@@ -85,13 +81,3 @@ class PagesScreen(ListScreen):
             await self.app.action_back()
         else:
             await self.action_run_of_pages()
-
-
-async def open_pages(app: ProjectApp, row: int, step: int, in_run: bool) -> None:
-    rows = file_rows(app.review, row)
-    if rows is None:
-        raise TartuiError(NO_PAGE)
-    if row + step in rows:
-        await app.push_screen(PagesScreen(rows, row + step, in_run))
-    else:
-        app.notify(_no_further(step), timeout=2)

@@ -11,12 +11,11 @@ from tartui.model.batch import Batch
 from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
 from tartui.review.tally import MAYBE
-from tartui.ui.dialogs.export import ReviewExportDialog
 from tartui.ui.screens.base import DocumentScreen
 from tartui.ui.screens.review.batch_keys import OPENING_KEYS, REVIEW_KEYS
 from tartui.ui.screens.review.duplicates import DuplicatesScreen
 from tartui.ui.styling import KEYWORD
-from tartui.ui.widgets.key_bar import KeyBar, key_hint
+from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.progress import progress_panels
 from tartui.ui.widgets.reader import Reader
@@ -48,14 +47,12 @@ class ReviewScreen(DocumentScreen):
         )
         self._charts = progress_panels(lambda: self.app.progress)
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
+    def body(self) -> ComposeResult:
         with Horizontal():
             yield Vertical(self._list, self._criteria[0], id="left")
             yield Vertical(self._criteria[1], self.reader, id="middle")
             yield Vertical(*self._charts, id="right")
         yield self._status
-        yield KeyBar()
 
     def on_mount(self) -> None:
         self.on_screen_resume()
@@ -172,9 +169,6 @@ class ReviewScreen(DocumentScreen):
 
     async def action_duplicates(self) -> None:
         await self.app.push_screen(DuplicatesScreen(self.row))
-
-    async def action_export(self) -> None:
-        await self.app.push_screen(ReviewExportDialog(self.review))
 
     def action_clear_scope(self) -> None:
         self.review.set_scope(None)

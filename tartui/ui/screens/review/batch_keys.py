@@ -8,6 +8,7 @@ from textual.screen import Screen
 
 from tartui.model.document import Kind
 from tartui.ui.dialogs.criteria import CriteriaDialog
+from tartui.ui.dialogs.export import ReviewExportDialog
 from tartui.ui.dialogs.ranker import RankerDialog
 from tartui.ui.dialogs.topics import TopicsDialog
 from tartui.ui.keyboard.bindings import (
@@ -96,7 +97,7 @@ REVIEW_KEYS = [
         _opens("Q", QualityDialog, "", "Quality control of 10%"),
         _opens("C", ConflictsScreen, "", "Settle reviewers' conflicts"),
         _opens("a", ClassifyScreen, "", "Let the model classify"),
-        key("x", "export", "export", "Export the labels", True),
+        _opens("x", ReviewExportDialog, "export", "Export the labels"),
     ),
     HELP_KEY,
     QUIT_KEY,

@@ -9,7 +9,7 @@ from tartui.model.text import counted
 from tartui.output.files_text import classification_lines
 from tartui.review import classify
 from tartui.review.tally import RELEVANT
-from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding
+from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, deciding
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.widgets.lines import Panel
 
@@ -25,8 +25,7 @@ class ClassifyScreen(ListScreen):
         deciding("enter", "accept", "accept", "Record these as machine decisions"),
         deciding("w", "withdraw", "withdraw", "Take back every machine decision"),
         *DOCUMENT_KEYS,
-        HELP_KEY,
-        BACK_KEY,
+        *GENERAL_KEYS,
     ]
     _proposal: classify.Classification | None = None
     _waiting = "Classifying…"

@@ -13,20 +13,12 @@ from tartui.model.document import Decision
 from tartui.model.groups import Link, LinkState
 from tartui.model.search_query import quoted_words
 from tartui.model.text import one_line
-from tartui.ui.keyboard.bindings import (
-    BACK_KEY,
-    DOCUMENT_KEYS,
-    HELP_KEY,
-    PAGING_KEYS,
-    deciding,
-    key,
-)
+from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, PAGING_KEYS, deciding, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.listing import FilteredListScreen
 from tartui.ui.screens.review.search import SYNTAX
 from tartui.ui.styling import MARKS, decision_text
 from tartui.ui.widgets.copies import Copies
-from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.row_list import RowList
 from tartui.workspace.duplicates import Duplicates
 
@@ -63,8 +55,7 @@ class DuplicatesScreen(ProjectScreen):
         key("left", "select(-1)", "previous", "Previous record"),
         *(replace(k, show=False) for k in DOCUMENT_KEYS if k.action.startswith("decide")),
         *PAGING_KEYS,
-        HELP_KEY,
-        BACK_KEY,
+        *GENERAL_KEYS,
     ]
 
     def __init__(self, row: int | None = None) -> None:
@@ -76,11 +67,9 @@ class DuplicatesScreen(ProjectScreen):
         self._heads: list[int] = []
         self._changed_at: list[tuple[str, int]] = []  # the view and cursor, for undo to return to
 
-    def compose(self) -> ComposeResult:
+    def body(self) -> ComposeResult:
         self._duplicates = Duplicates(self.app.workspace)
-        yield self.top_bar
         yield Container(self.list, self._copies, id="items")
-        yield KeyBar()
 
     def on_mount(self) -> None:
         def show_progress(done: int, total: int) -> None:
@@ -254,8 +243,7 @@ class CopyPicker(FilteredListScreen):
         deciding("s", "pick", "same", "Merge with the selected record"),
         key("slash", "focus_filter", "search", "Change the search", True),
         *PAGING_KEYS,
-        HELP_KEY,
-        BACK_KEY,
+        *GENERAL_KEYS,
     ]
     placeholder = "/ searches; until then, records with a like title"
 

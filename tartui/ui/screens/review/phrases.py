@@ -6,10 +6,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from tartui.review.phrases import Phrase, suggesting
-from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
+from tartui.ui.keyboard.bindings import GENERAL_KEYS, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.review.search import SearchScreen
-from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.row_list import RowList
 
@@ -23,8 +22,7 @@ class PhrasesScreen(ProjectScreen):
     BINDINGS: ClassVar = [
         key("enter", "search", "search", "Search for this phrase", True),
         key("a,plus", "adopt", "add to keywords", "Add this phrase to the keywords", True),
-        HELP_KEY,
-        BACK_KEY,
+        *GENERAL_KEYS,
     ]
 
     def __init__(self) -> None:
@@ -35,11 +33,9 @@ class PhrasesScreen(ProjectScreen):
         self._list = RowList(self._describe, id="rows")
         self._advice = Panel(lambda panel: panel.wrapped(Text(self._message)), "advice")
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
+    def body(self) -> ComposeResult:
         yield self._advice
         yield self._list
-        yield KeyBar()
 
     def on_mount(self) -> None:
         self._list.caption("Suggested phrases")

@@ -15,7 +15,6 @@ from tartui.stopping.registry import RULES
 from tartui.ui.dialogs.base import Dialog
 from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
-from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel
 from tartui.ui.widgets.progress import gain_panel
 from tartui.ui.widgets.row_list import RowList
@@ -48,10 +47,8 @@ class ProgressScreen(ProjectScreen):
         self._rules = RowList(self._rule_line, "rules")
         self._stop = Panel(self._draw_stop, "stop", "Stop?")
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
+    def body(self) -> ComposeResult:
         yield Grid(self._gain, self._stop, self._rules, id="measures")
-        yield KeyBar()
 
     def on_mount(self) -> None:
         self._rules.caption("Rules", "↑↓ explains")
@@ -91,11 +88,8 @@ class TargetDialog(Dialog):
     heading = "When to stop"
     hint = "enter saves · ↑↓ chooses the rule · esc cancels"
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._rule = self.app.progress.rule
-
     def fields(self) -> ComposeResult:
+        self._rule = self.app.progress.rule
         yield Static("The share of the relevant documents that you want to find:")
         yield Input(percent(self.app.review.strategy.recall))
         rules = (Content(f"{name:23}{rule.summary}") for name, rule in RULES.items())

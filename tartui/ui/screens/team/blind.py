@@ -1,43 +1,21 @@
 """Judging a sample with nothing to go by but each document and the criteria."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 
 from tartui.model.document import Decision
 from tartui.model.text import one_line
-from tartui.ui.keyboard.bindings import (
-    BACK_KEY,
-    HELP_KEY,
-    PAGING_KEYS,
-    SCROLLING_KEYS,
-    deciding,
-    key,
-)
+from tartui.team.quality import QualityControl
+from tartui.ui.keyboard.bindings import GENERAL_KEYS, PAGING_KEYS, SCROLLING_KEYS, deciding, key
 from tartui.ui.screens.base import ReadingScreen
-from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 
-
-class BlindSample(Protocol):
-    heading: str
-
-    @property
-    def waiting(self) -> list[int]: ...
-
-    @property
-    def total(self) -> int: ...
-
-    def answer(self, decisions: Mapping[int, Decision]) -> None: ...
-
-    def undo(self) -> int | None: ...
-
-    def closing_words(self) -> list[str]: ...
-
+if TYPE_CHECKING:  # it loads every file reader
+    from tartui.validate.validation import Validation
 
 _KEYS = [
     deciding("y,Y", "answer('relevant')", "relevant", "Judge as relevant"),
@@ -49,8 +27,7 @@ _KEYS = [
     key("o", "view", "open", "Open the PDF in a viewer"),
     *PAGING_KEYS,
     *SCROLLING_KEYS,
-    HELP_KEY,
-    BACK_KEY,
+    *GENERAL_KEYS,
 ]
 
 
@@ -68,7 +45,7 @@ class BlindScreen(ReadingScreen):
     BlindScreen #question { height: 2; padding: 0 2; }
     """
 
-    def __init__(self, sample: BlindSample) -> None:
+    def __init__(self, sample: "Validation | QualityControl") -> None:
         super().__init__()
         self._sample = sample
         self._queue = sample.waiting
@@ -83,11 +60,9 @@ class BlindScreen(ReadingScreen):
     def key_target(self) -> object:
         return self.row, self._on_criteria
 
-    def compose(self) -> ComposeResult:
-        yield self.top_bar
+    def body(self) -> ComposeResult:
         yield Panel(self._draw_question, "question")
         yield self.reader
-        yield KeyBar()
 
     def on_mount(self) -> None:
         self._show()

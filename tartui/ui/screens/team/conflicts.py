@@ -9,7 +9,7 @@ from tartui.model.document import Decision, Origin
 from tartui.model.entry import Entry
 from tartui.model.text import counted
 from tartui.team.agreement import settled
-from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, key
+from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, key
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.styling import MARKS, entry_text
 from tartui.ui.widgets.lines import Panel
@@ -30,8 +30,7 @@ class ConflictsScreen(ListScreen):
     BINDINGS: ClassVar = [
         *(binding for binding in DOCUMENT_KEYS if binding.action != "compare"),
         key("f", "toggle_settled", "filter", "Show open or settled ones", True),
-        HELP_KEY,
-        BACK_KEY,
+        *GENERAL_KEYS,
     ]
     DEFAULT_CSS = """
     ConflictsScreen #agreement { height: 1; padding: 0 1; }
