@@ -8,7 +8,7 @@ from typing import Any
 from tartui.model.groups import LinkState
 from tartui.report.audit import events_of
 from tartui.report.effort import Effort, efforts
-from tartui.report.flow import measure_flow
+from tartui.report.flow import Flow
 from tartui.report.screening import Screening, by_count, measure_screening
 from tartui.review.live import Review
 from tartui.store.batches import all_batches
@@ -33,7 +33,7 @@ class Facts:
         self.screening = measure_screening(ledger, distinct_rows(project, review.size).tolist())
 
         sources = list_sources(project, review.size)
-        self.flow = measure_flow(review, self.screening, sources)
+        self.flow = Flow(review, self.screening, sources)
         self.only_files = all(s.path and "://" not in s.path for s in sources if not s.withdrawn)
         self.merged_by_hand = _merged_by_hand(review)
 
@@ -82,7 +82,7 @@ class Facts:
     def summary(self) -> dict[str, Any]:
         """The data of `tartui report --json`."""
         return {
-            "flow": asdict(self.flow),
+            "flow": vars(self.flow),
             "unit": self.unit,
             "screened_by": by_count(self.screening.by_reviewer),
             "screened_twice": self.screening.several_votes,

@@ -13,8 +13,9 @@ from tartui.compare.comparison import QueryDocument
 from tartui.model.errors import TartuiError
 from tartui.review.files import file_rows
 from tartui.ui.project_app import ProjectApp
-from tartui.ui.screens.base import DocumentScreen, ProjectScreen
+from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.compare.clusters import ClusterScreen
+from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.news.inbox import InboxScreen
 from tartui.ui.screens.pages.page_by_page import PagesScreen, no_further
 from tartui.ui.screens.review.batch import ReviewScreen
@@ -59,7 +60,7 @@ class TartuiApp(ProjectApp):
 
     def about(self) -> Text:
         about = super().about()
-        if isinstance(self.screen, DocumentScreen):
+        if isinstance(self.screen, ListScreen):
             return Text("\n").join([LEGEND, about])
         return about
 

@@ -1,5 +1,6 @@
 """`tartui files`, `tartui classify` and `tartui phrases`."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 from typer import Option
@@ -39,8 +40,6 @@ def classify(
     json: options.Json = False,
 ) -> None:
     """Let the model decide the unread documents, such as newly added PDFs."""
-    from dataclasses import asdict
-
     from tartui.output.files_text import accepted_lines, classification_lines
     from tartui.review.classify import classifying, record, withdraw
     from tartui.workspace.workspace import Workspace
@@ -84,8 +83,6 @@ def phrases(
     json: options.Json = False,
 ) -> None:
     """Suggest search phrases that the review has learnt."""
-    from dataclasses import asdict
-
     from tartui.output.tables import plain_table
     from tartui.review.phrases import suggesting
     from tartui.workspace.workspace import Workspace

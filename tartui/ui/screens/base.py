@@ -1,22 +1,18 @@
 """What all screens share, and what those that show a document add."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.screen import Screen
 
-from tartui.compare.comparison import QueryDocument
-from tartui.model.document import Decision, Origin
-from tartui.model.text import counted, one_line
+from tartui.model.text import one_line
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
-from tartui.ui.dialogs.note import NoteDialog
 from tartui.ui.project_app import ProjectApp
-from tartui.ui.styling import MACHINE_MARKS, MARKS, NARROW_BELOW, WORDS, decision_text
+from tartui.ui.styling import NARROW_BELOW
 from tartui.ui.widgets.key_bar import KeyBar
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
@@ -141,70 +137,3 @@ class ReadingScreen(ProjectScreen):
 
     def action_scroll(self, step: int) -> None:
         self.reader.scroll_lines(step)
-
-
-class DocumentScreen(ReadingScreen):
-    """Its document can also be labelled, annotated and compared."""
-
-    BINDINGS: ClassVar[list[BindingType]] = []
-
-    def show(self) -> None:
-        """Draw the screen from the review's present state."""
-        raise NotImplementedError
-
-    def advance(self) -> None:
-        raise NotImplementedError
-
-    def return_to(self, row: int) -> None:
-        raise NotImplementedError
-
-    def show_document(self, row: int, styles: Mapping[str, str]) -> None:
-        ledger, document = self.review.ledger, self.review.document(row)
-        self.reader.show(document, styles, ledger.latest(row), ledger.machine_decision(row))
-
-    def list_entry(self, row: int) -> Text:
-        ledger = self.review.ledger
-        by_machine = ledger.machine_decision(row)
-        mark = MACHINE_MARKS[by_machine] if by_machine else MARKS[ledger.decision(row)]
-        return Text.assemble(mark, " ", self.review.heading(row))
-
-    def action_decide(self, word: str) -> None:
-        if (row := self.row) is not None:
-            self.review.decide(row, Decision(word))
-            heading = self.review.heading(row)
-            self.decided(Text.assemble(decision_text(Decision(word)), "  ", (heading, "dim")))
-            self.advance()
-
-    def decided(self, message: Text) -> None:
-        """A list shows the new mark by itself."""
-
-    def action_undo(self) -> None:
-        entries = self.review.undo()
-        if not entries:
-            self.report(Text("Nothing to undo"))
-            return
-        undone = entries[0]
-        if len(entries) > 1 or undone.origin is Origin.MACHINE:
-            what = "machine decision" if undone.origin is Origin.MACHINE else "label"
-            self.report(Text(f"Undid {counted(len(entries), what)}"))
-        else:
-            kept = self.review.ledger.decision(undone.row) == undone.decision
-            what = "the note" if kept or not undone.decision else f"“{WORDS[undone.decision]}”"
-            heading = self.review.heading(undone.row)
-            self.report(Text.assemble(f"Undid {what}: ", (heading[:80], "dim")))
-        self.return_to(undone.row)
-
-    async def action_annotate(self) -> None:
-        if (row := self.row) is not None:
-            await self.app.push_screen(NoteDialog(row))
-
-    async def action_compare(self) -> None:
-        if (row := self.row) is not None:
-            await self.app.open_comparison(QueryDocument(self.review.document(row), row))
-
-    async def action_turn(self, step: int) -> None:
-        if (row := self.row) is not None:
-            await self.app.open_pages(row, step, in_run=not step)
-
-    async def action_run_of_pages(self) -> None:
-        await self.action_turn(0)

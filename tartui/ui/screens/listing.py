@@ -10,8 +10,13 @@ from textual.containers import Container
 from textual.timer import Timer
 from textual.widgets import Input
 
+from tartui.compare.comparison import QueryDocument
+from tartui.model.document import Decision, Origin
 from tartui.model.search_query import QueryError
-from tartui.ui.screens.base import DocumentScreen, ProjectScreen
+from tartui.model.text import counted
+from tartui.ui.dialogs.note import NoteDialog
+from tartui.ui.screens.base import ProjectScreen, ReadingScreen
+from tartui.ui.styling import MACHINE_MARKS, MARKS, WORDS, decision_text
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
@@ -56,8 +61,10 @@ class PreviewScreen(ProjectScreen):
         self.on_row_list_moved()
 
 
-class ListScreen(PreviewScreen, DocumentScreen):
-    """A list of documents, which can be labelled there."""
+class ListScreen(PreviewScreen, ReadingScreen):
+    """A list of documents, which can be labelled, annotated and compared there."""
+
+    BINDINGS: ClassVar[list[BindingType]] = []
 
     def __init__(self, rows: Iterable[int] = ()) -> None:
         super().__init__()
@@ -86,13 +93,62 @@ class ListScreen(PreviewScreen, DocumentScreen):
         if (row := self.row) is None:
             self.reader.say(self.when_empty())
         else:
-            self.show_document(row, self.styles_for(row))
+            ledger, document = self.review.ledger, self.review.document(row)
+            styles = self.styles_for(row)
+            self.reader.show(document, styles, ledger.latest(row), ledger.machine_decision(row))
 
     def advance(self) -> None:
         self.fill(self.rows, self.list.cursor + 1)
 
     def return_to(self, row: int) -> None:
         self.fill(self.rows, self.rows.index(row) if row in self.rows else self.list.cursor)
+
+    def list_entry(self, row: int) -> Text:
+        ledger = self.review.ledger
+        by_machine = ledger.machine_decision(row)
+        mark = MACHINE_MARKS[by_machine] if by_machine else MARKS[ledger.decision(row)]
+        return Text.assemble(mark, " ", self.review.heading(row))
+
+    def action_decide(self, word: str) -> None:
+        if (row := self.row) is not None:
+            self.review.decide(row, Decision(word))
+            heading = self.review.heading(row)
+            self.decided(Text.assemble(decision_text(Decision(word)), "  ", (heading, "dim")))
+            self.advance()
+
+    def decided(self, message: Text) -> None:
+        """A list shows the new mark by itself."""
+
+    def action_undo(self) -> None:
+        entries = self.review.undo()
+        if not entries:
+            self.report(Text("Nothing to undo"))
+            return
+        undone = entries[0]
+        if len(entries) > 1 or undone.origin is Origin.MACHINE:
+            what = "machine decision" if undone.origin is Origin.MACHINE else "label"
+            self.report(Text(f"Undid {counted(len(entries), what)}"))
+        else:
+            kept = self.review.ledger.decision(undone.row) == undone.decision
+            what = "the note" if kept or not undone.decision else f"“{WORDS[undone.decision]}”"
+            heading = self.review.heading(undone.row)
+            self.report(Text.assemble(f"Undid {what}: ", (heading[:80], "dim")))
+        self.return_to(undone.row)
+
+    async def action_annotate(self) -> None:
+        if (row := self.row) is not None:
+            await self.app.push_screen(NoteDialog(row))
+
+    async def action_compare(self) -> None:
+        if (row := self.row) is not None:
+            await self.app.open_comparison(QueryDocument(self.review.document(row), row))
+
+    async def action_turn(self, step: int) -> None:
+        if (row := self.row) is not None:
+            await self.app.open_pages(row, step, in_run=not step)
+
+    async def action_run_of_pages(self) -> None:
+        await self.action_turn(0)
 
 
 class FilteredListScreen(ListScreen):

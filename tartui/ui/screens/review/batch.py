@@ -11,20 +11,18 @@ from tartui.model.batch import Batch
 from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
 from tartui.review.tally import MAYBE
-from tartui.ui.screens.base import DocumentScreen
+from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.review.batch_keys import OPENING_KEYS, REVIEW_KEYS
 from tartui.ui.screens.review.duplicates import DuplicatesScreen
 from tartui.ui.styling import KEYWORD
 from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.progress import progress_panels
-from tartui.ui.widgets.reader import Reader
-from tartui.ui.widgets.row_list import RowList
 
 _NO_CRITERIA = "Press e to say what you are looking for."
 
 
-class ReviewScreen(DocumentScreen):
+class ReviewScreen(ListScreen):
     HELP = (
         "Label the document shown and the next one appears. Each label is saved at once and "
         "retrains the ranker, which chooses the next batch."
@@ -35,11 +33,8 @@ class ReviewScreen(DocumentScreen):
     def __init__(self) -> None:
         super().__init__()
         self.shown_batch: Batch | None = None
-        self._members: list[int] = []
         self._last_action = Text()
-        self._list = RowList(lambda index: self.list_entry(self._members[index]), id="batch")
-        self._list.can_focus = False
-        self.reader = Reader("reader")
+        self.list.can_focus = False
         self._status = Panel(self._draw_status, "status")
         self._criteria = (
             Panel(self._draw_criteria, "criteria", "Criteria"),
@@ -49,7 +44,7 @@ class ReviewScreen(DocumentScreen):
 
     def body(self) -> ComposeResult:
         with Horizontal():
-            yield Vertical(self._list, self._criteria[0], id="left")
+            yield Vertical(self.list, self._criteria[0], id="left")
             yield Vertical(self._criteria[1], self.reader, id="middle")
             yield Vertical(*self._charts, id="right")
         yield self._status
@@ -64,43 +59,37 @@ class ReviewScreen(DocumentScreen):
         for panel in self._criteria:
             panel.redraw()
 
-    @property
-    def row(self) -> int | None:
-        return self._members[self._list.cursor] if self._members else None
-
     def _open(self, preferred: int | None = None, after: int = -1) -> None:
         """Show `preferred` if it is in the open batch, else its next unread document."""
         earlier, self.shown_batch = self.shown_batch, self.review.open_batch()
-        self._members = list(self.shown_batch.members) if self.shown_batch else []
+        self.rows = list(self.shown_batch.members) if self.shown_batch else []
         cursor = 0
         if self.shown_batch:
             waiting = set(self.review.unread_in(self.shown_batch))
-            unread = [index for index, row in enumerate(self._members) if row in waiting]
+            unread = [index for index, row in enumerate(self.rows) if row in waiting]
             later = [index for index in unread if index > after and self.shown_batch is earlier]
             cursor = (later or unread)[0]
-            if preferred in self._members and self.review.ledger.head(preferred) == preferred:
-                cursor = self._members.index(preferred)
-        self._list.reset(len(self._members), cursor)
-        self.show()
+            if preferred in self.rows and self.review.ledger.head(preferred) == preferred:
+                cursor = self.rows.index(preferred)
+        self.fill(self.rows, cursor)
 
     def advance(self) -> None:
-        self._open(after=self._list.cursor)
+        self._open(after=self.list.cursor)
 
     def return_to(self, row: int) -> None:
         self._open(row)
 
     def show(self) -> None:
-        row = self.row
-        if self.shown_batch is None or row is None:
-            self._list.caption("Batch")
+        if self.shown_batch is None or not self.rows:
+            self.list.caption("Batch")
             self.reader.caption("Done")
             self.reader.say(*self._closing_words())
             return
-        self._list.caption(f"Batch {self.shown_batch.number}")
-        place = f"{self._list.cursor + 1} of {len(self._members)}"
+        self.list.caption(f"Batch {self.shown_batch.number}")
+        place = f"{self.list.cursor + 1} of {len(self.rows)}"
         parts = (f"Batch {self.shown_batch.number}", place, self.shown_batch.phase)
         self.reader.caption(" · ".join(filter(None, parts)))
-        self.show_document(row, self.app.term_styles())
+        super().show()
 
     def _closing_words(self) -> list[Text | str]:
         where = " in the chosen clusters" if self.review.scope else ""
@@ -149,13 +138,8 @@ class ReviewScreen(DocumentScreen):
         text = Text("\n\n").join(part for part in parts if part)
         return panel.wrapped(text or Text(_NO_CRITERIA, "dim"))
 
-    def on_row_list_moved(self) -> None:
-        with self.app.reporting():
-            self.show()
-
     def action_step(self, step: int) -> None:
-        self._list.reset(len(self._members), self._list.cursor + step)
-        self.show()
+        self.fill(self.rows, self.list.cursor + step)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "open":
