@@ -223,9 +223,9 @@ def _inspect(result: FileResult, with_own: bool) -> None:
         result.problem = cause_of(error)
 
 
-def read_files(results: Sequence[FileResult], options: ReadOptions, jobs: int = 1) -> None:
-    """Fill in the contents or a problem for each pending file; `jobs` processes share the PDFs."""
-    list(read_in_turn(results, options, jobs))
+def read_files(results: Sequence[FileResult], options: ReadOptions) -> None:
+    """Fill in the contents or a problem for each pending file."""
+    list(read_in_turn(results, options, jobs=1))
 
 
 def read_in_turn(
