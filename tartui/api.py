@@ -108,19 +108,19 @@ class OpenReview:
         decision: bool | str,
         note: str | None = None,
         tags: Iterable[str] | None = None,
+        reason: str | None = None,
     ) -> None:
-        """`decision` is True, False, "relevant", "irrelevant" or "maybe".
+        """`decision` is True, False, "relevant", "irrelevant", "maybe" or "unavailable".
 
         A note or tags that are not given stay as they are.
         """
         word = ("relevant" if decision else "irrelevant") if decision in (0, 1) else decision
-        if word not in list(Decision):
-            raise TartuiError(
-                f"no decision {decision!r}. Give True, False or {', '.join(Decision)}"
-            )
         review = self._review
+        if word not in list(Decision):
+            allowed = ", ".join(review.stage.decisions)
+            raise TartuiError(f"no decision {decision!r}. Give True, False or {allowed}")
         row = review.row_of(id)
-        review.decide(row, Decision(str(word)))
+        review.decide(row, Decision(str(word)), reason or "")
         if note is not None or tags is not None:
             review.annotate(row, note, [tags] if isinstance(tags, str) else tags)
 
@@ -159,12 +159,14 @@ def open_review(
     topic: str = "default",
     reviewer: str = "default",
     query: str | None = None,
+    stage: str = "screening",
+    votes: int | None = None,
     **strategy: Any,
 ) -> OpenReview:
     """`strategy` takes `ranker`, `batch`, `growth`, `selection` and `balance`, and saves them."""
     workspace = Workspace.open(project)
     try:
-        workspace.open_review(topic, reviewer, keywords=query, **strategy)
+        workspace.open_review(topic, reviewer, keywords=query, stage=stage, votes=votes, **strategy)
     except BaseException:
         workspace.close()
         raise

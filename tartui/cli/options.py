@@ -18,6 +18,9 @@ AskedTopic = Annotated[str | None, Option(help="The review question, if the proj
 AskedReviewer = Annotated[
     str | None, Option(help="Whose name goes with the labels; in a team's project, it asks.")
 ]
+StageOption = Annotated[
+    str, Option("--stage", metavar="STAGE", help="screening, or full-text for what it has passed.")
+]
 ProjectOption = Annotated[
     Path | None, Option("--project", help="The project for input files; else NAME.tartui here.")
 ]

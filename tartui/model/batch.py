@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tartui.model.document import Origin
-from tartui.model.entry import SCREENING
+from tartui.model.stage import Stage
 
 
 @dataclass
@@ -27,4 +27,4 @@ class Batch(ChosenBatch):
     documents: int = 0  # in the project at the time; 0 if unknown
     scores: list[float] = field(default_factory=list)  # of the members, by a trained ranker
     forecast: dict[str, Any] = field(default_factory=dict)
-    stage: str = SCREENING
+    stage: Stage = Stage.SCREENING

@@ -9,6 +9,7 @@ class Decision(StrEnum):
     RELEVANT = "relevant"
     IRRELEVANT = "irrelevant"
     MAYBE = "maybe"
+    UNAVAILABLE = "unavailable"  # its full text could not be had
 
 
 class Origin(StrEnum):

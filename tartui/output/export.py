@@ -9,7 +9,7 @@ import numpy as np
 
 from tartui.ingest.discovery import find_files
 from tartui.model.document import Decision, Document, Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.output.columns import Columns
 from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing, write_table
 from tartui.output.writers.ris import write_ris

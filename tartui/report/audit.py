@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tartui.model.document import Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.model.text import counted
 from tartui.store.documents.rows import ids_and_titles
 from tartui.store.events import Action, Event, load_events

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from tartui.model.document import Origin
-from tartui.model.entry import Entry, standing
 from tartui.model.errors import TartuiError
+from tartui.model.ledger.entry import Entry, standing
 from tartui.model.text import one_line
 from tartui.report.screening import Screening
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from tartui.model.document import Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.model.specs import name_in
 from tartui.model.text import counted
 from tartui.report.facts import Facts

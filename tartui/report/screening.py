@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.store.ledger import Ledger
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
+from tartui.model.ledger.entry import Entry
 from tartui.rankers.base import Evidence
 from tartui.rankers.pages import PagePositions, page_positions
 from tartui.review.live import Review

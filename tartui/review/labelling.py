@@ -1,19 +1,22 @@
 """One reviewer's labels on one topic: what they have been offered, decided, noted and undone."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from tartui.model.arrays import Mask
 from tartui.model.batch import Batch
 from tartui.model.document import Decision, Document, Origin
-from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
+from tartui.model.ledger.entry import Entry
+from tartui.model.stage import Stage, check_decision
 from tartui.model.text import clean, one_line
 from tartui.review.batch_index import BatchIndex
 from tartui.review.strategy import NEWS_RANKER, Strategy
 from tartui.review.tally import UNREAD, Tally
-from tartui.review.topic_changes import change_topic
+from tartui.review.topic_changes import change_plan, change_topic
 from tartui.store import topics
 from tartui.store.batches import busiest_reviewer, load_batches, save_batch
 from tartui.store.feeds import has_feeds
@@ -23,6 +26,8 @@ from tartui.store.project import Project
 
 class Labelling:
     """A reviewer is blind to the others' labels; `reviewer=None` gives the team's view."""
+
+    stage = Stage.SCREENING
 
     def __init__(
         self,
@@ -66,22 +71,32 @@ class Labelling:
         self._changed()
 
     def _load(self) -> None:
-        database, number = self.project.database, self.topic.scope
-        in_scope, self.scope = np.full(self.size, number is None), ""
-        heads = self.project.heads(self.size)
-        if number is not None:
-            scope = topics.load_scope(database, number)
-            in_scope[[heads.get(row, row) for row in scope.rows]] = True
-            self.scope = scope.description
+        database, heads = self.project.database, self.project.heads(self.size)
+        self.scope = ""
+        in_scope = self._eligible(heads)
         in_scope[list(heads)] = False  # a group is read once, as its head
         in_scope[self.project.withdrawn(self.size)] = False
-        self.ledger = Ledger(database, self.topic.id, self.reviewer if self.blind else None, heads)
-        self.tally = Tally(in_scope, number)
+        person = self.reviewer if self.blind else None
+        self.ledger = Ledger(database, self.topic.id, person, heads, self.stage)
+        self.tally = Tally(in_scope, self.topic.scope)
         # The team's view takes its protocol's sample from whoever has led the reading.
         reader = self.reviewer if self.blind else busiest_reviewer(database, self.topic)
-        batches = load_batches(database, self.topic, reader or self.reviewer)
+        batches = load_batches(database, self.topic, reader or self.reviewer, stage=self.stage)
         self._batch_index = BatchIndex(batches, self.size, self.strategy)
         self.tally.update(self.ledger, self.ledger.sync())
+
+    def _eligible(self, heads: dict[int, int]) -> Mask:
+        """The documents that this review is about."""
+        if self.topic.scope is None:
+            return np.ones(self.size, bool)
+        scope = topics.load_scope(self.project.database, self.topic.scope)
+        self.scope = scope.description
+        return self._mask(heads.get(row, row) for row in scope.rows)
+
+    def _mask(self, rows: Iterable[int]) -> Mask:
+        mask = np.zeros(self.size, bool)
+        mask[list(rows)] = True
+        return mask
 
     def _changed(self) -> None:
         self.changes += 1
@@ -116,6 +131,15 @@ class Labelling:
             change_topic(self.project.database, self.topic, self.reviewer, **changes)
             self._changed()
 
+    def agree(self, **parts: Any) -> None:
+        """Change parts of the topic's plan."""
+        change_plan(self.project.database, self.topic, self.reviewer, **parts)
+        self._changed()
+
+    def require_votes(self, votes: int) -> None:
+        """How many people must judge each record at this stage."""
+        self.agree(**{"votes" if self.stage is Stage.SCREENING else "full_text_votes": votes})
+
     def set_scope(self, rows: Sequence[int] | None, description: str = "") -> None:
         """Review only these documents, or all again. Labels are kept either way."""
         database = self.project.database
@@ -136,7 +160,7 @@ class Labelling:
         return self._store(Batch(members, ranker=ranker))
 
     def _store(self, batch: Batch) -> Batch:
-        batch.documents = self.size
+        batch.documents, batch.stage = self.size, self.stage
         batch = save_batch(self.project.database, self.topic, self.reviewer, batch)
         self._batch_index.add(batch)
         return batch
@@ -145,16 +169,33 @@ class Labelling:
         codes, in_scope = self.tally.codes, self.tally.in_scope
         return [row for row in batch.members if codes[row] == UNREAD and in_scope[row]]
 
-    def decide(self, row: int, decision: Decision) -> None:
-        self.decide_many({row: decision})
+    def decide(self, row: int, decision: Decision, reason: str = "") -> None:
+        self.decide_many({row: decision}, reason=reason)
 
-    def decide_many(self, decisions: Mapping[int, Decision], origin: Origin | None = None) -> None:
+    def decide_many(
+        self, decisions: Mapping[int, Decision], origin: Origin | None = None, reason: str = ""
+    ) -> None:
         """Commit decisions as one action.
 
         Without an `origin`, a document that no batch has offered counts as searched for.
         """
         self.sync()
-        self._append(*(self._deciding(row, word, origin) for row, word in decisions.items()))
+        reason = one_line(reason)
+        for decision in set(decisions.values()):
+            check_decision(self.stage, decision, reason)
+        entries = [self._deciding(row, word, origin) for row, word in decisions.items()]
+        if reason:
+            reason = self._listed(reason)
+            entries = [replace(entry, reason=reason) for entry in entries]
+        self._append(*entries)
+
+    def _listed(self, reason: str) -> str:
+        """As the topic's list spells it. A new reason joins the list."""
+        plan = topics.load_topic(self.project.database, self.topic.name).plan
+        if (place := plan.place_of(reason)) is not None:
+            return plan.reasons[place]
+        self.agree(reasons=[*plan.reasons, reason])
+        return reason
 
     def _deciding(self, row: int, decision: Decision, origin: Origin | None) -> Entry:
         entry = Entry(row, self.reviewer, decision, Origin.SEARCHED, scope=self.topic.scope)
@@ -194,5 +235,7 @@ class Labelling:
         self._append(*(Entry(e.row, self.reviewer, None, e.origin, undoes=e.id) for e in entries))
 
     def _append(self, *entries: Entry) -> None:
+        for entry in entries:
+            entry.stage = self.stage
         append_entries(self.project.database, self.topic.id, entries, one_action=True)
         self.sync()

@@ -57,7 +57,7 @@ class Review(Labelling):
         """For the calling thread, with a ranking that owes nothing to earlier ones."""
         if not (self.hurried or self.newest_ranking):
             return self
-        twin = Review(self.project, self.topic.name, self.reviewer if self.blind else None)
+        twin = type(self)(self.project, self.topic.name, self.reviewer if self.blind else None)
         twin.share_features_of(self)
         return twin
 
@@ -178,7 +178,9 @@ class Review(Labelling):
             return batch
         # The same reviewer may have drawn one in another window: a round must not count twice.
         last = index.batches[-1].number if index.batches else 0
-        for batch in load_batches(self.project.database, self.topic, self.reviewer, last):
+        for batch in load_batches(
+            self.project.database, self.topic, self.reviewer, last, self.stage
+        ):
             index.add(batch)
         if batch := index.oldest_open(unread):
             return batch

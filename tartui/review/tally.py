@@ -11,12 +11,13 @@ from tartui.review.protocols.base import IN_TURN
 from tartui.stopping.base import GainCurve
 from tartui.store.ledger import Ledger
 
-UNREAD, RELEVANT, IRRELEVANT, MAYBE = range(4)
+UNREAD, RELEVANT, IRRELEVANT, MAYBE, UNAVAILABLE = range(5)
 _CODES = {
     None: UNREAD,
     Decision.RELEVANT: RELEVANT,
     Decision.IRRELEVANT: IRRELEVANT,
     Decision.MAYBE: MAYBE,
+    Decision.UNAVAILABLE: UNAVAILABLE,
 }
 _MEASURED_RANKERS = ("default", "bm25")  # those of the default rule's record
 

@@ -1,8 +1,9 @@
-"""Changes of a topic's criteria, keywords, settings and scope, and their record in the log."""
+"""Changes of a topic's wording, plan, settings and scope, and their record in the log."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
+from tartui.model.plan import Plan
 from tartui.model.text import counted
 from tartui.review.strategy import Strategy
 from tartui.store.database import Database
@@ -10,6 +11,7 @@ from tartui.store.events import Action, Event, load_events, record
 from tartui.store.topics import DEFAULT, Topic, load_scope, load_topic, spelled, update_topic
 
 WORDING = ("criteria", "keywords")
+PLANNED = tuple(vars(Plan()))
 
 
 def change_topic(database: Database, topic: Topic, reviewer: str = "", **changes: Any) -> None:
@@ -23,15 +25,29 @@ def change_topic(database: Database, topic: Topic, reviewer: str = "", **changes
         update_topic(database, topic, **changes)
 
 
+def change_plan(database: Database, topic: Topic, reviewer: str = "", **changes: Any) -> None:
+    """Save the named parts of the plan. Each is logged apart, so that copies merge part by part."""
+    with database.writing():
+        stored = load_topic(database, topic.name).plan
+        plan = replace(stored, **changes)
+        for what, new in changes.items():
+            if (old := getattr(stored, what)) != new:
+                _log_change(
+                    database, topic, "" if reviewer == DEFAULT else reviewer, what, old, new
+                )
+        update_topic(database, topic, plan=plan)
+
+
 def _log_change(
     database: Database, topic: Topic, reviewer: str, what: str, old: Any, new: Any
 ) -> None:
     details: dict[str, Any] = {"changed": [what]}
-    if what in WORDING:
+    if what in (*WORDING, *PLANNED):
         details["replaces"] = [edit.key for edit in last_edits(database, topic, what)]
-        summary = f"Changed the {what} from “{old}” to “{new}”"
+        name = what.replace("_", " ")
+        summary = f"Changed the {name} from “{_shown(old)}” to “{_shown(new)}”"
         if not old:
-            summary = f"Set the {what} to “{new}”"
+            summary = f"Set the {name} to “{_shown(new)}”"
     elif what == "settings":
         before = asdict(Strategy(**old))
         new = {name: value for name, value in new.items() if value != before[name]}
@@ -47,6 +63,8 @@ def _log_change(
 
 
 def _shown(setting: object) -> object:
+    if isinstance(setting, list):
+        return "; ".join(map(str, setting))
     return "the default" if setting is None else setting
 
 
@@ -58,7 +76,7 @@ def _scope_in_words(database: Database, number: int | None) -> str:
 
 
 def last_edits(database: Database, topic: Topic, what: str) -> list[Event]:
-    """The edits of the criteria or keywords that no later one replaced: several after a merge."""
+    """The edits of a wording or a part of the plan that no later one replaced."""
     edits = [
         event
         for event in load_events(database)

@@ -9,7 +9,7 @@ import numpy as np
 
 from tartui.model.batch import Batch
 from tartui.model.document import Origin
-from tartui.model.entry import SCREENING
+from tartui.model.stage import Stage
 from tartui.store.database import Database
 from tartui.store.topics import Topic, reviewer_id
 
@@ -40,7 +40,7 @@ def save_batch(database: Database, topic: Topic, reviewer: str, batch: Batch) ->
 
 
 def load_batches(
-    database: Database, topic: Topic, reviewer: str, after: int = 0, stage: str = SCREENING
+    database: Database, topic: Topic, reviewer: str, after: int = 0, stage: Stage = Stage.SCREENING
 ) -> list[Batch]:
     """The reviewer's batches under the topic's present scope, oldest first."""
     rows = database.read(
@@ -69,7 +69,7 @@ def all_batches(database: Database, topic: Topic) -> dict[int, OwnedBatch]:
     found = {
         batch.number: OwnedBatch(name, scope, batch)
         for name, scope, stage in database.read(sql, (topic.id,))
-        for batch in load_batches(database, replace(topic, scope=scope), name, stage=stage)
+        for batch in load_batches(database, replace(topic, scope=scope), name, 0, Stage(stage))
     }
     return dict(sorted(found.items()))
 
@@ -80,7 +80,7 @@ def busiest_reviewer(database: Database, topic: Topic) -> str | None:
         """SELECT name FROM batches JOIN reviewers r ON r.id = reviewer
            WHERE topic = ? AND scope IS ? AND stage = ?
            GROUP BY r.id ORDER BY count(*) DESC, r.id LIMIT 1""",
-        (topic.id, topic.scope, SCREENING),
+        (topic.id, topic.scope, Stage.SCREENING),
     )
     return name
 

@@ -8,9 +8,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from tartui.model.clock import now
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import SCREENING, Entry
-from tartui.model.lineage import Fork
-from tartui.model.view import LedgerView
+from tartui.model.ledger.entry import Entry
+from tartui.model.ledger.lineage import Fork
+from tartui.model.ledger.view import LedgerView
+from tartui.model.stage import Stage
 from tartui.store.database import Database
 from tartui.store.documents.rows import groups_with
 from tartui.store.project import Project, withdrawn_rows
@@ -31,15 +32,15 @@ class Ledger(LedgerView):
         topic: int,
         reviewer: str | None = None,
         heads: Mapping[int, int] | None = None,
-        stage: str = SCREENING,
+        stage: Stage = Stage.SCREENING,
     ) -> None:
         super().__init__(reviewer, heads, read_forks(database), withdrawn_rows(database))
-        self._database, self._topic, self._stage = database, topic, stage
+        self._database, self._topic, self.stage = database, topic, stage
         self.revision = 0
 
     def sync(self, until: str | None = None) -> set[int]:
         """Read the entries made since the last call; returns the heads that they touch."""
-        entries = read_entries(self._database, self._topic, self.revision, stage=self._stage)
+        entries = read_entries(self._database, self._topic, self.revision, stage=self.stage)
         if entries:
             self.revision = entries[-1].id
         return self.take(entries if until is None else (e for e in entries if e.time <= until))
@@ -50,7 +51,7 @@ def load_ledger(
     topic: int,
     reviewer: str | None = None,
     until: str | None = None,
-    stage: str = SCREENING,
+    stage: Stage = Stage.SCREENING,
 ) -> Ledger:
     """A ledger that knows the project's duplicates, and the entries up to now or to that time."""
     ledger = Ledger(project.database, topic, reviewer, project.heads(project.count()), stage)
@@ -63,14 +64,16 @@ def read_entries(
     topic: int,
     after: int = 0,
     origin: Origin | None = None,
-    stage: str = SCREENING,
+    stage: Stage = Stage.SCREENING,
 ) -> list[Entry]:
     """A topic's entries as they were written: everyone's, the undone and the undoing too."""
     condition = "id > ? AND topic = ? AND origin = coalesce(?, origin)"
     return _read(database, stage, condition, (after, topic, origin))
 
 
-def _read(database: Database, stage: str, condition: str, values: Sequence[object]) -> list[Entry]:
+def _read(
+    database: Database, stage: Stage, condition: str, values: Sequence[object]
+) -> list[Entry]:
     sql = f"""SELECT document, (SELECT name FROM reviewers WHERE id = reviewer), {_COLUMNS},
                   (SELECT group_concat(part || ' ' || replaced) FROM replacements WHERE entry = id)
               FROM decisions WHERE {condition} AND stage = ? ORDER BY id"""
@@ -92,9 +95,10 @@ def _ids(replaced: str, wanted: str) -> tuple[int, ...]:
     return tuple(int(number) for part, number in pairs if part == wanted)
 
 
-def ledgers_held(database: Database) -> list[tuple[int, str]]:
+def ledgers_held(database: Database) -> list[tuple[int, Stage]]:
     """Each topic and stage that has entries."""
-    return database.read("SELECT DISTINCT topic, stage FROM decisions")
+    rows = database.read("SELECT DISTINCT topic, stage FROM decisions")
+    return [(topic, Stage(stage)) for topic, stage in rows]
 
 
 def read_forks(database: Database) -> list[Fork]:
@@ -141,7 +145,7 @@ def _relate(database: Database, topic: int, entries: list[Entry]) -> None:
              OR (SELECT duplicate_of FROM documents WHERE row = value) NOT NULL"""
     rows = {row for (row,) in database.read(sql, (json.dumps(list(counts)), topic))}
     rows.update(row for row, count in counts.items() if count > 1)
-    views: dict[str, LedgerView] = {}
+    views: dict[Stage, LedgerView] = {}
     for entry in entries:
         if entry.row in rows:
             if entry.stage not in views:
@@ -150,7 +154,7 @@ def _relate(database: Database, topic: int, entries: list[Entry]) -> None:
             views[entry.stage].take([entry])
 
 
-def _view_of(database: Database, topic: int, stage: str, rows: set[int]) -> LedgerView:
+def _view_of(database: Database, topic: int, stage: Stage, rows: set[int]) -> LedgerView:
     """The team's view of just these documents' groups."""
     heads = {row: head for head, *copies in groups_with(database, rows) for row in copies}
     members = json.dumps([*rows, *heads, *heads.values()])
@@ -179,7 +183,7 @@ def insert_entries(database: Database, topic: int, entries: Sequence[Entry]) -> 
                 (e.row, reviewers[e.reviewer], str(e.decision or ""), str(e.origin), e.note,
                  json.dumps(e.tags) if e.tags else "[]", "" if e.batch is None else e.batch,
                  e.ranker, e.scope or "", e.undoes or "", e.id, e.time, e.action or "", e.key,
-                 int(e.public), e.reason, e.stage, topic)
+                 int(e.public), e.reason, str(e.stage), topic)
                 for e in entries
             ),
         )  # fmt: skip

@@ -217,6 +217,7 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
         "ALTER TABLE decisions ADD COLUMN stage TEXT NOT NULL DEFAULT 'screening'",
         "ALTER TABLE decisions ADD COLUMN reason TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE batches ADD COLUMN stage TEXT NOT NULL DEFAULT 'screening'",
+        "ALTER TABLE topics ADD COLUMN plan TEXT NOT NULL DEFAULT '{}'",  # JSON
         "ALTER TABLE reviewers ADD COLUMN continues INTEGER REFERENCES decisions",
         "CREATE INDEX decisions_by_document ON decisions (document)",
         """CREATE TABLE replacements (

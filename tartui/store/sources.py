@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tartui.model.clock import time_after
 from tartui.model.document import Origin
-from tartui.model.entry import Entry, standing
 from tartui.model.errors import TartuiError
+from tartui.model.ledger.entry import Entry, standing
 from tartui.model.source import ListedSource, Source
 from tartui.model.text import counted, first_few, one_line
 from tartui.store import events

@@ -7,8 +7,9 @@ from typing import Any
 from unicodedata import normalize
 
 from tartui.model.document import Origin
-from tartui.model.entry import SCREENING
 from tartui.model.errors import TartuiError
+from tartui.model.plan import Plan
+from tartui.model.stage import Stage
 from tartui.model.text import one_line
 from tartui.store.database import Database
 
@@ -23,6 +24,7 @@ class Topic:
     keywords: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
     scope: int | None = None
+    plan: Plan = field(default_factory=Plan)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def reviewer_names(database: Database, topic: int) -> list[str]:
              WHERE topic = ? AND stage = ? AND decision NOT NULL AND origin NOT IN (?, ?, ?)
              GROUP BY reviewer ORDER BY min(d.id)"""
     unread = (Origin.IMPORTED, Origin.MACHINE, Origin.VALIDATION)
-    return [name for (name,) in database.read(sql, (topic, SCREENING, *unread))]
+    return [name for (name,) in database.read(sql, (topic, Stage.SCREENING, *unread))]
 
 
 def load_topic(database: Database, name: str, create: bool = False) -> Topic:
@@ -56,16 +58,17 @@ def load_topic(database: Database, name: str, create: bool = False) -> Topic:
     if number is None:
         names = ", ".join(topic_names(database))
         raise TartuiError(f"{database.path}: no topic '{name}'. Its topics: {names}")
-    sql = "SELECT name, criteria, keywords, settings, scope FROM topics WHERE id = ?"
-    stored_name, criteria, keywords, settings, scope = database.read(sql, (number,))[0]
-    return Topic(number, stored_name, criteria, keywords, json.loads(settings), scope)
+    sql = "SELECT name, criteria, keywords, settings, scope, plan FROM topics WHERE id = ?"
+    stored_name, criteria, keywords, settings, scope, plan = database.read(sql, (number,))[0]
+    agreed = Plan(**json.loads(plan))
+    return Topic(number, stored_name, criteria, keywords, json.loads(settings), scope, agreed)
 
 
 def update_topic(database: Database, topic: Topic, **changes: Any) -> None:
     """Save the named attributes only, so that another process's other changes stand."""
     with database.writing() as connection:
         for name, value in changes.items():
-            stored = json.dumps(value) if name == "settings" else value
+            stored = json.dumps(value, default=vars) if name in ("settings", "plan") else value
             connection.execute(f"UPDATE topics SET {name} = ? WHERE id = ?", (stored, topic.id))
     vars(topic).update(changes)
 

@@ -7,7 +7,7 @@ from itertools import combinations
 from math import sqrt
 
 from tartui.model.document import Decision, Origin
-from tartui.model.policy import outcome
+from tartui.model.ledger.policy import outcome
 from tartui.store.ledger import Ledger
 
 Table = Mapping[tuple[Decision, Decision], int]

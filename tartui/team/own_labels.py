@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
-from tartui.model.policy import outcome
+from tartui.model.ledger.entry import Entry
+from tartui.model.ledger.policy import outcome
 from tartui.store.ledger import Ledger
 
 

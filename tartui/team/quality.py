@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from math import ceil
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.model.text import counted
 from tartui.review.live import Review
 from tartui.store.ledger import Ledger, append_entries, load_ledger

@@ -8,6 +8,7 @@ from typing import ClassVar
 from textual import events
 
 from tartui.compare.comparison import QueryDocument
+from tartui.model.stage import Stage
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.ui.base_app import BaseApp
@@ -65,7 +66,9 @@ class ProjectApp(BaseApp[None]):
             return
         await super().on_event(event)
 
-    def open_review(self, topic: str | None = None, reviewer: str | None = None) -> None:
+    def open_review(
+        self, topic: str | None = None, reviewer: str | None = None, stage: Stage | None = None
+    ) -> None:
         """Go to the review screen, once a ranking for the present scope and criteria is ready."""
 
         def stay() -> None:
@@ -77,7 +80,7 @@ class ProjectApp(BaseApp[None]):
             finally:
                 stay()
 
-        self.workspace.switch(enter, stay, topic, reviewer)
+        self.workspace.switch(enter, stay, topic, reviewer, stage)
         self._switching = True
 
     def show_review(self) -> Awaitable[None]:

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from tartui.features.words import term_of, terms_in, word_spans
 from tartui.model.document import Decision
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.model.text import one_line
 
 NARROW_BELOW = 100  # columns; the side panels then fold away
@@ -15,6 +15,7 @@ MARKS = {
     Decision.RELEVANT: ("✓", "green"),
     Decision.IRRELEVANT: ("✗", "red"),
     Decision.MAYBE: ("?", "yellow"),
+    Decision.UNAVAILABLE: ("∅", "magenta"),
     None: (" ", ""),
 }
 MACHINE_MARKS = {Decision.RELEVANT: ("⊕", "dim green"), Decision.IRRELEVANT: ("⊖", "dim red")}
@@ -22,6 +23,7 @@ WORDS = {
     Decision.RELEVANT: "relevant",
     Decision.IRRELEVANT: "not relevant",
     Decision.MAYBE: "maybe",
+    Decision.UNAVAILABLE: "unavailable",
 }
 LEGEND = Text.assemble(
     "In the text: ", ("your keywords", KEYWORD), ", words ", ("for", FOR), " and ",

@@ -7,8 +7,8 @@ from dataclasses import asdict
 import numpy as np
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry, standing
 from tartui.model.errors import TartuiError
+from tartui.model.ledger.entry import Entry, standing
 from tartui.model.text import Tell, counted, one_line
 from tartui.store.ledger import append_entries, read_entries
 from tartui.store.project import Project

@@ -4,8 +4,8 @@ from dataclasses import replace
 from itertools import chain
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
-from tartui.model.policy import joined
+from tartui.model.ledger.entry import Entry
+from tartui.model.ledger.policy import joined
 from tartui.store.ledger import load_ledger
 from tartui.team.agreement import agreements, conflicts, in_conflict
 from tartui.workspace.workspace import Workspace
@@ -16,7 +16,9 @@ class Conflicts:
 
     def __init__(self, workspace: Workspace) -> None:
         self._review = workspace.review
-        self.ledger = load_ledger(workspace.project, self._review.topic.id)
+        self.ledger = load_ledger(
+            workspace.project, self._review.topic.id, stage=self._review.stage
+        )
         self.agreements = agreements(self.ledger)
         self.open = set(conflicts(self.ledger))
 
@@ -37,6 +39,6 @@ class Conflicts:
             opinions[entry.id] = replace(entry, note=note, tags=tags)
         return sorted(opinions.values(), key=lambda entry: entry.id)
 
-    def settle(self, row: int, decision: Decision) -> None:
-        self._review.decide_many({row: decision}, Origin.RESOLVED)
+    def settle(self, row: int, decision: Decision, reason: str = "") -> None:
+        self._review.decide_many({row: decision}, Origin.RESOLVED, reason)
         self.sync()

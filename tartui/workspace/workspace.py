@@ -8,12 +8,14 @@ from typing import Any, Self
 from weakref import WeakSet
 
 from tartui.model.errors import TartuiError
+from tartui.model.stage import Stage, stage_named
 from tartui.model.watching import OnStep, unwatched
 from tartui.news.inbox import Inbox
 from tartui.rankers.registry import with_parameters
 from tartui.review.live import Review
 from tartui.review.protocols.registry import revised
 from tartui.review.strategy import Strategy
+from tartui.review.systematic.full_text import REVIEWS
 from tartui.store.feeds import has_feeds
 from tartui.store.project import Project
 from tartui.store.project_path import project_path
@@ -95,10 +97,14 @@ class Workspace:
         criteria: str | None = None,
         keywords: str | None = None,
         parameters: Sequence[str] = (),
+        stage: str = Stage.SCREENING,
+        votes: int | None = None,
         **strategy: Any,
     ) -> Review:
         """For somebody to label. The topic is created if it is new, and keeps what is given."""
-        review = self._review_by(topic, reviewer)
+        review = self._review_by(topic, reviewer, stage_named(stage))
+        if votes is not None:
+            review.require_votes(votes)
         review.describe(criteria, keywords)
         if parameters:
             ranker = strategy.get("ranker") or review.strategy.ranker
@@ -106,13 +112,16 @@ class Workspace:
         review.configure(**strategy)
         return self.enter(review)
 
-    def open_labels(self, topic: str = DEFAULT, reviewer: str | None = None) -> Review:
+    def open_labels(
+        self, topic: str = DEFAULT, reviewer: str | None = None, stage: str = Stage.SCREENING
+    ) -> Review:
         """To look at the team's labels, or at those of a reviewer who has given some."""
         names = everyone(self.project.database)
         if reviewer is not None and spelled(reviewer, names) is None:
             known = f"Its reviewers: {', '.join(names)}" if names else "Nobody has labelled yet"
             raise TartuiError(f"{self.path}: no reviewer '{reviewer}'. {known}")
-        return self.enter(Review(self.project, topic, reviewer, on_step=self._report))
+        kind = REVIEWS[stage_named(stage)]
+        return self.enter(kind(self.project, topic, reviewer, on_step=self._report))
 
     def enter(self, review: Review) -> Review:
         """Make it the review that everything here concerns."""
@@ -138,11 +147,13 @@ class Workspace:
         on_failure: Callback = lambda: None,
         topic: str | None = None,
         reviewer: str | None = None,
+        stage: Stage | None = None,
     ) -> None:
-        """Rank in the background, and then go on: as now, or with that topic or reviewer."""
+        """Rank in the background, and then go on: as now, or with that topic, reviewer or stage."""
         review = self.review
-        if topic is not None or reviewer is not None:
-            review = self._review_by(topic or review.topic.name, reviewer or DEFAULT)
+        if (topic, reviewer, stage) != (None, None, None):
+            name = review.reviewer if reviewer is None else reviewer or DEFAULT
+            review = self._review_by(topic or review.topic.name, name, stage or review.stage)
             review.share_features_of(self.review)
 
         def enter() -> object:
@@ -151,8 +162,10 @@ class Workspace:
 
         self.trainer.switch_to(review, enter, on_failure)
 
-    def _review_by(self, topic: str, reviewer: str) -> Review:
-        return Review(self.project, topic, reviewer, create_topic=True, on_step=self._report)
+    def _review_by(self, topic: str, reviewer: str, stage: Stage) -> Review:
+        return REVIEWS[stage](
+            self.project, topic, reviewer, create_topic=True, on_step=self._report
+        )
 
     def _report(self, step: str, done: int, total: int) -> None:
         self.on_step(step, done, total)

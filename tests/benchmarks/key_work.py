@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from tartui.model.document import Decision, Document, Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.model.source import Source
 from tartui.review.live import Review
 from tartui.review.protocols.registry import PROTOCOLS

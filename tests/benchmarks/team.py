@@ -13,7 +13,7 @@ from common import SCRATCH, report
 from tartui.duplicates.detect import find_duplicates
 from tartui.model.batch import Batch
 from tartui.model.document import Decision, Document, Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.model.source import Source
 from tartui.report.page import write_report
 from tartui.review.live import Review

@@ -11,8 +11,8 @@ from conftest import write_csv
 from tartui import api
 from tartui.model.batch import Batch
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
 from tartui.model.groups import Link, LinkState
+from tartui.model.ledger.entry import Entry
 from tartui.review.live import Review
 from tartui.store.batches import load_batches, save_batch
 from tartui.store.events import Action, load_events

@@ -10,7 +10,7 @@ from conftest import write_csv
 from lxml import html
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.report.charts import batch_bars
 from tartui.store.groups import grouping
 from tartui.store.ledger import append_entries

@@ -15,9 +15,9 @@ from pdfs import prose, write_pdf
 
 from tartui import api
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
 from tartui.model.errors import TartuiError
 from tartui.report.facts import Facts
+from tartui.model.ledger.entry import Entry
 from tartui.report.methods import methods_paragraph
 from tartui.review.live import Review
 from tartui.store.groups import grouping

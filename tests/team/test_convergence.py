@@ -13,9 +13,9 @@ from ledger_oracle import NAMELESS, Act
 
 from tartui import api
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
-from tartui.model.lineage import Fork
-from tartui.model.view import LedgerView
+from tartui.model.ledger.entry import Entry
+from tartui.model.ledger.lineage import Fork
+from tartui.model.ledger.view import LedgerView
 from tartui.review.labelling import Labelling
 from tartui.store import ledger
 from tartui.store.events import load_events

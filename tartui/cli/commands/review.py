@@ -1,14 +1,16 @@
 """`tartui review`."""
 
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from tartui.cli import options
 from tartui.cli.screen import open_screen, seat_for
 from tartui.cli.terminal import progress_bar
+from tartui.model.plan import MOST_VOTES
 from tartui.model.read_options import ReadOptions
+from tartui.model.stage import stage_named
 
 
 @options.reads_files
@@ -32,6 +34,11 @@ def review(
     recall: options.Recall = None,
     rule: options.Rule = None,
     protocol: options.Protocol = None,
+    stage: options.StageOption = "screening",
+    votes: Annotated[
+        int | None,
+        Option(min=1, max=MOST_VOTES, metavar="N", help="How many people must judge each record."),
+    ] = None,
     topic: options.AskedTopic = None,
     reviewer: options.AskedReviewer = None,
     project: options.ProjectOption = None,
@@ -52,8 +59,9 @@ def review(
         "rule": rule,
         "protocol": protocol,
     }
-    changes = {name: value for name, value in given.items() if value is not None}
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     check_strategy(parameters or (), **changes)
+    changes |= {"stage": stage_named(stage), "votes": votes}
     path, notices = project_for(
         sources, project, replace(reading, scheduler=scheduler), topic or "default", jobs
     )

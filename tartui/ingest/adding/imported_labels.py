@@ -9,7 +9,7 @@ from tartui.ingest.adding.pacing import Pacer
 from tartui.ingest.contents import Annotation
 from tartui.model.clock import time_after
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry, standing
+from tartui.model.ledger.entry import Entry, standing
 from tartui.model.text import counted
 from tartui.store.ledger import Ledger, append_entries, read_entries
 from tartui.store.project import Project

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import standing
 from tartui.model.errors import TartuiError
 from tartui.model.groups import Link, LinkState, Partition, amendments, groups_from
-from tartui.model.view import LedgerView
+from tartui.model.ledger.entry import standing
+from tartui.model.ledger.view import LedgerView
 from tartui.store.documents.rows import ids_and_titles
 from tartui.store.events import Action, record
 from tartui.store.groups import links as duplicates

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from sqlite3 import Connection
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
-from tartui.model.view import LedgerView
+from tartui.model.ledger.entry import Entry
+from tartui.model.ledger.view import LedgerView
 from tartui.store.upgrades.keys import content_key, document_keys
 
 # A label of these origins was given to a document that showed none, so it replaced none.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tartui.model.document import Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.team.merge.people import People, is_anonymous
 
 Filed = tuple[int, Entry]  # an entry with the id of our topic
@@ -61,7 +61,7 @@ def _extend_to_repeats(union: Union, entries: Sequence[Filed], first_id: int) ->
     for topic, e in entries:
         if _is_first_label(e):
             who = None if e.origin is Origin.IMPORTED else e.reviewer.casefold()
-            alike[topic, e.stage, e.row, who, e.decision, e.note, e.tags].append(e.id)
+            alike[topic, e.stage, e.row, who, e.decision, e.reason, e.note, e.tags].append(e.id)
     repeats = {number: ids for ids in alike.values() if len(ids) > 1 for number in ids}
     undone = {entry.undoes for _, entry in entries if entry.undoes}
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
 from tartui.model.document import Origin
-from tartui.model.entry import Entry
-from tartui.model.lineage import Fork
+from tartui.model.ledger.entry import Entry
+from tartui.model.ledger.lineage import Fork
 from tartui.store.topics import DEFAULT
 
 

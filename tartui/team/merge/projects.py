@@ -9,8 +9,8 @@ from pathlib import Path
 
 from tartui.duplicates.detect import find_duplicates
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry, standing
 from tartui.model.errors import TartuiError
+from tartui.model.ledger.entry import Entry, standing
 from tartui.model.text import counted, one_line
 from tartui.store import ledger
 from tartui.store.database import Database

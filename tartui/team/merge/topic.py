@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain
+from typing import Any
 
 from tartui.model.batch import Batch
 from tartui.model.document import Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.model.text import counted
 from tartui.review.strategy import RANKED
-from tartui.review.topic_changes import WORDING, last_edits
+from tartui.review.topic_changes import PLANNED, WORDING, last_edits
 from tartui.store import topics
 from tartui.store.batches import OwnedBatch, all_batches, save_batch
 from tartui.store.database import Database
@@ -57,6 +59,7 @@ class TopicMerge:
                 notes.append(f"the {what} differ; {whose} are kept. The audit log has both")
             elif before and kept != before:
                 notes.append(f"the {what} were edited in the other copy, and are taken over")
+        notes += self._follow_plan()
         if self.is_new:
             topics.update_topic(self._ours, ours, scope=self._scope(theirs.scope))
         if not ours.settings and not under_way:  # a review under way keeps its ranker
@@ -64,6 +67,16 @@ class TopicMerge:
         if count := copy_summaries(self._theirs, theirs.id, self._ours, ours.id, self._rows):
             texts_of = f"newsletter texts of {counted(count, 'document')}"
             notes.append(f"the {texts_of} differ; this project's are kept")
+        return notes
+
+    def _follow_plan(self) -> list[str]:
+        parts, notes = {}, []
+        for what in PLANNED:
+            if edits := last_edits(self._ours, self.topic, what):
+                parts[what] = _reconciled([edit.details["new"] for edit in edits])
+                if parts[what] != getattr(self.topic.plan, what):
+                    notes.append(f"the other copy's choice of {what.replace('_', ' ')} is taken in")
+        topics.update_topic(self._ours, self.topic, plan=replace(self.topic.plan, **parts))
         return notes
 
     def renumber(self, shared: Twins, new: Twins, people: People) -> None:
@@ -120,6 +133,17 @@ class TopicMerge:
             )
             numbers[sample.id] = twin.id
         return numbers
+
+
+def _reconciled(rivals: list[Any]) -> Any:
+    """The same in whatever order they come: every list's items, or else the largest value."""
+    if isinstance(rivals[0], list):
+        longest_first = sorted(rivals, key=lambda items: (-len(items), items))
+        items: dict[str, str] = {}
+        for item in chain(*longest_first):
+            items.setdefault(item.casefold(), item)
+        return list(items.values())
+    return max((value for value in rivals if value is not None), default=None)
 
 
 def _identity(owned: OwnedBatch) -> Hashable:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from rich.text import Text
 
 from tartui.model.document import Decision, Document, Kind
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.model.text import one_line
 from tartui.ui.styling import MACHINE_MARKS, WORDS, entry_text, highlighted
 from tartui.ui.widgets.pager import Pager

@@ -7,7 +7,7 @@ from typing import ClassVar
 from rich.text import Text
 
 from tartui.model.document import Decision
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.model.search_query import QueryError
 from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.listing import FilteredListScreen

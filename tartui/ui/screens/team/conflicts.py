@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 from tartui.model.text import counted
 from tartui.team.agreement import settled
 from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, key

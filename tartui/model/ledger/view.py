@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from operator import attrgetter
 
-from tartui.model import policy
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
-from tartui.model.lineage import Fork, Lineage
+from tartui.model.ledger import policy
+from tartui.model.ledger.entry import Entry
+from tartui.model.ledger.lineage import Fork, Lineage
 
 _AGE = attrgetter("time", "key")  # for display only
 _TIME = attrgetter("time")
@@ -119,7 +119,8 @@ class LedgerView:
         if not notes and decision is newest.decision:
             return newest
         note, tags = policy.joined(notes)
-        return replace(newest, decision=decision, note=note, tags=tags)
+        reason = newest.reason if decision is Decision.IRRELEVANT else ""
+        return replace(newest, decision=decision, reason=reason, note=note, tags=tags)
 
     def _labels(self, head: int) -> list[Entry]:
         entries = self._seen.get(head, []) + self._corrections.get(head, [])
@@ -138,7 +139,7 @@ class LedgerView:
         if self.decision(row) is not Decision.MAYBE:
             return []
         labels = self.labels(row)
-        return labels if len({entry.decision for entry in labels}) > 1 else []
+        return labels if policy.differ(labels) else []
 
     def votes(self, row: int) -> dict[str, list[Entry]]:
         """Each person's last votes, settled or not: several if they voted on separate copies."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from tartui.model.entry import Entry
+from tartui.model.ledger.entry import Entry
 
 Step = Callable[[Entry], tuple[int, ...]]  # from an entry to those that it replaces directly
 

@@ -6,8 +6,8 @@ from datetime import datetime
 from operator import attrgetter
 
 from tartui.model.document import Decision, Origin
+from tartui.model.stage import Stage
 
-SCREENING = "screening"
 _SEEN_BY_ALL = frozenset({Origin.IMPORTED, Origin.RESOLVED, Origin.MACHINE})
 
 
@@ -35,7 +35,7 @@ class Entry:
     key: int = 0
     public: bool = False  # a reviewer's entry to which the others are not blind
     reason: str = ""
-    stage: str = SCREENING
+    stage: Stage = Stage.SCREENING
     replaces: tuple[int, ...] = ()
     rewrites: tuple[int, ...] = ()
 
@@ -52,6 +52,11 @@ class Entry:
     def is_vote(self) -> bool:
         """Whether it is one person's own label: no settlement, import or machine decision."""
         return self.decision is not None and self.origin not in _SEEN_BY_ALL
+
+    @property
+    def opinion(self) -> tuple[Decision | None, str]:
+        """What two labels must share to agree. At full text that includes the reason."""
+        return self.decision, self.reason.casefold() if self.stage is Stage.FULL_TEXT else ""
 
     @property
     def place(self) -> int:

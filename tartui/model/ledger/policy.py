@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from tartui.model.document import Decision, Origin
-from tartui.model.entry import Entry
-from tartui.model.lineage import Lineage, Step
+from tartui.model.ledger.entry import Entry
+from tartui.model.ledger.lineage import Lineage, Step
 
 _LABELS: Step = attrgetter("replaces")
 _NOTES: Step = attrgetter("rewrites")
@@ -59,8 +59,11 @@ def votes(lineage: Lineage, entries: Sequence[Entry]) -> list[Entry]:
 
 def outcome(said: Sequence[Entry]) -> Decision | None:
     """The decision on which the labels agree, and a maybe while they differ."""
-    decisions = {entry.decision for entry in said}
-    return Decision.MAYBE if len(decisions) > 1 else next(iter(decisions), None)
+    return Decision.MAYBE if differ(said) else said[0].decision if said else None
+
+
+def differ(said: Sequence[Entry]) -> bool:
+    return len(said) > 1 and len({entry.opinion for entry in said}) > 1
 
 
 def machine_outcome(lineage: Lineage, entries: Sequence[Entry]) -> Decision | None:

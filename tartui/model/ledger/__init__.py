@@ -1,0 +1,1 @@
+"""The ledger without its storage: entries, and which of them stand."""
