@@ -6,7 +6,6 @@ from dataclasses import asdict
 from typing import Any
 
 from tartui.model.groups import LinkState
-from tartui.model.ledger.entry import Entry
 from tartui.report.audit import events_of
 from tartui.report.effort import Effort, efforts
 from tartui.report.flow import Flow

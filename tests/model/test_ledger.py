@@ -13,6 +13,7 @@ from tartui.model.batch import Batch
 from tartui.model.document import Decision, Origin
 from tartui.model.groups import Link, LinkState
 from tartui.model.ledger.entry import Entry
+from tartui.model.stage import Stage
 from tartui.review.live import Review
 from tartui.store.batches import load_batches, save_batch
 from tartui.store.events import Action, load_events
@@ -163,7 +164,7 @@ def test_only_real_changes_are_logged(copies):
 def test_another_stage_stays_apart_and_comes_along_with_its_reason(copies):
     label("b", 0, YES)
     with opened("b") as review:
-        database, stage = review.project.database, "full text"
+        database, stage = review.project.database, Stage.FULL_TEXT
         save_batch(database, review.topic, "ann", Batch({0: Origin.RANKED}, stage=stage))
         entry = Entry(0, "ann", NO, Origin.RANKED, batch=1, stage=stage, reason="Wrong design")
         append_entries(database, 1, [entry])

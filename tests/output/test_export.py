@@ -12,6 +12,7 @@ from screens import running
 
 from tartui.model.document import Decision, Origin
 from tartui.model.errors import TartuiError
+from tartui.model.stage import Stage
 from tartui.review.live import Review
 from tartui.store.project import Project
 from tartui.workspace.exporting import export_review
@@ -89,7 +90,9 @@ def awkward(reviews):
     rows[6] = ("k6", "Rich", "text", "")
     copies = [(name, "Same paper", text, "10.1/c") for name, text in (("c1", ""), ("c2", "Words"))]
     review = reviews(write_csv("a.csv", [("id", "title", "abstract", "doi"), *rows, *copies]))
-    for row, decision in zip((0, 1, 2, 9), (*Decision, Decision.RELEVANT), strict=True):
+    for row, decision in zip(
+        (0, 1, 2, 9), (*Stage.SCREENING.decisions, Decision.RELEVANT), strict=True
+    ):
         review.decide(row, decision)
     review.annotate(0, NOTE, ["-tag", "two words"])
     for row, note in enumerate(AWKWARD[1:], 1):

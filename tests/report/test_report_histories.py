@@ -16,8 +16,9 @@ from pdfs import prose, write_pdf
 from tartui import api
 from tartui.model.document import Decision, Origin
 from tartui.model.errors import TartuiError
-from tartui.report.facts import Facts
 from tartui.model.ledger.entry import Entry
+from tartui.model.stage import Stage
+from tartui.report.facts import Facts
 from tartui.report.methods import methods_paragraph
 from tartui.review.live import Review
 from tartui.store.groups import grouping
@@ -223,7 +224,7 @@ def test_rounding_makes_no_share_into_all_or_none():
 ROWS, PEOPLE = st.integers(0, 30), st.sampled_from(["ann", "bob"])
 WAYS = st.sampled_from([None, None, Origin.RESOLVED, Origin.MACHINE, Origin.QUALITY])
 STEPS = st.one_of(
-    st.tuples(st.just("decide"), PEOPLE, ROWS, st.sampled_from(Decision), WAYS),
+    st.tuples(st.just("decide"), PEOPLE, ROWS, st.sampled_from(Stage.SCREENING.decisions), WAYS),
     st.tuples(st.sampled_from(["undo", "note", "split", "limit", "withdraw", "add"]), PEOPLE, ROWS),
     st.tuples(st.just("merge"), PEOPLE, ROWS, ROWS),
 )

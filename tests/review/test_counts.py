@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from tartui import api
 from tartui.model.document import Decision, Origin
+from tartui.model.stage import Stage
 from tartui.report.facts import Facts
 from tartui.review.live import Review
 from tartui.store.groups import grouping
@@ -42,7 +43,7 @@ STEP = st.tuples(
     st.sampled_from(["ann", "bob", "default"]),
     st.sampled_from(["label", "label", "merge", *ACTIONS]),
     st.integers(0, 3),
-    st.sampled_from(Decision),
+    st.sampled_from(Stage.SCREENING.decisions),
 )
 
 

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from tartui import api
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
+from tartui.model.stage import Stage
 from tartui.review.live import Review
 from tartui.store import schema
 from tartui.store.project import Project
@@ -67,7 +68,9 @@ def test_the_ledger_cannot_be_rewritten(review):
             sql(statement)
 
 
-ACTIONS = st.one_of(st.none(), st.tuples(st.integers(0, 2), st.sampled_from(Decision)))
+ACTIONS = st.one_of(
+    st.none(), st.tuples(st.integers(0, 2), st.sampled_from(Stage.SCREENING.decisions))
+)
 
 
 @given(st.lists(ACTIONS, max_size=12))

@@ -16,6 +16,7 @@ from tartui.model.document import Decision, Origin
 from tartui.model.ledger.entry import Entry
 from tartui.model.ledger.lineage import Fork
 from tartui.model.ledger.view import LedgerView
+from tartui.model.stage import Stage
 from tartui.review.labelling import Labelling
 from tartui.store import ledger
 from tartui.store.events import load_events
@@ -196,7 +197,7 @@ def act_in(copy, rng):
     who = NAMELESS if kind == "import" else rng.choice([*NAMES, NAMELESS, NAMELESS])
     act = Act(kind, who, rng.choice([0, 0, 1, *ROWS]))
     if kind in ("vote", "settle", "import"):
-        act.label = rng.choice([Decision.RELEVANT, Decision.IRRELEVANT, *Decision])
+        act.label = rng.choice([Decision.RELEVANT, Decision.IRRELEVANT, *Stage.SCREENING.decisions])
     if kind in ("note", "import"):
         act.note = rng.choice(["", "dose", "low dose", "age"])
     if kind == "note":

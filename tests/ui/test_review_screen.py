@@ -8,6 +8,7 @@ from screens import LARGE, SMALL, running
 from textual import events
 
 from tartui.model.document import Decision
+from tartui.model.stage import Stage
 from tartui.review.loop import Loop
 
 HOSTILE = "[Effects of aspirin]. Trial [n=12, p<0.05] [/b] \x1b[2J\x1b]0;x\x07"
@@ -22,7 +23,9 @@ async def test_label_undo_and_resume(review, reviews):
             await app.press(key)
         assert "read 4 of 160" in app.text
         assert "found 1" in app.text
-        assert [reviews().ledger.decision(row) for row in seen[:3]] == list(Decision)
+        assert [reviews().ledger.decision(row) for row in seen[:3]] == list(
+            Stage.SCREENING.decisions
+        )
         for row in reversed(seen):
             await app.press("u")
             assert app.screen.row == row

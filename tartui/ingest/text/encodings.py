@@ -2,12 +2,13 @@
 
 import codecs
 import io
-import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, TextIO
+
+import chardet
 
 from tartui.ingest.contents import listed
 from tartui.model.errors import TartuiError
@@ -28,8 +29,6 @@ _CODE_PAGES = {f"cp{number}": f"Windows-{number}" for number in (874, *range(125
     "big5hkscs": "Big5",
     "cp949": "EUC-KR",
 }
-# Without a control character or a declaration, what is valid as UTF-8 is UTF-8.
-_ENCODING_HINT = re.compile(rb"[\0-\x08\x0e-\x1f]|charset|coding", re.IGNORECASE)
 _BLOCK = 64 * 1024
 _SAMPLE_LINES = 40
 _SHIFT_TO_JAPANESE = b"\x1b$"  # in ISO-2022-JP, all of whose bytes are ASCII
@@ -37,15 +36,11 @@ _SHIFT_TO_JAPANESE = b"\x1b$"  # in ISO-2022-JP, all of whose bytes are ASCII
 
 def encoding_of(data: bytes, among: Collection[str] | None = (*_UNICODE, *_CODE_PAGES)) -> str:
     """A web page may declare any encoding, so it is looked for `among` None, which is all."""
-    import chardet  # slow to load
-
     return chardet.detect(data, include_encodings=among, compat_names=False)["encoding"] or "utf-8"
 
 
 def file_encoding(path: Path) -> str:
     sample = _sample(path)
-    if not _ENCODING_HINT.search(sample) and sample.decode(errors="replace").encode() == sample:
-        return "utf-8-sig" if sample.startswith(codecs.BOM_UTF8) else "utf-8"
     encoding = encoding_of(sample)
     if encoding in _CODE_PAGES and not sample.isascii() and mostly_fits(sample, "utf-8"):
         lines = listed("line", sorted(set(_stray_lines(path, "utf-8"))))

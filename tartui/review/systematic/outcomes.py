@@ -35,7 +35,7 @@ class TeamOutcome(NamedTuple):
 _UNREAD = TeamOutcome(Standing.UNREAD)
 
 
-class Outcomes:
+class TeamOutcomes:
     """`ledger` is the team's view. Sync it to follow new entries."""
 
     def __init__(self, ledger: Ledger, plan: Plan) -> None:
@@ -64,5 +64,5 @@ class Outcomes:
         return sorted(row for row in self.ledger.rows() if self.of(row).passed)
 
 
-def load_outcomes(project: Project, topic: Topic, stage: Stage = Stage.SCREENING) -> Outcomes:
-    return Outcomes(load_ledger(project, topic.id, stage=stage), topic.plan)
+def load_outcomes(project: Project, topic: Topic, stage: Stage = Stage.SCREENING) -> TeamOutcomes:
+    return TeamOutcomes(load_ledger(project, topic.id, stage=stage), topic.plan)
