@@ -49,7 +49,6 @@ class Relation(StrEnum):
     """What one document is to another."""
 
     ATTACHMENT_OF = "attachment of"
-    FULL_TEXT_OF = "full text of"
     REPLY_TO = "reply to"
     SAME_STUDY_AS = "same study as"
 

@@ -23,6 +23,8 @@ class Action(StrEnum):
     DUPLICATES_MERGED = "duplicates merged"
     DUPLICATES_PARTED = "duplicates parted"
     DUPLICATES_UNDONE = "choice on duplicates undone"
+    PDF_ATTACHED = "PDF attached"
+    PDF_SET_ASIDE = "PDF set aside"
     TOPIC_CHANGED = "topic changed"
     SAMPLE_DRAWN = "sample drawn"
     COPY_MERGED = "copy merged"

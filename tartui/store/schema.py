@@ -239,6 +239,28 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             reviewer TEXT NOT NULL,  -- '' if nobody gave a name
             details TEXT NOT NULL  -- JSON
         )""",
+        # Full texts. `store.full_texts.Pdf` explains the columns.
+        """CREATE TABLE full_texts (
+            digest TEXT PRIMARY KEY,
+            name TEXT NOT NULL,
+            path TEXT NOT NULL,
+            state TEXT NOT NULL,
+            document INTEGER REFERENCES documents,
+            why TEXT NOT NULL,
+            problem TEXT NOT NULL,
+            heading TEXT NOT NULL,
+            version INTEGER NOT NULL,
+            time TEXT NOT NULL,
+            key INTEGER NOT NULL,
+            candidates TEXT NOT NULL  -- JSON: rows
+        )""",
+        "CREATE INDEX full_texts_by_document ON full_texts (document)",
+        """CREATE TABLE full_text_pages (
+            digest TEXT NOT NULL,
+            page INTEGER NOT NULL,
+            text TEXT NOT NULL,
+            PRIMARY KEY (digest, page)
+        )""",
         # Reserved, as docs/format.md describes: searches, outside scores and custody.
         "ALTER TABLE inputs ADD COLUMN kind TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE inputs ADD COLUMN database_name TEXT NOT NULL DEFAULT ''",

@@ -16,6 +16,7 @@ from tartui.store import ledger
 from tartui.store.database import Database
 from tartui.store.documents.relations import copy_relations
 from tartui.store.events import Action, load_events, record, save_events
+from tartui.store.full_texts import copy_full_texts
 from tartui.store.groups.grouping import regroup
 from tartui.store.lock import turn_to_add
 from tartui.store.project import Project
@@ -104,6 +105,8 @@ def copy_work(
     account.added = add_missing(project, other, rows)
     _merge_topics(project, other, rows, default_as, account)
     copy_relations(other.database, project.database, rows)
+    if pdfs := copy_full_texts(other.database, project.database, rows):
+        account.notes.append(f"Full texts: {counted(pdfs, 'PDF')} attached or changed")
     account.notes += copy_arrangements(project, other, rows)
     links, notes = copy_links(project, other, rows)
     account.notes += notes
@@ -115,6 +118,7 @@ def copy_work(
         (account.added, counted(account.added, "document")),
         (entries, counted(entries, "entry", "entries")),
         (links, f"{counted(links, 'link')} between duplicates"),
+        (pdfs, counted(pdfs, "PDF")),
         (events, counted(events, "logged event")),
     ]
     if copied := ", ".join(words for amount, words in amounts if amount):
