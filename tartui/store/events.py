@@ -25,6 +25,8 @@ class Action(StrEnum):
     DUPLICATES_UNDONE = "choice on duplicates undone"
     PDF_ATTACHED = "PDF attached"
     PDF_SET_ASIDE = "PDF set aside"
+    REPORTS_LINKED = "reports linked"
+    REPORT_UNLINKED = "report unlinked"
     TOPIC_CHANGED = "topic changed"
     SAMPLE_DRAWN = "sample drawn"
     COPY_MERGED = "copy merged"

@@ -1,17 +1,165 @@
 """The second stage: what screening has passed, of which everything is read."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
 from tartui.model.arrays import Mask
+from tartui.model.batch import Batch
+from tartui.model.document import Decision, Origin
+from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
+from tartui.model.text import counted
+from tartui.rankers.base import Fit
 from tartui.review.live import Review
-from tartui.review.systematic.outcomes import load_outcomes
+from tartui.review.progress import Progress
+from tartui.review.ranking import Ranking
+from tartui.review.systematic.outcomes import Standing, TeamOutcomes
+from tartui.review.tally import UNAVAILABLE
+from tartui.store.ledger import Ledger
+from tartui.store.topics import load_topic
+
+_NO_RULE, _BATCH = "none", 10
+_NOT_PASSED = {
+    Standing.UNREAD: "it has not been screened",
+    Standing.AWAITING: "it awaits a vote at screening",
+    Standing.CONFLICT: "its conflict at screening is not settled",
+    Standing.DECIDED: "screening excluded it",
+}
+
+
+@dataclass(frozen=True)
+class FullTextProgress(Progress):
+    """No rule stops this stage: it ends when every report is decided. Its maybes are conflicts."""
+
+    unavailable: int
+    why_empty: str
+
+    @property
+    def sampling(self) -> bool:
+        return False
+
+    @property
+    def enough_read(self) -> bool:
+        return bool(self.documents) and not self.unread
+
+    @property
+    def needed(self) -> int:
+        return self.unread
+
+    @property
+    def verdict(self) -> str:
+        if not self.documents:
+            return "No record has passed screening"
+        if self.unread:
+            return f"{counted(self.unread, 'full text')} left to read"
+        if self.maybe:
+            return f"Settle {counted(self.maybe, 'conflict')}"
+        return super().verdict if not self.can_stop else "Every full text is decided"
+
+    @property
+    def outlook(self) -> list[str]:
+        return [self.why_empty] if self.why_empty else []
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{counted(self.maybe, 'conflict')} to settle."] if self.maybe else []
+
+    @property
+    def record(self) -> str:
+        return "Every full text is read: this stage has no stopping rule."
 
 
 class FullTextReview(Review):
+    """It follows the team's screening. A record that leaves keeps its labels, for if it returns."""
+
     stage = Stage.FULL_TEXT
 
     def _eligible(self, heads: dict[int, int]) -> Mask:
-        passed = load_outcomes(self.project, self.topic).passed()
-        return self._mask(row for row in passed if row < self.size)
+        ledger = Ledger(self.project.database, self.topic.id, None, heads)
+        ledger.sync()
+        self._screening_plan = load_topic(self.project.database, self.topic.name).plan
+        self.screening = TeamOutcomes(ledger, self._screening_plan)
+        return self._mask(row for row in self.screening.passed() if row < self.size)
+
+    def sync(self) -> None:
+        self._follow_screening()
+        super().sync()
+
+    def _follow_screening(self) -> None:
+        ledger, plan = (
+            self.screening.ledger,
+            load_topic(self.project.database, self.topic.name).plan,
+        )
+        touched = ledger.sync()
+        if plan != self._screening_plan:  # it may ask for another number of votes
+            self._screening_plan, self.screening = plan, TeamOutcomes(ledger, plan)
+            touched.update(ledger.rows())
+        held = self.tally.in_scope
+        known = (row for row in touched if row < self.size)
+        if moved := [row for row in known if self.screening.of(row).passed != held[row]]:
+            self.tally.in_scope = held ^ self._mask(moved)  # a job may still hold the old array
+            self._changed()
+
+    def reports(self) -> list[int]:
+        """The rows that the stage holds."""
+        return np.flatnonzero(self.tally.in_scope).tolist()
+
+    def require_held(self, row: int) -> None:
+        if self.tally.in_scope[head := self.ledger.head(row)]:
+            return
+        cause = _NOT_PASSED[self.screening.of(head).standing]
+        if head in self.project.withdrawn(self.size):
+            cause = "its source is withdrawn"
+        raise TartuiError(f"record {self.document(row).id} is not in the full-text stage: {cause}")
+
+    def decide_many(
+        self, decisions: Mapping[int, Decision], origin: Origin | None = None, reason: str = ""
+    ) -> None:
+        self.sync()
+        for row in decisions:
+            self.require_held(row)
+        super().decide_many(decisions, origin, reason)
+
+    def why_empty(self) -> str:
+        if self.tally.size:
+            return ""
+        standings = [self.screening.of(row).standing for row in self.screening.ledger.rows()]
+        causes = []
+        if awaiting := standings.count(Standing.AWAITING):
+            causes.append(f"{counted(awaiting, 'record awaits', 'records await')} another vote")
+        if disputed := standings.count(Standing.CONFLICT):
+            causes.append(f"{counted(disputed, 'conflict is', 'conflicts are')} not settled")
+        if excluded := standings.count(Standing.DECIDED):
+            causes.append(f"{counted(excluded, 'record is', 'records are')} excluded")
+        so_far = ", ".join(causes) or "nothing is screened"
+        return f"This stage holds what screening has judged relevant or maybe. So far, {so_far}."
+
+    @property
+    def preparing(self) -> Callable[[], None]:
+        return lambda: None
+
+    def training(self) -> Callable[[], Ranking]:
+        """Nothing is learnt here."""
+        ranking = Ranking(Fit(np.zeros(self.size, np.float32)), "")
+        return lambda: ranking
+
+    def measuring(self, recall: float | str | None = None) -> Callable[[], FullTextProgress]:
+        counts = super().measuring(recall)
+        unavailable, why_empty = self.tally.count(UNAVAILABLE), self.why_empty()
+        no_rule = {"indicators": {}, "rule": _NO_RULE, "unfound": None, "knee": 0, "unreadable": 0}
+        return lambda: FullTextProgress(
+            **vars(counts()) | no_rule, unavailable=unavailable, why_empty=why_empty
+        )
+
+    def open_batch(self) -> Batch | None:
+        """The oldest batch with an unread member, else the next reports in the project's order."""
+        unread = self.tally.unread
+        if (batch := self._batch_index.oldest_open(unread)) or not unread.any():
+            return batch
+        rows = np.flatnonzero(unread)[: self.strategy.batch or _BATCH].tolist()
+        return self.offer(dict.fromkeys(rows, Origin.RANKED), "")
 
 
 REVIEWS = {Stage.SCREENING: Review, Stage.FULL_TEXT: FullTextReview}
