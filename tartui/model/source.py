@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from tartui.model.clock import now
+from tartui.model.search import SearchKind
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class Source:
     decided: str = ""  # when it was last withdrawn or restored
     supplement: bool = False  # it holds only what the earlier sources at its place lacked
     time: str = field(default_factory=now)
+    database: str = ""  # or the register, or the method
+    kind: str = ""  # a `SearchKind`, if a user gave one
+    search_date: str = ""
+    search_string: str = ""
+    round: int = 0  # from 1; a new source without one joins the present round
+    search_edits: dict[str, str] = field(default_factory=dict)  # when a user last set each field
 
     @property
     def unfinished(self) -> bool:
@@ -43,6 +50,16 @@ class ListedSource:
     withdrawn: bool
     unfinished: bool
     copies: list[str]  # where identical files were met
+    database: str  # in one spelling for all its files; empty if unknown
+    kind: SearchKind
+    search_date: str
+    search_string: str
+    round: int
+
+    @property
+    def searched(self) -> str:
+        """The name that its records are counted under."""
+        return self.database or self.label
 
     @property
     def day(self) -> str:

@@ -17,6 +17,8 @@ class Action(StrEnum):
     RELINKED = "relinked"
     WITHDRAWN = "withdrawn"
     RESTORED = "restored"
+    SEARCH_RECORDED = "search recorded"
+    ROUND_OPENED = "round opened"
     FETCHED = "fetched"
     CORRECTED = "corrected"
     DUPLICATES_FOUND = "duplicates found"

@@ -17,7 +17,7 @@ from tartui.store.source_table import SourceTable
 
 
 class Revision(NamedTuple):
-    """Changes when a text is read again, or a source is withdrawn or restored."""
+    """Changes when a text is read again, or a source is withdrawn, restored or moved."""
 
     texts: int
     sources: str
@@ -56,7 +56,9 @@ class Project:
 
     def revision(self) -> Revision:
         sql = """SELECT (SELECT coalesce(max(id), 0) FROM earlier_versions),
-                        count(*) || ' ' || total(julianday(decided) - 2460000)
+                        count(*) || ' ' || total(julianday(decided) - 2460000) || ' ' || (
+                            SELECT coalesce(group_concat(id || ':' || round), '')
+                            FROM inputs WHERE round > 1)
                  FROM inputs WHERE decided != ''"""
         return Revision(*self.database.read(sql)[0])
 

@@ -263,10 +263,12 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
         )""",
         # Reserved, as docs/format.md describes: searches, outside scores and custody.
         "ALTER TABLE inputs ADD COLUMN kind TEXT NOT NULL DEFAULT ''",
-        "ALTER TABLE inputs ADD COLUMN database_name TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE inputs ADD COLUMN database TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE inputs ADD COLUMN search_date TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE inputs ADD COLUMN search_string TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE inputs ADD COLUMN round INTEGER NOT NULL DEFAULT 1",
+        "ALTER TABLE inputs ADD COLUMN search_edits TEXT NOT NULL DEFAULT '{}'",  # JSON
+        "CREATE INDEX inputs_by_round ON inputs (round)",
         """CREATE TABLE scores (
             topic INTEGER NOT NULL REFERENCES topics,
             scorer TEXT NOT NULL,  -- a column, or a model

@@ -9,7 +9,7 @@ from tartui.model.source import Source
 from tartui.store.database import Database
 
 _COLUMNS = [each.name for each in fields(Source)]
-_AS_JSON = ("columns", "options")
+_AS_JSON = ("columns", "options", "search_edits")
 
 
 class SourceTable:
@@ -31,8 +31,13 @@ class SourceTable:
         sql = "SELECT name FROM inputs WHERE (digest = '' OR awaited != '') AND NOT withdrawn"
         return list(dict.fromkeys(name for (name,) in self._database.read(sql)))
 
+    def present_round(self) -> int:
+        sql = "SELECT round FROM inputs WHERE NOT withdrawn ORDER BY round DESC LIMIT 1"
+        return int(self._database.value(sql) or 1)
+
     def add(self, source: Source) -> int:
         values = vars(source) | {"first_digest": source.first_digest or source.digest}
+        values["round"] = source.round or self.present_round()
         sql = f"INSERT INTO inputs ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
         return self._database.write(sql, _cells(values))
 

@@ -8,6 +8,7 @@ from tartui.model.clock import time_after
 from tartui.model.document import Origin
 from tartui.model.errors import TartuiError
 from tartui.model.ledger.entry import Entry, standing
+from tartui.model.search import SearchKind, usual_kind
 from tartui.model.source import ListedSource, Source
 from tartui.model.text import counted, first_few, one_line
 from tartui.store import events
@@ -27,14 +28,27 @@ def list_sources(project: Project, size: int | None = None) -> list[ListedSource
     sizes = dict(database.read(sql, (size,)))
     labels, copies = source_labels(stored), copies_by_source(database)
     listed: dict[int | str, ListedSource] = {}
+    names, kinds = _databases(stored)
     for number, source in stored.items():
+        key = source.database.casefold()
+        kind = SearchKind(source.kind or kinds.get(key) or usual_kind(source.database))
         entry = ListedSource(
             number, source.name, labels[number], source.path, source.time, 0,
-            source.withdrawn, source.unfinished, copies[number],
+            source.withdrawn, source.unfinished, copies[number], names.get(key, source.database),
+            kind, source.search_date, source.search_string, source.round,
         )  # fmt: skip
         entry = listed.setdefault(number if source.path else source.name, entry)
         entry.records += sizes.get(number, 0)
     return list(listed.values())
+
+
+def _databases(sources: dict[int, Source]) -> tuple[dict[str, str], dict[str, str]]:
+    """By a database's folded name: its first spelling, and the kind that was first given for it."""
+    named = [source for source in sources.values() if source.database and not source.withdrawn]
+    # Copies number their sources differently, but agree on these times.
+    named.sort(key=lambda s: (s.search_edits.get("database", s.time), s.database), reverse=True)
+    names = {source.database.casefold(): source.database for source in named}
+    return names, {source.database.casefold(): source.kind for source in named if source.kind}
 
 
 def source_labels(sources: dict[int, Source]) -> dict[int, str]:

@@ -10,6 +10,7 @@ from tartui.model.text import counted
 from tartui.store.clusterings import copy_clusters
 from tartui.store.feeds import copy_sightings
 from tartui.store.project import Project
+from tartui.store.searches.recording import take_later_search
 from tartui.store.sources import mark_withdrawn
 from tartui.store.versions import earlier_versions, keep_version, revise, revision_times
 from tartui.team.merge.matching import counterparts
@@ -46,6 +47,7 @@ def add_missing(project: Project, other: Project, rows: dict[int, int]) -> int:
         for row in sorted(absent & revised.keys()):
             for version in earlier_versions(other.database, row):
                 keep_version(project.database, rows[row], version)
+        take_later_search(project, number, source)
         ours = project.sources.get(number)
         if (source.decided, source.withdrawn) > (ours.decided, ours.withdrawn):
             mark_withdrawn(project, number, source.withdrawn, source.decided)

@@ -1,0 +1,1 @@
+"""The searches behind the sources, and the rounds that they belong to."""
