@@ -1,11 +1,22 @@
 """What a team has agreed on for a topic. Unlike its strategy, this is the same in every copy."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
+from tartui.model.text import one_line
 
 MOST_VOTES = 9
+_BECAME = "\u00a0→\u00a0"  # no reason holds a no-break space
+
+
+def distinct(typed: Iterable[str]) -> list[str]:
+    """Each on one line and once, whatever its letter case."""
+    items: dict[str, str] = {}
+    for item in filter(None, map(one_line, typed)):
+        items.setdefault(item.casefold(), item)
+    return list(items.values())
 
 
 @dataclass(frozen=True)
@@ -15,8 +26,13 @@ class Plan:
     votes: int | None = None
     full_text_votes: int | None = None  # if it differs from `votes`
     reasons: list[str] = field(default_factory=list)  # for excluding, the weightiest first
+    corrections: list[str] = field(default_factory=list)  # of reasons, each "old → new"
+    words_for: list[str] = field(default_factory=list)  # highlighted, and no concern of the ranker
+    words_against: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        if self.corrections:  # a merged copy may still list the old wording
+            object.__setattr__(self, "reasons", distinct(map(self.wording, self.reasons)))
         for votes in (self.votes, self.full_text_votes):
             if votes not in (None, *range(1, MOST_VOTES + 1)):
                 raise TartuiError(f"a record needs from 1 to {MOST_VOTES} votes, not {votes!r}")
@@ -26,5 +42,22 @@ class Plan:
 
     def place_of(self, reason: str) -> int | None:
         """Where a reason stands in the list, whatever its letter case."""
-        folded = [listed.casefold() for listed in self.reasons]
-        return folded.index(reason.casefold()) if reason.casefold() in folded else None
+        wording = self.wording(reason)
+        return self.reasons.index(wording) if wording in self.reasons else None
+
+    def wording(self, reason: str) -> str:
+        """How a reason reads today: after its corrections, and in the list's letter case."""
+        pairs = (correction.partition(_BECAME) for correction in reversed(self.corrections))
+        became, passed = {old.casefold(): new for old, _, new in pairs}, list[str]()
+        while reason.casefold() in became and reason not in passed:
+            passed.append(reason)
+            reason = became[reason.casefold()]
+        if reason in passed:  # two copies corrected it in opposite ways
+            reason = min(passed[passed.index(reason) :])
+        return next((r for r in self.reasons if r.casefold() == reason.casefold()), reason)
+
+    def correcting(self, old: str, new: str) -> "Plan":
+        """The plan in which what was labelled `old` reads `new`."""
+        undone = (f"{new}{_BECAME}".casefold(), f"{old}{_BECAME}".casefold())
+        kept = [each for each in self.corrections if not each.casefold().startswith(undone)]
+        return replace(self, corrections=[*kept, f"{old}{_BECAME}{new}"])

@@ -200,7 +200,7 @@ class Inbox:
     def unread_on_page(self) -> list[int]:
         return [row for row in self.page.rows if self.review.ledger.decision(row) is None]
 
-    def decide(self, rows: Sequence[int], decision: Decision) -> None:
+    def decide(self, rows: Sequence[int], decision: Decision, reason: str = "") -> None:
         """One action. Within a page, Rank-SVM prefers each relevant article to each other one."""
         review, page = self.review, self.page
         review.sync()
@@ -209,7 +209,7 @@ class Inbox:
             origin = Origin.RANKED if page.best_left else Origin.SEARCHED
             review.offer(dict.fromkeys(unread, origin), page.ranker)
             page.stored = True
-        review.decide_many(dict.fromkeys(rows, decision))
+        review.decide_many(dict.fromkeys(rows, decision), reason=reason)
 
     def toggle(self, row: int) -> None:
         """Tick an article, or take the tick back; another's tick is overruled instead."""

@@ -5,6 +5,7 @@ import os
 import struct
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from tartui.model.clock import now
 from tartui.model.document import Decision, Origin
@@ -15,7 +16,7 @@ from tartui.model.stage import Stage
 from tartui.store.database import Database
 from tartui.store.documents.rows import groups_with
 from tartui.store.project import Project, withdrawn_rows
-from tartui.store.topics import reviewer_id
+from tartui.store.topics import load_plan, reviewer_id
 
 _DECISIONS: dict[str | None, Decision] = {decision.value: decision for decision in Decision}
 _ORIGINS = {origin.value: origin for origin in Origin}
@@ -37,12 +38,16 @@ class Ledger(LedgerView):
         super().__init__(reviewer, heads, read_forks(database), withdrawn_rows(database))
         self._database, self._topic, self.stage = database, topic, stage
         self.revision = 0
+        self._wording = cache(load_plan(database, topic).wording)
 
     def sync(self, until: str | None = None) -> set[int]:
         """Read the entries made since the last call; returns the heads that they touch."""
         entries = read_entries(self._database, self._topic, self.revision, stage=self.stage)
         if entries:
             self.revision = entries[-1].id
+        for entry in entries:
+            if entry.reason:
+                entry.reason = self._wording(entry.reason)
         return self.take(entries if until is None else (e for e in entries if e.time <= until))
 
 
@@ -93,6 +98,13 @@ def _ids(replaced: str, wanted: str) -> tuple[int, ...]:
     """From a list such as "label 4,note 7"."""
     pairs = map(str.split, replaced.split(","))
     return tuple(int(number) for part, number in pairs if part == wanted)
+
+
+def reasons_given(database: Database, topic: int) -> list[str]:
+    """As they were written, on labels that are not undone."""
+    sql = """SELECT DISTINCT reason FROM decisions WHERE topic = ?1 AND reason != '' AND id NOT IN (
+                 SELECT undoes FROM decisions WHERE topic = ?1 AND undoes NOT NULL)"""
+    return [reason for (reason,) in database.read(sql, (topic,))]
 
 
 def ledgers_held(database: Database) -> list[tuple[int, Stage]]:

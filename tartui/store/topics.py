@@ -58,10 +58,14 @@ def load_topic(database: Database, name: str, create: bool = False) -> Topic:
     if number is None:
         names = ", ".join(topic_names(database))
         raise TartuiError(f"{database.path}: no topic '{name}'. Its topics: {names}")
-    sql = "SELECT name, criteria, keywords, settings, scope, plan FROM topics WHERE id = ?"
-    stored_name, criteria, keywords, settings, scope, plan = database.read(sql, (number,))[0]
-    agreed = Plan(**json.loads(plan))
+    sql = "SELECT name, criteria, keywords, settings, scope FROM topics WHERE id = ?"
+    stored_name, criteria, keywords, settings, scope = database.read(sql, (number,))[0]
+    agreed = load_plan(database, number)
     return Topic(number, stored_name, criteria, keywords, json.loads(settings), scope, agreed)
+
+
+def load_plan(database: Database, topic: int) -> Plan:
+    return Plan(**json.loads(database.value("SELECT plan FROM topics WHERE id = ?", (topic,))))
 
 
 def update_topic(database: Database, topic: Topic, **changes: Any) -> None:

@@ -104,7 +104,7 @@ class BaseApp(ThemedApp[T]):
     def _keys_of(self, screen: Screen[Any]) -> list[tuple[str, Key]]:
         """Those that do something at present, each with its name."""
         return [
-            (self.get_key_display(key.with_key(key.key.split(",")[0])), key)
+            (self.get_key_display(key.with_key(key.key.split(",")[0], key.key_display)), key)
             for key in screen.BINDINGS
             if isinstance(key, Key) and key.tooltip and self._check_action_state(key.action, screen)
         ]

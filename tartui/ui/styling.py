@@ -31,14 +31,15 @@ LEGEND = Text.assemble(
 )  # fmt: skip
 
 
-def decision_text(decision: Decision) -> Text:
+def decision_text(decision: Decision, reason: str = "") -> Text:
     mark, style = MARKS[decision]
-    return Text.assemble((f"{mark} {WORDS[decision]}", f"bold {style}"))
+    why = f": {reason}" if reason and decision is Decision.IRRELEVANT else ""
+    return Text.assemble((f"{mark} {WORDS[decision]}{why}", f"bold {style}"))
 
 
 def entry_text(entry: Entry) -> Text:
-    """The label, tags and note."""
-    parts = [decision_text(entry.decision)] if entry.decision else []
+    """The label with its reason, tags and note."""
+    parts = [decision_text(entry.decision, entry.reason)] if entry.decision else []
     parts += [Text(f"#{tag}", "cyan") for tag in entry.tags]
     parts += [Text(f"✎ {one_line(entry.note)}", "italic")] if entry.note else []
     return Text(" ").join(parts)

@@ -95,10 +95,10 @@ class Duplicates:
             if merge:
                 self.merge(*map(row_of, merge))
 
-    def decide(self, rows: Sequence[int], decision: Decision) -> None:
+    def decide(self, rows: Sequence[int], decision: Decision, reason: str = "") -> None:
         """Copies that are labelled differently must get one label before they can be merged."""
         review = self._workspace.review
-        review.decide_many(dict.fromkeys(rows, decision))
+        review.decide_many(dict.fromkeys(rows, decision), reason=reason)
         self._undos.append(review.undo)
 
     def undo(self) -> None:

@@ -196,6 +196,15 @@ class LedgerView:
         rows = sorted(self.rows(), key=lambda row: -self._seen[row][-1].id)
         return list(filter(None, map(self.latest, rows)))
 
+    def last_labelled(self, reviewer: str) -> int | None:
+        """The head of the reviewer's newest label that is not undone."""
+        name = reviewer.casefold()
+        for entry in reversed(self._standing.values()):
+            by_hand = entry.decision and entry.origin not in (_IMPORTED, _MACHINE)
+            if by_hand and entry.reviewer.casefold() == name:
+                return self.head(entry.row)
+        return None
+
     def last_action(self, reviewer: str) -> list[Entry]:
         """What an undo by this reviewer would take back. Imported labels are not actions."""
         name, taken = reviewer.casefold(), list[Entry]()

@@ -59,8 +59,10 @@ class Partners:
         if shared:
             grounds.append(counted(shared, "shared author"))
         title, its_title = self._titles[row], self._titles[other]
-        likeness = 2 * self._weight(title & its_title) / (
-            self._weight(title) + self._weight(its_title) or 1
+        likeness = (
+            2
+            * self._weight(title & its_title)
+            / (self._weight(title) + self._weight(its_title) or 1)
         )
         if likeness >= _ALIKE_TITLES:
             grounds.append("similar title")

@@ -70,14 +70,16 @@ class TopicMerge:
         return notes
 
     def _follow_plan(self) -> list[str]:
-        parts, notes = {}, []
+        parts, before = {}, self.topic.plan
         for what in PLANNED:
             if edits := last_edits(self._ours, self.topic, what):
                 parts[what] = _reconciled([edit.details["new"] for edit in edits])
-                if parts[what] != getattr(self.topic.plan, what):
-                    notes.append(f"the other copy's choice of {what.replace('_', ' ')} is taken in")
-        topics.update_topic(self._ours, self.topic, plan=replace(self.topic.plan, **parts))
-        return notes
+        topics.update_topic(self._ours, self.topic, plan=replace(before, **parts))
+        return [
+            f"the other copy's choice of {what.replace('_', ' ')} is taken in"
+            for what in parts
+            if getattr(self.topic.plan, what) != getattr(before, what)
+        ]
 
     def renumber(self, shared: Twins, new: Twins, people: People) -> None:
         """Copy batches, samples and limits, and give our new entries our numbers for them."""

@@ -13,7 +13,13 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from tartui.model.errors import TartuiError
+from tartui.review.live import Review
 from tartui.ui.project_app import ProjectApp
+
+
+def record_name(review: Review, row: int) -> Static:
+    """The line that says which record a dialog is about."""
+    return Static(Content(review.heading(row)), classes="record")
 
 
 class Dialog(ModalScreen[None]):

@@ -7,7 +7,7 @@ from textual.content import Content
 from textual.suggester import Suggester
 from textual.widgets import Input, Static
 
-from tartui.ui.dialogs.base import Dialog
+from tartui.ui.dialogs.base import Dialog, record_name
 
 
 class _TagSuggester(Suggester):
@@ -35,9 +35,10 @@ class NoteDialog(Dialog):
         entry = ledger.latest(self._row)
         uses = Counter(tag for other in ledger.newest_first() for tag in other.tags)
         tags = [tag for tag, _ in uses.most_common()]
+        yield record_name(self.app.review, self._row)
         yield Static("Note")
         yield Input(entry.note if entry else "", id="note", select_on_focus=False)
-        yield Static("Tags, such as reasons to exclude, with commas between")
+        yield Static("Tags, with commas between")
         typed = ", ".join(entry.tags) if entry else ""
         yield Input(typed, id="tags", suggester=_TagSuggester(tags), select_on_focus=False)
         if tags:

@@ -44,14 +44,23 @@ SCROLLING_KEYS = section(  # for screens without a list that needs them
     key("pagedown", "page(1)", "", ""),
     key("pageup", "page(-1)", "", ""),
 )
+REASON_DIGITS = "123456789"
+REASON_KEYS = section(
+    "Label",
+    *(deciding(digit, f"exclude({digit})", "", "", show=False) for digit in REASON_DIGITS),
+    replace(key("0", "pick_reason", "", "Exclude with a reason; 0 lists"), key_display="1-9 0"),
+    key("E", "reasons", "reasons", "Edit the reasons to exclude"),
+)
 DOCUMENT_KEYS = [
     *section(
         "Label",
         deciding("y,Y", "decide('relevant')", "relevant", "Label as relevant"),
-        deciding("n,N", "decide('irrelevant')", "not", "Label as not relevant"),
+        deciding("n", "decide('irrelevant')", "not", "Label as not relevant"),
         deciding("m,M", "decide('maybe')", "maybe", "Label as maybe, for later"),
+        *REASON_KEYS,
         deciding("u", "undo", "undo", "Undo the last label or note"),
         key("t", "annotate", "note", "Write a note or tags"),
+        key("N", "annotate_last", "note on last", "Note on the one just labelled"),
     ),
     *PAGING_KEYS,
     *section(

@@ -49,9 +49,13 @@ class ProjectScreen(Screen[None]):
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
+    def below_body(self) -> ComposeResult:
+        yield from ()
+
     def compose(self) -> ComposeResult:
         yield self.top_bar
         yield from self.body()
+        yield from self.below_body()
         yield KeyBar()
 
     @cached_property

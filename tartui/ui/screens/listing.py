@@ -16,6 +16,7 @@ from tartui.model.search_query import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.note import NoteDialog
 from tartui.ui.screens.base import ProjectScreen, ReadingScreen
+from tartui.ui.screens.labelling import LabellingScreen
 from tartui.ui.styling import MACHINE_MARKS, MARKS, WORDS, decision_text
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
@@ -61,7 +62,7 @@ class PreviewScreen(ProjectScreen):
         self.on_row_list_moved()
 
 
-class ListScreen(PreviewScreen, ReadingScreen):
+class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
     """A list of documents, which can be labelled, annotated and compared there."""
 
     BINDINGS: ClassVar[list[BindingType]] = []
@@ -109,11 +110,11 @@ class ListScreen(PreviewScreen, ReadingScreen):
         mark = MACHINE_MARKS[by_machine] if by_machine else MARKS[ledger.decision(row)]
         return Text.assemble(mark, " ", self.review.heading(row))
 
-    def action_decide(self, word: str) -> None:
+    def action_decide(self, word: str, reason: str = "") -> None:
         if (row := self.row) is not None:
-            self.review.decide(row, Decision(word))
-            heading = self.review.heading(row)
-            self.decided(Text.assemble(decision_text(Decision(word)), "  ", (heading, "dim")))
+            self.review.decide(row, Decision(word), reason)
+            label, heading = decision_text(Decision(word), reason), self.review.heading(row)
+            self.decided(Text.assemble(label, "  ", (heading, "dim")))
             self.advance()
 
     def decided(self, message: Text) -> None:
@@ -137,6 +138,12 @@ class ListScreen(PreviewScreen, ReadingScreen):
 
     async def action_annotate(self) -> None:
         if (row := self.row) is not None:
+            await self.app.push_screen(NoteDialog(row))
+
+    async def action_annotate_last(self) -> None:
+        if (row := self.review.ledger.last_labelled(self.review.reviewer)) is None:
+            self.report(Text("Nothing is labelled yet. Press t for a note on this one"))
+        else:
             await self.app.push_screen(NoteDialog(row))
 
     async def action_compare(self) -> None:

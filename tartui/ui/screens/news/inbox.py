@@ -161,8 +161,8 @@ class InboxScreen(ListScreen):
     def action_tick(self) -> None:
         self._labelled(self.inbox.toggle, 0)
 
-    def action_decide(self, word: str) -> None:
-        self._labelled(lambda row: self.inbox.decide([row], Decision(word)), 1)
+    def action_decide(self, word: str, reason: str = "") -> None:
+        self._labelled(lambda row: self.inbox.decide([row], Decision(word), reason), 1)
 
     def action_finish(self) -> None:
         if self.rows:

@@ -67,11 +67,11 @@ class PagesScreen(ListScreen):
         self._anchor = self.list.cursor if self._anchor is None else None
         self.show()
 
-    def action_decide(self, word: str) -> None:
+    def action_decide(self, word: str, reason: str = "") -> None:
         if not (run := self._run):
-            super().action_decide(word)
+            super().action_decide(word, reason)
             return
-        self.review.decide_many(dict.fromkeys(run, Decision(word)))
+        self.review.decide_many(dict.fromkeys(run, Decision(word)), reason=reason)
         self._anchor = None
         self.report(Text(f"{counted(len(run), 'page')} {WORDS[Decision(word)]}"))
         self.fill(self.rows, self.rows.index(run[-1]) + 1)

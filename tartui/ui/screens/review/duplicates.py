@@ -13,8 +13,15 @@ from tartui.model.document import Decision
 from tartui.model.groups import Link, LinkState
 from tartui.model.search_query import quoted_words
 from tartui.model.text import one_line
-from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, PAGING_KEYS, deciding, key
-from tartui.ui.screens.base import ProjectScreen
+from tartui.ui.keyboard.bindings import (
+    DOCUMENT_KEYS,
+    GENERAL_KEYS,
+    PAGING_KEYS,
+    REASON_KEYS,
+    deciding,
+    key,
+)
+from tartui.ui.screens.labelling import LabellingScreen
 from tartui.ui.screens.listing import FilteredListScreen
 from tartui.ui.screens.review.search import SYNTAX
 from tartui.ui.styling import MARKS, decision_text
@@ -31,7 +38,7 @@ _EMPTY = {
 _AT_ONCE = 4  # members on the screen
 
 
-class DuplicatesScreen(ProjectScreen):
+class DuplicatesScreen(LabellingScreen):
     """Opens on the pair or group of `row`, if it has one."""
 
     HELP = (
@@ -54,6 +61,7 @@ class DuplicatesScreen(ProjectScreen):
         key("right", "select(1)", "next", "Next record of the group"),
         key("left", "select(-1)", "previous", "Previous record"),
         *(replace(k, show=False) for k in DOCUMENT_KEYS if k.action.startswith("decide")),
+        *REASON_KEYS,
         *PAGING_KEYS,
         *GENERAL_KEYS,
     ]
@@ -207,9 +215,13 @@ class DuplicatesScreen(ProjectScreen):
         if rows := self.rows:
             await self.app.push_screen(CopyPicker(rows[0], partial(self._merge, rows[0])))
 
-    def action_decide(self, word: str) -> None:
+    @property
+    def row(self) -> int | None:
+        return next(iter(self.rows), None)
+
+    def action_decide(self, word: str, reason: str = "") -> None:
         if rows := self.rows:
-            self._duplicates.decide(rows if self._pairs else rows[:1], Decision(word))
+            self._duplicates.decide(rows if self._pairs else rows[:1], Decision(word), reason)
             self._changed_at.append((self._view, self.list.cursor))
             self._show()
 

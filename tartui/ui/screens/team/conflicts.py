@@ -96,9 +96,9 @@ class ConflictsScreen(ListScreen):
         self._opinions.redraw()
         super().show()
 
-    def action_decide(self, word: str) -> None:
+    def action_decide(self, word: str, reason: str = "") -> None:
         if (row := self.row) is not None:
-            self._conflicts.settle(row, Decision(word))
+            self._conflicts.settle(row, Decision(word), reason)
             self.advance()
 
     def action_toggle_settled(self) -> None:

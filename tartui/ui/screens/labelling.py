@@ -1,0 +1,61 @@
+"""What the screens that label share: excluding with a reason."""
+
+from functools import cached_property, partial
+
+from textual.app import ComposeResult
+
+from tartui.model.document import Decision
+from tartui.ui.dialogs.reasons import ReasonPicker, ReasonsDialog
+from tartui.ui.keyboard.bindings import REASON_KEYS
+from tartui.ui.screens.base import ProjectScreen
+from tartui.ui.widgets.reason_bar import ReasonBar
+from tartui.workspace.change import Change
+
+
+class LabellingScreen(ProjectScreen):
+    """With `REASON_KEYS` among its keys, it shows the reasons. All keys end in `action_decide`."""
+
+    @property
+    def row(self) -> int | None:
+        raise NotImplementedError
+
+    def action_decide(self, word: str, reason: str = "") -> None:
+        raise NotImplementedError
+
+    @cached_property
+    def reason_bar(self) -> ReasonBar:
+        return ReasonBar()
+
+    def below_body(self) -> ComposeResult:
+        if any(getattr(key, "action", "") == REASON_KEYS[0].action for key in self.BINDINGS):
+            yield self.reason_bar
+
+    def _show_reasons(self) -> None:
+        if self.reason_bar.is_attached:
+            self.reason_bar.show(self.review.topic.plan.reasons)
+
+    def on_screen_resume(self) -> None:
+        self._show_reasons()
+
+    def on_resize(self) -> None:
+        self._show_reasons()
+
+    def follow(self, change: Change) -> None:
+        super().follow(change)
+        self._show_reasons()
+
+    def action_exclude(self, number: int) -> None:
+        reasons = self.review.topic.plan.reasons
+        if number <= len(reasons):
+            self.action_decide(Decision.IRRELEVANT, reasons[number - 1])
+        else:
+            missing = f"There is no reason {number}." if reasons else "There are no reasons yet."
+            self.notify(f"{missing} Press E to set the reasons to exclude.", timeout=4)
+
+    async def action_pick_reason(self) -> None:
+        if (row := self.row) is not None:
+            exclude = partial(self.action_decide, Decision.IRRELEVANT)
+            await self.app.push_screen(ReasonPicker(row, exclude))
+
+    async def action_reasons(self) -> None:
+        await self.app.push_screen(ReasonsDialog())
