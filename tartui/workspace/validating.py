@@ -1,11 +1,14 @@
-"""The steps of a validation that come before anybody answers on the screen."""
+"""The steps of a validation that come before and after the answers on the screen."""
 
 from pathlib import Path
+from typing import Any
 
 from tartui.model.text import Tell, counted
+from tartui.store.topics import Topic
 from tartui.validate.design import Request
+from tartui.validate.results import describe
 from tartui.validate.sheet import check_sheet, read_sheet, write_sheet
-from tartui.validate.validation import Validation, open_validation
+from tartui.validate.validation import Validation, open_validation, validations
 from tartui.workspace.workspace import Workspace
 
 
@@ -34,3 +37,9 @@ def prepare_validation(
     elif sheet:
         tell(f"The sample is finished, so {sheet} was not written. --new draws another")
     return validation
+
+
+def newest_validation(workspace: Workspace, topic: Topic) -> dict[str, Any] | None:
+    """As `tartui validate --json` describes it, but without ever drawing one."""
+    drawn = validations(workspace.project, topic)
+    return describe(drawn[-1]) if drawn else None

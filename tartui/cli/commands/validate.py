@@ -1,7 +1,7 @@
 """`tartui validate`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
@@ -57,6 +57,7 @@ def validate(
     json: options.Json = False,
 ) -> None:
     """Estimate a review's recall and precision from a blind sample."""
+    from tartui.validate.printout import printout
     from tartui.validate.results import describe
     from tartui.workspace.validating import prepare_validation
     from tartui.workspace.workspace import Workspace
@@ -81,26 +82,4 @@ def validate(
     if json:
         print_json(described)
     else:
-        _print(described)
-
-
-def _print(described: dict[str, Any]) -> None:
-    from tartui.output.tables import plain_table
-    from tartui.validate import wording as text
-
-    out = console()
-    out.print(text.headline(described), "", sep="\n")
-    if described["outdated"]:
-        out.print(f"{text.OUTDATED} --new draws another.", "", sep="\n")
-    if described["results"]:
-        parts = [
-            ("Sample", *text.strata_table(described), len(described["reviews"])),
-            ("Weighted by stratum", *text.estimates_table(described), 1),
-        ]
-        for title, headings, rows, words in parts:
-            if rows:
-                table = plain_table(title, headings, words)
-                for row in rows:
-                    table.add_row(*row)
-                out.print(table, "")
-    out.print(*text.remarks(described), sep="\n")
+        console().print(*printout(described, "--new"), sep="\n")
