@@ -9,6 +9,8 @@ from tartui.model.groups import LinkState
 from tartui.report.audit import events_of
 from tartui.report.effort import Effort, efforts
 from tartui.report.flow import Flow
+from tartui.report.prisma.census import Census
+from tartui.report.prisma.counts import prisma_data
 from tartui.report.screening import Screening, by_count, measure_screening
 from tartui.review.live import Review
 from tartui.store.batches import all_batches
@@ -33,7 +35,8 @@ class Facts:
         self.screening = measure_screening(ledger, distinct_rows(project, review.size).tolist())
 
         sources = list_sources(project, review.size)
-        self.flow = Flow(review, self.screening, sources)
+        self.census = Census(review, self.progress, sources)
+        self.flow = Flow(review, self.census, self.screening, sources)
         self.only_files = all(s.path and "://" not in s.path for s in sources if not s.withdrawn)
         self.merged_by_hand = _merged_by_hand(review)
 
@@ -83,6 +86,7 @@ class Facts:
         """The data of `tartui report --json`."""
         return {
             "flow": vars(self.flow),
+            "prisma": prisma_data(self.census),
             "unit": self.unit,
             "screened_by": by_count(self.screening.by_reviewer),
             "screened_twice": self.screening.several_votes,
