@@ -80,6 +80,11 @@ class Document:
         return Document, _values(self)  # pickles in half the time of the default
 
     @property
+    def text_in_file(self) -> str:
+        """Without an abstract that somebody pasted in."""
+        return "" if PASTED_BY in self.details else self.text
+
+    @property
     def text_is_missing(self) -> bool:
         """Whether it holds something that could not be turned into text."""
         return self.text_state is not TextState.EXTRACTED
@@ -104,3 +109,4 @@ _values = attrgetter(*(each.name for each in fields(Document)))
 
 STANDARD_COLUMNS = ("file", "source", "section", "date", "authors")
 NEWS_COLUMNS = ("source_type", "universum")  # among the details
+PASTED_BY = "abstract_pasted_by"  # a detail: the reviewer who supplied the text
