@@ -161,12 +161,15 @@ def open_review(
     query: str | None = None,
     stage: str = "screening",
     votes: int | None = None,
+    round: int | None = None,
     **strategy: Any,
 ) -> OpenReview:
     """`strategy` takes `ranker`, `batch`, `growth`, `selection` and `balance`, and saves them."""
     workspace = Workspace.open(project)
     try:
-        workspace.open_review(topic, reviewer, keywords=query, stage=stage, votes=votes, **strategy)
+        workspace.open_review(
+            topic, reviewer, keywords=query, stage=stage, votes=votes, round=round, **strategy
+        )
     except BaseException:
         workspace.close()
         raise

@@ -21,6 +21,9 @@ AskedReviewer = Annotated[
 StageOption = Annotated[
     str, Option("--stage", metavar="STAGE", help="screening, or full-text for what it has passed.")
 ]
+Round = Annotated[
+    int | None, Option(min=1, metavar="N", help="A round of an updated review; else the latest.")
+]
 ProjectOption = Annotated[
     Path | None, Option("--project", help="The project for input files; else NAME.tartui here.")
 ]

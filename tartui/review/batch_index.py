@@ -12,8 +12,10 @@ from tartui.stopping.forecast import Forecast
 class BatchIndex:
     """`scores` are those that documents had when the present ranker offered them, else NaN."""
 
-    def __init__(self, batches: list[Batch], size: int, strategy: Strategy) -> None:
+    def __init__(self, batches: list[Batch], in_round: Mask, strategy: Strategy) -> None:
+        size = len(in_round)
         self._strategy, self._size = strategy, size
+        self._in_round = None if in_round.all() else in_round
         self.batches: list[Batch] = []
         self.history = History(size)
         self.scores: Floats = np.full(size, np.nan, np.float32)
@@ -31,6 +33,8 @@ class BatchIndex:
         for batch in batches:
             if batch.documents > self._size:
                 continue  # another process has added documents since this one opened the project
+            if self._in_round is not None and not self._in_round[list(batch.members)].any():
+                continue  # another round's forecasts and samples say nothing of this one
             rows += batch.members
             places += [len(self.batches)] * len(batch.members)
             self.batches.append(batch)

@@ -22,6 +22,7 @@ from tartui.store.batches import busiest_reviewer, load_batches, save_batch
 from tartui.store.feeds import has_feeds
 from tartui.store.ledger import Ledger, append_entries
 from tartui.store.project import Project
+from tartui.store.searches.rounds import PRESENT_ROUND, record_rounds, require_round, round_numbers
 
 
 class Labelling:
@@ -35,7 +36,12 @@ class Labelling:
         topic: str = topics.DEFAULT,
         reviewer: str | None = topics.DEFAULT,
         create_topic: bool = False,
+        round: int | None = PRESENT_ROUND,
     ) -> None:
+        """It is about the records that were new in `round`, or about all if that is None."""
+        if round not in (None, PRESENT_ROUND):
+            require_round(project.database, round)
+        self.asked_round = round
         self.project = project
         self.changes = 0  # how often anything has changed that a ranking depends on
         self.on_change: Callable[[], None] = lambda: None
@@ -73,7 +79,8 @@ class Labelling:
     def _load(self) -> None:
         database, heads = self.project.database, self.project.heads(self.size)
         self.scope = ""
-        in_scope = self._eligible(heads)
+        self._load_round()
+        in_scope = self._eligible(heads) & self.in_round
         in_scope[list(heads)] = False  # a group is read once, as its head
         in_scope[self.project.withdrawn(self.size)] = False
         person = self.reviewer if self.blind else None
@@ -82,8 +89,17 @@ class Labelling:
         # The team's view takes its protocol's sample from whoever has led the reading.
         reader = self.reviewer if self.blind else busiest_reviewer(database, self.topic)
         batches = load_batches(database, self.topic, reader or self.reviewer, stage=self.stage)
-        self._batch_index = BatchIndex(batches, self.size, self.strategy)
+        self._batch_index = BatchIndex(batches, self.in_round, self.strategy)
         self.tally.update(self.ledger, self.ledger.sync())
+
+    def _load_round(self) -> None:
+        """`round` is None unless the review is about one of several."""
+        self.rounds, asked = round_numbers(self.project.database), self.asked_round
+        self.round: int | None = None
+        self.in_round: Mask = np.ones(self.size, bool)
+        if asked is not None and len(self.rounds) > 1:
+            self.round = asked if asked in self.rounds else self.rounds[-1]
+            self.in_round = record_rounds(self.project, self.size) == self.round
 
     def _eligible(self, heads: dict[int, int]) -> Mask:
         """The documents that this review is about."""

@@ -27,6 +27,7 @@ from tartui.review.topic_changes import change_topic
 from tartui.stopping.forecast import forecast_is_due
 from tartui.store.batches import load_batches
 from tartui.store.project import Project, Revision
+from tartui.store.searches.rounds import PRESENT_ROUND
 from tartui.store.topics import DEFAULT
 
 
@@ -40,6 +41,7 @@ class Review(Labelling):
         reviewer: str | None = DEFAULT,
         create_topic: bool = False,
         on_step: OnStep = unwatched,
+        round: int | None = PRESENT_ROUND,
     ) -> None:
         self.hurried = False  # whether a reader is waiting, for whom a trainer does the training
         self.newest_ranking: Ranking | None = None
@@ -47,7 +49,7 @@ class Review(Labelling):
         self._ranked_changes = self._oldest_usable = 0  # counts of `changes`
         self._loaded: tuple[int, Revision] | None = None
         self._on_step, self._training_lock = on_step, threading.Lock()
-        super().__init__(project, topic, reviewer, create_topic)
+        super().__init__(project, topic, reviewer, create_topic, round)
 
     def share_features_of(self, other: "Review") -> None:
         if (self.size, self.revision.texts) == (other.size, other.revision.texts):
@@ -57,7 +59,12 @@ class Review(Labelling):
         """For the calling thread, with a ranking that owes nothing to earlier ones."""
         if not (self.hurried or self.newest_ranking):
             return self
-        twin = type(self)(self.project, self.topic.name, self.reviewer if self.blind else None)
+        return self.of_round(self.asked_round)
+
+    def of_round(self, round: int | None) -> "Review":
+        """The same view of another round, or of all."""
+        reviewer = self.reviewer if self.blind else None
+        twin = type(self)(self.project, self.topic.name, reviewer, round=round)
         twin.share_features_of(self)
         return twin
 
@@ -102,7 +109,7 @@ class Review(Labelling):
                 self.project.database, self.topic, self.reviewer, settings=asdict(strategy)
             )
             self._loop = loop
-            self._batch_index = BatchIndex(self._batch_index.batches, self.size, strategy)
+            self._batch_index = BatchIndex(self._batch_index.batches, self.in_round, strategy)
             self._drop_look_ahead()
             self._changed()
 

@@ -67,7 +67,11 @@ class ProjectApp(BaseApp[None]):
         await super().on_event(event)
 
     def open_review(
-        self, topic: str | None = None, reviewer: str | None = None, stage: Stage | None = None
+        self,
+        topic: str | None = None,
+        reviewer: str | None = None,
+        stage: Stage | None = None,
+        round: int | None = None,
     ) -> None:
         """Go to the review screen, once a ranking for the present scope and criteria is ready."""
 
@@ -80,7 +84,7 @@ class ProjectApp(BaseApp[None]):
             finally:
                 stay()
 
-        self.workspace.switch(enter, stay, topic, reviewer, stage)
+        self.workspace.switch(enter, stay, topic, reviewer, stage, round)
         self._switching = True
 
     def show_review(self) -> Awaitable[None]:

@@ -14,7 +14,7 @@ _NAME = "last-ranking"
 def _state(review: Review) -> str:
     """Changes with whatever a ranking depends on."""
     state = review.topic, review.stage, review.reviewer, review.ledger.revision, review.revision
-    return hashlib.sha256(repr(state).encode()).hexdigest()
+    return hashlib.sha256(repr((state, review.round)).encode()).hexdigest()
 
 
 def keep_ranking(review: Review) -> None:

@@ -19,6 +19,7 @@ from tartui.review.systematic.full_text import REVIEWS
 from tartui.store.feeds import has_feeds
 from tartui.store.project import Project
 from tartui.store.project_path import project_path
+from tartui.store.searches.rounds import ALL_ROUNDS, PRESENT_ROUND
 from tartui.store.topics import DEFAULT, everyone, spelled
 from tartui.workspace.change import Change
 from tartui.workspace.comparing import Comparer
@@ -31,6 +32,11 @@ def check_strategy(parameters: Sequence[str], **strategy: Any) -> None:
     if ranker := strategy.pop("ranker", None):
         with_parameters([ranker], parameters)
     revised(Strategy(), **strategy)
+
+
+def named_round(number: int | None) -> int:
+    """For a review or its verdict: unless the user names a round, the present one."""
+    return PRESENT_ROUND if number is None else number
 
 
 class Workspace:
@@ -99,10 +105,11 @@ class Workspace:
         parameters: Sequence[str] = (),
         stage: str = Stage.SCREENING,
         votes: int | None = None,
+        round: int | None = None,
         **strategy: Any,
     ) -> Review:
         """For somebody to label. The topic is created if it is new, and keeps what is given."""
-        review = self._review_by(topic, reviewer, stage_named(stage))
+        review = self._review_by(topic, reviewer, stage_named(stage), named_round(round))
         if votes is not None:
             review.require_votes(votes)
         review.describe(criteria, keywords)
@@ -113,7 +120,11 @@ class Workspace:
         return self.enter(review)
 
     def open_labels(
-        self, topic: str = DEFAULT, reviewer: str | None = None, stage: str = Stage.SCREENING
+        self,
+        topic: str = DEFAULT,
+        reviewer: str | None = None,
+        stage: str = Stage.SCREENING,
+        round: int | None = ALL_ROUNDS,
     ) -> Review:
         """To look at the team's labels, or at those of a reviewer who has given some."""
         names = everyone(self.project.database)
@@ -121,7 +132,7 @@ class Workspace:
             known = f"Its reviewers: {', '.join(names)}" if names else "Nobody has labelled yet"
             raise TartuiError(f"{self.path}: no reviewer '{reviewer}'. {known}")
         kind = REVIEWS[stage_named(stage)]
-        return self.enter(kind(self.project, topic, reviewer, on_step=self._report))
+        return self.enter(kind(self.project, topic, reviewer, on_step=self._report, round=round))
 
     def enter(self, review: Review) -> Review:
         """Make it the review that everything here concerns."""
@@ -148,12 +159,18 @@ class Workspace:
         topic: str | None = None,
         reviewer: str | None = None,
         stage: Stage | None = None,
+        round: int | None = None,
     ) -> None:
-        """Rank in the background, and then go on: as now, or with that topic, reviewer or stage."""
+        """Rank in the background, and then go on: as now, or with what is given."""
         review = self.review
-        if (topic, reviewer, stage) != (None, None, None):
+        if (topic, reviewer, stage, round) != (None, None, None, None):
             name = review.reviewer if reviewer is None else reviewer or DEFAULT
-            review = self._review_by(topic or review.topic.name, name, stage or review.stage)
+            review = self._review_by(
+                topic or review.topic.name,
+                name,
+                stage or review.stage,
+                round or review.round or PRESENT_ROUND,
+            )
             review.share_features_of(self.review)
 
         def enter() -> object:
@@ -162,9 +179,9 @@ class Workspace:
 
         self.trainer.switch_to(review, enter, on_failure)
 
-    def _review_by(self, topic: str, reviewer: str, stage: Stage) -> Review:
+    def _review_by(self, topic: str, reviewer: str, stage: Stage, round: int) -> Review:
         return REVIEWS[stage](
-            self.project, topic, reviewer, create_topic=True, on_step=self._report
+            self.project, topic, reviewer, create_topic=True, on_step=self._report, round=round
         )
 
     def _report(self, step: str, done: int, total: int) -> None:

@@ -15,15 +15,16 @@ def status(
     topic: options.Topic = "default",
     reviewer: options.OneReviewer = None,
     recall: options.Recall = None,
+    round: options.Round = None,
     json: options.Json = False,
 ) -> None:
     """Show how far a review has come, and whether it can stop."""
     from tartui.output.progress_text import gain_lines, rule_line, stop_paragraphs
     from tartui.workspace.status import Status
-    from tartui.workspace.workspace import Workspace
+    from tartui.workspace.workspace import Workspace, named_round
 
     with Workspace.open(project) as workspace, progress_bar("Counting"):
-        measured = Status(workspace.open_labels(topic, reviewer), recall)
+        measured = Status(workspace.open_labels(topic, reviewer, round=named_round(round)), recall)
     if json:
         print_json(measured.describe())
         return

@@ -39,6 +39,7 @@ def review(
         int | None,
         Option(min=1, max=MOST_VOTES, metavar="N", help="How many people must judge each record."),
     ] = None,
+    round: options.Round = None,
     topic: options.AskedTopic = None,
     reviewer: options.AskedReviewer = None,
     project: options.ProjectOption = None,
@@ -61,7 +62,7 @@ def review(
     }
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     check_strategy(parameters or (), **changes)
-    changes |= {"stage": stage_named(stage), "votes": votes}
+    changes |= {"stage": stage_named(stage), "votes": votes, "round": round}
     path, notices = project_for(
         sources, project, replace(reading, scheduler=scheduler), topic or "default", jobs
     )

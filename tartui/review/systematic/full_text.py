@@ -97,7 +97,7 @@ class FullTextReview(Review):
             self._screening_plan, self.screening = plan, TeamOutcomes(ledger, plan)
             touched.update(ledger.rows())
         held = self.tally.in_scope
-        known = (row for row in touched if row < self.size)
+        known = (row for row in touched if row < self.size and self.in_round[row])
         if moved := [row for row in known if self.screening.of(row).passed != held[row]]:
             self.tally.in_scope = held ^ self._mask(moved)  # a job may still hold the old array
             self._changed()
@@ -110,6 +110,8 @@ class FullTextReview(Review):
         if self.tally.in_scope[head := self.ledger.head(row)]:
             return
         cause = _NOT_PASSED[self.screening.of(head).standing]
+        if not self.in_round[head]:
+            cause = f"it is not of round {self.round}. Open its own round"
         if head in self.project.withdrawn(self.size):
             cause = "its source is withdrawn"
         raise TartuiError(f"record {self.document(row).id} is not in the full-text stage: {cause}")

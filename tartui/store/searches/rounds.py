@@ -8,6 +8,8 @@ from tartui.model.errors import TartuiError
 from tartui.store.database import Database
 from tartui.store.project import Project
 
+ALL_ROUNDS, PRESENT_ROUND = None, -1
+
 
 def round_numbers(database: Database) -> list[int]:
     """Those that have a source which is not withdrawn, in order; at least one."""

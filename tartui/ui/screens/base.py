@@ -66,6 +66,7 @@ class ProjectScreen(Screen[None]):
         review, tally, width = self.review, self.review.tally, panel.size.width
         right = Text.assemble(
             (self.app.activity and f"{self.app.activity}   ", "yellow"),
+            (f"round {review.round}: " if review.round else "", "bold cyan"),
             ("chosen clusters only: " if review.scope else "", "yellow"),
             f"read {tally.read:,} of {tally.size:,}   ",
             (f"found {tally.count(RELEVANT):,}", "bold green"),
