@@ -19,6 +19,7 @@ class Origin(StrEnum):
     RANDOM = "random"
     UNCERTAIN = "uncertain"  # in a batch of boundary cases only
     SAMPLED = "sampled"  # drawn by a protocol, for its estimate
+    PROBED = "probed"  # from a group that the ranking says little about
     SEARCHED = "searched"
     IMPORTED = "imported"
     RECHECKED = "rechecked"

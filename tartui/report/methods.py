@@ -28,6 +28,7 @@ _WAYS = {
     Origin.RANDOM: _AT_RANDOM,
     Origin.UNCERTAIN: "as cases that the ranker was unsure of",
     Origin.SAMPLED: "in a protocol's sample",
+    Origin.PROBED: "in checks of groups that the ranking said little about",
     Origin.SEARCHED: "by searching or browsing",
 }
 _SETTINGS = {

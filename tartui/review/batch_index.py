@@ -4,6 +4,7 @@ import numpy as np
 
 from tartui.model.arrays import Floats, Mask
 from tartui.model.batch import Batch
+from tartui.model.document import Origin
 from tartui.review.protocols.base import History
 from tartui.review.strategy import Strategy
 from tartui.stopping.forecast import Forecast
@@ -21,6 +22,7 @@ class BatchIndex:
         self.scores: Floats = np.full(size, np.nan, np.float32)
         self.forecasts: list[Forecast] = []
         self.last_before_additions = 0  # the number of the last batch from a smaller collection
+        self.earlier_sizes: frozenset[int] = frozenset()  # of those smaller collections
         self._places = np.full(size, -1, np.int32)
         self._take(batches)
 
@@ -45,6 +47,7 @@ class BatchIndex:
                 scores += batch.scores
             if 0 < batch.documents < self._size:
                 self.last_before_additions = batch.number
+                self.earlier_sizes |= {batch.documents}
             elif batch.forecast and batch.ranker == strategy.ranker and strategy.best_first:
                 self.forecasts = [*self.forecasts[-1:], Forecast(**batch.forecast)]
         self._places[rows], self.scores[scored] = places, scores
@@ -54,8 +57,13 @@ class BatchIndex:
         return self.batches[self._places[row]] if self._places[row] >= 0 else None
 
     def oldest_open(self, unread: Mask) -> Batch | None:
+        """But a sample that the reviewer has just asked for goes first."""
         waiting = self._places[unread & (self._places >= 0)]
-        return self.batches[waiting.min()] if len(waiting) else None
+        if not len(waiting):
+            return None
+        newest = self.batches[int(waiting.max())]
+        asked_for = not newest.protocol and Origin.PROBED in newest.members.values()
+        return newest if asked_for else self.batches[int(waiting.min())]
 
     def rounds_read(self, unread: Mask) -> History:
         """The protocol's history, up to the first batch with an unread member."""

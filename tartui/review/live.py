@@ -10,15 +10,17 @@ import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.batch import Batch
+from tartui.model.stage import Stage
 from tartui.model.watching import OnStep, unwatched
 from tartui.rankers.registry import with_parameters
 from tartui.review.batch_index import BatchIndex
+from tartui.review.blind_spots.survey import Lookout
 from tartui.review.labelling import Labelling
 from tartui.review.loop import Loop
 from tartui.review.progress import Progress, Snapshot, measure_progress
 from tartui.review.project_features import project_features
 from tartui.review.protocols.base import ReviewState
-from tartui.review.protocols.registry import revised
+from tartui.review.protocols.registry import revised, verdict_rule
 from tartui.review.ranking import Ranking
 from tartui.review.selection import shortlists_for
 from tartui.review.strategy import Strategy
@@ -117,11 +119,19 @@ class Review(Labelling):
     def preparing(self) -> Callable[[], None]:
         return self._loop.prepare
 
+    def _lookout(self, strategy: Strategy) -> Lookout | None:
+        if self.stage is not Stage.SCREENING or not strategy.checks_blind_spots:
+            return None
+        query = f"{self.topic.criteria}\n{self.topic.keywords}".strip()
+        kinds, earlier = partial(self.project.kinds, self.size), self._batch_index.earlier_sizes
+        return Lookout(self.features, kinds, strategy.recall, query, earlier)
+
     def training(self) -> Callable[[], Ranking]:
         loop, tally, index = self._loop, self.tally.copy(), self._batch_index
         criteria, keywords = self.topic.criteria, self.topic.keywords
         hidden, hurried = index.history.hidden.copy(), self.hurried
         last_forecast = index.forecasts[-1] if index.forecasts else None
+        lookout = self._lookout(loop.strategy)
 
         def train() -> Ranking:
             evidence = replace(tally.evidence(criteria, keywords, hidden), hurried=hurried)
@@ -133,6 +143,9 @@ class Review(Labelling):
                 forecast = loop.forecast(ranking, curve, rows, index.scores[rows], unread)
             shortlists = shortlists_for(loop.strategy.selection, ranking.scores, unread)
             ranking = replace(ranking, shortlists=shortlists, forecast=forecast)
+            if lookout and verdict_rule(loop.strategy).met(curve):
+                probes = lookout.probes(tally.read_so_far(), ranking.scores)
+                ranking = replace(ranking, probes=probes)
             loop.protocol.prepare(loop.features, evidence, ranking)
             return ranking
 
@@ -141,9 +154,12 @@ class Review(Labelling):
     def measuring(self, recall: float | str | None = None) -> Callable[[], Progress]:
         """Against another `recall` target than the saved one, if that is given."""
         index, strategy = self._batch_index, self.strategy
+        if recall is not None:
+            strategy = revised(strategy, recall=recall)
         snapshot = Snapshot(
             self.tally.copy(),
-            strategy if recall is None else revised(strategy, recall=recall),
+            strategy,
+            self._lookout(strategy),
             index.rounds_read(self.tally.unread),
             index.forecasts,
             index.last_before_additions,

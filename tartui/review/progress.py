@@ -7,6 +7,14 @@ import numpy as np
 
 from tartui.model.arrays import Ints
 from tartui.model.text import counted
+from tartui.review.blind_spots import wording
+from tartui.review.blind_spots.survey import (
+    FOLLOW_UP,
+    BlindSpot,
+    Lookout,
+    ReadSoFar,
+    with_blind_spots,
+)
 from tartui.review.protocols.base import History
 from tartui.review.protocols.registry import PROTOCOLS, rules_for
 from tartui.review.strategy import Strategy
@@ -18,8 +26,6 @@ from tartui.stopping.forecast import Forecast
 from tartui.stopping.knee import Knee, knee_of
 from tartui.stopping.registry import RULES
 from tartui.store.sources import unfinished_warning
-
-FOLLOW_UP = 20  # ranked documents to read after news that no rule has seen the ranker act on
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class Progress:
     machine_irrelevant: int
     follow_up: int  # how many to read in any case, because of `follow_up_cause`
     follow_up_cause: str
+    blind_spots: list[BlindSpot]
     phase: str
     scope: str
 
@@ -59,8 +66,15 @@ class Progress:
         return bool(RULES[self.rule].protocol)
 
     @property
+    def to_sample(self) -> int:
+        """How many documents of blind spots stand between the rule, once met, and a stop."""
+        needed = sum(spot.needed for spot in self.blind_spots)
+        return needed if needed and self.indicators[self.rule].met else 0
+
+    @property
     def enough_read(self) -> bool:
-        return not self.unread or (self.indicators[self.rule].met and not self.follow_up)
+        met = self.indicators[self.rule].met
+        return not self.unread or (met and not self.follow_up and not self.to_sample)
 
     @property
     def can_stop(self) -> bool:
@@ -71,7 +85,9 @@ class Progress:
     def needed(self) -> int | None:
         """The reading still needed if nothing more is found; None if the rule cannot tell."""
         more = self.indicators[self.rule].more
-        return None if more is None else max(more, self.follow_up)
+        return (
+            None if more is None else min(max(more, self.follow_up) + self.to_sample, self.unread)
+        )
 
     @property
     def verdict(self) -> str:
@@ -104,7 +120,9 @@ class Progress:
             span = f"{unfound.low:,} to {unfound.high:,}"
             likely = f"About {unfound.likely:,} relevant" if unfound.likely else "Probably none"
             sentences.append(f"{likely} unfound (90% range: {span}).")
-        if indicator.met and self.follow_up:
+        if self.to_sample:
+            sentences += wording.still_to_sample(self.blind_spots)
+        elif indicator.met and self.follow_up:
             sentences.append(f"Read {self.follow_up:,} more, as {self.follow_up_cause}.")
         elif self.needed == self.unread and not self.sampling:
             sentences.append(f"{aim}, read all {self.unread:,} that are left.")
@@ -112,6 +130,10 @@ class Progress:
             sentences.append(f"{aim}, read {self.needed:,} more without a find.")
         elif indicator.missing:
             sentences.append(indicator.missing)
+        if self.enough_read:
+            sentences += wording.after_sampling(self.blind_spots)
+        elif not indicator.met and any(spot.needed for spot in self.blind_spots):
+            sentences.append(wording.AHEAD)
         return sentences
 
     @property
@@ -161,6 +183,7 @@ class Snapshot:
 
     tally: Tally
     strategy: Strategy
+    lookout: Lookout | None
     history: History
     forecasts: Sequence[Forecast]
     last_before_additions: int
@@ -181,9 +204,14 @@ def measure_progress(snapshot: Snapshot) -> Progress:
     )
     curve = replace(curve, forecasts=snapshot.forecasts, sample=sample)
     chosen, rules = rules_for(strategy)
-    unfound, follow_up, cause = None, 0, ""
+    unfound, follow_up, cause, spots = None, 0, "", []
     if not rules[chosen].protocol:
-        unfound, (follow_up, cause) = estimate_unfound(curve), _follow_up(snapshot, curve_rows)
+        read = tally.read_so_far()
+        follow_up, cause = _follow_up(snapshot, read, curve_rows)
+        if snapshot.lookout:
+            spots = snapshot.lookout.spots(read, rules[chosen].met(curve))
+        if unfound := estimate_unfound(curve):
+            unfound = with_blind_spots(unfound, spots, curve.unread)
     rules.setdefault("knee", Knee())
     order = tally.in_reading_order((tally.codes != UNREAD) & tally.in_scope)
     by_default_ranker = strategy.ranker == "default" and tally.only_default_ranker
@@ -210,15 +238,16 @@ def measure_progress(snapshot: Snapshot) -> Progress:
         machine_irrelevant=tally.count_by_machine(IRRELEVANT),
         follow_up=min(follow_up, curve.unread),
         follow_up_cause=cause,
+        blind_spots=spots,
         phase=snapshot.phase,
         scope=snapshot.scope,
     )
 
 
-def _follow_up(snapshot: Snapshot, curve_rows: Ints) -> tuple[int, str]:
+def _follow_up(snapshot: Snapshot, read: ReadSoFar, curve_rows: Ints) -> tuple[int, str]:
     """A dry run says nothing of documents added since, or of the likes of a find by search."""
     read_since = {"": FOLLOW_UP}
-    if (count := snapshot.tally.read_since_find_elsewhere(curve_rows)) is not None:
+    if (count := read.since_find_elsewhere()) is not None:
         read_since["a find from outside the ranking may lead to others"] = count
     if number := snapshot.last_before_additions:
         read_since["documents were added"] = snapshot.tally.read_after_batch(curve_rows, number)

@@ -1,5 +1,6 @@
 """A score for every document, and what a batch and the screen take from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from tartui.features.collection import Features
 from tartui.features.words import term_of
 from tartui.model.arrays import Floats, Ints, best_first
 from tartui.rankers.base import Fit
+from tartui.review.blind_spots.survey import Probe
 from tartui.review.selection import Shortlists
 from tartui.stopping.forecast import Forecast
 
@@ -24,6 +26,7 @@ class Ranking:
     ranker: str
     shortlists: Shortlists | None = None
     forecast: Forecast | None = None
+    probes: Sequence[Probe] = ()  # they go before the best documents
 
     @property
     def scores(self) -> Floats:

@@ -59,6 +59,11 @@ class Strategy:
     def best_first(self) -> bool:
         return self.protocol == RANKED and self.selection == Selection.RELEVANCE
 
+    @property
+    def checks_blind_spots(self) -> bool:
+        """The other rules and protocols stay as they were published."""
+        return self.protocol == RANKED and self.rule == "default"
+
     def batch_size(self, batches_done: int) -> int:
         growth = self.growth or (Growth.FIXED if self.batch else Growth.START)
         if growth == Growth.BMI:

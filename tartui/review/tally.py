@@ -7,6 +7,7 @@ import numpy as np
 from tartui.model.arrays import Ints, Mask
 from tartui.model.document import Decision, Origin
 from tartui.rankers.base import Evidence
+from tartui.review.blind_spots.survey import ReadSoFar
 from tartui.review.protocols.base import IN_TURN
 from tartui.stopping.base import GainCurve
 from tartui.store.ledger import Ledger
@@ -35,6 +36,7 @@ class Tally:
         self._batches = np.zeros(size, np.int32)
         self._offered = np.zeros(size, bool)
         self._in_turn = np.zeros(size, bool)
+        self._probed = np.zeros(size, bool)
         self._by_other_ranker = np.zeros(size, bool)
 
     def update(self, ledger: Ledger, rows: set[int]) -> None:
@@ -49,6 +51,7 @@ class Tally:
                 offered = first.batch is not None and first.scope in (None, self._scope)
                 self._offered[row] = offered
                 self._in_turn[row] = offered and first.origin in IN_TURN
+                self._probed[row] = offered and first.origin is Origin.PROBED
                 ranked = first.origin is Origin.RANKED
                 self._by_other_ranker[row] = ranked and first.ranker not in _MEASURED_RANKERS
 
@@ -111,10 +114,9 @@ class Tally:
         elsewhere = self.count(RELEVANT) - len(hits)
         return GainCurve(hits, len(rows), len(rows) + self.count(UNREAD), elsewhere), rows
 
-    def read_since_find_elsewhere(self, curve_rows: Ints) -> int | None:
-        """How much of the curve came after the latest find outside it; None if there is none."""
-        finds = self._places[self.having(RELEVANT) & ~self._in_turn]
-        return int(np.count_nonzero(self._places[curve_rows] > finds.max())) if len(finds) else None
+    def read_so_far(self) -> ReadSoFar:
+        order = self.in_reading_order(self._decided & self.in_scope)
+        return ReadSoFar(order, self.having(RELEVANT), self._in_turn, self._probed, self.unread)
 
     def read_after_batch(self, curve_rows: Ints, number: int) -> int:
         return int(np.count_nonzero(self._batches[curve_rows] > number))

@@ -20,6 +20,8 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.text import Tell, counted, one_line
 from tartui.model.watching import OnStep, unwatched
 
+KINDS = "(kind)"  # among the columns that a simulation is given, the documents' kinds
+
 
 @dataclass
 class Dataset:

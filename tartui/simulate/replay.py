@@ -6,6 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from tartui.model.arrays import Ints, Mask
+from tartui.model.document import Origin
+from tartui.review.blind_spots.survey import FOLLOW_UP, Lookout, ReadSoFar
 from tartui.review.loop import Loop
 from tartui.review.protocols.base import IN_TURN, History, ReviewState
 from tartui.review.ranking import Ranking
@@ -13,9 +15,14 @@ from tartui.review.strategy import RANKED, Selection
 from tartui.stopping.base import GainCurve, StoppingRule
 from tartui.stopping.forecast import Forecast, forecast_is_due
 
+_AHEAD = 100  # reads for which the default rule is judged at once
+
 
 class Replay:
-    """Reads the priors at once, and a batch at each `step`. They count as read in turn."""
+    """Reads the priors at once, and a batch at each `step`. They count as read in turn.
+
+    With a `lookout`, the default rule's stop waits for the blind spots, as in a live review.
+    """
 
     def __init__(
         self,
@@ -24,11 +31,13 @@ class Replay:
         priors: Sequence[int],
         query: str,
         rules: Mapping[str, StoppingRule],
+        lookout: Lookout | None = None,
     ) -> None:
         size = len(answers)
         self._loop, self._answers, self._query, self._rules = loop, answers, query, rules
         self._order, self._batches = np.zeros(size, np.intp), np.zeros(size, np.intp)
         self._labels, self._in_turn = np.zeros(size, bool), np.ones(size, bool)  # as `_order`
+        self._probed = np.zeros(size, bool)  # likewise
         self._offered = np.full(size, np.nan, np.float32)
         self._unread = np.ones(size, bool)
         self._relevant, self._irrelevant = np.zeros(size, bool), np.zeros(size, bool)
@@ -39,8 +48,12 @@ class Replay:
         self._awaited = list(self._sampling)  # the stops that only reading on can show
         if loop.strategy.protocol != RANKED and not self._sampling:
             self._awaited = [loop.strategy.protocol]  # it comes to an end by itself
+        self._lookout = None if loop.strategy.selection == Selection.UNCERTAINTY else lookout
+        self._rule_met = False
+        self._unmet_until = 0  # a number read, unless a find or a document out of turn comes first
         self.read = self._batches_done = 0
         self._take(list(priors))
+        self._judge_default(0)
 
     @property
     def order(self) -> Ints:
@@ -56,7 +69,12 @@ class Replay:
 
     @property
     def _undecided(self) -> bool:
-        return self._forecast_due or len(self._stops) < len(self._awaited)
+        if self._lookout and "default" not in self._stops:
+            return True
+        return self._forecast_due or any(name not in self._stops for name in self._awaited)
+
+    def probed_before(self, read: int) -> int:
+        return int(np.count_nonzero(self._probed[:read]))
 
     def ranking_from(self, places: slice | Ints, unlabelled: Ints) -> Ranking:
         """Trained on those places of the order."""
@@ -72,9 +90,13 @@ class Replay:
         else:
             ranking = self.ranking_from(slice(start), unread)
         if self._forecast_due:
-            curve, offered = self._curve(start), self._offered[:start]
-            self._forecasts.append(loop.forecast(ranking, curve, self.order, offered, unread))
+            places = self._in_turn[:start].nonzero()[0]
+            curve, rows, offered = self._curve(start), self._order[places], self._offered[places]
+            self._forecasts.append(loop.forecast(ranking, curve, rows, offered, unread))
             self._forecast_due = False
+        if self._lookout and self._rule_met:
+            probes = self._lookout.probes(self._read_so_far(start), ranking.scores)
+            ranking = replace(ranking, probes=probes)
         choice = loop.protocol.choose(
             ReviewState(
                 ranking, loop.features, strategy, self._unread, self._relevant, self._irrelevant,
@@ -82,13 +104,18 @@ class Replay:
             )
         )  # fmt: skip
         self._batches_done += 1
+        if choice.phase or not strategy.best_first:
+            ways, span = choice.members.values(), slice(start, start + len(choice.members))
+            self._in_turn[span] = [way in IN_TURN for way in ways]
+            self._probed[span] = [way is Origin.PROBED for way in ways]
+            self._unmet_until = 0
         self._take(list(choice.members))
+        self._judge_default(start)
         if strategy.best_first:
             if ranking.trained:
                 self._offered[start : self.read] = ranking.scores[self._order[start : self.read]]
             return
         history.add(choice)
-        self._in_turn[start : self.read] = [way in IN_TURN for way in choice.members.values()]
         if choice.finished:
             self._stops.setdefault(strategy.protocol, start)
         if len(self._stops) < len(self._sampling):
@@ -104,9 +131,40 @@ class Replay:
                 self._labels[place] = self._relevant[row] = found = True
             else:
                 self._irrelevant[row] = True
+        if found:
+            self._unmet_until = 0
         if found and self._loop.strategy.best_first:
             last = self._forecasts[-1] if self._forecasts else None
-            self._forecast_due = forecast_is_due(self._labels.nonzero()[0] + 1, last)
+            self._forecast_due = forecast_is_due(self._curve(self.read).hits, last)
+
+    def _judge_default(self, start: int) -> None:
+        """Whether the rule is met now, and whether a stop was advised since that many were read."""
+        if not self._lookout or self.read <= self._unmet_until:
+            return
+        rule, curve = self._rules["default"], self._curve(self.read)
+        if self._in_turn[start : self.read].all():
+            first = curve.read - (self.read - start) + 1
+            met = rule.met_after(curve, np.arange(first, min(curve.read + _AHEAD, curve.size) + 1))
+            self._unmet_until = start + (int(met.argmax()) if met.any() else len(met))
+        else:
+            met = np.array([rule.met(self._curve(n + 1)) for n in range(start, self.read)])
+        met = met[: self.read - start]
+        self._rule_met = bool(met[-1])
+        for read in (start + 1 + np.flatnonzero(met)).tolist():
+            if "default" not in self._stops and self._nothing_pending(self._lookout, read):
+                self._stops["default"] = read
+
+    def _nothing_pending(self, lookout: Lookout, count: int) -> bool:
+        read = self._read_so_far(count)
+        if (since := read.since_find_elsewhere()) is not None and since < FOLLOW_UP:
+            return False
+        return not any(spot.needed for spot in lookout.spots(read, rule_met=True))
+
+    def _read_so_far(self, count: int) -> ReadSoFar:
+        order, masks = self._order[:count], np.zeros((4, len(self._order)), bool)
+        masks[:3, order] = self._labels[:count], self._in_turn[:count], self._probed[:count]
+        masks[3], masks[3, order] = True, False
+        return ReadSoFar(order, *masks)
 
     def _judge_sample(self) -> None:
         recall = self._loop.strategy.recall
@@ -128,6 +186,8 @@ class Replay:
         size, strategy = len(self._labels), self._loop.strategy
         stops = dict.fromkeys([*self._rules, *self._awaited], size)
         waiting = {name: rule for name, rule in self._rules.items() if not rule.protocol}
+        if self._lookout:
+            del waiting["default"]
         if strategy.selection == Selection.UNCERTAINTY:
             waiting = {}  # the likeliest documents may still be unread
         # Each document out of turn changes the curve's size, so each begins a new stretch.

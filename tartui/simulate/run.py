@@ -9,9 +9,11 @@ import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Ints, Mask
+from tartui.review.blind_spots.survey import Lookout
 from tartui.review.loop import Loop
 from tartui.review.protocols.registry import revised, rules_for
 from tartui.review.strategy import RANKED, Strategy
+from tartui.simulate.dataset import KINDS
 from tartui.simulate.metrics import needed, order_metrics, recall_after, two_phase_cost
 from tartui.simulate.replay import Replay
 from tartui.stopping.registry import make_rule
@@ -52,7 +54,10 @@ def run_review(
     for each, specs in _reviews_needed(plan).items():
         rules = {name: make_rule(spec, each.recall) for name, spec in specs.items()}
         loop = Loop(features, each, columns.__getitem__, total)
-        replays.append(replay := Replay(loop, answers, plan.priors, plan.query, rules))
+        lookout = None
+        if each.checks_blind_spots:
+            lookout = Lookout(features, lambda: columns.get(KINDS, ()), each.recall, plan.query)
+        replays.append(replay := Replay(loop, answers, plan.priors, plan.query, rules, lookout))
         only_for_its_sample = each != strategy and all(rule.protocol for rule in rules.values())
         replay.read_on(np.zeros(size, bool) if only_for_its_sample else truth | answers)
         for name, read in replay.stops().items():
@@ -72,6 +77,7 @@ def run_review(
         "recall_target": strategy.recall,
         "stops": stops | {"default": stop},
         "recalls": recalls | {"default": recalls[verdict]},
+        "probed": replay.probed_before(stop),
         "seconds": round(time.perf_counter() - started, 3),
         "found_at": hits.tolist(),
         "order": replay.order.tolist(),

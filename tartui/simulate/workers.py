@@ -17,7 +17,7 @@ from tartui.features.corpus import Corpus
 from tartui.model.arrays import Ints, Mask
 from tartui.parallel import dask_client, workers_failed
 from tartui.rankers.registry import make_ranker
-from tartui.simulate.dataset import Dataset
+from tartui.simulate.dataset import KINDS, Dataset
 
 Work = Callable[[Features, Mask, Mapping[str, Sequence[str]], Any], dict[str, Any]]
 
@@ -41,7 +41,7 @@ class WorkerData:
     def of(cls, dataset: Dataset, rankers: Sequence[str]) -> "WorkerData":
         """Raises if the dataset cannot be simulated with these rankers."""
         truth = dataset.truth()
-        columns: dict[str, list[str]] = {}
+        columns = {KINDS: [d.details.get("type") or str(d.kind) for d in dataset.documents]}
         texts: list[tuple[str, str]] = []
         for ranker in map(make_ranker, rankers):
             if ranker.reads_text:

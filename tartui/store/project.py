@@ -124,6 +124,11 @@ class Project:
         numbers = dict(self.database.read("SELECT row, page FROM documents WHERE page NOT NULL"))
         return [numbers.get(row, 0) for row in range(size)]
 
+    def kinds(self, size: int) -> list[str]:
+        """Each document's publication type, or else its `Kind`."""
+        cell = "coalesce(nullif(json_extract(nullif(details, ''), '$.type'), ''), kind)"
+        return [kind for (kind,) in self._scan(cell, size)]
+
     def heads(self, size: int) -> dict[int, int]:
         """For each duplicate, the row of the document that stands for its group."""
         sql = "SELECT row, duplicate_of FROM documents WHERE duplicate_of NOT NULL"

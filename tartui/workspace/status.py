@@ -55,6 +55,7 @@ class Status:
             "phase": progress.phase or None,
             "unfound": progress.unfound and asdict(progress.unfound),
             "reading_needed": progress.needed,
+            "blind_spots": [asdict(spot) for spot in progress.blind_spots],
             "knee": progress.knee or None,
             "stopping": {
                 rule: {name: getattr(indicator, name) for name in _RULE_FIELDS}

@@ -16,6 +16,7 @@ from tartui.review.strategy import Selection, Strategy
 
 # A run of irrelevant documents is evidence only if they were the best left, or random.
 IN_TURN = (Origin.RANKED, Origin.RANDOM)
+PROBING = "Blind spot check"
 
 
 class History:
@@ -75,6 +76,14 @@ class ReviewState:
         available = self.available if among is None else self.available & among
         return list(self._select(Selection.RELEVANCE, available, count))
 
+    def probing(self) -> ChosenBatch | None:
+        """A batch from the first blind spot that is still to be sampled, if there is one."""
+        for description, rows in self.ranking.probes:
+            if unread := rows[self.available[rows]][: self.size].tolist():
+                members = dict.fromkeys(unread, Origin.PROBED)
+                return ChosenBatch(members, f"{PROBING}: documents {description}")
+        return None
+
     def usual(self) -> ChosenBatch:
         """The batch of a review without a protocol."""
         ranking, selection = self.ranking, self.strategy.selection
@@ -108,7 +117,7 @@ class ReviewProtocol:
 
     def choose(self, review: ReviewState) -> ChosenBatch:
         """At least one available row. A key press waits for this."""
-        return review.usual()
+        return review.probing() or review.usual()
 
     def prepare(self, features: Features, evidence: Evidence, ranking: Ranking) -> None:
         """Work out in the background what `choose` will need."""

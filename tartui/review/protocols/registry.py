@@ -50,6 +50,11 @@ def rules_for(strategy: Strategy) -> tuple[str, dict[str, StoppingRule]]:
     return chosen, {name: make_rule(spec, strategy.recall) for name, spec in specs.items()}
 
 
+def verdict_rule(strategy: Strategy) -> StoppingRule:
+    chosen, rules = rules_for(strategy)
+    return rules[chosen]
+
+
 def revised(strategy: Strategy, **changes: Any) -> Strategy:
     """With these changes, checked. A rule brings its protocol along, and a protocol its rule."""
     strategy = replace(strategy, **changes)

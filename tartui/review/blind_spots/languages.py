@@ -1,0 +1,70 @@
+"""Telling a collection's languages apart by the words that they do not share.
+
+No language is known in advance, so any script works, and so does garbled text.
+"""
+
+from math import ceil
+
+import numpy as np
+
+from tartui.features import matrices
+from tartui.features.corpus import Corpus
+from tartui.model.arrays import Floats, Ints, Mask, Sparse
+
+_MOST = 4  # languages; any others form one more group
+_SAMPLE = 20_000  # documents from which a vocabulary is learnt
+_ROUNDS = 12
+_AT_HOME = 0.25  # a language's word is at least this common in it, relative to all documents
+_FLUENT = 0.6  # of the share of its words in a typical document of the language
+_DOUBT = 2  # words granted to every document, so that a few odd ones do not make a title foreign
+
+
+def languages_of(stems: Corpus) -> Ints:
+    """A number for each document. 0 is the language whose documents have the most in common."""
+    wordy = np.array([not term.isdigit() for term in stems.terms], bool)
+    numbers, rest = np.zeros(len(stems), np.int8), np.arange(len(stems))
+    for number in range(1, _MOST + 1):
+        sample = stems.subset(rest[:: ceil(len(rest) / _SAMPLE)])
+        vocabulary, least = _vocabulary(matrices.term_counts(sample, wordy[sample.tokens]))
+        part = stems if number == 1 else stems.subset(rest)
+        foreign = _share(_count(part, vocabulary), _count(part, wordy)) < least
+        if foreign.all() or not foreign.any():
+            break
+        rest = rest[foreign]
+        numbers[rest] = number
+    return numbers
+
+
+def _vocabulary(counts: Sparse) -> tuple[Mask, float]:
+    """The words of the leading language, and the share of them that a document of it has.
+
+    It starts from the documents with the most in common, and takes in those that use their words.
+    """
+    held, lengths = counts.sign(), matrices.row_sums(counts)
+    everywhere, loadings = matrices.row_sums(held.T), np.ones(len(lengths), np.float32)
+    shared = everywhere > 1
+    if not shared.any():
+        return shared, 0.0
+    for _ in range(_ROUNDS):
+        loadings = held @ (shared * (held.T @ loadings)) / np.sqrt(lengths + 1)
+        loadings /= loadings.max()
+    members = loadings >= np.quantile(loadings, 0.95) / 2
+    for _ in range(_ROUNDS):
+        inside = held.T @ members.astype(np.float32)
+        vocabulary = (inside > 1) & (inside >= _AT_HOME * members.mean() * everywhere)
+        shares = _share(counts @ vocabulary.astype(np.float32), lengths)
+        least = _FLUENT * float(np.median(shares[members]))
+        before, members = members, shares >= least
+        if (before == members).all():
+            break
+    return vocabulary, least
+
+
+def _share(known: Floats | Ints, all_words: Floats | Ints) -> Floats:
+    return np.asarray((known + _DOUBT) / (all_words + _DOUBT))
+
+
+def _count(stems: Corpus, terms: Mask) -> Ints:
+    """How many of each document's tokens are among these terms."""
+    sums = (np.append(0, np.cumsum(terms[b.tokens]))[b.bounds[::2]] for b in stems.blocks())
+    return np.concatenate([np.diff(each) for each in sums])
