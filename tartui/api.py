@@ -23,6 +23,7 @@ from tartui.workspace.comparing import Comparer
 from tartui.workspace.exporting import export_review
 from tartui.workspace.simulating import Experiments
 from tartui.workspace.sources import change_sources, sources_of
+from tartui.workspace.systematic.attaching import FullTexts
 from tartui.workspace.workspace import Workspace
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "Progress",
     "TartuiError",
     "add",
+    "attach",
     "merge",
     "open_review",
     "report",
@@ -68,6 +70,24 @@ def restore(project: AnyPath, *sources: int | AnyPath) -> list[str]:
     """Bring withdrawn sources back, with their labels."""
     with Workspace.open(project) as workspace:
         return change_sources(workspace, restore=[str(source) for source in sources])
+
+
+def attach(
+    project: AnyPath,
+    *pdfs: AnyPath,
+    to: str | None = None,
+    detach: str | Iterable[str] = (),
+    missing: AnyPath | None = None,
+    password: str | None = None,
+    topic: str = "default",
+    reviewer: str = "",
+    jobs: int = 1,
+) -> dict[str, Any]:
+    """What `tartui attach --json` prints."""
+    paths, ids = [Path(pdf) for pdf in pdfs], [detach] if isinstance(detach, str) else detach
+    with Workspace.open(project) as workspace:
+        texts = FullTexts(workspace, topic, reviewer, ReadOptions(password=password), jobs=jobs)
+        return texts.attach(paths, to, ids, Path(missing) if missing else None)
 
 
 class OpenReview:

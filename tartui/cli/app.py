@@ -8,6 +8,7 @@ from typer.main import get_command
 
 from tartui.cli.arguments import CheckedCommand
 from tartui.cli.commands import (
+    attach,
     collection,
     compare,
     demo,
@@ -29,6 +30,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "sources": collection.sources,
     "status": results.status,
     "duplicates": collection.duplicates,
+    "attach": attach.attach,
     "export": results.export,
     "compare": compare.compare,
     "merge": collection.merge,

@@ -3,11 +3,11 @@
 import json
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from tartui.model.clock import now
+from tartui.model.clock import now, time_after
 from tartui.store.database import Database
 
 
@@ -45,6 +45,12 @@ class Pdf:
     def weight(self) -> tuple[int, int, int]:
         """Of two copies' words on one PDF, the heavier holds in both."""
         return self.version, _STRENGTH[self.state], self.key
+
+    def chosen(self, state: PdfState, row: int | None, why: str) -> "Pdf":
+        """As a person has decided."""
+        changed = replace(self, state=state, row=row, why=why, version=self.version + 1)
+        changed.time, changed.key = time_after(self.time), secrets.randbits(63)
+        return changed
 
 
 class FullText(NamedTuple):

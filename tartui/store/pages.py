@@ -47,13 +47,12 @@ def file_name(project: Project, row: int) -> str:
     return str(project.database.value("SELECT file FROM documents WHERE row = ?", (int(row),)))
 
 
-def find_pdf(project: Project, pdf: PageSource) -> Path:
+def find_pdf(project: Project, pdf: PageSource, verb: str = "Add") -> Path:
     """The PDF as it was added: in its old place, or moved along with the project."""
     if pdf.attached:
         raise TartuiError(f"{pdf.file} is an attachment in {pdf.added}. Open it from there")
-    problem = (
-        f"no longer there. Add it again from its new place, or put it beside {project.path.name}"
-    )
+    beside = project.path.name
+    problem = f"no longer there. {verb} it again from its new place, or put it beside {beside}"
     # Unlike Path.is_file, this takes a name that this system does not allow.
     for path in filter(os.path.isfile, _candidates(project, pdf)):
         try:
@@ -65,8 +64,16 @@ def find_pdf(project: Project, pdf: PageSource) -> Path:
         else:
             problem = "changed since it was added, so its pages may not be those reviewed"
     if any(map(os.path.isfile, Path(pdf.added).parents)):
-        problem = "inside an archive. Unpack that, and add the folder"
+        problem = f"inside an archive. Unpack that, and {verb.lower()} the folder"
     raise TartuiError(f"{pdf.added}: {problem}")
+
+
+def archives_around(project: Project, pdf: PageSource) -> Iterator[Path]:
+    """The ZIP files that may hold it, if it came from one."""
+    for path in _candidates(project, pdf):
+        for folder in path.parents:
+            if folder.suffix.lower() == ".zip" and os.path.isfile(folder):  # noqa: PTH113
+                yield folder
 
 
 def _candidates(project: Project, pdf: PageSource) -> Iterator[Path]:

@@ -7,10 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from tartui.model.errors import TartuiError
+from tartui.review.systematic.attaching import locate
+from tartui.store.full_texts import attached_to, load_pdf
 from tartui.store.pages import find_pdf, page_source
 from tartui.workspace.workspace import Workspace
 
 NO_PAGE = "This document is not a page of a PDF"
+_unpacked: list[object] = []  # a viewer needs these temporary files until the program ends
 _FAILS_WITHIN = 1.5  # seconds; some openers run for as long as the viewer does
 
 
@@ -22,6 +25,27 @@ def show_in_viewer(workspace: Workspace, row: int) -> str:
     source = page_source(project, row)
     workspace.jobs.submit("Opening the PDF", lambda: _launch(find_pdf(project, source)))
     return f"Go to page {page} of {source.file}"
+
+
+def show_full_text(workspace: Workspace, row: int) -> str:
+    if not (digests := attached_to(workspace.project.database, row)):
+        raise TartuiError("This record has no PDF")
+    return show_pdf(workspace, digests[-1])
+
+
+def show_pdf(workspace: Workspace, digest: str) -> str:
+    """One that was offered as a full text, whether or not it is attached."""
+    pdf = load_pdf(workspace.project.database, digest)
+    assert pdf
+
+    def show() -> None:
+        file = locate(workspace.project, pdf)
+        if file.packed:
+            _unpacked.append(file)
+        _launch(file.path)
+
+    workspace.jobs.submit("Opening the PDF", show)
+    return f"Opening {pdf.name}"
 
 
 def _launch(path: Path) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tartui.ingest.contents import FileContents
+from tartui.ingest.pdf.columns import Line
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,15 @@ class PdfJob:
 
 
 @dataclass(frozen=True)
+class Opening:
+    """The lines of the first pages as they are printed, and what the file's properties say."""
+
+    pages: list[list[Line]] = field(default_factory=list)
+    title: str = ""
+    metadata: str = ""
+
+
+@dataclass(frozen=True)
 class PdfOutcome:
     """Its contents, a problem, or the reason for passing the file over."""
 
@@ -22,3 +32,4 @@ class PdfOutcome:
     problem: str = ""
     skipped: str = ""
     locked: bool = False
+    opening: Opening | None = None

@@ -1,6 +1,8 @@
 """One PDF as a document for each page. `pool` runs this where a crash does no harm."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 import pypdfium2 as pdfium
 
@@ -12,7 +14,7 @@ from tartui.ingest.pdf.headings import (
     headings_in,
     title_of,
 )
-from tartui.ingest.pdf.job import PdfJob, PdfOutcome
+from tartui.ingest.pdf.job import Opening, PdfJob, PdfOutcome
 from tartui.ingest.pdf.lines import PageLayout, read_page
 from tartui.ingest.pdf.margins import take_margins
 from tartui.ingest.pdf.words import Reflow, plain
@@ -21,6 +23,8 @@ from tartui.model.text import counted, one_line
 
 MAX_PAGES = 100_000
 _FIRST_LINE_LENGTH = 100
+_OPENING_PAGES = 3
+_PROPERTIES = ("Title", "Subject", "Keywords", "doi", "DOI", "WPS-ARTICLEDOI")
 _STAMP_LENGTH = 60  # characters; a scan with no more than this has not been through OCR
 _SECTION_RANK = 1.25  # without bookmarks, a heading this much larger than the body opens a section
 
@@ -42,16 +46,28 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
         for index in range(count):
             pages.append(read_page(pdf, index))
             on_page()
-        outline = bookmarks(pdf)
+        outline, opening = bookmarks(pdf), _opening(pdf, pages)
     if all(page.damaged for page in pages):
         return PdfOutcome(problem="damaged: none of its pages can be read")
     documents = []
     for document in _documents(one_line(job.name), pages, outline):
         documents.append(document)
         on_page()
-    return PdfOutcome(
-        FileContents(documents, [None] * count, "page", notes=_notes(pages, documents))
-    )
+    contents = FileContents(documents, [None] * count, "page", notes=_notes(pages, documents))
+    return PdfOutcome(contents, opening=opening)
+
+
+def _opening(pdf: pdfium.PdfDocument, pages: Sequence[PageLayout]) -> Opening:
+    """Taken before the margins go, as a DOI is often printed in them."""
+    lines = [
+        [replace(line, text=text) for line in page.lines if (text := plain(line.text).strip())]
+        for page in pages[:_OPENING_PAGES]
+    ]
+    stated = {}
+    for name in _PROPERTIES:
+        with suppress(UnicodeDecodeError):
+            stated[name] = one_line(pdf.get_metadata_value(name))
+    return Opening(lines, stated.get("Title", ""), " ".join(stated.values()))
 
 
 def _opened(job: PdfJob) -> "pdfium.PdfDocument | PdfOutcome":

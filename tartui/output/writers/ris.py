@@ -43,13 +43,22 @@ def write_ris(
     path: Path, records: Iterable[tuple[Document, Mapping[str, Any]]], digits: int
 ) -> int:
     """Each document comes with its review. Ranks are padded to `digits`, to sort as text."""
+    return _write(path, (_record(document, review, digits) for document, review in records))
+
+
+def write_citations(path: Path, documents: Iterable[Document]) -> int:
+    """Without abstracts, and without a word of the review."""
+    return _write(path, ([("TY", ris_type(d)), ("TI", d.title), *_citation(d)] for d in documents))
+
+
+def _write(path: Path, records: Iterable[Iterable[_Line]]) -> int:
     count = 0
     with path.open("w", encoding="utf-8-sig", newline="\r\n") as file:
-        for document, review in records:
+        for record in records:
             # A value stays on one line: a second could pass for a tag, or end the record.
             lines = [
                 f"{tag}  - {line}\n"
-                for tag, value in _record(document, review, digits)
+                for tag, value in record
                 if (line := value.replace("\n", " ").strip())
             ]
             file.write(f"{''.join(lines)}ER  - \n\n")

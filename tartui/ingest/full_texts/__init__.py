@@ -1,0 +1,1 @@
+"""Telling which record a PDF is the full text of."""

@@ -1,0 +1,256 @@
+"""Attaching PDFs to records: by matching them, and by a person's choice."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from tartui.ingest.contents import is_pdf
+from tartui.ingest.discovery import FileResult, find_files
+from tartui.ingest.full_texts.front import Front
+from tartui.ingest.full_texts.matching import Matcher, PdfMatch
+from tartui.ingest.full_texts.record_index import RecordIndex
+from tartui.ingest.pdf.job import Opening, PdfOutcome
+from tartui.ingest.pdf.pool import read_pdfs
+from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
+from tartui.model.text import counted, one_line
+from tartui.model.watching import OnStep, unwatched
+from tartui.store import full_texts
+from tartui.store.documents.rows import ids_and_titles
+from tartui.store.events import Action, record
+from tartui.store.full_texts import WAITING, Pdf, PdfState
+from tartui.store.pages import PageSource, archives_around, find_pdf
+from tartui.store.project import Project
+
+BY_HAND = "hand"
+_SCAN = "a scan without text: open it to read it, or put it through OCR (such as ocrmypdf)"
+_HEADING_LENGTH = 300
+
+
+@dataclass
+class Offer:
+    """The files that were named. `seen` has each one's name and digest."""
+
+    seen: list[tuple[str, str]] = field(default_factory=list)
+    new: set[str] = field(default_factory=set)  # the digests of those that it attached
+    failures: list[tuple[str, str]] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+
+class _ReadPdf(NamedTuple):
+    pdf: Pdf
+    pages: list[str]
+    front: Front
+
+
+class Attacher:
+    def __init__(
+        self,
+        project: Project,
+        reviewer: str = "",
+        reading: ReadOptions | None = None,
+        on_step: OnStep = unwatched,
+        jobs: int = 1,
+    ) -> None:
+        self._project, self._database, self._reviewer = project, project.database, reviewer
+        self._reading, self._on_step, self._jobs = reading or ReadOptions(), on_step, jobs
+
+    def match(self, paths: Sequence[Path]) -> Offer:
+        """What is attached or set aside stays so. What waits is matched again."""
+        offer, files = self._find(paths)
+        held = full_texts.load_pdfs(self._database)
+        self._relink(files, held)
+        due = [file for file in files if self._is_due(held.get(file.digest))]
+        if not due:
+            return offer
+        index = RecordIndex(self._project)
+        matched: list[tuple[Pdf, list[str], PdfMatch]] = []
+        for pdf, pages, front in self._read(due):
+            match = Matcher(index, front, pdf.name).match()
+            matched.append((pdf, pages, match))
+        matched.sort(key=lambda each: (-each[2].support, -sum(map(len, each[1]))))
+        with self._database.writing():
+            held = full_texts.load_pdfs(self._database)  # somebody may have chosen meanwhile
+            taken = full_texts.rows_with_full_text(self._database)
+            for pdf, pages, match in matched:
+                known = held.get(pdf.digest)
+                if known and known.state not in WAITING:
+                    self._save(replace(known, problem=pdf.problem, heading=pdf.heading), pages)
+                    continue
+                _apply(match, pdf, taken)
+                if pdf.state is PdfState.ATTACHED:
+                    offer.new.add(pdf.digest)
+                    self._log(pdf)
+                if not known or replace(pdf, time=known.time, key=known.key) != known:
+                    self._save(pdf, pages)
+        return offer
+
+    def attach_file(self, path: Path, row: int) -> Offer:
+        """It takes the place of any PDF that the record has."""
+        offer, files = self._find([path])
+        if offer.failures and not files:
+            raise TartuiError(": ".join(offer.failures[0]))
+        if len(files) != 1:
+            raise TartuiError(f"{path}: holds {counted(len(files), 'PDF')}, and a record takes one")
+        ((pdf, pages, _),) = self._read(files)
+        if known := full_texts.load_pdf(self._database, pdf.digest):
+            pdf = replace(
+                known, name=pdf.name, path=pdf.path, problem=known.problem and pdf.problem
+            )
+        if self._choose(pdf, row, pages):
+            offer.new.add(pdf.digest)
+        return offer
+
+    def settle(self, digest: str, row: int) -> None:
+        """Attach a PDF that the project knows. Its text is read now if it was not kept."""
+        pdf, pages = self._known(digest), []
+        if not (pdf.problem or full_texts.pages_of(self._database, digest)):
+            (read,) = self._read([locate(self._project, pdf)])
+            pdf.problem, pages = read.pdf.problem, read.pages
+        self._choose(pdf, row, pages)
+
+    def set_aside(self, digest: str) -> None:
+        """It belongs to no record, and matching leaves it alone from now on."""
+        with self._database.writing():
+            pdf = self._known(digest)
+            if pdf.state is not PdfState.SET_ASIDE:
+                self._set_aside(pdf, "set aside" if pdf.row is None else "detached")
+
+    def detach(self, row: int) -> list[str]:
+        """Returns the digests of what the record had."""
+        with self._database.writing():
+            digests = full_texts.attached_to(self._database, row)
+            for digest in digests:
+                self.set_aside(digest)
+        return digests
+
+    def _choose(self, pdf: Pdf, row: int, pages: list[str]) -> bool:
+        if row in self._project.withdrawn(row + 1):
+            raise TartuiError("that record's source is withdrawn. Restore it first")
+        with self._database.writing():
+            present = full_texts.attached_to(self._database, row)
+            if changes := present != [pdf.digest]:
+                for digest in present:
+                    if digest != pdf.digest:
+                        self._set_aside(self._known(digest), f"replaced by {pdf.name}")
+                pdf = pdf.chosen(PdfState.ATTACHED, row, BY_HAND)
+                self._log(pdf)
+            self._save(pdf, pages)
+        return changes
+
+    def _set_aside(self, pdf: Pdf, why: str) -> None:
+        if pdf.row is not None:
+            pdf.candidates = list(dict.fromkeys([pdf.row, *pdf.candidates]))
+        whose = "" if pdf.row is None else f" of record {self._id(pdf.row)}"
+        summary = f"The PDF {pdf.name}{whose} was {why}"
+        record(self._database, Action.PDF_SET_ASIDE, summary, "", self._reviewer, digest=pdf.digest)
+        self._save(pdf.chosen(PdfState.SET_ASIDE, None, why), [])
+
+    def _save(self, pdf: Pdf, pages: list[str]) -> None:
+        """A folder may hold private papers too, so only an attached PDF's text is kept."""
+        full_texts.save_pdfs(self._database, [pdf])
+        if pdf.state is PdfState.ATTACHED:
+            full_texts.save_pages(self._database, pdf.digest, pages)
+
+    def _log(self, pdf: Pdf) -> None:
+        assert pdf.row is not None
+        summary = f"Attached {pdf.name} to record {self._id(pdf.row)}, by {pdf.why}"
+        record(self._database, Action.PDF_ATTACHED, summary, "", self._reviewer, digest=pdf.digest)
+
+    def _id(self, row: int) -> str:
+        return ids_and_titles(self._database, [row])[row][0]
+
+    def _known(self, digest: str) -> Pdf:
+        pdf = full_texts.load_pdf(self._database, digest)
+        assert pdf, "no PDF is ever forgotten"
+        return pdf
+
+    def _is_due(self, known: Pdf | None) -> bool:
+        if not known or known.state in WAITING:
+            return True
+        can_unlock = bool(self._reading.password or self._reading.ask_password)
+        return (
+            can_unlock and known.state is PdfState.ATTACHED and known.problem.startswith("locked")
+        )
+
+    def _find(self, paths: Sequence[Path]) -> tuple[Offer, list[FileResult]]:
+        """Each PDF once, however many copies of it there are."""
+        offer, files = Offer(), dict[str, FileResult]()
+        for file in find_files(paths, self._on_step):
+            if file.problem and (is_pdf(file.path) or file.named or not file.path.is_file()):
+                problem = "holds no PDF" if file.problem.startswith("no file in") else file.problem
+                offer.failures.append((file.shown, problem))
+            elif file.pending and (is_pdf(file.path) or _begins_as_pdf(file.path)):
+                offer.seen.append((file.shown, file.digest))
+                files.setdefault(file.digest, file)
+            elif file.named:
+                offer.failures.append((file.shown, "not a PDF"))
+            else:
+                offer.skipped.append(file.shown)
+        if not (files or offer.failures):
+            offer.failures = [(str(path), "holds no PDF") for path in paths]
+        return offer, list(files.values())
+
+    def _relink(self, files: Iterable[FileResult], held: dict[str, Pdf]) -> None:
+        moved = [
+            replace(pdf, name=one_line(file.path.name), path=file.place)
+            for file in files
+            if (pdf := held.get(file.digest)) and pdf.path != file.place
+        ]
+        if moved:
+            full_texts.save_pdfs(self._database, moved)
+
+    def _read(self, files: Sequence[FileResult]) -> Iterator[_ReadPdf]:
+        outcomes = read_pdfs(
+            [file.path for file in files],
+            password=self._reading.password,
+            ask_password=self._reading.ask_password,
+            jobs=self._jobs,
+        )
+        with closing(outcomes):
+            for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True)):
+                self._on_step("Reading PDFs", done, len(files))
+                yield _read_pdf(file, outcome)
+
+
+def _read_pdf(file: FileResult, outcome: PdfOutcome) -> _ReadPdf:
+    documents = outcome.contents.documents if outcome.contents else []
+    pages = [page.text for page in documents]
+    front = Front(outcome.opening or Opening(), pages)
+    pdf = Pdf(file.digest, one_line(file.path.name), file.place, problem=outcome.problem)
+    if documents and all(page.text_is_missing or not page.text for page in documents):
+        pdf.problem = _SCAN
+    if front.headings:
+        pdf.heading = one_line(front.headings[0].text)[:_HEADING_LENGTH]
+    return _ReadPdf(pdf, pages, front)
+
+
+def _apply(match: PdfMatch, pdf: Pdf, taken: dict[int, str]) -> None:
+    pdf.why, pdf.candidates = match.why, match.candidates
+    if match.row is None:
+        pdf.state = PdfState.UNSURE if match.candidates else PdfState.UNMATCHED
+    elif match.row in taken:
+        pdf.state, pdf.why = PdfState.UNSURE, "its record has another PDF already"
+    elif pdf.problem and pdf.problem != _SCAN:  # else nobody would look for a good copy
+        pdf.state, pdf.why = PdfState.UNSURE, "only its name could be matched"
+    else:
+        pdf.state, pdf.row = PdfState.ATTACHED, match.row
+        taken[match.row] = pdf.digest
+
+
+def _begins_as_pdf(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(5) == b"%PDF-"
+
+
+def locate(project: Project, pdf: Pdf) -> FileResult:
+    """The file, where it was or moved along with the project. From a ZIP it is unpacked, and
+    lasts for as long as the result does."""
+    source = PageSource(pdf.name, pdf.path, frozenset([pdf.digest]), attached=False)
+    for archive in archives_around(project, source):
+        for member in find_files([archive]):
+            if member.digest == pdf.digest:
+                return member
+    return FileResult(find_pdf(project, source, "Attach"), named=True, digest=pdf.digest)
