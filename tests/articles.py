@@ -1,5 +1,6 @@
 """Synthetic PDFs that look like articles, and the traps that lie in a folder of them."""
 
+# ruff: noqa: C408 (arguments read better as keywords)
 from dataclasses import dataclass
 from pathlib import Path
 
