@@ -24,6 +24,8 @@ from tartui.workspace.exporting import export_review
 from tartui.workspace.simulating import Experiments
 from tartui.workspace.sources import change_sources, sources_of
 from tartui.workspace.systematic.attaching import FullTexts
+from tartui.workspace.systematic.overview import Overview
+from tartui.workspace.systematic.studies import Studies
 from tartui.workspace.workspace import Workspace
 
 __all__ = [
@@ -35,10 +37,12 @@ __all__ = [
     "attach",
     "merge",
     "open_review",
+    "overview",
     "report",
     "restore",
     "simulate",
     "sources",
+    "studies",
     "withdraw",
 ]
 
@@ -194,6 +198,27 @@ def open_review(
         workspace.close()
         raise
     return OpenReview(workspace)
+
+
+def studies(
+    project: AnyPath,
+    link: Sequence[str] = (),
+    unlink: str | Sequence[str] = (),
+    topic: str = "default",
+) -> dict[str, Any]:
+    """What `tartui studies --json` prints, after linking and unlinking the reports of these ids."""
+    with Workspace.open(project) as workspace:
+        linking = Studies(workspace.open_labels(topic))
+        linking.change_by_id(*([ids] if isinstance(ids, str) else ids for ids in (link, unlink)))
+        return linking.describe()
+
+
+def overview(
+    project: AnyPath, topic: str = "default", reviewer: str | None = None
+) -> dict[str, Any]:
+    """The `overview` of `tartui status --json`: the stages, and the next step."""
+    with Workspace.open(project) as workspace:
+        return Overview(workspace.open_labels(topic, reviewer), reuse=True).describe()
 
 
 def merge(project: AnyPath, other: AnyPath, default_as: str = "") -> dict[str, Any]:

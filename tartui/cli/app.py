@@ -19,6 +19,7 @@ from tartui.cli.commands import (
     results,
     review,
     simulate,
+    studies,
     validate,
 )
 from tartui.cli.terminal import tell
@@ -31,6 +32,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "status": results.status,
     "duplicates": collection.duplicates,
     "attach": attach.attach,
+    "studies": studies.studies,
     "export": results.export,
     "compare": compare.compare,
     "merge": collection.merge,

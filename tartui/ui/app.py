@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from tartui.compare.comparison import QueryDocument
 from tartui.model.errors import TartuiError
+from tartui.model.stage import Stage
 from tartui.review.files import file_rows
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.screens.base import ProjectScreen
@@ -19,6 +20,7 @@ from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.news.inbox import InboxScreen
 from tartui.ui.screens.pages.page_by_page import PagesScreen, no_further
 from tartui.ui.screens.review.batch import ReviewScreen
+from tartui.ui.screens.systematic.full_text import FullTextScreen
 from tartui.ui.styling import LEGEND
 from tartui.workspace.change import Change
 from tartui.workspace.viewer import NO_PAGE
@@ -53,10 +55,20 @@ class TartuiApp(ProjectApp):
 
     async def on_mount(self) -> None:  # type: ignore[override]
         self.workspace.work_in_background(self.deliver)
-        await self.push_screen(self._first or (InboxScreen() if self._inbox else ReviewScreen()))
+        await self.push_screen(
+            self._first
+            or (
+                InboxScreen()
+                if self._inbox and self.review.stage is Stage.SCREENING
+                else self._desk()
+            )
+        )
         self.set_interval(_SPINNER_SECONDS, self._show_activity)
         for notice in self._notices:
             self.notify(notice, markup=False, timeout=10)
+
+    def _desk(self) -> ReviewScreen:
+        return FullTextScreen() if self.review.stage is Stage.FULL_TEXT else ReviewScreen()
 
     def about(self) -> Text:
         about = super().about()
@@ -91,7 +103,7 @@ class TartuiApp(ProjectApp):
     async def show_review(self) -> None:
         self._could_stop = self.progress.can_stop
         await self._back_to_first_screen()
-        await self.switch_screen(ReviewScreen())
+        await self.switch_screen(self._desk())
 
     async def open_comparison(self, query: QueryDocument) -> None:
         """One comparison at a time: a new one takes the place of those on the stack."""

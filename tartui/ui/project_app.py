@@ -83,6 +83,8 @@ class ProjectApp(BaseApp[None]):
                 await self.show_review()
             finally:
                 stay()
+            if bound := self.screen.active_bindings.get(then_press):
+                await self.run_action(bound.binding.action, self.screen)
 
         self.workspace.switch(enter, stay, topic, reviewer, stage, round)
         self._switching = True

@@ -131,7 +131,7 @@ class ReadingScreen(ProjectScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in _PDF_ACTIONS:
             return (row := self.row) is not None and bool(self.review.features.pages[row])
-        return True
+        return super().check_action(action, parameters)
 
     def action_view(self) -> None:
         if (row := self.row) is not None:

@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from textual.app import ComposeResult
 
 from tartui.model.document import Decision
+from tartui.model.stage import Stage
 from tartui.ui.dialogs.reasons import ReasonPicker, ReasonsDialog
 from tartui.ui.keyboard.bindings import REASON_KEYS
 from tartui.ui.screens.base import ProjectScreen
@@ -43,6 +44,19 @@ class LabellingScreen(ProjectScreen):
     def follow(self, change: Change) -> None:
         super().follow(change)
         self._show_reasons()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        """Each stage has its own decisions, and at full text an exclusion needs its reason."""
+        stage = self.review.stage
+        if action == "decide":
+            needs_reason = stage is Stage.FULL_TEXT and parameters[0] == Decision.IRRELEVANT
+            return parameters[0] in stage.decisions and not needs_reason
+        if action == "ask_reason":
+            return stage is Stage.FULL_TEXT
+        return action != "compare" or stage is Stage.SCREENING
+
+    async def action_ask_reason(self) -> None:
+        await self.action_pick_reason()
 
     def action_exclude(self, number: int) -> None:
         reasons = self.review.topic.plan.reasons

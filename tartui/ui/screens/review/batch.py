@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tartui.model.batch import Batch
+from tartui.model.stage import Stage
 from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
 from tartui.review.tally import MAYBE
@@ -18,6 +19,7 @@ from tartui.ui.styling import KEYWORD
 from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.progress import progress_panels
+from tartui.workspace.systematic.overview import has_stages
 
 _NO_CRITERIA = "Press e to say what you are looking for."
 
@@ -144,6 +146,8 @@ class ReviewScreen(ListScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "open":
             return OPENING_KEYS[str(parameters[0])].offered(self.workspace)
+        if action == "switch_stage":
+            return self.review.stage is Stage.FULL_TEXT or has_stages(self.review)
         if action == "clear_scope":
             return bool(self.review.scope)
         return super().check_action(action, parameters)
@@ -153,6 +157,9 @@ class ReviewScreen(ListScreen):
 
     async def action_duplicates(self) -> None:
         await self.app.push_screen(DuplicatesScreen(self.row))
+
+    def action_switch_stage(self) -> None:
+        self.app.open_review(stage=next(each for each in Stage if each is not self.review.stage))
 
     def action_clear_scope(self) -> None:
         self.review.set_scope(None)

@@ -29,8 +29,11 @@ from tartui.ui.screens.review.progress import ProgressScreen
 from tartui.ui.screens.review.recheck import RecheckScreen
 from tartui.ui.screens.review.search import SearchScreen
 from tartui.ui.screens.review.sources import SourcesScreen
+from tartui.ui.screens.systematic.overview import OverviewScreen
 from tartui.ui.screens.team.conflicts import ConflictsScreen
 from tartui.ui.screens.team.quality import QualityDialog
+from tartui.ui.screens.team.validation import ValidationScreen
+from tartui.workspace.systematic.overview import has_stages
 from tartui.workspace.workspace import Workspace
 
 
@@ -55,6 +58,10 @@ def _opens(
 
 def _has_pages(workspace: Workspace) -> bool:
     return bool(workspace.review.features.pages.any())
+
+
+def _has_stages(workspace: Workspace) -> bool:
+    return has_stages(workspace.review)
 
 
 def _has_news(workspace: Workspace) -> bool:
@@ -93,6 +100,9 @@ REVIEW_KEYS = [
     ),
     *section(
         "Finish",
+        _opens("O", OverviewScreen, "", "Overview and next step", _has_stages),
+        key("F", "switch_stage", "", "Full text or screening"),
+        _opens("V", ValidationScreen, "", "Validate by a blind sample"),
         _opens("R", RecheckScreen, "", "Recheck doubtful labels"),
         _opens("Q", QualityDialog, "", "Quality control of 10%"),
         _opens("C", ConflictsScreen, "", "Settle reviewers' conflicts"),
