@@ -67,8 +67,10 @@ class TartuiApp(ProjectApp):
         for notice in self._notices:
             self.notify(notice, markup=False, timeout=10)
 
-    def _desk(self) -> ReviewScreen:
-        return FullTextScreen() if self.review.stage is Stage.FULL_TEXT else ReviewScreen()
+    def _desk(self, inbox: bool = False) -> Screen[None]:
+        if self.review.stage is Stage.FULL_TEXT:
+            return FullTextScreen()
+        return InboxScreen() if inbox else ReviewScreen()
 
     def about(self) -> Text:
         about = super().about()

@@ -72,6 +72,7 @@ class ProjectApp(BaseApp[None]):
         reviewer: str | None = None,
         stage: Stage | None = None,
         round: int | None = None,
+        then_press: str = "",
     ) -> None:
         """Go to the review screen, once a ranking for the present scope and criteria is ready."""
 

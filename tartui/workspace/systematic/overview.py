@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,13 +60,13 @@ class _StageState:
     """The team's counts, and what the viewer can do. It tells nobody's decision on a record."""
 
     def __init__(self, given: Review, stage: Stage, reuse: bool) -> None:
-        project, topic, viewer = given.project, given.topic.name, given.reviewer
+        view = partial(REVIEWS[stage], given.project, given.topic.name, round=given.asked_round)
         reuse = reuse and given.stage is stage and not given.blind
-        self.team = team = given if reuse else REVIEWS[stage](project, topic, None)
+        self.team = team = given if reuse else view(None)
         self.stage, self.progress = stage, team.progress()
         self.votes = team.topic.plan.votes_at(stage)
         shares_work = given.blind and self.votes
-        self.work = (REVIEWS[stage](project, topic, viewer) if shares_work else team).team_work()
+        self.work = (view(given.reviewer) if shares_work else team).team_work()
         outcomes, held = TeamOutcomes(team.ledger, team.topic.plan), team.tally.in_scope
         rows = (row for row in team.ledger.rows() if row < team.size and held[row])
         self.outcomes = {row: outcomes.of(row) for row in rows}

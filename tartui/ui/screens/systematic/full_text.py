@@ -1,13 +1,14 @@
 """The full-text stage: every report that screening has passed, with its PDF."""
 
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tartui.model.document import Decision
+from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.review.systematic.full_text import FullTextReview
 from tartui.ui.dialogs.base import Prompt
@@ -21,6 +22,7 @@ from tartui.ui.widgets.pdf_reader import PdfReader
 from tartui.workspace.change import Change
 from tartui.workspace.systematic.reading import full_text_for, pdf_digests
 from tartui.workspace.systematic.studies import Studies
+from tartui.workspace.viewer import show_full_text
 
 _FOLLOW_SECONDS = 2  # others may be screening meanwhile
 _IN_PDF = ("turn", "hit", "find")
@@ -50,8 +52,7 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
 
     @property
     def review(self) -> FullTextReview:
-        assert isinstance(review := self.app.review, FullTextReview)
-        return review
+        return cast(FullTextReview, self.app.review)
 
     def body(self) -> ComposeResult:
         with Horizontal():
@@ -63,7 +64,7 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
         self.set_interval(_FOLLOW_SECONDS, self._look_for_changes)
 
     def _look_for_changes(self) -> None:
-        if self.is_active and isinstance(self.app.review, FullTextReview):
+        if self.is_active and self.review.stage is Stage.FULL_TEXT:
             with self.app.reporting():
                 self.review.sync()
 
@@ -115,7 +116,7 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
 
     def follow(self, change: Change) -> None:
         super().follow(change)
-        if change is Change.PROGRESS and self.is_active:
+        if change is Change.PROGRESS and self.is_active and self.review.stage is Stage.FULL_TEXT:
             shown = self._current if self._current is not None else self._next_to_read()
             if shown != self._current or self.review.reports() != self.rows:
                 self._list_reports(shown)
@@ -196,6 +197,8 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in _IN_PDF:
             return any(self.reader.pages)
+        if action == "view" and self.row in self._digests:
+            return True
         if action == "study":
             return self.row is not None
         return super().check_action(action, parameters)
@@ -237,6 +240,12 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
         if typed is not None:
             self.report(Text(counted(self.reader.search(typed), "match", "matches") * bool(typed)))
             self.action_hit(1)
+
+    def action_view(self) -> None:
+        if (row := self.row) is not None and row in self._digests:
+            self.report(Text(show_full_text(self.workspace, row)))
+        else:
+            super().action_view()
 
     def action_no_maybe(self) -> None:
         self.notify("There is no maybe at full text. → leaves it for later, and t takes a note.")
