@@ -25,6 +25,8 @@ class Plan:
 
     votes: int | None = None
     full_text_votes: int | None = None  # if it differs from `votes`
+    pilot: list[str] = field(default_factory=list)  # the records that everybody judges first
+    full_text_pilot: list[str] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)  # for excluding, the weightiest first
     corrections: list[str] = field(default_factory=list)  # of reasons, each "old → new"
     words_for: list[str] = field(default_factory=list)  # highlighted, and no concern of the ranker
@@ -39,6 +41,9 @@ class Plan:
 
     def votes_at(self, stage: Stage) -> int | None:
         return (self.full_text_votes if stage is Stage.FULL_TEXT else None) or self.votes
+
+    def pilot_at(self, stage: Stage) -> list[str]:
+        return self.full_text_pilot if stage is Stage.FULL_TEXT else self.pilot
 
     def place_of(self, reason: str) -> int | None:
         """Where a reason stands in the list, whatever its letter case."""

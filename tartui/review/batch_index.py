@@ -46,11 +46,22 @@ class BatchIndex:
                 scored += batch.members
                 scores += batch.scores
             if 0 < batch.documents < self._size:
-                self.last_before_additions = batch.number
-                self.earlier_sizes |= {batch.documents}
+                self.note_size(batch.number, batch.documents)
             elif batch.forecast and batch.ranker == strategy.ranker and strategy.best_first:
                 self.forecasts = [*self.forecasts[-1:], Forecast(**batch.forecast)]
         self._places[rows], self.scores[scored] = places, scores
+
+    def note_size(self, number: int, size: int) -> None:
+        """The batch with that number was drawn from a smaller collection of that size."""
+        self.last_before_additions = max(self.last_before_additions, number)
+        self.earlier_sizes |= {size}
+
+    def number_before(self, count: int) -> int:
+        """The number of the batch with which the last so many offers began; 0 if they are fewer."""
+        for batch in reversed(self.batches):
+            if (count := count - len(batch.members)) <= 0:
+                return batch.number
+        return 0
 
     def of(self, row: int) -> Batch | None:
         """The latest batch that holds the row."""

@@ -15,7 +15,7 @@ from tartui.model.stage import Stage, check_decision
 from tartui.model.text import clean, one_line
 from tartui.review.batch_index import BatchIndex
 from tartui.review.strategy import NEWS_RANKER, Strategy
-from tartui.review.tally import UNREAD, Tally
+from tartui.review.tally import Tally
 from tartui.review.topic_changes import change_plan, change_topic
 from tartui.store import topics
 from tartui.store.batches import busiest_reviewer, load_batches, save_batch
@@ -152,10 +152,6 @@ class Labelling:
         change_plan(self.project.database, self.topic, self.reviewer, **parts)
         self._changed()
 
-    def require_votes(self, votes: int) -> None:
-        """How many people must judge each record at this stage."""
-        self.agree(**{"votes" if self.stage is Stage.SCREENING else "full_text_votes": votes})
-
     def set_scope(self, rows: Sequence[int] | None, description: str = "") -> None:
         """Review only these documents, or all again. Labels are kept either way."""
         database = self.project.database
@@ -180,10 +176,6 @@ class Labelling:
         batch = save_batch(self.project.database, self.topic, self.reviewer, batch)
         self._batch_index.add(batch)
         return batch
-
-    def unread_in(self, batch: Batch) -> list[int]:
-        codes, in_scope = self.tally.codes, self.tally.in_scope
-        return [row for row in batch.members if codes[row] == UNREAD and in_scope[row]]
 
     def decide(self, row: int, decision: Decision, reason: str = "") -> None:
         self.decide_many({row: decision}, reason=reason)

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from tartui.features.collection import Features
+from tartui.model.arrays import Mask
 from tartui.model.batch import Batch
+from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
 from tartui.model.watching import OnStep, unwatched
 from tartui.rankers.registry import with_parameters
 from tartui.review.batch_index import BatchIndex
 from tartui.review.blind_spots.survey import Lookout
-from tartui.review.labelling import Labelling
 from tartui.review.loop import Loop
 from tartui.review.progress import Progress, Snapshot, measure_progress
 from tartui.review.project_features import project_features
@@ -23,17 +24,18 @@ from tartui.review.protocols.base import ReviewState
 from tartui.review.protocols.registry import revised, verdict_rule
 from tartui.review.ranking import Ranking
 from tartui.review.selection import shortlists_for
-from tartui.review.strategy import Strategy
-from tartui.review.tally import IRRELEVANT, RELEVANT
+from tartui.review.strategy import RANKED, Strategy
+from tartui.review.systematic.sharing import SharedLabelling
+from tartui.review.systematic.team_progress import measure_team_progress
+from tartui.review.tally import IRRELEVANT, RELEVANT, Tally
 from tartui.review.topic_changes import change_topic
 from tartui.stopping.forecast import forecast_is_due
-from tartui.store.batches import load_batches
 from tartui.store.project import Project, Revision
 from tartui.store.searches.rounds import PRESENT_ROUND
 from tartui.store.topics import DEFAULT
 
 
-class Review(Labelling):
+class Review(SharedLabelling):
     """Use it from one thread. `training` and `measuring` hand out work that any thread can do."""
 
     def __init__(
@@ -81,6 +83,7 @@ class Review(Labelling):
             for built in ("features", "_loop"):
                 vars(self).pop(built, None)
         self._unreadable = np.array(self.project.unreadable(self.size), int)
+        self._enough: tuple[int, bool] | None = None  # at that count of `changes`
         self._drop_look_ahead()
 
     def _drop_look_ahead(self) -> None:
@@ -106,14 +109,21 @@ class Review(Labelling):
         strategy = revised(self.strategy, **changes)
         strategy = replace(strategy, ranker=with_parameters([strategy.ranker])[0])
         if strategy != self.strategy:
+            _check_sharing(self.topic.plan.votes, strategy)
             loop = self.loop_for(strategy)
             change_topic(
                 self.project.database, self.topic, self.reviewer, settings=asdict(strategy)
             )
             self._loop = loop
             self._batch_index = BatchIndex(self._batch_index.batches, self.in_round, strategy)
+            self._note_sizes_met()
             self._drop_look_ahead()
             self._changed()
+
+    def require_votes(self, votes: int) -> None:
+        if self.stage is Stage.SCREENING:
+            _check_sharing(votes, self.strategy)
+        super().require_votes(votes)
 
     @property
     def preparing(self) -> Callable[[], None]:
@@ -127,7 +137,8 @@ class Review(Labelling):
         return Lookout(self.features, kinds, strategy.recall, query, earlier)
 
     def training(self) -> Callable[[], Ranking]:
-        loop, tally, index = self._loop, self.tally.copy(), self._batch_index
+        loop, tally, index = self._loop, self.lessons(), self._batch_index
+        judged = self.team.evidence(self.tally) if self.votes_needed else tally
         criteria, keywords = self.topic.criteria, self.topic.keywords
         hidden, hurried = index.history.hidden.copy(), self.hurried
         last_forecast = index.forecasts[-1] if index.forecasts else None
@@ -143,8 +154,8 @@ class Review(Labelling):
                 forecast = loop.forecast(ranking, curve, rows, index.scores[rows], unread)
             shortlists = shortlists_for(loop.strategy.selection, ranking.scores, unread)
             ranking = replace(ranking, shortlists=shortlists, forecast=forecast)
-            if lookout and verdict_rule(loop.strategy).met(curve):
-                probes = lookout.probes(tally.read_so_far(), ranking.scores)
+            if lookout and verdict_rule(loop.strategy).met(judged.curve()[0]):
+                probes = lookout.probes(judged.read_so_far(), ranking.scores)
                 ranking = replace(ranking, probes=probes)
             loop.protocol.prepare(loop.features, evidence, ranking)
             return ranking
@@ -153,14 +164,28 @@ class Review(Labelling):
 
     def measuring(self, recall: float | str | None = None) -> Callable[[], Progress]:
         """Against another `recall` target than the saved one, if that is given."""
+        if not self.votes_needed:
+            snapshot, passed = self._snapshot(self.tally.copy(), recall), self.agreed_maybes()
+            return lambda: replace(measure_progress(snapshot), passed_maybes=passed)
+        team, own = self.team, self.tally
+        return partial(
+            measure_team_progress,
+            self._snapshot(team.evidence(own), recall),
+            team.visible(own, self.pilot_left()) if self.blind else None,
+            own.copy() if self.blind else team.labels(own),
+            self.team_work(),
+            self.stage is Stage.SCREENING,
+        )
+
+    def _snapshot(self, tally: Tally, recall: float | str | None = None) -> Snapshot:
         index, strategy = self._batch_index, self.strategy
         if recall is not None:
             strategy = revised(strategy, recall=recall)
-        snapshot = Snapshot(
-            self.tally.copy(),
+        return Snapshot(
+            tally,
             strategy,
             self._lookout(strategy),
-            index.rounds_read(self.tally.unread),
+            index.rounds_read(tally.unread),
             index.forecasts,
             index.last_before_additions,
             self._unreadable,
@@ -170,7 +195,19 @@ class Review(Labelling):
             index.history.rounds[-1].phase if index.history.rounds else "",
             self.scope,
         )
-        return partial(measure_progress, snapshot)
+
+    def heed(self, progress: Progress) -> None:
+        """While it is hurried, it goes by the last verdict that was measured for it."""
+        if progress.team:
+            self._enough = -1, progress.team.enough_read
+
+    def _team_has_read_enough(self) -> bool:
+        if self.stage is not Stage.SCREENING:
+            return False
+        if not self._enough or not (self.hurried or self._enough[0] == self.changes):
+            progress = measure_progress(self._snapshot(self.team.evidence(self.tally)))
+            self._enough = self.changes, progress.enough_read
+        return self._enough[1]
 
     def ranking(self) -> Ranking:
         """One that has learnt from every label; but if hurried, the newest that is ready."""
@@ -194,29 +231,30 @@ class Review(Labelling):
         self.sync()
         return self.measuring(recall)()
 
-    def open_batch(self) -> Batch | None:
-        """The oldest batch with an unread member, else a new one from the newest ranking."""
-        tally, index, unread = self.tally, self._batch_index, self.tally.unread
-        if (batch := index.oldest_open(unread)) or not unread.any():
-            return batch
-        # The same reviewer may have drawn one in another window: a round must not count twice.
-        last = index.batches[-1].number if index.batches else 0
-        for batch in load_batches(
-            self.project.database, self.topic, self.reviewer, last, self.stage
-        ):
-            index.add(batch)
-        if batch := index.oldest_open(unread):
-            return batch
-        ranking, loop = self.ranking(), self._loop
-        state = ReviewState(
-            ranking, loop.features, loop.strategy, unread, tally.having(RELEVANT),
-            tally.having(IRRELEVANT), index.history, len(index.batches),
-            self.topic.criteria, self.topic.keywords,
-        )  # fmt: skip
-        choice = loop.protocol.choose(state)
-        batch = Batch(**vars(choice), ranker=ranking.ranker, protocol=loop.strategy.protocol)
-        if ranking.trained and loop.strategy.best_first:
-            batch.scores = ranking.scores[list(batch.members)].tolist()
-        if ranking.forecast and ranking.forecast not in index.forecasts:
-            batch.forecast = vars(ranking.forecast)
-        return self._store(batch)
+    def _draw(self, offerable: Mask) -> Batch:
+        ranking, loop, index = self.ranking(), self._loop, self._batch_index
+        features, tally = loop.features, self.lessons()
+        with self.project.database.writing():
+            free = self._unclaimed(offerable)
+            state = ReviewState(
+                ranking, features, loop.strategy, free, tally.having(RELEVANT),
+                tally.having(IRRELEVANT), index.history, len(index.batches),
+                self.topic.criteria, self.topic.keywords,
+            )  # fmt: skip
+            later_votes = self.votes_needed and self.team.awaiting[free.argmax()]
+            choice = state.usual() if later_votes else loop.protocol.choose(state)
+            protocol = "" if later_votes else loop.strategy.protocol
+            batch = Batch(**vars(choice), ranker=ranking.ranker, protocol=protocol)
+            if ranking.trained and loop.strategy.best_first:
+                batch.scores = ranking.scores[list(batch.members)].tolist()
+            if ranking.forecast and ranking.forecast not in index.forecasts:
+                batch.forecast = vars(ranking.forecast)
+            return self._store(batch)
+
+
+def _check_sharing(votes: int | None, strategy: Strategy) -> None:
+    if votes and strategy.protocol != RANKED:
+        raise TartuiError(
+            f"the {strategy.protocol} protocol is one person's series of batches, so it cannot be "
+            f"shared by votes. Use `--protocol {RANKED}` with votes, or another topic"
+        )

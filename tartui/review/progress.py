@@ -1,7 +1,7 @@
 """How far a review has come, and whether it can stop."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from tartui.review.blind_spots.survey import (
 from tartui.review.protocols.base import History
 from tartui.review.protocols.registry import PROTOCOLS, rules_for
 from tartui.review.strategy import Strategy
+from tartui.review.systematic.team_work import TeamWork
 from tartui.review.tally import IRRELEVANT, MAYBE, RELEVANT, UNREAD, Tally
 from tartui.stopping.base import Indicator, percent
 from tartui.stopping.default import MEASURED_MISS_RATES
@@ -56,6 +57,17 @@ class Progress:
     blind_spots: list[BlindSpot]
     phase: str
     scope: str
+    team: TeamWork | None = field(default=None, kw_only=True)  # if the topic asks for votes
+    passed_maybes: int = field(default=0, kw_only=True)  # they go on to the full-text stage
+
+    @property
+    def maybes_to_settle(self) -> int:
+        return self.maybe - self.passed_maybes
+
+    @property
+    def awaited(self) -> str:
+        """The votes or settlements that a stop waits for, in a few words."""
+        return self.team.next_step if self.team else ""
 
     @property
     def unread(self) -> int:
@@ -73,17 +85,21 @@ class Progress:
 
     @property
     def enough_read(self) -> bool:
+        if self.team:
+            return self.team.enough_read
         met = self.indicators[self.rule].met
         return not self.unread or (met and not self.follow_up and not self.to_sample)
 
     @property
     def can_stop(self) -> bool:
-        pending = self.maybe or self.unfinished or self.arrived or self.outdated
-        return self.enough_read and not pending
+        pending = self.maybes_to_settle or self.unfinished or self.arrived or self.outdated
+        return self.enough_read and not (pending or self.awaited)
 
     @property
     def needed(self) -> int | None:
         """The reading still needed if nothing more is found; None if the rule cannot tell."""
+        if self.team and self.enough_read:
+            return 0
         more = self.indicators[self.rule].more
         return (
             None if more is None else min(max(more, self.follow_up) + self.to_sample, self.unread)
@@ -99,19 +115,25 @@ class Progress:
             return f"Reopen to read {counted(self.arrived, 'new document')}"
         if self.outdated:
             return "Reopen, as documents have changed"
+        if self.awaited:
+            return self.awaited
         check = f"check {counted(self.unreadable, 'unreadable document')}"
-        if self.maybe:
+        if self.maybes_to_settle:
             also = f" and {check}" if self.unreadable else ""
-            return f"Settle {counted(self.maybe, 'maybe')}{also}, then stop"
+            return f"Settle {counted(self.maybes_to_settle, 'maybe')}{also}, then stop"
         if self.unreadable:
             return f"You can stop, but {check}"
-        return "You can stop" if self.unread else "Everything is read"
+        return "You can stop" if (self.team or self).unread else "Everything is read"
 
     @property
     def outlook(self) -> list[str]:
         """The grounds for the verdict, in sentences."""
-        if not self.unread:
+        if not (self.team or self).unread:
             return []
+        if self.team and self.enough_read and self.awaited:
+            return ["Enough is read: no more first votes are needed, unless a new find turns up."]
+        if self.team and not self.enough_read and self.needed == 0:
+            return ["The team reads on, because of votes that you cannot see yet."]
         indicator, sentences = self.indicators[self.rule], []
         aim = f"For {percent(self.recall)} recall" if self.rule == "default" else "By this rule"
         if self.enough_read or self.sampling:
@@ -142,8 +164,10 @@ class Progress:
         sentences = [self.caveat] if self.scope else []
         if self.unfinished:
             sentences.append(unfinished_warning(self.unfinished))
-        if self.maybe:
-            sentences.append(f"{counted(self.maybe, 'maybe')} to settle.")
+        if self.maybes_to_settle:
+            sentences.append(f"{counted(self.maybes_to_settle, 'maybe')} to settle.")
+        if self.team:
+            sentences += self.team.waiting()
         if self.unreadable:
             sentences.append(
                 f"{counted(self.unreadable, 'unread document has', 'unread documents have')} no "

@@ -12,7 +12,7 @@ from tartui.review.protocols.base import IN_TURN
 from tartui.stopping.base import GainCurve
 from tartui.store.ledger import Ledger
 
-UNREAD, RELEVANT, IRRELEVANT, MAYBE, UNAVAILABLE = range(5)
+UNREAD, RELEVANT, IRRELEVANT, MAYBE, UNAVAILABLE, UNDECIDED = range(6)  # the last: by a team
 _CODES = {
     None: UNREAD,
     Decision.RELEVANT: RELEVANT,

@@ -46,7 +46,9 @@ def _log_change(
         details["replaces"] = [edit.key for edit in last_edits(database, topic, what)]
         name = what.replace("_", " ")
         summary = f"Changed the {name} from “{_shown(old)}” to “{_shown(new)}”"
-        if not old:
+        if what.endswith("pilot"):
+            summary = f"Set the {name} to {counted(len(new), 'record')}"
+        elif not old:
             summary = f"Set the {name} to “{_shown(new)}”"
     elif what == "settings":
         before = asdict(Strategy(**old))

@@ -22,6 +22,14 @@ class OwnedBatch(NamedTuple):
     batch: Batch
 
 
+class SizeMet(NamedTuple):
+    """The last batch that anybody drew from a collection of some size, and one of its members."""
+
+    number: int
+    size: int
+    member: int
+
+
 def save_batch(database: Database, topic: Topic, reviewer: str, batch: Batch) -> Batch:
     """Returns it with its number."""
     columns = ("number", "ranker", "members", "stage")
@@ -72,6 +80,23 @@ def all_batches(database: Database, topic: Topic) -> dict[int, OwnedBatch]:
         for batch in load_batches(database, replace(topic, scope=scope), name, 0, Stage(stage))
     }
     return dict(sorted(found.items()))
+
+
+def newest_batches(
+    database: Database, topic: Topic, stage: Stage, after: int
+) -> dict[str, list[int]]:
+    """The members of each reviewer's newest batch, if it came after the one with that number."""
+    sql = """SELECT name, members, max(number) FROM batches JOIN reviewers r ON r.id = reviewer
+             WHERE topic = ? AND number > ? AND stage = ? GROUP BY r.id"""
+    newest = database.read(sql, (topic.id, after, stage))
+    return {name: [row for row, _ in json.loads(members)] for name, members, _ in newest}
+
+
+def sizes_met(database: Database, topic: Topic, stage: Stage) -> list[SizeMet]:
+    sql = """SELECT max(number), json_extract(details, '$.documents') AS size,
+                    json_extract(members, '$[0][0]')
+             FROM batches WHERE topic = ? AND scope IS ? AND stage = ? AND size GROUP BY size"""
+    return [SizeMet(*row) for row in database.read(sql, (topic.id, topic.scope, stage))]
 
 
 def busiest_reviewer(database: Database, topic: Topic) -> str | None:

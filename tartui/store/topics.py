@@ -53,6 +53,13 @@ def reviewer_names(database: Database, topic: int) -> list[str]:
     return [name for (name,) in database.read(sql, (topic, Stage.SCREENING, *unread))]
 
 
+def has_begun(database: Database, topic: Topic, stage: Stage) -> bool:
+    """Whether anybody has been offered a batch or made an entry at that stage."""
+    sql = """SELECT EXISTS (SELECT 1 FROM batches WHERE topic = ?1 AND stage = ?2)
+             OR EXISTS (SELECT 1 FROM decisions WHERE topic = ?1 AND stage = ?2)"""
+    return bool(database.value(sql, (topic.id, stage)))
+
+
 def load_topic(database: Database, name: str, create: bool = False) -> Topic:
     number = _named_row(database, "topics", name, create)
     if number is None:

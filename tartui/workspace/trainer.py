@@ -96,6 +96,7 @@ class Trainer:
     def _measured(self, review: Review, progress: Progress) -> None:
         if review is self._review:
             self.progress = progress
+            review.heed(progress)
             self._announce(Change.PROGRESS)
 
     def _begin_switch(self) -> None:
@@ -119,6 +120,7 @@ class Trainer:
             self._begin_switch()
             return None
         self._review, self.progress = trained.review, progress
+        trained.review.heed(progress)
         return self._end_switch().on_ready()
 
     def _give_up_switch(self) -> None:

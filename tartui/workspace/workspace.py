@@ -105,18 +105,21 @@ class Workspace:
         parameters: Sequence[str] = (),
         stage: str = Stage.SCREENING,
         votes: int | None = None,
+        pilot: int | None = None,
         round: int | None = None,
         **strategy: Any,
     ) -> Review:
         """For somebody to label. The topic is created if it is new, and keeps what is given."""
         review = self._review_by(topic, reviewer, stage_named(stage), named_round(round))
-        if votes is not None:
-            review.require_votes(votes)
         review.describe(criteria, keywords)
         if parameters:
             ranker = strategy.get("ranker") or review.strategy.ranker
             (strategy["ranker"],) = with_parameters([ranker], parameters)
         review.configure(**strategy)
+        if votes is not None:
+            review.require_votes(votes)
+        if pilot is not None:
+            review.set_pilot(pilot)
         return self.enter(review)
 
     def open_labels(

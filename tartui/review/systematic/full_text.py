@@ -42,19 +42,19 @@ class FullTextProgress(Progress):
 
     @property
     def enough_read(self) -> bool:
-        return bool(self.documents) and not self.unread
+        return bool(self.documents) and not (self.team or self).unread
 
     @property
     def needed(self) -> int:
-        return self.unread
+        return self.team.unread + self.team.yours if self.team else self.unread
 
     @property
     def verdict(self) -> str:
         if not self.documents:
             return "No record has passed screening"
-        if self.unread:
-            return f"{counted(self.unread, 'full text')} left to read"
-        if self.maybe:
+        if self.needed:
+            return f"{counted(self.needed, 'full text')} left to read"
+        if self.maybes_to_settle:
             return f"Settle {counted(self.maybe, 'conflict')}"
         return super().verdict if not self.can_stop else "Every full text is decided"
 
@@ -64,6 +64,8 @@ class FullTextProgress(Progress):
 
     @property
     def warnings(self) -> list[str]:
+        if self.team:
+            return self.team.waiting()
         return [f"{counted(self.maybe, 'conflict')} to settle."] if self.maybe else []
 
     @property
@@ -155,13 +157,11 @@ class FullTextReview(Review):
             **vars(counts()) | no_rule, unavailable=unavailable, why_empty=why_empty
         )
 
-    def open_batch(self) -> Batch | None:
-        """The oldest batch with an unread member, else the next reports in the project's order."""
-        unread = self.tally.unread
-        if (batch := self._batch_index.oldest_open(unread)) or not unread.any():
-            return batch
-        rows = np.flatnonzero(unread)[: self.strategy.batch or _BATCH].tolist()
-        return self.offer(dict.fromkeys(rows, Origin.RANKED), "")
+    def _draw(self, offerable: Mask) -> Batch:
+        """The next reports in the project's order."""
+        with self.project.database.writing():
+            rows = np.flatnonzero(self._unclaimed(offerable))[: self.strategy.batch or _BATCH]
+            return self._store(Batch(dict.fromkeys(rows.tolist(), Origin.RANKED)))
 
 
 REVIEWS = {Stage.SCREENING: Review, Stage.FULL_TEXT: FullTextReview}

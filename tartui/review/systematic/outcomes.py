@@ -48,10 +48,10 @@ class TeamOutcomes:
         if not (decision := ledger.decision(row)):
             return _UNREAD
         labels, votes = ledger.labels(row), len(ledger.votes(row))
-        if ledger.conflict(row):
-            return TeamOutcome(Standing.CONFLICT, votes)
         if votes < self.votes_needed and all(label.is_vote for label in labels):
             return TeamOutcome(Standing.AWAITING, votes)
+        if ledger.conflict(row):
+            return TeamOutcome(Standing.CONFLICT, votes)
         reasons = {label.reason for label in labels if label.reason}
         return TeamOutcome(Standing.DECIDED, votes, decision, self._primary(reasons))
 
