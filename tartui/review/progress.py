@@ -8,13 +8,9 @@ import numpy as np
 from tartui.model.arrays import Ints
 from tartui.model.text import counted
 from tartui.review.blind_spots import wording
-from tartui.review.blind_spots.survey import (
-    FOLLOW_UP,
-    BlindSpot,
-    Lookout,
-    ReadSoFar,
-    with_blind_spots,
-)
+from tartui.review.blind_spots.assessment import BlindSpot
+from tartui.review.blind_spots.reading import FOLLOW_UP, ReadSoFar
+from tartui.review.blind_spots.survey import Lookout, with_blind_spots
 from tartui.review.protocols.base import History
 from tartui.review.protocols.registry import PROTOCOLS, rules_for
 from tartui.review.strategy import Strategy

@@ -7,7 +7,7 @@ import numpy as np
 from tartui.model.arrays import Ints, Mask
 from tartui.model.document import Decision, Origin
 from tartui.rankers.base import Evidence
-from tartui.review.blind_spots.survey import ReadSoFar
+from tartui.review.blind_spots.reading import ReadSoFar
 from tartui.review.protocols.base import IN_TURN
 from tartui.stopping.base import GainCurve
 from tartui.store.ledger import Ledger

@@ -7,7 +7,8 @@ import numpy as np
 
 from tartui.model.arrays import Ints, Mask
 from tartui.model.document import Origin
-from tartui.review.blind_spots.survey import FOLLOW_UP, Lookout, ReadSoFar
+from tartui.review.blind_spots.reading import FOLLOW_UP, ReadSoFar
+from tartui.review.blind_spots.survey import Lookout
 from tartui.review.loop import Loop
 from tartui.review.protocols.base import IN_TURN, History, ReviewState
 from tartui.review.ranking import Ranking

@@ -24,6 +24,7 @@ class Cause(StrEnum):
     LENGTH = "length"
     KIND = "kind"
     ADDED = "added"
+    ISLAND = "island"
     CRITERIA = "criteria"
     LEAD = "lead"
 

@@ -1,5 +1,6 @@
-"""Signs of a subject that the ranking has passed over: in the criteria, or in a sample's find."""
+"""Signs of a subject that the ranking has passed over: an island, the criteria, a stray find."""
 
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -10,11 +11,21 @@ from tartui.features.latent import unit_vectors
 from tartui.features.words import phrases_in
 from tartui.model.arrays import Ints, Sparse
 from tartui.review.blind_spots.groups import Cause, Group
+from tartui.review.blind_spots.islands import islands_of
 
 _UNANSWERED = 0.5  # how common a term is among the finds at most, relative to the collection
-_STRONG = 0.6  # of a typical find's match with the whole criteria
+_STRONG = 0.7  # of a typical find's match with the whole criteria
 _ALIKE = 0.3  # the least cosine in the latent space
 _LEADS = 20
+
+
+def island_groups(features: Features, languages: Sequence[Group]) -> Iterator[Group]:
+    """Another language is an island too, but has its own group."""
+    islands = islands_of(features)
+    for number in range(1, islands.max() + 1):
+        members = islands == number
+        if all(language.members[members].mean() <= 0.5 for language in languages):
+            yield Group(Cause.ISLAND, "on a subject apart from the rest", members)
 
 
 def unanswered_group(features: Features, query: str, finds: Ints) -> Group:

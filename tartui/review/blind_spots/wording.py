@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tartui.model.text import counted
-from tartui.review.blind_spots.survey import BlindSpot
+from tartui.review.blind_spots.assessment import BlindSpot
 
 AHEAD = "Then comes a check of blind spots."
 WHY = "The ranking says little about these, so some are read before a stop."
@@ -16,7 +16,15 @@ def pooled(spots: Sequence[BlindSpot]) -> list[BlindSpot]:
     pools: dict[str, BlindSpot] = {}
     for spot in spots:
         if other := pools.get(spot.description):
-            counts = ("documents", "unread", "found", "needed", "unfound", "unfound_high")
+            counts = (
+                "documents",
+                "unread",
+                "sampled",
+                "found",
+                "needed",
+                "unfound",
+                "unfound_high",
+            )
             spot = replace(spot, **{n: getattr(spot, n) + getattr(other, n) for n in counts})
         pools[spot.description] = spot
     return sorted(pools.values(), key=lambda spot: (-spot.needed, -spot.documents))
