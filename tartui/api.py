@@ -16,6 +16,7 @@ from tartui.report.page import write_report
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
+from tartui.review.systematic.reasons import PICO_REASONS, correct_reason
 from tartui.simulate.grid import Grid
 from tartui.team.merge.projects import merge_projects
 from tartui.workspace.adding import add_files
@@ -25,10 +26,13 @@ from tartui.workspace.simulating import Experiments
 from tartui.workspace.sources import change_sources, sources_of
 from tartui.workspace.systematic.attaching import FullTexts
 from tartui.workspace.systematic.overview import Overview
+from tartui.workspace.systematic.records import paste_abstract, shown_record
+from tartui.workspace.systematic.screening_aids import Texts, set_aids
 from tartui.workspace.systematic.studies import Studies
 from tartui.workspace.workspace import Workspace
 
 __all__ = [
+    "PICO_REASONS",
     "Document",
     "OpenReview",
     "Progress",
@@ -124,7 +128,8 @@ class OpenReview:
         review = self._review
         review.sync()
         batch = review.open_batch()
-        return [review.document(row) for row in review.unread_in(batch)] if batch else []
+        rows = review.unread_in(batch) if batch else []
+        return [shown_record(review, row).document for row in rows]
 
     def label(
         self,
@@ -147,6 +152,20 @@ class OpenReview:
         review.decide(row, Decision(str(word)), reason or "")
         if note is not None or tags is not None:
             review.annotate(row, note, [tags] if isinstance(tags, str) else tags)
+
+    @property
+    def reasons(self) -> list[str]:
+        """The topic's reasons to exclude, in their order."""
+        return list(self._review.topic.plan.reasons)
+
+    def correct_reason(self, old: str, new: str) -> None:
+        """Mend a reason's wording, in the list and on every record that has it."""
+        correct_reason(self._review, old, new)
+
+    def set_abstract(self, id: str, text: str) -> None:
+        """For a record that came without one. Call it again to correct it; "" takes it out."""
+        review = self._review
+        paste_abstract(review, review.row_of(id), text)
 
     def undo(self) -> bool:
         """Take back the last label or note; False if there is none."""
@@ -186,6 +205,9 @@ def open_review(
     stage: str = "screening",
     votes: int | None = None,
     round: int | None = None,
+    reasons: Texts = None,
+    words_for: Texts = None,
+    words_against: Texts = None,
     **strategy: Any,
 ) -> OpenReview:
     """`strategy` takes `ranker`, `batch`, `growth`, `selection` and `balance`, and saves them."""
@@ -194,6 +216,7 @@ def open_review(
         workspace.open_review(
             topic, reviewer, keywords=query, stage=stage, votes=votes, round=round, **strategy
         )
+        set_aids(workspace.review, reasons, words_for, words_against)
     except BaseException:
         workspace.close()
         raise

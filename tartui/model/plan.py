@@ -1,5 +1,6 @@
 """What a team has agreed on for a topic. Unlike its strategy, this is the same in every copy."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -17,6 +18,12 @@ def distinct(typed: Iterable[str]) -> list[str]:
     for item in filter(None, map(one_line, typed)):
         items.setdefault(item.casefold(), item)
     return list(items.values())
+
+
+def word_list(typed: str | Iterable[str]) -> list[str]:
+    """Words and phrases, which commas, semicolons or lines may part."""
+    text = typed if isinstance(typed, str) else "\n".join(typed)
+    return distinct(item.strip().strip('"“”') for item in re.split(r"[,;\n，、；]", text))
 
 
 @dataclass(frozen=True)

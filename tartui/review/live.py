@@ -80,11 +80,21 @@ class Review(SharedLabelling):
         if (size, revision) != self._loaded:
             self.newest_ranking = None
         if (size, revision.texts) != (self.size, self.revision.texts):
-            for built in ("features", "_loop"):
-                vars(self).pop(built, None)
+            self._drop_features()
         self._unreadable = np.array(self.project.unreadable(self.size), int)
         self._enough: tuple[int, bool] | None = None  # at that count of `changes`
         self._drop_look_ahead()
+
+    def take_in_texts(self, revision: Revision) -> None:
+        """After an edit of texts alone. Unlike `reload`, it keeps its ranking until the next."""
+        self.revision, self._loaded = revision, (self.size, revision)
+        self._unreadable = np.array(self.project.unreadable(self.size), int)
+        self._drop_features()
+        self._changed()
+
+    def _drop_features(self) -> None:
+        for built in ("features", "_loop"):
+            vars(self).pop(built, None)
 
     def _drop_look_ahead(self) -> None:
         """What came with the ranking, or is on its way, is for another scope or strategy."""

@@ -21,6 +21,7 @@ class Action(StrEnum):
     ROUND_OPENED = "round opened"
     FETCHED = "fetched"
     CORRECTED = "corrected"
+    ABSTRACT_PASTED = "abstract pasted"
     DUPLICATES_FOUND = "duplicates found"
     DUPLICATES_MERGED = "duplicates merged"
     DUPLICATES_PARTED = "duplicates parted"

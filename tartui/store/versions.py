@@ -39,7 +39,7 @@ def revise(
             if present != document:
                 project.overwrite(row, present, document)
                 changed.append(row)
-            if (present.title, present.text) != (document.title, document.text):
+            if (present.title, present.text_in_file) != (document.title, document.text_in_file):
                 reworded.append(row)
         if changed:
             dissolve_found_groups(project, reworded)

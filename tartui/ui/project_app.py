@@ -13,6 +13,7 @@ from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.ui.base_app import BaseApp
 from tartui.ui.styling import AGAINST, FOR, NARROW_BELOW, keyword_styles
+from tartui.ui.word_lists import WordLists, word_lists
 from tartui.workspace.jobs import Callback
 from tartui.workspace.workspace import Workspace
 
@@ -50,6 +51,11 @@ class ProjectApp(BaseApp[None]):
         strongest = self.workspace.trainer.strongest
         learnt = {term: FOR if is_for else AGAINST for term, is_for in strongest.items()}
         return learnt | keyword_styles(self.review.topic.keywords)
+
+    @property
+    def words(self) -> WordLists:
+        plan = self.review.topic.plan
+        return word_lists(tuple(plan.words_for), tuple(plan.words_against))
 
     def deliver(self, callback: Callback) -> None:
         """Safe from any thread."""

@@ -8,9 +8,11 @@ from tartui.features.words import term_of, terms_in, word_spans
 from tartui.model.document import Decision
 from tartui.model.ledger.entry import Entry
 from tartui.model.text import one_line
+from tartui.ui.word_lists import WordLists
 
 NARROW_BELOW = 100  # columns; the side panels then fold away
 KEYWORD, FOR, AGAINST = "bold underline yellow", "bold green", "italic red"
+WORD_FOR, WORD_AGAINST = "bold not italic reverse green", "italic underline reverse red"
 MARKS = {
     Decision.RELEVANT: ("✓", "green"),
     Decision.IRRELEVANT: ("✗", "red"),
@@ -26,7 +28,8 @@ WORDS = {
     Decision.UNAVAILABLE: "unavailable",
 }
 LEGEND = Text.assemble(
-    "In the text: ", ("your keywords", KEYWORD), ", words ", ("for", FOR), " and ",
+    "In the text: ", ("your keywords", KEYWORD), ", your words ", ("for", WORD_FOR), " and ",
+    ("against", WORD_AGAINST), ", and the ranker's words ", ("for", FOR), " and ",
     ("against", AGAINST), " relevance.",
 )  # fmt: skip
 
@@ -49,10 +52,16 @@ def keyword_styles(keywords: str) -> dict[str, str]:
     return dict.fromkeys(terms_in(keywords), KEYWORD)
 
 
-def highlighted(text: str, styles: Mapping[str, str], base: str = "") -> Text:
-    result = Text(text, base)
+def highlighted(
+    text: str, styles: Mapping[str, str], base: str = "", words: WordLists | None = None
+) -> Text:
+    """The user's `words` take the place of any other highlight."""
+    result, taken = Text(text, base), set[int]()
+    for start, end, is_for in words.hits(text) if words else ():
+        result.stylize(WORD_FOR if is_for else WORD_AGAINST, start, end)
+        taken.update(range(start, end))
     if styles:
         for start, end in word_spans(text):
-            if style := styles.get(term_of(text[start:end])):
+            if (style := styles.get(term_of(text[start:end]))) and start not in taken:
                 result.stylize(style, start, end)
     return result

@@ -40,6 +40,20 @@ def review(
         Option(min=1, max=MOST_VOTES, metavar="N", help="How many people must judge each record."),
     ] = None,
     round: options.Round = None,
+    reasons: Annotated[
+        list[str] | None,
+        Option("--reason", metavar="TEXT", help="A reason to exclude. Repeat it to set the list."),
+    ] = None,
+    pico: Annotated[
+        bool, Option("--pico-reasons", help="Add the standard PICO reasons to the list.")
+    ] = False,
+    words_for: Annotated[
+        list[str] | None,
+        Option(metavar="WORDS", help="Words to highlight as signs of relevance, with commas."),
+    ] = None,
+    words_against: Annotated[
+        list[str] | None, Option(metavar="WORDS", help="Words to highlight as signs against it.")
+    ] = None,
     topic: options.AskedTopic = None,
     reviewer: options.AskedReviewer = None,
     project: options.ProjectOption = None,
@@ -48,6 +62,8 @@ def review(
 ) -> None:
     """Label documents, most promising first, until you can stop."""
     from tartui.cli.importing import project_for
+    from tartui.review.systematic.reasons import PICO_REASONS
+    from tartui.workspace.systematic.screening_aids import set_aids
     from tartui.workspace.workspace import Workspace, check_strategy
 
     given = {
@@ -70,4 +86,8 @@ def review(
     with Workspace.open(path) as workspace:
         with progress_bar("Opening"):
             workspace.open_review(topic, reviewer, criteria, query, parameters or (), **changes)
+        if pico:
+            plan = workspace.review.topic.plan
+            reasons = [*(reasons or plan.reasons), *map(plan.wording, PICO_REASONS)]
+        set_aids(workspace.review, reasons or None, words_for or None, words_against or None)
         open_screen(workspace, notices, inbox=workspace.has_feeds)

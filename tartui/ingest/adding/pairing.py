@@ -26,12 +26,14 @@ def _words(text: str) -> str:
 
 def _record(d: Document) -> Hashable:
     identifiers = (d.details.get(name) for name in _IDENTIFIERS)
-    return _words(d.title), _words(d.text), d.page, d.authors, d.date, d.section, *identifiers
+    text = _words(d.text_in_file)
+    return _words(d.title), text, d.page, d.authors, d.date, d.section, *identifiers
 
 
 def _cells(d: Document) -> Hashable:
     """The same whichever columns are title and text, and in whatever code page."""
-    cells = (_NOT_ASCII.sub("?", cell) for cell in (d.title, d.text, *d.fields.values()) if cell)
+    written = d.title, d.text_in_file, *d.fields.values()
+    cells = (_NOT_ASCII.sub("?", cell) for cell in written if cell)
     return tuple(sorted(" ".join(cell.split()) for cell in cells))
 
 
@@ -40,7 +42,7 @@ _SAME_FILE: list[Callable[[Document], Hashable]] = [
     _record,
     _cells,
     lambda d: d.title and (d.title, d.authors, d.date),
-    lambda d: d.text,
+    lambda d: d.text_in_file,
     lambda d: d.title,
 ]
 

@@ -7,7 +7,7 @@ from tartui.ingest.adding.options import SavedOptions
 from tartui.ingest.adding.pairing import gains_text, same_columns, same_encoding
 from tartui.ingest.adding.planning import FilePlan
 from tartui.ingest.ids import Ids
-from tartui.model.document import Document
+from tartui.model.document import PASTED_BY, Document
 from tartui.store.project import Project
 
 
@@ -52,5 +52,7 @@ class Rereading:
 
 def _in_place_of(old: Document, new: Document) -> Document:
     """It keeps its id and its mail, and the name that its file had."""
+    if PASTED_BY in old.details and not new.text:
+        new = replace(new, text=old.text, details=new.details | {PASTED_BY: old.details[PASTED_BY]})
     source = old.file if new.source == new.file else new.source
     return replace(new, id=old.id, file=old.file, source=source, parent=old.parent)

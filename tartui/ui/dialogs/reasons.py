@@ -56,7 +56,8 @@ class ReasonsDialog(Dialog):
         self._editor.move_cursor(self._editor.document.end)
 
     def action_add_standard(self) -> None:
-        self._write(distinct([*self._editor.text.splitlines(), *PICO_REASONS]))
+        standard = map(self.app.review.topic.plan.wording, PICO_REASONS)
+        self._write(distinct([*self._editor.text.splitlines(), *standard]))
         self.on_mount()
 
     def action_move_line(self, step: int) -> None:

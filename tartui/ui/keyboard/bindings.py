@@ -66,11 +66,16 @@ DOCUMENT_KEYS = [
     ),
     *PAGING_KEYS,
     *section(
+        "Read",
+        key("o", "view", "open", "Open its PDF, or its DOI"),
+        key("W", "words", "words", "Words for and against"),
+        key("A", "abstract", "abstract", "Paste a missing abstract"),
+    ),
+    *section(
         "PDF",
         key("right_square_bracket", "turn(1)", "next page", "Next page of the PDF"),
         key("left_square_bracket", "turn(-1)", "previous page", "Previous page of the PDF"),
         key("p", "run_of_pages", "run", "Label a run of pages"),
-        key("o", "view", "open", "Open the PDF in a viewer"),
     ),
     *section("Find", key("c", "compare", "compare", "Compare: find similar ones")),
 ]

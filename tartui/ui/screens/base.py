@@ -18,12 +18,13 @@ from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 from tartui.workspace.change import Change
 from tartui.workspace.jobs import Callback
+from tartui.workspace.systematic.records import open_doi
 from tartui.workspace.viewer import show_in_viewer
 from tartui.workspace.workspace import Workspace
 
 T = TypeVar("T")
 
-_PDF_ACTIONS = ("turn", "run_of_pages", "view")
+_PDF_ACTIONS = ("turn", "run_of_pages")
 
 
 class ProjectScreen(Screen[None]):
@@ -116,7 +117,7 @@ class ProjectScreen(Screen[None]):
 
 
 class ReadingScreen(ProjectScreen):
-    """It shows one document at a time, which can be scrolled, or opened if it is a PDF page."""
+    """It shows one document at a time, which can be scrolled, or opened by its PDF or DOI."""
 
     reader: Reader
 
@@ -135,7 +136,8 @@ class ReadingScreen(ProjectScreen):
 
     def action_view(self) -> None:
         if (row := self.row) is not None:
-            self.report(Text(show_in_viewer(self.workspace, row)))
+            opener = show_in_viewer if self.review.document(row).page else open_doi
+            self.report(Text(opener(self.workspace, row)))
 
     def action_page(self, step: int) -> None:
         self.reader.scroll_pages(step)

@@ -14,13 +14,16 @@ from tartui.compare.comparison import QueryDocument
 from tartui.model.document import Decision, Origin
 from tartui.model.search_query import QueryError
 from tartui.model.text import counted
+from tartui.ui.dialogs.abstract import AbstractDialog
 from tartui.ui.dialogs.note import NoteDialog
+from tartui.ui.dialogs.words import WordsDialog
 from tartui.ui.screens.base import ProjectScreen, ReadingScreen
 from tartui.ui.screens.labelling import LabellingScreen
 from tartui.ui.styling import MACHINE_MARKS, MARKS, WORDS, decision_text
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
+from tartui.workspace.systematic.records import shown_record
 
 _TYPING_PAUSE = 0.15
 
@@ -94,9 +97,9 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
         if (row := self.row) is None:
             self.reader.say(self.when_empty())
         else:
-            ledger, document = self.review.ledger, self.review.document(row)
-            styles = self.styles_for(row)
-            self.reader.show(document, styles, ledger.latest(row), ledger.machine_decision(row))
+            ledger, (document, facts) = self.review.ledger, shown_record(self.review, row)
+            labels = ledger.latest(row), ledger.machine_decision(row)
+            self.reader.show(document, self.styles_for(row), *labels, facts, self.app.words)
 
     def advance(self) -> None:
         self.fill(self.rows, self.list.cursor + 1)
@@ -145,6 +148,15 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
             self.report(Text("Nothing is labelled yet. Press t for a note on this one"))
         else:
             await self.app.push_screen(NoteDialog(row))
+
+    async def action_words(self) -> None:
+        await self.app.push_screen(WordsDialog())
+
+    async def action_abstract(self) -> None:
+        if (row := self.row) is not None and shown_record(self.review, row).takes_abstract:
+            await self.app.push_screen(AbstractDialog(row))
+        else:
+            self.report(Text("Only a record without an abstract can be given one"))
 
     async def action_compare(self) -> None:
         if (row := self.row) is not None:

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 
 from rich.text import Text
 
-from tartui.model.document import Decision, Document, Kind
+from tartui.model.document import PASTED_BY, Decision, Document, Kind
 from tartui.model.ledger.entry import Entry
 from tartui.model.text import one_line
+from tartui.output.record_facts import RecordFacts
 from tartui.ui.styling import MACHINE_MARKS, WORDS, entry_text, highlighted
 from tartui.ui.widgets.pager import Pager
+from tartui.ui.word_lists import WordLists
+
+_Paint = Callable[..., Text]  # highlights a text, and takes its `base` style
 
 _PIECE = re.compile(r"[^\n]{0,1500}(?:\n|\Z)|[^\n]{1,1500} |[^\n]{1500}")
 _PAGE_HINT = "[ ] turn · p run · o open"
@@ -26,8 +31,17 @@ class Reader(Pager):
         styles: Mapping[str, str],
         entry: Entry | None,
         by_machine: Decision | None = None,
+        facts: RecordFacts | None = None,
+        words: WordLists | None = None,
     ) -> None:
-        self._show(lambda: _paragraphs(document, styles, entry, by_machine), document)
+        """`facts` are for a screen with the keys that open a DOI and take an abstract."""
+        paint = partial(highlighted, styles=styles, words=words)
+
+        def paragraphs() -> Iterator[Text]:
+            yield from _heading(document, paint, entry, by_machine, facts)
+            yield from _body(document, paint, facts)
+
+        self._show(paragraphs, document)
 
     def say(self, *paragraphs: Text | str) -> None:
         self._show(lambda: [Text(p) if isinstance(p, str) else p for p in paragraphs], None)
@@ -56,18 +70,26 @@ def _wrap(paragraphs: Iterable[Text], wrap: Callable[[Text], Iterable[Text]]) ->
         yield unfinished
 
 
-def _pieces(text: str, styles: Mapping[str, str], base: str = "") -> Iterator[Text]:
+def _pieces(text: str, paint: _Paint, base: str = "") -> Iterator[Text]:
     for match in _PIECE.finditer(text):
         if piece := match[0]:
-            yield highlighted(piece.rstrip() if piece[-1] == "\n" else piece, styles, base)
+            yield paint(piece.rstrip() if piece[-1] == "\n" else piece, base=base)
 
 
-def _paragraphs(
-    document: Document, styles: Mapping[str, str], entry: Entry | None, by_machine: Decision | None
+def _heading(
+    document: Document,
+    paint: _Paint,
+    entry: Entry | None,
+    by_machine: Decision | None,
+    facts: RecordFacts | None,
 ) -> Iterator[Text]:
-    yield from _pieces(document.title, styles, "bold")
+    yield from _pieces(document.title, paint, "bold")
     about = list(_about(document))
     yield from about
+    if facts:
+        doi = facts.doi and f"doi:{facts.doi} (o opens)"
+        if line := " · ".join(filter(None, [*facts.types, *facts.languages, doi])):
+            yield paint(line[:500], styles={}, base="dim")
     if entry and (entry.decision or entry.note or entry.tags):
         yield entry_text(entry)
     if by_machine:
@@ -75,14 +97,27 @@ def _paragraphs(
         yield Text(f"{mark} machine decision, not read: {WORDS[by_machine]}", style)
     if document.title or about or entry:
         yield Text()
+
+
+def _body(document: Document, paint: _Paint, facts: RecordFacts | None) -> Iterator[Text]:
     if document.page:
-        yield from _page(document, styles)
+        yield from _page(document, paint)
     elif document.text:
-        yield from _pieces(document.text, styles)
+        yield from _pieces(document.text, paint)
     elif document.text_is_missing:
         yield Text("No text could be read from this file. Open it by hand.", "yellow")
     else:
-        yield Text("No abstract or text.", "dim")
+        offer = " Press A to paste one in." if facts and document.kind is Kind.RECORD else ""
+        yield Text(f"No abstract or text.{offer}", "dim")
+    if facts is None:
+        return
+    if name := document.details.get(PASTED_BY):
+        by = "" if name == "default" else f" by {name}"
+        yield Text(f"This abstract was pasted in{by}. A corrects it.", "dim")
+    for name, terms in (("Keywords", facts.keywords), ("MeSH", facts.mesh)):
+        if terms:
+            yield Text()
+            yield Text.assemble((f"{name}: ", "dim"), paint("; ".join(terms), styles={}))
 
 
 def _about(document: Document) -> Iterator[Text]:
@@ -107,7 +142,7 @@ def _page_name(page: Document) -> str:
     return f"page {label}" if label == str(page.page) else f"page {page.page} (printed {label})"
 
 
-def _page(page: Document, styles: Mapping[str, str]) -> Iterator[Text]:
+def _page(page: Document, paint: _Paint) -> Iterator[Text]:
     if page.text_is_missing:
         yield Text("This page is an image without text. Press o to read it by eye.", "yellow")
         yield Text("OCR, with a tool such as ocrmypdf, would make it searchable.", "dim")
@@ -121,7 +156,7 @@ def _page(page: Document, styles: Mapping[str, str]) -> Iterator[Text]:
         )
         if is_heading and not previous_was_heading:
             yield Text()
-        yield from _pieces(line, styles, "bold" if is_heading else "")
+        yield from _pieces(line, paint, "bold" if is_heading else "")
         previous_was_heading = is_heading
     if running := page.details.get("running"):
         yield Text()

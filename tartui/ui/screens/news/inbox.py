@@ -55,7 +55,7 @@ _KEYS = [
         key("a", "everything", "all", "All articles, or new unread"),
         key("escape", "reset", "reset", "Lift the search and filters"),
     ),
-    *(each for each in DOCUMENT_KEYS if each.action == "compare"),
+    *(each for each in DOCUMENT_KEYS if each.action in ("compare", "words", "abstract")),
     *section(
         "Steer",
         key("w", "newsletter", "newsletter", "Write the newsletter", True),
