@@ -12,7 +12,7 @@ from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.output.matches import describe_clusters
-from tartui.report.page import write_report
+from tartui.report.writing import write_report
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
@@ -251,14 +251,15 @@ def merge(project: AnyPath, other: AnyPath, default_as: str = "") -> dict[str, A
 
 def report(
     project: AnyPath,
-    path: AnyPath,
+    path: AnyPath | None = None,
     topic: str = "default",
     rates: Mapping[str, float] | None = None,
     currency: str = "",
 ) -> dict[str, Any]:
     """What `tartui report --json` prints. `rates` are hourly, by name; "" is everyone."""
     with Workspace.open(project) as workspace:
-        return write_report(workspace.open_labels(topic), Path(path), rates, currency)
+        output = None if path is None else Path(path)
+        return write_report(workspace.open_labels(topic), output, rates, currency)
 
 
 def simulate(

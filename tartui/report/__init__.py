@@ -1,1 +1,1 @@
-"""The report: one HTML file that shows how a review was done."""
+"""The account of how a review was done: a page, a Word file, or the flow diagram alone."""

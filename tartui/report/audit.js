@@ -20,9 +20,10 @@ function cellsOf(row) {
     get("summary") || joined(get("id"), get("title")),
     joined(
       get("undoes") ? `undo of ${get("undoes")}` : get("decision") || get("action"),
+      get("reason"),
       get("undone_by") && `undone by ${get("undone_by")}`,
     ),
-    joined(get("origin"), get("batch") && `${batch}\u00a0${get("batch")}`),
+    joined(get("stage"), get("origin"), get("batch") && `${batch}\u00a0${get("batch")}`),
     joined(get("note"), get("tags")),
   ];
 }

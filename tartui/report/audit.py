@@ -14,7 +14,7 @@ from tartui.store.topics import Topic
 
 COLUMNS = (
     "entry", "time", "reviewer", "id", "title", "decision", "origin", "batch", "ranker", "note",
-    "tags", "undoes", "undone_by", "action", "summary",
+    "tags", "undoes", "undone_by", "action", "summary", "stage", "reason",
 )  # fmt: skip
 _ACTIONS = {
     Origin.IMPORTED: "label imported",
@@ -81,6 +81,8 @@ def _entry_rows(project: Project, entries: Sequence[Entry]) -> Iterator[dict[str
             "undone_by": undone_by.get(entry.id),
             "action": _action(entry),
             "summary": "",
+            "stage": entry.stage,
+            "reason": entry.reason,
         }
 
 

@@ -20,8 +20,8 @@ EVERYONE = ""
 class Effort:
     """One person's work on the review, or on its validation. `cost` is None without a rate.
 
-    `documents` have a standing vote or answer of theirs. `untimed` labels followed a break, as a
-    sitting's first one does and all those of a sheet.
+    `documents` have a standing vote or answer of theirs, and count once at each stage. `untimed`
+    labels followed a break, as a sitting's first one does and all those of a sheet.
     """
 
     reviewer: str
@@ -58,7 +58,7 @@ def parse_rates(typed: Sequence[str]) -> dict[str, float]:
 def efforts(
     entries: Sequence[Entry],
     elsewhere: Sequence[Entry],
-    screening: Screening,
+    stages: Sequence[Screening],
     rates: Mapping[str, float],
 ) -> list[Effort]:
     """`elsewhere` are the other topics' entries: the time that led up to them is not this one's.
@@ -87,7 +87,8 @@ def efforts(
         rate = hourly.get(name.casefold(), hourly.get(EVERYONE))
         cost = None if rate is None else rate * seconds / 3600
         untimed = sum(1 for entry in own if entry.decision and entry.time not in timed)
-        documents, settled = screening.by_reviewer[name], screening.by_settler[name]
+        documents = sum(stage.by_reviewer[name] for stage in stages)
+        settled = sum(stage.by_settler[name] for stage in stages)
         if validating:
             documents, settled = len({(entry.batch, entry.row) for entry in standing(own)}), 0
         found.append(Effort(name, validating, documents, seconds, rate, cost, settled, untimed))

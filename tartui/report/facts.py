@@ -3,40 +3,64 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
+from tartui.model.document import Kind
 from tartui.model.groups import LinkState
-from tartui.report.audit import events_of
+from tartui.model.ledger.entry import Entry
+from tartui.model.stage import Stage
+from tartui.report.audit import audit_rows, events_of
 from tartui.report.effort import Effort, efforts
 from tartui.report.flow import Flow
 from tartui.report.prisma.census import Census
-from tartui.report.prisma.counts import prisma_data
-from tartui.report.screening import Screening, by_count, measure_screening
+from tartui.report.prisma.counts import SOUGHT, prisma_data
+from tartui.report.prisma.diagram import FlowDiagram, plain_diagram, prisma_diagram
+from tartui.report.prisma.tables import PaperTable, paper_tables
+from tartui.report.screening import Screening, StageWork, by_count
 from tartui.review.live import Review
+from tartui.review.progress import Progress
+from tartui.review.systematic.pilot import pilot_rows
 from tartui.store.batches import all_batches
+from tartui.store.documents.rows import citations
 from tartui.store.events import Action, Event
+from tartui.store.feeds import has_feeds
 from tartui.store.groups.links import links
 from tartui.store.ledger import read_entries
+from tartui.store.project import Project
 from tartui.store.sources import list_sources
-from tartui.store.topics import load_topic, topic_names
-from tartui.team.agreement import agreements, settled
+from tartui.store.topics import Topic, load_topic, topic_names
 from tartui.team.quality import overturned, quality_checks
-from tartui.validate.codings import distinct_rows
 from tartui.validate.results import describe
 from tartui.validate.validation import validations
 
+_KINDS_SAMPLED = 200
+
 
 class Facts:
+    """`review` is the team's view of screening, in all rounds. `progress` is the last round's."""
+
     def __init__(self, review: Review, rates: Mapping[str, float]) -> None:
         project, ledger, topic = review.project, review.ledger, review.topic
         database = project.database
-        self.progress, self.strategy = review.progress(), review.strategy
-        self.entries, self.events = read_entries(database, topic.id), events_of(project, topic)
-        self.screening = measure_screening(ledger, distinct_rows(project, review.size).tolist())
+        self.project, self.topic, self.strategy = project, topic, review.strategy
+        self.stops = _progress_by_round(review)
+        self.progress = self.stops[max(self.stops)]
+        self.entries, self.events = _entries_of(project, topic), events_of(project, topic)
 
         sources = list_sources(project, review.size)
-        self.census = Census(review, self.progress, sources)
-        self.flow = Flow(review, self.census, self.screening, sources)
+        self.census = census = Census(review, self.stops, sources)
+        sought = [row for row, lot in census.read.items() if lot.fate in SOUGHT]
+        pilots = [
+            pilot_rows(project, pilot, review.size)
+            for pilot in (topic.plan.pilot, topic.plan.full_text_pilot)
+        ]
+        self.at_screening = StageWork(census.screening, list(census.read), pilots[0])
+        self.at_full_text = StageWork(census.full_text, sought, pilots[1])
+        self.screening = self.at_screening.screening
+        self.flow = Flow(review, census, self.screening, sources)
+        self.systematic = _is_systematic(review, census)
         self.only_files = all(s.path and "://" not in s.path for s in sources if not s.withdrawn)
         self.merged_by_hand = _merged_by_hand(review)
 
@@ -47,17 +71,31 @@ class Facts:
         self.changed = _changed_midway(self.events, self.screening)
 
         self.validations = [describe(validation) for validation in validations(project, topic)]
-        self.agreements, self.settled = agreements(ledger), len(settled(ledger))
         checks = quality_checks(ledger)
         self.checked, self.overturned = len(checks), overturned(ledger, checks)
 
         others = (load_topic(database, n) for n in topic_names(database) if n != topic.name)
-        elsewhere = [entry for other in others for entry in read_entries(database, other.id)]
-        self.efforts = efforts(self.entries, elsewhere, self.screening, rates)
+        elsewhere = [entry for other in others for entry in _entries_of(project, other)]
+        self.efforts = efforts(
+            self.entries, elsewhere, [self.screening, self.at_full_text.screening], rates
+        )
 
     @property
     def unit(self) -> str:
         return "page" if self.flow.pages and self.flow.pages == self.flow.identified else "record"
+
+    @property
+    def diagram(self) -> FlowDiagram:
+        census = self.census
+        return prisma_diagram(census) if self.systematic else plain_diagram(census, self.unit)
+
+    @property
+    def tables(self) -> list[PaperTable]:
+        return paper_tables(self.project, self.census) if self.systematic else []
+
+    @cached_property
+    def log(self) -> list[dict[str, Any]]:
+        return audit_rows(self.project, self.entries, self.events)
 
     @property
     def log_complete_since(self) -> str | None:
@@ -95,8 +133,13 @@ class Facts:
             "verdict": self.progress.verdict,
             "can_stop": self.progress.can_stop,
             "validations": self.validations,
-            "agreement": [asdict(agreement) for agreement in self.agreements],
-            "conflicts_settled": self.settled,
+            "agreement": [asdict(agreement) for agreement in self.at_screening.agreements],
+            "conflicts_settled": self.at_screening.settled,
+            "full_text": {
+                "judged_by": by_count(self.at_full_text.screening.by_reviewer),
+                "agreement": [asdict(agreement) for agreement in self.at_full_text.agreements],
+                "conflicts_settled": self.at_full_text.settled,
+            },
             "quality_control": {"checked": self.checked, "differed": self.overturned},
             "effort": [asdict(effort) for effort in self.efforts],
             "seconds": self.seconds,
@@ -107,6 +150,26 @@ class Facts:
             "events": len(self.events),
             "log_complete_since": self.log_complete_since,
         }
+
+
+def _progress_by_round(review: Review) -> dict[int, Progress]:
+    if len(review.rounds) == 1:
+        return {review.rounds[0]: review.progress()}
+    return {number: review.of_round(number).progress() for number in review.rounds}
+
+
+def _entries_of(project: Project, topic: Topic) -> list[Entry]:
+    staged = (read_entries(project.database, topic.id, stage=stage) for stage in Stage)
+    return sorted(chain.from_iterable(staged), key=lambda entry: entry.id)
+
+
+def _is_systematic(review: Review, census: Census) -> bool:
+    """Whether it names its searches, has reached full texts, or is mostly of references."""
+    if census.full_text.ledger.rows() or any(s.database for s in census.sources.values()):
+        return True
+    rows = range(0, review.size, max(1, review.size // _KINDS_SAMPLED))
+    kinds = [document.kind for _, document in citations(review.project.database, rows)]
+    return 2 * kinds.count(Kind.RECORD) > len(kinds) and not has_feeds(review.project.database)
 
 
 def _merged_by_hand(review: Review) -> int:

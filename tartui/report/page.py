@@ -1,10 +1,9 @@
-"""Writing the report, and the audit log as a table."""
+"""The report as one HTML page."""
 
 import base64
 import gzip
 import hashlib
 import json
-from collections.abc import Mapping
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -15,56 +14,44 @@ from markupsafe import Markup
 
 from tartui.model.clock import now
 from tartui.model.text import counted, one_line
-from tartui.output.destination import replacing, write_table
-from tartui.output.export import check_export
+from tartui.output.destination import write_table
 from tartui.report import audit, charts
 from tartui.report.effort import LONGEST_GAP
 from tartui.report.facts import Facts
-from tartui.report.methods import methods_paragraph
-from tartui.review.live import Review
+from tartui.report.methods.paragraph import Methods
+from tartui.report.prisma.layout import DiagramLayout
+from tartui.report.prisma.svg import svg_of
 from tartui.validate import wording as validation_text
 
 
-def write_report(
-    review: Review,
-    path: Path,
-    rates: Mapping[str, float] | None = None,
-    currency: str = "",
-    audit_path: Path | None = None,
-) -> dict[str, Any]:
-    """Of the team's `review`; returns the figures. `rates` are hourly, by name; "" is everyone."""
-    project = review.project
-    check_export(project, path, suffixes=(".html", ".htm"))
-    if audit_path:
-        check_export(project, audit_path)
-    facts, release = Facts(review, rates or {}), version("tartui")
-    log = audit.audit_rows(project, facts.entries, facts.events)
+def write_page(
+    path: Path, facts: Facts, layout: DiagramLayout, methods: Methods, currency: str
+) -> None:
+    """`path` is a draft, in a folder that takes scratch files."""
     script = _asset("audit.js")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters |= {"n": "{:,}".format, "counted": counted, "duration": _duration}
     environment.filters["money"] = lambda amount: f"{amount:,.2f} {one_line(currency)}".strip()
-    methods = methods_paragraph(facts, release)
-    with replacing(path) as draft:
-        page = environment.from_string(_asset("report.html")).render(
-            name=one_line(project.path.stem),
-            topic=review.topic,
-            made=now(),
-            version=release,
-            facts=facts,
-            methods=methods,
-            charts=charts,
-            text=validation_text,
-            longest_gap=LONGEST_GAP,
-            log=_for_script(log),
-            packed_csv=_packed_csv(log, draft.with_name("log.csv")),
-            style=Markup(_asset("report.css")),
-            script=Markup(script),
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        )
-        draft.write_text(page, encoding="utf-8")
-    if audit_path:
-        write_table(audit_path, audit.COLUMNS, log)
-    return {"output": str(path), "topic": review.topic.name, **facts.summary(), "methods": methods}
+    page = environment.from_string(_asset("report.html")).render(
+        name=one_line(facts.project.path.stem),
+        topic=facts.topic,
+        made=now(),
+        version=version("tartui"),
+        facts=facts,
+        title=layout.title,
+        diagram=Markup(svg_of(layout)),
+        tables=facts.tables,
+        methods=methods,
+        charts=charts,
+        text=validation_text,
+        longest_gap=LONGEST_GAP,
+        log=_for_script(facts.log),
+        packed_csv=_packed_csv(facts.log, path.with_name("log.csv")),
+        style=Markup(_asset("report.css")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    path.write_text(page, encoding="utf-8")
 
 
 def _asset(name: str) -> str:

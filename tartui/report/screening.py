@@ -1,12 +1,14 @@
 """Who screened which documents, and how those came up."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from tartui.model.document import Decision, Origin
 from tartui.model.ledger.entry import Entry
+from tartui.review.systematic.outcomes import Standing, TeamOutcomes
 from tartui.store.ledger import Ledger
+from tartui.team.agreement import agreements, settled
 
 
 @dataclass
@@ -53,6 +55,20 @@ def measure_screening(ledger: Ledger, rows: Iterable[int]) -> Screening:
         if ledger.decision(row) is Decision.RELEVANT and not known:
             screening.found += 1
     return screening
+
+
+class StageWork:
+    """The team's work on these heads at one stage."""
+
+    def __init__(self, outcomes: TeamOutcomes, rows: Sequence[int], pilot: Sequence[int]) -> None:
+        ledger = outcomes.ledger
+        standings = Counter(outcomes.of(row).standing for row in rows)
+        self.screening = measure_screening(ledger, rows)
+        self.votes_needed = outcomes.votes_needed
+        self.awaiting, self.conflicts = standings[Standing.AWAITING], standings[Standing.CONFLICT]
+        self.settled = len(set(rows).intersection(settled(ledger)))
+        self.agreements = agreements(ledger, rows)
+        self.piloted, self.pilot_agreements = len(pilot), agreements(ledger, pilot)
 
 
 def _blind_voters(labels: list[Entry]) -> set[str]:

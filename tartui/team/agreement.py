@@ -1,7 +1,7 @@
 """Where reviewers differ, and Cohen's kappa."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from math import sqrt
@@ -65,10 +65,10 @@ def _independent_votes(ledger: Ledger, row: int) -> Iterator[tuple[str, str, Dec
             yield a, b, one, other
 
 
-def agreements(ledger: Ledger) -> list[Agreement]:
+def agreements(ledger: Ledger, rows: Iterable[int] | None = None) -> list[Agreement]:
     """Of each pair with documents in common, in the team's ledger; the largest overlap first."""
     tables: defaultdict[tuple[str, str], Counter[tuple[Decision, Decision]]] = defaultdict(Counter)
-    for row in ledger.rows():
+    for row in ledger.rows() if rows is None else rows:
         if len(ledger.history(row)) > 1:
             for a, b, one, other in _independent_votes(ledger, row):
                 tables[a, b][one, other] += 1

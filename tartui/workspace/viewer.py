@@ -23,7 +23,7 @@ def show_in_viewer(workspace: Workspace, row: int) -> str:
     if not (page := project.document(row).page):
         raise TartuiError(NO_PAGE)
     source = page_source(project, row)
-    workspace.jobs.submit("Opening the PDF", lambda: _launch(find_pdf(project, source)))
+    workspace.jobs.submit("Opening the PDF", lambda: open_file(find_pdf(project, source)))
     return f"Go to page {page} of {source.file}"
 
 
@@ -42,13 +42,13 @@ def show_pdf(workspace: Workspace, digest: str) -> str:
         file = locate(workspace.project, pdf)
         if file.packed:
             _unpacked.append(file)
-        _launch(file.path)
+        open_file(file.path)
 
     workspace.jobs.submit("Opening the PDF", show)
     return f"Opening {pdf.name}"
 
 
-def _launch(path: Path) -> None:
+def open_file(path: Path) -> None:
     place, failed = str(path.resolve()), False  # an absolute path cannot pass for an option
     try:
         if sys.platform == "win32":

@@ -15,7 +15,7 @@ from tartui.model.batch import Batch
 from tartui.model.document import Decision, Document, Origin
 from tartui.model.ledger.entry import Entry
 from tartui.model.source import Source
-from tartui.report.page import write_report
+from tartui.report.writing import write_report
 from tartui.review.live import Review
 from tartui.store.batches import save_batch
 from tartui.store.ledger import append_entries, load_ledger

@@ -45,7 +45,7 @@ def test_the_flow_accounts_for_every_record(tartui, reviews):
         "conflicts": 1, "included": 2, "reasons": {"population": 1},
     }  # fmt: skip
     assert {name: flow[name] for name in expected} == expected
-    for words in ("Duplicates removed (n = 1)", "read by nobody (n = 3)", "unreadable (n = 1)"):
+    for words in ("Duplicate records removed (n = 1)", "classifier (n = 2)", "1 unreadable record"):
         assert words in text_of("flow")
     assert "bob and default 2 50.0%" in " ".join(page().xpath("//*[@id='agreement']//td/text()"))
     for words in ("removed 1 duplicate", "we screened 4", "classifier included 1"):

@@ -19,7 +19,7 @@ from tartui.model.errors import TartuiError
 from tartui.model.ledger.entry import Entry
 from tartui.model.stage import Stage
 from tartui.report.facts import Facts
-from tartui.report.methods import methods_paragraph
+from tartui.report.methods.paragraph import methods_paragraph
 from tartui.review.live import Review
 from tartui.store.groups import grouping
 from tartui.store.ledger import append_entries
@@ -74,10 +74,10 @@ def test_it_says_who_screened_how_many(ann, reviews):
     summary = report()
     assert (summary["screened_by"], summary["screened_twice"]) == ({"ann": 12, "bob": 3}, 2)
     assert (
-        "13 records (65.0%) in all: ann screened 12 and bob screened 3. Of these, 2 had two votes "
-        "and 11 had one." in summary["methods"]
+        "13 records (65.0%) on title and abstract: ann screened 12 and bob screened 3. Of these, 2 "
+        "had two votes and 11 had one." in summary["methods"]
     )
-    assert "We settled 1 disagreement, and 0 remained open" in summary["methods"]
+    assert "1 disagreement by a final decision (cy recorded 1), and none" in summary["methods"]
     assert [effort["documents"] for effort in summary["effort"]] == [12, 3, 0, 0, 0]
 
 
@@ -116,7 +116,8 @@ def test_settings_changed_midway_are_owned_up_to(ann):
     assert "we changed the criteria and recall target." in methods
     assert "default rule, with a recall target of 80%) had not been met" in methods
     ann.configure(rule="knee", protocol="ranked")
-    assert "(the knee rule) had not been met" in report()["methods"]
+    assert "(the knee rule; Cormack and Grossman 2016, SIGIR) had not" in report()["methods"]
+    assert "10.1145/2911451.2911510" in report()["references"][0]
 
 
 def test_a_limit_is_told_as_it_was(ann):
@@ -271,7 +272,7 @@ def test_the_flow_adds_up_in_any_history(steps):
     assert flow.identified == flow.duplicates + flow.unread + machine + flow.screened
     assert flow.screened == flow.excluded + flow.maybe + flow.conflicts + flow.included
     assert flow.screened == len(screening.first_votes) + flow.imported + screening.settled_only
-    assert f"We identified {flow.identified} record" in methods_paragraph(facts, "1")
+    assert f"We identified {flow.identified} record" in methods_paragraph(facts, "1").text
     records = read_jsonl(folder / "out.jsonl")
     labels = [record["label"] for record in records if record["duplicate_of"] is None]
     assert (len(records), len(labels)) == (flow.identified, flow.distinct)

@@ -66,7 +66,7 @@ async def test_the_view_by_file_leads_to_likely_pages_and_to_scans(catalog, revi
 
 async def test_the_viewer_gets_the_original(catalog, monkeypatch):
     opened = []
-    monkeypatch.setattr("tartui.workspace.viewer._launch", opened.append)
+    monkeypatch.setattr("tartui.workspace.viewer.open_file", opened.append)
     async with running(catalog, LARGE) as ui, asyncio.timeout(30):
         await ui.press("o")
         while not opened:

@@ -7,6 +7,7 @@ from typer import Option
 
 from tartui.cli import options
 from tartui.cli.terminal import ask_password, console, print_json, progress_bar, tell
+from tartui.model.errors import TartuiError
 from tartui.output.record_kinds import RecordKind
 
 
@@ -88,7 +89,10 @@ def export(
 
 def report(
     project: options.ProjectArgument,
-    output: Annotated[Path, Option("--output", "-o", help="OUT.html.")],
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="OUT.html, OUT.docx, or OUT.svg for the diagram alone."),
+    ] = None,
     rate: Annotated[
         list[str] | None,
         Option(help="An hourly rate, for everyone or as REVIEWER=RATE. Repeatable."),
@@ -100,17 +104,20 @@ def report(
     topic: options.Topic = "default",
     json: options.Json = False,
 ) -> None:
-    """Write one HTML file on how the review was done.
+    """Write up the review, with its PRISMA 2020 diagram and a methods paragraph.
 
-    It runs from the flow of records to the audit log.
+    The Word file is for a manuscript. The HTML page also has charts, costs and the audit log.
     """
     from tartui.report.effort import parse_rates
-    from tartui.report.page import write_report
+    from tartui.report.writing import write_report
     from tartui.workspace.workspace import Workspace
 
+    if not (output or audit or json):
+        raise TartuiError("name the report with -o: OUT.html, OUT.docx or OUT.svg")
     rates = parse_rates(rate or [])
     with Workspace.open(project) as workspace, progress_bar("Writing the report"):
         summary = write_report(workspace.open_labels(topic), output, rates, currency, audit)
-    tell(f"Wrote {output} and {audit}" if audit else f"Wrote {output}")
+    if written := [str(path) for path in (output, audit) if path]:
+        tell(f"Wrote {' and '.join(written)}")
     if json:
         print_json(summary)

@@ -1,7 +1,7 @@
 """What became of each record. Every count of the report is a sum over these fates."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -22,7 +22,6 @@ class Fate(StrEnum):
     DUPLICATE = "duplicate"
     KNOWN = "found_in_earlier_round"
     LEFT_BY_STOP = "left_by_stop"
-    LEFT_EARLIER = "left_in_earlier_round"
     OUTSIDE_LIMIT = "outside_limit"
     NO_TEXT = "without_text"
     MACHINE_EXCLUDED = "machine_excluded"
@@ -77,16 +76,20 @@ class Census:
     method. Its other members are the duplicates of their own sources.
     """
 
-    def __init__(self, review: Review, progress: Progress, sources: Sequence[ListedSource]) -> None:
+    def __init__(
+        self, review: Review, stops: Mapping[int, Progress], sources: Sequence[ListedSource]
+    ) -> None:
+        """`stops` has the progress of each round."""
         project, size = review.project, review.size
         self.sources = {s.number: s for s in sources if not s.withdrawn}
-        self.rounds = sorted({s.round for s in self.sources.values() if s.records}) or [1]
+        self.rounds = sorted(stops)
         self.plan = review.topic.plan
         self.screening = TeamOutcomes(review.ledger, self.plan)
         self.full_text = load_outcomes(project, review.topic, Stage.FULL_TEXT)
         self.lots = Counter[Lot]()
         self.read: dict[int, Lot] = {}  # by head: those that have a label
-        self._review, self._progress = review, progress
+        self._review = review
+        self._stopped = {number for number, stop in stops.items() if stop.enough_read}
         self._unreadable = set(project.unreadable(size))
 
         numbers = _listed_numbers(review, sources)
@@ -137,13 +140,13 @@ class Census:
         return _AT_FULL_TEXT[assessed.decision], self.plan.wording(assessed.reason)
 
     def _why_unread(self, head: int, round_: int) -> Fate:
-        review, progress = self._review, self._progress
+        review = self._review
         if decision := review.ledger.machine_decision(head):
             relevant = decision is Decision.RELEVANT
             return Fate.MACHINE_INCLUDED if relevant else Fate.MACHINE_EXCLUDED
         if not review.tally.in_scope[head]:
-            return Fate.LEFT_EARLIER if round_ < self.rounds[-1] else Fate.OUTSIDE_LIMIT
-        if not progress.enough_read:
+            return Fate.OUTSIDE_LIMIT
+        if round_ not in self._stopped:
             return Fate.UNREAD
         return Fate.NO_TEXT if head in self._unreadable else Fate.LEFT_BY_STOP
 

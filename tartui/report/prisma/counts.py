@@ -11,9 +11,7 @@ from tartui.report.screening import by_count
 
 NO_REASON = "No reason given"
 DUPLICATES = (Fate.DUPLICATE, Fate.KNOWN)
-NEVER_READ = (
-    Fate.LEFT_BY_STOP, Fate.LEFT_EARLIER, Fate.OUTSIDE_LIMIT, Fate.NO_TEXT, Fate.UNREAD,
-)  # fmt: skip
+NEVER_READ = (Fate.LEFT_BY_STOP, Fate.OUTSIDE_LIMIT, Fate.NO_TEXT, Fate.UNREAD)
 NOT_SCREENED = (
     *NEVER_READ, Fate.MACHINE_EXCLUDED, Fate.MACHINE_INCLUDED, Fate.AWAITING, Fate.CONFLICT,
 )  # fmt: skip

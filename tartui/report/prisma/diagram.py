@@ -24,7 +24,6 @@ _BY_AUTOMATION = {
     Fate.MACHINE_EXCLUDED: "Excluded by the classifier",
 }
 _OTHER_REASONS = {
-    Fate.LEFT_EARLIER: "Left unread in an earlier round",
     Fate.OUTSIDE_LIMIT: "Outside the chosen clusters",
     Fate.NO_TEXT: "Without readable text",
 }
@@ -43,7 +42,7 @@ class Statement(NamedTuple):
     """One with a greater `depth` is a part of the one above it."""
 
     words: str
-    count: int | None = None
+    n: int | None = None
     depth: int = 0
 
 
@@ -92,7 +91,7 @@ def prisma_diagram(census: Census) -> FlowDiagram:
     if earlier:
         _add_previous(diagram, census, BoxCounts(census, earlier), latest)
     if latest.of(*_BY_AUTOMATION):
-        diagram.notes.append("*No reviewer read these records. A ranker in tartui placed them low.")
+        diagram.notes.append("*Prioritised by machine learning in tartui, and read by no reviewer.")
     if whole.of(*PENDING_RECORDS, *PENDING_REPORTS):
         diagram.notes.append("This review is unfinished, so its counts will change.")
     diagram.notes.append(CREDIT)
@@ -133,7 +132,7 @@ def _other_sieves(counts: BoxCounts) -> list[Sieve | None]:
     """The template goes from identified to sought. What was lost between must show to add up."""
     identified = [Statement("Records identified from:"), *_listed(counts.identified(), 1)]
     heading, *parts = _removed(counts)
-    parts = [part for part in parts if part.count]
+    parts = [part for part in parts if part.n]
     removed = [heading, *parts] if parts else []
     removed += _waiting("Records still to be screened", counts)
     screening = _screening(counts) if counts.of(Fate.EXCLUDED) else None

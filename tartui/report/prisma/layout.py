@@ -169,8 +169,8 @@ def _box(wording: Wording, x: float, width: float) -> PlacedBox:
 
 
 def _texts(statement: Statement, alone: bool) -> list[str]:
-    if statement.count is None:
+    if statement.n is None:
         return [statement.words]
     if alone:
-        return [statement.words, f"(n = {statement.count:,})"]
-    return [f"{statement.words} (n\xa0=\xa0{statement.count:,})"]
+        return [statement.words, f"(n = {statement.n:,})"]
+    return [f"{statement.words} (n\xa0=\xa0{statement.n:,})"]

@@ -24,7 +24,7 @@ _RECORDS = {
 }
 
 
-class _FileName:
+class FileName:
     """Replaces a file only when it is named twice in a row."""
 
     _confirmed: Path | None = None
@@ -48,7 +48,7 @@ class ExportDialog(Prompt):
         noun: str = "row",
     ) -> None:
         super().__init__("Export", f"File name ({formats})", suggestion, self._export, "writes")
-        self._write, self._noun, self._file_name = write, noun, _FileName()
+        self._write, self._noun, self._file_name = write, noun, FileName()
 
     def _export(self, name: str) -> None:
         path = self._file_name.named(name)
@@ -65,7 +65,7 @@ class ReviewExportDialog(Dialog):
 
     def __init__(self) -> None:
         super().__init__()
-        self._file_name = _FileName()
+        self._file_name = FileName()
         self._writing = self._cancelled = False
 
     def fields(self) -> ComposeResult:

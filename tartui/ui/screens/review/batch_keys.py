@@ -10,6 +10,7 @@ from tartui.model.document import Kind
 from tartui.ui.dialogs.criteria import CriteriaDialog
 from tartui.ui.dialogs.export import ReviewExportDialog
 from tartui.ui.dialogs.ranker import RankerDialog
+from tartui.ui.dialogs.report import ReportDialog
 from tartui.ui.dialogs.topics import TopicsDialog
 from tartui.ui.keyboard.bindings import (
     DOCUMENT_KEYS,
@@ -108,6 +109,7 @@ REVIEW_KEYS = [
         _opens("C", ConflictsScreen, "", "Settle reviewers' conflicts"),
         _opens("a", ClassifyScreen, "", "Let the model classify"),
         _opens("x", ReviewExportDialog, "export", "Export the labels"),
+        _opens("P", ReportDialog, "", "Report and PRISMA diagram"),
     ),
     HELP_KEY,
     QUIT_KEY,

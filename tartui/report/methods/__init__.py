@@ -1,0 +1,1 @@
+"""The methods paragraph. It claims only what the project's records show."""
