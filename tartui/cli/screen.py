@@ -9,6 +9,7 @@ from typer import Exit
 from tartui.cli.process import collect_often
 from tartui.cli.terminal import interactive, step_bar, tell
 from tartui.model.errors import TartuiError
+from tartui.model.stage import Stage
 
 if TYPE_CHECKING:
     from textual.screen import Screen
@@ -34,6 +35,7 @@ def open_screen(
     first: "Callable[[], Screen[Any]] | None" = None,
     *,
     inbox: bool = False,
+    overview: bool = False,
     sum_up: bool = True,
 ) -> None:
     """Run the app: on the screen that `first` makes, or else on the review or the `inbox`."""
@@ -42,13 +44,15 @@ def open_screen(
     with step_bar("Opening") as workspace.on_step:
         from tartui.ui.app import TartuiApp
 
-        app = TartuiApp(workspace, notices, first() if first else None, inbox)
+        app = TartuiApp(workspace, notices, first() if first else None, inbox, overview)
     collect_often()
     app.open()
     if sum_up:
         progress = workspace.review.progress()
         if inbox:
             tell(f"{progress.relevant:,} relevant so far. Saved in {workspace.path}.")
+        elif workspace.review.stage is Stage.FULL_TEXT:
+            tell(f"{progress.verdict}. Saved in {workspace.path}.")
         elif progress.read or not first:
             tell(
                 f"Read {progress.read:,} of {progress.documents:,}, found {progress.relevant:,}. "

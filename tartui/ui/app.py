@@ -21,6 +21,7 @@ from tartui.ui.screens.news.inbox import InboxScreen
 from tartui.ui.screens.pages.page_by_page import PagesScreen, no_further
 from tartui.ui.screens.review.batch import ReviewScreen
 from tartui.ui.screens.systematic.full_text import FullTextScreen
+from tartui.ui.screens.systematic.overview import OverviewScreen
 from tartui.ui.styling import LEGEND
 from tartui.workspace.change import Change
 from tartui.workspace.viewer import NO_PAGE
@@ -36,10 +37,12 @@ class TartuiApp(ProjectApp):
         notices: Sequence[str] = (),
         first: Screen[Any] | None = None,
         inbox: bool = False,
+        overview: bool = False,
     ) -> None:
         """Unless it opens on `first`, it trains beforehand, so that no key waits."""
         super().__init__(workspace)
         self._notices, self._first, self._inbox = notices, first, inbox
+        self._with_overview = overview
         self._could_stop = self._was_active = False
         if first is None:
             workspace.trainer.follow(workspace.review)
@@ -55,14 +58,9 @@ class TartuiApp(ProjectApp):
 
     async def on_mount(self) -> None:  # type: ignore[override]
         self.workspace.work_in_background(self.deliver)
-        await self.push_screen(
-            self._first
-            or (
-                InboxScreen()
-                if self._inbox and self.review.stage is Stage.SCREENING
-                else self._desk()
-            )
-        )
+        await self.push_screen(self._first or self._desk(self._inbox))
+        if self._with_overview:
+            await self.push_screen(OverviewScreen())
         self.set_interval(_SPINNER_SECONDS, self._show_activity)
         for notice in self._notices:
             self.notify(notice, markup=False, timeout=10)

@@ -15,6 +15,7 @@ class DemoName(StrEnum):
     CATALOG = "catalog"
     COURSES = "courses"
     NEWS = "news"
+    SYSTEMATIC = "systematic"
 
 
 @dataclass(frozen=True)
@@ -32,13 +33,16 @@ class Demo:
         return Path(str(files("tartui_samples") / self.sample))
 
 
+_REMINDERS = (
+    "Do reminders sent to patients reduce missed healthcare appointments? "
+    "Include comparative studies that report attendance."
+)
 DEMOS = {
     DemoName.SCREENING: Demo(
         "screen abstracts for a systematic review",
         "screening.csv",
         "A synthetic sample. y and n label, ? helps.",
-        "Do reminders sent to patients reduce missed healthcare appointments? "
-        "Include comparative studies that report attendance.",
+        _REMINDERS,
         "reminder, appointment, attendance",
     ),
     DemoName.CATALOG: Demo(
@@ -58,6 +62,13 @@ DEMOS = {
         "news.csv",
         "Synthetic news. Tick the food safety stories with space, then press enter.",
         keywords="food safety, food poisoning, hygiene, recall, outbreak",
+    ),
+    DemoName.SYSTEMATIC: Demo(
+        "a team's review, from searches to PRISMA",
+        "systematic",
+        "A synthetic review, part-way done. You are the first reviewer. O leads to each next step.",
+        _REMINDERS,
+        "reminder, randomised, attendance",
     ),
 }
 

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from tartui.model.stage import Stage
 from tartui.model.text import counted, one_line
 from tartui.report.screening import by_count, measure_screening
 from tartui.review.live import Review
+from tartui.review.tally import UNAVAILABLE
 from tartui.store.topics import topic_names
 from tartui.team.agreement import agreements, conflicts
 
@@ -32,11 +34,13 @@ class Status:
             "project": str(review.project.path),
             "topic": review.topic.name,
             "topics": self._topics,
+            "stage": review.stage,
             "ranker": review.strategy.ranker,
             "criteria": review.topic.criteria,
             "keywords": review.topic.keywords,
             "recall_concerns_only": progress.scope or None,
             **{name: getattr(progress, name) for name in _COUNTS},
+            "unavailable": review.tally.count(UNAVAILABLE),
             "machine_relevant": progress.machine_relevant,
             "machine_irrelevant": progress.machine_irrelevant,
             "unfinished_imports": list(progress.unfinished),
@@ -70,18 +74,21 @@ class Status:
         review, progress = self._review, self.progress
         others = f" (of {', '.join(self._topics)})" if len(self._topics) > 1 else ""
         name = one_line(review.project.path.name)
-        yield f"{name}   topic: {review.topic.name}{others}   ranker: {review.strategy.ranker}"
+        how, rest = f"ranker: {review.strategy.ranker}", f"{progress.maybe:,} maybe"
+        if review.stage is Stage.FULL_TEXT:
+            how, rest = f"stage: {review.stage}", f"{review.tally.count(UNAVAILABLE):,} unavailable"
+        yield f"{name}   topic: {review.topic.name}{others}   {how}"
         within = " within the limit" if progress.scope else ""
         yield (
             f"Read {progress.read:,} of {progress.documents:,}{within}: {progress.relevant:,} "
-            f"relevant, {progress.irrelevant:,} not relevant, {progress.maybe:,} maybe"
+            f"relevant, {progress.irrelevant:,} not relevant, {rest}"
         )
         yield from self._whose_labels()
         if self._withdrawn:
             yield f"Left out: {counted(self._withdrawn, 'document')} of withdrawn sources"
         for pair in self._agreements:
             yield pair.describe()
-        if self._conflicts:
+        if self._conflicts and review.stage is Stage.SCREENING:
             disputed = counted(self._conflicts, "conflict")
             yield f"The maybes include {disputed}: press C in the review"
         if progress.machine_relevant or progress.machine_irrelevant:

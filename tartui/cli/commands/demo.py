@@ -7,6 +7,7 @@ from typer import Argument
 
 from tartui.cli import options
 from tartui.cli.screen import open_comparison, open_screen
+from tartui.cli.terminal import progress_bar
 from tartui.model.read_options import ReadOptions
 from tartui.workspace.demos import DEMOS, DemoName, open_demo
 
@@ -20,6 +21,9 @@ def demo(
     from tartui.workspace.workspace import Workspace
 
     project = project or Path(f"demo-{name}.tartui")
+    if name is DemoName.SYSTEMATIC:
+        _systematic(project)
+        return
     path, _ = project_for([DEMOS[name].path], project, ReadOptions(), "default")
     with Workspace.open(path) as workspace:
         notices = [DEMOS[name].notice]
@@ -27,3 +31,12 @@ def demo(
             open_comparison(workspace, notices, query)
         else:
             open_screen(workspace, notices, inbox=name is DemoName.NEWS)
+
+
+def _systematic(project: Path) -> None:
+    from tartui.workspace.systematic.demo import systematic_demo
+
+    with progress_bar("Setting up"):
+        workspace = systematic_demo(project)
+    with workspace:
+        open_screen(workspace, [DEMOS[DemoName.SYSTEMATIC].notice], overview=True)

@@ -16,21 +16,30 @@ def status(
     topic: options.Topic = "default",
     reviewer: options.OneReviewer = None,
     recall: options.Recall = None,
+    stage: options.StageOption = "screening",
     round: options.Round = None,
     json: options.Json = False,
 ) -> None:
     """Show how far a review has come, and whether it can stop."""
     from tartui.output.progress_text import gain_lines, rule_line, stop_paragraphs
     from tartui.workspace.status import Status
+    from tartui.workspace.systematic.overview import Overview, has_stages
     from tartui.workspace.workspace import Workspace, named_round
 
     with Workspace.open(project) as workspace, progress_bar("Counting"):
-        measured = Status(workspace.open_labels(topic, reviewer, round=named_round(round)), recall)
+        review = workspace.open_labels(topic, reviewer, stage, round=named_round(round))
+        measured = Status(review, recall)
+        overview = Overview(review, reuse=True) if has_stages(review) else None
     if json:
-        print_json(measured.describe())
+        print_json(measured.describe() | {"overview": overview and overview.describe()})
         return
     out, progress = console(), measured.progress
     out.print(*measured.lines(), "", sep="\n")
+    if overview:
+        out.print(*overview.lines(), "", sep="\n")
+    if not progress.indicators:  # the full-text stage has no curve and no rules
+        out.print(progress.verdict, *progress.advice, sep="\n")
+        return
     if progress.read:
         out.print(*gain_lines(progress, min(out.width, 72), 10), "", sep="\n")
     rules = (each for rule, each in progress.indicators.items() if rule != "knee")

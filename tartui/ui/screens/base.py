@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
 
+from tartui.model.stage import Stage
 from tartui.model.text import one_line
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
@@ -65,15 +66,19 @@ class ProjectScreen(Screen[None]):
 
     def _draw_top_bar(self, panel: Panel) -> list[Text]:
         review, tally, width = self.review, self.review.tally, panel.size.width
+        at_full_text = review.stage is Stage.FULL_TEXT
         right = Text.assemble(
             (self.app.activity and f"{self.app.activity}   ", "yellow"),
             (f"round {review.round}: " if review.round else "", "bold cyan"),
             ("chosen clusters only: " if review.scope else "", "yellow"),
+            ("full text: " if at_full_text else "", "bold cyan"),
             f"read {tally.read:,} of {tally.size:,}   ",
-            (f"found {tally.count(RELEVANT):,}", "bold green"),
+            (f"{'included' if at_full_text else 'found'} {tally.count(RELEVANT):,}", "bold green"),
         )
         ranker = review.strategy.ranker
         details = {"reviewer": review.reviewer, "topic": review.topic.name, "ranker": ranker}
+        if at_full_text:
+            del details["ranker"]
         chosen = {name: value for name, value in details.items() if value != "default"}
         left = Text.assemble(("tartui", "bold blue"), "  ", one_line(self.workspace.path.name))
         for name, value in details.items():

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import ClassVar, cast
 
 from rich.text import Text
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
@@ -12,6 +13,7 @@ from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.review.systematic.full_text import FullTextReview
 from tartui.ui.dialogs.base import Prompt
+from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.review.batch import ReviewScreen
 from tartui.ui.screens.systematic.full_text_keys import FULL_TEXT_KEYS
 from tartui.ui.screens.systematic.studies import StudyScreen
@@ -19,6 +21,7 @@ from tartui.ui.styling import entry_text, highlighted, keyword_styles
 from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.pdf_reader import PdfReader
+from tartui.ui.widgets.row_list import RowList
 from tartui.workspace.change import Change
 from tartui.workspace.systematic.reading import full_text_for, pdf_digests
 from tartui.workspace.systematic.studies import Studies
@@ -48,6 +51,7 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
         self._loaded: tuple[int | None, str | None] | None = None
         self._problem = ""
         self._current: int | None = None
+        self._wandered = False  # whether the reader has chosen their own place in the list
         self._typed: str | None = None
 
     @property
@@ -91,10 +95,14 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
         return self._current
 
     def _next_to_read(self) -> int | None:
-        """The next one down the list that awaits this reviewer, round the end."""
-        batch = self.review.open_batch()
-        waiting = self.review.unread_in(batch) if batch else []
-        later = [row for row in waiting if self._current is not None and row > self._current]
+        """The next one down the list, among those that this reviewer has been given."""
+        review, current = self.review, self._current
+        if (batch := review.open_batch()) is None:
+            return None
+        waiting = review.unread_in(batch)
+        if self._wandered and not review.pilot_left():
+            waiting = review.offerable().nonzero()[0].tolist()
+        later = [row for row in waiting if current is not None and row > current]
         return min(later or waiting, default=None)
 
     def advance(self) -> None:
@@ -105,14 +113,15 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
 
     def action_step(self, step: int) -> None:
         if self.rows:
+            self._wandered = True
             place = self.list.cursor + step if self._current is not None else -(step < 0)
             self._list_reports(self.rows[place % len(self.rows)])
 
-    def on_row_list_moved(self) -> None:
-        """By the mouse."""
-        if self.rows and self._current is not None:
-            self._current = self.rows[self.list.cursor]
-        super().on_row_list_moved()
+    @on(RowList.Moved)
+    def _follow_mouse(self) -> None:
+        if self.rows:
+            self._wandered = True
+            self._list_reports(self.rows[self.list.cursor])
 
     def follow(self, change: Change) -> None:
         super().follow(change)
@@ -123,7 +132,15 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
 
     def describe(self, index: int) -> Text:
         row = self.rows[index]
-        return self.with_margin(self.list_entry(row), Text("PDF" * (row in self._digests), "dim"))
+        line = self.list_entry(row)
+        if self._done_by_others(row):
+            line = Text(f"· {self.review.heading(row)}", "dim")
+        return self.with_margin(line, Text("PDF" * (row in self._digests), "dim"))
+
+    def _done_by_others(self, row: int) -> bool:
+        review = self.review
+        closed = review.votes_needed and review.team.closed[row]
+        return bool(closed) and not review.ledger.decision(row)
 
     def show(self, to_hit: bool = False) -> None:
         row, reader = self.row, self.reader
@@ -141,7 +158,7 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
             reader.show_page(to_hit)
         else:
             reader.caption(f"{place} · {'abstract' if row in self._digests else 'no PDF'}")
-            reader.show(self.review.document(row), self.styles_for(row), None)
+            ListScreen.show(self)
             reader.hint = "] the PDF" if any(reader.pages) else "a attaches a PDF"
             reader.scroll_lines(0)
 
@@ -158,7 +175,9 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
             return []
         review, document = self.review, self.review.document(row)
         entry, linked = review.ledger.latest(row), self._studies.linked_to(row)
-        remarks = [entry_text(entry)] if entry else []
+        remarks = [entry_text(entry)] if entry and self.reader.page else []
+        if self._done_by_others(row):
+            remarks.append(Text("others have given the votes that it needs", "cyan"))
         if not review.tally.in_scope[row]:
             remarks = [Text("It has left this stage, as screening changed. → goes on.", "yellow")]
         if self._problem:
@@ -169,11 +188,12 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
             remarks.append(Text("a maybe at screening", "dim"))
         if self.reader.page:
             remarks += (Text(part[:200], "dim") for part in (document.date, document.authors))
-        heading = Text(review.heading(row), "bold") if self.reader.page else self._question()
+        heading = (
+            Text(review.heading(row), "bold")
+            if self.reader.page
+            else Text(self._criteria_line(), "dim")
+        )
         return [heading, Text(" · ").join(filter(None, remarks))]
-
-    def _question(self) -> Text:
-        return Text(self._criteria_line(), "dim")
 
     def _closing_words(self) -> list[Text | str]:
         if why := self.review.why_empty():
