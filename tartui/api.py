@@ -11,6 +11,7 @@ from tartui.compare.comparison import QueryDocument
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
+from tartui.model.search import FIELDS, SearchChange
 from tartui.output.matches import describe_clusters
 from tartui.report.writing import write_report
 from tartui.review.live import Review
@@ -19,15 +20,17 @@ from tartui.review.strategy import Strategy
 from tartui.review.systematic.reasons import PICO_REASONS, correct_reason
 from tartui.simulate.grid import Grid
 from tartui.team.merge.projects import merge_projects
-from tartui.workspace.adding import add_files
+from tartui.workspace.adding import add_files, with_string_from
 from tartui.workspace.comparing import Comparer
 from tartui.workspace.exporting import export_review
 from tartui.workspace.simulating import Experiments
-from tartui.workspace.sources import change_sources, sources_of
+from tartui.workspace.sources import change_sources, edit_searches, sources_of
 from tartui.workspace.systematic.attaching import FullTexts
 from tartui.workspace.systematic.overview import Overview
 from tartui.workspace.systematic.records import paste_abstract, shown_record
+from tartui.workspace.systematic.rounds import undo_round
 from tartui.workspace.systematic.screening_aids import Texts, set_aids
+from tartui.workspace.systematic.searches import Searches, change_known
 from tartui.workspace.systematic.studies import Studies
 from tartui.workspace.workspace import Workspace
 
@@ -39,24 +42,34 @@ __all__ = [
     "TartuiError",
     "add",
     "attach",
+    "edit_source",
     "merge",
     "open_review",
     "overview",
     "report",
     "restore",
+    "searches",
     "simulate",
     "sources",
     "studies",
+    "undo_update",
     "withdraw",
 ]
 
 AnyPath = str | PathLike[str]
 
 
-def add(project: AnyPath, *inputs: AnyPath, topic: str = "default", **reading: Any) -> list[str]:
-    """Like `tartui add`; returns a line on each file. `reading` takes `text_column` and so on."""
+def add(
+    project: AnyPath, *inputs: AnyPath, topic: str = "default", update: bool = False, **options: Any
+) -> list[str]:
+    """Like `tartui add`; returns a line on each file.
+
+    `options` takes what `edit_source` does, such as `database`, and `text_column` and so on.
+    """
+    of_search = {name: options.pop(name) for name in (*FIELDS, "search_file") if name in options}
+    search = _search(update=update, **of_search)
     paths = [fspath(source) for source in inputs]
-    account = add_files(Path(project), paths, ReadOptions(**reading), topic).account
+    account = add_files(Path(project), paths, ReadOptions(**options), topic, search=search).account
     if account.failures:
         raise TartuiError("\n".join(result.describe() for result in account.failures))
     return [result.describe() for result in account.files]
@@ -66,6 +79,40 @@ def sources(project: AnyPath) -> list[dict[str, Any]]:
     """The `sources` of `tartui sources --json`."""
     with Workspace.open(project) as workspace:
         return [asdict(source) for source in sources_of(workspace)]
+
+
+def edit_source(project: AnyPath, *sources: int | AnyPath, **search: Any) -> list[str]:
+    """Set `database`, `kind`, `search_date`, `search_string` (or `search_file`) or `round`."""
+    with Workspace.open(project) as workspace:
+        return edit_searches(workspace, [str(source) for source in sources], _search(**search))
+
+
+def _search(search_file: AnyPath | None = None, **fields: Any) -> SearchChange:
+    return with_string_from(Path(search_file) if search_file else None, SearchChange(**fields))
+
+
+def undo_update(project: AnyPath) -> list[str]:
+    """The latest round's sources join the round before it; returns a line on each."""
+    with Workspace.open(project) as workspace:
+        return undo_round(workspace.project)
+
+
+def searches(
+    project: AnyPath,
+    known: int | AnyPath | Iterable[int | AnyPath] = (),
+    forget: int | AnyPath | Iterable[int | AnyPath] = (),
+    round: int | None = None,
+    topic: str = "default",
+) -> dict[str, Any]:
+    """What `tartui searches --json` prints, after the list of `known` papers has been changed."""
+    adding, forgetting = (
+        [str(paper) for paper in ([given] if isinstance(given, int | str | PathLike) else given)]
+        for given in (known, forget)
+    )
+    with Workspace.open(project) as workspace:
+        review = workspace.open_labels(topic, round=round)
+        change_known(review, adding, forgetting)
+        return Searches(review, round).describe()
 
 
 def withdraw(project: AnyPath, *sources: int | AnyPath) -> list[str]:

@@ -7,17 +7,23 @@ from pathlib import Path
 
 from tartui.cli.terminal import ask_password, step_bar, tell
 from tartui.model.read_options import ReadOptions
+from tartui.model.search import SearchChange
 from tartui.model.watching import OnStep
 from tartui.parallel import JOBS
 from tartui.workspace.adding import Addition, add_files, prepare_project
 
 
 def add_to(
-    project: Path, inputs: Sequence[str], options: ReadOptions, topic: str, jobs: int | None
+    project: Path,
+    inputs: Sequence[str],
+    options: ReadOptions,
+    topic: str,
+    jobs: int | None,
+    search: SearchChange,
 ) -> Addition:
     options = replace(options, ask_password=ask_password)
     with _reading() as on_step:
-        addition = add_files(project, inputs, options, topic, on_step, jobs or JOBS)
+        addition = add_files(project, inputs, options, topic, on_step, jobs or JOBS, search)
     tell(*addition.lines())
     return addition
 

@@ -25,6 +25,7 @@ from tartui.model.text import one_line
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.places import place_of
 
+APART = ":"  # in a digest, before what tells a search from another that gave the same file
 ALREADY_ADDED = "already added"
 OWN_OUTPUT = "skipped: written by tartui (name it to add it)"
 SET_ASIDE = "set aside"  # how the PDF reader begins its word on a short file
@@ -132,7 +133,7 @@ def find_files(
 
 def still_holds(place: str, digest: str) -> bool:
     """Whether that file is where it was. For an archive's member, whether the archive is."""
-    path = Path(place)
+    path, digest = Path(place), digest.partition(APART)[0]
     try:
         if not path.is_absolute():  # another operating system's
             return False

@@ -38,6 +38,7 @@ class Plan:
     corrections: list[str] = field(default_factory=list)  # of reasons, each "old → new"
     words_for: list[str] = field(default_factory=list)  # highlighted, and no concern of the ranker
     words_against: list[str] = field(default_factory=list)
+    known_papers: list[str] = field(default_factory=list)  # which the searches should find
 
     def __post_init__(self) -> None:
         if self.corrections:  # a merged copy may still list the old wording

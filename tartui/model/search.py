@@ -1,7 +1,7 @@
 """The search behind a source, as users describe it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 from typing import Any
@@ -47,10 +47,13 @@ class SearchChange:
     round: int | None = None
     update: bool = False  # whether the files are the new searches of a later round
 
+    def beyond(self, shown: "SearchChange") -> "SearchChange":
+        """Only what differs from that, as of a form which began with it."""
+        same = (name for name in FIELDS if getattr(self, name) == getattr(shown, name))
+        return replace(self, **dict.fromkeys(same))  # type: ignore[arg-type]
+
     def checked(self) -> dict[str, Any]:
         """The fields that were given, as a project stores them."""
-        if self.update and self.round is not None:
-            raise TartuiError("an update chooses its round by itself. Ask for one of the two")
         readers: list[Any] = [one_line, _kind, _day, _search_string, _round]
         given = {name: getattr(self, name) for name in FIELDS}
         return {

@@ -45,8 +45,8 @@ def list_sources(project: Project, size: int | None = None) -> list[ListedSource
 def _databases(sources: dict[int, Source]) -> tuple[dict[str, str], dict[str, str]]:
     """By a database's folded name: its first spelling, and the kind that was first given for it."""
     named = [source for source in sources.values() if source.database and not source.withdrawn]
-    # Copies number their sources differently, but agree on these times.
-    named.sort(key=lambda s: (s.search_edits.get("database", s.time), s.database), reverse=True)
+    # Copies number their sources differently, but agree on these times. Typed names come first.
+    named.sort(key=lambda s: (s.search_edits.get("database", "~"), s.database), reverse=True)
     names = {source.database.casefold(): source.database for source in named}
     return names, {source.database.casefold(): source.kind for source in named if source.kind}
 
@@ -80,10 +80,14 @@ def record_copy(database: Database, number: int, place: str) -> None:
     database.write("INSERT OR IGNORE INTO input_copies VALUES (?, ?)", (number, place))
 
 
+def forget_copy(database: Database, number: int, place: str) -> None:
+    database.write("DELETE FROM input_copies WHERE input = ? AND path = ?", (number, place))
+
+
 def relink(project: Project, number: int, place: str) -> None:
-    with project.database.writing() as connection:
+    with project.database.writing():
         project.sources.update(number, path=place)
-        connection.execute("DELETE FROM input_copies WHERE input = ? AND path = ?", (number, place))
+        forget_copy(project.database, number, place)
 
 
 def sources_named(sources: Sequence[ListedSource], typed: str) -> list[ListedSource]:

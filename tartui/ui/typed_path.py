@@ -28,6 +28,17 @@ def typed_path(typed: str, folder: Path = Path()) -> Path:
     return path
 
 
+def typed_paths(typed: str) -> list[Path]:
+    """One name, or several that were dropped together."""
+    if not typed.strip():
+        return []
+    with suppress(ValueError, TartuiError):
+        paths = [typed_path(word) for word in shlex.split(typed, posix=os.sep == "/")]
+        if len(paths) > 1 and all(map(os.path.lexists, paths)):
+            return paths
+    return [typed_path(typed)]
+
+
 def _unwrapped(typed: str) -> str:
     name = _unquoted(typed)
     if not name.lower().startswith("file:/"):

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -12,13 +12,16 @@ from tartui.duplicates.parting import parted_notice
 from tartui.ingest.adding.importer import AFRESH, Account, import_files
 from tartui.ingest.counts import Counts
 from tartui.ingest.discovery import FileResult
+from tartui.ingest.formats import whole_text
 from tartui.ingest.links import is_url
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
+from tartui.model.search import NO_CHANGE, SearchChange
 from tartui.model.text import clean, counted
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.project import Project
 from tartui.store.project_path import SUFFIX, is_project, project_path
+from tartui.workspace.systematic.rounds import RoundSize, round_sizes
 
 _LISTED_FILES = 30
 
@@ -29,6 +32,7 @@ class Addition:
 
     path: Path
     account: Account
+    rounds: Sequence[RoundSize] = ()  # of an updated review
 
     def lines(self) -> Iterator[str]:
         """One for each file; among very many, only for those with something to say."""
@@ -36,9 +40,21 @@ class Addition:
         for result in account.files:
             if len(account.files) <= _LISTED_FILES or result.noteworthy:
                 yield result.describe()
+        yield from self._totals()
+
+    def in_brief(self) -> list[str]:
+        """For a screen: a line on each of a few files, and the totals."""
+        files = self.account.files
+        shown = files if len(files) <= 3 else [file for file in files if file.noteworthy][:3]
+        return [clean(line) for line in (*(f.describe(short=True) for f in shown), *self._totals())]
+
+    def _totals(self) -> Iterator[str]:
+        account = self.account
         merged = f" ({account.merged:,} merged with a duplicate)" if account.merged else ""
         total = counted(account.total, "document")
         yield f"{self.path}: added {account.added:,}{merged}, now {total}"
+        if self.rounds:
+            yield self.rounds[-1].describe()
         if account.parted:
             yield parted_notice(account.parted)
         if account.doubtful:
@@ -62,6 +78,7 @@ class Addition:
             "merged": self.account.merged,
             "doubtful_pairs": self.account.doubtful,
             "documents": self.account.total,
+            "round": self.rounds[-1].round if self.rounds else 1,
             "files": [_describe_file(result) for result in self.account.files],
         }
 
@@ -92,10 +109,26 @@ def add_files(
     topic: str,
     on_step: OnStep = unwatched,
     jobs: int = 1,
+    search: SearchChange = NO_CHANGE,
 ) -> Addition:
     """The project is created if there is something to add."""
     path = project_path(project)
-    return Addition(path, import_files(path, inputs, options, topic, on_step=on_step, jobs=jobs))
+    account = import_files(path, inputs, options, topic, search=search, on_step=on_step, jobs=jobs)
+    with Project(path) as opened:
+        updated = opened.sources.present_round() > 1
+        return Addition(path, account, round_sizes(opened) if updated else ())
+
+
+def with_string_from(path: Path | None, search: SearchChange) -> SearchChange:
+    """The search, with the text of that file as its string."""
+    if path is None:
+        return search
+    if search.search_string is not None:
+        raise TartuiError("give the search string or a file that holds it, not both")
+    try:
+        return replace(search, search_string=whole_text(path, ReadOptions()))
+    except TartuiError as error:
+        raise TartuiError(f"{path}: {error}") from error
 
 
 class Prepared(NamedTuple):

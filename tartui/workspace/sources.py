@@ -1,15 +1,45 @@
-"""A project's sources: listing them, withdrawing a wrong one, and restoring it."""
+"""A project's sources: listing them, correcting their searches, withdrawing and restoring."""
 
 from collections.abc import Sequence
 
 from tartui.duplicates.detect import find_duplicates
+from tartui.model.errors import TartuiError
+from tartui.model.search import SearchChange
 from tartui.model.source import ListedSource
+from tartui.store.searches.recording import check_round, record_search
 from tartui.store.sources import list_sources, set_withdrawn, sources_named
 from tartui.workspace.workspace import Workspace
 
 
 def sources_of(workspace: Workspace) -> list[ListedSource]:
     return list_sources(workspace.project)
+
+
+def edit_searches(
+    workspace: Workspace, names: Sequence[str], change: SearchChange, reviewer: str = ""
+) -> list[str]:
+    """Each is a source's number, name or path; returns a sentence on each source."""
+    project, listed, given = workspace.project, sources_of(workspace), change.checked()
+    if given and not names:
+        raise TartuiError("name the source to change, by its number or file name")
+    chosen = {s.number: s for typed in names for s in sources_named(listed, typed)}
+    if not given:
+        return []
+    if not all(source.path for source in chosen.values()):
+        raise TartuiError("feeds are no search, and join the round in which they are fetched")
+    with project.database.writing():
+        check_round(project, given.get("round", 1))
+        return [
+            f"{s.label}: {record_search(project, n, s.label, given, reviewer) or 'no change'}."
+            for n, s in chosen.items()
+        ]
+
+
+def sources_called(workspace: Workspace, names: Sequence[str]) -> list[ListedSource]:
+    """All of them, if there are no `names`."""
+    listed = sources_of(workspace)
+    numbers = {source.number for typed in names for source in sources_named(listed, typed)}
+    return [source for source in listed if source.number in numbers or not names]
 
 
 def change_sources(

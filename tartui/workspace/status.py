@@ -11,6 +11,7 @@ from tartui.review.live import Review
 from tartui.review.tally import UNAVAILABLE
 from tartui.store.topics import topic_names
 from tartui.team.agreement import agreements, conflicts
+from tartui.workspace.systematic.rounds import round_counts, round_line
 
 _COUNTS = ("documents", "read", "unread", "relevant", "irrelevant", "maybe", "unreadable")
 _RULE_FIELDS = ("met", "value", "threshold", "meaning", "missing", "more")
@@ -25,6 +26,7 @@ class Status:
         self._screening = measure_screening(review.ledger, rows)
         self._agreements = agreements(review.ledger)
         self._conflicts = len(set(conflicts(review.ledger)).intersection(rows))
+        self._rounds = round_counts(review)
         self._withdrawn = len(review.project.withdrawn(review.size))
 
     def describe(self) -> dict[str, Any]:
@@ -44,6 +46,8 @@ class Status:
             "machine_relevant": progress.machine_relevant,
             "machine_irrelevant": progress.machine_irrelevant,
             "unfinished_imports": list(progress.unfinished),
+            "round": review.round or review.rounds[-1],
+            "rounds": self._rounds,
             "withdrawn": self._withdrawn,
             "imported": len(screening.imported),
             "screened_by": None if review.blind else by_count(screening.by_reviewer),
@@ -79,11 +83,14 @@ class Status:
             how, rest = f"stage: {review.stage}", f"{review.tally.count(UNAVAILABLE):,} unavailable"
         yield f"{name}   topic: {review.topic.name}{others}   {how}"
         within = " within the limit" if progress.scope else ""
+        within += f" in round {review.round}" if review.round else ""
         yield (
             f"Read {progress.read:,} of {progress.documents:,}{within}: {progress.relevant:,} "
             f"relevant, {progress.irrelevant:,} not relevant, {rest}"
         )
         yield from self._whose_labels()
+        if review.round:
+            yield from (round_line(each) for each in self._rounds if each["round"] != review.round)
         if self._withdrawn:
             yield f"Left out: {counted(self._withdrawn, 'document')} of withdrawn sources"
         for pair in self._agreements:

@@ -24,7 +24,7 @@ from tartui.store.events import load_events
 from tartui.store.places import short_names
 from tartui.store.project import Project
 from tartui.store.versions import earlier_versions
-from tartui.ui.screens.review.sources import SourcesScreen
+from tartui.ui.screens.sources.listing import SourcesScreen
 
 HEADER = ("title", "abstract", "authors", "year", "doi")
 

@@ -9,9 +9,27 @@ from typer import Argument, Exit, Option
 from tartui.cli import options
 from tartui.cli.terminal import console, print_json, progress_bar, tell
 from tartui.model.read_options import ReadOptions
+from tartui.model.search import SearchChange
 
 _Names = list[str] | None
 _Pair = tuple[str, str] | None
+_Database = Annotated[
+    str | None, Option(metavar="NAME", help="The database, register or method that was searched.")
+]
+_Kind = Annotated[
+    str | None,
+    Option("--kind", metavar="KIND", help="database, register, or other, as for citation chasing."),
+]
+_Date = Annotated[
+    str | None, Option("--search-date", "--date", metavar="DAY", help="When it was searched.")
+]
+_String = Annotated[
+    str | None, Option("--search-string", "--search", metavar="TEXT", help="What was searched for.")
+]
+_StringFile = Annotated[
+    Path | None, Option(metavar="FILE", help="A text or Word file that holds the search string.")
+]
+_Round = Annotated[int | None, Option(min=1, metavar="N", help="Put the files in this round.")]
 
 
 @options.reads_files
@@ -22,6 +40,15 @@ def add(
         list[str],
         Argument(metavar="INPUT", help="Files, folders, URLs, or a file that lists URLs."),
     ],
+    database: _Database = None,
+    kind: _Kind = None,
+    search_date: _Date = None,
+    search_string: _String = None,
+    search_file: _StringFile = None,
+    round: _Round = None,
+    update: Annotated[
+        bool, Option("--update", help="New searches: open a round that offers only new records.")
+    ] = False,
     topic: options.Topic = "default",
     all_relevant: Annotated[
         bool, Option("--all-relevant", help="Label every document relevant, as for known includes.")
@@ -39,9 +66,11 @@ def add(
     Adding a file again with other options applies them, and keeps the reviewers' labels.
     """
     from tartui.cli.importing import add_to
+    from tartui.workspace.adding import with_string_from
 
+    search = SearchChange(database, kind, search_date, search_string, round, update)
     reading = replace(reading, scheduler=scheduler, all_relevant=all_relevant)
-    addition = add_to(project, inputs, reading, topic, jobs)
+    addition = add_to(project, inputs, reading, topic, jobs, with_string_from(search_file, search))
     if json:
         print_json(addition.describe())
     if addition.account.failures:
@@ -50,6 +79,18 @@ def add(
 
 def sources(
     project: options.ProjectArgument,
+    named: Annotated[
+        _Names, Argument(metavar="[SOURCE]", help="Sources to show in full, or to correct.")
+    ] = None,
+    database: _Database = None,
+    kind: _Kind = None,
+    search_date: _Date = None,
+    search_string: _String = None,
+    search_file: _StringFile = None,
+    round: _Round = None,
+    undo_update: Annotated[
+        bool, Option("--undo-update", help="The latest round's files join the round before.")
+    ] = False,
     withdraw: Annotated[
         _Names,
         Option(metavar="SOURCE", help="Take its documents out of the review; labels are kept."),
@@ -59,29 +100,28 @@ def sources(
     ] = None,
     json: options.Json = False,
 ) -> None:
-    """List the files that were added, or withdraw or restore one.
+    """List the files that were added; correct their searches, or withdraw or restore one.
 
     A SOURCE is a number in the list, a file's name or path, or a folder for all files in it.
-    Both options are repeatable.
+    --withdraw and --restore are repeatable.
     """
-    from rich.text import Text
-
-    from tartui.output.tables import plain_table
-    from tartui.workspace.sources import change_sources, sources_of
+    from tartui.output.searches_text import sources_table
+    from tartui.workspace.adding import with_string_from
+    from tartui.workspace.sources import change_sources, edit_searches, sources_called
+    from tartui.workspace.systematic.rounds import undo_round
     from tartui.workspace.workspace import Workspace
 
+    search = SearchChange(database, kind, search_date, search_string, round)
     with Workspace.open(project) as workspace:
+        changes = edit_searches(workspace, named or (), with_string_from(search_file, search))
+        tell(*changes)
         tell(*change_sources(workspace, withdraw or (), restore or ()))
-        listed = sources_of(workspace)
+        tell(*undo_round(workspace.project) if undo_update else ())
+        listed = sources_called(workspace, named or ())
     if json:
         print_json({"sources": [asdict(source) for source in listed]})
-    elif not (withdraw or restore):
-        table = plain_table("Sources", ["No.", "Source", "Added", "State", "Documents"], words=4)
-        for source in listed:
-            places = [source.path, *(f"a copy: {copy}" for copy in source.copies)]
-            name = Text("\n").join([Text(source.label), *(Text(p, "dim") for p in places if p)])
-            table.add_row(str(source.number), name, source.day, source.state, f"{source.records:,}")
-        console().print(table)
+    elif not (changes or withdraw or restore or undo_update):
+        console().print(sources_table(listed, in_full=bool(named)))
 
 
 def duplicates(

@@ -25,7 +25,9 @@ _WITHDRAWN = "withdrawn (name it in `tartui add` to restore it)"
 class Announcer:
     """Carries out a planner's plans, all but the storing of documents."""
 
-    def __init__(self, planner: Planner) -> None:
+    def __init__(self, planner: Planner, round: int = 0) -> None:
+        """New sources join that `round`, or else the present one."""
+        self._round = round
         self.planner, self.project = planner, planner.project
         self._sources = planner.project.sources
         self._to_finish: set[int] = set()
@@ -129,7 +131,8 @@ class Announcer:
                     plan.changes.add(SourceChange.NOTE_COPY)
             elif not plan.number:
                 name = one_line(file.path.name)
-                plan.number = self._sources.add(Source(name, file.place, "", [], ""))
+                source = Source(name, file.place, "", [], "", round=self._round)
+                plan.number = self._sources.add(source)
             elif SourceChange.RELINK in plan.changes:
                 for number in (*self.planner.older_parts(plan.number), plan.number):
                     sources.relink(self.project, number, file.place)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tartui.ingest.adding.announcing import Announcer
 from tartui.ingest.adding.planning import FilePlan, Outcome, Planner
+from tartui.ingest.adding.searches import ImportedSearch
 from tartui.ingest.adding.storing import Storing
 from tartui.ingest.adding.waiting import WaitingFiles
 from tartui.ingest.contents import is_pdf
@@ -16,6 +17,7 @@ from tartui.ingest.discovery import ALREADY_ADDED, OWN_OUTPUT, FileResult, read_
 from tartui.ingest.links import find_inputs
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
+from tartui.model.search import NO_CHANGE, SearchChange
 from tartui.model.source import Source
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.lock import turn_to_add
@@ -59,6 +61,7 @@ def import_files(
     options: ReadOptions,
     topic: str = DEFAULT,
     *,
+    search: SearchChange = NO_CHANGE,
     for_review: bool = False,
     must_be_related: bool = False,
     on_step: OnStep = unwatched,
@@ -69,10 +72,12 @@ def import_files(
     `for_review` withholds labels that cover every record, and adds nothing unless every named
     file can be read. `must_be_related` refuses a project that holds none of the inputs.
     """
+    if search.checked().get("round", 1) > 1 and not path.exists():
+        raise TartuiError(f"{path}: no such project. A new one begins with round 1")
     files = find_inputs(path, inputs, on_step)
     _skip_repeats(files)
     with ExitStack() as stack:
-        run = _Import(path, files, options, topic, for_review, on_step, stack)
+        run = _Import(path, files, options, topic, search, for_review, on_step, stack)
         if path.exists():
             run.open(must_be_related)
         run.read_and_store(jobs)
@@ -102,6 +107,7 @@ class _Import:
         files: list[FileResult],
         options: ReadOptions,
         topic: str,
+        search: SearchChange,
         for_review: bool,
         on_step: OnStep,
         stack: ExitStack,
@@ -109,7 +115,8 @@ class _Import:
         self._path, self._options, self._topic = path, options, topic
         self._for_review, self._on_step, self._stack = for_review, on_step, stack
         self._account = Account(files, afresh=for_review)
-        self._waiting = WaitingFiles()
+        self._change, self._waiting = search, WaitingFiles()
+        self._planned: list[FilePlan] = []  # for every file, read or not
         self._plans: dict[FileResult, FilePlan] = {}
         self._announcer: Announcer | None = None  # once the project is open
 
@@ -122,6 +129,8 @@ class _Import:
             _require_related(self._path, account.files, known)
         if any(source.first_digest and not source.labels_withheld for source in known):
             account.afresh = False
+        self._search = ImportedSearch(project, self._change)
+        self._search.tell_apart(account.files)
         plans = planner.plan(account.files)
         if writes := any(plan.writes for plan in plans):
             waiting = partial(self._on_step, "Waiting for another import", 0, 1)
@@ -129,7 +138,8 @@ class _Import:
             # The other import may have changed the sources.
             planner = Planner(project, self._options, self._topic, self._for_review)
             plans = planner.plan(account.files)
-        self._announcer = announcer = Announcer(planner)
+        self._announcer = announcer = Announcer(planner, self._search.round)
+        self._planned = plans
         if writes:
             announcer.announce(plans)
         for plan in plans:
@@ -204,6 +214,7 @@ class _Import:
             raise TartuiError("\n".join(file.describe() for file in account.files))
         project = announcer.project
         _merge_duplicates(project, account, self._on_step)
+        self._search.record(self._planned)
         announcer.finish()
         account.total = project.count() - len(project.withdrawn(project.count()))
         return account

@@ -19,3 +19,4 @@ class IncomingFile:
     last_stamp: str  # the time of the labels of the files before it, which its own must follow
     counts: Counts
     rows: list[int] = field(default_factory=list)  # of its documents, old and new
+    databases: set[str] = field(default_factory=set)  # that its records name; "" for none

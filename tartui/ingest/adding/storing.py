@@ -17,6 +17,7 @@ from tartui.ingest.adding.planning import FilePlan
 from tartui.ingest.adding.rereading import Rereading
 from tartui.ingest.counts import Counts
 from tartui.ingest.ids import Ids
+from tartui.ingest.records.databases import database_of
 from tartui.ingest.spool import in_batches, weight
 from tartui.model.document import Document
 from tartui.model.source import Source
@@ -126,6 +127,8 @@ class Storing:
             new_rows = iter(counts.rows[-1])
             rows += [next(new_rows) if row is None else row for row in places]
             counts.without_text += len([document for document in part if not document.text])
+            if "" not in file.databases:
+                file.databases.update(map(database_of, part))
             counts.attachments += len([document for document in part if document.parent])
 
     def _exported_row(self, document: Document) -> int | None:
@@ -151,6 +154,8 @@ class Storing:
             columns=columns,
             text_column=text_column,
         )
+        if len(file.databases) == 1 and "database" not in source.search_edits:
+            self._project.sources.update(plan.number, database=min(file.databases))
 
     def _record(self, plan: FilePlan, source: Source, counts: Counts) -> None:
         label, action = self._announcer.labels[plan.number], events.Action.IMPORTED
@@ -163,6 +168,8 @@ class Storing:
                 return
         elif stored := counts.read - added:
             parts.append(f"{stored:,} in the project already")
+        if source.round > 1:
+            parts.append(f"in round {source.round}")
         if counts.labels:
             parts.append(f"{counted(counts.labels, 'label')} taken over")
         if counts.taken_back:

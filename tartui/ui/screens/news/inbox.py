@@ -23,7 +23,7 @@ from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.news import inbox_text
 from tartui.ui.screens.news.inbox_filters import FilterDialog
 from tartui.ui.screens.review.search import SYNTAX
-from tartui.ui.screens.review.sources import SourcesScreen
+from tartui.ui.screens.sources.listing import SourcesScreen
 from tartui.ui.styling import keyword_styles
 from tartui.ui.widgets.lines import Panel
 

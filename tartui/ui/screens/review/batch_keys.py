@@ -29,7 +29,7 @@ from tartui.ui.screens.review.phrases import PhrasesScreen
 from tartui.ui.screens.review.progress import ProgressScreen
 from tartui.ui.screens.review.recheck import RecheckScreen
 from tartui.ui.screens.review.search import SearchScreen
-from tartui.ui.screens.review.sources import SourcesScreen
+from tartui.ui.screens.sources.listing import SourcesScreen
 from tartui.ui.screens.systematic.overview import OverviewScreen
 from tartui.ui.screens.team.conflicts import ConflictsScreen
 from tartui.ui.screens.team.quality import QualityDialog
@@ -95,7 +95,7 @@ REVIEW_KEYS = [
         _opens("e", CriteriaDialog, "criteria", "Edit criteria and keywords"),
         _opens("r", RankerDialog, "ranker", "Switch the ranker"),
         key("d", "duplicates", "duplicates", "Check duplicates", True),
-        _opens("I", SourcesScreen, "", "Imports: list or withdraw"),
+        _opens("I", SourcesScreen, "", "Imports, searches and updates"),
         _opens("T", TopicsDialog, "topic", "Switch topic or reviewer"),
         key("w", "clear_scope", "whole", "Lift the limit to clusters"),
     ),

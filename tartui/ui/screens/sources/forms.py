@@ -1,0 +1,183 @@
+"""Describing a search, adding its files, and choosing a round."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.suggester import SuggestFromList
+from textual.widget import Widget
+from textual.widgets import Input, OptionList, Select, Static, TextArea
+
+from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
+from tartui.model.search import NO_CHANGE, SearchChange, SearchKind, usual_kind
+from tartui.model.source import ListedSource
+from tartui.ui.dialogs.base import Dialog
+from tartui.ui.typed_path import typed_paths
+from tartui.workspace.adding import Addition, add_files
+from tartui.workspace.sources import edit_searches, sources_of
+from tartui.workspace.systematic.rounds import round_choices, round_counts, round_line, undo_round
+
+_KINDS = {
+    "As its name suggests": "",
+    "Database": SearchKind.DATABASE,
+    "Register": SearchKind.REGISTER,
+    "Another method, such as citation chasing": SearchKind.OTHER,
+}
+_USUAL = ["PubMed", "MEDLINE", "Embase", "Scopus", "Web of Science", "CINAHL", "PsycINFO"]
+
+
+class _SearchForm(Dialog):
+    DEFAULT_CSS = """
+    _SearchForm .field { height: 1; margin-bottom: 1; }
+    _SearchForm .field > .label { width: 13; }
+    _SearchForm .field > Input, _SearchForm .field > Select { width: 1fr; }
+    _SearchForm #state { display: none; color: $accent; }
+    """
+    hint = "tab switches · ctrl+s saves · esc cancels"
+
+    def search_fields(self, shown: SearchChange) -> ComposeResult:
+        used = [source.database for source in sources_of(self.app.workspace) if source.database]
+        names = SuggestFromList([*used, *_USUAL], case_sensitive=False)
+        database = Input(shown.database, "such as Embase (→ completes)", suggester=names)
+        yield _field("Database", database, "database")
+        yield _field("Searched on", Input(str(shown.search_date or ""), "year-month-day"), "day")
+        yield _field("Kind", _choice(_KINDS, shown.kind or ""), "kind")
+        rounds = round_choices(self.app.workspace.project)
+        start = shown.round if shown.round in rounds.values() else self.app.review.rounds[-1]
+        yield _field("Round", _choice(rounds, start), "round")
+        yield Static("Search string")
+        string = TextArea(shown.search_string or "")
+        string.styles.height = 5
+        yield string
+
+    def typed(self, name: str) -> str:
+        return self.query_one(f"#{name}", Input).value
+
+    def entered(self) -> SearchChange:
+        kind, round = (self.query_one(f"#{name}", Select).selection for name in ("kind", "round"))
+        string = self.query_one(TextArea).text
+        return SearchChange(self.typed("database"), kind, self.typed("day"), string, round)
+
+
+def _field(label: str, widget: Widget, name: str) -> Horizontal:
+    widget.id = name
+    return Horizontal(Static(label, classes="label"), widget, classes="field")
+
+
+def _choice(options: Mapping[str, object], value: object) -> Select[object]:
+    return Select(options.items(), value=value, allow_blank=False, compact=True)
+
+
+class EditSearchDialog(_SearchForm):
+    heading = "The search behind this source"
+
+    def __init__(self, source: ListedSource) -> None:
+        super().__init__()
+        self._source = s = source
+        kind = "" if s.kind is usual_kind(s.database) else s.kind
+        self._shown = SearchChange(s.database, kind, s.search_date, s.search_string, s.round)
+
+    def fields(self) -> ComposeResult:
+        yield Static(Content.styled(f"{self._source.label}\n", "bold"))
+        yield from self.search_fields(self._shown)
+
+    def save(self) -> None:
+        app, change = self.app, self.entered().beyond(self._shown)
+        numbers = [str(self._source.number)]
+        for sentence in edit_searches(app.workspace, numbers, change, app.review.reviewer):
+            app.notify(sentence, markup=False, timeout=3)
+
+
+class AddFilesDialog(_SearchForm):
+    """It stays open until the files are in, as the review must not change under a reader."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "cancel", priority=True)]
+    heading = "Add the files of a search"
+    hint = "tab switches · ctrl+s adds · esc cancels"
+    closes_on_save = False
+
+    def __init__(self, on_added: Callable[[], None]) -> None:
+        super().__init__()
+        self._on_added, self._adding, self._cancelled = on_added, False, False
+
+    def fields(self) -> ComposeResult:
+        yield _field("Files", Input("", "type a file or folder, or drop them here"), "files")
+        yield from self.search_fields(NO_CHANGE)
+        yield Static(id="state")
+
+    def action_cancel(self) -> None:
+        if self._adding:
+            self._cancelled = True
+        else:
+            self.dismiss()
+
+    def save(self) -> None:
+        if self._adding:
+            return
+        app, inputs = self.app, typed_paths(self.typed("files"))
+        if not inputs:
+            raise TartuiError("Name a file or folder.")
+        present = app.review.rounds[-1]
+        search = self.entered().beyond(SearchChange("", "", "", "", present))
+        if (search.round or 0) > present:
+            search = replace(search, update=True)
+        search.checked()
+        path, topic = app.workspace.path, app.review.topic.name
+
+        def report(step: str, done: int, total: int) -> None:
+            if self._cancelled:
+                raise _StoppedError
+            app.call_later(self.say, "state", f"{step}… {done / max(total, 1):.0%}")
+
+        def add() -> Addition | str:
+            try:
+                return add_files(path, inputs, ReadOptions(), topic, report, search=search)
+            except _StoppedError:
+                return "Stopped. Adding the same files goes on from what has been stored."
+            except TartuiError as error:
+                return str(error)
+
+        self._adding, self._cancelled = True, False
+        self.say("state", "Reading…")
+        app.jobs.submit("Adding", add, self._finish, lambda: self._finish("The import failed."))
+
+    def _finish(self, outcome: Addition | str) -> None:
+        self._adding = False
+        self._on_added()
+        if isinstance(outcome, str):
+            self.say("problem", outcome)
+        elif failures := outcome.account.failures:
+            self.say("problem", "\n".join(file.describe(short=True) for file in failures))
+        else:
+            self.app.notify("\n".join(outcome.in_brief()), markup=False, timeout=10)
+            self.dismiss()
+
+
+class _StoppedError(Exception):
+    """No TartuiError, which a reader would take for a fault of its file."""
+
+
+class RoundsDialog(Dialog):
+    heading = "Rounds"
+    hint = "enter opens · esc cancels"
+
+    def fields(self) -> ComposeResult:
+        review = self.app.review
+        *_, before, latest = self._numbers = review.rounds
+        undoing = f"Undo round {latest}: its files join round {before}, and every label stays"
+        choices = OptionList(*map(round_line, round_counts(review)), undoing)
+        choices.highlighted = self._numbers.index(review.round or latest)
+        yield choices
+
+    def save(self) -> None:
+        app = self.app
+        if self.chosen < len(self._numbers):
+            app.open_review(round=self._numbers[self.chosen])
+        else:
+            sentences = undo_round(app.workspace.project, app.review.reviewer)
+            app.notify("\n".join(sentences[:5]), markup=False)
