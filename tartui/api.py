@@ -94,7 +94,7 @@ def _search(search_file: AnyPath | None = None, **fields: Any) -> SearchChange:
 def undo_update(project: AnyPath) -> list[str]:
     """The latest round's sources join the round before it; returns a line on each."""
     with Workspace.open(project) as workspace:
-        return undo_round(workspace.project)
+        return undo_round(workspace)
 
 
 def searches(

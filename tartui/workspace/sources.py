@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tartui.duplicates.detect import find_duplicates
 from tartui.model.errors import TartuiError
-from tartui.model.search import SearchChange
+from tartui.model.search import SearchChange, usual_kind
 from tartui.model.source import ListedSource
 from tartui.store.searches.recording import check_round, record_search
 from tartui.store.sources import list_sources, set_withdrawn, sources_named
@@ -13,6 +13,18 @@ from tartui.workspace.workspace import Workspace
 
 def sources_of(workspace: Workspace) -> list[ListedSource]:
     return list_sources(workspace.project)
+
+
+def databases_used(workspace: Workspace) -> list[str]:
+    return list(dict.fromkeys(s.database for s in sources_of(workspace) if s.database))
+
+
+def search_of(source: ListedSource) -> SearchChange:
+    """For a form to begin with."""
+    kind = "" if source.kind is usual_kind(source.database) else source.kind
+    return SearchChange(
+        source.database, kind, source.search_date, source.search_string, source.round
+    )
 
 
 def edit_searches(

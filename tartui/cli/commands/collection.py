@@ -116,7 +116,7 @@ def sources(
         changes = edit_searches(workspace, named or (), with_string_from(search_file, search))
         tell(*changes)
         tell(*change_sources(workspace, withdraw or (), restore or ()))
-        tell(*undo_round(workspace.project) if undo_update else ())
+        tell(*undo_round(workspace) if undo_update else ())
         listed = sources_called(workspace, named or ())
     if json:
         print_json({"sources": [asdict(source) for source in listed]})

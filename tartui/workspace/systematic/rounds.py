@@ -13,6 +13,7 @@ from tartui.store.project import Project
 from tartui.store.searches.recording import record_search
 from tartui.store.searches.rounds import record_rounds, round_numbers, sources_by_row
 from tartui.store.sources import source_labels
+from tartui.workspace.workspace import Workspace
 
 
 @dataclass
@@ -68,16 +69,17 @@ def round_line(counts: dict[str, Any]) -> str:
     )
 
 
-def round_choices(project: Project) -> dict[str, int]:
+def round_choices(workspace: Workspace) -> dict[str, int]:
     """The rounds that a source can go to, by name."""
-    numbers = round_numbers(project.database)
+    numbers = round_numbers(workspace.project.database)
     return {f"Round {number}": number for number in numbers} | {
         "A new round, for an update of the review": numbers[-1] + 1
     }
 
 
-def undo_round(project: Project, reviewer: str = "") -> list[str]:
+def undo_round(workspace: Workspace, reviewer: str = "") -> list[str]:
     """The latest round's sources join the round before it; returns a sentence on each."""
+    project = workspace.project
     *earlier, latest = round_numbers(project.database)
     if not earlier:
         raise TartuiError("the review has only one round")

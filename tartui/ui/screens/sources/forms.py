@@ -14,12 +14,12 @@ from textual.widgets import Input, OptionList, Select, Static, TextArea
 
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
-from tartui.model.search import NO_CHANGE, SearchChange, SearchKind, usual_kind
+from tartui.model.search import NO_CHANGE, SearchChange, SearchKind
 from tartui.model.source import ListedSource
 from tartui.ui.dialogs.base import Dialog
 from tartui.ui.typed_path import typed_paths
 from tartui.workspace.adding import Addition, add_files
-from tartui.workspace.sources import edit_searches, sources_of
+from tartui.workspace.sources import databases_used, edit_searches, search_of
 from tartui.workspace.systematic.rounds import round_choices, round_counts, round_line, undo_round
 
 _KINDS = {
@@ -41,17 +41,19 @@ class _SearchForm(Dialog):
     hint = "tab switches · ctrl+s saves · esc cancels"
 
     def search_fields(self, shown: SearchChange) -> ComposeResult:
-        used = [source.database for source in sources_of(self.app.workspace) if source.database]
-        names = SuggestFromList([*used, *_USUAL], case_sensitive=False)
-        database = Input(shown.database, "such as Embase (→ completes)", suggester=names)
+        values = {name: str(value or "") for name, value in vars(shown).items()}
+        names = SuggestFromList(
+            [*databases_used(self.app.workspace), *_USUAL], case_sensitive=False
+        )
+        database = Input(values["database"], "such as Embase (→ completes)", suggester=names)
         yield _field("Database", database, "database")
-        yield _field("Searched on", Input(str(shown.search_date or ""), "year-month-day"), "day")
-        yield _field("Kind", _choice(_KINDS, shown.kind or ""), "kind")
-        rounds = round_choices(self.app.workspace.project)
+        yield _field("Searched on", Input(values["search_date"], "year-month-day"), "day")
+        yield _field("Kind", _choice(_KINDS, values["kind"]), "kind")
+        rounds = round_choices(self.app.workspace)
         start = shown.round if shown.round in rounds.values() else self.app.review.rounds[-1]
         yield _field("Round", _choice(rounds, start), "round")
         yield Static("Search string")
-        string = TextArea(shown.search_string or "")
+        string = TextArea(values["search_string"])
         string.styles.height = 5
         yield string
 
@@ -78,9 +80,7 @@ class EditSearchDialog(_SearchForm):
 
     def __init__(self, source: ListedSource) -> None:
         super().__init__()
-        self._source = s = source
-        kind = "" if s.kind is usual_kind(s.database) else s.kind
-        self._shown = SearchChange(s.database, kind, s.search_date, s.search_string, s.round)
+        self._source, self._shown = source, search_of(source)
 
     def fields(self) -> ComposeResult:
         yield Static(Content.styled(f"{self._source.label}\n", "bold"))
@@ -179,5 +179,5 @@ class RoundsDialog(Dialog):
         if self.chosen < len(self._numbers):
             app.open_review(round=self._numbers[self.chosen])
         else:
-            sentences = undo_round(app.workspace.project, app.review.reviewer)
+            sentences = undo_round(app.workspace, app.review.reviewer)
             app.notify("\n".join(sentences[:5]), markup=False)

@@ -76,7 +76,7 @@ class SourcesScreen(PreviewScreen):
         name = Text.assemble(
             (f"{source.number} ", "dim"),
             (source.label, "dim strike" if source.withdrawn else ""),
-            (source.database and f"  {source.database}", "blue"),
+            ("" if source.searched == source.label else f"  {source.searched}", "blue"),
         )
         of_round = f" round {source.round}" if len(self.review.rounds) > 1 else ""
         size = Text.assemble(
