@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rich.text import Text
+from textual.events import ScreenResume
 from textual.screen import Screen
 from threadpoolctl import threadpool_limits
 
@@ -102,6 +103,8 @@ class TartuiApp(ProjectApp):
 
     async def show_review(self) -> None:
         self._could_stop = self.progress.can_stop
+        for screen in self.screen_stack[1:]:  # they may be those of another stage
+            screen.disable_messages(ScreenResume)
         await self._back_to_first_screen()
         await self.switch_screen(self._desk())
 

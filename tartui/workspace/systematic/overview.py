@@ -27,7 +27,7 @@ class Way(NamedTuple):
     command: str
 
 
-_SOURCES, _REPORT = Way(None, "I", "sources"), Way(Stage.SCREENING, "P", "report -o report.docx")
+_SOURCES, _REPORT = Way(None, "I", "sources"), Way(None, "P", "report -o report.docx")
 _ATTACH = Way(Stage.FULL_TEXT, "a", "attach FOLDER")
 
 

@@ -17,7 +17,7 @@ from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.review.batch import ReviewScreen
 from tartui.ui.screens.systematic.full_text_keys import FULL_TEXT_KEYS
 from tartui.ui.screens.systematic.studies import StudyScreen
-from tartui.ui.styling import entry_text, highlighted, keyword_styles
+from tartui.ui.styling import entry_text, highlighted
 from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.pdf_reader import PdfReader
@@ -76,12 +76,9 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
         """On arriving, and on coming back from a screen that may have changed anything."""
         self.review.sync()
         self._digests, self._studies = pdf_digests(self.workspace), Studies(self.review)
-        styles = self.styles_for(0)
-        self.reader.highlight_with(lambda text: highlighted(text, styles))
+        styles, words = self.app.term_styles(), self.app.words
+        self.reader.highlight_with(lambda text: highlighted(text, styles, words=words))
         self._list_reports(preferred if preferred is not None else self._next_to_read())
-
-    def styles_for(self, row: int) -> dict[str, str]:
-        return keyword_styles(self.review.topic.keywords)
 
     def _list_reports(self, shown: int | None) -> None:
         """`shown` stays listed even if screening has excluded it since: it is being read."""
@@ -212,6 +209,8 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
         progress, width = self.app.progress, panel.size.width
         hints = Text("  ").join([key_hint("O", "overview"), key_hint("F", "screening")])
         verdict = Text(progress.verdict, "bold green" if progress.can_stop else "bold")
+        if self.narrow:
+            return [spread(verdict, hints, width), self._last_action]
         return [spread(Text.assemble(verdict, "  ", self._last_action), hints, width)]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
@@ -268,7 +267,7 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
             super().action_view()
 
     def action_no_maybe(self) -> None:
-        self.notify("There is no maybe at full text. → leaves it for later, and t takes a note.")
+        self.report(Text("There is no maybe here. → leaves it for later, and t takes a note"))
 
     async def action_study(self) -> None:
         if (row := self.row) is not None:

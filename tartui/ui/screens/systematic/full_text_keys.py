@@ -3,7 +3,25 @@
 from tartui.ui.keyboard.bindings import HELP_KEY, QUIT_KEY, REASON_KEYS, deciding, key, section
 from tartui.ui.screens.review.batch_keys import REVIEW_KEYS
 
-_SHARED = {"u", "t", "N", "down,j", "up,k", "h", "e", "W", "I", "T", "B", "C", "x", "P", "O", "F"}
+_SHARED = {
+    "u",
+    "t",
+    "N",
+    "down,j",
+    "up,k",
+    "h",
+    "e",
+    "W",
+    "A",
+    "I",
+    "T",
+    "B",
+    "C",
+    "x",
+    "P",
+    "O",
+    "F",
+}
 
 FULL_TEXT_KEYS = [
     *section(
