@@ -39,7 +39,7 @@ class Overlap:
     pairs: list[SharedRecords]
 
 
-class Finds:
+class SearchFinds:
     """What the searches found: those of one `round`, or all that are not withdrawn."""
 
     def __init__(self, review: Labelling, round: int | None = None) -> None:

@@ -16,7 +16,7 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted, one_line
 from tartui.review.labelling import Labelling
 from tartui.review.systematic.known_papers import KnownPaper, match_papers
-from tartui.review.systematic.overlap import Finds
+from tartui.review.systematic.overlap import SearchFinds
 from tartui.store.topics import load_topic
 
 MOST_KNOWN = 2_000
@@ -53,7 +53,7 @@ class Searches:
     """Those of one `round`, or all. Any thread may make it."""
 
     def __init__(self, review: Labelling, round: int | None = None) -> None:
-        self._round, finds = round, Finds(review, round)
+        self._round, finds = round, SearchFinds(review, round)
         self.overlap = finds.overlap()
         self.known = list(_known_results(review, finds))
 
@@ -71,7 +71,7 @@ class Searches:
         return {"round": self._round, **overlap, "known_papers": list(map(asdict, self.known))}
 
 
-def _known_results(review: Labelling, finds: Finds) -> Iterator[KnownResult]:
+def _known_results(review: Labelling, finds: SearchFinds) -> Iterator[KnownResult]:
     lines = _known_lines(review)
     matches = match_papers(review.project, review.size, [KnownPaper.typed(line) for line in lines])
     for number, (line, match) in enumerate(zip(lines, matches, strict=True), 1):

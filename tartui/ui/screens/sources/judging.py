@@ -9,7 +9,7 @@ from textual.widgets import Static, TextArea
 
 from tartui.model.errors import TartuiError
 from tartui.output.searches_text import OVERLAP_LEGEND, overlap_tables
-from tartui.review.systematic.overlap import Finds, Overlap
+from tartui.review.systematic.overlap import Overlap, SearchFinds
 from tartui.ui.dialogs.base import Dialog
 from tartui.ui.keyboard.bindings import GENERAL_KEYS, PAGING_KEYS, SCROLLING_KEYS, deciding, key
 from tartui.ui.screens.base import ProjectScreen
@@ -35,7 +35,7 @@ class OverlapScreen(ProjectScreen):
     def on_mount(self) -> None:
         review = self.review
         self._pager.caption("Overlap between databases")
-        self.in_background("Counting", lambda: Finds(review).overlap(), self._show)
+        self.in_background("Counting", lambda: SearchFinds(review).overlap(), self._show)
 
     def _show(self, overlap: Overlap) -> None:
         console = self.app.console
