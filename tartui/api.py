@@ -14,6 +14,11 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.search import FIELDS, SearchChange
 from tartui.output.matches import describe_clusters
 from tartui.report.writing import write_report
+from tartui.review.blind_spots.left_unread import (
+    cluster_numbered,
+    clustering_unread,
+    sample_cluster,
+)
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
@@ -238,6 +243,19 @@ class OpenReview:
         queries = comparer.queries_by_id(ids)
         queries += [QueryDocument.from_text(text)] if text is not None else []
         return comparer.matches(comparer.load(basis_from(k, by)), queries, clusters, top)
+
+    def unread_clusters(self) -> list[dict[str, Any]]:
+        """The `clusters` of `tartui unread --json`: what is left, nearest the criteria first."""
+        review = self._review
+        review.sync()
+        return [cluster.describe() for cluster in clustering_unread(review)()]
+
+    def sample_unread(self, cluster: int) -> list[Document]:
+        """Make a sample of the unread cluster with that number the next batch, and return it."""
+        review = self._review
+        review.sync()
+        rows = sample_cluster(review, cluster_numbered(clustering_unread(review)(), cluster))
+        return [review.document(row) for row in rows]
 
     def clusters(self, k: int | None = None, by: str | None = None) -> list[dict[str, Any]]:
         """The `clusters` of `tartui compare --json`; `compare` then takes their numbers."""

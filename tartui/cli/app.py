@@ -21,6 +21,7 @@ from tartui.cli.commands import (
     searches,
     simulate,
     studies,
+    unread,
     validate,
 )
 from tartui.cli.terminal import tell
@@ -32,6 +33,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "sources": collection.sources,
     "searches": searches.searches,
     "status": results.status,
+    "unread": unread.unread,
     "duplicates": collection.duplicates,
     "attach": attach.attach,
     "studies": studies.studies,

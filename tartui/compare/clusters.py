@@ -73,10 +73,11 @@ class Clustering:
             self.owners[cluster.rows] = number
 
     @classmethod
-    def by_k_means(cls, index: Index, count: int) -> "Clustering":
+    def by_k_means(cls, index: Index, count: int, rows: Ints | None = None) -> "Clustering":
+        """Of those rows, or of all that are not withdrawn."""
         if not 1 <= count <= MAX_CLUSTERS:
             raise TartuiError(f"the number of clusters must lie from 1 to {MAX_CLUSTERS:,}")
-        rows = np.flatnonzero(~index.withdrawn)
+        rows = np.flatnonzero(~index.withdrawn) if rows is None else rows
         return cls(index, _k_means(index, rows if len(rows) else np.arange(len(index)), count))
 
     def members(self, number: int) -> Ints:

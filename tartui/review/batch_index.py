@@ -67,14 +67,16 @@ class BatchIndex:
         """The latest batch that holds the row."""
         return self.batches[self._places[row]] if self._places[row] >= 0 else None
 
+    def asked_for(self) -> list[int]:
+        return [row for batch in self.batches if _is_asked_for(batch) for row in batch.members]
+
     def oldest_open(self, unread: Mask) -> Batch | None:
         """But a sample that the reviewer has just asked for goes first."""
         waiting = self._places[unread & (self._places >= 0)]
         if not len(waiting):
             return None
         newest = self.batches[int(waiting.max())]
-        asked_for = not newest.protocol and Origin.PROBED in newest.members.values()
-        return newest if asked_for else self.batches[int(waiting.min())]
+        return newest if _is_asked_for(newest) else self.batches[int(waiting.min())]
 
     def rounds_read(self, unread: Mask) -> History:
         """The protocol's history, up to the first batch with an unread member."""
@@ -83,3 +85,7 @@ class BatchIndex:
         while opened and count and getattr(rounds[count - 1], "number", 0) >= opened.number:
             count -= 1
         return self.history.first(count)
+
+
+def _is_asked_for(batch: Batch) -> bool:
+    return not batch.protocol and Origin.PROBED in batch.members.values()

@@ -139,6 +139,11 @@ class Labelling:
     def strategy(self) -> Strategy:
         return Strategy(**self.topic.settings or self._usual_settings)
 
+    @property
+    def query(self) -> str:
+        """The criteria and the keywords."""
+        return f"{self.topic.criteria}\n{self.topic.keywords}".strip()
+
     def describe(self, criteria: str | None = None, keywords: str | None = None) -> None:
         """Set the criteria text, the keywords or both."""
         given = {"criteria": criteria, "keywords": keywords}
@@ -167,9 +172,9 @@ class Labelling:
             self.tally.update(self.ledger, touched)
             self._changed()
 
-    def offer(self, members: dict[int, Origin], ranker: str) -> Batch:
+    def offer(self, members: dict[int, Origin], ranker: str, phase: str = "") -> Batch:
         """Store these documents as the newest batch, outside any protocol."""
-        return self._store(Batch(members, ranker=ranker))
+        return self._store(Batch(members, phase, ranker=ranker))
 
     def _store(self, batch: Batch) -> Batch:
         batch.documents, batch.stage = self.size, self.stage

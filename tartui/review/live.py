@@ -142,9 +142,8 @@ class Review(SharedLabelling):
     def _lookout(self, strategy: Strategy) -> Lookout | None:
         if self.stage is not Stage.SCREENING or not strategy.checks_blind_spots:
             return None
-        query = f"{self.topic.criteria}\n{self.topic.keywords}".strip()
         kinds, earlier = partial(self.project.kinds, self.size), self._batch_index.earlier_sizes
-        return Lookout(self.features, kinds, strategy.recall, query, earlier)
+        return Lookout(self.features, kinds, strategy.recall, self.query, earlier)
 
     def training(self) -> Callable[[], Ranking]:
         loop, tally, index = self._loop, self.lessons(), self._batch_index

@@ -139,7 +139,7 @@ class Progress:
             likely = f"About {unfound.likely:,} relevant" if unfound.likely else "Probably none"
             sentences.append(f"{likely} unfound (90% range: {span}).")
         if self.to_sample:
-            sentences += wording.still_to_sample(self.blind_spots)
+            sentences.append(wording.still_to_sample(self.blind_spots))
         elif indicator.met and self.follow_up:
             sentences.append(f"Read {self.follow_up:,} more, as {self.follow_up_cause}.")
         elif self.needed == self.unread and not self.sampling:
@@ -149,7 +149,7 @@ class Progress:
         elif indicator.missing:
             sentences.append(indicator.missing)
         if self.enough_read:
-            sentences += wording.after_sampling(self.blind_spots)
+            sentences.append(wording.at_the_stop(self.blind_spots))
         elif not indicator.met and any(spot.needed for spot in self.blind_spots):
             sentences.append(wording.AHEAD)
         return sentences

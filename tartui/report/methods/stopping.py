@@ -9,6 +9,7 @@ from tartui.model.text import counted
 from tartui.report.facts import Facts
 from tartui.report.methods.phrases import were
 from tartui.report.methods.references import OF_RULES
+from tartui.review.blind_spots.wording import checked_lines
 from tartui.review.progress import Progress
 from tartui.stopping.registry import make_rule
 
@@ -41,6 +42,9 @@ def _stop(facts: Facts, progress: Progress, where: str) -> Iterator[str]:
         f"At the time of this report, with {counted(progress.unread, facts.unit)} unread{where}, "
         f"the stopping criterion ({_criterion(facts, progress)}) {state}."
     )
+    if groups := checked_lines([s for s in progress.blind_spots if s.sampled], facts.unit):
+        listed = "; ".join(groups)
+        yield f"Groups that the ranking said little about were sampled on their own ({listed})."
     if unfound := progress.unfound:
         yield (
             f"The number of relevant {facts.unit}s still unread{where} was estimated at "

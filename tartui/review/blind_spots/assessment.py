@@ -12,6 +12,7 @@ from tartui.review.blind_spots.reading import ReadSoFar
 from tartui.stopping.base import too_many_unfound
 
 _ALLOWANCE = 0.5  # the share that one group may hold of the misses that the target allows
+_FEWEST = 3
 _TRUST_A_FIND, _MOST_TRUST = 0.1, 7.0
 
 
@@ -73,7 +74,9 @@ def assess(group: Group, read: ReadSoFar, recall: float) -> BlindSpot:
     )
     too_many = ceil(_ALLOWANCE * int(too_many_unfound(np.array(len(read.finds)), recall)))
     if found or unread >= too_many:
-        spot = replace(spot, needed=min(run.needed(too_many), most))
+        # What the ranking brought up in a strange group may be unlike what it left there.
+        fewest = _FEWEST - sampled if not glance else 0
+        spot = replace(spot, needed=min(max(run.needed(too_many), fewest), most))
     if cause is Cause.ISLAND and not buried:  # another subject need not be as rich as this one
         return spot
     likely, high = run.unfound(len(read.finds) / read.size)

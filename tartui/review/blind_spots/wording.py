@@ -1,4 +1,4 @@
-"""Blind spots in sentences, for the advice and the report."""
+"""Blind spots in sentences, for the screen, the advice and the report."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,9 +6,16 @@ from dataclasses import replace
 from tartui.model.text import counted
 from tartui.review.blind_spots.assessment import BlindSpot
 
+PROBING, SAMPLING = "Blind spot check", "Your sample"  # the phases of such batches begin so
 AHEAD = "Then comes a check of blind spots."
-WHY = "The ranking says little about these, so some are read before a stop."
 _MOST_NAMED = 3
+
+
+def why_shown(phase: str) -> str:
+    """For the document of a batch in that phase."""
+    if phase.startswith(SAMPLING):
+        return f"{phase}. If one is relevant, others like it follow."
+    return f"{phase}. The ranking says little about these, so some are read before a stop."
 
 
 def pooled(spots: Sequence[BlindSpot]) -> list[BlindSpot]:
@@ -16,33 +23,29 @@ def pooled(spots: Sequence[BlindSpot]) -> list[BlindSpot]:
     pools: dict[str, BlindSpot] = {}
     for spot in spots:
         if other := pools.get(spot.description):
-            counts = (
-                "documents",
-                "unread",
-                "sampled",
-                "found",
-                "needed",
-                "unfound",
-                "unfound_high",
-            )
+            counts = [name for name, value in vars(spot).items() if isinstance(value, int)]
             spot = replace(spot, **{n: getattr(spot, n) + getattr(other, n) for n in counts})
         pools[spot.description] = spot
     return sorted(pools.values(), key=lambda spot: (-spot.needed, -spot.documents))
 
 
-def still_to_sample(spots: Sequence[BlindSpot]) -> list[str]:
+def still_to_sample(spots: Sequence[BlindSpot]) -> str:
     waiting = [spot for spot in pooled(spots) if spot.needed]
-    parts = [
-        f"{spot.needed:,} of the {spot.unread:,} {spot.description}"
-        for spot in waiting[:_MOST_NAMED]
-    ]
+    parts = [f"{s.needed:,} of the {s.unread:,} {s.description}" for s in waiting[:_MOST_NAMED]]
     if others := sum(spot.needed for spot in waiting[_MOST_NAMED:]):
         parts.append(counted(others, "other"))
+    listed = "; ".join(parts)
+    return f"The ranking says little about some unread documents, so these come next: {listed}."
+
+
+def at_the_stop(spots: Sequence[BlindSpot]) -> str:
+    checked = f"{counted(len(pooled(spots)), 'blind spot')} checked. " if spots else ""
+    return f"{checked}To look for a missed subject, press L in the review or run `tartui unread`."
+
+
+def checked_lines(spots: Sequence[BlindSpot], unit: str = "document") -> list[str]:
     return [
-        f"The ranking says little about some unread documents, so these come next: "
-        f"{'; '.join(parts)}."
+        f"{counted(spot.documents, unit)} {spot.description}: "
+        f"{spot.documents - spot.unread:,} read, {spot.found:,} relevant"
+        for spot in pooled(spots)
     ]
-
-
-def after_sampling(spots: Sequence[BlindSpot]) -> list[str]:
-    return [f"{counted(len(pools), 'blind spot')} checked."] if (pools := pooled(spots)) else []

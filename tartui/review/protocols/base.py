@@ -10,13 +10,13 @@ from tartui.model.arrays import Mask
 from tartui.model.batch import ChosenBatch
 from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
+from tartui.review.blind_spots.wording import PROBING
 from tartui.review.ranking import Ranking
 from tartui.review.selection import select
 from tartui.review.strategy import Selection, Strategy
 
 # A run of irrelevant documents is evidence only if they were the best left, or random.
 IN_TURN = (Origin.RANKED, Origin.RANDOM)
-PROBING = "Blind spot check"
 
 
 class History:

@@ -39,7 +39,7 @@ class SharedLabelling(Labelling, ABC):
     def _load(self) -> None:
         super()._load()
         self._in_view: int | None = None
-        self._asked_for: list[int] = []  # they are offered even after the stop
+        self._asked_for = self._batch_index.asked_for()  # they are offered even after the stop
         self._full_text_begun = topics.has_begun(self.project.database, self.topic, Stage.FULL_TEXT)
         self._take_terms()
 
@@ -144,9 +144,9 @@ class SharedLabelling(Labelling, ABC):
             offerable[self._in_view] |= unread[self._in_view]
         return offerable
 
-    def offer(self, members: dict[int, Origin], ranker: str) -> Batch:
+    def offer(self, members: dict[int, Origin], ranker: str, phase: str = "") -> Batch:
         self._asked_for += members
-        return super().offer(members, ranker)
+        return super().offer(members, ranker, phase)
 
     def take_back(self, entries: Sequence[Entry]) -> None:
         self._asked_for += [self.ledger.head(e.row) for e in entries if e.batch and e.decision]

@@ -8,9 +8,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tartui.model.batch import Batch
+from tartui.model.document import Origin
 from tartui.model.stage import Stage
 from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
+from tartui.review.blind_spots.wording import why_shown
 from tartui.review.tally import MAYBE
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.review.batch_keys import OPENING_KEYS, REVIEW_KEYS
@@ -29,6 +31,7 @@ class ReviewScreen(ListScreen):
         "Label the document shown and the next one appears. Each label is saved at once and "
         "retrains the ranker, which chooses the next batch."
     )
+    DEFAULT_CSS = "ReviewScreen #why { height: 2; padding: 0 2; display: none; }"
     AUTO_FOCUS = ""
     BINDINGS: ClassVar = [replace(binding, priority=True) for binding in REVIEW_KEYS]  # no bubbling
 
@@ -42,12 +45,13 @@ class ReviewScreen(ListScreen):
             Panel(self._draw_criteria, "criteria", "Criteria"),
             Panel(self._draw_criteria_strip, "criteria-strip"),
         )
+        self._why = Panel(self._draw_why, "why")
         self._charts = progress_panels(lambda: self.app.progress)
 
     def body(self) -> ComposeResult:
         with Horizontal():
             yield Vertical(self.list, self._criteria[0], id="left")
-            yield Vertical(self._criteria[1], self.reader, id="middle")
+            yield Vertical(self._criteria[1], self._why, self.reader, id="middle")
             yield Vertical(*self._charts, id="right")
         yield self._status
 
@@ -82,6 +86,11 @@ class ReviewScreen(ListScreen):
         self._open(row)
 
     def show(self) -> None:
+        batch = self.shown_batch
+        probing = batch is not None and Origin.PROBED in batch.members.values()
+        if probing or self._why.display:
+            self._why.display = probing
+            self._why.redraw()
         if self.shown_batch is None or not self.rows:
             self.list.caption("Batch")
             self.reader.caption("Done")
@@ -89,7 +98,11 @@ class ReviewScreen(ListScreen):
             return
         self.list.caption(f"Batch {self.shown_batch.number}")
         place = f"{self.list.cursor + 1} of {len(self.rows)}"
-        parts = (f"Batch {self.shown_batch.number}", place, self.shown_batch.phase)
+        parts = (
+            f"Batch {self.shown_batch.number}",
+            place,
+            "" if probing else self.shown_batch.phase,
+        )
         self.reader.caption(" · ".join(filter(None, parts)))
         super().show()
 
@@ -121,11 +134,15 @@ class ReviewScreen(ListScreen):
         progress, width = self.app.progress, panel.size.width
         hints = [("g", "gain and rules")] if self.narrow else [("t", "note"), ("c", "compare")]
         if progress.can_stop:
-            hints = [("R", "recheck"), ("x", "export")]
+            hints = [("L", "left unread"), ("R", "recheck"), ("x", "export")]
         elif progress.enough_read and progress.maybe:
             hints = [("h", "settle maybes")]
         line = spread(self._last_action, Text("  ").join(key_hint(*h) for h in hints), width)
         return [status_text(progress, width), line] if self.narrow else [line]
+
+    def _draw_why(self, panel: Panel) -> list[Text]:
+        phase = self.shown_batch.phase if self.shown_batch else ""
+        return panel.wrapped(Text(why_shown(phase), "cyan"))
 
     def _criteria_line(self) -> str:
         return one_line((self.review.topic.criteria or self.review.topic.keywords)[:500])

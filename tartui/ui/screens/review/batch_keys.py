@@ -7,6 +7,7 @@ from typing import Any
 from textual.screen import Screen
 
 from tartui.model.document import Kind
+from tartui.model.stage import Stage
 from tartui.ui.dialogs.criteria import CriteriaDialog
 from tartui.ui.dialogs.export import ReviewExportDialog
 from tartui.ui.dialogs.ranker import RankerDialog
@@ -25,6 +26,7 @@ from tartui.ui.screens.news.inbox import InboxScreen
 from tartui.ui.screens.pages.files import FilesScreen
 from tartui.ui.screens.review.classify import ClassifyScreen
 from tartui.ui.screens.review.history import HistoryScreen
+from tartui.ui.screens.review.left_unread import LeftUnreadScreen
 from tartui.ui.screens.review.phrases import PhrasesScreen
 from tartui.ui.screens.review.progress import ProgressScreen
 from tartui.ui.screens.review.recheck import RecheckScreen
@@ -65,6 +67,10 @@ def _has_stages(workspace: Workspace) -> bool:
     return has_stages(workspace.review)
 
 
+def _is_screening(workspace: Workspace) -> bool:
+    return workspace.review.stage is Stage.SCREENING
+
+
 def _has_news(workspace: Workspace) -> bool:
     """Feeds, or a newest document that is dated to the day and is no mail."""
     newest = workspace.review.document(workspace.review.size - 1)
@@ -103,6 +109,7 @@ REVIEW_KEYS = [
         "Finish",
         _opens("O", OverviewScreen, "", "Overview and next step", _has_stages),
         key("F", "switch_stage", "", "Full text or screening"),
+        _opens("L", LeftUnreadScreen, "", "Left unread, by subject", _is_screening),
         _opens("V", ValidationScreen, "", "Validate by a blind sample"),
         _opens("R", RecheckScreen, "", "Recheck doubtful labels"),
         _opens("Q", QualityDialog, "", "Quality control of 10%"),
