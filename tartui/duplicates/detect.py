@@ -51,7 +51,7 @@ def find_duplicates(
     new, total = {}, size - start
     for first in range(start, size, _CHUNK):
         rows = range(first, min(first + _CHUNK, size))
-        new[rows.stop] = keys.keys_of(citations(database, rows))
+        new[rows.stop] = keys.keys_of((r, d.as_in_file()) for r, d in citations(database, rows))
         report((rows.stop - start) // 2, total)
     before, search = project.heads(size), _Search(project, start)
     offered = len(store.pairs(database))

@@ -25,7 +25,7 @@ class Profiles:
     def load(self, rows: Sequence[int]) -> dict[int, Profile]:
         kept = self._kept
         found = whole_documents(self._database, [row for row in rows if row not in kept])
-        kept.update((row, Profile(document, source)) for row, source, document in found)
+        kept.update((row, Profile(d.as_in_file(), source)) for row, source, d in found)
         wanted = {row: kept[row] for row in rows}
         while len(kept) > _KEPT:
             kept.popitem(last=False)

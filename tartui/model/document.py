@@ -1,6 +1,6 @@
 """The document, and the words used for decisions about it."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from operator import attrgetter
 
@@ -84,6 +84,12 @@ class Document:
     def text_in_file(self) -> str:
         """Without an abstract that somebody pasted in."""
         return "" if PASTED_BY in self.details else self.text
+
+    def as_in_file(self) -> "Document":
+        if PASTED_BY not in self.details:
+            return self
+        details = {name: value for name, value in self.details.items() if name != PASTED_BY}
+        return replace(self, text="", details=details)
 
     @property
     def text_is_missing(self) -> bool:

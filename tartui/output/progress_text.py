@@ -1,5 +1,7 @@
 """A review's progress in words and small charts, for the screen and for `tartui status`."""
 
+from dataclasses import replace
+
 import numpy as np
 from rich.text import Text
 
@@ -54,10 +56,34 @@ def rule_line(indicator: Indicator, width: int) -> Text:
     return line
 
 
+def knee_gauge(progress: Progress) -> Text:
+    """How far finds have slowed, against what the knee rule asks for."""
+    knee = progress.indicators["knee"]
+    figure = f"{int(knee.value)}× slower" if knee.value >= 2 else "not yet"
+    return gauge_text(replace(knee, figure=figure), 6)
+
+
+def knee_paragraphs(progress: Progress) -> list[Text]:
+    """The gauge, and the counts behind it."""
+    knee, place = progress.indicators["knee"], progress.knee
+    words = knee.meaning
+    if place and knee.value >= 2:
+        before = int(np.count_nonzero(progress.hits <= place))
+        words = (
+            f"You found {before:,} in the first {place:,} read, up to the knee, and "
+            f"{len(progress.hits) - before:,} in the {progress.read - place:,} since."
+        )
+        if knee.value < knee.threshold:
+            words += f" The gauge is full at {int(knee.threshold)}× slower."
+        elif not knee.met:
+            words += f" {knee.missing}"
+    return [knee_gauge(progress), Text(words, "dim")]
+
+
 def status_text(progress: Progress, width: int) -> Text:
     """The gist on one line: the verdict, and as much of the rest as fits."""
     line, unfound = verdict_text(progress), progress.unfound
-    knee = gauge_text(progress.indicators["knee"], 6)
+    knee = knee_gauge(progress)
     parts = []
     if progress.sampling:
         parts.append(gauge_text(progress.indicators[progress.rule], 6))
@@ -74,18 +100,18 @@ def status_text(progress: Progress, width: int) -> Text:
 
 
 def advice_paragraphs(progress: Progress) -> list[Text]:
-    paragraphs = [verdict_text(progress)]
-    if progress.phase and progress.unread:
-        paragraphs.append(Text(f"Phase: {progress.phase}"))
-    paragraphs += map(Text, progress.outlook)
-    paragraphs += (Text(warning, "yellow") for warning in progress.warnings)
-    if progress.unread:
-        paragraphs.append(Text(progress.record, "dim"))
-    return paragraphs
+    """The verdict, then every sentence of the advice."""
+    styles = dict.fromkeys(progress.warnings, "yellow") | {progress.record: "dim"}
+    phase = [f"Phase: {progress.phase}"] if progress.phase and progress.unread else []
+    sentences = (Text(each, styles.get(each, "")) for each in [*phase, *progress.advice])
+    return [verdict_text(progress), *sentences]
 
 
-def stop_paragraphs(progress: Progress, explained: str = "knee") -> list[Text]:
-    """The advice, and one rule in words."""
-    indicator = progress.indicators[explained]
-    explanation = Text(f"{indicator.meaning} {indicator.missing}".strip(), "dim")
-    return [*advice_paragraphs(progress), Text(), gauge_text(indicator, 6), explanation]
+def stop_paragraphs(progress: Progress) -> list[Text]:
+    """The verdict and the knee, then the grounds."""
+    verdict, *grounds = advice_paragraphs(progress)
+    return [verdict, *knee_paragraphs(progress), Text(), *grounds]
+
+
+def rule_paragraphs(indicator: Indicator) -> list[Text]:
+    return [gauge_text(indicator, 6), Text(f"{indicator.meaning} {indicator.missing}".strip())]

@@ -41,9 +41,10 @@ def revise(
                 changed.append(row)
             if (present.title, present.text_in_file) != (document.title, document.text_in_file):
                 reworded.append(row)
-        if changed:
+        # A pasted abstract says nothing on which records are the same.
+        if reread := [r for r in changed if stored[r].as_in_file() != documents[r].as_in_file()]:
             dissolve_found_groups(project, reworded)
-            examine_again(database, min(changed))
+            examine_again(database, min(reread))
     return changed
 
 

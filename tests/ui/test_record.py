@@ -116,14 +116,15 @@ def test_a_pasted_abstract_stays_and_travels(reviews):
         with pytest.raises(TartuiError, match="its text stays"):
             review.set_abstract("b", "Something else")
     api.add("p", "a.csv", encoding="latin-1")
-    api.add("p", write_csv("a.csv", [*ROWS, ("c", "Third", "More")]))
+    saved_anew = write_csv("a.csv", [ROWS[0], ROWS[2], ROWS[1]])
+    api.add("p", saved_anew)
     api.merge("q", "p")
     for name in "pq":
         with api.open_review(name, query="giraffes") as review:
             assert review.next_batch()[0].id == "a"
             review.export("out.jsonl")
         texts = {line["id"]: line["text"] for line in read_jsonl("out.jsonl")}
-        assert texts == {"a": "About giraffes", "b": "On zebras and herds", "c": "More"}
+        assert texts == {"a": "About giraffes", "b": "On zebras and herds"}
     review = reviews()
     assert (review.search("giraffes"), review.search("okapi")) == ([0], [])
     logged = [e for e in load_events(review.project.database) if e.action is Action.ABSTRACT_PASTED]
@@ -136,5 +137,6 @@ def test_duplicates_share_a_pasted_abstract_and_stay_together(reviews):
     api.add("p", "a.ris", "b.ris")
     with api.open_review("p") as review:
         review.set_abstract(review.next_batch()[0].id, "Lesions fell.")
-    review = reviews()
+    Path("c.ris").write_text(RIS)
+    review = reviews("c.ris")
     assert (review.tally.size, sorted(review.search("lesions"))) == (1, [0, 1])

@@ -191,7 +191,10 @@ async def test_progress_is_a_key_away_when_narrow_and_in_view_when_wide(review, 
             assert "Keep going" in app.text
             await app.press(*keys)
             assert app.text.count("◆") == 2
-            assert all(part in app.text for part in ("random", "Batches", "Knee", "1,000", "p = "))
+            assert all(part in app.text for part in ("random", "Batches", "× slower", "You found"))
+            assert "p = " not in app.text
+            await app.press("r" if keys else "g")
+            assert all(part in app.text for part in ("Knee", "1,000", "p = "))
 
 
 async def test_help_palette_and_export(review):

@@ -90,5 +90,5 @@ def paste_abstract(review: Review, row: int, text: str) -> None:
 
 
 def _with(document: Document, text: str, reviewer: str) -> Document:
-    details = {name: value for name, value in document.details.items() if name != PASTED_BY}
-    return replace(document, text=text, details=details | ({PASTED_BY: reviewer} if text else {}))
+    bare = document.as_in_file()
+    return replace(bare, text=text, details=bare.details | {PASTED_BY: reviewer}) if text else bare

@@ -132,7 +132,7 @@ class ReviewScreen(ListScreen):
 
     def _draw_status(self, panel: Panel) -> list[Text]:
         progress, width = self.app.progress, panel.size.width
-        hints = [("g", "gain and rules")] if self.narrow else [("t", "note"), ("c", "compare")]
+        hints = [("g", "when to stop")] if self.narrow else [("t", "note"), ("c", "compare")]
         if progress.can_stop:
             hints = [("L", "left unread"), ("R", "recheck"), ("x", "export")]
         elif progress.enough_read and progress.maybe:

@@ -5,18 +5,19 @@ from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import Grid
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 
-from tartui.output.progress_text import rule_line, stop_paragraphs
+from tartui.output.progress_text import advice_paragraphs, rule_line, rule_paragraphs
 from tartui.stopping.base import percent
 from tartui.stopping.registry import RULES
 from tartui.ui.dialogs.base import Dialog
 from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.widgets.lines import Panel
-from tartui.ui.widgets.progress import gain_panel
+from tartui.ui.widgets.progress import gain_panel, stop_lines
 from tartui.ui.widgets.row_list import RowList
 
 
@@ -33,8 +34,15 @@ class ProgressScreen(ProjectScreen):
     ProgressScreen.narrow #measures { grid-columns: 42 1fr; }
     ProgressScreen.narrow #gain { row-span: 1; }
     ProgressScreen.narrow #stop { row-span: 2; }
+    ProgressScreen.narrow.plain #measures { grid-columns: 1fr 46; }
+    ProgressScreen.plain #gain, ProgressScreen.plain #stop { row-span: 2 !important; }
+    ProgressScreen.plain #rules { display: none; }
     """
+    AUTO_FOCUS = ""
     BINDINGS: ClassVar = [
+        key("r", "rules", "other rules", "Show or hide the other rules", True),
+        Binding("down,j", "rules(1)", show=False),
+        Binding("up,k", "rules(-1)", show=False),
         key("e", "target", "edit the target and rule", "Set the recall target and the rule", True),
         HELP_KEY,
         replace(BACK_KEY, key="escape,q,g"),
@@ -53,6 +61,16 @@ class ProgressScreen(ProjectScreen):
     def on_mount(self) -> None:
         self._rules.caption("Rules", "↑↓ explains")
         self.show_progress()
+        self._show_rules(not self.narrow)  # a wide screen had the verdict beside the document
+
+    def _show_rules(self, shown: bool) -> None:
+        self.set_class(not shown, "plain")
+        self.set_focus(self._rules if shown else None)
+        self._stop.redraw()
+
+    def action_rules(self, step: int = 0) -> None:
+        self._show_rules(bool(step) or self.has_class("plain"))
+        self._rules.action_move(step)
 
     @property
     def _names(self) -> list[str]:
@@ -65,8 +83,11 @@ class ProgressScreen(ProjectScreen):
     def _draw_stop(self, panel: Panel) -> list[Text]:
         progress = self.app.progress
         chosen = self._chosen if self._chosen in progress.indicators else progress.rule
-        lines = panel.wrapped(*stop_paragraphs(progress, chosen))
-        return lines if len(lines) <= panel.size.height else [line for line in lines if line]
+        if self.has_class("plain"):
+            return stop_lines(progress, panel)
+        verdict, *grounds = advice_paragraphs(progress)
+        rule = rule_paragraphs(progress.indicators[chosen])
+        return panel.wrapped(verdict, *rule, Text(), *grounds)
 
     def show_progress(self) -> None:
         names = self._names
