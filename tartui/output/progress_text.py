@@ -71,7 +71,7 @@ def knee_paragraphs(progress: Progress) -> list[Text]:
         before = int(np.count_nonzero(progress.hits <= place))
         words = (
             f"You found {before:,} in the first {place:,} read, up to the knee, and "
-            f"{len(progress.hits) - before:,} in the {progress.read - place:,} since."
+            f"{len(progress.hits) - before or 'none'} in the {progress.read - place:,} since."
         )
         if knee.value < knee.threshold:
             words += f" The gauge is full at {int(knee.threshold)}× slower."

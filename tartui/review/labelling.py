@@ -198,11 +198,11 @@ class Labelling:
             check_decision(self.stage, decision, reason)
         entries = [self._deciding(row, word, origin) for row, word in decisions.items()]
         if reason:
-            reason = self._listed(reason)
+            reason = self.listed(reason)
             entries = [replace(entry, reason=reason) for entry in entries]
         self._append(*entries)
 
-    def _listed(self, reason: str) -> str:
+    def listed(self, reason: str) -> str:
         """As the topic's list spells it. A new reason joins the list."""
         plan = topics.load_topic(self.project.database, self.topic.name).plan
         if (place := plan.place_of(reason)) is not None:

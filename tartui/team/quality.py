@@ -3,6 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 from math import ceil
 
 from tartui.model.document import Decision, Origin
@@ -77,8 +78,9 @@ class QualityControl:
     def total(self) -> int:
         return len(self._rows)
 
-    def answer(self, decisions: Mapping[int, Decision]) -> None:
-        self._append([Entry(row, self._checker, x, Origin.QUALITY) for row, x in decisions.items()])
+    def answer(self, decisions: Mapping[int, Decision], reason: str = "") -> None:
+        check = partial(Entry, origin=Origin.QUALITY, reason=reason and self._review.listed(reason))
+        self._append([check(row, self._checker, decision) for row, decision in decisions.items()])
         self._checked |= decisions.keys()
 
     def undo(self) -> int | None:

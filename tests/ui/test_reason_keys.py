@@ -3,6 +3,8 @@ from screens import LARGE, SMALL, running
 
 from tartui.model.document import Decision
 from tartui.review.systematic.reasons import PICO_REASONS, set_reasons
+from tartui.team.quality import QualityControl
+from tartui.ui.screens.team.blind import BlindScreen
 
 
 def reason_of(review, row):
@@ -24,6 +26,8 @@ async def test_the_standard_list_is_in_view_and_a_digit_excludes(review, size):
         assert review.ledger.decision(row) is Decision.IRRELEVANT
         assert "not relevant: Wrong comparator" in app.text
         await app.press("h", "1")
+        assert reason_of(review, row) == "Wrong population"
+        await app.press("n")
         assert reason_of(review, row) == "Wrong population"
         await app.press("y")
         assert reason_of(review, row) == ""
@@ -57,6 +61,33 @@ async def test_a_typo_carries_over_and_another_reason_does_not(review, typed, ke
         await app.press("enter")
         assert f"1 Other  2 Wrong study desi{typed}" in app.text
         assert reason_of(review, 5) == kept
+
+
+async def test_history_filters_by_reason(review):
+    for row, reason in enumerate(["Mice", "Rats", "Mice", ""]):
+        review.decide(row, Decision.IRRELEVANT, reason)
+    async with running(review) as app:
+        await app.press("h")
+        for rows in ([2, 0], [1], [3], [3, 2, 1, 0]):
+            await app.press("r")
+            assert app.screen.rows == rows
+
+
+async def test_a_colleagues_new_reason_is_shown_before_it_is_used(review, reviews):
+    async with running(review) as app:
+        set_reasons(reviews(reviewer="Ben"), "Mice")
+        await app.press("1")
+        assert "1 Mice" in app.text
+        assert review.tally.read == 0
+
+
+async def test_a_quality_check_takes_a_reason(review, reviews):
+    set_reasons(review, "Mice")
+    review.decide(0, Decision.RELEVANT)
+    async with running(review, first=BlindScreen(QualityControl(review, "Ben"))) as app:
+        assert "1 Mice" in app.text
+        await app.press("1")
+    assert reason_of(reviews(reviewer="Ben"), 0) == "Mice"
 
 
 async def test_a_note_goes_on_the_record_just_labelled(review):

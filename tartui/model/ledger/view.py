@@ -164,7 +164,9 @@ class LedgerView:
         if len(own) == 1:
             return votes[0]
         note, tags = policy.joined(policy.notes(lineage, person, own))
-        return replace(max(votes, key=_AGE), decision=policy.outcome(votes), note=note, tags=tags)
+        newest, decision = max(votes, key=_AGE), policy.outcome(votes)
+        reason = newest.reason if decision is Decision.IRRELEVANT else ""
+        return replace(newest, decision=decision, reason=reason, note=note, tags=tags)
 
     def notes(self, row: int) -> list[Entry]:
         """The entries whose notes and tags stand."""

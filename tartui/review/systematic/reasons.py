@@ -1,6 +1,7 @@
 """A topic's list of reasons to exclude. A label keeps its reason's words, never its number."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from tartui.model.errors import TartuiError
 from tartui.model.plan import Plan, distinct
@@ -23,6 +24,13 @@ PICO_REASONS = (
 def stored_plan(review: Labelling) -> Plan:
     """With what a colleague in another window has changed since the review was opened."""
     return load_topic(review.project.database, review.topic.name).plan
+
+
+def take_in_added_reasons(review: Labelling) -> None:
+    """Those that a colleague put at the end. Other changes would give a key a new meaning."""
+    plan, stored = review.topic.plan, stored_plan(review).reasons
+    if stored[: len(plan.reasons)] == plan.reasons:
+        review.topic.plan = replace(plan, reasons=stored)
 
 
 def reasons_in_use(review: Labelling) -> set[str]:

@@ -12,7 +12,7 @@ from tartui.ui.styling import WORD_AGAINST, WORD_FOR
 class WordsDialog(Dialog):
     heading = "Words for and against"
     hint = "tab switches · ctrl+s saves · esc cancels"
-    DEFAULT_CSS = "WordsDialog .dialog TextArea { max-height: 5; }"
+    DEFAULT_CSS = "WordsDialog .dialog TextArea { max-height: 4; }"
 
     def fields(self) -> ComposeResult:
         plan = self.app.review.topic.plan
@@ -20,9 +20,9 @@ class WordsDialog(Dialog):
             "Words or phrases, with commas between; random* finds every ending. They are only "
             "highlighted, and do not change the order.\n"
         )
-        yield Static(Text.assemble(("For", WORD_FOR), " including"))
+        yield Static(Text.assemble("Words ", ("for", WORD_FOR), " relevance"))
         yield TextArea(", ".join(plan.words_for))
-        yield Static(Text.assemble(("Against", WORD_AGAINST), " including"))
+        yield Static(Text.assemble("Words ", ("against", WORD_AGAINST), " relevance"))
         yield TextArea(", ".join(plan.words_against))
 
     def on_mount(self) -> None:

@@ -48,7 +48,7 @@ REASON_DIGITS = "123456789"
 REASON_KEYS = section(
     "Label",
     *(deciding(digit, f"exclude({digit})", "", "", show=False) for digit in REASON_DIGITS),
-    replace(key("0", "pick_reason", "", "Exclude with a reason; 0 lists"), key_display="1-9 0"),
+    replace(key("0", "pick_reason", "", "Exclude with a reason"), key_display="1-9 0"),
     key("E", "reasons", "reasons", "Edit the reasons to exclude"),
 )
 DOCUMENT_KEYS = [
@@ -62,12 +62,13 @@ DOCUMENT_KEYS = [
         *REASON_KEYS,
         deciding("u", "undo", "undo", "Undo the last label or note"),
         key("t", "annotate", "note", "Write a note or tags"),
-        key("N", "annotate_last", "note on last", "Note on the one just labelled"),
+        key("N", "annotate_last", "note on last", "Note on the last labelled"),
     ),
+    *section("Find", key("c", "compare", "compare", "Compare: find similar ones")),
     *PAGING_KEYS,
     *section(
         "Read",
-        key("o", "view", "open", "Open its PDF, or its DOI"),
+        key("o", "view", "open", "Open its DOI or its file"),
         key("W", "words", "words", "Words for and against"),
         key("A", "abstract", "abstract", "Paste a missing abstract"),
     ),
@@ -77,7 +78,6 @@ DOCUMENT_KEYS = [
         key("left_square_bracket", "turn(-1)", "previous page", "Previous page of the PDF"),
         key("p", "run_of_pages", "run", "Label a run of pages"),
     ),
-    *section("Find", key("c", "compare", "compare", "Compare: find similar ones")),
 ]
 
 

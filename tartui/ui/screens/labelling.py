@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 
 from tartui.model.document import Decision
 from tartui.model.stage import Stage
+from tartui.review.systematic.reasons import take_in_added_reasons
 from tartui.ui.dialogs.reasons import ReasonPicker, ReasonsDialog
 from tartui.ui.keyboard.bindings import REASON_KEYS
 from tartui.ui.screens.base import ProjectScreen
@@ -27,8 +28,12 @@ class LabellingScreen(ProjectScreen):
     def reason_bar(self) -> ReasonBar:
         return ReasonBar()
 
+    @property
+    def takes_reasons(self) -> bool:
+        return any(getattr(key, "action", "") == REASON_KEYS[0].action for key in self.BINDINGS)
+
     def below_body(self) -> ComposeResult:
-        if any(getattr(key, "action", "") == REASON_KEYS[0].action for key in self.BINDINGS):
+        if self.takes_reasons:
             yield self.reason_bar
 
     def _show_reasons(self) -> None:
@@ -58,16 +63,25 @@ class LabellingScreen(ProjectScreen):
     async def action_ask_reason(self) -> None:
         await self.action_pick_reason()
 
+    def _catch_up(self) -> int:
+        """With a colleague's window; returns how many reasons there are."""
+        take_in_added_reasons(self.review)
+        self._show_reasons()
+        return len(self.review.topic.plan.reasons)
+
     def action_exclude(self, number: int) -> None:
         reasons = self.review.topic.plan.reasons
         if number <= len(reasons):
             self.action_decide(Decision.IRRELEVANT, reasons[number - 1])
+        elif self._catch_up() >= number:
+            self.notify(f"Reason {number} is new. Press it again to exclude with it.", timeout=4)
         else:
             missing = f"There is no reason {number}." if reasons else "There are no reasons yet."
             self.notify(f"{missing} Press E to set the reasons to exclude.", timeout=4)
 
     async def action_pick_reason(self) -> None:
         if (row := self.row) is not None:
+            self._catch_up()
             exclude = partial(self.action_decide, Decision.IRRELEVANT)
             await self.app.push_screen(ReasonPicker(row, exclude))
 

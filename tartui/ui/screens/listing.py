@@ -11,7 +11,7 @@ from textual.timer import Timer
 from textual.widgets import Input
 
 from tartui.compare.comparison import QueryDocument
-from tartui.model.document import Decision, Origin
+from tartui.model.document import Decision, Kind, Origin
 from tartui.model.search_query import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.abstract import AbstractDialog
@@ -113,8 +113,15 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
         mark = MACHINE_MARKS[by_machine] if by_machine else MARKS[ledger.decision(row)]
         return Text.assemble(mark, " ", self.review.heading(row))
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action == "abstract":
+            return self.reader.document is not None and self.reader.document.kind is Kind.RECORD
+        return super().check_action(action, parameters)
+
     def action_decide(self, word: str, reason: str = "") -> None:
         if (row := self.row) is not None:
+            if word == Decision.IRRELEVANT and (shown := self.review.ledger.latest(row)):
+                reason = reason or shown.reason  # confirming an exclusion keeps its reason
             self.review.decide(row, Decision(word), reason)
             label, heading = decision_text(Decision(word), reason), self.review.heading(row)
             self.decided(Text.assemble(label, "  ", (heading, "dim")))

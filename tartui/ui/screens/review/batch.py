@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tartui.model.batch import Batch
-from tartui.model.document import Origin
+from tartui.model.document import Kind, Origin
 from tartui.model.stage import Stage
 from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
@@ -133,6 +133,9 @@ class ReviewScreen(ListScreen):
     def _draw_status(self, panel: Panel) -> list[Text]:
         progress, width = self.app.progress, panel.size.width
         hints = [("g", "when to stop")] if self.narrow else [("t", "note"), ("c", "compare")]
+        is_record = self.reader.document and self.reader.document.kind is Kind.RECORD
+        if is_record and not self.review.topic.plan.reasons:
+            hints.insert(0, ("E", "reasons"))
         if progress.can_stop:
             hints = [("L", "left unread"), ("R", "recheck"), ("x", "export")]
         elif progress.enough_read and progress.maybe:

@@ -9,29 +9,39 @@ from textual.app import ComposeResult
 from tartui.model.document import Decision
 from tartui.model.text import one_line
 from tartui.team.quality import QualityControl
-from tartui.ui.keyboard.bindings import GENERAL_KEYS, PAGING_KEYS, SCROLLING_KEYS, deciding, key
+from tartui.ui.keyboard.bindings import (
+    GENERAL_KEYS,
+    PAGING_KEYS,
+    REASON_KEYS,
+    SCROLLING_KEYS,
+    deciding,
+    key,
+)
 from tartui.ui.screens.base import ReadingScreen
+from tartui.ui.screens.labelling import LabellingScreen
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
+from tartui.workspace.systematic.records import shown_record
 
 if TYPE_CHECKING:  # it loads every file reader
     from tartui.validate.validation import Validation
 
 _KEYS = [
-    deciding("y,Y", "answer('relevant')", "relevant", "Judge as relevant"),
-    deciding("n,N", "answer('irrelevant')", "not", "Judge as not relevant"),
-    deciding("m,M", "answer('maybe')", "unsure", "It cannot be judged"),
+    deciding("y,Y", "decide('relevant')", "relevant", "Judge as relevant"),
+    deciding("n,N", "decide('irrelevant')", "not", "Judge as not relevant"),
+    deciding("m,M", "decide('maybe')", "unsure", "It cannot be judged"),
+    *(replace(each, section="This screen") for each in REASON_KEYS),
     key("right", "skip", "later", "Leave it until the end", True),
     deciding("u", "undo", "undo", "Take back the last answer"),
     key("e", "criteria", "criteria", "Show the criteria in full", True),
-    key("o", "view", "open", "Open the PDF in a viewer"),
+    key("o", "view", "open", "Open its DOI or its file"),
     *PAGING_KEYS,
     *SCROLLING_KEYS,
     *GENERAL_KEYS,
 ]
 
 
-class BlindScreen(ReadingScreen):
+class BlindScreen(ReadingScreen, LabellingScreen):
     HELP = (
         "Judge each document by the criteria alone. The order is random, and earlier labels, "
         "notes, scores and highlights are hidden. You can leave and go on later."
@@ -97,14 +107,27 @@ class BlindScreen(ReadingScreen):
             self.reader.say(done, "", *self._sample.closing_words())
         else:
             self.reader.caption("Is it relevant?")
-            document = self.review.document(self.row)
+            document = shown_record(self.review, self.row).document
             # A record's file or id can give its label away, as "excluded.ris" does.
             file = document.file if document.page else ""
             self.reader.show(replace(document, id="", file=file), {}, None)
 
-    def action_answer(self, word: str) -> None:
+    @property
+    def takes_reasons(self) -> bool:
+        """A check is a vote. A validation's answer only measures, and is no label."""
+        return isinstance(self._sample, QualityControl)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("exclude", "pick_reason", "reasons"):
+            return self.takes_reasons
+        return super().check_action(action, parameters)
+
+    def action_decide(self, word: str, reason: str = "") -> None:
         if self.row is not None and not self._on_criteria:
-            self._sample.answer({self.row: Decision(word)})
+            if isinstance(self._sample, QualityControl):
+                self._sample.answer({self.row: Decision(word)}, reason)
+            else:
+                self._sample.answer({self.row: Decision(word)})
             del self._queue[0]
             self._show()
 
