@@ -259,7 +259,7 @@ def measure_progress(snapshot: Snapshot) -> Progress:
         follow_up=min(follow_up, curve.unread),
         follow_up_cause=cause,
         blind_spots=spots,
-        phase=snapshot.phase,
+        phase="" if snapshot.lookout else snapshot.phase,  # the advice tells of blind spots
         scope=snapshot.scope,
     )
 

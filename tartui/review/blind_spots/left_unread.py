@@ -24,7 +24,7 @@ _TITLES = 10
 
 @dataclass(frozen=True)
 class UnreadCluster:
-    """`closeness` is a cosine: to the criteria, or without any to the finds.
+    """`closeness` to the criteria, or without any to the finds, is 1 for the nearest cluster.
 
     `sampled` of its documents have been read in samples, and `found` of those were relevant.
     """
@@ -60,6 +60,7 @@ def clustering_unread(review: Review) -> Callable[[], list[UnreadCluster]]:
         count = min(max(len(rows) // _FEWEST_MEMBERS, 1), _MOST_CLUSTERS)
         clustering = Clustering.by_k_means(index, count, rows)
         closeness = np.maximum(clustering.centres @ _aim(index, query, read.finds), 0)
+        closeness /= max(closeness.max(), 1e-9)
         clusters: list[UnreadCluster] = []
         for place in np.argsort(-closeness, kind="stable").tolist():
             cluster = clustering.clusters[place]

@@ -22,11 +22,14 @@ from tartui.ui.widgets.lines import Panel
 class LeftUnreadScreen(PreviewScreen):
     HELP = (
         "The ranker cannot tell a subject that it has missed from noise, but you can. The unread "
-        "documents are grouped by subject, and the bar shows how near each cluster is to your "
+        "documents are grouped by subject, and the bar shows how near each is to your "
         f"criteria. A sample is a batch of {SAMPLE}. If it holds a relevant document, the review "
         "goes on to others like it."
     )
-    DEFAULT_CSS = "LeftUnreadScreen #advice { height: 1; padding: 0 1; }"
+    DEFAULT_CSS = """
+    LeftUnreadScreen #advice { height: 1; padding: 0 1; }
+    LeftUnreadScreen.narrow #listing #rows { height: 12; }
+    """
     BINDINGS: ClassVar = [
         key("enter,s", "sample", "sample", f"Read {SAMPLE} documents of this cluster next", True),
         key("pagedown", "page(1)", "", ""),
