@@ -9,6 +9,7 @@ from tartui.ui.widgets.reader import Reader
 
 _FOUND, _CURRENT = "bold underline cyan", "bold reverse"
 _HINT = "[ ] turn · tab next hit · / search · o open"
+_PARAGRAPH = 100  # characters; more than a printed line holds
 _LINES_ABOVE = 3  # of a hit, so that its sentence can be read
 
 
@@ -18,6 +19,14 @@ def _pattern(typed: str) -> re.Pattern[str] | None:
     if not (words := [re.escape(word) for word in words if word]):
         return None
     return re.compile(r"[\s\-‐‑–]*".join(words), re.IGNORECASE)
+
+
+def _spaced(page: Text) -> Iterator[Text]:
+    """Its lines, with a gap after each that looks like a whole paragraph."""
+    for line in page.split("\n"):
+        yield line
+        if len(line) > _PARAGRAPH and line.plain.endswith((".", "?", "!")):
+            yield Text()
 
 
 class PdfReader(Reader):
@@ -90,7 +99,7 @@ class PdfReader(Reader):
         if not text.plain.strip():
             text = Text("This page has no text. Press o to read it by eye.", "yellow")
         top = self._top
-        self.say(*text.split("\n"))
+        self.say(*_spaced(text))
         self.hint = f"[ ] turn · tab next “{self.searched[:20]}”" if self.searched else _HINT
         self.scroll_lines(self._top_for_hit(top) if to_hit else top)
 

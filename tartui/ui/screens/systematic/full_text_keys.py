@@ -40,7 +40,7 @@ FULL_TEXT_KEYS = [
         key("right_square_bracket", "turn(1)", "next page", "Next page of the PDF"),
         key("left_square_bracket", "turn(-1)", "previous page", "Previous page, or abstract"),
         key("tab,full_stop", "hit(1)", "next hit", "Next hit"),
-        key("shift+tab,comma", "hit(-1)", "previous hit", "Previous hit"),
+        key("comma,shift+tab", "hit(-1)", "previous hit", "Previous hit"),
         key("slash", "find", "search", "Search the PDF"),
         key("o", "view", "open", "Open the PDF, else the DOI"),
         key("right", "step(1)", "next", "Next report", True),

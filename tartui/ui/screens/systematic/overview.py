@@ -30,7 +30,7 @@ class OverviewScreen(ProjectScreen):
         *SCROLLING_KEYS,
         *GENERAL_KEYS,
     ]
-    DEFAULT_CSS = "OverviewScreen #next-step { height: 3; padding: 0 2; }"
+    DEFAULT_CSS = "OverviewScreen #next-step { height: 3; padding: 1 2 0 2; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -39,8 +39,8 @@ class OverviewScreen(ProjectScreen):
         self._next = Panel(self._draw_next, "next-step")
 
     def body(self) -> ComposeResult:
-        yield self._pager
         yield self._next
+        yield self._pager
 
     def on_screen_resume(self) -> None:
         review = self.review
@@ -70,7 +70,7 @@ class OverviewScreen(ProjectScreen):
         if self._overview is None:
             return [Text("Counting…", "dim")]
         step = Text(f"Next: {self._overview.next_step.words}.", "bold")
-        return panel.wrapped(step, Text("Enter takes you there.", "dim"))
+        return panel.wrapped(step + Text(" Enter takes you there.", "not bold dim"))
 
     def _go(self, way: Way) -> None:
         self.app.open_review(stage=way.stage, then_press=way.key)

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 
 from tartui.model.text import counted
 from tartui.review.systematic.partners import Partner
-from tartui.ui.keyboard.bindings import GENERAL_KEYS, PAGING_KEYS, deciding, key
+from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, PAGING_KEYS, deciding, key
 from tartui.ui.screens.listing import FilteredListScreen
 from tartui.ui.widgets.lines import Panel
 from tartui.workspace.systematic.studies import Studies
@@ -24,6 +24,7 @@ class StudyScreen(FilteredListScreen):
         deciding("enter", "toggle_link", "link or unlink", "Link it, or take it out"),
         key("slash", "focus_filter", "search", "Search the reports", True),
         *PAGING_KEYS,
+        *(each for each in DOCUMENT_KEYS if each.action in ("view", "abstract")),
         *GENERAL_KEYS,
     ]
     DEFAULT_CSS = "StudyScreen #report { height: 2; padding: 0 1; }"
