@@ -25,8 +25,10 @@ from tartui.review.strategy import Strategy
 from tartui.review.systematic.reasons import PICO_REASONS, correct_reason
 from tartui.simulate.grid import Grid
 from tartui.team.merge.projects import merge_projects
+from tartui.team.pilot_results import PilotResults
 from tartui.workspace.adding import add_files, with_string_from
 from tartui.workspace.comparing import Comparer
+from tartui.workspace.conflicts import Conflicts
 from tartui.workspace.exporting import export_review
 from tartui.workspace.simulating import Experiments
 from tartui.workspace.sources import change_sources, edit_searches, sources_of
@@ -150,6 +152,14 @@ def attach(
         return texts.attach(paths, to, ids, Path(missing) if missing else None)
 
 
+def _decision(given: bool | str, review: Review) -> Decision:
+    word = ("relevant" if given else "irrelevant") if given in (0, 1) else given
+    if word not in list(Decision):
+        allowed = ", ".join(review.stage.decisions)
+        raise TartuiError(f"no decision {given!r}. Give True, False or {allowed}")
+    return Decision(str(word))
+
+
 class OpenReview:
     """One reviewer's view of one topic. Close it, or use it in a `with` block."""
 
@@ -166,6 +176,11 @@ class OpenReview:
         self._workspace.take_in_changes()
         return self._workspace.comparer
 
+    @property
+    def _conflicts(self) -> Conflicts:
+        self._workspace.take_in_changes()
+        return Conflicts(self._workspace)
+
     def __enter__(self) -> Self:
         return self
 
@@ -175,9 +190,14 @@ class OpenReview:
     def close(self) -> None:
         self._workspace.close()
 
-    def next_batch(self) -> list[Document]:
-        """The open batch's unread documents, or a new batch; empty once everything is read."""
+    def next_batch(self, past_stop: bool = False) -> list[Document]:
+        """The open batch's unread documents, or a new batch; empty once everything is read.
+
+        With votes, it is also empty once the team has read enough and nothing awaits this
+        reviewer, unless `past_stop` is set.
+        """
         review = self._review
+        review.reads_on = past_stop
         review.sync()
         batch = review.open_batch()
         rows = review.unread_in(batch) if batch else []
@@ -195,13 +215,10 @@ class OpenReview:
 
         A note or tags that are not given stay as they are.
         """
-        word = ("relevant" if decision else "irrelevant") if decision in (0, 1) else decision
         review = self._review
-        if word not in list(Decision):
-            allowed = ", ".join(review.stage.decisions)
-            raise TartuiError(f"no decision {decision!r}. Give True, False or {allowed}")
+        decided = _decision(decision, review)
         row = review.row_of(id)
-        review.decide(row, Decision(str(word)), reason or "")
+        review.decide(row, decided, reason or "")
         if note is not None or tags is not None:
             review.annotate(row, note, [tags] if isinstance(tags, str) else tags)
 
@@ -225,6 +242,28 @@ class OpenReview:
 
     def progress(self) -> Progress:
         return self._review.progress()
+
+    def votes(self) -> dict[str, Any]:
+        """The `votes` of `tartui status --json`: how many records have none, one, two and so on."""
+        return (self.progress().team or self._review.team_work()).describe()
+
+    def pilot(self) -> dict[str, Any]:
+        """The `pilot` of `tartui status --json`, with the agreement once this reviewer is done."""
+        self._review.sync()
+        return PilotResults(self._review).describe()
+
+    def conflicts(self) -> list[dict[str, Any]]:
+        """This stage's open conflicts, each with its `id`, `title` and everybody's `labels`."""
+        return self._conflicts.describe()
+
+    def settle(self, id: str, decision: bool | str, reason: str | None = None) -> None:
+        """End a conflict for everybody. `decision` is as for `label`."""
+        review = self._review
+        self._conflicts.settle(review.row_of(id), _decision(decision, review), reason or "")
+
+    def agreement(self) -> list[dict[str, Any]]:
+        """Cohen's kappa at this stage, for each pair of reviewers."""
+        return [asdict(pair) for pair in self._conflicts.agreements]
 
     def export(self, path: AnyPath, only: str | Iterable[str] | None = None) -> int:
         return export_review(self._review.afresh(), Path(path), only).written
@@ -269,6 +308,7 @@ def open_review(
     query: str | None = None,
     stage: str = "screening",
     votes: int | None = None,
+    pilot: int | None = None,
     round: int | None = None,
     reasons: Texts = None,
     words_for: Texts = None,
@@ -279,7 +319,14 @@ def open_review(
     workspace = Workspace.open(project)
     try:
         workspace.open_review(
-            topic, reviewer, keywords=query, stage=stage, votes=votes, round=round, **strategy
+            topic,
+            reviewer,
+            keywords=query,
+            stage=stage,
+            votes=votes,
+            pilot=pilot,
+            round=round,
+            **strategy,
         )
         set_aids(workspace.review, reasons, words_for, words_against)
     except BaseException:

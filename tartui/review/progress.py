@@ -112,7 +112,7 @@ class Progress:
         if self.outdated:
             return "Reopen, as documents have changed"
         if self.awaited:
-            return self.awaited
+            return f"Enough is read. {self.awaited}" if (self.team or self).unread else self.awaited
         check = f"check {counted(self.unreadable, 'unreadable document')}"
         if self.maybes_to_settle:
             also = f" and {check}" if self.unreadable else ""
@@ -127,7 +127,7 @@ class Progress:
         if not (self.team or self).unread:
             return []
         if self.team and self.enough_read and self.awaited:
-            return ["Enough is read: no more first votes are needed, unless a new find turns up."]
+            return ["No more records need a first vote, unless a new find turns up."]
         if self.team and not self.enough_read and self.needed == 0:
             return ["The team reads on, because of votes that you cannot see yet."]
         indicator, sentences = self.indicators[self.rule], []

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
-from math import sqrt
+from math import floor, sqrt
 
 from tartui.model.document import Decision, Origin
 from tartui.model.ledger.policy import outcome
@@ -23,12 +23,16 @@ class Agreement:
     kappa: float | None
     interval: tuple[float, float] | None
 
-    def describe(self) -> str:
+    @property
+    def percent(self) -> float:
+        return 100 * self.agreed / self.documents
+
+    def describe(self, with_percent: bool = False) -> str:
         kappa = "undefined" if self.kappa is None else f"{self.kappa:.2f}"
         first, second = self.reviewers
-        return (
-            f"{first} and {second} agreed on {self.agreed:,} of {self.documents:,}, kappa {kappa}"
-        )
+        share = f"{self.agreed:,} of {self.documents:,}"
+        share += f" ({floor(self.percent)}%)" if with_percent else ""
+        return f"{first} and {second} agreed on {share}, kappa {kappa}"
 
 
 def cohens_kappa(table: Table) -> tuple[float, float] | None:
@@ -93,10 +97,10 @@ def conflicts(ledger: Ledger) -> list[int]:
     return [row for row in ledger.rows() if in_conflict(ledger, row)]
 
 
+def is_settled(ledger: Ledger, row: int) -> bool:
+    settlements = (entry for entry in ledger.history(row) if entry.origin is Origin.RESOLVED)
+    return any(settlements) and not in_conflict(ledger, row)
+
+
 def settled(ledger: Ledger) -> list[int]:
-    return [
-        row
-        for row in ledger.rows()
-        if any(entry.origin is Origin.RESOLVED for entry in ledger.history(row))
-        and not in_conflict(ledger, row)
-    ]
+    return [row for row in ledger.rows() if is_settled(ledger, row)]

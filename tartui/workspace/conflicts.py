@@ -1,33 +1,53 @@
 """The documents on which reviewers differ, and settling them for all."""
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
+from typing import Any
+
+import numpy as np
 
 from tartui.model.document import Decision, Origin
+from tartui.model.errors import TartuiError
 from tartui.model.ledger.entry import Entry
 from tartui.model.ledger.policy import joined
-from tartui.store.ledger import load_ledger
-from tartui.team.agreement import agreements, conflicts, in_conflict
+from tartui.model.stage import Stage
+from tartui.team.agreement import Agreement, agreements, is_settled
 from tartui.workspace.workspace import Workspace
 
 
 class Conflicts:
-    """It sees everybody's labels, which the open review does not."""
+    """At the open review's stage. It sees everybody's labels, which that review does not."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._review = workspace.review
-        self.ledger = load_ledger(
-            workspace.project, self._review.topic.id, stage=self._review.stage
-        )
-        self.agreements = agreements(self.ledger)
-        self.open = set(conflicts(self.ledger))
+        self.sync()
 
     def sync(self) -> None:
-        for row in self.ledger.sync():
-            if in_conflict(self.ledger, row):
-                self.open.add(row)
-            else:
-                self.open.discard(row)
+        review = self._review
+        review.sync()
+        self.ledger = review.team.outcomes.ledger
+        self._listed = np.ones(review.size, bool)
+        if review.stage is Stage.FULL_TEXT:
+            self._listed &= review.tally.in_scope
+        if (left := review.pilot_left()) and review.team.has_votes_of(review.reviewer):
+            self._listed[left] = False  # one who only settles may see them, but no screener
+        self.open = set(np.flatnonzero(review.team.disputed & self._listed).tolist())
+
+    @cached_property
+    def agreements(self) -> list[Agreement]:
+        return agreements(self.ledger)
+
+    def settled(self) -> list[int]:
+        rows = (row for row in self.ledger.rows() if row < len(self._listed) and self._listed[row])
+        return [row for row in rows if is_settled(self.ledger, row)]
+
+    def describe(self) -> list[dict[str, Any]]:
+        documents = {row: self._review.document(row) for row in sorted(self.open)}
+        return [
+            {"id": each.id, "title": each.title, "labels": list(map(_told, self.opinions(row)))}
+            for row, each in documents.items()
+        ]
 
     def opinions(self, row: int) -> list[Entry]:
         """Each reviewer's last votes with their own notes, and the settlements that stand."""
@@ -40,5 +60,19 @@ class Conflicts:
         return sorted(opinions.values(), key=lambda entry: entry.id)
 
     def settle(self, row: int, decision: Decision, reason: str = "") -> None:
+        self.sync()
+        if self.ledger.head(row) not in self.open and not is_settled(self.ledger, row):
+            raise TartuiError(f"record {self._review.document(row).id} has no conflict to settle")
         self._review.decide_many({row: decision}, Origin.RESOLVED, reason)
         self.sync()
+
+
+def _told(label: Entry) -> dict[str, Any]:
+    return {
+        "reviewer": label.reviewer,
+        "decision": str(label.decision),
+        "reason": label.reason,
+        "note": label.note,
+        "tags": list(label.tags),
+        "origin": str(label.origin),
+    }

@@ -9,12 +9,20 @@ from tartui.model.text import counted, one_line
 from tartui.report.screening import by_count, measure_screening
 from tartui.review.live import Review
 from tartui.review.tally import UNAVAILABLE
+from tartui.store.ledger import load_ledger
 from tartui.store.topics import topic_names
-from tartui.team.agreement import agreements, conflicts
+from tartui.team.agreement import Agreement, agreements, conflicts
+from tartui.team.pilot_results import PilotResults
 from tartui.workspace.systematic.rounds import round_counts, round_line
 
 _COUNTS = ("documents", "read", "unread", "relevant", "irrelevant", "maybe", "unreadable")
 _RULE_FIELDS = ("met", "value", "threshold", "meaning", "missing", "more")
+
+
+def _agreements_at(review: Review, stage: Stage) -> list[Agreement]:
+    if review.blind or stage is review.stage:
+        return agreements(review.ledger) if stage is review.stage else []
+    return agreements(load_ledger(review.project, review.topic.id, stage=stage))
 
 
 class Status:
@@ -24,8 +32,11 @@ class Status:
         self._review = review
         self._topics = topic_names(review.project.database)
         self._screening = measure_screening(review.ledger, rows)
-        self._agreements = agreements(review.ledger)
+        self._agreements = {stage: _agreements_at(review, stage) for stage in Stage}
         self._conflicts = len(set(conflicts(review.ledger)).intersection(rows))
+        if team := self.progress.team:
+            self._conflicts = team.conflicts
+        self._pilot = PilotResults(review) if review.pilot else None
         self._rounds = round_counts(review)
         self._withdrawn = len(review.project.withdrawn(review.size))
 
@@ -53,7 +64,12 @@ class Status:
             "screened_by": None if review.blind else by_count(screening.by_reviewer),
             "screened_twice": None if review.blind else screening.several_votes,
             "conflicts": self._conflicts,
-            "agreement": [asdict(pair) for pair in self._agreements],
+            "agreement": [asdict(pair) for pair in self._agreements[review.stage]],
+            "agreement_by_stage": {
+                str(stage): list(map(asdict, pairs)) for stage, pairs in self._agreements.items()
+            },
+            "votes": progress.team and progress.team.describe(),
+            "pilot": self._pilot and self._pilot.describe(),
             "can_stop": progress.can_stop,
             "verdict": progress.verdict,
             "advice": progress.advice,
@@ -88,14 +104,22 @@ class Status:
             f"Read {progress.read:,} of {progress.documents:,}{within}: {progress.relevant:,} "
             f"relevant, {progress.irrelevant:,} not relevant, {rest}"
         )
+        if progress.team and progress.team.awaiting and not review.blind:
+            lone = counted(progress.team.awaiting, "record has", "records have")
+            yield f"Of these, {lone} too few votes for a label"
         yield from self._whose_labels()
         if review.round:
             yield from (round_line(each) for each in self._rounds if each["round"] != review.round)
         if self._withdrawn:
             yield f"Left out: {counted(self._withdrawn, 'document')} of withdrawn sources"
-        for pair in self._agreements:
-            yield pair.describe()
-        if self._conflicts and review.stage is Stage.SCREENING:
+        if progress.team:
+            yield progress.team.counts_line()
+        if self._pilot:
+            yield from self._pilot.lines()
+        yield from (pair.describe() for pair in self._agreements[Stage.SCREENING])
+        yield from (f"At full text, {p.describe()}" for p in self._agreements[Stage.FULL_TEXT])
+        among_maybes = review.stage is Stage.SCREENING and not (progress.team and review.blind)
+        if self._conflicts and among_maybes:
             disputed = counted(self._conflicts, "conflict")
             yield f"The maybes include {disputed}: press C in the review"
         if progress.machine_relevant or progress.machine_irrelevant:

@@ -39,6 +39,10 @@ def review(
         int | None,
         Option(min=1, max=MOST_VOTES, metavar="N", help="How many people must judge each record."),
     ] = None,
+    pilot: Annotated[
+        int | None,
+        Option(min=0, metavar="N", help="Everybody first judges the same N random records."),
+    ] = None,
     round: options.Round = None,
     reasons: Annotated[
         list[str] | None,
@@ -78,7 +82,7 @@ def review(
     }
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     check_strategy(parameters or (), **changes)
-    changes |= {"stage": stage_named(stage), "votes": votes, "round": round}
+    changes |= {"stage": stage_named(stage), "votes": votes, "pilot": pilot, "round": round}
     path, notices = project_for(
         sources, project, replace(reading, scheduler=scheduler), topic or "default", jobs
     )

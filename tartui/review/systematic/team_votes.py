@@ -54,6 +54,9 @@ class TeamVotes:
             ):
                 self._tally.codes[row] = RELEVANT
 
+    def has_votes_of(self, name: str) -> bool:
+        return bool(self._voted[name].any())
+
     def lacking(self, name: str) -> Mask:
         """The records that await a vote and do not have that person's."""
         return np.asarray(self.awaiting & ~self._voted[name])
@@ -95,7 +98,7 @@ class TeamVotes:
         is_open = ~self.closed
         short = [count(is_open & (self.votes == votes)) for votes in range(self.needed)]
         complete = count(self.votes >= self.needed)
-        voters = [name for name, voted in self._voted.items() if voted.any()]
+        voters = list(filter(self.has_votes_of, self._voted))
         lacking = {
             name: count(self.lacking(name)) for name in sorted({*self._members, *voters} - {viewer})
         }

@@ -49,11 +49,13 @@ class TeamWork:
     def _who(self) -> str:
         return " or ".join(self.waits_for) or "another reviewer"
 
+    def shares(self) -> dict[str, int]:
+        """The records by their number of votes, in words."""
+        shares = dict(zip(_NUMBERS, self.by_votes, strict=False))
+        return shares | ({"imported or settled": self.without_votes} if self.without_votes else {})
+
     def counts_line(self) -> str:
-        counts = [f"{count:,} with {_NUMBERS[votes]}" for votes, count in enumerate(self.by_votes)]
-        if self.without_votes:
-            counts.append(f"{self.without_votes:,} imported or settled")
-        return f"Votes: {', '.join(counts)}"
+        return f"Votes: {', '.join(f'{name} {count:,}' for name, count in self.shares().items())}"
 
     def waiting(self) -> list[str]:
         """A sentence on each thing that is pending."""

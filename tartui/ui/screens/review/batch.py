@@ -14,6 +14,7 @@ from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
 from tartui.review.blind_spots.wording import why_shown
 from tartui.review.tally import MAYBE
+from tartui.team.pilot_results import PilotResults
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.review.batch_keys import OPENING_KEYS, REVIEW_KEYS
 from tartui.ui.screens.review.duplicates import DuplicatesScreen
@@ -21,8 +22,10 @@ from tartui.ui.styling import KEYWORD
 from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.progress import progress_panels
+from tartui.workspace.change import Change
 from tartui.workspace.systematic.overview import has_stages
 
+_FOLLOW_SECONDS = 2  # others may be voting meanwhile
 _NO_CRITERIA = "Press e to say what you are looking for."
 
 
@@ -39,6 +42,7 @@ class ReviewScreen(ListScreen):
         super().__init__()
         self.shown_batch: Batch | None = None
         self._last_action = Text()
+        self._in_pilot = bool(self.review.pilot_left())
         self.list.can_focus = False
         self._status = Panel(self._draw_status, "status")
         self._criteria = (
@@ -57,6 +61,26 @@ class ReviewScreen(ListScreen):
 
     def on_mount(self) -> None:
         self.on_screen_resume()
+        self.set_interval(_FOLLOW_SECONDS, self._look_for_changes)
+
+    def _look_for_changes(self) -> None:
+        if self.is_active and (self.review.votes_needed or self.review.stage is Stage.FULL_TEXT):
+            with self.app.reporting():
+                self.review.sync()
+
+    def follow(self, change: Change) -> None:
+        """Somebody else's vote may bring new work to a reader who had none left."""
+        super().follow(change)
+        if change is Change.PROGRESS and self.is_active:
+            self._tell_of_pilot()
+            if self.review.votes_needed and self.row is None:
+                self.advance()
+
+    def _tell_of_pilot(self) -> None:
+        was_in_pilot, self._in_pilot = self._in_pilot, bool(self.review.pilot_left())
+        if was_in_pilot and self.review.pilot and not self._in_pilot:
+            words = ". ".join([*PilotResults(self.review).lines()[1:], "Press B for more."])
+            self.notify(words, title="You have judged the pilot", markup=False, timeout=15)
 
     def on_screen_resume(self) -> None:
         with self.app.reporting():
@@ -67,7 +91,7 @@ class ReviewScreen(ListScreen):
 
     def _open(self, preferred: int | None = None, after: int = -1) -> None:
         """Show `preferred` if it is in the open batch, else its next unread document."""
-        earlier, self.shown_batch = self.shown_batch, self.review.open_batch()
+        earlier, self.shown_batch = self.shown_batch, self.review.open_batch(preferred)
         self.rows = list(self.shown_batch.members) if self.shown_batch else []
         cursor = 0
         if self.shown_batch:
@@ -106,10 +130,34 @@ class ReviewScreen(ListScreen):
         self.reader.caption(" · ".join(filter(None, parts)))
         super().show()
 
+    def describe(self, index: int) -> Text:
+        row, review = self.rows[index], self.review
+        taken = review.votes_needed and review.team.closed[row] and not review.ledger.decision(row)
+        if taken and row not in review.pilot:
+            return Text(f"- has its votes: {review.heading(row)}", "dim")
+        return super().describe(index)
+
+    def _team_words(self) -> list[Text | str]:
+        progress, work = self.app.progress, self.review.team_work()
+        words: list[Text | str] = [Text("Nothing awaits your vote.", "bold"), ""]
+        if work.unread:
+            words += [
+                "The team has read enough, so the records without a vote may stay unread.",
+                "",
+            ]
+        words += [f"{work.counts_line()}.", *work.waiting(), ""]
+        if work.awaiting:
+            words.append("You can wait or quit. A later vote may bring you more to read.")
+        if progress.can_stop:
+            words.append("Screening is done. Press F for the full texts, or x to export.")
+        return [*words, "Press B for the team's votes and agreement, or to read on."]
+
     def _closing_words(self) -> list[Text | str]:
+        if self.review.votes_needed:
+            return self._team_words()
         where = " in the chosen clusters" if self.review.scope else ""
         words: list[Text | str] = [Text(f"Every document{where} is read.", "bold"), ""]
-        if maybes := self.review.tally.count(MAYBE):
+        if maybes := self.review.tally.count(MAYBE) - self.review.agreed_maybes():
             words.append(f"{counted(maybes, 'maybe')} left to settle: press h, then f to filter.")
         if self.review.scope:
             words.append("Press w to go on with the whole collection.")
@@ -138,8 +186,12 @@ class ReviewScreen(ListScreen):
             hints.insert(0, ("E", "reasons"))
         if progress.can_stop:
             hints = [("L", "left unread"), ("R", "recheck"), ("x", "export")]
-        elif progress.enough_read and progress.maybe:
+        elif progress.enough_read and progress.maybes_to_settle:
             hints = [("h", "settle maybes")]
+        elif progress.enough_read and progress.team and progress.team.conflicts:
+            hints = [("C", "conflicts")]
+        if progress.team and not progress.can_stop:
+            hints = [("B", progress.team.counts_line().lower()), hints[0]]
         line = spread(self._last_action, Text("  ").join(key_hint(*h) for h in hints), width)
         return [status_text(progress, width), line] if self.narrow else [line]
 

@@ -36,6 +36,7 @@ from tartui.ui.screens.systematic.overview import OverviewScreen
 from tartui.ui.screens.team.conflicts import ConflictsScreen
 from tartui.ui.screens.team.quality import QualityDialog
 from tartui.ui.screens.team.validation import ValidationScreen
+from tartui.ui.screens.team.votes import VotesScreen
 from tartui.workspace.systematic.overview import has_stages
 from tartui.workspace.workspace import Workspace
 
@@ -113,6 +114,7 @@ REVIEW_KEYS = [
         _opens("V", ValidationScreen, "", "Validate by a blind sample"),
         _opens("R", RecheckScreen, "", "Recheck doubtful labels"),
         _opens("Q", QualityDialog, "", "Quality control of 10%"),
+        _opens("B", VotesScreen, "", "Team: votes and pilot"),
         _opens("C", ConflictsScreen, "", "Settle reviewers' conflicts"),
         _opens("a", ClassifyScreen, "", "Let the model classify"),
         _opens("x", ReviewExportDialog, "export", "Export the labels"),

@@ -27,7 +27,6 @@ from tartui.workspace.systematic.reading import full_text_for, pdf_digests
 from tartui.workspace.systematic.studies import Studies
 from tartui.workspace.viewer import show_full_text
 
-_FOLLOW_SECONDS = 2  # others may be screening meanwhile
 _IN_PDF = ("turn", "hit", "find")
 
 
@@ -63,14 +62,6 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
             yield Vertical(self.list, self._criteria[0], id="left")
             yield Vertical(self._citation, self.reader, id="middle")
         yield self._status
-
-    def on_mount(self) -> None:
-        self.set_interval(_FOLLOW_SECONDS, self._look_for_changes)
-
-    def _look_for_changes(self) -> None:
-        if self.is_active and self.review.stage is Stage.FULL_TEXT:
-            with self.app.reporting():
-                self.review.sync()
 
     def _open(self, preferred: int | None = None, after: int = -1) -> None:
         """On arriving, and on coming back from a screen that may have changed anything."""
@@ -193,10 +184,12 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
         return [heading, Text(" · ").join(filter(None, remarks))]
 
     def _closing_words(self) -> list[Text | str]:
+        team = self.review.team_work() if self.review.votes_needed else None
         if why := self.review.why_empty():
             return [Text("No full text to read yet.", "bold"), "", why, "", "Press F to screen."]
         return [
             Text("No full text awaits your decision.", "bold"),
+            *([f"{team.counts_line()}.", *team.waiting()] if team else []),
             "",
             "Press O for the overview and the next step, or P for the report.",
             "← and → go through the reports again, and S there links those of one study.",

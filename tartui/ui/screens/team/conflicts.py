@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from tartui.model.document import Decision, Origin
 from tartui.model.ledger.entry import Entry
 from tartui.model.text import counted
-from tartui.team.agreement import settled
 from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, key
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.styling import MARKS, entry_text
@@ -55,7 +54,7 @@ class ConflictsScreen(ListScreen):
     def _refill(self) -> None:
         """A settled document stays listed until the next visit, so that nothing jumps."""
         conflicts = self._conflicts
-        self.fill(settled(conflicts.ledger) if self._showing_settled else sorted(conflicts.open))
+        self.fill(conflicts.settled() if self._showing_settled else sorted(conflicts.open))
 
     def _draw_agreement(self, panel: Panel) -> list[Text]:
         return [Text(" · ".join(each.describe() for each in self._conflicts.agreements), "dim")]
@@ -82,6 +81,8 @@ class ConflictsScreen(ListScreen):
     def when_empty(self) -> str:
         if self._showing_settled:
             return "No conflict has been settled yet. Press f for the open ones."
+        if self.review.pilot_left():
+            return "No open conflicts. Those of the pilot show once you have judged it."
         if self._conflicts.agreements:
             return "No open conflicts. Press f for the settled ones, or esc to go back."
         return (
