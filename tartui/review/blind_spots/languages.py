@@ -24,9 +24,9 @@ def languages_of(stems: Corpus) -> Ints:
     wordy = np.array([not term.isdigit() for term in stems.terms], bool)
     numbers, rest = np.zeros(len(stems), np.int8), np.arange(len(stems))
     for number in range(1, _MOST + 1):
-        sample = stems.subset(rest[:: ceil(len(rest) / _SAMPLE)])
+        part, step = stems if number == 1 else stems.subset(rest), ceil(len(rest) / _SAMPLE)
+        sample = part if step == 1 else stems.subset(rest[::step])
         vocabulary, least = _vocabulary(matrices.term_counts(sample, wordy[sample.tokens]))
-        part = stems if number == 1 else stems.subset(rest)
         foreign = _share(_count(part, vocabulary), _count(part, wordy)) < least
         if foreign.all() or not foreign.any():
             break

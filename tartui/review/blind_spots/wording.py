@@ -40,7 +40,7 @@ def still_to_sample(spots: Sequence[BlindSpot]) -> str:
 
 def at_the_stop(spots: Sequence[BlindSpot]) -> str:
     checked = f"{counted(len(pooled(spots)), 'blind spot')} checked. " if spots else ""
-    return f"{checked}To look for a missed subject, press L in the review or run `tartui unread`."
+    return f"{checked}To look for a missed subject, press U in the review or run `tartui unread`."
 
 
 def checked_lines(spots: Sequence[BlindSpot], unit: str = "document") -> list[str]:

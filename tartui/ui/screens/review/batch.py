@@ -185,7 +185,7 @@ class ReviewScreen(ListScreen):
         if is_record and not self.review.topic.plan.reasons:
             hints.insert(0, ("E", "reasons"))
         if progress.can_stop:
-            hints = [("L", "left unread"), ("R", "recheck"), ("x", "export")]
+            hints = [("U", "left unread"), ("R", "recheck"), ("x", "export")]
         elif progress.enough_read and progress.maybes_to_settle:
             hints = [("h", "settle maybes")]
         elif progress.enough_read and progress.team and progress.team.conflicts:

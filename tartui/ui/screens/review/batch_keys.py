@@ -110,7 +110,7 @@ REVIEW_KEYS = [
         "Finish",
         _opens("O", OverviewScreen, "", "Overview and next step", _has_stages),
         key("F", "switch_stage", "", "Full text or screening"),
-        _opens("L", LeftUnreadScreen, "", "Left unread, by subject", _is_screening),
+        _opens("U", LeftUnreadScreen, "", "Left unread, by subject", _is_screening),
         _opens("V", ValidationScreen, "", "Validate by a blind sample"),
         _opens("R", RecheckScreen, "", "Recheck doubtful labels"),
         _opens("Q", QualityDialog, "", "Quality control of 10%"),
