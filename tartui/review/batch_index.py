@@ -8,15 +8,16 @@ from tartui.model.document import Origin
 from tartui.review.protocols.base import History
 from tartui.review.strategy import Strategy
 from tartui.stopping.forecast import Forecast
+from tartui.store.searches.rounds import RoundRows
 
 
 class BatchIndex:
     """`scores` are those that documents had when the present ranker offered them, else NaN."""
 
-    def __init__(self, batches: list[Batch], in_round: Mask, strategy: Strategy) -> None:
-        size = len(in_round)
+    def __init__(self, batches: list[Batch], rows: RoundRows, strategy: Strategy) -> None:
+        size, self._end = len(rows.own), rows.end
         self._strategy, self._size = strategy, size
-        self._in_round = None if in_round.all() else in_round
+        self._in_round = None if rows.own.all() else rows.own
         self.batches: list[Batch] = []
         self.history = History(size)
         self.scores: Floats = np.full(size, np.nan, np.float32)
@@ -45,7 +46,7 @@ class BatchIndex:
             if batch.scores and batch.ranker == strategy.ranker:
                 scored += batch.members
                 scores += batch.scores
-            if 0 < batch.documents < self._size:
+            if 0 < batch.documents < self._end:
                 self.note_size(batch.number, batch.documents)
             elif batch.forecast and batch.ranker == strategy.ranker and strategy.best_first:
                 self.forecasts = [*self.forecasts[-1:], Forecast(**batch.forecast)]

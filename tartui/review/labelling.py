@@ -22,7 +22,7 @@ from tartui.store.batches import busiest_reviewer, load_batches, save_batch
 from tartui.store.feeds import has_feeds
 from tartui.store.ledger import Ledger, append_entries
 from tartui.store.project import Project
-from tartui.store.searches.rounds import PRESENT_ROUND, record_rounds, require_round, round_numbers
+from tartui.store.searches.rounds import PRESENT_ROUND, RoundRows, require_round, round_numbers
 
 
 class Labelling:
@@ -89,17 +89,18 @@ class Labelling:
         # The team's view takes its protocol's sample from whoever has led the reading.
         reader = self.reviewer if self.blind else busiest_reviewer(database, self.topic)
         batches = load_batches(database, self.topic, reader or self.reviewer, stage=self.stage)
-        self._batch_index = BatchIndex(batches, self.in_round, self.strategy)
+        self._batch_index = BatchIndex(batches, self.round_rows, self.strategy)
         self.tally.update(self.ledger, self.ledger.sync())
 
     def _load_round(self) -> None:
         """`round` is None unless the review is about one of several."""
         self.rounds, asked = round_numbers(self.project.database), self.asked_round
         self.round: int | None = None
-        self.in_round: Mask = np.ones(self.size, bool)
+        self.round_rows = RoundRows.whole(self.size)
         if asked is not None and len(self.rounds) > 1:
             self.round = asked if asked in self.rounds else self.rounds[-1]
-            self.in_round = record_rounds(self.project, self.size) == self.round
+            self.round_rows = RoundRows.of(self.project, self.size, self.round)
+        self.in_round = self.round_rows.own
 
     def _eligible(self, heads: dict[int, int]) -> Mask:
         """The documents that this review is about."""

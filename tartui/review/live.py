@@ -125,7 +125,7 @@ class Review(SharedLabelling):
                 self.project.database, self.topic, self.reviewer, settings=asdict(strategy)
             )
             self._loop = loop
-            self._batch_index = BatchIndex(self._batch_index.batches, self.in_round, strategy)
+            self._batch_index = BatchIndex(self._batch_index.batches, self.round_rows, strategy)
             self._note_sizes_met()
             self._drop_look_ahead()
             self._changed()

@@ -55,7 +55,7 @@ class SharedLabelling(Labelling, ABC):
         """The team's stop allows for additions, whoever was reading before them."""
         if self.votes_needed:
             for met in batches.sizes_met(self.project.database, self.topic, self.stage):
-                if met.size < self.size and self.in_round[met.member]:
+                if met.size < self.round_rows.end and self.in_round[met.member]:
                     self._batch_index.note_size(met.number, met.size)
 
     def _follow_plan(self) -> None:
@@ -119,10 +119,16 @@ class SharedLabelling(Labelling, ABC):
         return self.team.work(self.tally.in_scope, viewer, int(np.count_nonzero(yours)))
 
     def lessons(self) -> Tally:
-        """A copy of what the ranker may learn from. Another person's lone vote is no part of it."""
+        """A copy of what the ranker may learn from. Another person's lone vote is no part of it,
+        unless it is of an earlier round: whoever takes up an update starts from all that is known.
+        """
         if self.votes_needed and self.blind:
-            return self.team.lessons(self.tally, self.pilot_left())
-        return self.tally.copy()
+            tally = self.team.lessons(self.tally, self.pilot_left())
+        else:
+            tally = self.tally.copy()
+        if self.blind and self.round and self.round > self.rounds[0]:
+            self.team.fill_in(tally, self.round_rows.earlier)
+        return tally
 
     def agreed_maybes(self) -> int:
         """Once there is a full-text stage they go on to it, and so need no settling."""

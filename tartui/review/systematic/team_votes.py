@@ -85,6 +85,12 @@ class TeamVotes:
         np.copyto(tally.codes, own.codes, where=own.codes != UNREAD)
         return tally
 
+    def fill_in(self, tally: Tally, among: Mask) -> None:
+        """Give those that are unread there the labels which nobody disputes."""
+        np.copyto(
+            tally.codes, self._tally.codes, where=among & ~self.disputed & (tally.codes == UNREAD)
+        )
+
     def labels(self, own: Tally) -> Tally:
         """The team's labels, in which a record that awaits a vote is read but has none."""
         tally = own.copy()

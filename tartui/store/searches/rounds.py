@@ -1,8 +1,10 @@
 """The rounds of a review. A source belongs to one, and a record to the first that found it."""
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
-from tartui.model.arrays import Ints
+from tartui.model.arrays import Ints, Mask
 from tartui.model.document import Origin
 from tartui.model.errors import TartuiError
 from tartui.store.database import Database
@@ -46,6 +48,26 @@ def record_rounds(project: Project, size: int) -> Ints:
     earliest = own.copy()
     np.minimum.at(earliest, heads, own)
     return np.where(own == never, 0, earliest[heads])
+
+
+class RoundRows(NamedTuple):
+    """The records that were new in a round, and those of the rounds before it."""
+
+    own: Mask
+    earlier: Mask
+    end: int  # the size of the project once the round's last file was in
+
+    @classmethod
+    def whole(cls, size: int) -> Self:
+        return cls(np.ones(size, bool), np.zeros(size, bool), size)
+
+    @classmethod
+    def of(cls, project: Project, size: int, number: int) -> Self:
+        rounds = record_rounds(project, size)
+        sql = """SELECT coalesce(max(row) + 1, 0) FROM documents
+                 WHERE input IN (SELECT id FROM inputs WHERE round = ?)"""
+        end = min(size, project.database.value(sql, (number,)))
+        return cls(rounds == number, (rounds > 0) & (rounds < number), end)
 
 
 def screening_began(database: Database, number: int) -> str | None:
