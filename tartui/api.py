@@ -50,6 +50,7 @@ __all__ = [
     "add",
     "attach",
     "edit_source",
+    "export",
     "merge",
     "open_review",
     "overview",
@@ -265,8 +266,11 @@ class OpenReview:
         """Cohen's kappa at this stage, for each pair of reviewers."""
         return [asdict(pair) for pair in self._conflicts.agreements]
 
-    def export(self, path: AnyPath, only: str | Iterable[str] | None = None) -> int:
-        return export_review(self._review.afresh(), Path(path), only).written
+    def export(
+        self, path: AnyPath, only: str | Iterable[str] | None = None, duplicates: bool | None = None
+    ) -> int:
+        """This reviewer's own labels at this stage. `tartui.api.export` writes the team's."""
+        return export_review(self._review.afresh(), Path(path), only, duplicates=duplicates).written
 
     def compare(
         self,
@@ -354,6 +358,21 @@ def overview(
     """The `overview` of `tartui status --json`: the stages, and the next step."""
     with Workspace.open(project) as workspace:
         return Overview(workspace.open_labels(topic, reviewer), reuse=True).describe()
+
+
+def export(
+    project: AnyPath,
+    path: AnyPath,
+    only: str | Iterable[str] | None = None,
+    stage: str = "screening",
+    duplicates: bool | None = None,
+    topic: str = "default",
+    reviewer: str | None = None,
+) -> int:
+    """Like `tartui export`; returns how many records it wrote."""
+    with Workspace.open(project) as workspace:
+        review = workspace.open_labels(topic, reviewer, stage)
+        return export_review(review, Path(path), only, duplicates=duplicates).written
 
 
 def merge(project: AnyPath, other: AnyPath, default_as: str = "") -> dict[str, Any]:

@@ -21,6 +21,8 @@ class Annotation(NamedTuple):
     note: str = ""
     tags: tuple[str, ...] = ()
     order: float | None = None
+    reason: str = ""  # for the exclusion, at whichever stage
+    at_full_text: Decision | None = None
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""The columns of an exported table: the review's, the citation's and the inputs' own."""
+"""The columns of an exported table: the citation's, the review's and the inputs' own."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -38,6 +38,8 @@ class Columns:
         standard = _CITATION if table else (*_CITATION, *_PROVENANCE)
         self._citation = {by_name.get(name, name): name for name in standard}
         self.headings |= {key: key for key in self._citation}
+        first = ["id", "title", *(key for key, name in self._citation.items() if name in _CITATION)]
+        self.headings = {key: self.headings[key] for key in first} | self.headings
         readable = _ASREVIEW_ABSTRACTS & {name.casefold() for name in self.headings.values()}
         self._copy_text = table and any(text_names) and not readable
         if self._copy_text:

@@ -5,9 +5,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 from tartui.model.document import Document
-from tartui.output.copies import GroupFiller
 from tartui.output.destination import TABLE_SUFFIXES, replacing, write_table
 from tartui.output.export import check_export
+from tartui.output.filling import filled_in
+from tartui.output.provenance import Provenance
 from tartui.output.writers.ris import write_citations
 from tartui.store.documents.rows import whole_documents
 from tartui.store.project import Project
@@ -19,9 +20,9 @@ _COLUMNS = ("id", "title", "authors", "source", *_DETAILS, "url")
 def write_wanted(project: Project, rows: Sequence[int], path: Path) -> int:
     """It goes to outsiders, so it holds no label or note."""
     check_export(project, path, suffixes=(*TABLE_SUFFIXES, ".ris"))
-    filler = GroupFiller(project)
+    provenance = Provenance(project, project.count())
     found = whole_documents(project.database, rows)
-    records = (filler.filled(row, record) for row, _, record in found)
+    records = (filled_in(record, provenance.copies(row)) for row, _, record in found)
     if path.suffix.lower() == ".ris":
         with replacing(path) as draft:
             return write_citations(draft, records)

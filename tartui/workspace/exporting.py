@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from tartui.model.document import Decision, Origin
 from tartui.model.errors import TartuiError
+from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.output.destination import TABLE_SUFFIXES
 from tartui.output.export import SUFFIXES, check_export, page_rows, write_records
 from tartui.output.record_kinds import RecordKind
 from tartui.review.live import Review
+from tartui.review.systematic.outcomes import Standing, TeamOutcomes
 from tartui.store.topics import DEFAULT
 from tartui.team.own_labels import Labels, OwnLabels
 from tartui.workspace.adding import unfinished_notices
@@ -27,7 +29,7 @@ def export_review(
     path: Path,
     only: str | Iterable[str] | None = None,
     *,
-    duplicates: bool = True,
+    duplicates: bool | None = None,
     ranges: bool = False,
     password: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
@@ -36,8 +38,16 @@ def export_review(
     """Write every record, or `only` those of the given kinds.
 
     A PDF, and a table of page `ranges`, hold the relevant pages unless told otherwise.
+    Screening writes every copy of a duplicate, and full text one report for each group.
     """
-    check_export(review.project, path, suffixes=TABLE_SUFFIXES if ranges else SUFFIXES)
+    screening = review.stage is Stage.SCREENING
+    duplicates = screening if duplicates is None else duplicates
+    suffixes = SUFFIXES if screening else (*TABLE_SUFFIXES, ".ris")
+    if ranges and not screening:
+        raise TartuiError("the full-text stage has reports, not ranges of pages")
+    check_export(review.project, path, suffixes=TABLE_SUFFIXES if ranges else suffixes)
+    if review.round is not None:
+        review = review.of_round(None)
     kinds = None if only is None else _kinds_named(only)
     review.sync()
     labels: Labels = review.ledger
@@ -45,6 +55,8 @@ def export_review(
     if review.blind:
         labels = OwnLabels(review.ledger, review.reviewer)
         remarks += _remarks_on_own(labels, review.reviewer)
+    else:
+        remarks += _remarks_on_team(review)
     if ranges or path.suffix.lower() == ".pdf":
         from tartui.output.pages import write_pdf, write_ranges
 
@@ -87,7 +99,23 @@ def _remarks_on_own(labels: OwnLabels, reviewer: str) -> Iterator[str]:
         yield f"{counted(imported, 'label was', 'labels were')} imported, not given in this review."
 
 
-def suggested_name(review: Review) -> str:
-    names = (review.topic.name, review.reviewer)
+def _remarks_on_team(review: Review) -> Iterator[str]:
+    outcomes = TeamOutcomes(review.ledger, review.topic.plan)
+    if outcomes.votes_needed > 1:
+        held = (row for row in review.ledger.rows() if review.tally.in_scope[row])
+        if waiting := sum(outcomes.of(row).standing is Standing.AWAITING for row in held):
+            yield f"No label yet for {counted(waiting, 'record')} with too few votes."
+
+
+def as_team(review: Review) -> Review:
+    """The team's view of the same stage, for the calling thread."""
+    team = type(review)(review.project, review.topic.name, None, round=None)
+    team.share_features_of(review)
+    return team
+
+
+def suggested_name(review: Review, team: bool = False) -> str:
+    stage = DEFAULT if review.stage is Stage.SCREENING else "full_text"
+    names = (review.topic.name, stage, "team" if team else review.reviewer)
     whose = (re.sub(r"\W+", "_", name) for name in names if name != DEFAULT)
     return "-".join([review.project.path.stem, *whose, "labels.csv"])

@@ -61,7 +61,13 @@ def export(
             help=f"Only one kind of record: {', '.join(RecordKind)}. Repeatable.",
         ),
     ] = None,
-    duplicates: Annotated[bool, Option(help="Write every copy, or one record a group.")] = True,
+    stage: options.StageOption = "screening",
+    duplicates: Annotated[
+        bool | None,
+        Option(
+            help="Write every copy, as screening does, or one record a group, as full text does."
+        ),
+    ] = None,
     ranges: Annotated[
         bool, Option("--ranges", help="Write a table of page ranges, file by file.")
     ] = False,
@@ -75,14 +81,14 @@ def export(
 ) -> None:
     """Write the records with their labels, or the relevant pages.
 
-    A record also has its note, tags, rank and score.
+    A record also has its reason, each reviewer's vote, and its note, tags, rank and score.
     """
     from tartui.workspace.exporting import export_review
     from tartui.workspace.workspace import Workspace
 
     with Workspace.open(project) as workspace, progress_bar("Exporting") as on_progress:
         exported = export_review(
-            workspace.open_labels(topic, reviewer),
+            workspace.open_labels(topic, reviewer, stage),
             output,
             only or None,
             duplicates=duplicates,

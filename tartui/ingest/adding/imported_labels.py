@@ -10,6 +10,7 @@ from tartui.ingest.contents import Annotation
 from tartui.model.clock import time_after
 from tartui.model.document import Decision, Origin
 from tartui.model.ledger.entry import Entry, standing
+from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.store.ledger import Ledger, append_entries, read_entries
 from tartui.store.project import Project
@@ -37,6 +38,14 @@ class ImportedLabels:
     def _ledger(self) -> Ledger:
         project = self._project
         return Ledger(project.database, self._topic, None, project.heads(project.count()))
+
+    @cached_property
+    def _full_text(self) -> Ledger:
+        project = self._project
+        heads = project.heads(project.count())
+        ledger = Ledger(project.database, self._topic, None, heads, Stage.FULL_TEXT)
+        ledger.sync()
+        return ledger
 
     @cached_property
     def _imported(self) -> dict[int, list[Entry]]:
@@ -111,7 +120,13 @@ class ImportedLabels:
         entries, overruled = [], 0
         for position in positions:
             row, label = rows[position], contents.labels[position]
-            note, tags, _ = annotations.get(position, _NO_ANNOTATION)
+            note, tags, _, reason, at_full_text = annotations.get(position, _NO_ANNOTATION)
+            if at_full_text:
+                later = Entry(row, DEFAULT, at_full_text, Origin.IMPORTED, note, tags, time=stamp)
+                later.reason, later.stage = reason, Stage.FULL_TEXT
+                note, tags = "", ()
+                if not self._full_text.labels(row):
+                    entries.append(later)
             if row < self._old_rows:
                 present = self._ledger.labels(row)
                 if any(entry.origin is not Origin.IMPORTED for entry in present):
@@ -124,13 +139,15 @@ class ImportedLabels:
                     note, tags = "", ()
             if label or note or tags:
                 entries.append(Entry(row, DEFAULT, label, Origin.IMPORTED, note, tags, time=stamp))
+                if label is Decision.IRRELEVANT:
+                    entries[-1].reason = reason
         if overruled:
             unused = counted(overruled, "label")
             contents.notes.append(f"{unused} unused: the reviewer decided otherwise")
         if entries:
             self._append(entries)
             file.saved.label_times.append(stamp)
-            file.counts.labels = len([entry for entry in entries if entry.decision])
+            file.counts.labels = len({entry.row for entry in entries if entry.decision})
 
     def _append(self, entries: list[Entry]) -> None:
         for start in range(0, len(entries), _ENTRIES):

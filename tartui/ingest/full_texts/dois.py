@@ -60,18 +60,20 @@ def dois_in(front: Front, file_name: str) -> list[PrintedDoi]:
 
 def _on_page(page: FrontPage) -> Iterator[PrintedDoi]:
     text = "\n".join(line.text for line in page.lines)
-    title_at = page.heading.start if page.heading else 0
+    title_at, title_end = (page.heading.start, page.heading.stop) if page.heading else (0, 0)
     last_end = 0
     for start, doi in _scan(text, Claim.OWN):
         number = text.count("\n", 0, start)
         *earlier, line = text[last_end:start].split("\n")
-        if page.heading and page.heading.stop <= number:  # a title's words are no cue
-            earlier = earlier[max(len(earlier) - (number - page.heading.stop), 0) :]
+        if title_end <= number:  # a title's words are no cue
+            earlier = earlier[max(len(earlier) - (number - title_end), 0) :]
         last_end = start + len(doi.shown)
         close = number and 0 < page.lines[number - 1].bottom - page.lines[number].bottom < (
             2.5 * page.lines[number].size
         )
-        yield doi._replace(claim=_claim(earlier[-3:] if close else [], line, number < title_at))
+        claim = _claim(earlier[-3:] if close else [], line, number < title_at)
+        in_title = title_at <= number < title_end and page.stands_out(page.lines[number])
+        yield doi._replace(claim=min(claim, Claim.UNCLEAR) if in_title else claim)
     for _, doi in _scan("\n".join(line.text for line in page.listed), Claim.CITED):
         yield doi
 

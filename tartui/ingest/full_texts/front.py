@@ -50,6 +50,13 @@ class PrintedTitle(NamedTuple):
     def spellings(self) -> set[str]:
         return {"".join(title_words(t)) for t in (self.text, _FOOTNOTE_MARK.sub("", self.text))}
 
+    @property
+    def is_first(self) -> bool:
+        """Whether it stands out, or else has only a masthead and one other line above it."""
+        page = self.page
+        above = [line for line in page.lines[: self.start] if not _MASTHEAD.search(line.text)]
+        return page.stands_out(page.lines[self.start]) or len(above) < 2
+
     def surroundings(self) -> list[str]:
         """The lines that would call it a correction, a supplement or a part."""
         return [line.text for line in self.page.lines[max(self.start - 6, 0) : self.stop + 2]]
@@ -74,7 +81,7 @@ class FrontPage:
         )
         return next(n for n in (*self.lines, *self.listed) if (round(n.size), n.bold) == usual)
 
-    def _stands_out(self, line: Line) -> bool:
+    def stands_out(self, line: Line) -> bool:
         body = self._body
         bolder = line.bold and not body.bold and _LARGER * line.size > body.size
         return bolder or line.size > _LARGER * body.size
@@ -84,7 +91,7 @@ class FrontPage:
         """Runs of close lines in one type. Ordinary lines each stand alone."""
         blocks: list[range] = []
         for at, line in enumerate(self.lines):
-            if at and self._stands_out(line) and _one_block(self.lines[at - 1], line):
+            if at and self.stands_out(line) and _one_block(self.lines[at - 1], line):
                 blocks[-1] = range(blocks[-1].start, at + 1)
             else:
                 blocks.append(range(at, at + 1))
@@ -95,7 +102,7 @@ class FrontPage:
 
     def _openers(self) -> Iterator[range]:
         """The blocks at which a title may begin: none that a likelier title outranks."""
-        large = [block for block in self._blocks if self._stands_out(self.lines[block.start])]
+        large = [block for block in self._blocks if self.stands_out(self.lines[block.start])]
         large.sort(key=lambda block: -round(self.lines[block.start].size))
         for block in large:
             yield block

@@ -121,6 +121,8 @@ class Matcher:
             return None, "its subtitle is not the record's"
         if not borne_out and not self._is_distinctive(row):
             return None, "its title is too short or common to go by"
+        if not borne_out and not title.is_first:
+            return None, "it may only mention the record's title"
         if not borne_out and _LETTER.search("\n".join(n.text for n in title.page.lines[:25])):
             return None, "it may be a letter about the record"
         return row, BY_TITLE

@@ -3,7 +3,7 @@
 import json
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,11 +11,13 @@ from tartui.ingest.contents import Annotation
 from tartui.ingest.records.label_words import ABSTRACKR, meaning_of
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Decision
+from tartui.model.stage import Stage
 from tartui.model.text import clean, one_line
 
 EXPORT_COLUMNS = frozenset({"decision", "origin", "rank", "score", "reviewer"})
 MATCH_COLUMNS = frozenset({"query", "rank", "score", "cluster_label"})  # of a comparison
 
+_NO_REASON = "No reason given"  # for a label that somebody changed in a spreadsheet
 _ASREVIEW_LABEL = re.compile(r"ASReview_(relevant|irrelevant|not_seen)\b")
 _ASREVIEW_VALUE = re.compile(r"^(?:<p>)?(asreview_\w+): (.*?)(?:</p>)?$", re.MULTILINE)
 _OWN_NOTE = re.compile(r"^(?:<p>)?tartui: (?=\{)", re.MULTILINE)
@@ -47,7 +49,21 @@ def from_export(cells: dict[str, str], is_table: bool) -> ToolState:
     if is_table and "asreview_label" in cells:
         later = asreview_annotation(cells)
         note, tags = f"{note}\n{later.note}".strip(), [*tags, *later.tags]
-    return ToolState("tartui", decision, Annotation(note, _tags(tags), _order(cells, "rank")))
+    return _own_state(cells, decision, Annotation(note, _tags(tags), _order(cells, "rank")))
+
+
+def _own_state(cells: dict[str, str], decision: Decision | None, noted: Annotation) -> ToolState:
+    """A report of the full-text stage has passed screening, whatever became of it then."""
+    if decision is Decision.IRRELEVANT:
+        noted = noted._replace(reason=one_line(cells.get("reason", "")))
+    if cells.get("stage") != Stage.FULL_TEXT:
+        return ToolState("tartui", decision, noted)
+    if not cells.get("label") and cells.get("decision") == Decision.UNAVAILABLE:
+        decision = Decision.UNAVAILABLE
+    if decision is Decision.IRRELEVANT and not noted.reason:
+        noted = noted._replace(reason=_NO_REASON)
+    later = decision if decision in Stage.FULL_TEXT.decisions else None
+    return ToolState("tartui", Decision.RELEVANT, noted._replace(at_full_text=later))
 
 
 def from_notes(notes: str) -> ToolState | None:
@@ -107,7 +123,7 @@ def _own_note(notes: str) -> ToolState | None:
     decision = (meaning_of(newer[1]) if newer else None) or meaning_of(cells.get("decision", ""))
     tags = _tags(state["tags"]) if isinstance(state.get("tags"), list) else ()
     annotation = Annotation(cells.get("note", ""), tags, _order(cells, "rank"))
-    return ToolState("tartui", decision, annotation, cells.get("id", ""))
+    return replace(_own_state(cells, decision, annotation), id=cells.get("id", ""))
 
 
 def _rayyan(notes: str) -> ToolState:

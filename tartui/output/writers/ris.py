@@ -15,7 +15,7 @@ _TAG = re.compile(r"[A-Z][A-Z0-9]")
 _ASREVIEW = {1: "ASReview_relevant", 0: "ASReview_irrelevant", None: "ASReview_not_seen"}
 _OLD_LABEL = re.compile(r"ASReview_(relevant|irrelevant|not_seen)\.? ?|^asreview_label: .*")
 _OLD_REVIEW = re.compile(r"(?:<p>)?tartui: (\{.*\})(?:</p>)?")
-_OLD_COPY = re.compile(r"tartui(:| rank )\S+")
+_OLD_COPY = re.compile(r"tartui(:| rank )\S+|tartui:reason:.*")
 _ONE_NAME_A_FIELD = ("bibtex", "medline", "pubmed_xml", "wos", "enw", "endnote_xml")
 _DETAILS = {"PY": "year", "VL": "volume", "IS": "issue", "DO": "doi", "SN": "issn", "UR": "url"}
 _OF_KIND = {Kind.MAIL: "ICOMM", Kind.ARTICLE: "NEWS"}
@@ -79,10 +79,13 @@ def _record(document: Document, review: Mapping[str, Any], digits: int) -> Itera
     yield from (line for line in own if line[0] not in ("TY", "ER"))
 
     machine = review["machine_decision"]
-    state = review["decision"] or (f"machine-{machine}" if machine else "unread")
+    state = review["decision"] or (f"machine-{machine}" if machine else None)
+    state = state or review.get("standing", "unread")
     if not any(tag == "LB" for tag, _ in own):
         yield "LB", f"tartui:{state}"
     marks = [f"tartui:{state}"]
+    if reason := review.get("reason"):
+        marks.append(f"tartui:reason:{reason}")
     if review["duplicate_of"] is not None:
         marks.append("tartui:duplicate")
     yield from (("KW", word) for word in (*marks, *review["tags"]) if ("KW", word) not in own)
@@ -96,6 +99,20 @@ def _record(document: Document, review: Mapping[str, Any], digits: int) -> Itera
     text = json.dumps(exact, ensure_ascii=False)
     # Reference managers treat a note as HTML, in which runs of spaces collapse too.
     yield "N1", "tartui: " + re.sub(r"[<>&]|(?<= ) ", lambda c: f"\\u{ord(c[0]):04x}", text)
+
+
+def tags_with_gains(head: Document, filled: Document) -> dict[str, str]:
+    """The head's fields, and tags for what its copies gave it.
+
+    Their own tags cannot serve: one database's A1 beside another's AU would name authors twice.
+    """
+    if head.details.get("format") != "ris":
+        return filled.fields
+    fields, known = dict(head.fields), {(tag, value.strip()) for tag, value in _citation(head)}
+    for tag, value in _citation(filled):
+        if value and (tag, value.strip()) not in known and (tag == "KW" or tag not in head.fields):
+            fields[tag] = f"{fields[tag]}\n{value}" if tag in fields else value
+    return fields
 
 
 def _original(document: Document) -> tuple[list[_Line], dict[str, Any]]:

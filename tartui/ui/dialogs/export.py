@@ -5,22 +5,32 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.content import Content
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Checkbox, Input, OptionList, Static
 
 from tartui.model.errors import TartuiError
+from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.typed_path import typed_path
-from tartui.workspace.exporting import export_review, suggested_name
+from tartui.workspace.exporting import as_team, export_review, suggested_name
 from tartui.workspace.topics import reviewers_of
 
-_RECORDS = {
-    "Every record (in a PDF, the relevant pages)": None,
-    "Relevant": ["relevant"],
-    "Relevant and maybe": ["relevant", "maybe"],
-    "Not relevant": ["irrelevant"],
-    "Maybe": ["maybe"],
-    "Unread": ["unread"],
+_RECORDS: dict[Stage, dict[str, list[str] | None]] = {
+    Stage.SCREENING: {
+        "Every record (in a PDF, the relevant pages)": None,
+        "Relevant": ["relevant"],
+        "Relevant and maybe": ["relevant", "maybe"],
+        "Not relevant": ["irrelevant"],
+        "Maybe": ["maybe"],
+        "Unread": ["unread"],
+    },
+    Stage.FULL_TEXT: {
+        "Every report": None,
+        "Included": ["relevant"],
+        "Excluded, with reasons": ["irrelevant"],
+        "Unavailable": ["unavailable"],
+        "Unread": ["unread"],
+    },
 }
 
 
@@ -56,7 +66,7 @@ class ExportDialog(Prompt):
 
 
 class ReviewExportDialog(Dialog):
-    """Writes this reviewer's own labels, on another thread. Closing the dialog cancels that."""
+    """Writes the labels of the open stage, on another thread. Closing the dialog cancels that."""
 
     DEFAULT_CSS = "ReviewExportDialog #state { display: none; color: $accent; }"
     heading = "Export"
@@ -70,13 +80,29 @@ class ReviewExportDialog(Dialog):
 
     def fields(self) -> ComposeResult:
         review = self.app.review
-        yield Static("File name (.csv, .tsv, .xlsx, .jsonl, .ris or .pdf)")
+        screening = review.stage is Stage.SCREENING
+        last = ", .ris or .pdf" if screening else " or .ris"
+        yield Static(f"File name (.csv, .tsv, .xlsx, .jsonl{last})")
         yield Input(suggested_name(review))
-        yield OptionList(*_RECORDS)
+        yield OptionList(*_RECORDS[review.stage])
+        if review.ledger.copies:
+            label = "One record for each group of duplicates"
+            yield Checkbox(label, not screening, id="one-a-group", compact=True)
         if len(reviewers_of(self.app.workspace, review.topic)) > 1:
-            note = f"These are {review.reviewer}'s own labels. `tartui export` writes the team's."
+            note = f"These are {review.reviewer}'s own labels, unless you tick this (tab, space):"
             yield Static(Content.styled(note, "dim"))
+            yield Checkbox("The team's labels, with everyone's votes", id="team", compact=True)
         yield Static(id="state")
+
+    def _ticked(self, name: str) -> bool:
+        return any(box.value for box in self.query(f"#{name}").results(Checkbox))
+
+    def on_checkbox_changed(self) -> None:
+        """A name that the user has not touched follows whose labels they are."""
+        field, review = self.query_one(Input), self.app.review
+        if field.value in (suggested_name(review), suggested_name(review, team=True)):
+            field.value = suggested_name(review, self._ticked("team"))
+        field.focus()  # where enter writes the file
 
     def on_unmount(self) -> None:
         self._cancelled = True
@@ -85,7 +111,9 @@ class ReviewExportDialog(Dialog):
         if self._writing:
             return
         path = self._file_name.named(self.query_one(Input).value.strip())
-        app, review, only = self.app, self.app.review, list(_RECORDS.values())[self.chosen]
+        app, review = self.app, self.app.review
+        only = list(_RECORDS[review.stage].values())[self.chosen]
+        team, copies = self._ticked("team"), not self._ticked("one-a-group")
 
         def report(done: int, total: int) -> None:
             if self._cancelled:
@@ -94,7 +122,8 @@ class ReviewExportDialog(Dialog):
 
         def write() -> list[str] | TartuiError:
             try:
-                return export_review(review.afresh(), path, only, on_progress=report).lines
+                view = as_team(review) if team else review.afresh()
+                return export_review(view, path, only, duplicates=copies, on_progress=report).lines
             except TartuiError as error:
                 return error
 
