@@ -90,11 +90,15 @@ class ProjectApp(BaseApp[None]):
                 await self.show_review()
             finally:
                 stay()
-            if bound := self.screen.active_bindings.get(then_press):
-                await self.run_action(bound.binding.action, self.screen)
+            await self.act_on(then_press)
 
         self.workspace.switch(enter, stay, topic, reviewer, stage, round)
         self._switching = True
+
+    async def act_on(self, key: str) -> None:
+        """Do what that key does on the present screen, if anything."""
+        if bound := self.screen.active_bindings.get(key):
+            await self.run_action(bound.binding.action, self.screen)
 
     def show_review(self) -> Awaitable[None]:
         raise NotImplementedError

@@ -139,6 +139,8 @@ class Overview:
             stop = "can stay so, by the stopping rule" if progress.enough_read else ""
             unread = counted(progress.unread, "record")
             waiting.append(f"{unread} unread: {stop or 'it is too early to stop'}.")
+        if progress.scope:
+            waiting.append(f"These counts concern some clusters only: {progress.scope}")
         counts = state.counts() | {"passed": passed, "excluded": excluded}
         return StageSummary("Screening", summary, counts, waiting, state.done, _way_to(state.stage))
 
@@ -166,6 +168,8 @@ class Overview:
         done = self._full_text.done and self._screening.done
         summary = f"{counted(studies, 'study', 'studies')} in {counted(len(reports), 'report')}"
         counts = {"studies": studies, "reports": len(reports)}
+        if number := self._screening.team.round:
+            summary += f" in round {number}"
         summary += "" if done else " so far"
         return StageSummary("Included", summary, counts, [], done, _REPORT)
 

@@ -164,7 +164,9 @@ class ReviewScreen(ListScreen):
         return [
             *words,
             "Press x to export, h to check your labels, u to undo or q to quit.",
-            "`tartui report` then writes up the review.",
+            "Press O for the next step, or P for the report."
+            if has_stages(self.review)
+            else "Press P for the report.",
         ]
 
     def show_progress(self) -> None:
@@ -192,6 +194,8 @@ class ReviewScreen(ListScreen):
             hints = [("C", "conflicts")]
         if progress.team and not progress.can_stop:
             hints = [("B", progress.team.counts_line().lower()), hints[0]]
+        if (is_record and progress.enough_read) or (self.row is None and has_stages(self.review)):
+            hints = [*hints[:2], ("O", "next step")]
         line = spread(self._last_action, Text("  ").join(key_hint(*h) for h in hints), width)
         return [status_text(progress, width), line] if self.narrow else [line]
 

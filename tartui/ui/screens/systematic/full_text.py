@@ -36,10 +36,7 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
         "there is no ranker and no stopping rule. A report without a PDF can be judged too."
     )
     BINDINGS: ClassVar = [replace(binding, priority=True) for binding in FULL_TEXT_KEYS]
-    DEFAULT_CSS = """
-    FullTextScreen #citation { height: 2; padding: 0 2; }
-    FullTextScreen.medium #left { display: block !important; }
-    """
+    DEFAULT_CSS = "FullTextScreen #citation { height: 2; padding: 0 2; }"
     reader: PdfReader
 
     def __init__(self) -> None:

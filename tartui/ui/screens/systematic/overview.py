@@ -73,7 +73,12 @@ class OverviewScreen(ProjectScreen):
         return panel.wrapped(step + Text(" Enter takes you there.", "not bold dim"))
 
     def _go(self, way: Way) -> None:
-        self.app.open_review(stage=way.stage, then_press=way.key)
+        app = self.app
+        if way.stage in (None, self.review.stage):  # the reader keeps their place
+            app.pop_screen()
+            app.call_later(app.act_on, way.key)
+        else:
+            app.open_review(stage=way.stage, then_press=way.key)
 
     def action_next_step(self) -> None:
         if self._overview:
