@@ -63,7 +63,7 @@ def test_flags_set_reasons_and_words(review, reviews, tartui, monkeypatch):
     monkeypatch.setattr("tartui.cli.commands.review.open_screen", lambda *_, **__: None)
     flags = "--reason", "Mice, rats", "--pico-reasons", "--words-for", "trial, random*"
     assert tartui("review", "p", *flags, "--words-against", "rat").code == 0
-    assert tartui("review", "p").code == 0
+    assert tartui("review", "p", "--correct-reason", "mice, rats", "Animals").code == 0
     plan = reviews().topic.plan
-    assert plan.reasons == ["Mice, rats", *api.PICO_REASONS]
+    assert plan.reasons == ["Animals", *api.PICO_REASONS]
     assert (plan.words_for, plan.words_against) == (["trial", "random*"], ["rat"])

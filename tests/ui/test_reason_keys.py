@@ -63,6 +63,14 @@ async def test_a_typo_carries_over_and_another_reason_does_not(review, typed, ke
         assert reason_of(review, 5) == kept
 
 
+async def test_removing_a_misspelt_twin_offers_the_reason_that_stays(review):
+    set_reasons(review, "Wrong design")
+    review.decide(5, Decision.IRRELEVANT, "Wrong desing")
+    async with running(review) as app:
+        await app.press("E", "up", "ctrl+k", "ctrl+s", "enter")
+        assert review.topic.plan.reasons == [reason_of(review, 5)] == ["Wrong design"]
+
+
 async def test_history_filters_by_reason(review):
     for row, reason in enumerate(["Mice", "Rats", "Mice", ""]):
         review.decide(row, Decision.IRRELEVANT, reason)

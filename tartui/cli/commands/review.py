@@ -51,6 +51,10 @@ def review(
     pico: Annotated[
         bool, Option("--pico-reasons", help="Add the standard PICO reasons to the list.")
     ] = False,
+    correction: Annotated[
+        tuple[str, str] | None,
+        Option("--correct-reason", metavar="OLD NEW", help="Reword a reason, also on its records."),
+    ] = None,
     words_for: Annotated[
         list[str] | None,
         Option(metavar="WORDS", help="Words to highlight as signs of relevance, with commas."),
@@ -66,7 +70,7 @@ def review(
 ) -> None:
     """Label documents, most promising first, until you can stop."""
     from tartui.cli.importing import project_for
-    from tartui.review.systematic.reasons import PICO_REASONS
+    from tartui.review.systematic.reasons import PICO_REASONS, correct_reason
     from tartui.workspace.systematic.screening_aids import set_aids
     from tartui.workspace.workspace import Workspace, check_strategy
 
@@ -90,6 +94,8 @@ def review(
     with Workspace.open(path) as workspace:
         with progress_bar("Opening"):
             workspace.open_review(topic, reviewer, criteria, query, parameters or (), **changes)
+        if correction:
+            correct_reason(workspace.review, *correction)
         if pico:
             plan = workspace.review.topic.plan
             reasons = [*(reasons or plan.reasons), *map(plan.wording, PICO_REASONS)]

@@ -1,5 +1,6 @@
 """Editing the reasons to exclude, and choosing one of them."""
 
+import re
 from collections.abc import Callable
 from difflib import SequenceMatcher
 from functools import partial
@@ -25,6 +26,9 @@ _TYPO = 0.88  # how alike two wordings are before the same reason is the first g
 
 
 def _likeness(one: str, other: str) -> float:
+    """“Under 16” and “Under 18” are not alike."""
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return 0
     return SequenceMatcher(None, one.casefold(), other.casefold()).ratio()
 
 
@@ -72,20 +76,25 @@ class ReasonsDialog(Dialog):
         kept, known = set(map(str.casefold, reasons)), set(map(str.casefold, self._before))
         used = reasons_in_use(self.app.review)
         gone = [old for old in self._before if old in used and old.casefold() not in kept]
-        self._settle(reasons, gone, [new for new in reasons if new.casefold() not in known], {})
+        successors = {
+            old: [r for r in reasons if r.casefold() not in known or _likeness(old, r) >= _TYPO]
+            for old in gone
+        }
+        self._settle(reasons, [each for each in successors.items() if each[1]], {})
 
     def _settle(
-        self, reasons: list[str], gone: list[str], fresh: list[str], corrected: dict[str, str]
+        self, reasons: list[str], unclear: list[tuple[str, list[str]]], corrected: dict[str, str]
     ) -> None:
         """Only the user knows whether new words are a mended typo or another reason."""
 
         def answered(old: str, new: str | None) -> None:
             self.call_later(
-                self._settle, reasons, gone[1:], fresh, corrected | ({old: new} if new else {})
+                self._settle, reasons, unclear[1:], corrected | ({old: new} if new else {})
             )
 
-        if gone and fresh:
-            self.app.push_screen(_RewordedDialog(gone[0], fresh, partial(answered, gone[0])))
+        if unclear:
+            old, successors = unclear[0]
+            self.app.push_screen(_RewordedDialog(old, successors, partial(answered, old)))
             return
         try:
             set_reasons(self.app.review, reasons, corrected)
