@@ -15,7 +15,7 @@ from jinja2 import Environment, StrictUndefined
 
 from tartui.model.text import clean
 from tartui.report.methods.paragraph import Methods
-from tartui.report.prisma.layout import FONT_SIZE, LEADING, PADDING, DiagramLayout
+from tartui.report.prisma.layout import FONT_SIZE, LEADING, PADDING, SPACING, DiagramLayout
 from tartui.report.prisma.tables import PaperTable
 
 _A4 = Mm(210).pt, Mm(297).pt
@@ -52,6 +52,7 @@ def _set_up(document: Document, title: str) -> None:
     properties.created = properties.modified = datetime.now(UTC)
     for name, size in {"Normal": 10, "Heading 1": 13, "Heading 2": 11}.items():
         font = document.styles[name].font
+        font.element.get_or_add_rPr()._remove_rFonts()  # a theme's font would overrule the name
         font.name, font.size, font.color.rgb = "Arial", Pt(size), RGBColor(0, 0, 0)
     for name in ("Note", "Table Text"):
         style = document.styles.add_style(name, document.styles["Normal"].type)
@@ -82,8 +83,9 @@ def _add_diagram(document: Document, layout: DiagramLayout) -> None:
     _size_page(document.sections[0], width, height, _FIGURE_MARGIN)
     heading = document.add_heading(f"Figure 1. {layout.title}", 2)
     heading.paragraph_format.space_before, heading.paragraph_format.space_after = Pt(0), Pt(6)
-    shapes = parse_xml(_shapes(layout, scale_on((width, height))))
-    document.add_paragraph(style="Note").add_run().element.append(shapes)
+    scale, figure = scale_on((width, height)), document.add_paragraph(style="Note")
+    figure.paragraph_format.space_after = Pt(layout.height * scale)  # the shapes float over it
+    figure._p.extend(list(parse_xml(_shapes(layout, scale))))
     for note in layout.notes:
         document.add_paragraph(note, "Note")
 
@@ -100,6 +102,7 @@ def _shapes(layout: DiagramLayout, scale: float) -> str:
         half_points=max(2, int(2 * FONT_SIZE * scale)),
         leading=LEADING,
         padding=PADDING,
+        spacing=SPACING,
     )
 
 

@@ -77,7 +77,7 @@ def test_it_says_who_screened_how_many(ann, reviews):
         "13 records (65.0%) on title and abstract: ann screened 12 and bob screened 3. Of these, 2 "
         "had two votes and 11 had one." in summary["methods"]
     )
-    assert "1 disagreement by a final decision (cy recorded 1), and none" in summary["methods"]
+    assert "which cy recorded for 1 record, and none remained open" in summary["methods"]
     assert [effort["documents"] for effort in summary["effort"]] == [12, 3, 0, 0, 0]
 
 
@@ -102,7 +102,7 @@ def test_only_a_ranker_that_learns_is_called_active_learning(ann):
     for rows, ranker in (([3, 4], "svm"), ([5], "nb")):
         ann.offer(dict.fromkeys(rows, Origin.RANKED), ranker)
         ann.decide_many(dict.fromkeys(rows, YES))
-    assert "The ranker (svm for 2 and nb for 1) was retrained" in report()["methods"]
+    assert "(svm, a linear support vector machine, for 2; nb, a multinomial" in report()["methods"]
 
 
 def test_settings_changed_midway_are_owned_up_to(ann):

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from tartui.model.text import counted
 from tartui.report.facts import Facts
-from tartui.report.methods.phrases import shares, were
+from tartui.report.methods.phrases import were
 from tartui.report.methods.team import agreement_sentences, pilot_sentences, vote_sentences
 from tartui.report.prisma.census import Fate
 from tartui.report.prisma.counts import ASSESSED, PENDING_REPORTS, SOUGHT, BoxCounts
-from tartui.report.screening import by_count
 
 
 def full_text_sentences(facts: Facts) -> Iterator[str]:
@@ -22,13 +21,9 @@ def full_text_sentences(facts: Facts) -> Iterator[str]:
     missing = counts.of(Fate.NOT_RETRIEVED)
     lost = f", of which {missing:,} could not be retrieved" if missing else ""
     yield f"We sought the full text of {counted(sought, 'report')}{lost}."
-    people, voted = by_count(work.screening.by_reviewer), len(work.screening.first_votes)
-    if people:
-        who = "1 reviewer" if len(people) == 1 else "we"
-        each = f": {shares(people, 'judged')}" if len(people) > 1 else ""
-        also = ", counting those not retrieved" if missing else ""
-        yield f"At that stage, {who} judged {counted(voted, 'report')}{also}{each}."
-    yield from vote_sentences(work, "report")
+    if voted := len(work.screening.first_votes):
+        what = counted(voted, "report") + (", counting any not retrieved" if missing else "")
+        yield from vote_sentences(work, "At that stage", "judged", what, "report")
     yield from pilot_sentences(work, "report")
     if imported := len(work.screening.imported):
         yield f"For {counted(imported, 'report')}, we took the imported decision."

@@ -8,7 +8,7 @@ from tartui.model.ledger.entry import Entry
 from tartui.model.specs import name_in
 from tartui.model.text import counted
 from tartui.report.facts import Facts
-from tartui.report.methods.phrases import joined, shares, were
+from tartui.report.methods.phrases import joined, were
 from tartui.report.methods.references import ACTIVE_LEARNING
 from tartui.report.methods.team import agreement_sentences, pilot_sentences, vote_sentences
 from tartui.report.screening import by_count
@@ -63,18 +63,12 @@ def screening_sentences(facts: Facts) -> Iterator[str]:
 
 
 def _reviewers(facts: Facts) -> Iterator[str]:
-    screening, unit = facts.screening, facts.unit
-    read, people = len(screening.first_votes), by_count(screening.by_reviewer)
-    if not read:
-        yield f"No {unit} was screened with tartui."
+    if not (read := len(facts.screening.first_votes)):
+        yield f"No {facts.unit} was screened with tartui."
         return
-    screened = f"{counted(read, unit)} ({percent(read / facts.flow.distinct)})"
-    basis = " on title and abstract" if facts.systematic else ""
-    if len(people) == 1:
-        yield f"Using tartui, 1 reviewer screened {screened}{basis}."
-    else:
-        yield f"Using tartui, we screened {screened}{basis}: {shares(people, 'screened')}."
-    yield from vote_sentences(facts.at_screening, unit)
+    what = f"{counted(read, facts.unit)} ({percent(read / facts.flow.distinct)})"
+    what += " on title and abstract" if facts.systematic else ""
+    yield from vote_sentences(facts.at_screening, "Using tartui", "screened", what, facts.unit)
 
 
 def _way(vote: Entry) -> str:
@@ -87,18 +81,20 @@ def _way(vote: Entry) -> str:
     return _WAYS.get(vote.origin, "as a second look at an earlier label")
 
 
+def _ranker(spec: str) -> str:
+    name = "tartui's default" if spec == "default" else spec
+    return f"{name}, {_LEARNERS[name_in(spec)]}" if name_in(spec) in _LEARNERS else name
+
+
 def _order(facts: Facts) -> Iterator[str]:
     votes, unit = facts.screening.first_votes, facts.unit
     if ways := by_count(Counter(map(_way, votes))):
         parts = joined(f"{counted(count, unit)} came up {way}" for way, count in ways.items())
         yield f"In the screening, {parts}."
     if learners := by_count(Counter(vote.ranker for vote in votes if _way(vote) == _LEARNING)):
-        each = joined(f"{name} for {count:,}" for name, count in learners.items())
-        named = each if len(learners) > 1 else min(learners)
+        each = "; ".join(f"{_ranker(spec)}, for {count:,}" for spec, count in learners.items())
+        named = each if len(learners) > 1 else _ranker(min(learners))
         yield f"The ranker ({named}) was retrained as labels came in."
-        for name in dict.fromkeys(map(name_in, learners)):
-            if name in _LEARNERS:
-                yield f"The {name} ranker is {_LEARNERS[name]}."
     for protocol, count in by_count(facts.protocols).items():
         if protocol not in ("", RANKED):
             yield f"{were(count, unit)} screened under the {protocol} protocol."

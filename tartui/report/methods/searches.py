@@ -40,8 +40,8 @@ def _searched(counts: BoxCounts, when: str) -> Iterator[str]:
     if clauses and (unnamed := [source for source in counts.sources if not source.database]):
         added = counted(sum(source.records for source in unnamed), "record")
         clauses.append(f"we added {added} from {some_of([s.label for s in unnamed])}")
-    for clause in clauses:
-        sentence = f"{when}{clause}."
+    if clauses:
+        sentence = f"{when}{', and '.join(clauses)}."
         yield sentence[0].upper() + sentence[1:]
 
 
@@ -58,7 +58,7 @@ def _collection(facts: Facts) -> Iterator[str]:
     named = any(each.database for each in facts.census.sources.values())
     sentence += "all" if named else counted(len(flow.by_file), source)
     if flow.duplicates:
-        sentence += f" and removed {counted(flow.duplicates, 'duplicate')}"
+        sentence += f" and removed {counted(flow.duplicates, 'duplicate')} with tartui"
         sentence += f", leaving {flow.distinct:,}"
     yield f"{sentence}."
     if 0 < flow.pages < flow.identified:

@@ -3,28 +3,36 @@
 from collections.abc import Iterator
 
 from tartui.model.text import counted
-from tartui.report.methods.phrases import MOST_NAMED, joined, person, shares, were
+from tartui.report.methods.phrases import MOST_NAMED, joined, person, shares, some_of, were
 from tartui.report.methods.references import KAPPA
 from tartui.report.screening import StageWork, by_count
+from tartui.store.topics import DEFAULT
 from tartui.team.agreement import Agreement
 
 
-def vote_sentences(work: StageWork, unit: str) -> Iterator[str]:
+def vote_sentences(work: StageWork, opening: str, verb: str, what: str, unit: str) -> Iterator[str]:
+    """Who did `verb` to `what`, which is all that has a vote."""
     screening = work.screening
-    read, people = len(screening.first_votes), len(screening.by_reviewer)
-    if people > 1:
-        several = "two votes" if people == 2 else "two or more votes"
+    read, people = len(screening.first_votes), by_count(screening.by_reviewer)
+    if len(people) == 1:
+        named = "" if DEFAULT in people else f" ({min(people)})"
+        yield f"{opening}, 1 reviewer{named} {verb} {what}."
+    elif set(people.values()) == {read}:
+        names = joined(map(person, people))
+        yield f"{opening}, {len(people)} reviewers ({names}) each {verb} the same {what}."
+    else:
+        yield f"{opening}, we {verb} {what}: {shares(people, verb)}."
+        several = "two votes" if len(people) == 2 else "two or more votes"
         if not screening.several_votes:
             yield f"No {unit} had two votes."
-        elif screening.several_votes == read:
-            yield f"Each had {several}."
-        else:
-            once = read - screening.several_votes
+        elif once := read - screening.several_votes:
             yield f"Of these, {screening.several_votes:,} had {several} and {once:,} had one."
+        else:
+            yield f"Each had {several}."
     if screening.not_blind:
         yield f"On {counted(screening.not_blind, unit)}, the later vote was not blind."
     elif screening.several_votes:
-        yield "The reviewers voted independently, blind to each other's votes."
+        yield "The reviewers were blind to each other's votes."
     if work.awaiting:
         yield (
             f"A decision needed {work.votes_needed} votes, and {were(work.awaiting, unit)} still "
@@ -40,16 +48,21 @@ def pilot_sentences(work: StageWork, unit: str) -> Iterator[str]:
 
 def agreement_sentences(work: StageWork, unit: str) -> Iterator[str]:
     if work.agreements:
-        yield f"Of the {unit}s that two reviewers labelled, {_pairs(work.agreements)}."
-    if any(pair.kappa is not None for pair in work.agreements):
-        yield f"Kappa ({KAPPA.mark}) was computed on the reviewers' own votes, before settlements."
-    if work.settled or work.conflicts:
-        settlers = by_count(work.screening.by_settler)
-        who = f" ({shares(settlers, 'recorded')})" if work.settled and settlers else ""
+        yield f"Of the {unit}s judged twice, {_pairs(work.agreements)}."
+    if work.settled:
+        settlers = some_of(list(map(person, by_count(work.screening.by_settler))))
+        rest = f"{work.conflicts:,} remained" if work.conflicts else "none remained"
         yield (
-            f"We settled {counted(work.settled, 'disagreement')} by a final decision{who}, and "
-            f"{work.conflicts or 'none'} remained open."
+            f"Disagreements were settled by a final decision, which {settlers} recorded for "
+            f"{counted(work.settled, unit)}, and {rest} open."
         )
+    elif work.conflicts:
+        yield f"On {counted(work.conflicts, unit)}, the disagreement had not been settled."
+
+
+def kappa_sentences(*stages: StageWork) -> Iterator[str]:
+    if any(pair.kappa is not None for work in stages for pair in work.agreements):
+        yield f"Kappa ({KAPPA.mark}) refers to the reviewers' own votes, before any settlement."
 
 
 def _pairs(pairs: list[Agreement]) -> str:

@@ -36,6 +36,12 @@ _WAITING = {
     Fate.REPORT_AWAITING: "Awaiting a further vote",
     Fate.REPORT_CONFLICT: "In conflict",
 }
+_WHY_UNREAD = _BY_AUTOMATION | _OTHER_REASONS | _WAITING
+_AUTOMATION_NOTE = (
+    "*No reviewer read these records. Under “Records excluded”, the automation tool (tartui) "
+    "excluded none."
+)
+_MOST_SEARCHES, _MOST_FILES = 60, 8
 
 
 class Statement(NamedTuple):
@@ -91,7 +97,7 @@ def prisma_diagram(census: Census) -> FlowDiagram:
     if earlier:
         _add_previous(diagram, census, BoxCounts(census, earlier), latest)
     if latest.of(*_BY_AUTOMATION):
-        diagram.notes.append("*Prioritised by machine learning in tartui, and read by no reviewer.")
+        diagram.notes.append(_AUTOMATION_NOTE)
     if whole.of(*PENDING_RECORDS, *PENDING_REPORTS):
         diagram.notes.append("This review is unfinished, so its counts will change.")
     diagram.notes.append(CREDIT)
@@ -123,14 +129,14 @@ def _database_sieves(counts: BoxCounts) -> list[Sieve]:
     identified = [Statement("Records identified from:")]
     for heading, kind in (("Databases", SearchKind.DATABASE), ("Registers", SearchKind.REGISTER)):
         named = counts.identified(kind)
-        identified += [Statement(heading, sum(named.values()), 1), *_listed(named, 2)]
+        identified += [Statement(heading, sum(named.values()), 1), *_listed(_few(named), 2)]
     removed = [*_removed(counts), *_waiting("Records still to be screened", counts)]
     return [Sieve(identified, removed), _screening(counts), *_full_text_sieves(counts)]
 
 
 def _other_sieves(counts: BoxCounts) -> list[Sieve | None]:
     """The template goes from identified to sought. What was lost between must show to add up."""
-    identified = [Statement("Records identified from:"), *_listed(counts.identified(), 1)]
+    identified = [Statement("Records identified from:"), *_listed(_few(counts.identified()), 1)]
     heading, *parts = _removed(counts)
     parts = [part for part in parts if part.n]
     removed = [heading, *parts] if parts else []
@@ -184,11 +190,11 @@ def plain_diagram(census: Census, unit: str) -> FlowDiagram:
     passed = [census.screening.of(row) for row, lot in census.read.items() if lot.fate in SOUGHT]
     maybe = sum(outcome.decision is Decision.MAYBE for outcome in passed)
     identified = [Statement(f"{units} identified", counts.of(*Fate))]
-    identified += _listed(_few(counts.identified(), "other sources"), 1)
+    identified += _listed(_few(counts.identified(), _MOST_FILES), 1)
     unread = [
         Statement("Duplicates removed", counts.of(*DUPLICATES)),
         Statement("Not read", counts.of(*NEVER_READ)),
-        *_parts(counts, {Fate.LEFT_BY_STOP: _BY_AUTOMATION[Fate.LEFT_BY_STOP]} | _OTHER_REASONS, 1),
+        *_parts(counts, {fate: _WHY_UNREAD[fate] for fate in NEVER_READ}, 1),
         *_if_any("Decided by machine, read by nobody", counts.of(*machine)),
         *_parts(counts, machine, 1),
     ]
@@ -206,12 +212,12 @@ def plain_diagram(census: Census, unit: str) -> FlowDiagram:
     )
 
 
-def _few(counts: dict[str, int], rest: str, most: int = 8) -> dict[str, int]:
-    """A mail review may have thousands of files."""
-    if len(counts) <= most + 1:
-        return counts
+def _few(counts: dict[str, int], most: int = _MOST_SEARCHES) -> dict[str, int]:
+    """A folder may bring thousands of files, each a source."""
     pairs = list(counts.items())
-    return dict(pairs[:most]) | {f"{len(pairs) - most:,} {rest}": sum(n for _, n in pairs[most:])}
+    if len(rest := pairs[most:]) < 2:
+        return counts
+    return dict(pairs[:most]) | {f"{len(rest):,} other sources": sum(n for _, n in rest)}
 
 
 def _waiting(words: str, counts: BoxCounts, fates: tuple[Fate, ...] = PENDING_RECORDS) -> Wording:

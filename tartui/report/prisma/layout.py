@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tartui.report.prisma.diagram import FlowDiagram, Lane, Statement, Wording
 from tartui.report.prisma.typesetting import wrapped
 
-FONT_SIZE, LEADING, PADDING, INDENT = 9, 11.5, 7, 9
+FONT_SIZE, LEADING, PADDING, INDENT = 9, 11, 6, 8
+SPACING = 2.5  # between paragraphs
 _MARGIN, _GAP, _BAND = 2, 22, 20
 _LEAST_HEIGHT = 37
 _LEAST_BAND = 72  # room for the word "Identification"
@@ -52,7 +53,7 @@ class PlacedBox:
 
     @property
     def text_height(self) -> float:
-        return LEADING * sum(len(paragraph.lines) for paragraph in self.paragraphs)
+        return sum(LEADING * len(each.lines) + SPACING for each in self.paragraphs) - SPACING
 
 
 Point = tuple[float, float]
@@ -76,7 +77,7 @@ class DiagramLayout:
 
 def lay_out(diagram: FlowDiagram) -> DiagramLayout:
     layout = DiagramLayout(diagram.title, diagram.notes)
-    width = 156 if len(diagram.lanes) > 1 else 180 if diagram.previous else 200
+    width = 160 if len(diagram.lanes) > 1 else 180 if diagram.previous else 200
     left = _MARGIN + _BAND + _GAP / 2
     previous = _box(diagram.previous, left, 112)
     if diagram.previous:

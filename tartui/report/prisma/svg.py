@@ -3,7 +3,15 @@
 from lxml.builder import ElementMaker
 from lxml.etree import _Element, tostring
 
-from tartui.report.prisma.layout import FONT_SIZE, LEADING, PADDING, DiagramLayout, PlacedBox, Point
+from tartui.report.prisma.layout import (
+    FONT_SIZE,
+    LEADING,
+    PADDING,
+    SPACING,
+    DiagramLayout,
+    PlacedBox,
+    Point,
+)
 from tartui.report.prisma.typesetting import wrapped
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
@@ -57,6 +65,7 @@ def _box(box: PlacedBox) -> _Element:
             x = box.x + PADDING + paragraph.indent
             group.append(_tag("text", line.replace("\xa0", " "), x=x, y=y))
             y += LEADING
+        y += SPACING
     return group
 
 

@@ -6,10 +6,10 @@ import unicodedata
 import regex
 
 _EMS = {
-    **dict.fromkeys("ijl'|", 0.24),
+    **dict.fromkeys("ijl'|", 0.26),
     **dict.fromkeys(" \xa0!,./:;I[\\]ft", 0.29),
-    **dict.fromkeys("()-r*", 0.36),
-    **dict.fromkeys("Mm%w", 0.88),
+    **dict.fromkeys("()-r*", 0.39),
+    **dict.fromkeys("Mm%wæ", 0.89),
     **dict.fromkeys("W@&", 1.02),
 }
 
@@ -18,7 +18,7 @@ def _ems(character: str) -> float:
     if character in _EMS:
         return _EMS[character]
     if character.isascii():
-        return 0.76 if character.isupper() else 0.58
+        return 0.78 if character.isupper() else 0.56 if character.isalnum() else 0.59
     category = unicodedata.category(character)
     if category in ("Mn", "Me", "Cf"):
         return 0
