@@ -42,14 +42,13 @@ def attach(
     It lists the unsure and the unmatched for you to settle. Without a PDF, it lists those that
     still wait. Attached PDFs are no new records, and it is safe to repeat.
     """
-    from tartui.parallel import JOBS
     from tartui.workspace.systematic.attaching import FullTexts, account_lines, account_summary
     from tartui.workspace.workspace import Workspace
 
     # A folder of articles must not stop at a question.
     reading = ReadOptions(password=password, ask_password=ask_password if to else None)
     with Workspace.open(project) as workspace, step_bar("Attaching") as on_step:
-        full_texts = FullTexts(workspace, topic, reviewer, reading, on_step, jobs or JOBS)
+        full_texts = FullTexts(workspace, topic, reviewer, reading, on_step, jobs)
         account = full_texts.attach(pdfs or (), to, detach or (), missing)
     if json:
         print_json(account)

@@ -11,18 +11,27 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted, first_few
 from tartui.model.watching import OnStep, unwatched
 from tartui.output.wanted import write_wanted
+from tartui.parallel import JOBS
 from tartui.review.systematic.attaching import Attacher, Offer
 from tartui.review.systematic.outcomes import load_outcomes
 from tartui.store.documents.rows import cells_at
-from tartui.store.full_texts import Pdf, PdfState, load_pdfs, rows_with_full_text
+from tartui.store.full_texts import (
+    WAITING,
+    Pdf,
+    PdfState,
+    attached_to,
+    load_pdf,
+    load_pdfs,
+    rows_with_full_text,
+)
 from tartui.store.topics import DEFAULT, load_topic
 from tartui.workspace.workspace import Workspace
 
 _STATES = {
     PdfState.UNSURE: "Unsure",
     PdfState.UNMATCHED: "Unmatched",
-    PdfState.SET_ASIDE: "Set aside",
     PdfState.ATTACHED: "Attached",
+    PdfState.SET_ASIDE: "Set aside",
 }
 
 
@@ -40,6 +49,15 @@ class ListedPdf:
     problem: str
     heading: str
 
+    @property
+    def waits(self) -> bool:
+        return self.state in WAITING
+
+    @property
+    def verdict(self) -> str:
+        state = _STATES[PdfState(self.state)]
+        return state if self.why == self.state else f"{state}: {self.why}"
+
 
 class FullTexts:
     """PDFs serve every topic. The `topic` only says which records screening has passed."""
@@ -51,11 +69,11 @@ class FullTexts:
         reviewer: str = "",
         reading: ReadOptions | None = None,
         on_step: OnStep = unwatched,
-        jobs: int = 1,
+        jobs: int | None = 1,
     ) -> None:
         self._project = workspace.project
         self._topic = load_topic(self._project.database, topic).name
-        self.attacher = Attacher(self._project, reviewer, reading, on_step, jobs)
+        self.attacher = Attacher(self._project, reviewer, reading, on_step, jobs or JOBS)
 
     def attach(
         self,
@@ -105,10 +123,16 @@ class FullTexts:
     def record(self, row: int) -> Document:
         return self._project.document(row)
 
+    def name_on(self, row: int) -> str:
+        """Of the record's PDF, if it has one."""
+        digests = attached_to(self._project.database, row)
+        pdf = load_pdf(self._project.database, digests[-1]) if digests else None
+        return pdf.name if pdf else ""
+
     def describe(self, offer: Offer | None = None) -> dict[str, Any]:
         by_digest, passed = {pdf.digest: pdf for pdf in self.listed()}, set(self.passed())
         files = offer.seen if offer else [(pdf.path, digest) for digest, pdf in by_digest.items()]
-        account: dict[str, Any] = {state.replace(" ", "_"): [] for state in reversed(_STATES)}
+        account: dict[str, Any] = {state.replace(" ", "_"): [] for state in _STATES}
         account["copies"], first = [], dict[str, str]()
 
         def about(row: int) -> dict[str, Any]:

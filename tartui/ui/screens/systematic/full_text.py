@@ -15,6 +15,7 @@ from tartui.review.systematic.full_text import FullTextReview
 from tartui.ui.dialogs.base import Prompt
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.review.batch import ReviewScreen
+from tartui.ui.screens.systematic.attaching import AttachScreen
 from tartui.ui.screens.systematic.full_text_keys import FULL_TEXT_KEYS
 from tartui.ui.screens.systematic.studies import StudyScreen
 from tartui.ui.styling import entry_text, highlighted
@@ -258,6 +259,9 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
 
     def action_no_maybe(self) -> None:
         self.report(Text("There is no maybe here. → leaves it for later, and t takes a note"))
+
+    async def action_attach(self) -> None:
+        await self.app.push_screen(AttachScreen(self.row))
 
     async def action_study(self) -> None:
         if (row := self.row) is not None:
