@@ -13,7 +13,7 @@ from tartui.store.ledger import load_ledger
 from tartui.store.topics import topic_names
 from tartui.team.agreement import Agreement, agreements, conflicts
 from tartui.team.pilot_results import PilotResults
-from tartui.workspace.systematic.rounds import round_counts, round_line
+from tartui.workspace.systematic.rounds import round_line, round_verdicts
 
 _COUNTS = ("documents", "read", "unread", "relevant", "irrelevant", "maybe", "unreadable")
 _RULE_FIELDS = ("met", "value", "threshold", "meaning", "missing", "more")
@@ -37,7 +37,7 @@ class Status:
         if team := self.progress.team:
             self._conflicts = team.conflicts
         self._pilot = PilotResults(review) if review.pilot else None
-        self._rounds = round_counts(review)
+        self._rounds = round_verdicts(review, self.progress)
         self._withdrawn = len(review.project.withdrawn(review.size))
 
     def describe(self) -> dict[str, Any]:
@@ -109,7 +109,9 @@ class Status:
             yield f"Of these, {lone} too few votes for a label"
         yield from self._whose_labels()
         if review.round:
-            yield from (round_line(each) for each in self._rounds if each["round"] != review.round)
+            for each in (other for other in self._rounds if other["round"] != review.round):
+                way = "" if each["can_stop"] else f" (--round {each['round']})"
+                yield f"{round_line(each)}. {each['verdict']}{way}"
         if self._withdrawn:
             yield f"Left out: {counted(self._withdrawn, 'document')} of withdrawn sources"
         if progress.team:

@@ -70,7 +70,7 @@ class SearchFinds:
         )
 
     def found_by(self, rows: list[int]) -> list[str]:
-        places = np.unique(self._copies[self.heads[rows]].indices) if rows else []
+        places: Ints = np.unique(self._copies[self.heads[rows]].indices)
         return [self.databases[place] for place in places]
 
     def overlap(self) -> Overlap:

@@ -8,6 +8,8 @@ import numpy as np
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 from tartui.review.labelling import Labelling
+from tartui.review.live import Review
+from tartui.review.progress import Progress
 from tartui.review.tally import RELEVANT, UNREAD
 from tartui.store.project import Project
 from tartui.store.searches.recording import record_search
@@ -59,6 +61,16 @@ def round_counts(review: Labelling) -> list[dict[str, Any]]:
         unread, relevant = int((own == UNREAD).sum()), int((own == RELEVANT).sum())
         labels = {"read": len(own) - unread, "unread": unread, "relevant": relevant}
         counts.append(asdict(size) | {"duplicates": size.duplicates} | labels)
+    return counts
+
+
+def round_verdicts(review: Review, progress: Progress) -> list[dict[str, Any]]:
+    """The counts with each round's verdict. `progress` is that of the review's own round."""
+    counts = round_counts(review)
+    for each in counts:
+        is_own = review.round in (None, each["round"])
+        measured = progress if is_own else review.of_round(each["round"]).progress()
+        each |= {"can_stop": measured.can_stop, "verdict": measured.verdict}
     return counts
 
 
