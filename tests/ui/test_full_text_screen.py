@@ -82,7 +82,7 @@ async def test_the_three_decisions_with_undo_and_history(stage):
         assert opinions(stage) == [None] * 3
         await user.press("n", "down", "enter")
         assert "Pupils stretched" in user.text
-        await user.press("U", "1", "u", "y")
+        await user.press("minus", "1", "u", "y")
         assert opinions(stage) == [
             (Decision.IRRELEVANT, "Animals"),
             (Decision.UNAVAILABLE, ""),
@@ -132,7 +132,7 @@ async def test_the_stage_switches_and_offers_only_its_own_keys(stage):
         assert not {"g", "r", "c", "V", "R"} & user.screen.active_bindings.keys()
         await user.press("F")
         assert "Every document is read" in user.text
-        assert "U" not in user.screen.active_bindings
+        assert "minus" not in user.screen.active_bindings
         await user.press("O")
         assert "Next: Read 3 full texts" in user.text
         await user.press("enter")

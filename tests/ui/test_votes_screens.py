@@ -55,7 +55,7 @@ async def test_a_conflict_of_reasons_is_settled_at_full_text(reviews):
     async with running(ann) as app:
         await app.press("C")
         assert "bob: ✗ not relevant: Wrong design" in app.text
-        await app.press("2", "U")
+        await app.press("2", "minus")
         assert "0 open conflicts" in app.text
         outcomes = [ann.team.outcomes.of(row)[2:] for row in (0, 1)]
         assert outcomes == [(Decision.IRRELEVANT, "Wrong design"), (Decision.UNAVAILABLE, "")]

@@ -1,7 +1,7 @@
 """The second stage: what screening has passed, of which everything is read."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -152,10 +152,14 @@ class FullTextReview(Review):
     def measuring(self, recall: float | str | None = None) -> Callable[[], FullTextProgress]:
         counts = super().measuring(recall)
         unavailable, why_empty = self.tally.count(UNAVAILABLE), self.why_empty()
-        no_rule = {"indicators": {}, "rule": _NO_RULE, "unfound": None, "knee": 0, "unreadable": 0}
-        return lambda: FullTextProgress(
-            **vars(counts()) | no_rule, unavailable=unavailable, why_empty=why_empty
-        )
+
+        def measure() -> FullTextProgress:
+            plain = replace(
+                counts(), indicators={}, rule=_NO_RULE, unfound=None, knee=0, unreadable=0
+            )
+            return FullTextProgress(**vars(plain), unavailable=unavailable, why_empty=why_empty)
+
+        return measure
 
     def _draw(self, offerable: Mask) -> Batch:
         """The next reports in the project's order."""

@@ -58,7 +58,7 @@ DOCUMENT_KEYS = [
         deciding("n", "decide('irrelevant')", "not", "Label as not relevant"),
         deciding("m,M", "decide('maybe')", "maybe", "Label as maybe, for later"),
         deciding("n", "ask_reason", "not", "Exclude it, and say why"),  # these two at full text
-        deciding("U", "decide('unavailable')", "unavailable", "The full text cannot be had"),
+        deciding("minus", "decide('unavailable')", "unavailable", "The full text cannot be had"),
         *REASON_KEYS,
         deciding("u", "undo", "undo", "Undo the last label or note"),
         key("t", "annotate", "note", "Write a note or tags"),

@@ -3,32 +3,14 @@
 from tartui.ui.keyboard.bindings import HELP_KEY, QUIT_KEY, REASON_KEYS, deciding, key, section
 from tartui.ui.screens.review.batch_keys import REVIEW_KEYS
 
-_SHARED = {
-    "u",
-    "t",
-    "N",
-    "down,j",
-    "up,k",
-    "h",
-    "e",
-    "W",
-    "A",
-    "I",
-    "T",
-    "B",
-    "C",
-    "x",
-    "P",
-    "O",
-    "F",
-}
+_SHARED = {*"utNheWAITBCxPOF", "down,j", "up,k"}  # with screening
 
 FULL_TEXT_KEYS = [
     *section(
         "Label",
         deciding("y,Y", "decide('relevant')", "include", "Include it"),
         deciding("n", "ask_reason", "exclude", "Exclude it, and say why"),
-        deciding("U", "decide('unavailable')", "unavailable", "The full text cannot be had"),
+        deciding("minus", "decide('unavailable')", "unavailable", "The full text cannot be had"),
         key("m,M", "no_maybe", "", ""),
         *REASON_KEYS,
     ),
