@@ -77,6 +77,8 @@ class ImportedSearch:
             return self._given | {"round": self.round} if forgotten else {}
         if number in self._known and source.path != file.place:  # a copy corrects nothing
             return {name: value for name, value in self._given.items() if not getattr(source, name)}
+        if file in self._twins:  # the same search, run again, unless it is given another name
+            return {"database": self._known[self._twins[file]].database} | self._given
         return self._given
 
     def _came_late(self, source: Source) -> bool:

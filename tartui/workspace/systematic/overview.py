@@ -25,6 +25,7 @@ class Way(NamedTuple):
     stage: Stage | None
     key: str
     command: str
+    round: int | None = None  # if it is not the present one
 
 
 _SOURCES, _REPORT = Way(None, "I", "sources"), Way(None, "P", "report -o report.docx")
@@ -102,6 +103,19 @@ class _StageState:
             yield NextStep(words, _way_to(self.stage, "T"))
 
 
+def _unfinished_rounds(review: Review) -> Iterator[NextStep]:
+    """An update does not end what another round has left to do."""
+    for number in (each for each in review.rounds if review.round not in (None, each)):
+        for stage, kind in REVIEWS.items():
+            team = kind(review.project, review.topic.name, None, round=number)
+            team.share_features_of(review)
+            progress = team.progress()
+            if (progress.unread and not progress.enough_read) or team.team_work().pending:
+                way = Way(stage, "", f"{_way_to(stage).command} --round {number}", number)
+                yield NextStep(f"Finish the {stage} stage of round {number}", way)
+                break
+
+
 class Overview:
     """It reads the project anew, so any thread may make one. `reuse` is for the review's own."""
 
@@ -111,6 +125,7 @@ class Overview:
         self._full_text = _StageState(review, Stage.FULL_TEXT, reuse)
         held = np.flatnonzero(self._full_text.team.tally.in_scope).tolist()
         self._with_pdf = len(rows_with_full_text(self._project.database).keys() & held)
+        self._other_rounds = list(_unfinished_rounds(review))
         self.stages = [self._searches(), self._screened(), self._full_texts(), self._included()]
         self.next_step = next(self._steps())
 
@@ -125,7 +140,11 @@ class Overview:
         )
         waiting = [f"The import of {name} is unfinished." for name in project.sources.unfinished()]
         counts = {"records": records, "files": sources, "duplicates": duplicates}
-        return StageSummary("Searches", summary, counts, waiting, not waiting, _SOURCES)
+        done, team = not waiting, self._screening.team
+        if team.round:
+            waiting.append(f"The stages below concern round {team.round} of {team.rounds[-1]}.")
+        waiting += [f"Round {step.way.round} is not finished." for step in self._other_rounds]
+        return StageSummary("Searches", summary, counts, waiting, done, _SOURCES)
 
     def _screened(self) -> StageSummary:
         state, progress = self._screening, self._screening.progress
@@ -187,6 +206,7 @@ class Overview:
         yield from self._full_text.own_steps()
         yield from self._screening.others_steps()
         yield from self._full_text.others_steps()
+        yield from self._other_rounds
         yield NextStep("Write the report with its PRISMA diagram", _REPORT)
 
     def describe(self) -> dict[str, Any]:

@@ -159,6 +159,8 @@ def test_an_update_offers_only_new_records_with_counts_of_its_own(export, screen
         [90, 0, 0, 60, 30],
         [90, 20, 30, 60, 0],
     ]
+    assert [each["can_stop"] for each in status["rounds"]] == [False, True]
+    assert "Round 1 is not finished" in tartui("status", "p").out
     assert sorted(first + screen(screening, round=1)) == list(range(90))
     assert "no round 3" in tartui("status", "p", "--round", "3").err
 

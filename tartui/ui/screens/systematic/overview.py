@@ -74,11 +74,11 @@ class OverviewScreen(ProjectScreen):
 
     def _go(self, way: Way) -> None:
         app = self.app
-        if way.stage in (None, self.review.stage):  # the reader keeps their place
+        if way.stage in (None, self.review.stage) and not way.round:  # the reader keeps their place
             app.pop_screen()
             app.call_later(app.act_on, way.key)
         else:
-            app.open_review(stage=way.stage, then_press=way.key)
+            app.open_review(stage=way.stage, round=way.round, then_press=way.key)
 
     def action_next_step(self) -> None:
         if self._overview:
