@@ -103,10 +103,12 @@ class TartuiApp(ProjectApp):
 
     async def show_review(self) -> None:
         self._could_stop = self.progress.can_stop
-        for screen in self.screen_stack[1:]:  # they may be those of another stage
+        # The old screens may be another stage's, so all go at once and none is drawn again.
+        for screen in self.screen_stack[1:]:
             screen.disable_messages(ScreenResume)
-        await self._back_to_first_screen()
-        await self.switch_screen(self._desk())
+        closing = [self.pop_screen() for _ in self.screen_stack[2:]]
+        for step in [*closing, self.switch_screen(self._desk())]:
+            await step
 
     async def open_comparison(self, query: QueryDocument) -> None:
         """One comparison at a time: a new one takes the place of those on the stack."""

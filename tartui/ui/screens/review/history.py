@@ -9,6 +9,7 @@ from rich.text import Text
 from tartui.model.document import Decision
 from tartui.model.ledger.entry import Entry
 from tartui.model.search_query import QueryError
+from tartui.model.stage import Stage
 from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.listing import FilteredListScreen
 
@@ -17,6 +18,7 @@ _FILTERS: dict[str, Callable[[Entry], object]] = {
     "relevant": lambda entry: entry.decision is Decision.RELEVANT,
     "not relevant": lambda entry: entry.decision is Decision.IRRELEVANT,
     "maybe": lambda entry: entry.decision is Decision.MAYBE,
+    "unavailable": lambda entry: entry.decision is Decision.UNAVAILABLE,
     "with notes or tags": lambda entry: entry.note or entry.tags,
 }
 _BY_MACHINE = "decided by machine"
@@ -52,6 +54,8 @@ class HistoryScreen(FilteredListScreen):
                 if not needle or ledger.head(e.row) in matching or _mentions(e, needle)
             ]
         rows = [row for row in rows if row < review.size]
+        if review.stage is Stage.FULL_TEXT:  # without those that screening has excluded since
+            rows = [row for row in rows if review.tally.in_scope[row]]
         if self._reason is not None:
             rows = [row for row in rows if self._reason_of(row) == self._reason]
             name = f"{name}, {self._reason or 'no reason'}"
@@ -89,6 +93,7 @@ class HistoryScreen(FilteredListScreen):
 
     def action_next_filter(self) -> None:
         names = [*_FILTERS, _BY_MACHINE] if self.review.ledger.machine_rows() else list(_FILTERS)
+        names.remove("maybe" if self.review.stage is Stage.FULL_TEXT else "unavailable")
         self._filter = dict(pairwise(names)).get(self._filter, "all")
         self._reason = None
         self.refill()

@@ -110,6 +110,7 @@ class ValidationScreen(ProjectScreen):
             self.refresh_bindings()
 
         workspace, topic = self.workspace, self.review.topic
+        self._offered = set()  # until it is known whether the answers are final
         self.in_background("Counting", lambda: newest_validation(workspace, topic), show)
 
     def _lines(self, parts: list[RenderableType], width: int) -> Iterator[Text]:
