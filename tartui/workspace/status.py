@@ -13,6 +13,7 @@ from tartui.store.ledger import load_ledger
 from tartui.store.topics import topic_names
 from tartui.team.agreement import Agreement, agreements, conflicts
 from tartui.team.pilot_results import PilotResults
+from tartui.workspace.systematic.overview import has_stages
 from tartui.workspace.systematic.rounds import round_line, round_verdicts
 
 _COUNTS = ("documents", "read", "unread", "relevant", "irrelevant", "maybe", "unreadable")
@@ -114,7 +115,7 @@ class Status:
                 yield f"{round_line(each)}. {each['verdict']}{way}"
         if self._withdrawn:
             yield f"Left out: {counted(self._withdrawn, 'document')} of withdrawn sources"
-        if progress.team:
+        if progress.team and not has_stages(review):  # else the overview has it
             yield progress.team.counts_line()
         if self._pilot:
             yield from self._pilot.lines()

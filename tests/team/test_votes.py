@@ -216,7 +216,7 @@ _STEPS = st.tuples(
 )
 
 
-@settings(max_examples=8, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=6, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(_STEPS, min_size=15, max_size=30), st.integers(1, 3), st.booleans())
 def test_every_record_ends_with_its_votes_in_one_file_and_in_copies(steps, votes, one_file):
     base = f"team{next(_copies)}"

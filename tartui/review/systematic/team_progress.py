@@ -20,6 +20,8 @@ def measure_team_progress(
     work = replace(work, enough_read=judged.enough_read if by_rule else not judged.unread)
     if visible is not None:
         judged = measure_progress(replace(team, tally=visible))
+        if work.enough_read and work.awaiting:  # an estimate from a part would belie the verdict
+            judged = replace(judged, unfound=None)
     counts = measure_progress(replace(team, tally=counted, lookout=None))
     shown = {name: getattr(counts, name) for name in _COUNTS}
     return replace(judged, **shown, team=work, passed_maybes=counts.maybe)
