@@ -15,7 +15,7 @@ class PilotResults:
 
     def __init__(self, review: Review) -> None:
         self._review, ledger = review, review.team.outcomes.ledger
-        rows = [row for row in review.pilot if review.tally.in_scope[row]]
+        rows = review.pilot
         votes = {row: ledger.votes(row) for row in rows}
         self.size, self.left = len(rows), len(review.pilot_left())
         self.judged = dict(sorted(Counter(name for row in rows for name in votes[row]).items()))

@@ -149,7 +149,8 @@ class ReviewScreen(ListScreen):
         if work.awaiting:
             words.append("You can wait or quit. A later vote may bring you more to read.")
         if progress.can_stop:
-            words.append("Screening is done. Press F for the full texts, or x to export.")
+            onward = "F for the full texts, or " if has_stages(self.review) else ""
+            words.append(f"The team is done. Press {onward}x to export.")
         return [*words, "Press B for the team's votes and agreement, or to read on."]
 
     def _closing_words(self) -> list[Text | str]:

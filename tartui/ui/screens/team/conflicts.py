@@ -24,7 +24,7 @@ def _who(entry: Entry) -> str:
 class ConflictsScreen(ListScreen):
     HELP = (
         "Your label here settles the document for every reviewer; their own stay in the ledger. "
-        "Until then it counts as a maybe for the team. Kappa uses each person's own labels."
+        "A digit excludes it with that reason. Kappa uses each person's own labels."
     )
     BINDINGS: ClassVar = [
         *(binding for binding in DOCUMENT_KEYS if binding.action != "compare"),
