@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tartui.features.collection import Features
-from tartui.model.arrays import Mask
+from tartui.model.arrays import Ints, Mask
 from tartui.model.batch import Batch
 from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
@@ -25,6 +25,7 @@ from tartui.review.protocols.registry import revised, verdict_rule
 from tartui.review.ranking import Ranking
 from tartui.review.selection import shortlists_for
 from tartui.review.strategy import RANKED, Strategy
+from tartui.review.systematic.earlier_round import EarlierLookout, present_rows
 from tartui.review.systematic.sharing import SharedLabelling
 from tartui.review.systematic.team_progress import measure_team_progress
 from tartui.review.tally import IRRELEVANT, RELEVANT, Tally
@@ -75,6 +76,7 @@ class Review(SharedLabelling):
     def _load(self) -> None:
         """New documents and new texts need new features, and a changed source a new ranking."""
         super()._load()
+        vars(self).pop("_rows_of_then", None)
         size, revision = self._loaded or (self.size, self.revision)
         self._loaded = self.size, self.revision
         if (size, revision) != self._loaded:
@@ -143,7 +145,16 @@ class Review(SharedLabelling):
         if self.stage is not Stage.SCREENING or not strategy.checks_blind_spots:
             return None
         kinds, earlier = partial(self.project.kinds, self.size), self._batch_index.earlier_sizes
-        return Lookout(self.features, kinds, strategy.recall, self.query, earlier)
+        if self.round in (None, self.rounds[-1]) or (end := self.round_rows.end) == self.size:
+            return Lookout(self.features, kinds, strategy.recall, self.query, earlier)
+        build = partial(project_features, self.project, end, shelf=f"round-{self.round}")
+        features = self.features.derived(f"first {end}", build, on_disk=False)
+        kinds, rows = partial(self.project.kinds, end), self._rows_of_then
+        return EarlierLookout(features, kinds, strategy.recall, self.query, earlier, rows=rows)
+
+    @cached_property
+    def _rows_of_then(self) -> Ints:
+        return present_rows(self.round_rows.end, self.project.heads(self.size))
 
     def training(self) -> Callable[[], Ranking]:
         loop, tally, index = self._loop, self.lessons(), self._batch_index

@@ -9,12 +9,14 @@ from tartui.model.watching import OnStep, unwatched
 from tartui.store.project import Project
 
 
-def project_features(project: Project, size: int, on_step: OnStep = unwatched) -> Features:
-    """Of the first `size` documents."""
+def project_features(
+    project: Project, size: int, on_step: OnStep = unwatched, shelf: str = ""
+) -> Features:
+    """Of the first `size` documents. A `shelf` keeps them apart in the cache."""
     features: Features = Features(
         lambda: tokenise(features.watched("Indexing")),
         project.pages(size),
-        Cache(project.cache_folder, cache(project.identity)),
+        Cache(project.cache_folder / shelf, cache(project.identity)),
         partial(project.texts, size),
         on_step,
     )

@@ -168,9 +168,17 @@ def test_an_update_offers_only_new_records_with_counts_of_its_own(export, screen
 def test_an_update_leaves_the_earlier_round_as_it_was(export, screening):
     api.add("p", export("a.csv", 0, 100))
     screen(screening, 60)
+    with api.open_review("p") as review:
+        before = review.progress()
     api.add("p", export("b.csv", 90, 160), update=True)
     with api.open_review("p", round=1) as review:
-        assert review.progress().follow_up_cause != "documents were added"
+        after = review.progress()
+    assert after.follow_up_cause != "documents were added"
+    assert (after.verdict, after.advice, after.needed) == (
+        before.verdict,
+        before.advice,
+        before.needed,
+    )
 
 
 @pytest.mark.parametrize("votes", [None, 2])
