@@ -36,6 +36,7 @@ class Pdf:
     why: str = ""
     problem: str = ""  # why it gave no text
     heading: str = ""  # what looks like its title
+    basis: str = ""  # a digest of its name and the records, when it was last matched
     version: int = 0
     time: str = field(default_factory=now)
     key: int = field(default_factory=lambda: secrets.randbits(63))
@@ -64,7 +65,8 @@ class FullText(NamedTuple):
 
 
 _COLUMNS = (
-    "digest, name, path, state, document, why, problem, heading, version, time, key, candidates"
+    "digest, name, path, state, document, why, problem, heading, basis, version, time, key, "
+    "candidates"
 )
 # A record has one full text. Merges can bring it more: a person's choice leads, then the latest.
 _ATTACHED = """SELECT coalesce(duplicate_of, row), digest FROM full_texts f
@@ -112,7 +114,7 @@ def _pdf_from(cells: Sequence[Any]) -> Pdf:
 
 def save_pdfs(database: Database, pdfs: Iterable[Pdf]) -> None:
     database.write_many(
-        f"INSERT OR REPLACE INTO full_texts ({_COLUMNS}) VALUES (?{', ?' * 11})",
+        f"INSERT OR REPLACE INTO full_texts ({_COLUMNS}) VALUES (?{', ?' * 12})",
         ([*{**vars(pdf), "candidates": json.dumps(pdf.candidates)}.values()] for pdf in pdfs),
     )
 

@@ -249,6 +249,7 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             why TEXT NOT NULL,
             problem TEXT NOT NULL,
             heading TEXT NOT NULL,
+            basis TEXT NOT NULL,
             version INTEGER NOT NULL,
             time TEXT NOT NULL,
             key INTEGER NOT NULL,

@@ -54,9 +54,9 @@ def attach(
         print_json(account)
     elif pdfs or not (detach or missing):
         for line in account_lines(account):
-            print(clean(line))
+            print(clean(line), flush=True)
     tell(account_summary(account), *([f"Wrote {missing}"] if missing else []))
     if account["unsure"] or account["unmatched"]:
         tell(_NEXT)
-    if account["errors"] and not any(account[key] for key in ("attached", "unsure", "unmatched")):
+    if any(Path(error["file"]) in (pdfs or ()) for error in account["errors"]):
         raise Exit(1)

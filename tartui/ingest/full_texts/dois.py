@@ -27,7 +27,12 @@ _OF_ANOTHER = re.compile(
 )
 _NUMBERED = re.compile(r"(?m)^(\[\d+\]|\d{1,3}\.) +[^\W\d]")
 _CITATION = re.compile(r"\bet al\b|\((19|20)\d\d\)|\b(19|20)\d\d[;.]")
-_SMALL_WORD = re.compile(r"(?<!\S)[a-z]{2,}(?=[\s,])")
+# A word of a sentence, as against those of a masthead.
+_PROSE = re.compile(
+    r"(?<!\S)(?!(doi|of|and|the|at|et|al|on|in|for|by|is|this|article|online|available|published|"
+    r"accepted|received|version|vol|no|pp|e?issn)\b)[a-z]{2,}(?=[\s,:])"
+)
+_RUNS_ON = re.compile(r"(\b(at|in|by|of|to|from|and)|[,(]|doi:?)$")
 
 
 class Claim(IntEnum):
@@ -83,14 +88,18 @@ def _claim(earlier: list[str], line: str, above_title: bool) -> Claim:
     lead = "\n".join([*earlier, line])
     if _OF_ITSELF.search(lead) and not _OF_ANOTHER.search(line):
         return Claim.OWN
-    if _OF_ANOTHER.search(" ".join([*earlier[-1:], line])) or len(_SMALL_WORD.findall(line)) > 4:
+    if _OF_ANOTHER.search(" ".join([*earlier[-1:], line])):
+        return Claim.CITED
+    if earlier and _RUNS_ON.search(earlier[-1]):
+        line = f"{earlier[-1]} {line}"
+    if (prose := len(_PROSE.findall(line))) > 1:
         return Claim.CITED
     if _NUMBERED.match(line) or re.search(r"[(\[][^)\]]*$", line):
         return Claim.CITED
     if above_title:
         return Claim.OWN
     doubts = (_CITATION, _NUMBERED, _OF_ANOTHER)
-    return Claim.UNCLEAR if any(doubt.search(lead) for doubt in doubts) else Claim.OWN
+    return Claim.UNCLEAR if prose or any(doubt.search(lead) for doubt in doubts) else Claim.OWN
 
 
 def _scan(text: str, claim: Claim) -> Iterator[tuple[int, PrintedDoi]]:

@@ -14,6 +14,8 @@ from tartui.ingest.pdf.job import Opening
 _LARGER = 1.1
 _MOST_TITLE_LINES = 8
 _TOP_LINES = 8  # in which a title must begin if its type does not stand out
+_UPPER_LINES = 25
+_LONGEST_MASTHEAD = 14  # words
 _COVER_LENGTH = 2500  # characters
 _COVER = re.compile(
     r"(?i)downloaded (from|by|on)|repository|inter-?library|document (delivery|supply)|jstor|"
@@ -30,11 +32,11 @@ _OTHER_WORKS = re.compile(
 _MASTHEAD = re.compile(
     r"(?i)\b(journal|proceedings|transactions|annals|archives|bulletin|conference|symposium|"
     r"university|issn|doi|vol|volume|published|manuscript|available|downloaded|copyright)\b"
-    r"|©|www\.|https?:|\b(19|20)\d\d[;:)]"
+    r"|©|杂志|学报|www\.|https?:|\b(19|20)\d\d[;:)]"
 )
 _LABEL = re.compile(r"(?i)^(article |full )?title\s*:\s*")
 _FOOTNOTE_MARK = re.compile(r"(?<=[a-z)?]{2})[1-3](,\d)*$")
-_LEADS_ON = re.compile(r"(?i)([:,–—-]|\b(of|and|for|in|on|to|the|an?|with))$")
+_LEADS_ON = re.compile(r"([:,–—-]|\b(of|and|for|in|on|to|the|an?|with))$")
 
 
 class PrintedTitle(NamedTuple):
@@ -118,19 +120,31 @@ class FrontPage:
 
     def _reads_as_title(self, block: range, fewest_words: int) -> bool:
         text = self._text(block)
-        return len(words(text)) >= fewest_words and not _MASTHEAD.search(text)
+        count = len(words(text))
+        is_long = count > _LONGEST_MASTHEAD and self.stands_out(self.lines[block.start])
+        return count >= fewest_words and (is_long or not _MASTHEAD.search(text))
 
     def titles(self) -> Iterator[PrintedTitle]:
         """Each opener with more and more lines, as a subtitle may be in another type."""
-        ends = {block.stop for block in self._blocks}
         for block in self._openers():
-            last = min(block.start + _MOST_TITLE_LINES, len(self.lines))
             for start in block[:3]:  # a label such as "Original article" may share its type
                 if start > block.start and len(words(self._text(range(block.start, start)))) > 3:
                     break
-                for stop in range(start + 1, last + 1):
-                    alone = stop in ends and not self._carries_on(start) | self._carries_on(stop)
-                    yield PrintedTitle(self._text(range(start, stop)), self, start, stop, alone)
+                yield from self._runs_from(start)
+
+    def runs_of_lines(self) -> Iterator[PrintedTitle]:
+        for start in range(min(len(self.lines), _UPPER_LINES)):
+            yield from self._runs_from(start)
+
+    def _runs_from(self, start: int) -> Iterator[PrintedTitle]:
+        ends = {block.stop for block in self._blocks}
+        for stop in range(start + 1, min(start + _MOST_TITLE_LINES, len(self.lines)) + 1):
+            alone = stop in ends and not (self._carries_on(start) or self._carries_on(stop))
+            yield PrintedTitle(self._text(range(start, stop)), self, start, stop, alone)
+
+    @cached_property
+    def _right_edge(self) -> float:
+        return max(line.right for line in self.lines)
 
     def _carries_on(self, at: int) -> bool:
         """Whether that line continues the sentence of the line before."""
@@ -140,7 +154,8 @@ class FrontPage:
         if _MASTHEAD.search(line.text) or _LABEL.fullmatch(before.text):
             return False
         named = re.match(r"(by|van|von|de|al|el)\b", line.text)
-        lower = line.text[0].islower() and not named and _one_block(before, line)
+        full = before.right + 0.6 * line.size * (len(line.text.split()[0]) + 1) > self._right_edge
+        lower = line.text[0].islower() and full and not named and _one_block(before, line)
         return lower or bool(_LEADS_ON.search(before.text) and not _MASTHEAD.search(before.text))
 
     @cached_property

@@ -1,7 +1,7 @@
 """Which record a PDF belongs to. Whatever speaks against a match leaves it to a person."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import PurePath
 from typing import NamedTuple
@@ -17,7 +17,9 @@ from tartui.model.document import Document
 BY_DOI, BY_TITLE, BY_NAME = "DOI", "title", "file name"
 _MOST_CANDIDATES = 5
 _PHRASE = 4  # words
-_SAME_ABSTRACT = 0.6  # of its phrases
+_SOME_ABSTRACT, _SAME_ABSTRACT = 0.3, 0.6  # of its phrases
+_HIGH = 12  # lines
+_ANOTHER_REPORT = re.compile("protocol|part|followup|update|reply|comment|erratum|correction")
 _ARTICLE_LENGTH = 3000  # characters
 _SUPPLEMENT = re.compile(
     r"(?i)\W*((online|electronic|web)[ -](only )?)?(supplement(ary|al)? (online )?(materials?|"
@@ -50,6 +52,7 @@ class PdfMatch(NamedTuple):
     why: str
     candidates: list[int]
     support: int = 0
+    member: int | None = None  # the copy that fits best, which keeps the PDF if they are parted
 
 
 class Matcher:
@@ -71,13 +74,23 @@ class Matcher:
             return PdfMatch(None, "its record's source is withdrawn", [])
         if row is not None and not (doubt := self._other_kind(row)):
             support = 2 * (row in own) + (row in self._titled) + self._has_abstract(row)
-            return PdfMatch(row, why, [row], support)
-        likely = [*([] if row is None else [row]), *self._titled, *own, *self._named, *self._near]
+            return PdfMatch(row, why, [row], support, self._best_member(row))
+        likely = [*([] if row is None else [row]), *self._titled, *own, *self._named]
+        likely += [*self._near, *self._mentioned]
         likely += self._index.by_title.get("".join(title_words(self._front.opening.title)), ())
         candidates = [head for head in dict.fromkeys(likely) if head not in self._index.withdrawn]
         if not candidates:
             return PdfMatch(None, "no record has its DOI or title", [])
         return PdfMatch(None, why if row is None else doubt, candidates[:_MOST_CANDIDATES])
+
+    def _best_member(self, head: int) -> int:
+        keys = {key for doi in self._dois if doi.claim > Claim.CITED for key in doi.readings}
+        titles = self._titled[head].spellings if head in self._titled else set()
+        fits = {
+            row: (doi_key(profile.doi) in keys, profile.title in titles, row == head)
+            for row, profile in self._index.members(head).items()
+        }
+        return max(fits, key=fits.__getitem__)
 
     def _by_doi(self, own: list[int]) -> tuple[int | None, str]:
         if agreed := [row for row in own if row in self._titled]:
@@ -142,8 +155,10 @@ class Matcher:
         """An abstract tells records apart only if each has one."""
         rows = [row for row in rows if row not in self._index.withdrawn] or rows
         if len(rows) > 1:
-            rows = [row for row in rows if (self._abstract_share(row) or 0) >= 0.3 or
-                    self._abstract_share(row) is None]  # fmt: skip
+            shares = {row: self._abstract_share(row) for row in rows}
+            rows = [
+                row for row, share in shares.items() if share is None or share >= _SOME_ABSTRACT
+            ]
             rows = [row for row in rows if len(rows) == 1 and self._has_abstract(row)]
         return (rows[0], how) if len(rows) == 1 else (None, doubt)
 
@@ -208,7 +223,24 @@ class Matcher:
             }
             if spelt_alike:
                 return spelt_alike
-        return found
+        return found or {row: t for row, t in self._half_titled() if self._has_abstract(row)}
+
+    def _half_titled(self) -> Iterator[tuple[int, PrintedTitle]]:
+        """Titles that are cut short, or not the most prominent. Only an abstract confirms them."""
+        yield from ((row, title) for row, title in self._mentioned.items() if title.start < _HIGH)
+        for heading in self._front.headings:
+            printed = "".join(title_words(heading.text))
+            for whole in self._index.beginning_with(printed):
+                if not _ANOTHER_REPORT.search(whole, len(printed)):
+                    yield from ((row, heading) for row in sorted(self._index.by_title[whole]))
+
+    @cached_property
+    def _mentioned(self) -> dict[int, PrintedTitle]:
+        """The records whose titles stand on lines of their own, in whatever type."""
+        runs = (title for page in self._front.pages for title in page.runs_of_lines())
+        known = self._index.by_title
+        found = ((row, t) for t in runs for key in t.spellings for row in known.get(key, ()))
+        return {row: title for row, title in found if self._is_distinctive(row)}
 
     @cached_property
     def _near(self) -> list[int]:

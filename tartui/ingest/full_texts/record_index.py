@@ -36,15 +36,18 @@ class RecordIndex:
                 if key:
                     index[key].add(head)
         self._titles = list(self.by_title)
-        self._profiles: dict[int, list[Profile]] = {}
+        self._profiles: dict[int, dict[int, Profile]] = {}
 
-    def profiles(self, head: int) -> list[Profile]:
-        """Of the record and its copies."""
+    def members(self, head: int) -> dict[int, Profile]:
+        """The record and its copies, by row."""
         if head not in self._profiles:
             database = self._project.database
             (group,) = groups_with(database, [head]) or [[head]]
-            self._profiles[head] = [Profile(record) for _, record in citations(database, group)]
+            self._profiles[head] = {row: Profile(d) for row, d in citations(database, group)}
         return self._profiles[head]
+
+    def profiles(self, head: int) -> list[Profile]:
+        return list(self.members(head).values())
 
     def near(self, title: str) -> list[int]:
         """Records with much the same title, or with one that begins the same; the nearest first."""

@@ -1,5 +1,6 @@
 """Attaching PDFs to records: by matching them, and by a person's choice."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,7 @@ from tartui.store.project import Project
 
 BY_HAND = "hand"
 _SCAN = "a scan without text: open it to read it, or put it through OCR (such as ocrmypdf)"
+_TAKEN = "its record has another PDF already"
 _HEADING_LENGTH = 300
 
 
@@ -58,18 +60,20 @@ class Attacher:
         self._reading, self._on_step, self._jobs = reading or ReadOptions(), on_step, jobs
 
     def match(self, paths: Sequence[Path]) -> Offer:
-        """What is attached or set aside stays so. What waits is matched again."""
+        """What is attached or set aside stays so. What waits is matched again if that may help."""
         offer, files = self._find(paths)
         held = full_texts.load_pdfs(self._database)
         self._relink(files, held)
-        due = [file for file in files if self._is_due(held.get(file.digest))]
+        records = self._records_digest()
+        bases = {f.digest: _digest(records, f.path.name) for f in files}
+        due = [file for file in files if self._is_due(held.get(file.digest), bases[file.digest])]
         if not due:
             return offer
         index = RecordIndex(self._project)
         matched: list[tuple[Pdf, list[str], PdfMatch]] = []
         for pdf, pages, front in self._read(due):
-            match = Matcher(index, front, pdf.name).match()
-            matched.append((pdf, pages, match))
+            pdf.basis = bases[pdf.digest]
+            matched.append((pdf, pages, Matcher(index, front, pdf.name).match()))
         matched.sort(key=lambda each: (-each[2].support, -sum(map(len, each[1]))))
         with self._database.writing():
             held = full_texts.load_pdfs(self._database)  # somebody may have chosen meanwhile
@@ -90,8 +94,6 @@ class Attacher:
     def attach_file(self, path: Path, row: int) -> Offer:
         """It takes the place of any PDF that the record has."""
         offer, files = self._find([path])
-        if offer.failures and not files:
-            raise TartuiError(": ".join(offer.failures[0]))
         if len(files) != 1:
             raise TartuiError(f"{path}: holds {counted(len(files), 'PDF')}, and a record takes one")
         ((pdf, pages, _),) = self._read(files)
@@ -167,9 +169,15 @@ class Attacher:
         assert pdf, "no PDF is ever forgotten"
         return pdf
 
-    def _is_due(self, known: Pdf | None) -> bool:
-        if not known or known.state in WAITING:
+    def _records_digest(self) -> str:
+        project, size = self._project, self._project.count()
+        return _digest(project.identity(size), project.revision(), project.heads(size))
+
+    def _is_due(self, known: Pdf | None, basis: str) -> bool:
+        if not known:
             return True
+        if known.state in WAITING:
+            return known.basis != basis or known.why == _TAKEN or known.problem not in ("", _SCAN)
         can_unlock = bool(self._reading.password or self._reading.ask_password)
         return (
             can_unlock and known.state is PdfState.ATTACHED and known.problem.startswith("locked")
@@ -189,8 +197,9 @@ class Attacher:
                 offer.failures.append((file.shown, "not a PDF"))
             else:
                 offer.skipped.append(file.shown)
-        if not (files or offer.failures):
-            offer.failures = [(str(path), "holds no PDF") for path in paths]
+        if not files:
+            failures = offer.failures or [(str(path), "holds no PDF") for path in paths]
+            raise TartuiError("\n".join(map(": ".join, failures)))
         return offer, list(files.values())
 
     def _relink(self, files: Iterable[FileResult], held: dict[str, Pdf]) -> None:
@@ -232,12 +241,16 @@ def _apply(match: PdfMatch, pdf: Pdf, taken: dict[int, str]) -> None:
     if match.row is None:
         pdf.state = PdfState.UNSURE if match.candidates else PdfState.UNMATCHED
     elif match.row in taken:
-        pdf.state, pdf.why = PdfState.UNSURE, "its record has another PDF already"
+        pdf.state, pdf.why = PdfState.UNSURE, _TAKEN
     elif pdf.problem and pdf.problem != _SCAN:  # else nobody would look for a good copy
         pdf.state, pdf.why = PdfState.UNSURE, "only its name could be matched"
     else:
-        pdf.state, pdf.row = PdfState.ATTACHED, match.row
+        pdf.state, pdf.row = PdfState.ATTACHED, match.member
         taken[match.row] = pdf.digest
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 def _begins_as_pdf(path: Path) -> bool:

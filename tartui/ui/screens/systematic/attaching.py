@@ -215,7 +215,7 @@ class RecordPicker(FilteredListScreen):
         key("slash", "focus_filter", "search", "Change the search", True),
         *GENERAL_KEYS,
     ]
-    placeholder = "Words of its title, an author or its id"
+    placeholder = "Words of its title, or an author"
 
     def __init__(self, pdf: ListedPdf, missing: list[int], use: Callable[[int], None]) -> None:
         super().__init__()
