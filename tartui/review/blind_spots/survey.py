@@ -49,12 +49,14 @@ class Lookout:
         probes = []
         for group, spot in self._survey(read, rule_met=True):
             if spot.needed:
-                rows = np.flatnonzero(group.members & read.unread)
-                merit = scores if group.merit is None else group.merit
-                if group.cause in _STRANGE and not spot.found:
-                    merit = np.random.default_rng(0).random(len(scores))
-                best = best_first(merit[rows], min(spot.needed, _LOOK_AHEAD))
-                probes.append(Probe(spot.description, rows[best]))
+                # Shuffled alike each time, so that a tie does not go by the order of the files.
+                rows = np.random.default_rng(0).permutation(np.flatnonzero(group.members))
+                rows = rows[read.unread[rows]]
+                count = min(spot.needed, _LOOK_AHEAD)
+                if spot.found or group.cause not in _STRANGE:
+                    merit = scores if group.merit is None else group.merit
+                    rows = rows[best_first(merit[rows], count)]
+                probes.append(Probe(spot.description, rows[:count]))
         return probes
 
     def _survey(self, read: ReadSoFar, rule_met: bool) -> Iterator[tuple[Group, BlindSpot]]:
