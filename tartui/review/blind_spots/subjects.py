@@ -1,12 +1,14 @@
 """Signs of a subject that the ranking has passed over: an island, the criteria, a stray find."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from hashlib import sha256
 from itertools import pairwise
 
 import numpy as np
 
 from tartui.features import matrices
-from tartui.features.collection import Features, kept
+from tartui.features.collection import Features
 from tartui.features.latent import unit_vectors
 from tartui.features.words import phrases_in
 from tartui.model.arrays import Ints, Sparse
@@ -30,7 +32,9 @@ def island_groups(features: Features, languages: Sequence[Group]) -> Iterator[Gr
 
 def unanswered_group(features: Features, query: str, finds: Ints) -> Group:
     """They match the terms that the finds lack nearly as well as the finds match all terms."""
-    weights = _query_weights(features, query)
+    # On disk, so that a large project opens at its stop without loading the ranker's matrix.
+    name = f"query-{sha256(query.encode()).hexdigest()[:16]}"
+    weights = features.derived(name, partial(_query_weights, features, query))
     everywhere = np.maximum(matrices.document_frequency(weights), 1) / len(features)
     in_finds = matrices.document_frequency(weights[finds]) / len(finds)
     rarity = -np.log(everywhere)
@@ -47,7 +51,6 @@ def group_like(features: Features, leads: Ints, ranked_finds: Ints) -> Group:
     return Group(Cause.LEAD, "like a find from a sample", likeness > np.maximum(usual, _ALIKE))
 
 
-@kept("query weights")
 def _query_weights(features: Features, query: str) -> Sparse:
     """A column for each stem and each pair of the query: its weight in text and title together."""
     blend, ids = features.blend, features.stems.term_ids
