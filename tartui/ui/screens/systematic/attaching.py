@@ -208,7 +208,7 @@ def _row_of(item: ListedPdf | int | None) -> int | None:
 
 
 class RecordPicker(FilteredListScreen):
-    HELP = "Before you type, it lists the passed records that have no PDF."
+    HELP = "Before you type, it lists the passed records that have no PDF. They always come first."
     AUTO_FOCUS = "#filter"
     BINDINGS: ClassVar = [
         deciding("enter", "pick", "attach", "Attach the PDF to this record"),
@@ -222,8 +222,13 @@ class RecordPicker(FilteredListScreen):
         self._pdf, self._missing, self._use = pdf, missing, use
 
     def find(self, typed: str) -> tuple[list[int], str]:
-        rows = self.review.search(typed) if typed.strip() else self._missing
+        rows, typed = self._missing, typed.strip()
+        if typed:
+            rows = self.review.search(typed)
+            rows = rows or self.review.search(f"{typed}*" if typed[-1].isalnum() else typed)
+        wanted = set(self._missing)
         heads = list(dict.fromkeys(map(self.review.ledger.head, rows)))
+        heads.sort(key=lambda row: row not in wanted)
         return heads, f"The record of {self._pdf.heading or self._pdf.name}"
 
     def when_empty(self) -> str:
