@@ -37,6 +37,8 @@ class Status:
         self._conflicts = len(set(conflicts(review.ledger)).intersection(rows))
         if team := self.progress.team:
             self._conflicts = team.conflicts
+        labels = review.team.labels(review.tally) if team and not review.blind else review.tally
+        self._unavailable = labels.count(UNAVAILABLE)
         self._pilot = PilotResults(review) if review.pilot else None
         self._rounds = round_verdicts(review, self.progress)
         self._withdrawn = len(review.project.withdrawn(review.size))
@@ -54,7 +56,7 @@ class Status:
             "keywords": review.topic.keywords,
             "recall_concerns_only": progress.scope or None,
             **{name: getattr(progress, name) for name in _COUNTS},
-            "unavailable": review.tally.count(UNAVAILABLE),
+            "unavailable": self._unavailable,
             "machine_relevant": progress.machine_relevant,
             "machine_irrelevant": progress.machine_irrelevant,
             "unfinished_imports": list(progress.unfinished),
@@ -97,7 +99,7 @@ class Status:
         name = one_line(review.project.path.name)
         how, rest = f"ranker: {review.strategy.ranker}", f"{progress.maybe:,} maybe"
         if review.stage is Stage.FULL_TEXT:
-            how, rest = f"stage: {review.stage}", f"{review.tally.count(UNAVAILABLE):,} unavailable"
+            how, rest = f"stage: {review.stage}", f"{self._unavailable:,} unavailable"
         yield f"{name}   topic: {review.topic.name}{others}   {how}"
         within = " within the limit" if progress.scope else ""
         within += f" in round {review.round}" if review.round else ""

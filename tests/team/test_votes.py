@@ -173,6 +173,19 @@ def test_full_texts_are_shared_and_settled_with_a_reason(join, tartui):
     assert [pairs[0]["kappa"] for pairs in by_stage.values()] == [None, 1]
 
 
+def test_a_lone_unavailable_is_not_the_teams(join, tartui):
+    join("ann").label("r0", True)
+    join("ann", stage="full-text", votes=2).label("r0", "unavailable")
+    status = tartui("status", "p", "--stage", "full-text", "--json").json
+    assert (status["unavailable"], status["votes"]["awaiting"]) == (0, 1)
+
+
+def test_a_name_in_another_letter_case_is_the_same_voter(join):
+    one_window, another = join("ann", votes=2), join("ANN")
+    one_window.label("r0", True)
+    assert another.votes()["yours"] == 0
+
+
 def test_maybes_need_no_settling_once_full_text_has_begun(join):
     ann = join("ann")
     read(ann, lambda id: "maybe" if id == "r1" else wanted(id))

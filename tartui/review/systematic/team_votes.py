@@ -1,6 +1,5 @@
 """Everybody's votes at one stage as arrays, which follow the ledger entry by entry."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
@@ -20,12 +19,13 @@ class TeamVotes:
 
     def __init__(self, outcomes: TeamOutcomes, blank: Tally, members: Iterable[str]) -> None:
         self.outcomes, self.needed = outcomes, outcomes.votes_needed
-        self._tally, self._members = blank, list(members)
+        self._tally = blank
+        self._members = {name.casefold(): name for name in members}
         size = len(blank.codes)
         self.votes = np.zeros(size, np.int8)
         self.awaiting, self.closed = np.zeros(size, bool), np.zeros(size, bool)
         self.disputed = np.zeros(size, bool)
-        self._voted = defaultdict[str, Mask](lambda: np.zeros(size, bool))
+        self._voted = dict[str, Mask]()
         outcomes.ledger.sync()
         self._update(set(outcomes.ledger.rows() + outcomes.ledger.machine_rows()))
 
@@ -48,18 +48,24 @@ class TeamVotes:
             self.closed[row] = standing in (Standing.CONFLICT, Standing.DECIDED)
             if self.votes[row]:
                 for name in ledger.votes(row):
-                    self._voted[name][row] = True
+                    self._members.setdefault(name.casefold(), name)
+                    self._votes_of(name)[row] = True
             if self._tally.codes[row] == MAYBE and any(
                 label.decision is Decision.RELEVANT for label in ledger.conflict(row)
             ):
                 self._tally.codes[row] = RELEVANT
 
+    def _votes_of(self, name: str) -> Mask:
+        if (key := name.casefold()) not in self._voted:
+            self._voted[key] = np.zeros(len(self.votes), bool)
+        return self._voted[key]
+
     def has_votes_of(self, name: str) -> bool:
-        return bool(self._voted[name].any())
+        return bool(self._votes_of(name).any())
 
     def lacking(self, name: str) -> Mask:
         """The records that await a vote and do not have that person's."""
-        return np.asarray(self.awaiting & ~self._voted[name])
+        return np.asarray(self.awaiting & ~self._votes_of(name))
 
     def evidence(self, own: Tally) -> Tally:
         """What the stop rests on: all reading so far. A disputed find counts until it is settled.
@@ -104,10 +110,8 @@ class TeamVotes:
         is_open = ~self.closed
         short = [count(is_open & (self.votes == votes)) for votes in range(self.needed)]
         complete = count(self.votes >= self.needed)
-        voters = list(filter(self.has_votes_of, self._voted))
-        lacking = {
-            name: count(self.lacking(name)) for name in sorted({*self._members, *voters} - {viewer})
-        }
+        others = (name for key, name in self._members.items() if key != (viewer or "").casefold())
+        lacking = {name: count(self.lacking(name)) for name in sorted(others)}
         return TeamWork(
             votes_needed=self.needed,
             by_votes=[*short, complete],
@@ -125,7 +129,8 @@ class TeamVotes:
         """
         promised = self.votes.copy()
         for name, rows in claims:
-            held = [row for row in rows if row < len(promised) and not self._voted[name][row]]
+            voted = self._votes_of(name)
+            held = [row for row in rows if row < len(promised) and not voted[row]]
             promised[held] += 1
         unclaimed = offerable & (promised < self.needed)
         choices = (unclaimed & self.awaiting, unclaimed, offerable & self.awaiting)
