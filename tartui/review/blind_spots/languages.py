@@ -13,7 +13,7 @@ from tartui.model.arrays import Floats, Ints, Mask, Sparse
 
 _MOST = 4  # languages; any others form one more group
 _SAMPLE = 20_000  # documents from which a vocabulary is learnt
-_ROUNDS = 12
+_SEED, _ROUNDS = 0.15, 12
 _AT_HOME = 0.25  # a language's word is at least this common in it, relative to all documents
 _FLUENT = 0.6  # of the share of its words in a typical document of the language
 _DOUBT = 2  # words granted to every document, so that a few odd ones do not make a title foreign
@@ -38,17 +38,21 @@ def languages_of(stems: Corpus) -> Ints:
 def _vocabulary(counts: Sparse) -> tuple[Mask, float]:
     """The words of the leading language, and the share of them that a document of it has.
 
-    It starts from the documents with the most in common, and takes in those that use their words.
+    It starts from those most like the most typical document, and takes in all that use their words.
     """
     held, lengths = counts.sign(), matrices.row_sums(counts)
-    everywhere, loadings = matrices.row_sums(held.T), np.ones(len(lengths), np.float32)
+    everywhere = matrices.row_sums(held.T)
     shared = everywhere > 1
     if not shared.any():
         return shared, 0.0
-    for _ in range(_ROUNDS):
-        loadings = held @ (shared * (held.T @ loadings)) / np.sqrt(lengths + 1)
-        loadings /= loadings.max()
-    members = loadings >= np.quantile(loadings, 0.95) / 2
+
+    def likeness_to(documents: Mask) -> Floats:
+        words = shared * (held.T @ documents.astype(np.float32))
+        return np.asarray(held @ words / np.sqrt(lengths + 1))
+
+    typical = likeness_to(np.ones(len(lengths), bool)).argmax()
+    likeness = likeness_to(np.arange(len(lengths)) == typical)
+    members = likeness >= max(np.quantile(likeness, 1 - _SEED), 1e-9)
     for _ in range(_ROUNDS):
         inside = held.T @ members.astype(np.float32)
         vocabulary = (inside > 1) & (inside >= _AT_HOME * members.mean() * everywhere)
