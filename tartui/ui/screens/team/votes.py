@@ -96,10 +96,15 @@ class VotesScreen(ProjectScreen):
         yield from (Text(heading, "bold"), *map(Text, rest))
         if results.disagreements:
             differing = counted(len(results.disagreements), "disagreement")
+            if self.review.stage is Stage.FULL_TEXT:
+                differing += " on the decision or its reason"
             yield Text(f"{differing}: talk them over, settle them with C, and mend the criteria.")
         for row in results.disagreements:
             votes = (e for e in conflicts.opinions(row) if e.is_vote)
-            marks = (Text.assemble(f"{e.reviewer} ", MARKS[e.decision]) for e in votes)
+            marks = (
+                Text.assemble(f"{e.reviewer} ", MARKS[e.decision], e.reason and f" {e.reason}")
+                for e in votes
+            )
             line = Text.assemble(
                 "  ", Text(" ").join(marks), "  ", (self.review.heading(row), "dim")
             )
