@@ -26,9 +26,14 @@ def stopping_sentences(facts: Facts) -> Iterator[str]:
     judged = {number: stop for number, stop in facts.stops.items() if stop.read and stop.unread}
     for number, stop in judged.items():
         yield from _stop(facts, stop, f" in round {number}" if len(facts.stops) > 1 else "")
-    met = [stop for stop in judged.values() if stop.enough_read]
-    if met and met[-1].rule == "default":
-        yield met[-1].record
+    if judged and (last := judged[max(judged)]).rule == "default":
+        yield (
+            "The default rule judges the risk of a missed target from where in the reading order "
+            "the finds lie."
+        )
+        yield last.record
+    elif facts.flow.screened and facts.flow.screened == facts.flow.distinct:
+        yield f"No {unit} was left unread, so no stopping rule applied."
 
 
 def _stop(facts: Facts, progress: Progress, where: str) -> Iterator[str]:

@@ -62,7 +62,7 @@ def agreement_sentences(work: StageWork, unit: str) -> Iterator[str]:
 
 def kappa_sentences(*stages: StageWork) -> Iterator[str]:
     if any(pair.kappa is not None for work in stages for pair in work.agreements):
-        yield f"Kappa ({KAPPA.mark}) refers to the reviewers' own votes, before any settlement."
+        yield f"Kappa ({KAPPA.mark}) refers to each reviewer's own last vote, not to settlements."
 
 
 def _pairs(pairs: list[Agreement]) -> str:

@@ -95,7 +95,7 @@ def paper_tables(project: Project, census: Census) -> list[PaperTable]:
 
 
 def _searches(census: Census) -> PaperTable:
-    columns = {"Round": 3, "Source": 7, "Kind": 4, "Date": 5, "Records": 4, "Search string": 14}
+    columns = {"Round": 4, "Source": 7, "Kind": 5, "Date": 6, "Records": 5, "Search string": 14}
     rows = [
         [str(run.round), run.name, _KINDS[run.kind], run.date or _NOT_RECORDED, f"{records:,}",
          run.string or _NOT_RECORDED]

@@ -138,6 +138,19 @@ def test_an_unfinished_team_review_says_what_waits(reviews):
         assert words in methods
 
 
+def test_the_pilot_is_told_with_its_own_agreement():
+    search("PubMed", range(8))
+    for reviewer, answers in {"ann": [1, 1, 0, 0], "bob": [1, 0, 0, 0]}.items():
+        with api.open_review("p", reviewer=reviewer, votes=2, pilot=4) as review:
+            piloted = sorted(document.id for document in review.next_batch())
+            for name, answer in zip(piloted, answers, strict=True):
+                review.label(name, bool(answer))
+            review.label(min({f"p{n}" for n in range(8)} - set(piloted)), False)
+    methods = api.report("p")["methods"]
+    assert "In a pilot on 4 randomly drawn records, ann and bob agreed on 3 of 4" in methods
+    assert "judged twice, ann and bob agreed on 4 of 5" in methods
+
+
 def test_what_the_stop_left_unread_is_put_down_to_automation(review, screening):
     truth = screening.truth()
     while not review.progress().can_stop:
