@@ -33,9 +33,9 @@ class Made(NamedTuple):
 
 def made(count, relevant, subject="", seed=0):
     """The relevant ones come last."""
-    rng, own = np.random.default_rng(seed), [f"{subject}{word}" for word in GENERAL[:40]]
+    rng, own = np.random.default_rng(seed), [f"{subject}{word}" for word in GENERAL[:12]]
     texts = (rng.choice(GENERAL, 30) for _ in range(count))
-    texts = ([*words[:20], *rng.choice(own, 14)] if subject else words for words in texts)
+    texts = ([*words[:24], *rng.choice(own, 10)] if subject else words for words in texts)
     return [
         Made(f"{subject} {' '.join(words[-4:])}", " ".join(words), number >= count - relevant)
         for number, words in enumerate(texts)

@@ -13,7 +13,8 @@ from tartui.model.arrays import Floats, Ints, Mask, Sparse
 
 _MOST = 4  # languages; any others form one more group
 _SAMPLE = 20_000  # documents from which a vocabulary is learnt
-_SEED, _ROUNDS = 0.15, 12
+_SEED, _FEWEST_SEEDS = 0.15, 8  # the documents that a language is grown from
+_ROUNDS = 12
 _AT_HOME = 0.25  # a language's word is at least this common in it, relative to all documents
 _FLUENT = 0.6  # of the share of its words in a typical document of the language
 _DOUBT = 2  # words granted to every document, so that a few odd ones do not make a title foreign
@@ -52,7 +53,8 @@ def _vocabulary(counts: Sparse) -> tuple[Mask, float]:
 
     typical = likeness_to(np.ones(len(lengths), bool)).argmax()
     likeness = likeness_to(np.arange(len(lengths)) == typical)
-    members = likeness >= max(np.quantile(likeness, 1 - _SEED), 1e-9)
+    seeds = np.sort(likeness)[-max(round(_SEED * len(lengths)), _FEWEST_SEEDS) :]
+    members = likeness >= max(seeds[0], 1e-9)
     for _ in range(_ROUNDS):
         inside = held.T @ members.astype(np.float32)
         vocabulary = (inside > 1) & (inside >= _AT_HOME * members.mean() * everywhere)
