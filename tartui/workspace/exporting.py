@@ -14,7 +14,7 @@ from tartui.output.export import SUFFIXES, check_export, page_rows, write_record
 from tartui.output.record_kinds import RecordKind
 from tartui.review.live import Review
 from tartui.review.systematic.outcomes import Standing, TeamOutcomes
-from tartui.store.topics import DEFAULT
+from tartui.store.topics import DEFAULT, everyone
 from tartui.team.own_labels import Labels, OwnLabels
 from tartui.workspace.adding import unfinished_notices
 
@@ -105,6 +105,10 @@ def _remarks_on_team(review: Review) -> Iterator[str]:
         held = (row for row in review.ledger.rows() if review.tally.in_scope[row])
         if waiting := sum(outcomes.of(row).standing is Standing.AWAITING for row in held):
             yield f"No label yet for {counted(waiting, 'record')} with too few votes."
+
+
+def has_colleagues(review: Review) -> bool:
+    return any(name != review.reviewer for name in everyone(review.project.database))
 
 
 def as_team(review: Review) -> Review:

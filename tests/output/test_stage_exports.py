@@ -100,7 +100,7 @@ def test_reasons_are_read_back_at_their_stage(name, stage):
 
 def test_one_record_for_a_group_keeps_what_only_a_copy_held(tartui):
     Path("one.ris").write_text(
-        "TY  - JOUR\nID  - x\nTI  - Nudges\nAB  - An abstract.\nA1  - Lind, K\nKW  - Habit\nER  - \n"
+        "TY  - JOUR\nID  - x\nTI  - Nudges\nAB  - Abstract.\nA1  - Lind, K\nKW  - Habit\nER  - \n"
     )
     Path("two.csv").write_text("id,title,doi,keywords,authors\ny,Nudges,10.1000/x,Choice,Lind K\n")
     api.add("g", "one.ris", database="Scopus")
@@ -110,9 +110,9 @@ def test_one_record_for_a_group_keeps_what_only_a_copy_held(tartui):
         assert api.export("g", name, duplicates=False) == 1
     (row,) = rows_of("out.jsonl").values()
     assert (row["text"], row["doi"], row["KW"], row["keywords"]) == (
-        "An abstract.", "10.1000/x", "Habit", "Choice",
+        "Abstract.", "10.1000/x", "Habit", "Choice",
     )  # fmt: skip
     assert sorted(row["database"].split("; ")) == ["PubMed", "Scopus"]
     lines = Path("out.ris").read_text("utf-8-sig").splitlines()
-    assert {"AB  - An abstract.", "DO  - 10.1000/x", "KW  - Habit", "KW  - Choice"} <= set(lines)
+    assert {"AB  - Abstract.", "DO  - 10.1000/x", "KW  - Habit", "KW  - Choice"} <= set(lines)
     assert len([line for line in lines if line[:2] in ("AU", "A1")]) == 1

@@ -59,9 +59,9 @@ class PrintedTitle(NamedTuple):
         above = [line for line in page.lines[: self.start] if not _MASTHEAD.search(line.text)]
         return page.stands_out(page.lines[self.start]) or len(above) < 2
 
-    def surroundings(self) -> list[str]:
+    def surroundings(self, below: int) -> list[str]:
         """The lines that would call it a correction, a supplement or a part."""
-        return [line.text for line in self.page.lines[max(self.start - 6, 0) : self.stop + 2]]
+        return [line.text for line in self.page.lines[max(self.start - 6, 0) : self.stop + below]]
 
 
 @dataclass

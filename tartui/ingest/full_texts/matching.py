@@ -18,7 +18,7 @@ BY_DOI, BY_TITLE, BY_NAME = "DOI", "title", "file name"
 _MOST_CANDIDATES = 5
 _PHRASE = 4  # words
 _SOME_ABSTRACT, _SAME_ABSTRACT = 0.3, 0.6  # of its phrases
-_HIGH = 12  # lines
+_BYLINE, _HIGH, _TITLE_PAGE = 2, 12, 15  # lines
 _ANOTHER_REPORT = re.compile("protocol|part|followup|update|reply|comment|erratum|correction")
 _ARTICLE_LENGTH = 3000  # characters
 _SUPPLEMENT = re.compile(
@@ -108,9 +108,11 @@ class Matcher:
             return row, BY_DOI
         if other := self._other_doi(row, Claim.OWN):
             return None, f"it has another DOI too, {other}"
+        claim = max(doi.claim for doi in self._dois if self._with_doi([doi]))
+        if claim is Claim.STATED and any(len(words(h.text)) > 4 for h in self._front.headings):
+            return None, "only its metadata has the record's DOI"
         if row in self._near and self._has_author(row):
             return row, BY_DOI
-        claim = max(doi.claim for doi in self._dois if self._with_doi([doi]))
         if claim is Claim.UNCLEAR:
             return None, "it may only cite that DOI"
         is_article = claim is Claim.STATED or self._front.length > _ARTICLE_LENGTH
@@ -167,7 +169,8 @@ class Matcher:
         titles = [profile.document.title for profile in self._index.profiles(row)]
         printed = [self._titled[row]] if row in self._titled else self._front.headings
         letters = "".join(title_words(" ".join(titles)))
-        lines = [line for title in printed for line in title.surroundings()]
+        below = _BYLINE if self._has_abstract(row) else _TITLE_PAGE
+        lines = [line for title in printed for line in title.surroundings(below)]
         lines = [line for line in lines if len(line) < 20 or "".join(words(line)) not in letters]
         if not any(map(_SUPPLEMENT.match, titles)):
             named = _SUPPLEMENT_NAME.search(self._stem)

@@ -39,6 +39,7 @@ class Offer:
     new: set[str] = field(default_factory=set)  # the digests of those that it attached
     failures: list[tuple[str, str]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 class _ReadPdf(NamedTuple):
@@ -101,17 +102,18 @@ class Attacher:
             pdf = replace(
                 known, name=pdf.name, path=pdf.path, problem=known.problem and pdf.problem
             )
-        if self._choose(pdf, row, pages):
+        if pdf.digest not in full_texts.attached_to(self._database, row):
             offer.new.add(pdf.digest)
+        offer.notes = self._choose(pdf, row, pages)
         return offer
 
-    def settle(self, digest: str, row: int) -> None:
+    def settle(self, digest: str, row: int) -> list[str]:
         """Attach a PDF that the project knows. Its text is read now if it was not kept."""
         pdf, pages = self._known(digest), []
         if not (pdf.problem or full_texts.pages_of(self._database, digest)):
             (read,) = self._read([locate(self._project, pdf)])
             pdf.problem, pages = read.pdf.problem, read.pages
-        self._choose(pdf, row, pages)
+        return self._choose(pdf, row, pages)
 
     def set_aside(self, digest: str) -> None:
         """It belongs to no record, and matching leaves it alone from now on."""
@@ -128,27 +130,30 @@ class Attacher:
                 self.set_aside(digest)
         return digests
 
-    def _choose(self, pdf: Pdf, row: int, pages: list[str]) -> bool:
+    def _choose(self, pdf: Pdf, row: int, pages: list[str]) -> list[str]:
+        """Returns a sentence on each thing that had to give way."""
         if row in self._project.withdrawn(row + 1):
             raise TartuiError("that record's source is withdrawn. Restore it first")
         with self._database.writing():
             present = full_texts.attached_to(self._database, row)
-            if changes := present != [pdf.digest]:
-                for digest in present:
-                    if digest != pdf.digest:
-                        self._set_aside(self._known(digest), f"replaced by {pdf.name}")
+            others = [self._known(digest) for digest in present if digest != pdf.digest]
+            notes = [self._set_aside(other, f"replaced by {pdf.name}") for other in others]
+            if pdf.row is not None and pdf.digest not in present:
+                notes.append(self._set_aside(pdf, "moved to another record"))
+            if present != [pdf.digest]:
                 pdf = pdf.chosen(PdfState.ATTACHED, row, BY_HAND)
                 self._log(pdf)
             self._save(pdf, pages)
-        return changes
+        return notes
 
-    def _set_aside(self, pdf: Pdf, why: str) -> None:
+    def _set_aside(self, pdf: Pdf, why: str) -> str:
         if pdf.row is not None:
             pdf.candidates = list(dict.fromkeys([pdf.row, *pdf.candidates]))
         whose = "" if pdf.row is None else f" of record {self._id(pdf.row)}"
         summary = f"The PDF {pdf.name}{whose} was {why}"
         record(self._database, Action.PDF_SET_ASIDE, summary, "", self._reviewer, digest=pdf.digest)
         self._save(pdf.chosen(PdfState.SET_ASIDE, None, why), [])
+        return summary
 
     def _save(self, pdf: Pdf, pages: list[str]) -> None:
         """A folder may hold private papers too, so only an attached PDF's text is kept."""

@@ -12,8 +12,7 @@ from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.typed_path import typed_path
-from tartui.workspace.exporting import as_team, export_review, suggested_name
-from tartui.workspace.topics import reviewers_of
+from tartui.workspace.exporting import as_team, export_review, has_colleagues, suggested_name
 
 _RECORDS: dict[Stage, dict[str, list[str] | None]] = {
     Stage.SCREENING: {
@@ -88,7 +87,7 @@ class ReviewExportDialog(Dialog):
         if review.ledger.copies:
             label = "One record for each group of duplicates"
             yield Checkbox(label, not screening, id="one-a-group", compact=True)
-        if len(reviewers_of(self.app.workspace, review.topic)) > 1:
+        if has_colleagues(review):
             note = f"These are {review.reviewer}'s own labels, unless you tick this (tab, space):"
             yield Static(Content.styled(note, "dim"))
             yield Checkbox("The team's labels, with everyone's votes", id="team", compact=True)

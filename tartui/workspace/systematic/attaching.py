@@ -156,6 +156,7 @@ class FullTexts:
         return account | {
             "errors": [{"file": file, "error": error} for file, error in offer.failures],
             "skipped": offer.skipped,
+            "notes": offer.notes,
             "passed": len(passed),
             "missing": len(passed - held.keys()),
         }
@@ -166,7 +167,8 @@ def _listed(pdf: Pdf, heads: dict[int, int], leading: dict[int, str]) -> ListedP
     candidates = list(dict.fromkeys(heads[each] for each in pdf.candidates))
     state, why = pdf.state, pdf.why
     if row is not None and leading.get(row) != pdf.digest:  # two records or copies were merged
-        state, why, row, candidates = PdfState.UNSURE, "its record has another PDF too", None, [row]
+        state, why, candidates = PdfState.UNSURE, "its record has another PDF too", [row]
+        row = None
     return ListedPdf(
         pdf.digest, pdf.name, pdf.path, state, row, candidates, why, pdf.problem, pdf.heading
     )
@@ -194,7 +196,7 @@ def account_summary(account: dict[str, Any]) -> str:
     for key in ("unsure", "unmatched", "set_aside"):
         if account[key]:
             parts.append(f"{len(account[key]):,} {key.replace('_', ' ')}")
-    sentences = [", ".join(parts)]
+    sentences = [*account["notes"], ", ".join(parts)]
     if early := sum(not pdf["passed"] for pdf in attached):
         whose = counted(early, "is of a record", "are of records")
         sentences.append(f"{whose} that screening has not passed")

@@ -157,7 +157,8 @@ def test_bad_files_stop_nothing_and_attaching_again_changes_nothing(project, tar
 
 def test_a_person_replaces_and_detaches_and_matching_respects_that(project, tartui):
     api.attach(project, write_article("a.pdf", HANDS))
-    assert tartui("attach", project, write_article("b.pdf", STRANGER), "--to", "hands").code == 0
+    said = tartui("attach", project, write_article("b.pdf", STRANGER), "--to", "hands").err
+    assert "a.pdf of record hands was replaced" in said
     assert attached(project) == {"hands": "b.pdf"}
     api.attach(project, detach="hands")
     assert len(api.attach(project, "a.pdf", "b.pdf")["set_aside"]) == 2

@@ -179,8 +179,9 @@ class AttachScreen(PreviewScreen):
             await self.app.push_screen(picker)
 
     def _settle(self, pdf: ListedPdf, row: int) -> None:
-        def done(_: None) -> None:
-            self.report(Text(f"Attached {pdf.name} to {self.review.heading(row)[:60]}"))
+        def done(notes: list[str]) -> None:
+            attached = f"Attached {pdf.name} to {self.review.heading(row)[:60]}"
+            self.report(Text("\n".join([attached, *notes])))
             self._load(self.list.cursor)
 
         self._work(lambda: self._texts.attacher.settle(pdf.digest, row), done)
