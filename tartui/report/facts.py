@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from tartui.model.document import Kind
+from tartui.model.document import Document, Kind
 from tartui.model.groups import LinkState
 from tartui.model.ledger.entry import Entry
 from tartui.model.stage import Stage
@@ -168,8 +168,15 @@ def _is_systematic(review: Review, census: Census) -> bool:
     if census.full_text.ledger.rows() or any(s.database for s in census.sources.values()):
         return True
     rows = range(0, review.size, max(1, review.size // _KINDS_SAMPLED))
-    kinds = [document.kind for _, document in citations(review.project.database, rows)]
-    return 2 * kinds.count(Kind.RECORD) > len(kinds) and not has_feeds(review.project.database)
+    references = sum(_is_reference(each) for _, each in citations(review.project.database, rows))
+    return 2 * references > len(rows) and not has_feeds(review.project.database)
+
+
+def _is_reference(document: Document) -> bool:
+    """A table's row that is dated to the day, without authors or a DOI, is rather news."""
+    dated = len(document.date) >= len("YYYY-MM-DD")
+    cited = bool(document.authors or document.details.get("doi"))
+    return document.kind is Kind.RECORD and (cited or not dated)
 
 
 def _merged_by_hand(review: Review) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import docx
 import pytest
-from conftest import read_jsonl, write_csv
+from conftest import SAMPLES, read_jsonl, write_csv
 from fpdf.fonts import CORE_FONTS_CHARWIDTHS
 from lxml import etree, html
 from pdfs import prose, write_pdf
@@ -216,6 +216,11 @@ def test_pages_get_a_diagram_without_full_texts(reviews):
     text = drawn()
     assert "Pages screened (n = 1)" in text and "Judged relevant (n = 1)" in text
     assert "Reports" not in text and "PRISMA" not in api.report("p", "out.docx")["methods"]
+
+
+def test_a_table_of_news_is_no_systematic_review():
+    api.add("p", SAMPLES / "news.csv")
+    assert "Judged relevant" in drawn() and "abstract" not in api.report("p")["methods"]
 
 
 async def test_the_app_writes_the_report_and_offers_to_open_it(review, monkeypatch):
