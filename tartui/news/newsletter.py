@@ -16,9 +16,9 @@ from tartui.model.text import clean, counted, one_line
 from tartui.news.digest import OTHER, summary_of, themes_of
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
+from tartui.store.documents.summaries import Edit, load_edits, save_edit
 from tartui.store.feeds import day_added
 from tartui.store.groups.links import members
-from tartui.store.summaries import Edit, load_edits, save_edit
 from tartui.store.versions import revision_times
 
 WEEK = 7

@@ -13,8 +13,8 @@ from tartui import api
 from tartui.review.live import Review
 from tartui.store import feeds, schema
 from tartui.store.clusterings import load_clusters
+from tartui.store.documents.summaries import load_edits
 from tartui.store.project import Project
-from tartui.store.summaries import load_edits
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 

@@ -15,9 +15,9 @@ from tartui.model.document import Decision, Origin
 from tartui.review.live import Review
 from tartui.store import feeds
 from tartui.store.clusterings import load_clusters, save_clusters
+from tartui.store.documents.summaries import Edit, save_edit
 from tartui.store.groups import grouping
 from tartui.store.project import Project
-from tartui.store.summaries import Edit, save_edit
 from tartui.team.merge.projects import merge_projects
 from tartui.validate.design import Request
 from tartui.validate.validation import open_validation

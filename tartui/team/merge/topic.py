@@ -16,8 +16,9 @@ from tartui.review.topic_changes import PLANNED, WORDING, last_edits
 from tartui.store import topics
 from tartui.store.batches import OwnedBatch, all_batches, save_batch
 from tartui.store.database import Database
+from tartui.store.documents.summaries import copy_summaries
 from tartui.store.samples import load_samples, save_sample
-from tartui.store.summaries import copy_summaries
+from tartui.store.scores import copy_scores
 from tartui.team.merge.people import People
 
 Twins = Sequence[tuple[Entry, Entry]]  # theirs, then ours
@@ -67,6 +68,8 @@ class TopicMerge:
         if count := copy_summaries(self._theirs, theirs.id, self._ours, ours.id, self._rows):
             texts_of = f"newsletter texts of {counted(count, 'document')}"
             notes.append(f"the {texts_of} differ; this project's are kept")
+        if count := copy_scores(self._theirs, theirs.id, self._ours, ours.id, self._rows):
+            notes.append(f"{counted(count, 'outside score')} came along")
         return notes
 
     def _follow_plan(self) -> list[str]:

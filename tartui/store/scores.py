@@ -1,0 +1,127 @@
+"""Numbers for documents from outside the ranker: a file's column, or a language model's answers."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tartui.model.arrays import Floats
+from tartui.model.clock import now
+from tartui.store.database import Database
+from tartui.store.documents.rows import cells_at
+from tartui.store.project import Project
+from tartui.store.topics import Topic
+from tartui.store.versions import revision_times
+
+_COLUMNS = "document, scorer, score, basis, details, time"
+_CHUNK = 20_000  # rows a query: a long read would hold up another process's labels
+
+
+class Scorer(NamedTuple):
+    name: str
+    is_model: bool  # else it is a column
+
+
+@dataclass(frozen=True)
+class Score:
+    """Higher is more relevant; `value` is None if none could be had. A column's `basis` is ""."""
+
+    row: int
+    scorer: str
+    value: float | None
+    basis: str = ""
+    details: dict[str, Any] = field(default_factory=dict)
+    time: str = field(default_factory=now)
+
+
+def digest(*texts: str) -> str:
+    """The same however the texts are spaced or wrapped."""
+    return hashlib.sha256("\n".join(" ".join(t.split()) for t in texts).encode()).hexdigest()[:20]
+
+
+def basis_of(criteria: str, title: str, text: str) -> str:
+    """What a model was asked. Its answer is stale while this comes out differently."""
+    return f"{digest(criteria)}:{digest(title, text)}"
+
+
+def save_scores(database: Database, topic: int, scores: Iterable[Score]) -> None:
+    """Each replaces what its scorer gave the document on the same basis."""
+    database.write_many(
+        f"INSERT OR REPLACE INTO scores (topic, {_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        ((topic, s.row, s.scorer, s.value, s.basis, json.dumps(s.details), s.time) for s in scores),
+    )
+
+
+def scores_revision(database: Database) -> int:
+    """Rises with every score that is saved, in any topic and by any process; 0 without any."""
+    return int(database.value("SELECT coalesce(max(rowid), 0) FROM scores"))
+
+
+def present_scores(project: Project, topic: Topic, size: int) -> dict[Scorer, Floats]:
+    """Each scorer's scores that are not stale, by row, with NaN for none. The fullest is first.
+
+    The head of a group of duplicates that has no score of its own takes a copy's.
+    """
+    database, found = project.database, dict[Scorer, Floats]()
+    if not scores_revision(database):
+        return found
+    asked = f"{digest(topic.criteria)}:"
+    revised = cells_at(database, "row, title, text", sorted(revision_times(database)))
+    bases = {row: basis_of(topic.criteria, title, text) for row, title, text in revised}
+    present = "score NOT NULL AND document < ? AND (basis = '' OR substr(basis, 1, ?) = ?)"
+    columns, values = "document, scorer, score, basis", (size, len(asked), asked)
+    for row, name, value, basis in _scan(database, topic.id, columns, present, values):
+        if not basis or bases.get(row, basis) == basis:
+            if (scorer := Scorer(name, bool(basis))) not in found:
+                found[scorer] = np.full(size, np.nan)
+            found[scorer][row] = value
+    heads = sorted(project.heads(size).items()) if found else []
+    for scorer, scores in found.items():
+        for row, head in heads:
+            if np.isnan(scores[head]) and not (scorer.is_model and head in bases):
+                scores[head] = scores[row]
+    return dict(sorted(found.items(), key=lambda pair: (np.isnan(pair[1]).sum(), pair[0])))
+
+
+def load_scores(database: Database, topic: int) -> Iterable[Score]:
+    """With their details, stale and failed ones too."""
+    return map(_score, _scan(database, topic, _COLUMNS))
+
+
+def answer_on(database: Database, scorer: str, basis: str) -> Score | None:
+    """What a model answered when it was asked just that, for any document and in any topic."""
+    sql = f"""SELECT {_COLUMNS} FROM scores WHERE topic IN (SELECT id FROM topics)
+              AND scorer = ? AND basis = ? AND score NOT NULL LIMIT 1"""
+    return next(map(_score, database.read(sql, (scorer, basis))), None)
+
+
+def copy_scores(
+    other: Database, its_topic: int, database: Database, topic: int, rows: Mapping[int, int]
+) -> int:
+    """Of two scores on one basis the later holds, but never a failure; returns how many came."""
+    ours = {(s.scorer, s.basis, s.row): _weight(s) for s in load_scores(database, topic)}
+    theirs = (replace(score, row=rows[score.row]) for score in load_scores(other, its_topic))
+    new = [s for s in theirs if _weight(s) > ours.get((s.scorer, s.basis, s.row), ())]
+    save_scores(database, topic, new)
+    return sum(score.value is not None for score in new)
+
+
+def _weight(score: Score) -> tuple[Any, ...]:
+    return score.value is not None, score.time, score.value or 0, json.dumps(score.details)
+
+
+def _score(cells: tuple[Any, ...]) -> Score:
+    row, scorer, value, basis, details, time = cells
+    return Score(row, scorer, value, basis, json.loads(details), time)
+
+
+def _scan(
+    database: Database, topic: int, columns: str, where: str = "1", values: tuple[Any, ...] = ()
+) -> Iterable[Any]:
+    # The plus keeps SQLite off the index by topic, which it would walk anew for every chunk.
+    sql = f"SELECT {columns} FROM scores WHERE rowid > ? AND rowid <= ? AND +topic = ? AND {where}"
+    for start in range(0, scores_revision(database), _CHUNK):
+        yield from database.read(sql, (start, start + _CHUNK, topic, *values))
