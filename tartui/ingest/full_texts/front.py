@@ -53,11 +53,14 @@ class PrintedTitle(NamedTuple):
         return {"".join(title_words(t)) for t in (self.text, _FOOTNOTE_MARK.sub("", self.text))}
 
     @property
+    def stands_out(self) -> bool:
+        return self.page.stands_out(self.page.lines[self.start])
+
+    @property
     def is_first(self) -> bool:
         """Whether it stands out, or else has only a masthead and one other line above it."""
-        page = self.page
-        above = [line for line in page.lines[: self.start] if not _MASTHEAD.search(line.text)]
-        return page.stands_out(page.lines[self.start]) or len(above) < 2
+        above = [line for line in self.page.lines[: self.start] if not _MASTHEAD.search(line.text)]
+        return self.stands_out or len(above) < 2
 
     def surroundings(self, below: int) -> list[str]:
         """The lines that would call it a correction, a supplement or a part."""

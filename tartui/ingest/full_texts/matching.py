@@ -64,6 +64,8 @@ class Matcher:
 
     def match(self) -> PdfMatch:
         own = self._with_doi(doi for doi in self._dois if doi.claim > Claim.CITED)
+        if not (own or self._titled):  # an article may give its own DOI in a sentence
+            own = [row for row in self._with_doi(self._dois) if self._has_abstract(row)]
         if own:
             row, why = self._by_doi(own)
         elif self._titled:
@@ -104,19 +106,19 @@ class Matcher:
             borne_out = [row for row in own if self._has_abstract(row)]
             return self._one_of(borne_out, BY_DOI, "it has the DOIs of several records")
         (row,) = own
-        if self._has_abstract(row):
+        other = self._other_doi(row, Claim.OWN)
+        if self._has_abstract(row) and (row in printed or not other):
             return row, BY_DOI
-        if other := self._other_doi(row, Claim.OWN):
+        if other:
             return None, f"it has another DOI too, {other}"
         claim = max(doi.claim for doi in self._dois if self._with_doi([doi]))
-        if claim is Claim.STATED and any(len(words(h.text)) > 4 for h in self._front.headings):
+        if claim is Claim.STATED and self._full_headings:
             return None, "only its metadata has the record's DOI"
         if row in self._near and self._has_author(row):
             return row, BY_DOI
         if claim is Claim.UNCLEAR:
             return None, "it may only cite that DOI"
-        is_article = claim is Claim.STATED or self._front.length > _ARTICLE_LENGTH
-        if is_article and self._is_about_something_else(row):
+        if self._front.length > _ARTICLE_LENGTH and self._is_about_something_else(row):
             return None, "it has the record's DOI, but not its title or authors"
         return row, BY_DOI if self._front.pages or claim is Claim.STATED else BY_NAME
 
@@ -245,11 +247,17 @@ class Matcher:
         found = ((row, t) for t in runs for key in t.spellings for row in known.get(key, ()))
         return {row: title for row, title in found if self._is_distinctive(row)}
 
+    @property
+    def _full_headings(self) -> list[PrintedTitle]:
+        """Unlike "Accepted version"."""
+        return [title for title in self._front.headings if len(words(title.text)) > 4]
+
     @cached_property
     def _near(self) -> list[int]:
         texts = [heading.text for heading in self._front.headings]
+        texts += [title.page.lines[title.start].text for title in self._front.headings]
         texts += [text.partition(":")[side] for text in texts if ":" in text for side in (0, 2)]
-        return [row for text in texts for row in self._index.near(text)]
+        return [row for text in dict.fromkeys(texts) for row in self._index.near(text)]
 
     @cached_property
     def _named(self) -> list[int]:
@@ -286,7 +294,7 @@ class Matcher:
 
     def _is_about_something_else(self, row: int) -> bool:
         """A title in brackets is a translation, which the PDF would not have."""
-        if not self._front.headings or self._has_author(row):
+        if not any(title.stands_out for title in self._full_headings) or self._has_author(row):
             return False
         for profile in self._index.profiles(row):
             telling = [word for word in profile.title_words if len(word) > 3]

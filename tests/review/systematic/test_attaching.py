@@ -104,6 +104,7 @@ def test_an_article_is_matched_and_what_only_speaks_of_it_is_not(index, case):
         (["#Default options in the prescribing of generic drugs"], None),
         (["#Efficacy of fish oil in the second year after infarction"], None),
         (["#Editorial"], None),
+        (["#Untitled", f"This paper has the identifier doi:{HANDS.doi}", HANDS.abstract], "hands"),
         (["#Untitled", "https://doi.org/10.1000%2Fsleep.2020.17"], "sleep"),
         (["#Untitled", "doi:10.1000/sleep.2020.171"], None),
         (["#Untitled", "doi:10.1000/sleep.2020.17", "doi:10.5555/marsh.4"], None),
