@@ -4,6 +4,7 @@ Conflicts are settled by the review's own screening label whenever nobody is off
 """
 
 import csv
+import json
 from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,8 +23,7 @@ def take_turn(review, name, records, most, batches):
     judged = []
     while batches and (batch := review.next_batch()[:most]):
         for document in batch:
-            record = records[document.id]
-            review.label(document.id, (record[name] or record["label"]) == "1")
+            review.label(document.id, records[document.id][name] == "1")
         judged, batches = judged + [document.id for document in batch], batches - 1
     return judged
 
@@ -46,7 +46,12 @@ def play(records, folder, way):
             for conflict in lead.conflicts():
                 lead.settle(conflict["id"], records[conflict["id"]]["label"] == "1")
         by_votes = lead.votes()["by_votes"]
-    relevant = {id for id, record in records.items() if record["label"] == "1"}
+        lead.export(exported := folder / "labels.jsonl")
+    heads = {
+        record["id"]: record["duplicate_of"] or record["id"]
+        for record in map(json.loads, exported.read_bytes().splitlines())
+    }
+    relevant = {heads[id] for id, record in records.items() if record["label"] == "1"}
     return by_votes, len(relevant & read), len(relevant)
 
 
