@@ -18,8 +18,10 @@ from tartui.review.loop import Loop
 from tartui.review.protocols.registry import verdict_rule
 from tartui.review.strategy import Strategy
 from tartui.simulate.replay import Replay
+from tartui.stopping.base import GainCurve
 
-SHARE, LARGEST = 0.12, 3_500
+SHARE = 0.12
+LARGEST, LARGEST_PROJECT = 3_500, 1_500  # records; a project commits every label
 STRATEGY = Strategy(batch=10)
 CYRILLIC = str.maketrans(string.ascii_lowercase, "абцдефгхийклмнопщрстувшжыз")
 LATIN = str.maketrans(string.ascii_lowercase, "ecdfighjoklmnpuqrstvawxzyb")
@@ -94,12 +96,13 @@ def simulated(records, query, rng):
     usual = [row for row, record in enumerate(records) if not record.changed]
     priors = [rng.choice([row for row in usual if truth[row] == label]) for label in (True, False)]
     lookout = Lookout(features, lambda: [r.kind for r in records], STRATEGY.recall, query)
-    for watching in (None, lookout):
-        loop = Loop(features, STRATEGY, {}.__getitem__, int(truth.sum()))
-        replay = Replay(loop, truth, priors, query, {"default": verdict_rule(STRATEGY)}, watching)
-        replay.read_on(truth)
-        stop = replay.stops()["default"]
-        yield from (truth[replay.order[:stop]].sum() / truth.sum(), stop / len(truth))
+    loop, rule = Loop(features, STRATEGY, {}.__getitem__, int(truth.sum())), verdict_rule(STRATEGY)
+    replay = Replay(loop, truth, priors, query, {"default": rule}, lookout)
+    replay.read_on(np.zeros_like(truth))
+    hits = np.flatnonzero(truth[replay.order]) + 1
+    bare = rule.first_stop(GainCurve(hits, replay.read, len(truth)))  # no sample comes before it
+    for stop in (bare, replay.stops()["default"]):
+        yield from (np.count_nonzero(hits <= stop) / truth.sum(), stop / len(truth))
 
 
 def added_late(name, first, later):
@@ -160,6 +163,8 @@ def main():
     print("| Case | Runs | Misses without | Misses with | Read without | Read with |")
     for case in asked.only:
         names = [name for name in reviews if questions[name] or not case.endswith("criteria")]
+        if case == "late":
+            names = [name for name in names if len(reviews[name]) <= LARGEST_PROJECT]
         results = np.array([run(case, name, reviews, questions) for name in names])
         misses, read = (
             (results[:, ::2] < STRATEGY.recall).sum(axis=0),
