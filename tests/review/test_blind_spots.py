@@ -145,6 +145,14 @@ def test_a_source_that_came_late_is_sampled():
     assert spot.found >= 8
 
 
+def test_the_check_also_holds_if_every_find_came_by_search():
+    records = [*mainland(), *hidden("script")]
+    with opened(records) as review:
+        review._review.decide_many(dict.fromkeys(range(260, 300), Decision.RELEVANT))
+        read_until(review, records, lambda progress: progress.indicators["default"].met)
+        assert review.progress().to_sample
+
+
 def test_a_subject_in_the_criteria_is_sampled_unasked():
     named = [r._replace(title="zebra crossings") for r in hidden("nothing", 6, 6)]
     records = [*mainland(), *named]

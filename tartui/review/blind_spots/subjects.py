@@ -43,11 +43,11 @@ def unanswered_group(features: Features, query: str, finds: Ints) -> Group:
     return Group(Cause.CRITERIA, "on a part of your criteria without a find", members, merit)
 
 
-def group_like(features: Features, leads: Ints, ranked_finds: Ints) -> Group:
-    """They are nearer to one of the latest `leads` than to what the ranking has been finding."""
+def group_like(features: Features, leads: Ints, usual_finds: Ints) -> Group:
+    """They are nearer to one of the latest `leads` than to the usual finds."""
     directions = features.directions
     likeness = (directions @ directions[leads[-_LEADS:]].T).max(axis=1)
-    usual = directions @ unit_vectors(directions[ranked_finds].sum(axis=0))
+    usual = directions @ unit_vectors(directions[usual_finds].sum(axis=0))
     return Group(Cause.LEAD, "like a find from a sample", likeness > np.maximum(usual, _ALIKE))
 
 

@@ -60,19 +60,20 @@ class Lookout:
         return probes
 
     def _survey(self, read: ReadSoFar, rule_met: bool) -> Iterator[tuple[Group, BlindSpot]]:
-        if not read.in_turn[read.finds].any():
-            return
+        if not len(read.finds) or not read.in_turn[read.order].any():
+            return  # nothing has been ranked, so the texts may not even have been indexed
         for group in self._groups(read, rule_met):
             if (spot := assess(group, read, self.recall)).documents:
                 yield group, spot
 
     def _groups(self, read: ReadSoFar, rule_met: bool) -> list[Group]:
         """Subjects are looked for once the rule is met: until then, the ranking may get there."""
-        features, ranked_finds = self.features, read.finds[read.in_turn[read.finds]]
+        features, by_sample = self.features, read.probed[read.finds]
+        usual_finds = read.finds if by_sample.all() else read.finds[~by_sample]
 
         def sidelined(groups: Iterable[Group]) -> list[Group]:
             """A group with most of the finds is the stopping rule's own ground."""
-            return [group for group in groups if group.members[ranked_finds].mean() <= 0.5]
+            return [group for group in groups if group.members[usual_finds].mean() <= 0.5]
 
         groups = sidelined(fixed_groups(features, self.kinds))
         groups += sidelined(added_groups(len(features), self.earlier_sizes))
@@ -80,11 +81,11 @@ class Lookout:
             return groups
         languages = [group for group in groups if group.cause is Cause.LANGUAGE]
         islands = sidelined(island_groups(features, languages))
-        leads = read.finds[read.probed[read.finds]]
+        leads = read.finds[by_sample]
         for group in (*languages, *islands):
             leads = leads[~group.members[leads]]  # the whole group is like them
         if len(leads):
-            groups.append(group_like(features, leads, ranked_finds))
+            groups.append(group_like(features, leads, usual_finds))
         groups += islands
         if self.query:
             groups.append(unanswered_group(features, self.query, read.finds))

@@ -81,12 +81,10 @@ class LeftUnreadScreen(PreviewScreen):
         if cluster.sampled:
             counts += f" · {cluster.found:,} relevant among {cluster.sampled:,} sampled"
         self.reader.caption(f"Typical titles of cluster {cluster.number}", counts)
-        checked = checked_lines(self.app.progress.blind_spots)
-        self.reader.say(
-            *(f"• {title}" for title in cluster.typical),
-            *(["", Text("Blind spots, checked unasked", "bold")] if checked else []),
-            *(Text(line, "dim") for line in checked),
-        )
+        paragraphs = [Text(f"• {title}") for title in cluster.typical]
+        if checked := checked_lines(self.app.progress.blind_spots):
+            paragraphs += [Text(), Text("Blind spots, which the review checks by itself", "bold")]
+        self.reader.say(*paragraphs, *(Text(line, "dim") for line in checked))
 
     def action_page(self, step: int) -> None:
         self.reader.scroll_pages(step)
