@@ -58,7 +58,8 @@ def test_the_manual_names_every_command_option_and_ranker():
 def test_the_python_example_runs(unlabelled, capsys):
     unlabelled.rename("search.csv")
     shutil.copy(SCREENING, "labelled.csv")
-    exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], {})
+    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
     assert capsys.readouterr().out.startswith("Keep going")
 
 

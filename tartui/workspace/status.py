@@ -40,6 +40,7 @@ class Status:
         labels = review.team.labels(review.tally) if team and not review.blind else review.tally
         self._unavailable = labels.count(UNAVAILABLE)
         self._pilot = PilotResults(review) if review.pilot else None
+        self._has_stages = has_stages(review)
         self._rounds = round_verdicts(review, self.progress)
         self._withdrawn = len(review.project.withdrawn(review.size))
 
@@ -117,7 +118,7 @@ class Status:
                 yield f"{round_line(each)}. {each['verdict']}{way}"
         if self._withdrawn:
             yield f"Left out: {counted(self._withdrawn, 'document')} of withdrawn sources"
-        if progress.team and not has_stages(review):  # else the overview has it
+        if progress.team and not self._has_stages:  # else the overview has it
             yield progress.team.counts_line()
         if self._pilot:
             yield from self._pilot.lines()
