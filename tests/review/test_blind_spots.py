@@ -244,7 +244,7 @@ async def test_the_screen_says_why_and_samples_a_cluster(reviews):
         review.next_batch()
     async with running(reviews()) as app:
         assert "Blind spot check: documents in another language" in app.text
-        await app.press("U")
+        await app.press("g", "U")
         assert "left unread" in app.text
         assert "Typical titles of cluster 1" in app.text
         cluster = app.screen.clusters[1]

@@ -16,6 +16,7 @@ from tartui.stopping.registry import RULES
 from tartui.ui.dialogs.base import Dialog
 from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
+from tartui.ui.screens.review.left_unread import LeftUnreadScreen
 from tartui.ui.widgets.lines import Panel
 from tartui.ui.widgets.progress import gain_panel, stop_lines
 from tartui.ui.widgets.row_list import RowList
@@ -44,6 +45,7 @@ class ProgressScreen(ProjectScreen):
         Binding("down,j", "rules(1)", show=False),
         Binding("up,k", "rules(-1)", show=False),
         key("e", "target", "edit the target and rule", "Set the recall target and the rule", True),
+        key("U", "left_unread", "left unread", "Left unread, by subject", True),
         HELP_KEY,
         replace(BACK_KEY, key="escape,q,g"),
     ]
@@ -100,6 +102,9 @@ class ProgressScreen(ProjectScreen):
     def on_row_list_moved(self) -> None:
         self._chosen = self._names[self._rules.cursor]
         self._stop.redraw()
+
+    async def action_left_unread(self) -> None:
+        await self.app.push_screen(LeftUnreadScreen())
 
     async def action_target(self) -> None:
         await self.app.push_screen(TargetDialog())
