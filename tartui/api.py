@@ -144,7 +144,7 @@ def attach(
     password: str | None = None,
     topic: str = "default",
     reviewer: str = "",
-    jobs: int = 1,
+    jobs: int | None = None,
 ) -> dict[str, Any]:
     """What `tartui attach --json` prints."""
     paths, ids = [Path(pdf) for pdf in pdfs], [detach] if isinstance(detach, str) else detach

@@ -136,6 +136,9 @@ FOREIGN = {
     "letter": lambda p, o, x: dict(paper=_retitled(p, p.title), below=["To the Editor:"]),
     "protocol": lambda p, o, x: dict(paper=_retitled(p, f"{p.title}:\nstudy protocol")),
     "part II": lambda p, o, x: dict(paper=_with(p, abstract=""), subtitle="Part II. Later years"),
+    "a sequel by the same authors": lambda p, o, x: dict(
+        paper=_with(p, title=f"{p.title} revisited", abstract=""), foot=[cited(p)]
+    ),
     "supplement": lambda p, o, x: dict(
         paper=_with(p, abstract=""), above=["Supplementary material"], foot=[f"doi:{p.doi}"]
     ),

@@ -101,11 +101,11 @@ def _parts(profile: Profile) -> list[str]:
     return _PART.findall(" ".join(profile.title_words))
 
 
-def is_distinctive(profile: Profile) -> bool:
+def is_distinctive(profile: Profile, shortest: int = 32) -> bool:
     """Unlike "Editorial" or "Introduction to the special issue"."""
     words = profile.title_words
     recurring = len(words) <= 12 and not _FRONT_MATTER.isdisjoint(words)
-    return len(words) >= 5 and len(profile.title.encode()) >= 32 and not recurring
+    return len(words) >= 5 and len(profile.title.encode()) >= shortest and not recurring
 
 
 def _only_spelling_differs(one: list[str], other: list[str]) -> bool:

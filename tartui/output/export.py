@@ -7,6 +7,7 @@ import numpy as np
 
 from tartui.ingest.discovery import find_files
 from tartui.model.document import Document
+from tartui.model.source import Source
 from tartui.model.stage import Stage
 from tartui.output.columns import Columns
 from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing, write_table
@@ -16,6 +17,7 @@ from tartui.output.review_columns import Cells, ReviewColumns, kinds_of
 from tartui.output.writers.ris import tags_with_gains, write_ris
 from tartui.review.live import Review
 from tartui.store.documents.rows import whole_documents
+from tartui.store.full_texts import Pdf, load_pdfs
 from tartui.store.project import Project
 from tartui.team.own_labels import Labels
 
@@ -29,7 +31,8 @@ def check_export(
     suffixes: Sequence[str] = TABLE_SUFFIXES,
 ) -> None:
     """An input that has been moved since it was added is known by its content."""
-    sources = project.sources.all().values()
+    sources: list[Source | Pdf] = [*project.sources.all().values()]
+    sources += load_pdfs(project.database).values()
     protected = [project.path, *(Path(source.path) for source in sources), *other_inputs]
     if path.is_file() and find_files([path])[0].digest in {source.digest for source in sources}:
         protected.append(path)

@@ -164,6 +164,7 @@ def test_a_person_replaces_and_detaches_and_matching_respects_that(project, tart
     api.attach(project, detach="hands")
     assert len(api.attach(project, "a.pdf", "b.pdf")["set_aside"]) == 2
     assert "has no PDF" in tartui("attach", project, "--detach", "hands").err
+    assert "an input" in tartui("export", project, "-o", "b.pdf").err
     assert "not a PDF" in tartui("attach", project, "records.csv").err
     with Project(Path(project)) as opened:
         assert [event.details["summary"] for event in load_events(opened.database)][-4:] == [
