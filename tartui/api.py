@@ -241,8 +241,9 @@ class OpenReview:
         """Take back the last label or note; False if there is none."""
         return bool(self._review.undo())
 
-    def progress(self) -> Progress:
-        return self._review.progress()
+    def progress(self, recall: float | str | None = None, recall_of: str | None = None) -> Progress:
+        """By the topic's own target, unless another is given."""
+        return self._review.progress(recall, recall_of)
 
     def votes(self) -> dict[str, Any]:
         """The `votes` of `tartui status --json`: how many records have none, one, two and so on."""
@@ -319,7 +320,7 @@ def open_review(
     words_against: Texts = None,
     **strategy: Any,
 ) -> OpenReview:
-    """`strategy` takes `ranker`, `batch`, `growth`, `selection` and `balance`, and saves them."""
+    """`strategy` takes options of `tartui review`, such as `ranker` or `recall_of`, to save."""
     workspace = Workspace.open(project)
     try:
         workspace.open_review(
@@ -405,10 +406,20 @@ def simulate(
     relevant: Sequence[str] = (),
     rules: Sequence[str] = (),
     jobs: int = 1,
+    final_column: str | None = None,
     **strategy: Any,
 ) -> list[dict[str, Any]]:
     """The `runs` of `tartui simulate review --json`."""
     reading = ReadOptions(label_column=label_column, relevant=relevant)
-    grid = Grid(rankers, range(seeds), Strategy(**strategy), priors, query, error_rate, rules=rules)
+    grid = Grid(
+        rankers,
+        range(seeds),
+        Strategy(**strategy),
+        priors,
+        query,
+        error_rate,
+        rules=rules,
+        final_column=final_column,
+    )
     paths, label_list = [Path(each) for each in data], Path(labels) if labels else None
     return Experiments(paths, reading, label_list, jobs).runs(grid)

@@ -117,6 +117,13 @@ Recall = Annotated[
         metavar="TARGET",
     ),
 ]
+RecallOf = Annotated[
+    str | None,
+    Option(
+        help="What the target concerns: screened, or included for the studies finally included.",
+        metavar="KIND",
+    ),
+]
 Protocol = Annotated[
     str | None,
     Option(

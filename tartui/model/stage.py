@@ -17,6 +17,23 @@ class Stage(StrEnum):
         return Decision.RELEVANT, Decision.IRRELEVANT, third
 
 
+class RecallOf(StrEnum):
+    """What a recall target concerns: the records that pass screening, or both stages."""
+
+    SCREENED = "screened"
+    INCLUDED = "included"
+
+    @property
+    def other(self) -> "RecallOf":
+        return RecallOf.INCLUDED if self is RecallOf.SCREENED else RecallOf.SCREENED
+
+
+def recall_of_named(typed: str) -> RecallOf:
+    if (word := str(typed).strip().casefold()) not in tuple(RecallOf):
+        raise TartuiError(f"no recall of '{typed}'. Choose from: {', '.join(RecallOf)}")
+    return RecallOf(word)
+
+
 def stage_named(typed: str) -> Stage:
     """In any letter case, and with a hyphen, a space or neither."""
     letters = re.sub(r"[\W_]", "", typed).casefold()

@@ -11,6 +11,7 @@ import numpy as np
 from tartui.features.collection import Features
 from tartui.model.arrays import Ints, Mask
 from tartui.model.batch import Batch
+from tartui.model.document import Kind
 from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
 from tartui.model.watching import OnStep, unwatched
@@ -31,6 +32,7 @@ from tartui.review.systematic.team_progress import measure_team_progress
 from tartui.review.tally import IRRELEVANT, RELEVANT, Tally
 from tartui.review.topic_changes import change_topic
 from tartui.stopping.forecast import forecast_is_due
+from tartui.store.feeds import has_feeds
 from tartui.store.project import Project, Revision
 from tartui.store.searches.rounds import PRESENT_ROUND
 from tartui.store.topics import DEFAULT
@@ -108,6 +110,12 @@ class Review(SharedLabelling):
     def features(self) -> Features:
         return project_features(self.project, self.size, self._on_step)
 
+    @property
+    def has_stages(self) -> bool:
+        """Whether it holds references, as against only mail, pages or news."""
+        ends = map(self.document, {0, self.size - 1}) if self.size else ()
+        return any(d.kind is Kind.RECORD for d in ends) and not has_feeds(self.project.database)
+
     @cached_property
     def _loop(self) -> Loop:
         return self.loop_for(self.strategy)
@@ -182,25 +190,25 @@ class Review(SharedLabelling):
 
         return train
 
-    def measuring(self, recall: float | str | None = None) -> Callable[[], Progress]:
-        """Against another `recall` target than the saved one, if that is given."""
+    def measuring(self, **aim: Any) -> Callable[[], Progress]:
+        """Against another `recall` or `recall_of` than the saved one, if that is given."""
         if not self.votes_needed:
-            snapshot, passed = self._snapshot(self.tally.copy(), recall), self.agreed_maybes()
+            snapshot, passed = self._snapshot(self.tally.copy(), **aim), self.agreed_maybes()
             return lambda: replace(measure_progress(snapshot), passed_maybes=passed)
         team, own = self.team, self.tally
         return partial(
             measure_team_progress,
-            self._snapshot(team.evidence(own), recall),
+            self._snapshot(team.evidence(own), **aim),
             team.visible(own, self.pilot_left()) if self.blind else None,
             own.copy() if self.blind else team.labels(own),
             self.team_work(),
             self.stage is Stage.SCREENING,
         )
 
-    def _snapshot(self, tally: Tally, recall: float | str | None = None) -> Snapshot:
+    def _snapshot(self, tally: Tally, **aim: Any) -> Snapshot:
         index, strategy = self._batch_index, self.strategy
-        if recall is not None:
-            strategy = revised(strategy, recall=recall)
+        if given := {name: value for name, value in aim.items() if value is not None}:
+            strategy = revised(strategy, **given)
         return Snapshot(
             tally,
             strategy,
@@ -214,6 +222,7 @@ class Review(SharedLabelling):
             self.outdated,
             index.history.rounds[-1].phase if index.history.rounds else "",
             self.scope,
+            self.stage is Stage.SCREENING and self.has_stages,
         )
 
     def heed(self, progress: Progress) -> None:
@@ -247,9 +256,9 @@ class Review(SharedLabelling):
             self._ranked_changes = changes
         return True
 
-    def progress(self, recall: float | str | None = None) -> Progress:
+    def progress(self, recall: float | str | None = None, recall_of: str | None = None) -> Progress:
         self.sync()
-        return self.measuring(recall)()
+        return self.measuring(recall=recall, recall_of=recall_of)()
 
     def _draw(self, offerable: Mask) -> Batch:
         ranking, loop, index = self.ranking(), self._loop, self._batch_index

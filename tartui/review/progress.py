@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
 from tartui.model.arrays import Ints
+from tartui.model.stage import RecallOf
 from tartui.model.text import counted
 from tartui.review.blind_spots import wording
 from tartui.review.blind_spots.assessment import BlindSpot
@@ -17,12 +19,22 @@ from tartui.review.strategy import Strategy
 from tartui.review.systematic.team_work import TeamWork
 from tartui.review.tally import IRRELEVANT, MAYBE, RELEVANT, UNREAD, Tally
 from tartui.stopping.base import Indicator, percent
-from tartui.stopping.default import MEASURED_MISS_RATES
+from tartui.stopping.default import INCLUDED, DefaultRule
 from tartui.stopping.default_model import Unfound, estimate_unfound
 from tartui.stopping.forecast import Forecast
 from tartui.stopping.knee import Knee, knee_of
+from tartui.stopping.record import record_for
 from tartui.stopping.registry import RULES
 from tartui.store.sources import unfinished_warning
+
+
+@dataclass(frozen=True)
+class OtherAim:
+    """What would differ if the review aimed at the other kind of recall."""
+
+    indicator: Indicator
+    blind_spots: list[BlindSpot]
+    team: TeamWork | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,8 @@ class Progress:
     indicators: dict[str, Indicator]
     rule: str  # the one that gives the verdict
     recall: float  # the target
+    recall_of: RecallOf
+    other_aim: OtherAim | None  # where there is a full-text stage
     as_measured: bool  # whether ranker and order are those of the default rule's record
     unfound: Unfound | None
     unreadable: int  # unread documents without text
@@ -55,6 +69,26 @@ class Progress:
     scope: str
     team: TeamWork | None = field(default=None, kw_only=True)  # if the topic asks for votes
     passed_maybes: int = field(default=0, kw_only=True)  # they go on to the full-text stage
+
+    @property
+    def other(self) -> "Progress | None":
+        """By the other kind of recall."""
+        if not (aim := self.other_aim):
+            return None
+        return replace(
+            self,
+            recall_of=self.recall_of.other,
+            other_aim=None,
+            indicators={self.rule: aim.indicator},
+            blind_spots=aim.blind_spots,
+            team=aim.team,
+        )
+
+    @property
+    def aim(self) -> str:
+        """The target in words."""
+        included = self.recall_of is RecallOf.INCLUDED
+        return f"{percent(self.recall)} {f'of {INCLUDED}' if included else 'recall'}"
 
     @property
     def maybes_to_settle(self) -> int:
@@ -131,13 +165,15 @@ class Progress:
         if self.team and not self.enough_read and self.needed == 0:
             return ["The team reads on, because of votes that you cannot see yet."]
         indicator, sentences = self.indicators[self.rule], []
-        aim = f"For {percent(self.recall)} recall" if self.rule == "default" else "By this rule"
+        aim = f"For {self.aim}" if self.rule == "default" else "By this rule"
         if self.enough_read or self.sampling:
             sentences.append(indicator.meaning)
         if unfound := self.unfound:
             span = f"{unfound.low:,} to {unfound.high:,}"
             likely = f"About {unfound.likely:,} relevant" if unfound.likely else "Probably none"
-            sentences.append(f"{likely} unfound (90% range: {span}).")
+            late = self.recall_of is RecallOf.INCLUDED and self.enough_read and unfound.likely
+            fate = ", but late finds are seldom included" if late else ""
+            sentences.append(f"{likely} unfound (90% range: {span}){fate}.")
         if self.to_sample:
             sentences.append(wording.still_to_sample(self.blind_spots))
         elif indicator.met and self.follow_up:
@@ -176,21 +212,38 @@ class Progress:
         """How far the verdict can be trusted."""
         if self.rule != "default":
             return f"The verdict follows the {self.rule} rule, which can stop too early."
-        measured = self.recall if self.recall in MEASURED_MISS_RATES else 0.95
+        target, missed, reviews = record_for(self.recall_of, self.recall)
+        of = f" of {INCLUDED}" if self.recall_of is RecallOf.INCLUDED else ""
         sentence = (
-            f"This rule missed a target of {percent(measured)} in "
-            f"{MEASURED_MISS_RATES[measured]:.0%} of simulated reviews"
+            f"This rule missed {percent(target)}{of} in {missed} of {reviews} reviews that it was "
+            "not fitted on"
         )
-        if measured != self.recall:
+        if target != self.recall:
             sentence += f"; at {percent(self.recall)} it is unmeasured"
         elif not self.as_measured:
-            sentence += " with the default ranker and order"
+            sentence += ", with the default ranker and order"
         return f"{sentence}. It is no guarantee."
+
+    @property
+    def other_verdict(self) -> str:
+        """That by the other kind of recall, with its own record."""
+        if not (other := self.other) or not (self.team or self).unread:
+            return ""
+        state = f"read {other.needed:,} more without a find" if other.needed else "keep going"
+        if other.enough_read:
+            state = "enough is read"
+        elif other.to_sample:
+            state = f"only {other.to_sample:,} from blind spots are left to read"
+        target, missed, reviews = record_for(other.recall_of, self.recall)
+        at = "" if target == self.recall else f" at {percent(target)}"
+        of = " at screening" if other.recall_of is RecallOf.SCREENED else ""
+        return f"For {other.aim}{of}, {state} (missed{at} in {missed} of {reviews} reviews)."
 
     @property
     def advice(self) -> list[str]:
         """All that goes with the verdict."""
-        return [*self.outlook, *self.warnings, *([self.record] if self.unread else [])]
+        last = [self.record if self.unread else "", self.other_verdict]
+        return [*self.outlook, *self.warnings, *filter(None, last)]
 
     @property
     def caveat(self) -> str:
@@ -213,6 +266,7 @@ class Snapshot:
     outdated: bool
     phase: str
     scope: str
+    has_stages: bool
 
 
 def measure_progress(snapshot: Snapshot) -> Progress:
@@ -224,12 +278,15 @@ def measure_progress(snapshot: Snapshot) -> Progress:
     )
     curve = replace(curve, forecasts=snapshot.forecasts, sample=sample)
     chosen, rules = rules_for(strategy)
-    unfound, follow_up, cause, spots = None, 0, "", []
+    unfound, follow_up, cause, spots, other_aim = None, 0, "", [], None
     if not rules[chosen].protocol:
         read = tally.read_so_far()
         follow_up, cause = _follow_up(snapshot, read, curve_rows)
-        if snapshot.lookout:
-            spots = snapshot.lookout.spots(read, rules[chosen].met(curve))
+        spots_if = cache(lambda met: snapshot.lookout.spots(read, met) if snapshot.lookout else [])
+        spots = spots_if(rules[chosen].met(curve))
+        if chosen == "default" and (snapshot.has_stages or strategy.recall_of is RecallOf.INCLUDED):
+            other = DefaultRule(strategy.recall, strategy.recall_of.other).indicator(curve)
+            other_aim = OtherAim(other, spots_if(other.met))
         if unfound := estimate_unfound(curve):
             unfound = with_blind_spots(unfound, spots, curve.unread)
     rules.setdefault("knee", Knee())
@@ -248,6 +305,8 @@ def measure_progress(snapshot: Snapshot) -> Progress:
         indicators={name: each.indicator(curve) for name, each in rules.items()},
         rule=chosen,
         recall=strategy.recall,
+        recall_of=strategy.recall_of,
+        other_aim=other_aim,
         as_measured=by_default_ranker and strategy.best_first,
         unfound=unfound,
         unreadable=int(np.count_nonzero(unread[snapshot.unreadable])),

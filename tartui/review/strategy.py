@@ -5,6 +5,7 @@ from enum import StrEnum
 from math import ceil
 
 from tartui.model.errors import TartuiError
+from tartui.model.stage import RecallOf, recall_of_named
 
 DEFAULT_BATCH = 10
 RANKED = "ranked"  # the usual protocol
@@ -45,9 +46,11 @@ class Strategy:
     protocol: str = RANKED
     rule: str = "default"
     recall: float = 0.95
+    recall_of: RecallOf = RecallOf.SCREENED
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "recall", recall_target(self.recall))
+        object.__setattr__(self, "recall_of", recall_of_named(self.recall_of))
         object.__setattr__(self, "protocol", self.protocol.strip().lower())
         if self.batch is not None and self.batch < 1:
             raise TartuiError("a batch holds at least 1 document")

@@ -13,6 +13,7 @@ from tartui.features.corpus import tokenise
 from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.discovery import FileResult, find_files, read_in_turn
 from tartui.ingest.ids import Ids
+from tartui.ingest.records.labels import column_labels
 from tartui.model.arrays import Mask
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
@@ -48,6 +49,21 @@ class Dataset:
 
         require_column(name, self.columns, self.name)
         return [document.value(name) for document in self.documents]
+
+    def included(self, column: str) -> tuple[int, ...]:
+        """The rows of the studies finally included. An empty cell says that one was not."""
+        cells = self.column(column)
+        labels, _ = column_labels(cells, column)
+        clear = (Decision.RELEVANT, Decision.IRRELEVANT)
+        for cell, label in zip(cells, labels, strict=True):
+            if cell.strip() and label not in clear:
+                raise TartuiError(
+                    f"{self.name}: column '{column}' must say of each record whether it was "
+                    f"included, as 1, 0, yes, no or an empty cell. It holds '{one_line(cell)[:40]}'"
+                )
+        if Decision.RELEVANT not in labels:
+            raise TartuiError(f"{self.name}: no record is included in column '{column}'")
+        return tuple(row for row, label in enumerate(labels) if label is Decision.RELEVANT)
 
     def truth(self) -> Mask:
         """Which documents are relevant; both classes must occur and none may be undecided."""

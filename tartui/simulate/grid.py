@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tartui.model.errors import TartuiError
+from tartui.model.stage import RecallOf
 from tartui.model.text import Tell
 from tartui.model.watching import OnProgress
 from tartui.rankers.registry import make_ranker, with_parameters
@@ -28,6 +29,7 @@ class Grid:
     """Every ranker meets the same priors and the same mistakes for a given seed.
 
     `rules` are judged besides those that fit the strategy's protocol; "all" stands for every one.
+    With a `final_column`, the recall at each stop is that of the studies finally included.
     """
 
     rankers: Sequence[str] = ("default",)
@@ -38,12 +40,14 @@ class Grid:
     error_rate: float = 0.0
     prices: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
     rules: Sequence[str] = ()
+    final_column: str | None = None
 
     def __post_init__(self) -> None:
         named = {} if self.strategy.rule == "default" else {"rule": self.strategy.rule}
         if self.strategy.protocol != RANKED:
             named["protocol"] = self.strategy.protocol
-        object.__setattr__(self, "strategy", revised(self.strategy, **named))
+        strategy = revised(self.strategy, recall_of=self.strategy.recall_of, **named)
+        object.__setattr__(self, "strategy", strategy)
         specs = (s for spec in self.rules for s in (RULES if spec.lower() == "all" else [spec]))
         object.__setattr__(self, "rules", tuple(dict.fromkeys(map(usual_spelling, specs))))
         for spec in self.rules:
@@ -62,16 +66,25 @@ def run_grid(
     rankers = with_parameters(grid.rankers)
     if len(datasets) * len(rankers) * len(grid.seeds) > MAX_RUNS:
         raise TartuiError(f"the grid is over the limit of {MAX_RUNS:,} runs")
+    if grid.strategy.recall_of is RecallOf.INCLUDED and grid.final_column is None:
+        tell("Without --final-column, the recall shown is that of all relevant records")
     tasks: list[tuple[WorkerData, RunPlan]] = []
     owners: list[Dataset] = []
     for dataset in datasets:
         data, named = WorkerData.of(dataset, rankers), _rows_of(dataset, grid.priors)
+        included = () if grid.final_column is None else dataset.included(grid.final_column)
         for ranker in rankers:
             for seed in grid.seeds:
                 priors = named if named or grid.query else draw_priors(data.truth, seed)
                 strategy = replace(grid.strategy, ranker=ranker, seed=seed)
                 plan = RunPlan(
-                    strategy, priors, grid.query, grid.error_rate, grid.prices, tuple(grid.rules)
+                    strategy,
+                    priors,
+                    grid.query,
+                    grid.error_rate,
+                    grid.prices,
+                    tuple(grid.rules),
+                    included,
                 )
                 tasks.append((data, plan))
                 owners.append(dataset)

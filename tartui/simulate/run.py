@@ -23,7 +23,8 @@ from tartui.stopping.registry import make_rule
 class RunPlan:
     """`priors` are rows. `error_rate` is the chance that the reviewer gets a document wrong.
 
-    `rules` are judged besides the strategy's own.
+    `rules` are judged besides the strategy's own. If there are `included` rows, the recall at a
+    stop is the share of those.
     """
 
     strategy: Strategy
@@ -32,6 +33,7 @@ class RunPlan:
     error_rate: float = 0.0
     prices: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
     rules: tuple[str, ...] = ()
+    included: tuple[int, ...] = ()
 
 
 def draw_priors(truth: Mask, seed: int) -> tuple[int, int]:
@@ -49,19 +51,21 @@ def run_review(
     mistakes = np.random.default_rng([strategy.seed, 1]).random(size) < plan.error_rate
     mistakes[list(plan.priors)] = False
     answers = truth ^ mistakes
+    sought = np.isin(np.arange(size), plan.included) if plan.included else truth
     verdict, _ = rules_for(strategy)
     stops, recalls, replays = dict[str, int](), dict[str, float](), list[Replay]()
     for each, specs in _reviews_needed(plan).items():
-        rules = {name: make_rule(spec, each.recall) for name, spec in specs.items()}
+        rules = {name: make_rule(spec, each.recall, each.recall_of) for name, spec in specs.items()}
         loop = Loop(features, each, columns.__getitem__, total)
         lookout = None
         if each.checks_blind_spots:
             lookout = Lookout(features, lambda: columns.get(KINDS, ()), each.recall, plan.query)
         replays.append(replay := Replay(loop, answers, plan.priors, plan.query, rules, lookout))
         only_for_its_sample = each != strategy and all(rule.protocol for rule in rules.values())
-        replay.read_on(np.zeros(size, bool) if only_for_its_sample else truth | answers)
+        replay.read_on(np.zeros(size, bool) if only_for_its_sample else truth | answers | sought)
         for name, read in replay.stops().items():
-            stops[name], recalls[name] = read, recall_after(_hits(replay, truth), read, total)
+            stops[name] = read
+            recalls[name] = recall_after(_hits(replay, sought), read, int(sought.sum()))
 
     replay, stop, wanted = replays[0], stops[verdict], needed(total, 100 * strategy.recall)
     hits = _hits(replay, truth)
@@ -70,11 +74,16 @@ def run_review(
         rest = np.setdiff1d(np.arange(size), replay.order[:stop])
         scores = replay.ranking_from(slice(stop), rest).scores
         remainder = truth[rest[np.argsort(-scores[rest], kind="stable")]]
+    metrics = order_metrics(hits, size, stop)
+    if plan.included:
+        metrics["screened_recall_at_stop"] = metrics["recall_at_stop"]
+        metrics |= {"recall_at_stop": recalls[verdict], "included": len(plan.included)}
     return {
-        **order_metrics(hits, size, stop),
+        **metrics,
         "cost": two_phase_cost(found, stop, remainder, wanted, plan.prices),
         "reviewer_recall": float(answers[truth].mean()),
         "recall_target": strategy.recall,
+        "recall_of": str(strategy.recall_of),
         "stops": stops | {"default": stop},
         "recalls": recalls | {"default": recalls[verdict]},
         "probed": replay.probed_before(stop),

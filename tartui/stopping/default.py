@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from tartui.model.arrays import Floats, Ints, Mask
+from tartui.model.stage import RecallOf
 from tartui.stopping.base import GainCurve, Indicator, StoppingRule, percent, too_many_unfound
 from tartui.stopping.default_model import FITTED, Constants, chance_of_at_least, summarise
 
@@ -14,6 +15,8 @@ from tartui.stopping.default_model import FITTED, Constants, chance_of_at_least,
 # runs on reviews left out of the calibration. They are measurements and guarantee nothing.
 RISK_LIMITS = {0.8: 0.096, 0.9: 0.079, 0.95: 0.306, 0.99: 0.143}
 MEASURED_MISS_RATES = {0.8: 0.037, 0.9: 0.05, 0.95: 0.037, 0.99: 0.047}
+LEEWAY = 6.0
+INCLUDED = "the studies finally included"
 
 
 def risks(curve: GainCurve, reads: Ints, target: float, constants: Constants = FITTED) -> Floats:
@@ -57,15 +60,25 @@ class DefaultRule(StoppingRule):
     summary: ClassVar = "start here: fitted to real reviews"
 
     target: float = 0.95
+    recall_of: RecallOf = RecallOf.SCREENED
+
+    @property
+    def screened_target(self) -> float:
+        """The studies finally included come up early, so a lower recall of the rest will do."""
+        if self.recall_of is RecallOf.SCREENED:
+            return self.target
+        return round(self.target / (self.target + LEEWAY * (1 - self.target)), 6)
 
     def holds(self, curve: GainCurve, reads: Ints) -> Mask:
-        return np.asarray((reads > 0) & (risk_ratio(curve, reads, self.target) < 1))
+        return np.asarray((reads > 0) & (risk_ratio(curve, reads, self.screened_target) < 1))
 
     def indicator(self, curve: GainCurve) -> Indicator:
-        value = float(risk_ratio(curve, np.array([curve.read]), self.target)[0])
+        value = float(risk_ratio(curve, np.array([curve.read]), self.screened_target)[0])
         more, target = self.reading_needed(curve), percent(self.target)
+        recall = "Recall" if self.recall_of is RecallOf.SCREENED else f"Recall of {INCLUDED}"
         if not more:
-            meaning = f"Recall has probably reached {target}."
+            meaning = f"{recall} has probably reached {target}."
             return self._showing(curve, value, 1, 1, "met", meaning)
         share, figure = curve.read / (curve.read + more), f"{curve.read:,} of {curve.read + more:,}"
-        return self._showing(curve, value, 1, share, figure, f"Recall may still be under {target}.")
+        meaning = f"{recall} may still be under {target}."
+        return self._showing(curve, value, 1, share, figure, meaning)

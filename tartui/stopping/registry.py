@@ -3,6 +3,7 @@
 from dataclasses import fields
 
 from tartui.model.specs import Registry
+from tartui.model.stage import RecallOf
 from tartui.stopping.autostop import ConservativeAutoStop, OptimisticAutoStop
 from tartui.stopping.base import StoppingRule
 from tartui.stopping.counting import Consecutive, MarginalPrecision, Rule2399
@@ -41,9 +42,9 @@ def usual_spelling(spec: str) -> str:
     return f"{name}:{','.join(f'{key}={value}' for key, value in values.items())}".rstrip(":")
 
 
-def make_rule(spec: str, recall: float) -> StoppingRule:
+def make_rule(spec: str, recall: float, recall_of: RecallOf = RecallOf.SCREENED) -> StoppingRule:
     name, values = RULES.parse(spec)
-    if any(field.name == "target" for field in fields(RULES[name])):
-        values["target"] = recall
+    aim = {"target": recall, "recall_of": recall_of}
+    values |= {field.name: aim[field.name] for field in fields(RULES[name]) if field.name in aim}
     rule: StoppingRule = RULES[name](**values)
     return rule

@@ -8,12 +8,13 @@ from tartui.model.stage import Stage
 from tartui.model.text import counted, one_line
 from tartui.report.screening import by_count, measure_screening
 from tartui.review.live import Review
+from tartui.review.progress import Progress
 from tartui.review.tally import UNAVAILABLE
+from tartui.stopping.record import record_for
 from tartui.store.ledger import load_ledger
 from tartui.store.topics import topic_names
 from tartui.team.agreement import Agreement, agreements, conflicts
 from tartui.team.pilot_results import PilotResults
-from tartui.workspace.systematic.overview import has_stages
 from tartui.workspace.systematic.rounds import round_line, round_verdicts
 
 _COUNTS = ("documents", "read", "unread", "relevant", "irrelevant", "maybe", "unreadable")
@@ -26,10 +27,22 @@ def _agreements_at(review: Review, stage: Stage) -> list[Agreement]:
     return agreements(load_ledger(review.project, review.topic.id, stage=stage))
 
 
+def _verdict(progress: Progress) -> dict[str, Any]:
+    record = record_for(progress.recall_of, progress.recall) if progress.rule == "default" else None
+    return {
+        "can_stop": progress.can_stop,
+        "verdict": progress.verdict,
+        "reading_needed": progress.needed,
+        "record": record and record._asdict(),
+    }
+
+
 class Status:
-    def __init__(self, review: Review, recall: str | None = None) -> None:
+    def __init__(
+        self, review: Review, recall: str | None = None, recall_of: str | None = None
+    ) -> None:
         rows = review.tally.in_scope.nonzero()[0].tolist()
-        self.progress = review.progress(recall)
+        self.progress = review.progress(recall, recall_of)
         self._review = review
         self._topics = topic_names(review.project.database)
         self._screening = measure_screening(review.ledger, rows)
@@ -40,7 +53,7 @@ class Status:
         labels = review.team.labels(review.tally) if team and not review.blind else review.tally
         self._unavailable = labels.count(UNAVAILABLE)
         self._pilot = PilotResults(review) if review.pilot else None
-        self._has_stages = has_stages(review)
+        self._has_stages = review.has_stages
         self._rounds = round_verdicts(review, self.progress)
         self._withdrawn = len(review.project.withdrawn(review.size))
 
@@ -78,6 +91,10 @@ class Status:
             "verdict": progress.verdict,
             "advice": progress.advice,
             "recall_target": progress.recall,
+            "recall_of": progress.recall_of,
+            "verdicts": {
+                str(each.recall_of): _verdict(each) for each in (progress, progress.other) if each
+            },
             "rule": progress.rule,
             "protocol": review.strategy.protocol,
             "phase": progress.phase or None,

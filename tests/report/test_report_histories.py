@@ -114,7 +114,7 @@ def test_settings_changed_midway_are_owned_up_to(ann):
     ann.configure(recall=0.8)
     methods = report()["methods"]
     assert "we changed the criteria and recall target." in methods
-    assert "default rule, with a recall target of 80%) had not been met" in methods
+    assert "target of 80% of the records that would pass screening) had not been met" in methods
     ann.configure(rule="knee", protocol="ranked")
     assert "(the knee rule; Cormack and Grossman 2016, SIGIR) had not" in report()["methods"]
     assert "10.1145/2911451.2911510" in report()["references"][0]

@@ -16,6 +16,7 @@ def status(
     topic: options.Topic = "default",
     reviewer: options.OneReviewer = None,
     recall: options.Recall = None,
+    recall_of: options.RecallOf = None,
     stage: options.StageOption = "screening",
     round: options.Round = None,
     json: options.Json = False,
@@ -23,13 +24,13 @@ def status(
     """Show how far a review has come, and whether it can stop."""
     from tartui.output.progress_text import gain_lines, rule_line, stop_paragraphs
     from tartui.workspace.status import Status
-    from tartui.workspace.systematic.overview import Overview, has_stages
+    from tartui.workspace.systematic.overview import Overview
     from tartui.workspace.workspace import Workspace, named_round
 
     with Workspace.open(project) as workspace, progress_bar("Counting"):
         review = workspace.open_labels(topic, reviewer, stage, round=named_round(round))
-        measured = Status(review, recall)
-        overview = Overview(review, reuse=True) if has_stages(review) else None
+        measured = Status(review, recall, recall_of)
+        overview = Overview(review, reuse=True) if review.has_stages else None
     if json:
         print_json(measured.describe() | {"overview": overview and overview.describe()})
         return

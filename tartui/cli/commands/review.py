@@ -32,6 +32,7 @@ def review(
     selection: options.SelectionOption = None,
     balance: options.BalanceOption = None,
     recall: options.Recall = None,
+    recall_of: options.RecallOf = None,
     rule: options.Rule = None,
     protocol: options.Protocol = None,
     stage: options.StageOption = "screening",
@@ -81,6 +82,7 @@ def review(
         "selection": selection,
         "balance": balance,
         "recall": recall,
+        "recall_of": recall_of,
         "rule": rule,
         "protocol": protocol,
     }

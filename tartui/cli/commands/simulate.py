@@ -12,6 +12,7 @@ from typer import Argument, BadParameter, Option
 from tartui.cli import options
 from tartui.cli.terminal import ask_password, console, print_json, step_bar, tell
 from tartui.model.read_options import ReadOptions
+from tartui.model.stage import recall_of_named
 from tartui.parallel import JOBS
 from tartui.review.strategy import RANKED, Balance, Selection, Strategy, recall_target
 
@@ -70,6 +71,11 @@ def review(
     selection: options.SelectionOption = None,
     balance: options.BalanceOption = None,
     recall: options.Recall = None,
+    recall_of: options.RecallOf = None,
+    final_column: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="The final includes, by which the stops are then judged."),
+    ] = None,
     rule: options.Rules = None,
     protocol: options.Protocol = None,
     error_rate: Annotated[
@@ -117,12 +123,14 @@ def review(
             balance=balance or Balance.AUTO,
             protocol=protocol or RANKED,
             recall=Strategy.recall if recall is None else recall_target(recall),
+            recall_of=Strategy.recall_of if recall_of is None else recall_of_named(recall_of),
         ),
         prior or (),
         query or "",
         error_rate,
         prices,
         rule or (),
+        final_column,
     )
     with _experiments(data, reading, jobs, labels, scheduler) as experiments:
         results = experiments.review(grid, metrics[0], output or [])

@@ -37,6 +37,7 @@ _SETTINGS = {
     "protocol": "protocol",
     "rule": "stopping rule",
     "recall": "recall target",
+    "recall_of": "kind of recall aimed at",
     "votes": "number of votes needed",
 }
 _LEARNERS = {

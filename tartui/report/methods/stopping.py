@@ -5,12 +5,14 @@ The rule is judged now, so nothing here says that it is why the reading ended.
 
 from collections.abc import Iterator
 
+from tartui.model.stage import RecallOf
 from tartui.model.text import counted
 from tartui.report.facts import Facts
 from tartui.report.methods.phrases import were
 from tartui.report.methods.references import OF_RULES
 from tartui.review.blind_spots.wording import checked_lines
 from tartui.review.progress import Progress
+from tartui.stopping.default import INCLUDED
 from tartui.stopping.registry import make_rule
 
 
@@ -62,5 +64,9 @@ def _criterion(facts: Facts, progress: Progress) -> str:
     rule = "tartui's default rule" if spec == "default" else f"the {spec} rule"
     if make_rule(spec, 0.5) != make_rule(spec, 1):  # it takes a target
         rule += f", with a recall target of {100 * progress.recall:g}%"
+    if progress.recall_of is RecallOf.INCLUDED:
+        rule += f" of {INCLUDED}, rather than of all the {facts.unit}s that would pass screening"
+    elif progress.other:
+        rule += f" of the {facts.unit}s that would pass screening"
     work = OF_RULES.get(progress.rule)
     return f"{rule}; {work.mark}" if work else rule

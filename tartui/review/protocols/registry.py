@@ -5,6 +5,7 @@ from typing import Any
 
 from tartui.model.errors import TartuiError
 from tartui.model.specs import name_in
+from tartui.model.stage import RecallOf
 from tartui.review.protocols.autostop import AutoStopProtocol
 from tartui.review.protocols.base import ReviewProtocol
 from tartui.review.protocols.phases import Phases
@@ -47,7 +48,13 @@ def rules_for(strategy: Strategy) -> tuple[str, dict[str, StoppingRule]]:
                 f"Choose from: {', '.join(specs)}"
             )
         specs[chosen] = strategy.rule
-    return chosen, {name: make_rule(spec, strategy.recall) for name, spec in specs.items()}
+    if strategy.recall_of is RecallOf.INCLUDED and chosen != "default":
+        raise TartuiError(
+            f"the {chosen} rule cannot aim at the included studies. Use --rule default with "
+            f"--protocol {RANKED}, or --recall-of screened"
+        )
+    aim = strategy.recall, strategy.recall_of
+    return chosen, {name: make_rule(spec, *aim) for name, spec in specs.items()}
 
 
 def verdict_rule(strategy: Strategy) -> StoppingRule:
@@ -56,7 +63,10 @@ def verdict_rule(strategy: Strategy) -> StoppingRule:
 
 
 def revised(strategy: Strategy, **changes: Any) -> Strategy:
-    """With these changes, checked. A rule brings its protocol along, and a protocol its rule."""
+    """With these changes, checked. A rule brings its protocol along, and a protocol its rule.
+
+    Only the default rule can aim at the included studies, so another ends that aim.
+    """
     strategy = replace(strategy, **changes)
     strategy = replace(strategy, rule=usual_spelling(strategy.rule))
     name = name_in(strategy.rule)
@@ -65,5 +75,8 @@ def revised(strategy: Strategy, **changes: Any) -> Strategy:
             strategy = replace(strategy, protocol=RULES[name].protocol or RANKED)
         elif "rule" not in changes:
             strategy = replace(strategy, rule="default")
+    by_another_rule = strategy.rule != "default" or rules_of(strategy.protocol)
+    if by_another_rule and "recall_of" not in changes:
+        strategy = replace(strategy, recall_of=RecallOf.SCREENED)
     rules_for(strategy)
     return strategy

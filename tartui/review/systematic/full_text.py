@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -149,13 +150,19 @@ class FullTextReview(Review):
         ranking = Ranking(Fit(np.zeros(self.size, np.float32)), "")
         return lambda: ranking
 
-    def measuring(self, recall: float | str | None = None) -> Callable[[], FullTextProgress]:
-        counts = super().measuring(recall)
+    def measuring(self, **aim: Any) -> Callable[[], FullTextProgress]:
+        counts = super().measuring(**aim)
         unavailable, why_empty = self.tally.count(UNAVAILABLE), self.why_empty()
 
         def measure() -> FullTextProgress:
             plain = replace(
-                counts(), indicators={}, rule=_NO_RULE, unfound=None, knee=0, unreadable=0
+                counts(),
+                indicators={},
+                rule=_NO_RULE,
+                unfound=None,
+                knee=0,
+                unreadable=0,
+                other_aim=None,
             )
             return FullTextProgress(**vars(plain), unavailable=unavailable, why_empty=why_empty)
 

@@ -18,10 +18,12 @@ def measure_team_progress(
     """
     judged = measure_progress(team)
     work = replace(work, enough_read=judged.enough_read if by_rule else not judged.unread)
+    others = replace(work, enough_read=other.enough_read) if (other := judged.other) else None
     if visible is not None:
         judged = measure_progress(replace(team, tally=visible))
         if work.enough_read and work.awaiting:  # an estimate from a part would belie the verdict
             judged = replace(judged, unfound=None)
-    counts = measure_progress(replace(team, tally=counted, lookout=None))
+    counts = measure_progress(replace(team, tally=counted, lookout=None, has_stages=False))
     shown = {name: getattr(counts, name) for name in _COUNTS}
-    return replace(judged, **shown, team=work, passed_maybes=counts.maybe)
+    other_aim = judged.other_aim and replace(judged.other_aim, team=others)
+    return replace(judged, **shown, team=work, other_aim=other_aim, passed_maybes=counts.maybe)

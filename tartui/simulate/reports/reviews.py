@@ -40,7 +40,7 @@ def reviews_report(
     results: Results, metrics: Sequence[str], width: int
 ) -> Iterator[RenderableType]:
     yield from _datasets(results, metrics, width)
-    yield from _stopping_tables(results["stopping"], results["runs"][0]["recall_target"])
+    yield from _stopping_tables(results["stopping"], results["runs"][0])
     yield from _method_tables(results["methods"])
 
 
@@ -80,14 +80,16 @@ def _test_table(tests: Sequence[dict[str, Any]]) -> Table:
     return table
 
 
-def _stopping_tables(rows: Sequence[dict[str, Any]], target: float) -> Iterator[RenderableType]:
+def _stopping_tables(rows: Sequence[dict[str, Any]], run: Run) -> Iterator[RenderableType]:
     for ranker, group in groupby(rows, lambda row: row["ranker"]):
-        title = f"Stopping at {percent(target)} recall with the {ranker} ranker"
+        title = f"Stopping at {percent(run['recall_target'])} recall with the {ranker} ranker"
         table = plain_table(title, ["Rule", "Read", "Recall", "Lowest", "Missed"])
         for row in group:
             shares = (f"{row[name]:.1%}" for name in ("read", "recall", "lowest_recall"))
             table.add_row(Text(row["rule"]), *shares, f"{row['missed']:,} of {row['runs']:,}")
         yield from (table, "")
+    if "included" in run:
+        yield Text("The recall at a stop is that of the studies finally included.", "dim")
     if set(RULES) - {row["rule"] for row in rows}:
         yield Text("--rule all adds the rules that need a review of their own.", "dim")
 

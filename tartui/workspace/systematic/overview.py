@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tartui.model.document import Decision, Kind
+from tartui.model.document import Decision
 from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.review.live import Review
 from tartui.review.systematic.full_text import REVIEWS
 from tartui.review.systematic.outcomes import TeamOutcomes
 from tartui.review.systematic.studies import studies_of
-from tartui.store.feeds import has_feeds
 from tartui.store.full_texts import rows_with_full_text
 
 
@@ -49,12 +48,6 @@ class StageSummary:
     waiting: list[str]
     done: bool
     way: Way
-
-
-def has_stages(review: Review) -> bool:
-    """Whether it holds references, as against only mail, pages or news."""
-    ends = map(review.document, {0, review.size - 1})
-    return any(d.kind is Kind.RECORD for d in ends) and not has_feeds(review.project.database)
 
 
 class _StageState:

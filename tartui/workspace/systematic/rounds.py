@@ -67,9 +67,10 @@ def round_counts(review: Labelling) -> list[dict[str, Any]]:
 def round_verdicts(review: Review, progress: Progress) -> list[dict[str, Any]]:
     """The counts with each round's verdict. `progress` is that of the review's own round."""
     counts = round_counts(review)
+    aim = progress.recall, progress.recall_of
     for each in counts:
         is_own = review.round in (None, each["round"])
-        measured = progress if is_own else review.of_round(each["round"]).progress()
+        measured = progress if is_own else review.of_round(each["round"]).progress(*aim)
         each |= {"can_stop": measured.can_stop, "verdict": measured.verdict}
     return counts
 

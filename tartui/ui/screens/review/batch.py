@@ -23,7 +23,6 @@ from tartui.ui.widgets.key_bar import key_hint
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.progress import progress_panels
 from tartui.workspace.change import Change
-from tartui.workspace.systematic.overview import has_stages
 
 _FOLLOW_SECONDS = 2  # others may be voting meanwhile
 _NO_CRITERIA = "Press e to say what you are looking for."
@@ -149,7 +148,7 @@ class ReviewScreen(ListScreen):
         if work.awaiting:
             words.append("You can wait or quit. A later vote may bring you more to read.")
         if progress.can_stop:
-            onward = "F for the full texts, or " if has_stages(self.review) else ""
+            onward = "F for the full texts, or " if self.review.has_stages else ""
             words.append(f"The team is done. Press {onward}x to export.")
         return [*words, "Press B for the team's votes and agreement, or to read on."]
 
@@ -166,7 +165,7 @@ class ReviewScreen(ListScreen):
             *words,
             "Press x to export, h to check your labels, u to undo or q to quit.",
             "Press O for the next step, or P for the report."
-            if has_stages(self.review)
+            if self.review.has_stages
             else "Press P for the report.",
         ]
 
@@ -195,7 +194,7 @@ class ReviewScreen(ListScreen):
             hints = [("C", "conflicts")]
         if progress.team and not progress.can_stop:
             hints = [("B", progress.team.counts_line().lower()), hints[0]]
-        if (is_record and progress.enough_read) or (self.row is None and has_stages(self.review)):
+        if (is_record and progress.enough_read) or (self.row is None and self.review.has_stages):
             hints = [*hints[:2], ("O", "next step")]
         line = spread(self._last_action, Text("  ").join(key_hint(*h) for h in hints), width)
         return [status_text(progress, width), line] if self.narrow else [line]
@@ -224,7 +223,7 @@ class ReviewScreen(ListScreen):
         if action == "open":
             return OPENING_KEYS[str(parameters[0])].offered(self.workspace)
         if action == "switch_stage":
-            return self.review.stage is Stage.FULL_TEXT or has_stages(self.review)
+            return self.review.stage is Stage.FULL_TEXT or self.review.has_stages
         if action == "clear_scope":
             return bool(self.review.scope)
         return super().check_action(action, parameters)

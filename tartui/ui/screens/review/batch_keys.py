@@ -37,7 +37,6 @@ from tartui.ui.screens.team.conflicts import ConflictsScreen
 from tartui.ui.screens.team.quality import QualityDialog
 from tartui.ui.screens.team.validation import ValidationScreen
 from tartui.ui.screens.team.votes import VotesScreen
-from tartui.workspace.systematic.overview import has_stages
 from tartui.workspace.workspace import Workspace
 
 
@@ -65,7 +64,7 @@ def _has_pages(workspace: Workspace) -> bool:
 
 
 def _has_stages(workspace: Workspace) -> bool:
-    return has_stages(workspace.review)
+    return workspace.review.has_stages
 
 
 def _is_screening(workspace: Workspace) -> bool:

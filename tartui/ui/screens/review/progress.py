@@ -10,8 +10,10 @@ from textual.containers import Grid
 from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 
+from tartui.model.stage import RecallOf
 from tartui.output.progress_text import advice_paragraphs, rule_line, rule_paragraphs
 from tartui.stopping.base import percent
+from tartui.stopping.default import INCLUDED
 from tartui.stopping.registry import RULES
 from tartui.ui.dialogs.base import Dialog
 from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
@@ -115,15 +117,20 @@ class TargetDialog(Dialog):
     hint = "enter saves · ↑↓ chooses the rule · esc cancels"
 
     def fields(self) -> ComposeResult:
-        self._rule = self.app.progress.rule
+        self._aim = self.app.progress.rule, self.app.progress.recall_of
         yield Static("The share of the relevant documents that you want to find:")
         yield Input(percent(self.app.review.strategy.recall))
-        rules = (Content(f"{name:23}{rule.summary}") for name, rule in RULES.items())
+        self._aims = {(name, RecallOf.SCREENED): rule.summary for name, rule in RULES.items()}
+        if self.app.review.has_stages or RecallOf.INCLUDED in self._aim:
+            usual, *others = self._aims.items()
+            included = ("default", RecallOf.INCLUDED), f"for {INCLUDED}"
+            self._aims = dict([usual, included, *others])
+        rules = (Content(f"{name:23}{summary}") for (name, _), summary in self._aims.items())
         choices = OptionList(*rules)
-        choices.highlighted = list(RULES).index(self._rule)
+        choices.highlighted = list(self._aims).index(self._aim)
         yield choices
 
     def save(self) -> None:
-        name = list(RULES)[self.chosen]
-        changes = {} if name == self._rule else {"rule": name}
+        name, recall_of = aim = list(self._aims)[self.chosen]
+        changes = {} if aim == self._aim else {"rule": name, "recall_of": recall_of}
         self.app.review.configure(recall=self.query_one(Input).value, **changes)
