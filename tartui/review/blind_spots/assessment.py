@@ -26,10 +26,10 @@ class _Glance(NamedTuple):
 
 # Most such groups hide nothing, so they get no more than a glance unless it turns up a find.
 _GLANCES = {
-    Cause.LENGTH: _Glance(10, 0.03, 200),
+    Cause.LENGTH: _Glance(10, 0.02, 200),
     Cause.KIND: _Glance(10, 0.02, 200),
-    Cause.ISLAND: _Glance(15, 0.04, 80),
-    Cause.CRITERIA: _Glance(10, 0.015, 25),
+    Cause.ISLAND: _Glance(15, 0.035, 80),
+    Cause.CRITERIA: _Glance(10, 0.01, 25),
 }
 _TRUST = {Cause.LENGTH: 7.0, Cause.KIND: 4.0}  # in the ranker's order there, likewise
 
@@ -65,7 +65,7 @@ def assess(group: Group, read: ReadSoFar, recall: float) -> BlindSpot:
     most = unread
     if (glance := _GLANCES.get(cause)) and (not buried or cause is Cause.CRITERIA):
         wanted = min(max(glance.fewest, round(glance.share * read.size)), glance.most)
-        most = min(max(wanted - sampled, 0), unread)
+        most = min(max(ceil(group.suspicion * wanted) - sampled, 0), unread)
     if cause is Cause.CRITERIA:  # its members change with every find, so it has no run of its own
         return replace(spot, needed=most)
     trust = (1.0 if buried else _TRUST.get(cause, 1.0)) + _TRUST_A_FIND * found

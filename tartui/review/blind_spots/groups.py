@@ -37,6 +37,7 @@ class Group:
     description: str
     members: Mask
     merit: Floats | None = None
+    suspicion: float = 1.0  # scales a small sample of it
 
 
 def fixed_groups(features: Features, kinds: Kinds) -> list[Group]:

@@ -13,29 +13,29 @@ from tartui.model.arrays import Floats, Ints, Mask, Sparse
 _REGIONS, _DIRECTIONS, _ROUNDS = 12, 20, 10
 _FEWEST = 100  # documents; fewer have too few neighbours to tell
 _SMALLEST, _LARGEST = 0.04, 0.45  # shares of the collection
-_MOST_LEAVING = 0.17  # the share of an island's links to nearest neighbours that may leave it
+REMOTE, _APART = 0.19, 0.32  # leaks; only the most remote island may have more than the first
 _MOST = 3
 
 
-@kept("islands", on_disk=True)
-def islands_of(features: Features) -> Ints:
-    """Each document's island, from 1 for the most remote; 0 for the mainland."""
-    numbers = np.zeros(len(features), np.int8)
+@kept("islands-leaving", on_disk=True)
+def islands_of(features: Features) -> tuple[Ints, Floats]:
+    """Each document's island, from 1 for the most remote, or 0; and how much each island leaks."""
+    numbers, leaks = np.zeros(len(features), np.int8), list[float]()
     if len(features) < _FEWEST:
-        return numbers
+        return numbers, np.array(leaks)
     step = ceil(len(features) / LARGE)
     vectors = unit_vectors(features.directions[:, :_DIRECTIONS])
     regions = (vectors @ _centres(vectors[::step]).T).argmax(axis=1)
     owners = np.eye(_REGIONS)[regions[::step]]
     links = owners.T @ (_neighbours(features, step) @ owners)
-    taken, count = np.zeros(_REGIONS, bool), 0
-    for leaving, chosen in sorted(
-        _unions(links + links.T, owners.mean(axis=0)), key=lambda u: u[0]
-    ):
-        if leaving < _MOST_LEAVING and count < _MOST and not (taken & chosen).any():
-            taken, count = taken | chosen, count + 1
-            numbers[chosen[regions]] = count
-    return numbers
+    taken = np.zeros(_REGIONS, bool)
+    for leak, chosen in sorted(_unions(links + links.T, owners.mean(axis=0)), key=lambda u: u[0]):
+        limit = REMOTE if leaks else _APART
+        if leak < limit and len(leaks) < _MOST and not (taken & chosen).any():
+            taken |= chosen
+            leaks.append(leak)
+            numbers[chosen[regions]] = len(leaks)
+    return numbers, np.array(leaks)
 
 
 def _centres(vectors: Floats) -> Floats:
@@ -63,12 +63,15 @@ def _neighbours(features: Features, step: int) -> Sparse:
 
 
 def _unions(links: Floats, shares: Floats) -> Iterator[tuple[float, Mask]]:
-    """Each region as it takes in the closest others, with the share of the links that leave."""
+    """Each region as it takes in the closest others, with its leak.
+
+    That is the share of its links to nearest neighbours that leave it, over what chance would give.
+    """
     totals = links.sum(axis=0)
     for first in np.flatnonzero(totals):
         chosen = np.arange(_REGIONS) == first
         while (share := shares[chosen].sum()) <= _LARGEST:
             outward = links[chosen].sum(axis=0)
             if share >= _SMALLEST:
-                yield float(outward[~chosen].sum() / outward.sum()), chosen.copy()
+                yield float(outward[~chosen].sum() / outward.sum() / (1 - share)), chosen.copy()
             chosen[np.where(chosen, -1, outward / np.maximum(totals, 1e-9)).argmax()] = True

@@ -13,21 +13,22 @@ from tartui.features.latent import unit_vectors
 from tartui.features.words import phrases_in
 from tartui.model.arrays import Ints, Sparse
 from tartui.review.blind_spots.groups import Cause, Group
-from tartui.review.blind_spots.islands import islands_of
+from tartui.review.blind_spots.islands import REMOTE, islands_of
 
 _UNANSWERED = 0.5  # how common a term is among the finds at most, relative to the collection
-_STRONG = 0.7  # of a typical find's match with the whole criteria
+_STRONG = 0.8  # of a typical find's match with the whole criteria
 _ALIKE = 0.3  # the least cosine in the latent space
 _LEADS = 20
 
 
 def island_groups(features: Features, languages: Sequence[Group]) -> Iterator[Group]:
     """Another language is an island too, but has its own group."""
-    islands = islands_of(features)
-    for number in range(1, islands.max() + 1):
+    islands, leaks = islands_of(features)
+    for number, leak in enumerate(leaks, 1):
         members = islands == number
         if all(language.members[members].mean() <= 0.5 for language in languages):
-            yield Group(Cause.ISLAND, "on a subject apart from the rest", members)
+            suspicion = 1.0 if leak < REMOTE else 0.5
+            yield Group(Cause.ISLAND, "on a subject apart from the rest", members, None, suspicion)
 
 
 def unanswered_group(features: Features, query: str, finds: Ints) -> Group:
