@@ -48,5 +48,9 @@ async def test_the_export_dialog_writes_the_open_stage_and_the_teams_labels_if_a
     async with running(stage) as user:
         await user.press("y", "x", "enter")
         assert "bob" not in Path("p-full_text-ann-labels.csv").read_text("utf-8-sig")
-        await user.press("x", "tab", "tab", "space", "enter")
+        await user.press("x", "tab")
+        assert "[ ] The team's labels" in user.text
+        await user.press("space")
+        assert "[x] The team's labels, with everyone's votes" in user.text
+        await user.press("enter")
         assert "vote_bob" in Path("p-full_text-team-labels.csv").read_text("utf-8-sig")

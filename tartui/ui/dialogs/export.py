@@ -64,6 +64,13 @@ class ExportDialog(Prompt):
         self.notify(f"Wrote {counted(self._write(path), self._noun)} to {path}", markup=False)
 
 
+class _Tick(Checkbox):
+    """Textual's own shows its mark in both states, and tells them apart by colour alone."""
+
+    def render(self) -> Content:
+        return Content.assemble("[x] " if self.value else "[ ] ", self.label)
+
+
 class ReviewExportDialog(Dialog):
     """Writes the labels of the open stage, on another thread. Closing the dialog cancels that."""
 
@@ -83,14 +90,16 @@ class ReviewExportDialog(Dialog):
         last = ", .ris or .pdf" if screening else " or .ris"
         yield Static(f"File name (.csv, .tsv, .xlsx, .jsonl{last})")
         yield Input(suggested_name(review))
-        yield OptionList(*_RECORDS[review.stage])
+        choices = OptionList(*_RECORDS[review.stage])
+        choices.can_focus = False  # the arrows reach it from anywhere
+        yield choices
         if review.ledger.copies:
             label = "One record for each group of duplicates"
-            yield Checkbox(label, not screening, id="one-a-group", compact=True)
+            yield _Tick(label, not screening, id="one-a-group", compact=True)
         if has_colleagues(review):
             note = f"These are {review.reviewer}'s own labels, unless you tick this (tab, space):"
             yield Static(Content.styled(note, "dim"))
-            yield Checkbox("The team's labels, with everyone's votes", id="team", compact=True)
+            yield _Tick("The team's labels, with everyone's votes", id="team", compact=True)
         yield Static(id="state")
 
     def _ticked(self, name: str) -> bool:

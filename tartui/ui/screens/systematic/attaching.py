@@ -33,7 +33,7 @@ class AttachScreen(PreviewScreen):
         *(deciding(str(n + 1), f"take({n})", "", "", False) for n in range(1, 5)),
         key("slash", "find", "find record", "Find the record of this PDF", True),
         key("f", "choose_file", "its PDF", "Name this record's PDF, in place of any it has", True),
-        deciding("d", "set_aside", "detach", "Detach this PDF, or set it aside as no record's"),
+        deciding("d", "set_aside", "set aside", "Detach this PDF, or set it aside as no record's"),
         key("o", "view", "open", "Open the PDF in a viewer", True),
         key("x", "write_missing", "missing", "Write the list of records without a PDF", True),
         *PAGING_KEYS,
