@@ -16,6 +16,7 @@ from tartui.features import matrices
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
 from tartui.features.latent import LatentSpace, latent_space
+from tartui.features.wording import wording_of
 from tartui.model.arrays import Floats, Ints, Mask, Sparse
 from tartui.model.document import Document
 
@@ -97,7 +98,7 @@ class Index:
         _ = self.directions, self.parts, self.features.stems.term_ids
 
     def encode(self, documents: Sequence[Document]) -> Texts:
-        stems = self.features.stems.encode([(d.title, d.text) for d in documents])
+        stems = self.features.stems.encode(map(wording_of, documents))
         return Texts(
             stems, _lower(d.title for d in documents), _lower(d.section for d in documents)
         )

@@ -8,7 +8,10 @@ from tartui.features import matrices
 from tartui.features.corpus import Corpus
 from tartui.model.arrays import Floats, Ints, Sparse
 
-_TEXT_SHARE, _TITLE_SHARE = 0.68, 0.28
+_TEXT_SHARE, _TITLE_SHARE = 0.65, 0.22
+_RARITY, _TITLE_RARITY = 0.65, 1.0  # powers of the idf: common words, too, tell a study's design
+_LENGTH, _LONGEST = 0.4, 12  # a power of a stem's length in bytes: long words name subjects
+_PAIR_WEIGHT = 1.2
 
 
 @dataclass
@@ -22,6 +25,7 @@ class Blend:
     matrix: Sparse
     pairs: Ints
     frequency: Ints  # the documents that hold each column
+    weights: Floats  # of each column, for one mention
 
     @property
     def stem_columns(self) -> slice:
@@ -30,10 +34,6 @@ class Blend:
     @property
     def title_columns(self) -> slice:
         return slice(len(self.pairs) + 1, None, 2)
-
-    @property
-    def idf(self) -> Floats:
-        return matrices.idf_of(self.frequency, self.matrix.shape[0])
 
     @property
     def linking(self) -> Floats:
@@ -48,18 +48,31 @@ def blended(corpus: Corpus, earlier: Blend | None = None) -> Blend:
     pairs = earlier.pairs if earlier else matrices.repeated_pairs(corpus)
     first, width = earlier.matrix.shape[0] if earlier else 0, len(pairs) + 2 * len(corpus.terms)
     rows = matrices.stacked((_counts(b, pairs, width) for b in corpus.blocks(first)), width)
-    blend = Blend(rows, pairs, matrices.document_frequency(rows))
+    frequency = matrices.document_frequency(rows)
     if earlier:
-        blend.frequency[: len(earlier.frequency)] += earlier.frequency
+        frequency[: len(earlier.frequency)] += earlier.frequency
+    blend = Blend(rows, pairs, frequency, _column_weights(corpus, pairs, frequency))
     matrices.weigh_in_place(
         rows,
-        matrices.idf_of(blend.frequency, len(corpus)),
+        blend.weights,
         (_TEXT_SHARE, _TITLE_SHARE),
         lambda columns: (columns >= len(pairs)) & (columns - len(pairs)),  # odd: in the title
     )
     if earlier:
         blend.matrix = matrices.stacked([earlier.matrix, rows], width)
     return blend
+
+
+def _column_weights(corpus: Corpus, pairs: Ints, frequency: Ints) -> Floats:
+    idf = matrices.idf_of(frequency, len(corpus))
+    lengths = np.array([len(term.encode()) for term in corpus.terms], np.float32)
+    stems = np.minimum(lengths, _LONGEST) ** _LENGTH
+    first, second = matrices.pair_terms(pairs)
+    weights, titles = idf**_RARITY, slice(len(pairs) + 1, None, 2)
+    weights[titles] = idf[titles] ** _TITLE_RARITY
+    weights[: len(pairs)] *= _PAIR_WEIGHT * np.sqrt(stems[first] * stems[second])
+    weights[len(pairs) : len(pairs) + 2 * len(stems)] *= np.repeat(stems, 2)
+    return weights
 
 
 def _counts(block: Corpus, pairs: Ints, width: int) -> Sparse:

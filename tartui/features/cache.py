@@ -17,7 +17,7 @@ from tartui.features.corpus import Corpus
 from tartui.features.latent import LatentSpace
 from tartui.features.words import stemmer_version
 
-VERSION = 3  # raise it when any cached array would come out differently
+VERSION = 4  # raise it when any cached array would come out differently
 _OF_EARLIER_VERSIONS = ("*.npz", "*topics.arrays")
 _BUNDLES: dict[str, Any] = {kind.__name__: kind for kind in (Corpus, Blend, LatentSpace)}
 

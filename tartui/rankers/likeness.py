@@ -1,4 +1,4 @@
-"""Two signs of relevance that the finds' terms give, and that ridge regression misses."""
+"""What the finds' terms say that ridge regression misses."""
 
 import numpy as np
 
@@ -7,7 +7,8 @@ from tartui.model.arrays import Floats, Ints, best_first
 
 _PRIOR = 2.0  # imagined relevant documents that are like the collection as a whole
 _PAIR_WEIGHT = 0.5
-_KEY_TERMS, _KEY_WEIGHT = 10, 15.0
+_MARKS, _EMPHASIS_HALVES_AT = 60, 4  # terms, and finds
+_KEY_TERMS, _KEY_WEIGHT = 10, 20.0
 _COMMON, _WEAKEST_KEY = 0.05, 0.05  # the share of documents, and the strength, that make no key
 
 
@@ -15,23 +16,45 @@ class LikenessToFinds:
     def __init__(self, features: Features) -> None:
         blend = features.blend
         self._matrix, self._frequency = blend.matrix, np.maximum(blend.frequency, 1)
-        self._votes = blend.linking / blend.idf  # takes the idf out of the matrix again
+        self._votes = blend.linking / blend.weights  # takes them out of the matrix again
         self._votes[: len(blend.pairs)] *= _PAIR_WEIGHT
         self._totals = np.maximum(self._matrix @ self._votes, 1e-9)
         self._postings: dict[int, Ints] = {}
         self._found = b""
-        self._scores: Floats = np.zeros(len(features), np.float32)
+        self.scores: Floats = np.zeros(len(features), np.float32)
+        self.emphasis: Floats = np.ones_like(self._votes)
 
-    def scores(self, found: Ints) -> Floats:
-        """Never negative: a penalty would bury the odd relevant document past any stop."""
-        if found.tobytes() != self._found:
-            columns, holders = np.unique(self._matrix[found].indices, return_counts=True)
-            voting = self._votes[columns] > 0
-            columns, holders = columns[voting], holders[voting]
-            self._scores = self._typical(columns, holders)
-            self._scores += _KEY_WEIGHT * self._keyed(columns, holders, len(found))
-            self._found = found.tobytes()
-        return self._scores
+    def learn(self, found: Ints, emphasis: float) -> None:
+        """Set `emphasis` for each column, and `scores` for each document.
+
+        No score is negative: a penalty would bury the odd relevant document past any stop.
+        """
+        if found.tobytes() == self._found:
+            return
+        finds, self._found = self._matrix[found], found.tobytes()
+        columns, holders = np.unique(finds.indices, return_counts=True)
+        marks, shares = self._marks(columns, holders, len(found))
+        usual_values = (finds.T @ np.ones(len(found), np.float32))[columns[marks]] / holders[marks]
+        trust = len(found) / (len(found) + _EMPHASIS_HALVES_AT)
+        self.emphasis.fill(1)
+        self.emphasis[columns[marks]] += emphasis * trust * shares / usual_values**2
+        voting = self._votes[columns] > 0
+        columns, holders = columns[voting], holders[voting]
+        self.scores = self._typical(columns, holders)
+        self.scores += _KEY_WEIGHT * self._keyed(columns, holders, len(found))
+
+    def _marks(self, columns: Ints, holders: Ints, found: int) -> tuple[Ints, Floats]:
+        """Which of the terms set the finds furthest apart, and each one's share in that.
+
+        The ridge spreads its weight over all terms, though a few often decide.
+        """
+        everywhere = self._frequency[columns] / len(self._totals)
+        among_finds = (holders + _PRIOR * everywhere) / (found + _PRIOR)
+        strengths = among_finds * np.log(among_finds / everywhere)
+        if found > _PRIOR:
+            strengths[holders == 1] = 0
+        marks = best_first(strengths, min(_MARKS, np.count_nonzero(strengths > 1e-9)))
+        return marks, strengths[marks] / strengths[marks].sum()
 
     def _typical(self, columns: Ints, holders: Ints) -> Floats:
         """The terms' mean likelihood ratio, in standard deviations above the documents' mean.

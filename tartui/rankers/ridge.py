@@ -4,32 +4,37 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tartui.features.matrices import with_values
 from tartui.model.arrays import Floats, Ints, Sparse
 
 _MOST_STEPS = 300
 
 
 class DualRidge:
-    """Solves (K + diag(penalties)) a = y, where K = XXᵀ + ZZᵀ for a sparse X and a dense Z."""
+    """Solves (K + diag(penalties)) a = y, where K = XEXᵀ + ZZᵀ.
+
+    X is sparse, Z is dense, and the diagonal E is the `emphasis` on each column of X.
+    """
 
     def __init__(self, sparse_part: Sparse, dense_part: Floats, tolerance: float = 3e-3) -> None:
         self.sparse, self.dense, self._tolerance = sparse_part, dense_part, tolerance
         self.duals = np.zeros(len(dense_part), np.float32)
+        self.emphasis: Floats = np.ones(sparse_part.shape[1], np.float32)
         self.scratch = np.zeros(sparse_part.shape[1], np.float32)  # zero between uses
 
     def fit(self, rows: Ints, targets: Floats, penalties: Floats) -> tuple[Floats, Floats]:
         """Every document's prediction, and the weights of the sparse columns."""
         x, z, ridge = self.sparse[rows], self.dense[rows], penalties.astype(np.float32)
-        transposed = x.T
+        transposed, emphasised = x.T, with_values(x, x.data * self.emphasis.take(x.indices))
         duals = conjugate_gradients(
-            lambda a: x @ (transposed @ a) + z @ (a @ z) + ridge * a,
+            lambda a: emphasised @ (transposed @ a) + z @ (a @ z) + ridge * a,
             targets.astype(np.float32),
             self.duals[rows],
             1 / (1 + ridge),
             self._tolerance,
         )
         self.duals[rows] = duals
-        weights = transposed @ duals
+        weights = emphasised.T @ duals
         return self.sparse @ weights + self.dense @ (duals @ z), weights
 
 

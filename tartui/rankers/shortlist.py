@@ -59,8 +59,9 @@ class Shortlist:
         columns, values = ridge.sparse.indices[span], ridge.sparse.data[span]
         dense, scratch = ridge.dense[row], ridge.scratch
         error = (1 if found else -1) - self._predictions[row]
-        ridge.duals[row] = dual = error / (values @ values + dense @ dense + self._penalties[found])
-        scratch[columns] = values
+        scratch[columns] = emphasised = values * ridge.emphasis[columns]
+        own = values @ emphasised + dense @ dense + self._penalties[found]
+        ridge.duals[row] = dual = error / own
         change = dual * (self._parts[0] @ scratch + self._parts[1] @ dense)
         scratch[columns] = 0
         change -= change.sum() / max(len(change), 1)  # the other documents' scores stay comparable

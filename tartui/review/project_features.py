@@ -1,10 +1,12 @@
 """A project's documents as features."""
 
-from functools import cache, partial
+from functools import cache
+from itertools import starmap
 
 from tartui.features.cache import Cache
 from tartui.features.collection import Features
 from tartui.features.corpus import tokenise
+from tartui.features.wording import wording
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.project import Project
 
@@ -17,7 +19,7 @@ def project_features(
         lambda: tokenise(features.watched("Indexing")),
         project.pages(size),
         Cache(project.cache_folder / shelf, cache(project.identity)),
-        partial(project.texts, size),
+        lambda first: starmap(wording, project.texts_and_keywords(size, first)),
         on_step,
     )
     return features

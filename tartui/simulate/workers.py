@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
+from tartui.features.wording import wording_of
 from tartui.model.arrays import Ints, Mask
 from tartui.parallel import dask_client, workers_failed
 from tartui.rankers.registry import make_ranker
@@ -45,7 +46,7 @@ class WorkerData:
         texts: list[tuple[str, str]] = []
         for ranker in map(make_ranker, rankers):
             if ranker.reads_text:
-                texts = [(document.title, document.text) for document in dataset.documents]
+                texts = list(map(wording_of, dataset.documents))
             columns |= {name: dataset.column(name) for name in ranker.columns()}
             ranker.check(columns, simulated=True)
         features = dataset.features

@@ -115,6 +115,9 @@ class Project:
     def texts(self, size: int, first: int = 0) -> Iterator[tuple[str, str]]:
         return self._scan("title, text", size, first)
 
+    def texts_and_keywords(self, size: int, first: int) -> Iterator[tuple[str, str, str | None]]:
+        return self._scan("title, text, json_extract(details, '$.keywords')", size, first)
+
     def titles_and_sections(self, size: int) -> tuple[list[str], list[str]]:
         rows = list(self._scan("title, section", size))
         return [title for title, _ in rows], [section for _, section in rows]

@@ -13,8 +13,11 @@ from tartui.features.collection import Features
 from tartui.features.corpus import stemmed, tokenise
 from tartui.features.latent import latent_basis
 from tartui.features.query import bm25
+from tartui.features.wording import wording
 from tartui.features.words import terms_in
+from tartui.model.read_options import ReadOptions
 from tartui.review.live import Review
+from tartui.simulate.dataset import load_datasets
 from tartui.workspace.last_ranking import keep_ranking, last_ranking
 
 
@@ -133,9 +136,17 @@ def test_a_large_collections_features_are_extended(review, reviews, monkeypatch,
 def test_the_blend_is_a_sum_of_two_cosines(screening):
     stems = screening.features.stems
     pairs = matrices.pair_counts(stems, matrices.repeated_pairs(stems))
-    text = matrices.tfidf(sparse.hstack([matrices.term_counts(stems), pairs], format="csr"))
-    title = matrices.tfidf(matrices.term_counts(stems, stems.title_mask()))
-    blend, expected = screening.features.blend.matrix, 0.68 * text @ text.T + 0.28 * title @ title.T
+    lengths = np.array([min(len(term.encode()), 12) for term in stems.terms]) ** 0.4
+    first, second = matrices.pair_terms(matrices.repeated_pairs(stems))
+
+    def rows(counts, rarity, factors):
+        weights = matrices.smooth_idf(counts) ** rarity * factors
+        return matrices.unit_rows(matrices.log_weighted(counts, weights))
+
+    both = sparse.hstack([matrices.term_counts(stems), pairs], format="csr")
+    text = rows(both, 0.65, np.append(lengths, 1.2 * np.sqrt(lengths[first] * lengths[second])))
+    title = rows(matrices.term_counts(stems, stems.title_mask()), 1, lengths)
+    blend, expected = screening.features.blend.matrix, 0.65 * text @ text.T + 0.22 * title @ title.T
     assert (blend @ blend.T).toarray() == pytest.approx(expected.toarray(), abs=1e-5)
 
 
@@ -173,3 +184,28 @@ def test_building_features_reports_its_progress(review):
     heard = []
     trained(Review(review.project, on_step=lambda *news: heard.append(news)))
     assert heard[0] == ("Indexing", 0, 160)
+
+
+@pytest.mark.parametrize(
+    ("name", "record"),
+    [
+        ("a.ris", "TY  - JOUR\nTI  - {1}\nKW  - Humans\nKW  - {2}\nER  - \n\n"),
+        ("a.nbib", "PMID- {0}\nTI  - {1}\nMH  - Humans\nMH  - *{2}/therapy\n\n"),
+    ],
+)
+def test_keywords_and_subject_headings_rank_a_record(reviews, name, record):
+    records = [("Owls", "Asthma"), ("Pike", "Gout"), ("Newts", "Acne"), ("Moles", "Asthma")]
+    text = "".join(record.format(number, *each) for number, each in enumerate(records, 1))
+    Path(name).write_text(text, encoding="utf-8")
+    review = reviews(name)
+    review.decide(1, "irrelevant")
+    scores = trained(review)
+    assert scores[3] > scores[2] + 0.05
+    (dataset,) = load_datasets([Path(name)], ReadOptions())
+    assert dataset.features.stems.terms == review.features.stems.terms
+
+
+def test_keywords_give_no_decision_away_and_are_no_abstract():
+    keywords = "Gout; Included; ASReview_relevant; tartui:relevant; my tag"
+    assert wording("Title", "", keywords) == ("Title\nGout", "")
+    assert wording("Title", "word " * 50, keywords) == ("Title", "word " * 50 + "\nGout")

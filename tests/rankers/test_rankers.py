@@ -15,6 +15,7 @@ from tartui.rankers import ridge
 from tartui.rankers.base import Evidence
 from tartui.rankers.bmi import bmi_rows, train_pairs
 from tartui.rankers.hinge import HingeSolver
+from tartui.rankers.likeness import LikenessToFinds
 from tartui.rankers.rank_svm import preferences, train_preferences
 from tartui.rankers.registry import RANKERS, make_ranker, with_parameters
 from tartui.rankers.semi_supervised.label_spreading import spread
@@ -84,7 +85,9 @@ def test_every_ranker_copes_with_next_to_nothing(name, texts):
 def test_ridge_matches_the_direct_solution_as_labels_come_and_go():
     rng = np.random.default_rng(0)
     x, z = rng.random((12, 6), np.float32), rng.random((12, 2), np.float32)
-    solver, both = ridge.DualRidge(sparse.csr_matrix(x), z, 1e-6), np.hstack([x, z])
+    solver = ridge.DualRidge(sparse.csr_matrix(x), z, 1e-6)
+    solver.emphasis[2] = 4
+    both = np.hstack([x * [1, 1, 2, 1, 1, 1], z])
     for rows in map(np.array, ([0, 1], [0, 1, 2], [0, 1, 2, 5, 7], [0, 1], [0, 9, 2, 5])):
         y, penalty = np.where(rows % 2, 1.0, -1.0), 1 + rng.random(len(rows))
         weighted = both[rows].T / penalty
@@ -302,3 +305,29 @@ def test_one_mention_of_a_key_term_outweighs_a_similar_wording():
         for spec in ("default", "default:likeness=0")
     )
     assert default == 0 < plain
+
+
+def test_emphasis_goes_to_the_terms_that_mark_the_finds():
+    texts = [f"study w{row} {'copper' if row < 6 else 'tin'}" for row in range(60)]
+    features = Features(lambda: tokenise(("", text) for text in texts), [0] * 60)
+    likeness = LikenessToFinds(features)
+    for found, marked in ((range(6), "copper"), (range(6, 12), "tin")):
+        likeness.learn(np.array(found), 0.1)
+        raised = np.flatnonzero(likeness.emphasis[features.blend.stem_columns] > 1)
+        assert [features.stems.terms[stem] for stem in raised] == [marked]
+
+
+def test_the_criteria_fade_but_still_count_after_eight_finds(subjects):
+    features, truth = subjects
+
+    def lift(labelled):
+        plain, led = (
+            make_ranker("default").fit(
+                features, evidence_for(truth, range(labelled), criteria=text)
+            )
+            for text in ("", "s1w1")
+        )
+        return np.ptp(led.scores - plain.scores) / np.ptp(plain.scores)
+
+    assert lift(6) > lift(48) > lift(240) > 0
+    assert lift(48) > 0.4 * lift(6)

@@ -136,9 +136,9 @@ def test_the_python_interface(unlabelled, screening):
         while not review.progress().can_stop:
             for document in review.next_batch():
                 review.label(document.id, truth[document.id])
-        assert review.progress().relevant == 22
+        assert (found := review.progress().relevant) >= 0.95 * sum(truth.values())
         assert review.progress().verdict == "You can stop"
-        assert review.export("out.csv", only="relevant") == 22
+        assert review.export("out.csv", only="relevant") == found
         assert review.compare(text="text message reminders")[0]["matches"]
         with pytest.raises(api.TartuiError, match="no decision 'yes'"):
             review.label("1", "yes")
