@@ -4,7 +4,7 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -20,8 +20,8 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _LOCKED, _IN_UTF8 = 0x1, 0x800  # among a member's flags
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
 _DAMAGED = "damaged or cut short"
-_LITTER = ("Thumbs.db", "desktop.ini", "")
-_UNSAFE = re.compile(r'[<>:"|?*]')
+_LITTER = ("Thumbs.db", "desktop.ini", ".DS_Store", "")
+_UNSAFE = re.compile(r'[<>:"|?*/\\]|^\.+$|^$')
 _DEVICE = re.compile(r"(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE)
 _NAME_BYTES = 200
 _CODE_PAGES = ["utf-8", "cp850", "cp866", "gb18030", "big5", "cp932", "cp949"]
@@ -33,6 +33,35 @@ class Member(NamedTuple):
     name: str  # with its folders, for showing
     path: Path
     problem: str = ""
+
+
+class Allowance:
+    """What may still be unpacked from a file of some size, over all archives inside each other."""
+
+    def __init__(self, size: int) -> None:
+        self._bytes = min(max(_ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * size), MAX_EXPANDED_BYTES)
+        self._size = self._members = 0
+
+    def spend(self, size: int, members: int) -> None:
+        size, members = self._size + size, self._members + members
+        if size > self._bytes:
+            raise TartuiError(
+                f"would unpack to {size / 1024**2:,.0f} MB, over the limit of "
+                f"{MAX_EXPANSION} times its size or {MAX_EXPANDED_BYTES // 1024**3} GB"
+            )
+        if members > MAX_MEMBERS:
+            raise TartuiError(f"holds {members:,} files, over the limit of {MAX_MEMBERS:,}")
+        self._size, self._members = size, members
+
+
+def is_no_litter(name: str) -> bool:
+    """Whether a member is more than what a file manager leaves behind."""
+    *folders, bare = name.split("/")
+    return not ("__MACOSX" in folders or bare.startswith(("._", "~$")) or bare in _LITTER)
+
+
+def _is_visible(name: str) -> bool:
+    return is_no_litter(name) and not name.rpartition("/")[2].startswith(".")
 
 
 @contextmanager
@@ -49,15 +78,19 @@ def member_names(path: Path) -> set[str]:
         return set(archive.namelist())
 
 
-def unpack(path: Path, folder: Path) -> Iterator[Member]:
+def unpack(
+    path: Path,
+    folder: Path,
+    allowance: Allowance | None = None,
+    wanted: Callable[[str], bool] = _is_visible,
+) -> Iterator[Member]:
     """Each file of an archive, written under its bare name into a folder of its own in `folder`."""
-    with _within_limits(path) as archive:
+    with _within_limits(path, allowance) as archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
         for number, (member, name) in enumerate(zip(members, _names(members), strict=True)):
-            *folders, bare = name.split("/")
-            if "__MACOSX" in folders or bare.startswith((".", "~$")) or bare in _LITTER:
+            if not wanted(name):
                 continue
-            target = folder / str(number) / _safe_name(bare)
+            target = folder / str(number) / safe_name(name.rpartition("/")[2])
             try:
                 _require_plain(member)
                 target.parent.mkdir(parents=True)
@@ -74,22 +107,13 @@ def unpack(path: Path, folder: Path) -> Iterator[Member]:
 
 
 @contextmanager
-def _within_limits(path: Path) -> Iterator[zipfile.ZipFile]:
+def _within_limits(path: Path, allowance: Allowance | None = None) -> Iterator[zipfile.ZipFile]:
     """The limits go by the sizes that it states."""
     try:
         with zipfile.ZipFile(path) as archive:
             members = archive.infolist()
             size = sum(member.file_size for member in members)
-            allowed = max(_ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * path.stat().st_size)
-            if size > min(allowed, MAX_EXPANDED_BYTES):
-                raise TartuiError(
-                    f"would unpack to {size / 1024**2:,.0f} MB, over the limit of "
-                    f"{MAX_EXPANSION} times its size or {MAX_EXPANDED_BYTES // 1024**3} GB"
-                )
-            if len(members) > MAX_MEMBERS:
-                raise TartuiError(
-                    f"holds {len(members):,} files, over the limit of {MAX_MEMBERS:,}"
-                )
+            (allowance or Allowance(path.stat().st_size)).spend(size, len(members))
             yield archive
     except _DAMAGE as error:
         raise TartuiError(_DAMAGED) from error
@@ -123,7 +147,7 @@ def _names(members: list[zipfile.ZipInfo]) -> list[str]:
     return [one_line(name).replace("\\", "/") for name in names]
 
 
-def _safe_name(name: str) -> str:
+def safe_name(name: str) -> str:
     """A name that every system takes for an ordinary file, with its suffix."""
     name = _UNSAFE.sub("_", name).encode()[-_NAME_BYTES:].decode(errors="ignore")
     return f"_{name}" if _DEVICE.match(name) else name

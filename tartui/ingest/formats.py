@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from tartui.ingest.containers.gathering import read_mail, read_mail_store
 from tartui.ingest.contents import FileContents
-from tartui.ingest.mail.mbox import read_mbox
-from tartui.ingest.mail.messages import read_mail
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
 from tartui.ingest.pdf.pool import read_pdf_bytes
 from tartui.ingest.recognition import ADVICE, MARKDOWN, AnyFormat, Format, recognise
@@ -122,7 +121,7 @@ _READERS: dict[Format, _Reader] = {
     Format.WORD: _checked_word,
     Format.ZIP: _refuse_zip,
     # These hold other files, of any format.
-    Format.MAIL: lambda path, options: read_mail(path, options, whole_text),
-    Format.MBOX: lambda path, options: read_mbox(path, options, whole_text),
+    Format.MAIL: partial(read_mail, Format.MAIL, whole_text),
+    Format.MBOX: partial(read_mail_store, Format.MBOX, whole_text),
     Format.ASREVIEW: lambda path, _: read_asreview(path, read_file),
 }

@@ -126,6 +126,20 @@ def is_zip(path: Path) -> bool:
     return not has_advice and _archive_format(path) is Format.ZIP
 
 
+def container_format(path: Path) -> Format | None:
+    """Its format if it is an archive, a mail or a mail store."""
+    with path.open("rb") as file:
+        start = file.read(_OPENING)
+    if start.startswith(_ZIP_START):
+        return Format.ZIP if is_zip(path) else None
+    named = _BY_SUFFIX.get(path.suffix.lower())
+    if named is Format.MAIL and start.startswith(b"From ") and _NEXT_MAIL.search(start):
+        return Format.MBOX
+    if named is Format.MAIL or named is Format.MBOX:
+        return named
+    return None if named else _mail_format(start)
+
+
 def is_own_output(path: Path) -> bool:
     with path.open("rb") as file:
         return _OWN_OUTPUT.search(file.read(2000)) is not None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from operator import attrgetter
+from typing import NamedTuple
 
 
 class Decision(StrEnum):
@@ -54,6 +55,13 @@ class Relation(StrEnum):
     SAME_STUDY_AS = "same study as"
 
 
+class Native(NamedTuple):
+    """Where in its file a document's original bytes are, and their SHA-256."""
+
+    inside: str  # such as "12.eml/prices.xlsx"; empty for the file itself
+    digest: str  # empty if they cannot be had
+
+
 @dataclass(slots=True)
 class Document:
     """One thing to judge. `fields` holds the file's other non-empty cells by column name.
@@ -76,6 +84,8 @@ class Document:
     kind: Kind = Kind.RECORD
     text_state: TextState = TextState.EXTRACTED
     parent: str = ""
+    # Only on its way from a reader to the project. None if the file itself is its native.
+    native: Native | None = field(default=None, compare=False)
 
     def __reduce__(self) -> tuple[type["Document"], tuple[object, ...]]:
         return Document, _values(self)  # pickles in half the time of the default

@@ -49,7 +49,8 @@ def revise(
 
 
 def keep_version(database: Database, row: int, version: EarlierVersion) -> None:
-    content = json.dumps(asdict(version.document), ensure_ascii=False)
+    stored = {name: value for name, value in asdict(version.document).items() if name != "native"}
+    content = json.dumps(stored, ensure_ascii=False)
     sql = "INSERT INTO earlier_versions VALUES (NULL, ?, ?, ?)"
     database.write(sql, (row, version.replaced, content))
 

@@ -61,7 +61,7 @@ def test_attachments_are_documents_linked_to_their_mail():
         ("a.eml/1", "a.eml", "Inner", False),
         ("a.eml/1/1", "a.eml/1", "memo.docx", False),
         ("a.eml/2", "a.eml", "all.zip/t.csv", False),
-        ("a.eml/3", "a.eml", "all.zip/more.zip", True),
+        ("a.eml/3", "a.eml", "all.zip/more.zip/x.txt", False),
         ("a.eml/4", "a.eml", "scan.jpg", True),
         ("a.eml/5", "a.eml", "c.pdf", False),
     ]

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pdfs import STEP, TOP, prose, scan, write_pdf
 
-from tartui.ingest.pdf import pool as pdf_pool
+from tartui.ingest.guard import pool
 from tartui.ingest.pdf.columns import Line, in_reading_order
 from tartui.ingest.pdf.job import PdfJob
 from tartui.ingest.pdf.pages import extract
@@ -171,22 +171,23 @@ def test_a_typed_password_is_asked_for_again_and_then_tried_on_other_files():
 
 FAULTY_WORKER = """
 import os, time
-from tartui.ingest.pdf import worker
-real = worker.extract
+from tartui.ingest.guard import worker
+from tartui.ingest.pdf import pages
+real = pages.extract
 def extract(job, beat):
     if job.name == "crash.pdf":
         os._exit(11)
     if job.name == "hang.pdf":
         time.sleep(60)
     return real(job, beat)
-worker.extract = extract
+pages.extract = extract
 worker.serve()
 """
 
 
 def test_a_file_that_hangs_or_crashes_the_extractor_costs_only_itself(monkeypatch):
-    monkeypatch.setattr(pdf_pool, "_COMMAND", [sys.executable, "-c", FAULTY_WORKER])
-    monkeypatch.setattr(pdf_pool, "PAGE_SECONDS", 2)
+    monkeypatch.setattr(pool, "_COMMAND", [sys.executable, "-c", FAULTY_WORKER])
+    monkeypatch.setattr(pool, "SILENT_SECONDS", 2)
     paths = [Path("crash.pdf"), CATALOGS[0], Path("hang.pdf"), CATALOGS[1]]
     crash, one, hang, two = read_pdfs(paths)
     assert "crashed" in crash.problem

@@ -6,13 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 from pathlib import Path
 
-from tartui.ingest.contents import FileContents, Skip
-from tartui.ingest.mail.attachments import WholeText
-from tartui.ingest.mail.messages import Mails
 from tartui.ingest.text.encodings import open_bytes
-from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
-from tartui.model.text import one_line
 
 _SEPARATOR = re.compile(rb"(\xef\xbb\xbf)?From (.{0,300}\d\d:\d\d.*\d{4}.*|- *|)[\r\n]")
 _HEADER = re.compile(rb"[!-9;-~]+:|>From ")
@@ -20,21 +15,12 @@ _ASCTIME = re.compile(rb" [A-Z][a-z]{2} +[A-Z][a-z]{2} +\d\d? +\d\d:\d\d")
 _QUOTED_FROM = re.compile(rb"(?<=[\r\n])>(>*From )")
 
 
-def read_mbox(path: Path, options: ReadOptions, whole_text: WholeText) -> FileContents:
-    mails, skips = Mails(path, options, whole_text), []
+def mbox_messages(path: Path, options: ReadOptions) -> Iterator[tuple[int, bytes]]:
+    """Each with its first line's number."""
     # Latin-1 keeps every byte as it is, and the wrapper knows all three kinds of line end.
     with io.TextIOWrapper(open_bytes(path, options), "latin-1", newline="") as file:
-        lines = (line.encode("latin-1") for line in file)
-        for number, (line, content) in enumerate(_messages(lines), 1):
-            try:
-                mails.add(_QUOTED_FROM.sub(rb"\1", content), f"{one_line(path.name)}#{number}")
-            except TartuiError as error:
-                skips.append(Skip(line, f"a message ({error})"))
-    contents = mails.contents()
-    if not contents.documents:
-        raise TartuiError("no mail in it")
-    contents.skips = skips
-    return contents
+        for line, content in _messages(line.encode("latin-1") for line in file):
+            yield line, _QUOTED_FROM.sub(rb"\1", content)
 
 
 def _messages(lines: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
