@@ -20,6 +20,7 @@ LAYERS = [
     {"features", "duplicates"},
     {"rankers", "compare", "ingest"},
     {"review"},
+    {"suggest"},
     {"team"},
     {"output"},
     {"news", "simulate", "validate"},

@@ -32,6 +32,9 @@ class Action(StrEnum):
     REPORT_UNLINKED = "report unlinked"
     TOPIC_CHANGED = "topic changed"
     SAMPLE_DRAWN = "sample drawn"
+    MODEL_ASKED = "language model asked"
+    MODEL_ANSWERED = "language model answered"
+    SUGGESTIONS_SHOWN = "suggestions shown"
     COPY_MERGED = "copy merged"
     LOG_BEGAN = "log began"  # in a project from before the log
 

@@ -280,6 +280,7 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             details TEXT NOT NULL,  -- JSON: such as a reason, a quote and a count of tokens
             PRIMARY KEY (topic, scorer, basis, document)
         )""",
+        "CREATE INDEX scores_by_document ON scores (document)",
         """CREATE TABLE custody (
             document INTEGER NOT NULL REFERENCES documents,
             path TEXT NOT NULL,  -- down to its place in an archive or a mail store

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -14,7 +14,6 @@ from tartui.store.database import Database
 from tartui.store.documents.rows import cells_at
 from tartui.store.project import Project
 from tartui.store.topics import Topic
-from tartui.store.versions import revision_times
 
 _COLUMNS = "document, scorer, score, basis, details, time"
 _CHUNK = 20_000  # rows a query: a long read would hold up another process's labels
@@ -47,6 +46,24 @@ def basis_of(criteria: str, title: str, text: str) -> str:
     return f"{digest(criteria)}:{digest(title, text)}"
 
 
+class Freshness:
+    """Tells the scores that are stale, on these `rows` or on any."""
+
+    def __init__(self, project: Project, criteria: str, rows: Sequence[int] | None = None) -> None:
+        self._asked = f"{digest(criteria)}:"
+        sql = "SELECT DISTINCT document FROM earlier_versions"
+        if rows is not None:
+            sql += " WHERE document IN (SELECT value FROM json_each(?))"
+        found = project.database.read(sql, () if rows is None else (json.dumps(rows),))
+        texts = cells_at(project.database, "row, title, text", [row for (row,) in found])
+        self._revised = {row: basis_of(criteria, title, text) for row, title, text in texts}
+
+    def holds(self, basis: str, row: int, head: int) -> bool:
+        """Whether a score that was given to `row` is good for `head`, which may be that row."""
+        same_text = self._revised.get(row, basis) == basis == self._revised.get(head, basis)
+        return not basis or (basis.startswith(self._asked) and same_text)
+
+
 def save_scores(database: Database, topic: int, scores: Iterable[Score]) -> None:
     """Each replaces what its scorer gave the document on the same basis."""
     database.write_many(
@@ -68,27 +85,32 @@ def present_scores(project: Project, topic: Topic, size: int) -> dict[Scorer, Fl
     database, found = project.database, dict[Scorer, Floats]()
     if not scores_revision(database):
         return found
-    asked = f"{digest(topic.criteria)}:"
-    revised = cells_at(database, "row, title, text", sorted(revision_times(database)))
-    bases = {row: basis_of(topic.criteria, title, text) for row, title, text in revised}
-    present = "score NOT NULL AND document < ? AND (basis = '' OR substr(basis, 1, ?) = ?)"
-    columns, values = "document, scorer, score, basis", (size, len(asked), asked)
-    for row, name, value, basis in _scan(database, topic.id, columns, present, values):
-        if not basis or bases.get(row, basis) == basis:
+    fresh, heads = Freshness(project, topic.criteria), project.heads(size)
+    columns, usable = "document, scorer, score, basis", "score NOT NULL AND document < ?"
+    of_copies = []
+    for row, name, value, basis in _scan(database, topic.id, columns, usable, (size,)):
+        if fresh.holds(basis, row, row):
             if (scorer := Scorer(name, bool(basis))) not in found:
                 found[scorer] = np.full(size, np.nan)
             found[scorer][row] = value
-    heads = sorted(project.heads(size).items()) if found else []
-    for scorer, scores in found.items():
-        for row, head in heads:
-            if np.isnan(scores[head]) and not (scorer.is_model and head in bases):
-                scores[head] = scores[row]
+            if row in heads and fresh.holds(basis, row, heads[row]):
+                of_copies.append((row, scorer))
+    for row, scorer in sorted(of_copies):
+        if np.isnan(found[scorer][heads[row]]):
+            found[scorer][heads[row]] = found[scorer][row]
     return dict(sorted(found.items(), key=lambda pair: (np.isnan(pair[1]).sum(), pair[0])))
 
 
 def load_scores(database: Database, topic: int) -> Iterable[Score]:
     """With their details, stale and failed ones too."""
     return map(_score, _scan(database, topic, _COLUMNS))
+
+
+def scores_on(database: Database, topic: int, rows: Sequence[int]) -> list[Score]:
+    """Like `load_scores`, for a few documents."""
+    sql = f"""SELECT {_COLUMNS} FROM scores
+              WHERE document IN (SELECT value FROM json_each(?)) AND +topic = ?"""
+    return [_score(cells) for cells in database.read(sql, (json.dumps(rows), topic))]
 
 
 def answer_on(database: Database, scorer: str, basis: str) -> Score | None:

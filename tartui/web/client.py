@@ -39,7 +39,7 @@ _ROBOTS_SIZE = 512 * 1024  # RFC 9309 asks that at least 500 KiB be parsed
 _RETRIES = 2
 _FAILURES = 3  # in a row, after which a host is left alone
 _LONGEST_PAUSE = 7 * 86_400
-_NETWORK_ERRORS = (
+NETWORK_ERRORS = (
     httpx.HTTPError, httpcore.NetworkError, httpcore.ProtocolError, httpcore.ProxyError,
 )  # fmt: skip
 
@@ -94,7 +94,7 @@ class Web:
         self._hosts: dict[bytes, _Host] = {}
         self._closed = threading.Event()
         self._guard = Guard(map(web_url, trusted), resolve, network)
-        self._direct = _client(transport or GuardedTransport(self._guard))
+        self._direct = plain_client(transport or GuardedTransport(self._guard))
         self._resolve = resolve
         self._proxies = {} if transport or network else getproxies()
         self._proxied: dict[str, httpx.Client] = {}  # by the proxy's address, once it is needed
@@ -174,7 +174,7 @@ class Web:
         except (httpcore.TimeoutException, httpx.TimeoutException) as error:
             host.failures += 1
             raise WebError(url, "took too long to answer", passing=True) from error
-        except _NETWORK_ERRORS as error:
+        except NETWORK_ERRORS as error:
             raise WebError(url, f"the connection failed: {error}"[:200], passing=True) from error
 
     def _client_for(self, url: httpx.URL, host: _Host) -> httpx.Client:
@@ -196,7 +196,7 @@ class Web:
             if address not in self._proxied:
                 proxy = usable_proxy(address, url)
                 guard = Guard([proxy.url], self._resolve)
-                self._proxied[address] = _client(GuardedTransport(guard, proxy))
+                self._proxied[address] = plain_client(GuardedTransport(guard, proxy))
             return self._proxied[address]
 
     def _robots(self, url: httpx.URL, host: _Host) -> Protego:
@@ -249,6 +249,6 @@ class Web:
         return True
 
 
-def _client(transport: httpx.BaseTransport) -> httpx.Client:
+def plain_client(transport: httpx.BaseTransport) -> httpx.Client:
     headers = {"User-Agent": f"{AGENT}/{version('tartui')}", "Accept-Encoding": "gzip"}
     return httpx.Client(transport=transport, headers=headers, trust_env=False)

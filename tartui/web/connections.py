@@ -21,7 +21,7 @@ Resolver = Callable[[str], Sequence[str]]
 _NAT64 = ip_network("64:ff9b::/96")
 _SOCKS_PORT = 1080
 _SILENCE = 20.0  # seconds without a byte
-_deadline: ContextVar[float] = ContextVar("deadline")
+_patience: ContextVar[tuple[float, float]] = ContextVar("patience")  # a deadline, and a silence
 
 
 class PrivateAddressError(Exception):
@@ -45,20 +45,21 @@ def is_public(text: str) -> bool:
 
 
 @contextmanager
-def within(seconds: float) -> Iterator[None]:
+def within(seconds: float, silence: float | None = None) -> Iterator[None]:
     """Bounds all of this thread's waiting on the network, however slowly the bytes drip."""
-    token = _deadline.set(time.monotonic() + seconds)
+    token = _patience.set((time.monotonic() + seconds, silence or _SILENCE))
     try:
         yield
     finally:
-        _deadline.reset(token)
+        _patience.reset(token)
 
 
 def _time_left() -> float:
-    left = _deadline.get() - time.monotonic()
+    deadline, silence = _patience.get()
+    left = deadline - time.monotonic()
     if left <= 0:
         raise httpcore.ReadTimeout
-    return min(left, _SILENCE)
+    return min(left, silence)
 
 
 class _TimedStream(httpcore.NetworkStream):
@@ -120,7 +121,8 @@ class Guard(httpcore.NetworkBackend):
         failure: Exception = httpcore.ConnectError("no address")
         addresses = self.addresses(host, port)
         for address in addresses:
-            share = _time_left() / min(len(addresses), 3)  # a dead IPv6 route leaves time for IPv4
+            # A dead IPv6 route leaves time for IPv4.
+            share = min(_time_left(), _SILENCE) / min(len(addresses), 3)
             try:
                 return _TimedStream(self._network.connect_tcp(address, port, share))
             except (httpcore.ConnectError, httpcore.ConnectTimeout) as error:
@@ -162,9 +164,10 @@ class GuardedTransport(httpx.BaseTransport):
         target = httpcore.URL(
             scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path
         )
+        headers, body = request.headers.raw, request.read()
         try:
             answer = self._pool.handle_request(
-                httpcore.Request(request.method, target, headers=request.headers.raw)
+                httpcore.Request(request.method, target, headers=headers, content=body)
             )
         except self._socks_errors as error:
             raise httpcore.ProxyError("the proxy does not answer in SOCKS5") from error
