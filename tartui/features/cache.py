@@ -15,7 +15,7 @@ from scipy import sparse
 from tartui.features.blend import Blend
 from tartui.features.corpus import Corpus
 from tartui.features.latent import LatentSpace
-from tartui.features.words import stemmer_version
+from tartui.model.stems import stemmer_version
 
 VERSION = 4  # raise it when any cached array would come out differently
 _OF_EARLIER_VERSIONS = ("*.npz", "*topics.arrays")

@@ -1,14 +1,13 @@
 """What counts as a word, and the term that it is indexed under."""
 
 import re
-import threading
 import unicodedata
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import regex
-import snowballstemmer
 
+from tartui.model.stems import stem_of
 from tartui.model.text import HAN, UNSPACED
 
 _STOP_TEXT = """
@@ -27,17 +26,6 @@ _WORD = regex.compile(f"(?V1)([{UNSPACED}]+)|[[\\p{{L}}\\p{{N}}\\p{{M}}]--[{UNSP
 _HAN = re.compile(f"[{HAN}]")
 # Latin, Greek and Cyrillic accents, and Hebrew and Arabic vowel points: writers often omit them.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
-_STEMMER = snowballstemmer.stemmer("english")  # PyStemmer's, in C, where that is installed
-_STEMMER.maxCacheSize = 0  # `term_of` has a faster one
-_STEMMER_LOCK = threading.Lock()  # a Snowball stemmer holds state between calls
-
-
-@cache
-def stemmer_version() -> str:
-    """Stems change between releases of Snowball."""
-    from importlib.metadata import version
-
-    return version("pystemmer" if type(_STEMMER).__module__ == "Stemmer" else "snowballstemmer")
 
 
 @lru_cache(maxsize=65_536)
@@ -48,8 +36,7 @@ def term_of(word: str) -> str:
         folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
     if folded in STOP_WORDS:
         return ""
-    with _STEMMER_LOCK:
-        return str(_STEMMER.stemWord(folded))
+    return stem_of(folded)
 
 
 def word_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -133,8 +133,12 @@ class Labelling:
         return self.project.require_row(document_id)
 
     def search(self, typed: str) -> list[int]:
-        """Any thread may call it."""
-        return self.project.search(typed, self.size)
+        """The rows that match, best first. Raises QueryError."""
+        return self.searching(typed)()
+
+    def searching(self, typed: str) -> Callable[[], list[int]]:
+        """Work that any thread can do. It sees only the tags and labels that this reviewer sees."""
+        return self.project.searching(typed, self.size, self.ledger)
 
     @property
     def strategy(self) -> Strategy:

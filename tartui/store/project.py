@@ -1,18 +1,21 @@
 """A project's documents."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
 from tartui.model.document import NEWS_COLUMNS, STANDARD_COLUMNS, Document
 from tartui.model.errors import TartuiError
-from tartui.model.search_query import quoted_words
+from tartui.model.ledger.view import LedgerView
+from tartui.model.query.parser import quoted_words
 from tartui.model.text import one_line
 from tartui.store.database import Database
 from tartui.store.documents.relations import relate_new
 from tartui.store.documents.rows import CHUNK, READ, WRITTEN, cells_at, cells_of, document_from
-from tartui.store.search.index import index_entry, matching_rows
+from tartui.store.search.finding import SearchEngine
 from tartui.store.source_table import SourceTable
 
 
@@ -31,11 +34,17 @@ class Project:
         self.path = path
         self.database = Database(path, create, untouched)
         self.sources = SourceTable(self.database)
+        folder = None if untouched else self.cache_folder.absolute() / "search"
+        self.search_engine = SearchEngine(self.database, folder)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.search_engine.index.close()
         self.database.close()
 
     @property
@@ -77,24 +86,16 @@ class Project:
                 f"INSERT INTO documents (row, input, {WRITTEN}) VALUES (?{', ?' * 15})",
                 ((row, number, *cells_of(d)) for row, d in zip(rows, documents, strict=True)),
             )
-            connection.executemany(
-                "INSERT INTO search (rowid, title, text, details) VALUES (?, ?, ?, ?)",
-                ((row, *index_entry(d)) for row, d in zip(rows, documents, strict=True)),
-            )
             relate_new(connection, dict(zip(rows, documents, strict=True)))
         return rows
 
-    def overwrite(self, row: int, present: Document, new: Document) -> None:
+    def overwrite(self, row: int, new: Document) -> None:
         """Only for `versions.revise`, which does all else that a new text calls for."""
         with self.database.writing() as connection:
             connection.execute(
                 f"UPDATE documents SET ({WRITTEN}) = (?{', ?' * 13}) WHERE row = ?",
                 (*cells_of(new), row),
             )
-            # The index holds no text, so it must be told what to forget.
-            sql = "INSERT INTO search (search, rowid, title, text, details) VALUES (?, ?, ?, ?, ?)"
-            connection.execute(sql, ("delete", row, *index_entry(present)))
-            connection.execute(sql, (None, row, *index_entry(new)))
 
     def document(self, row: int) -> Document:
         sql = f"SELECT {READ} FROM documents WHERE row = ?"
@@ -166,7 +167,7 @@ class Project:
         if len(exact) == 1:
             return int(exact[0])
         rows = [row for _, score, row in close if score >= 50]
-        rows += self.search(" ".join(quoted_words(wanted)), len(ids))[:2]
+        rows += self.search(" ".join(quoted_words(wanted)[:20]), len(ids))[:2]
         hints = [f"{ids[row]} ({self.heading(row)[:50]})" for row in dict.fromkeys(rows)]
         hint = f"Did you mean {', '.join(hints)}?" if hints else f"Ids look like {ids[0]}"
         raise TartuiError(f"{self.path}: no document with the id '{wanted}'. {hint}")
@@ -198,10 +199,19 @@ class Project:
         return not any(self.database.read(sql, (f"$.{column}", n, n + CHUNK)) for n in starts)
 
     def search(self, typed: str, size: int) -> list[int]:
-        """Rows that match, best first. Raises QueryError for what it does not understand."""
-        withdrawn = set(self.withdrawn(size))
-        found = matching_rows(self.database, self.document, typed, size)
-        return [row for row in found if row not in withdrawn]
+        """Rows that match, best first. It sees no tags or labels."""
+        return self.searching(typed, size, LedgerView())()
+
+    def searching(self, typed: str, size: int, ledger: LedgerView) -> Callable[[], list[int]]:
+        """Raises QueryError for what it does not understand. Any thread can do the rest."""
+        find = self.search_engine.finding(typed, ledger)
+
+        def rows() -> list[int]:
+            found = find()
+            kept: list[int] = found[(found < size) & ~np.isin(found, self.withdrawn(size))].tolist()
+            return kept
+
+        return rows
 
     def _scan(self, columns: str, size: int | None, first: int = 0) -> Iterator[Any]:
         end = self.count() if size is None else size

@@ -298,6 +298,7 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             cleared TEXT NOT NULL DEFAULT '',  -- when it was read after all
             PRIMARY KEY (path, digest, custodian)
         ) WITHOUT ROWID""",
+        "DROP TABLE search",  # the index is in the cache
         # What the project already holds is converted last.
         *UPGRADE_SOURCES,
         upgrade_documents,

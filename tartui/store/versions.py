@@ -37,7 +37,7 @@ def revise(
             if present != document or times:
                 keep_version(database, row, EarlierVersion(times[row] if times else when, present))
             if present != document:
-                project.overwrite(row, present, document)
+                project.overwrite(row, document)
                 changed.append(row)
             if (present.title, present.text_in_file) != (document.title, document.text_in_file):
                 reworded.append(row)

@@ -23,6 +23,7 @@ from tartui.store.project import Project
 from tartui.store.project_path import SUFFIX, is_project, project_path
 from tartui.workspace.systematic.rounds import RoundSize, round_sizes
 
+_INDEXED_AT_ONCE = 2_000  # fewer documents take no time at the next search
 _LISTED_FILES = 30
 
 
@@ -115,6 +116,8 @@ def add_files(
     path = project_path(project)
     account = import_files(path, inputs, options, topic, search=search, on_step=on_step, jobs=jobs)
     with Project(path) as opened:
+        if account.added >= _INDEXED_AT_ONCE:
+            opened.search_engine.index.current(on_step)
         updated = opened.sources.present_round() > 1
         return Addition(path, account, round_sizes(opened) if updated else ())
 

@@ -68,7 +68,7 @@ class Workspace:
         try:
             self.trainer.stop()
         finally:
-            self.project.database.close()
+            self.project.close()
 
     @property
     def has_feeds(self) -> bool:

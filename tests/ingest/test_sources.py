@@ -64,8 +64,6 @@ def progress(project="p"):
 
 def found(words, project="p"):
     with Project(Path(f"{project}.tartui")) as opened:
-        with opened.database.writing() as connection:
-            connection.execute("INSERT INTO search (search) VALUES ('integrity-check')")
         return opened.search(words, opened.count())
 
 

@@ -7,7 +7,8 @@ from conftest import write_csv
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tartui.model.search_query import QueryError, parse, quoted_words, wanted_words
+from tartui.model.query.parser import parse, quoted_words, wanted_words
+from tartui.model.query.tree import QueryError
 
 TITLES = [
     "Text message reminder",
@@ -82,7 +83,7 @@ def test_answers(titled):
 
 
 def test_refusals_name_the_part(titled):
-    foreign = """title:text TI=text year>2010 w/5 /s NEAR NEAR/3 near adj3 ADJ N5 pre/2 wom?n wom#n
+    foreign = """TI=text year>2010 /s NEAR NEAR/3 near adj3 ADJ N5 pre/2 wom?n wom#n
         *itis te*t child$ child! text[tiab] text.ti,ab. Neoplasms/ text~2 text^2 +text and/or
         TITLE-ABS-KEY( 'text XOR #1 * % TI AB"""
     refusals = {f"postal {part}{'' if '(' in part else ' '}trial": part for part in foreign.split()}

@@ -1,109 +1,145 @@
-"""Full-text search: what goes into the FTS5 index, and the rows that answer a query."""
+"""The search index in the cache: extended as the project changes, and rebuilt when in doubt."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
+import hashlib
+import json
+import secrets
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
 
-import regex
+import tantivy
 
-from tartui.model.document import Document
-from tartui.model.search_query import And, Node, Not, Or, Term, parse, terms_of
-from tartui.model.text import UNSPACED
+from tartui.model.watching import OnStep, unwatched
 from tartui.store.database import Database
-from tartui.store.search.wording import folded, wording, words_of
+from tartui.store.documents.rows import CHUNK, whole_documents
+from tartui.store.search.entries import SCHEMA, VERSION, entry_for
+from tartui.store.search.lookup import IndexLookup
 
-_UNSPACED = re.compile(f"([{UNSPACED}])")
-# What Porter's stemmer takes off or shortens.
-_ENDINGS = (
-    "able ably ability al ally ance ant ate ative ator ation ational bly bility ed ely ement "
-    "ence ent ently er ful ible ic ies ing ion ism ity ive ize ment ness ous ously"
-)
-
-
-def _fields(document: Document) -> tuple[str, str, str]:
-    return document.title, document.text, f"{document.id} {document.authors} {document.source}"
+_HEAP = 128_000_000
+_SEAL = "seal.json"
+_EXTENT = """SELECT (SELECT coalesce(max(row) + 1, 0) FROM documents),
+                    (SELECT coalesce(max(id), 0) FROM earlier_versions)"""
 
 
-def index_entry(document: Document) -> list[str]:
-    """FTS5 breaks words at spaces only, so unspaced scripts are indexed by the character."""
-    return [text if text.isascii() else _UNSPACED.sub(r" \1 ", text) for text in _fields(document)]
+class IndexExtent(NamedTuple):
+    """How much of which project an index holds."""
+
+    size: int = 0
+    revised: int = 0  # the last of the earlier versions
+    key: str = ""
 
 
-def _prefix(start: str) -> str:
-    """Porter's stemmer runs on the index and on a prefix too, so `start*` alone would miss much.
+class SearchIndex:
+    """Any thread may use it. Processes take turns to write, and go on reading what they opened.
 
-    The index has "educ" for "education", which educat* finds only if it is completed to a word.
-    And analy* would become anali*, unless it has an "e" for the stemmer to take off.
+    A seal is written last. It lists the index's files, so one that was changed or lost is noticed.
     """
-    lower = folded(start)
-    completions = {
-        ending[cut:]
-        for ending in _ENDINGS.split()
-        for cut in range(1, len(ending))
-        if lower.endswith(ending[:cut]) and len(lower) > cut
-    }
-    if lower[-2:] == lower[-1:] * 2 or lower.endswith("y"):  # "stop" for stopped, "ei" for eyed
-        completions.add("ed")
-    stem_keeps_y = not re.search(r"[aeiouy][a-z]*y$", lower)
-    terms = [f'"{start}"*' if stem_keeps_y else f'"{start}"', f'"{start}e"*']
-    terms += [f'"{start}{rest}"' for rest in sorted(completions)]
-    return f"({' OR '.join(terms)})"
+
+    def __init__(self, database: Database, folder: Path | None) -> None:
+        """Without a `folder`, or where that cannot be written, the index is kept in memory."""
+        self._database, self._folder = database, folder
+        self._lock = threading.Lock()
+        self._extent = IndexExtent()
+        self._lookup: IndexLookup | None = None
+        self._in_memory: tantivy.Index | None = None
+
+    def current(self, on_step: OnStep = unwatched) -> IndexLookup:
+        """It holds every document as the project has it now."""
+        with self._lock:
+            extent = self._extent_at(*self.reach())
+            if self._lookup is None or extent != self._extent:
+                self._lookup = None  # Windows deletes no file that is still mapped
+                self._lookup, self._extent = IndexLookup(self._open(extent, on_step)), extent
+            return self._lookup
+
+    def reach(self) -> tuple[int, int]:
+        """The project's size and its last revision of a text."""
+        size, revised = self._database.read(_EXTENT)[0]
+        return size, revised
+
+    def close(self) -> None:
+        self._lookup = self._in_memory = None
+
+    def _extent_at(self, size: int, revised: int) -> IndexExtent:
+        sql = """SELECT time, d.id, title, text FROM documents d JOIN inputs i ON i.id = input
+                 WHERE row IN (0, ?) ORDER BY row"""
+        ends = self._database.read(sql, (size - 1,))
+        sql = "SELECT document, replaced FROM earlier_versions WHERE id = ?"
+        facts = VERSION, tantivy.__version__, ends, self._database.read(sql, (revised,))
+        return IndexExtent(size, revised, hashlib.sha256(repr(facts).encode()).hexdigest())
+
+    def _is_past(self, held: IndexExtent) -> bool:
+        """Whether this project once was what the index holds."""
+        return held == self._extent_at(held.size, held.revised)
+
+    def _open(self, extent: IndexExtent, on_step: OnStep) -> tantivy.Searcher:
+        if self._folder:
+            # tantivy raises ValueError for a full disk, and filelock the last where nothing locks.
+            with suppress(OSError, ValueError, NotImplementedError), _turn_in(self._folder):
+                return self._on_disk(self._folder, extent, on_step)
+            self._folder = None
+        index, held, self._in_memory = self._in_memory, self._extent, None
+        if index is None or not self._is_past(held):
+            index, held = tantivy.Index(SCHEMA), IndexExtent()
+        searcher = self._extended(index, held, extent, on_step)
+        self._in_memory = index
+        return searcher
+
+    def _on_disk(self, folder: Path, extent: IndexExtent, on_step: OnStep) -> tantivy.Searcher:
+        index, place, held = None, folder / secrets.token_hex(4), IndexExtent()
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            seal = json.loads((folder / _SEAL).read_bytes())
+            sealed, then = folder / Path(seal["name"]).name, IndexExtent(*seal["extent"])
+            if seal["files"].items() <= _files_in(sealed).items() and self._is_past(then):
+                index, place, held = tantivy.Index.open(str(sealed)), sealed, then
+        for other in folder.iterdir():
+            if other.is_dir() and other != place:  # another process may hold it: then next time
+                shutil.rmtree(other, ignore_errors=True)
+        if index is None:
+            place.mkdir(0o700)
+            index = tantivy.Index(SCHEMA, str(place))
+        searcher = self._extended(index, held, extent, on_step)
+        if not held.key or held.size < extent.size or held.revised < extent.revised:
+            seal = {"name": place.name, "extent": extent, "files": _files_in(place)}
+            (folder / _SEAL).write_text(json.dumps(seal), encoding="utf-8")
+        return searcher
+
+    def _extended(
+        self, index: tantivy.Index, held: IndexExtent, extent: IndexExtent, on_step: OnStep
+    ) -> tantivy.Searcher:
+        index.config_reader("manual")
+        sql = "SELECT DISTINCT document FROM earlier_versions WHERE id > ? AND document < ?"
+        revised = [row for (row,) in self._database.read(sql, (held.revised, held.size))]
+        if rows := [*revised, *range(held.size, extent.size)]:
+            writer = index.writer(_HEAP, num_threads=1)  # which works beside this thread
+            try:
+                for row in revised:
+                    writer.delete_documents_by_query(tantivy.Query.term_query(SCHEMA, "row", row))
+                for done, (row, _, document) in enumerate(whole_documents(self._database, rows)):
+                    if done % CHUNK == 0:
+                        on_step("Indexing for search", done, len(rows))
+                    writer.add_document(entry_for(row, document))
+                writer.commit()
+            finally:
+                writer.wait_merging_threads()  # and so let go of the index
+        index.reload()
+        return index.searcher()
 
 
-def _expression(term: Term) -> str:
-    """For FTS5. It finds every document that holds the term, and maybe more."""
-    words = words_of(term)
-    if not any(word.endswith("*") for word in words):
-        return f'"{" ".join(words)}"'
-    return " AND ".join(_prefix(w[:-1]) if w.endswith("*") else f'"{w}"' for w in words)
+@contextmanager
+def _turn_in(folder: Path) -> Iterator[None]:
+    from filelock import FileLock  # slow to load, and few commands need it
+
+    for level in (folder.parent, folder):
+        level.mkdir(0o700, exist_ok=True)  # the text can be read back from it
+    with FileLock(folder / "writing.lock"):
+        yield
 
 
-def matching_rows(
-    database: Database, document: Callable[[int], Document], typed: str, size: int
-) -> list[int]:
-    """Best first; a hit in the title counts three times. Raises QueryError."""
-    if (query := parse(typed)) is None:
-        return []
-    terms = list(terms_of(query))
-    sql = "SELECT rowid, bm25(search, 3, 1, 1) FROM search WHERE search MATCH ?"
-    candidates = {term: dict(database.read(sql, (_expression(term),))) for term, _ in terms}
-    patterns = {term: wording(term) for term in candidates}
-
-    def holds(row: int, pattern: "regex.Pattern[str]") -> bool:
-        return any(pattern.search(folded(field)) for field in _fields(document(row)))
-
-    def among(node: Node, rows: set[int]) -> set[int]:
-        match node:
-            case Not(part):
-                return rows - among(part, rows)
-            case And(parts):
-                for part in parts:
-                    rows = among(part, rows)
-                return rows
-            case Or(parts):
-                left = set(rows)
-                for part in parts:
-                    left -= among(part, left)
-                return rows - left
-            case Term():
-                rows = candidates[node].keys() & rows
-                if pattern := patterns[node]:
-                    return {row for row in sorted(rows) if holds(row, pattern)}
-                return rows
-
-    scores = dict.fromkeys(sorted(among(query, _possible(query, candidates, size))), 0.0)
-    for term in dict.fromkeys(term for term, wanted in terms if wanted):
-        for row in candidates[term].keys() & scores.keys():
-            scores[row] += candidates[term][row]
-    return sorted(scores, key=scores.__getitem__)
-
-
-def _possible(node: Node, candidates: Mapping[Term, Iterable[int]], size: int) -> set[int]:
-    """The rows that the index does not rule out, so that few texts have to be read."""
-    match node:
-        case Term():
-            return {row for row in candidates[node] if row < size}
-        case Or(parts):
-            return set().union(*(_possible(part, candidates, size) for part in parts))
-        case And(parts) if wanted := [part for part in parts if not isinstance(part, Not)]:
-            return set.intersection(*(_possible(part, candidates, size) for part in wanted))
-    return set(range(size))
+def _files_in(folder: Path) -> dict[str, list[int]]:
+    """Each file's size and time, but for tantivy's locks and notes."""
+    files = (path for path in folder.iterdir() if not path.name.startswith("."))
+    return {path.name: [(about := path.stat()).st_size, about.st_mtime_ns] for path in files}

@@ -12,7 +12,7 @@ from textual.widgets import Input
 
 from tartui.compare.comparison import QueryDocument
 from tartui.model.document import Decision, Kind, Origin
-from tartui.model.search_query import QueryError
+from tartui.model.query.tree import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.abstract import AbstractDialog
 from tartui.ui.dialogs.note import NoteDialog
@@ -204,7 +204,7 @@ class FilteredListScreen(ListScreen):
                 rows, title = self.find(self.typed)
                 self._refusal = ""
             except QueryError as error:
-                rows, title, self._refusal = [], "Not searched", f"{error}."
+                rows, title, self._refusal = [], "Not searched", str(error)
             self.list.caption(title)
             self.fill(rows)
 

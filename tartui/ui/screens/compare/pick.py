@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.widgets import Static, TextArea
 
 from tartui.compare.comparison import QueryDocument
-from tartui.model.search_query import QueryError
+from tartui.model.query.tree import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.base import Dialog
 from tartui.ui.keyboard.bindings import key

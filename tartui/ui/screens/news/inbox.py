@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from tartui.model.document import Decision
-from tartui.model.search_query import parse, wanted_words
+from tartui.model.query.parser import parse, wanted_words
 from tartui.model.text import counted
 from tartui.news.inbox import EVERYTHING, InboxPage, InboxView
 from tartui.ui.dialogs.base import Prompt

@@ -11,7 +11,7 @@ from textual.containers import Container
 
 from tartui.model.document import Decision
 from tartui.model.groups import Link, LinkState
-from tartui.model.search_query import quoted_words
+from tartui.model.query.parser import quoted_words
 from tartui.model.text import one_line
 from tartui.ui.keyboard.bindings import (
     DOCUMENT_KEYS,

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tartui.model.document import Decision
 from tartui.model.ledger.entry import Entry
-from tartui.model.search_query import QueryError
+from tartui.model.query.tree import QueryError
 from tartui.model.stage import Stage
 from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.listing import FilteredListScreen

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import ClassVar
 
-from tartui.model.search_query import QueryError, parse, wanted_words
+from tartui.model.query.parser import wanted_words
+from tartui.model.query.tree import QueryError
 from tartui.model.text import counted
 from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.listing import FilteredListScreen
@@ -25,7 +26,7 @@ class SearchScreen(FilteredListScreen):
         """A common word takes a second among a million documents, so typing does not wait."""
         typed, review = self.typed, self.review
         try:
-            parse(typed)
+            find = review.searching(typed)
         except QueryError:
             self.refill()
             return
@@ -36,7 +37,7 @@ class SearchScreen(FilteredListScreen):
                 self.refill()
 
         self.list.caption("Searching…")
-        self.in_background("Searching", lambda: review.search(typed), show)
+        self.in_background("Searching", find, show)
 
     def find(self, typed: str) -> tuple[list[int], str]:
         searched, rows = self._ahead

@@ -1,0 +1,61 @@
+"""The fields that a search can name, and what a document holds in each."""
+
+from functools import lru_cache
+
+from tartui.model.document import Document
+from tartui.model.query.words import spaced_words
+
+RECIPIENTS = ("to", "cc", "bcc")
+USUAL = ("title", "text", "id", "authors", "source", *RECIPIENTS)  # where plain words are sought
+OWN = (*USUAL, "file")
+NAMES = ("authors", *RECIPIENTS, "file")  # Roberts is not Robert, so these take no stems
+WHOLE = ("id", "doi")  # matched as a whole value
+DATES = ("date", "year")
+OUTSIDE = ("tag", "label", "custodian")  # not in the document itself
+COLUMN = "column."  # starts the field of an original column
+
+_SPELLINGS = {
+    "abstract": "text",
+    "body": "text",
+    "subject": "title",
+    "from": "authors",
+    "author": "authors",
+    "tags": "tag",
+    **{name: name for name in (*OWN, *WHOLE, *DATES, *OUTSIDE)},
+}
+LISTED = "title, text, from, to, cc, bcc, author, source, file, id, doi, date, year, tag and label"
+DETAILS = ("keywords", "pmid", "type", "language")  # columns under one name in every format
+
+
+@lru_cache(maxsize=4_096)
+def column_field(name: str) -> str:
+    """Letter case, spaces and punctuation make no difference."""
+    return COLUMN + "".join(spaced_words(name).split())
+
+
+def field_named(name: str, columns: frozenset[str] = frozenset()) -> str:
+    """One of the standard fields, or else a column's. `columns` are the fields of the project's."""
+    name = name.casefold()
+    if name in ("subject", "body") and column_field(name) in columns:
+        return column_field(name)
+    return _SPELLINGS.get(name) or column_field(name.removeprefix(COLUMN))
+
+
+def searched_for(field: str) -> tuple[str, ...]:
+    return {"": USUAL, "to": RECIPIENTS}.get(field, (field,))
+
+
+def texts_of(document: Document) -> dict[str, str]:
+    """By field. Those of `OWN` may be missing or empty."""
+    details = document.details
+    texts = {COLUMN + name: details[name] for name in DETAILS if name in details}
+    for name, cell in document.fields.items():
+        field = column_field(name)
+        texts[field] = f"{texts[field]}\n{cell}" if texts.get(field, cell) != cell else cell
+    for name in RECIPIENTS:
+        if cell := texts.get(COLUMN + name):
+            texts[name] = cell
+    texts["authors"] = document.authors or texts.get(f"{COLUMN}from", "")
+    texts["title"], texts["text"], texts["id"] = document.title, document.text, document.id
+    texts["source"], texts["file"] = document.source, document.file
+    return texts
