@@ -22,13 +22,15 @@ def _absolute(name):
     return Path(name).absolute()
 
 
-def arguments(description, asreview=False, parts=()):
+def arguments(description, asreview=False, parts=(), set_aside=False):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=_absolute, help="the folder of real data")
     if asreview:
         parser.add_argument("asreview", type=_absolute, help="a virtual environment with ASReview")
     if parts:
         parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    if set_aside:
+        parser.add_argument("--set-aside", action="store_true", help="the reviews never tuned on")
     parsed = parser.parse_args()
     if not (parsed.data / "screening").is_dir():
         print(f"Skipped: {parsed.data} has no screening folder.")

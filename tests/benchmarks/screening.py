@@ -7,46 +7,57 @@ from pathlib import Path
 
 import numpy as np
 from common import SCRATCH, arguments, measure, read_for, read_rows, relevant_ids
+from reviews import listed_reviews
 
 from tartui.api import simulate
 
-PARTS = ["reviews", "news", "shortlist", "semantic"]
+PARTS = ["reviews", "criteria", "news", "shortlist", "semantic"]
 TOPICS = (
     "corn soybean oilseed dlr barley wheat yen cotton rice tin zinc silver gas pet-chem carcass"
 )
-given = arguments(__doc__, asreview=True, parts=PARTS)
-baseline = read_rows(given.data / "screening_baseline.csv")
-names = sorted({row["dataset"] for row in baseline})
+given = arguments(__doc__, asreview=True, parts=PARTS, set_aside=True)
+listed = listed_reviews(given.data, given.set_aside)
 
 
 def needed(order, relevant):
     return [read_for(order, relevant, percent) for percent in (80, 95)]
 
 
-def ours(source, priors, ranker="default"):
-    (run,) = simulate(source, rankers=[ranker], priors=priors, batch=1)
+def ours(source, priors, ranker="default", batch=1, query=""):
+    (run,) = simulate(source, rankers=[ranker], priors=priors, batch=batch, query=query)
     return needed(run["order"], relevant_ids(source))
 
 
 def show(title, pairs):
     ratios = np.array([np.divide(*pair) for pair in pairs])
     at_80, at_95 = np.exp(np.log(ratios).mean(axis=0))
-    print(f"{title}, {len(ratios)} runs: ratio {at_80:.3f} at 80% recall, {at_95:.3f} at 95%")
+    less = np.count_nonzero(ratios[:, 1] < 1)
+    print(f"{title}: {at_80:.3f} at 80% recall, {at_95:.3f} at 95%, less in {less} of {len(pairs)}")
 
 
-def reviews(ranker):
-    runs, shares = {name: [] for name in names}, []
-    for row in baseline:
-        source = given.data / "screening" / f"{row['dataset']}.csv"
-        own = ours(source, [row["prior_relevant"], row["prior_irrelevant"]], ranker)
-        peer = [int(row["read_to_80"]), int(row["read_to_95"])]
-        runs[row["dataset"]].append((own, peer))
-        shares.append(np.divide([own[1], peer[1]], int(row["documents"])))
-    for name in names:
-        show(f"  {name}", runs[name])
-    for title, chosen in (("odd", names[::2]), ("even", names[1::2]), ("all", names)):
-        show(f"{ranker}, {title} reviews", [pair for name in chosen for pair in runs[name]])
+def beside_peer(review, ranker="default", query=""):
+    priors = [review["prior_relevant"], review["prior_irrelevant"]]
+    peer = [int(review["read_to_80"]), int(review["read_to_95"])]
+    return ours(review["path"], priors, ranker, 10, query), peer
+
+
+def reviews(ranker="default"):
+    pairs = [beside_peer(review, ranker) for review in listed]
+    shares = []
+    for review, (own, peer) in zip(listed, pairs, strict=True):
+        print(f"  {review['dataset']:32} {own} against {peer}")
+        shares.append(np.divide([own[1], peer[1]], int(review["documents"])))
+    show(ranker, pairs)
+    newer = [pair for pair, r in zip(pairs, listed, strict=True) if r["tuned_on"] == "no"]
+    show("  those not marked tuned_on", newer)
     print("mean share read for 95% recall {:.1%}, peer {:.1%}".format(*np.mean(shares, axis=0)))
+
+
+def criteria():
+    stated = [review for review in listed if review["question"]]
+    show("reviews with a question, without it", [beside_peer(review) for review in stated])
+    pairs = [beside_peer(r, query=f"{r['question']}\n{r['criteria']}") for r in stated]
+    show("with the question and any criteria", pairs)
 
 
 def written(records, relevant):
@@ -73,24 +84,27 @@ def news():
 
 
 def shortlist():
-    """All reviews in one collection, so that the shortlist is a small part of it."""
+    """Many reviews in one collection, so that the shortlist is a small part of it."""
+    joined = listed[::2]
     records = [
-        (f"{name} {row['id']}", row["title"], row["abstract"])
-        for name in names
-        for row in read_rows(given.data / "screening" / f"{name}.csv")
+        (f"{review['dataset']} {row['id']}", row["title"], row["abstract"])
+        for review in joined
+        for row in read_rows(review["path"])
     ]
     pairs = []
-    for row in (row for row in baseline if row["seed"] == "0" and row["dataset"] in names[1::4]):
-        name = row["dataset"]
-        relevant = {f"{name} {n}" for n in relevant_ids(given.data / "screening" / f"{name}.csv")}
-        priors = [f"{name} {row['prior_relevant']}", f"{name} {row['prior_irrelevant']}"]
+    for review in joined[1::4]:
+        name = review["dataset"]
+        relevant = {f"{name} {n}" for n in relevant_ids(review["path"])}
+        priors = [f"{name} {review['prior_relevant']}", f"{name} {review['prior_irrelevant']}"]
         source = written(records, relevant)
         pairs.append([ours(source, priors, f"default:shortlist={x}") for x in (True, False)])
     show(f"shortlist against full fits, {len(records):,} documents", pairs)
 
 
-for part in given.only:
-    if part in ("reviews", "semantic"):
-        reviews("default" if part == "reviews" else part)
-    else:
-        {"news": news, "shortlist": shortlist}[part]()
+def semantic():
+    reviews("semantic")
+
+
+for part in (reviews, criteria, news, shortlist, semantic):
+    if part.__name__ in given.only:
+        part()
