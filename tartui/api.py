@@ -39,7 +39,7 @@ from tartui.workspace.systematic.rounds import undo_round
 from tartui.workspace.systematic.screening_aids import Texts, set_aids
 from tartui.workspace.systematic.searches import Searches, change_known
 from tartui.workspace.systematic.studies import Studies
-from tartui.workspace.workspace import Workspace
+from tartui.workspace.workspace import Workspace, named_round
 
 __all__ = [
     "PICO_REASONS",
@@ -154,11 +154,13 @@ def attach(
 
 
 def _decision(given: bool | str, review: Review) -> Decision:
-    word = ("relevant" if given else "irrelevant") if given in (0, 1) else given
+    word = (
+        ("relevant" if given else "irrelevant") if given in (0, 1) else str(given).strip().lower()
+    )
     if word not in list(Decision):
         allowed = ", ".join(review.stage.decisions)
         raise TartuiError(f"no decision {given!r}. Give True, False or {allowed}")
-    return Decision(str(word))
+    return Decision(word)
 
 
 class OpenReview:
@@ -191,11 +193,11 @@ class OpenReview:
     def close(self) -> None:
         self._workspace.close()
 
-    def next_batch(self, past_stop: bool = False) -> list[Document]:
+    def next_batch(self, past_stop: bool = True) -> list[Document]:
         """The open batch's unread documents, or a new batch; empty once everything is read.
 
-        With votes, it is also empty once the team has read enough and nothing awaits this
-        reviewer, unless `past_stop` is set.
+        With votes, it leaves out what has all its votes. If `past_stop` is false, it also leaves
+        out what nobody has read once the team has read enough, as the screen does.
         """
         review = self._review
         review.reads_on = past_stop
@@ -312,7 +314,7 @@ def open_review(
     reviewer: str = "default",
     query: str | None = None,
     stage: str = "screening",
-    votes: int | None = None,
+    votes: int | str | None = None,
     pilot: int | None = None,
     round: int | None = None,
     reasons: Texts = None,
@@ -358,7 +360,8 @@ def overview(
 ) -> dict[str, Any]:
     """The `overview` of `tartui status --json`: the stages, and the next step."""
     with Workspace.open(project) as workspace:
-        return Overview(workspace.open_labels(topic, reviewer), reuse=True).describe()
+        review = workspace.open_labels(topic, reviewer, round=named_round(None))
+        return Overview(review, reuse=True).describe()
 
 
 def export(

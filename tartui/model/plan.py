@@ -26,6 +26,15 @@ def word_list(typed: str | Iterable[str]) -> list[str]:
     return distinct(item.strip().strip('"“”') for item in re.split(r"[,;\n，、；]", text))
 
 
+def votes_named(given: object) -> int | None:
+    """None stands for "off"."""
+    if (word := str(given).strip().casefold()) == "off":
+        return None
+    if word not in map(str, range(1, MOST_VOTES + 1)):
+        raise TartuiError(f"a record needs from 1 to {MOST_VOTES} votes, or 'off', not {given!r}")
+    return int(word)
+
+
 @dataclass(frozen=True)
 class Plan:
     """Every field holds a JSON value. Without `votes`, each reviewer is offered every document."""

@@ -140,7 +140,7 @@ class Review(SharedLabelling):
             self._drop_look_ahead()
             self._changed()
 
-    def require_votes(self, votes: int) -> None:
+    def require_votes(self, votes: int | None) -> None:
         if self.stage is Stage.SCREENING:
             _check_sharing(votes, self.strategy)
         super().require_votes(votes)
@@ -285,5 +285,5 @@ def _check_sharing(votes: int | None, strategy: Strategy) -> None:
     if votes and strategy.protocol != RANKED:
         raise TartuiError(
             f"the {strategy.protocol} protocol is one person's series of batches, so it cannot be "
-            f"shared by votes. Use `--protocol {RANKED}` with votes, or another topic"
+            f"shared by votes. Use `--protocol {RANKED}`, `--votes off` or another topic"
         )

@@ -8,6 +8,7 @@ from typing import Any, Self
 from weakref import WeakSet
 
 from tartui.model.errors import TartuiError
+from tartui.model.plan import votes_named
 from tartui.model.stage import Stage, stage_named
 from tartui.model.watching import OnStep, unwatched
 from tartui.news.inbox import Inbox
@@ -104,7 +105,7 @@ class Workspace:
         keywords: str | None = None,
         parameters: Sequence[str] = (),
         stage: str = Stage.SCREENING,
-        votes: int | None = None,
+        votes: int | str | None = None,
         pilot: int | None = None,
         round: int | None = None,
         **strategy: Any,
@@ -117,7 +118,7 @@ class Workspace:
             (strategy["ranker"],) = with_parameters([ranker], parameters)
         review.configure(**strategy)
         if votes is not None:
-            review.require_votes(votes)
+            review.require_votes(votes_named(votes))
         if pilot is not None:
             review.set_pilot(pilot)
         return self.enter(review)

@@ -21,7 +21,7 @@ WAYS = {"by batch": (None, 1), "by record": (1, 1), "one after the other": (None
 
 def take_turn(review, name, records, most, batches):
     judged = []
-    while batches and (batch := review.next_batch()[:most]):
+    while batches and (batch := review.next_batch(past_stop=False)[:most]):
         for document in batch:
             review.label(document.id, records[document.id][name] == "1")
         judged, batches = judged + [document.id for document in batch], batches - 1

@@ -40,7 +40,7 @@ def join():
 
 
 def offered(review):
-    return [document.id for document in review.next_batch()]
+    return [document.id for document in review.next_batch(past_stop=False)]
 
 
 def read(review, judge=wanted, batches=1000):
@@ -140,7 +140,7 @@ def test_the_verdict_waits_for_votes_and_conflicts_but_not_for_agreed_maybes(joi
     assert ann.progress().can_stop and bob.progress().can_stop
     status = tartui("status", "p", "--json").json
     assert (status["relevant"], status["maybe"], status["can_stop"]) == (19, 1, True)
-    assert not offered(bob) and bob.next_batch(past_stop=True)
+    assert not offered(bob) and bob.next_batch()
     bob.undo()
     assert offered(bob) == second[-1:]
 
@@ -267,3 +267,31 @@ def test_every_record_ends_with_its_votes_in_one_file_and_in_copies(steps, votes
         for review in team.values():
             assert review.votes()["by_votes"] == [0] * votes + [8]
             assert review.progress().can_stop and not offered(review)
+
+
+def test_a_plain_loop_reads_to_the_end_as_it_does_without_votes():
+    api.add("p", records("search.csv", range(300)))
+    with api.open_review("p", reviewer="ann", votes=2, batch=50) as ann:
+        assert len(read(ann)) < 300
+        while batch := ann.next_batch():
+            for document in batch:
+                ann.label(document.id, "Irrelevant")
+        assert ann.votes()["by_votes"] == [0, 300, 0]
+
+
+def test_votes_are_switched_off_in_every_copy(join):
+    join("ann", votes=2).label("r0", True)
+    shutil.copy("p.tartui", "copy.tartui")
+    assert api.report("p")["prisma"]["sought"] == 0
+    join("bob", "copy", votes="Off").close()
+    api.merge("p", "copy")
+    assert api.report("p")["prisma"]["sought"] == 1
+    for wrong in (0, 10, 2.5, True, "two"):
+        with pytest.raises(api.TartuiError, match="from 1 to 9 votes"):
+            join("ann", votes=wrong)
+
+
+def test_the_overview_in_python_is_that_of_the_present_round(join, tartui):
+    api.add("p", records("later.csv", range(40, 50)), update=True)
+    assert api.overview("p") == tartui("status", "p", "--json").json["overview"]
+    assert api.overview("p")["stages"][1]["counts"]["records"] == 10

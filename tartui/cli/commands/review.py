@@ -8,7 +8,7 @@ from typer import Argument, Option
 from tartui.cli import options
 from tartui.cli.screen import open_screen, seat_for
 from tartui.cli.terminal import progress_bar
-from tartui.model.plan import MOST_VOTES
+from tartui.model.plan import votes_named
 from tartui.model.read_options import ReadOptions
 from tartui.model.stage import stage_named
 
@@ -37,8 +37,8 @@ def review(
     protocol: options.Protocol = None,
     stage: options.StageOption = "screening",
     votes: Annotated[
-        int | None,
-        Option(min=1, max=MOST_VOTES, metavar="N", help="How many people must judge each record."),
+        str | None,
+        Option(metavar="N|off", help="How many people must judge each record."),
     ] = None,
     pilot: Annotated[
         int | None,
@@ -88,6 +88,8 @@ def review(
     }
     changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     check_strategy(parameters or (), **changes)
+    if votes is not None:
+        votes_named(votes)  # before any file is read
     changes |= {"stage": stage_named(stage), "votes": votes, "pilot": pilot, "round": round}
     path, notices = project_for(
         sources, project, replace(reading, scheduler=scheduler), topic or "default", jobs

@@ -89,8 +89,8 @@ class SharedLabelling(Labelling, ABC):
         super().agree(**parts)
         self._follow_plan()
 
-    def require_votes(self, votes: int) -> None:
-        """How many people must judge each record at this stage."""
+    def require_votes(self, votes: int | None) -> None:
+        """How many people must judge each record at this stage. None takes that choice back."""
         self.agree(**{"votes" if self.stage is Stage.SCREENING else "full_text_votes": votes})
 
     def set_pilot(self, size: int) -> None:

@@ -1,6 +1,6 @@
 """The team at one stage: its votes, what waits for whom, the pilot and the agreement."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import ClassVar
 
@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from tartui.model.errors import TartuiError
+from tartui.model.plan import votes_named
 from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.output.gain_plot import gauge
@@ -121,19 +122,21 @@ class VotesScreen(ProjectScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "read_on" or self._can_read_on
 
-    async def _ask(self, heading: str, label: str, value: int, use: Callable[[int], None]) -> None:
-        await self.app.push_screen(Prompt(heading, label, str(value), lambda t: use(_number(t))))
-
     async def action_votes(self) -> None:
-        label, review = "How many people must judge each record?", self.review
-        await self._ask("Votes", label, review.votes_needed or _USUAL_VOTES, review.require_votes)
+        def use(typed: str) -> None:
+            self.review.require_votes(votes_named(typed))
+
+        label = "How many people must judge each record? “off” takes the choice back."
+        votes = self.review.votes_needed or _USUAL_VOTES
+        await self.app.push_screen(Prompt("Votes", label, str(votes), use))
 
     async def action_pilot(self) -> None:
-        label, review = (
-            "How many random records does everybody judge first? 0 ends it.",
-            self.review,
-        )
-        await self._ask("Pilot", label, len(review.pilot) or _USUAL_PILOT, review.set_pilot)
+        def use(typed: str) -> None:
+            self.review.set_pilot(_number(typed))
+
+        label = "How many random records does everybody judge first? 0 ends it."
+        size = len(self.review.pilot) or _USUAL_PILOT
+        await self.app.push_screen(Prompt("Pilot", label, str(size), use))
 
     async def action_conflicts(self) -> None:
         await self.app.push_screen(ConflictsScreen())
