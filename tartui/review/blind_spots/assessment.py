@@ -26,10 +26,10 @@ class _Glance(NamedTuple):
 
 # Most such groups hide nothing, so they get no more than a glance unless it turns up a find.
 _GLANCES = {
-    Cause.LENGTH: _Glance(10, 0.02, 200),
-    Cause.KIND: _Glance(10, 0.02, 200),
-    Cause.ISLAND: _Glance(15, 0.035, 80),
-    Cause.CRITERIA: _Glance(10, 0.01, 25),
+    Cause.LENGTH: _Glance(3, 0.015, 200),
+    Cause.KIND: _Glance(3, 0.015, 200),
+    Cause.ISLAND: _Glance(10, 0.03, 80),
+    Cause.CRITERIA: _Glance(5, 0.01, 25),
 }
 _TRUST = {Cause.LENGTH: 7.0, Cause.KIND: 4.0}  # in the ranker's order there, likewise
 
@@ -67,7 +67,8 @@ def assess(group: Group, read: ReadSoFar, recall: float) -> BlindSpot:
         wanted = min(max(glance.fewest, round(glance.share * read.size)), glance.most)
         most = min(max(ceil(group.suspicion * wanted) - sampled, 0), unread)
     if cause is Cause.CRITERIA:  # its members change with every find, so it has no run of its own
-        return replace(spot, needed=most)
+        passed_over = sampled or 2 * unread > spot.documents
+        return replace(spot, needed=most if passed_over else 0)
     trust = (1.0 if buried else _TRUST.get(cause, 1.0)) + _TRUST_A_FIND * found
     run = DryRun(
         read.relevant[read.telling[members[read.telling]]], unread, min(trust, _MOST_TRUST)
