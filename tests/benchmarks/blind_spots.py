@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from common import SCRATCH, arguments, read_rows
+from reviews import listed_reviews
 
 from tartui import api
 from tartui.features.collection import Features
@@ -152,14 +153,14 @@ def run(case, name, reviews, questions):
 
 def main():
     asked = arguments(__doc__, parts=CASES)
-    reviews = {}
-    for path in sorted((asked.data / "screening").glob("*.csv")):
-        if len(rows := read_rows(path)) <= LARGEST:
-            reviews[path.stem] = [
-                Record(r["title"], r["abstract"], r["label"] == "1") for r in rows
-            ]
-    index = read_rows(asked.data / "screening_index.csv")
-    questions = {row["dataset"]: row["question"] for row in index}
+    listed = [row for row in listed_reviews(asked.data) if int(row["documents"]) <= LARGEST]
+    questions = {row["dataset"]: row["question"] for row in listed}
+    reviews = {
+        row["dataset"]: [
+            Record(r["title"], r["abstract"], r["label"] == "1") for r in read_rows(row["path"])
+        ]
+        for row in listed
+    }
     print("| Case | Runs | Misses without | Misses with | Read without | Read with |")
     for case in asked.only:
         names = [name for name in reviews if questions[name] or not case.endswith("criteria")]
