@@ -10,6 +10,7 @@ from tartui.compare.clusters import basis_from
 from tartui.compare.comparison import QueryDocument
 from tartui.model.document import Decision, Document
 from tartui.model.errors import TartuiError
+from tartui.model.query.orders import order_named
 from tartui.model.read_options import ReadOptions
 from tartui.model.search import FIELDS, SearchChange
 from tartui.output.matches import describe_clusters
@@ -30,6 +31,8 @@ from tartui.workspace.adding import add_files, with_string_from
 from tartui.workspace.comparing import Comparer
 from tartui.workspace.conflicts import Conflicts
 from tartui.workspace.exporting import export_review
+from tartui.workspace.searching.results import SearchResults
+from tartui.workspace.searching.terms import TermsReport
 from tartui.workspace.simulating import Experiments
 from tartui.workspace.sources import change_sources, edit_searches, sources_of
 from tartui.workspace.systematic.attaching import FullTexts
@@ -56,6 +59,8 @@ __all__ = [
     "overview",
     "report",
     "restore",
+    "search",
+    "search_terms",
     "searches",
     "simulate",
     "sources",
@@ -275,6 +280,22 @@ class OpenReview:
         """This reviewer's own labels at this stage. `tartui.api.export` writes the team's."""
         return export_review(self._review.afresh(), Path(path), only, duplicates=duplicates).written
 
+    def search(self, query: str, sort: str = "best") -> dict[str, Any]:
+        """What `tartui search --json` prints. It sees only this reviewer's tags and labels."""
+        return SearchResults(self._review, query).describe(order_named(sort))
+
+    def tag_hits(self, query: str, tag: str, remove: bool = False) -> int:
+        """Give or take a tag, so that one `undo` takes it back; returns how many changed."""
+        review = self._review
+        return review.tag_many(SearchResults(review, query).rows, tag, remove)
+
+    def limit_to(self, query: str | None) -> None:
+        """Review only what the search finds now, or everything again."""
+        if query is None:
+            self._review.set_scope(None)
+        else:
+            SearchResults(self._review, query).limit_review()
+
     def compare(
         self,
         *ids: str,
@@ -340,6 +361,39 @@ def open_review(
         workspace.close()
         raise
     return OpenReview(workspace)
+
+
+def search(
+    project: AnyPath,
+    query: str,
+    sort: str = "best",
+    output: AnyPath | None = None,
+    topic: str = "default",
+    reviewer: str | None = None,
+) -> dict[str, Any]:
+    """What `tartui search --json` prints. The hits are also exported to `output`, if given."""
+    order = order_named(sort)
+    with Workspace.open(project) as workspace:
+        results = SearchResults(workspace.open_labels(topic, reviewer), query)
+        if output is not None:
+            results.exporting(Path(output))()
+        return results.describe(order)
+
+
+def search_terms(
+    project: AnyPath,
+    terms: AnyPath | Iterable[str],
+    output: AnyPath | None = None,
+    topic: str = "default",
+    reviewer: str | None = None,
+) -> dict[str, Any]:
+    """What `tartui search --terms FILE --json` prints. `terms` is a file, or a list of searches."""
+    with Workspace.open(project) as workspace:
+        listed = Path(terms) if isinstance(terms, str | PathLike) else list(terms)
+        counts = TermsReport(workspace.open_labels(topic, reviewer), listed)
+        if output is not None:
+            counts.write(Path(output))
+        return counts.describe()
 
 
 def studies(

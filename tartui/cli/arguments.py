@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from copy import copy
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,15 @@ from typing import Any
 from typer import Context
 from typer.core import TyperCommand, TyperOption
 
+_EXCLUDING = re.compile(r"-[^-].", re.DOTALL)
+
 
 class CheckedCommand(TyperCommand):
     """Drops no repeated value, and does for paths alone what Windows' shells leave undone."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if self.name == "search":  # -postal is a search, not options: a space says so
+            args = [f" {word}" if _EXCLUDING.match(word) else word for word in args]
         self._refuse_repeats(ctx, args)
         return super().parse_args(ctx, args)
 

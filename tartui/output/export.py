@@ -1,6 +1,6 @@
 """A project's documents with their labels, in the format that the file's name asks for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -46,13 +46,14 @@ def write_records(
     kinds: set[str] | None,
     duplicates: bool,
     on_progress: Callable[[int, int], None],
+    rows: Collection[int] | None = None,
 ) -> int:
-    """Those of these `kinds`, or all; returns how many."""
+    """Those of these `kinds` and `rows`, or all; returns how many."""
     project, suffix = review.project, path.suffix.lower()
     reviews, provenance = ReviewColumns(review, labels), Provenance(project, review.size)
 
     def records() -> Iterator[tuple[Document, Cells]]:
-        for row, document in _documents(review):
+        for row, document in _documents(review, rows):
             if row % 1000 == 0:
                 on_progress(row, review.size)
             if row in provenance.withdrawn:
@@ -78,12 +79,16 @@ def write_records(
     return write_table(path, columns.headings, (columns.row(*record) for record in records()))
 
 
-def _documents(review: Review) -> Iterator[tuple[int, Document]]:
+def _documents(review: Review, wanted: Collection[int] | None) -> Iterator[tuple[int, Document]]:
     """All of them at screening. At full text, what screening has passed, with its copies."""
-    if review.stage is Stage.SCREENING:
+    if review.stage is not Stage.SCREENING:
+        held, ledger = review.tally.in_scope, review.ledger
+        rows = [*np.flatnonzero(held).tolist(), *(r for r in ledger.copies if held[ledger.head(r)])]
+        rows = [row for row in rows if wanted is None or row in wanted]
+    elif wanted is None:
         return enumerate(review.project.documents(review.size))
-    held, ledger = review.tally.in_scope, review.ledger
-    rows = [*np.flatnonzero(held).tolist(), *(r for r in ledger.copies if held[ledger.head(r)])]
+    else:
+        rows = list(wanted)
     found = whole_documents(review.project.database, sorted(rows))
     return ((row, document) for row, _, document in found)
 

@@ -240,6 +240,25 @@ class Labelling:
             scope = self.topic.scope
             self._append(Entry(row, self.reviewer, None, Origin.NOTED, note, tags, scope=scope))
 
+    def tag_many(self, rows: Iterable[int], tag: str, remove: bool = False) -> int:
+        """Give or take a tag as one action; returns how many documents that changed."""
+        if not (tag := one_line(tag).lstrip("#")) or "," in tag:
+            raise TartuiError("name one tag, without commas")
+        self.sync()
+        entries, scope = [], self.topic.scope
+        for row in dict.fromkeys(map(self.ledger.head, rows)):
+            shown = self.ledger.latest(row)
+            note, before = (shown.note, shown.tags) if shown else ("", ())
+            others = tuple(each for each in before if each.casefold() != tag.casefold())
+            if remove == (others != before):
+                tags = others if remove else (*before, tag)
+                entries.append(
+                    Entry(row, self.reviewer, None, Origin.NOTED, note, tags, scope=scope)
+                )
+        if entries:
+            self._append(*entries)
+        return len(entries)
+
     def undo(self) -> list[Entry]:
         """Take back this reviewer's last action that still stands, and return its entries."""
         self.sync()

@@ -29,13 +29,14 @@ def export_review(
     path: Path,
     only: str | Iterable[str] | None = None,
     *,
+    rows: Iterable[int] | None = None,
     duplicates: bool | None = None,
     ranges: bool = False,
     password: str | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     ask_password: Callable[[Path, bool], str | None] = lambda path, again: None,
 ) -> Exported:
-    """Write every record, or `only` those of the given kinds.
+    """Write every record, or `only` those of the given kinds, and only those at `rows`.
 
     A PDF, and a table of page `ranges`, hold the relevant pages unless told otherwise.
     Screening writes every copy of a duplicate, and full text one report for each group.
@@ -50,6 +51,7 @@ def export_review(
         review = review.of_round(None)
     kinds = None if only is None else _kinds_named(only)
     review.sync()
+    wanted = None if rows is None else {r if duplicates else review.ledger.head(r) for r in rows}
     labels: Labels = review.ledger
     remarks: list[str] = []
     if review.blind:
@@ -60,13 +62,18 @@ def export_review(
     if ranges or path.suffix.lower() == ".pdf":
         from tartui.output.pages import write_pdf, write_ranges
 
-        unit, rows = "page", page_rows(review, labels, kinds or {Decision.RELEVANT})
+        usual = {Decision.RELEVANT} if wanted is None else set(RecordKind)
+        unit, pages = "page", page_rows(review, labels, kinds or {*usual})
+        pages = [row for row in pages if wanted is None or row in wanted]
         if ranges:
-            count = write_ranges(review, labels, rows, path, remarks.append)
+            count = write_ranges(review, labels, pages, path, remarks.append)
         else:
-            count = write_pdf(review, labels, rows, path, password, remarks.append, ask_password)
+            count = write_pdf(review, labels, pages, path, password, remarks.append, ask_password)
     else:
-        unit, count = "record", write_records(review, labels, path, kinds, duplicates, on_progress)
+        unit, count = (
+            "record",
+            write_records(review, labels, path, kinds, duplicates, on_progress, wanted),
+        )
         if duplicates and review.ledger.copies:
             remarks.append(
                 "Every copy of a duplicate is a record here; "

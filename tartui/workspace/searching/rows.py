@@ -2,6 +2,9 @@
 
 from tartui.model.errors import TartuiError
 from tartui.review.live import Review
+from tartui.store.searches.rounds import ALL_ROUNDS
+from tartui.store.topics import DEFAULT, everyone
+from tartui.workspace.workspace import Workspace
 
 
 def rows_matching(review: Review, typed: str) -> list[int]:
@@ -10,3 +13,12 @@ def rows_matching(review: Review, typed: str) -> list[int]:
         raise TartuiError("the search is empty")
     review.sync()
     return review.search(typed)
+
+
+def tagging_review(workspace: Workspace, topic: str, reviewer: str | None) -> Review:
+    """Tags are somebody's own, so a team has to say whose."""
+    names = everyone(workspace.project.database)
+    if reviewer is None and len(names) > 1:
+        raise TartuiError(f"say whose tags these are with --reviewer: {', '.join(names)}")
+    name = reviewer or next(iter(names), DEFAULT)
+    return workspace.enter(Review(workspace.project, topic, name, round=ALL_ROUNDS))
