@@ -1,6 +1,6 @@
 """The Python interface. Everything outside this module may change between versions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from os import PathLike, fspath
 from pathlib import Path
@@ -25,8 +25,10 @@ from tartui.review.progress import Progress
 from tartui.review.strategy import Strategy
 from tartui.review.systematic.reasons import PICO_REASONS, correct_reason
 from tartui.simulate.grid import Grid
+from tartui.suggest.options import AskOptions
 from tartui.team.merge.projects import merge_projects
 from tartui.team.pilot_results import PilotResults
+from tartui.team.recheck import doubting_by_language_model
 from tartui.workspace.adding import add_files, with_string_from
 from tartui.workspace.comparing import Comparer
 from tartui.workspace.conflicts import Conflicts
@@ -51,6 +53,7 @@ __all__ = [
     "Progress",
     "TartuiError",
     "add",
+    "ask",
     "attach",
     "edit_source",
     "export",
@@ -158,6 +161,34 @@ def attach(
         return texts.attach(paths, to, ids, Path(missing) if missing else None)
 
 
+def ask(
+    project: AnyPath,
+    url: str,
+    model: str,
+    criteria: str | None = None,
+    trial: bool = False,
+    yes: bool = False,
+    topic: str = "default",
+    reviewer: str | None = None,
+    on_progress: Callable[[int, int, int], object] = lambda done, total, tokens: None,
+    **options: Any,
+) -> dict[str, Any]:
+    """What `tartui ask --json` prints. `yes=True` agrees to send records to another machine.
+
+    `options` takes `limit`, `parallel`, `timeout`, `longest` and `key_env`.
+    """
+    with Workspace.open(project) as workspace:
+        chosen = AskOptions(**options)
+        asking = workspace.prepare_asking(url, model, chosen, topic, reviewer, criteria)
+        asking.consented = yes is True
+        if asking.needs_consent:
+            refusal = "Nothing was sent: pass yes=True to agree."
+            raise TartuiError(" ".join([*asking.disclosure(trial), refusal]))
+        for work in [asking.try_out] if trial else [asking.try_out, asking.run]:
+            work(lambda now: on_progress(now.done, now.total, now.tokens))
+        return asking.describe()
+
+
 def _decision(given: bool | str, review: Review) -> Decision:
     word = (
         ("relevant" if given else "irrelevant") if given in (0, 1) else str(given).strip().lower()
@@ -243,6 +274,24 @@ class OpenReview:
         """For a record that came without one. Call it again to correct it; "" takes it out."""
         review = self._review
         paste_abstract(review, review.row_of(id), text)
+
+    def suggestion(self, id: str) -> dict[str, Any] | None:
+        """A language model's score, reason and quote. It is None until the record is decided."""
+        review = self._review
+        review.sync()
+        suggestion = self._workspace.second_opinion.suggestion(review, review.row_of(id))
+        return asdict(suggestion) if suggestion else None
+
+    def show_suggestions(self, before_deciding: bool = True) -> None:
+        """Let `suggestion` answer for unread records too. The report then says so."""
+        self._workspace.second_opinion.show_early(self._review, before_deciding)
+
+    def doubted(self) -> list[dict[str, Any]]:
+        """This reviewer's rejections that a language model strongly doubts, until confirmed."""
+        review = self._review
+        review.sync()
+        doubts = doubting_by_language_model(review)().items()
+        return [{"id": review.document(row).id, **asdict(why)} for row, why in doubts]
 
     def undo(self) -> bool:
         """Take back the last label or note; False if there is none."""

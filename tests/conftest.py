@@ -8,6 +8,8 @@ import pytest
 from environment import home_in  # before any library that reads its settings
 from hypothesis import settings
 
+from chat_server import CRITERIA, standing_in  # isort: skip
+
 from tartui import api
 from tartui.cli.main import main
 from tartui.model.read_options import ReadOptions
@@ -108,3 +110,23 @@ def unlabelled(screening):
 @pytest.fixture
 def review(reviews, unlabelled):
     return reviews(unlabelled)
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """A stand-in for a language model's server."""
+    with standing_in(monkeypatch) as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def dozen(reviews):
+    """A review with criteria, of twelve records. Those with the ids 0 to 3 are on reminders."""
+    subjects = "anchors barley copper dolphins elms flutes granite herons ink jade kilns looms"
+    rows = [
+        (n, f"On {word}", f"We {'sent reminders about' if n < 4 else 'counted'} {word}.")
+        for n, word in enumerate(subjects.split())
+    ]
+    review = reviews(write_csv("dozen.csv", [("id", "title", "abstract"), *rows]))
+    review.describe(CRITERIA)
+    return review

@@ -48,6 +48,10 @@ class _Handler(BaseHTTPRequestHandler):
             for piece in [body] if whole else body:
                 self.wfile.write(piece)
 
+    def do_POST(self):
+        self.body = self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
+
     def log_message(self, *_):
         pass
 

@@ -8,6 +8,7 @@ from typer.main import get_command
 
 from tartui.cli.arguments import CheckedCommand
 from tartui.cli.commands import (
+    ask,
     attach,
     collection,
     compare,
@@ -36,6 +37,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "search": search.search,
     "status": results.status,
     "unread": unread.unread,
+    "ask": ask.ask,
     "duplicates": collection.duplicates,
     "attach": attach.attach,
     "studies": studies.studies,

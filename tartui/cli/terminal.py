@@ -47,10 +47,10 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
 
 
 @contextmanager
-def step_bar(first: str) -> Iterator[Callable[[str, int, int], None]]:
-    """Yields a function to call with (stage, done, total). Each stage starts the bar anew."""
+def step_bar(first: str) -> Iterator[Callable[..., None]]:
+    """Yields a function to call with (stage, done, total) and any note. A stage starts it anew."""
     if not sys.stderr.isatty():
-        yield lambda stage, done, total: None
+        yield lambda *_: None
         return
     from rich import progress
 
@@ -59,18 +59,19 @@ def step_bar(first: str) -> Iterator[Callable[[str, int, int], None]]:
         progress.BarColumn(),
         progress.TaskProgressColumn("{task.completed:,} of {task.total:,}"),
         progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.fields[note]}", markup=False),
         console=console(stderr=True),
         transient=True,
         redirect_stdout=False,
     )
 
-    def on_step(stage: str, done: int, total: int) -> None:
+    def on_step(stage: str, done: int, total: int, note: str = "") -> None:
         if stage != bar.tasks[0].description:
             bar.remove_task(bar.task_ids[0])
-            bar.add_task(stage, total=None)
-        bar.update(bar.task_ids[0], completed=done, total=total if total > 1 else None)
+            bar.add_task(stage, total=None, note=note)
+        bar.update(bar.task_ids[0], completed=done, total=total if total > 1 else None, note=note)
 
-    bar.add_task(first, total=None)
+    bar.add_task(first, total=None, note="")
     _bars.append(bar)
     try:
         with bar:

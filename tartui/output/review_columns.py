@@ -14,6 +14,7 @@ from tartui.review.systematic.studies import studies_of
 from tartui.store.documents.rows import ids_and_titles
 from tartui.store.full_texts import load_pdfs, rows_with_full_text
 from tartui.store.topics import DEFAULT
+from tartui.suggest.stored import all_suggestions
 from tartui.team.agreement import conflicts
 from tartui.team.own_labels import Labels, OwnLabels
 
@@ -24,6 +25,7 @@ _UNTOUCHED: Cells = {
     "label": None, "decision": None, "note": "", "tags": [], "time": None, "reviewer": None,
     "origin": None, "batch": None,
 }  # fmt: skip
+_SUGGESTED = ("score", "reason", "quote", "model", "time", "stale")
 
 
 class ReviewColumns:
@@ -49,6 +51,10 @@ class ReviewColumns:
         if review.stage is Stage.FULL_TEXT:
             self._reports()
         self._blank |= _UNTOUCHED
+        screening = review.stage is Stage.SCREENING
+        self._suggestions = (
+            all_suggestions(review.project, review.topic, review.size) if screening else {}
+        )
         self.keys = tuple(self.of(0))
 
     def _rank(self) -> None:
@@ -139,6 +145,9 @@ class ReviewColumns:
             "duplicate_of": None if head == row else self._heads[head][0],
             "machine_decision": self._machine.get(head),
         }
+        if self._suggestions:
+            suggestion = self._suggestions.get(head)
+            values |= {f"suggestion_{part}": getattr(suggestion, part, None) for part in _SUGGESTED}
         if scope := self._review.scope:
             in_scope = int(self._review.tally.in_scope[head])
             values |= {"recall_concerns_only": scope, "in_scope": in_scope}

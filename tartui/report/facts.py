@@ -31,6 +31,7 @@ from tartui.store.ledger import read_entries
 from tartui.store.project import Project
 from tartui.store.sources import list_sources
 from tartui.store.topics import Topic, load_topic, topic_names
+from tartui.suggest.usage import early_viewers, models_used
 from tartui.team.quality import overturned, quality_checks
 from tartui.validate.results import describe
 from tartui.validate.validation import validations
@@ -69,6 +70,9 @@ class Facts:
         offered = (batches.get(vote.batch or 0) for vote in self.screening.first_votes)
         self.protocols = Counter(owned.batch.protocol for owned in offered if owned)
         self.changed = _changed_midway(self.events, self.screening)
+
+        self.models = models_used(project, topic, review.size)
+        self.early_viewers = early_viewers(database, topic)
 
         self.validations = [describe(validation) for validation in validations(project, topic)]
         checks = quality_checks(ledger)
@@ -141,6 +145,8 @@ class Facts:
                 "conflicts_settled": self.at_full_text.settled,
             },
             "quality_control": {"checked": self.checked, "differed": self.overturned},
+            "language_models": [asdict(model) for model in self.models],
+            "saw_suggestions_early": self.early_viewers,
             "effort": [asdict(effort) for effort in self.efforts],
             "seconds": self.seconds,
             "cost": self.cost,

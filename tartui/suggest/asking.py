@@ -42,8 +42,17 @@ class AskProgress:
     tokens: int
     waiting_for: str = ""
 
+    def note(self) -> str:
+        waiting = self.waiting_for and f" · waiting for {self.waiting_for}"
+        return f"{counted(self.tokens, 'token')}{waiting}"
 
-OnAsking = Callable[[AskProgress], None]
+    def briefly(self) -> str:
+        tokens = f"{self.tokens // 1000:,}k" if self.tokens >= 10_000 else f"{self.tokens:,}"
+        doing = "Waiting" if self.waiting_for else "Asking"
+        return f"{doing} {self.done:,}/{self.total:,}, {tokens} tokens"
+
+
+OnAsking = Callable[[AskProgress], object]
 
 
 class Asking:
@@ -74,7 +83,11 @@ class Asking:
 
     @property
     def needs_consent(self) -> bool:
-        return self.leaves_machine and not self.consented and self._candidates.open.any().item()
+        return (
+            self.leaves_machine
+            and not self.consented
+            and bool(self.left or self._candidates.for_trial())
+        )
 
     def disclosure(self, trial_only: bool = False) -> list[str]:
         """What would be sent where."""
@@ -110,13 +123,16 @@ class Asking:
         self._ask(chosen, on_progress)
 
     def run(self, on_progress: OnAsking) -> None:
-        """Ask about every record that lacks an answer, and has not just failed to get one."""
+        """Ask about every record that lacks an answer, but for the trial's failures."""
 
         def chosen() -> tuple[Iterator[int], int]:
-            waiting = self._candidates.open & ~self._tried
+            waiting = self._candidates.open & ~(self._tried & self._candidates.failed)
             return self._candidates.in_useful_order(waiting), int(waiting.sum())
 
-        self._ask(chosen, on_progress)
+        try:
+            self._ask(chosen, on_progress)
+        finally:
+            self._tried[:] = False  # a further run takes up whatever is left
 
     def _ask(self, choose: Callable[[], tuple[Iterator[int], int]], on_progress: OnAsking) -> None:
         def wait() -> None:

@@ -45,14 +45,14 @@ class Candidates:
         """Take in the answers that are stored by now."""
         present = present_scores(self._project, self.topic, self._size)
         self.scores: Floats = present.get(Scorer(self._model, True), np.full(self._size, np.nan))
-        self._failed, answered = np.zeros((2, self._size), bool)
+        self.failed, answered = np.zeros((2, self._size), bool)
         asked, heads = digest(self.topic.criteria), self._project.heads(self._size)
         self.paid = np.zeros(4)  # answers, their characters, and tokens in and out
         for score in load_scores(self._project.database, self.topic.id):
             if score.basis and score.scorer == self._model and score.row < self._size:
                 row = heads.get(score.row, score.row)
                 if score.value is None:
-                    self._failed[row] |= score.basis.startswith(asked)
+                    self.failed[row] |= score.basis.startswith(asked)
                     continue
                 answered[row] = True
                 paid = (score.details.get(n, 0) for n in ("characters", "tokens_in", "tokens_out"))
@@ -78,7 +78,7 @@ class Candidates:
         chosen: list[int] = []
         for code, most in _TRIAL.items():
             rows = np.random.default_rng(0).permutation(self.labelled(code))
-            untried = rows[np.isnan(self.scores[rows]) & ~self._failed[rows]]
+            untried = rows[np.isnan(self.scores[rows]) & ~self.failed[rows]]
             chosen += untried[: max(most - (len(rows) - len(untried)), 0)].tolist()
         lacking = _FEWEST_TRIED - len(chosen) - int((~np.isnan(self.scores)).sum())
         others = [row for row in self._in_order(self.open)[:_FEWEST_TRIED] if row not in chosen]
@@ -100,6 +100,6 @@ class Candidates:
         if (newest := self._review.last_adopted) and len(newest.scores) == self._size:
             self._ranking = newest
         rows, codes = self._ranking.order[chosen[self._ranking.order]], self._labels()
-        turn = np.select([self._failed, codes == UNREAD, codes == IRRELEVANT], [3, 0, 1], 2)
+        turn = np.select([self.failed, codes == UNREAD, codes == IRRELEVANT], [3, 0, 1], 2)
         ordered: list[int] = rows[np.argsort(turn[rows], kind="stable")].tolist()
         return ordered

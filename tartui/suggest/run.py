@@ -10,7 +10,7 @@ from queue import Empty, SimpleQueue
 
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
-from tartui.store.documents.rows import cells_at
+from tartui.store.documents.rows import cells_at, groups_with
 from tartui.store.project import Project
 from tartui.store.scores import Score, answer_on, basis_of, digest, save_scores
 from tartui.store.topics import Topic, load_topic
@@ -137,7 +137,7 @@ class Dispatch:
             return self._give_up(
                 TartuiError("the criteria have changed, so the asking has stopped")
             )
-        ((title, text),) = cells_at(database, "title, text", [row])
+        row, title, text = self._fullest(row)
         basis = basis_of(criteria, title, text)
         if basis in self._under_way:
             self._under_way[basis].append(row)
@@ -150,6 +150,13 @@ class Dispatch:
             self._spending.asked += 1
             self._under_way[basis] = [row]
             threading.Thread(target=self._ask, args=(basis, title, text), daemon=True).start()
+
+    def _fullest(self, head: int) -> tuple[int, str, str]:
+        """A row, its title and its text. The reader sees a copy's abstract if the head has none."""
+        database, columns = self._project.database, "row, title, text"
+        own: tuple[int, str, str] = next(cells_at(database, columns, [head]))
+        group = [] if own[2] else next(iter(groups_with(database, [head])), [])
+        return next((copy for copy in cells_at(database, columns, group) if copy[2]), own)
 
     def _ask(self, basis: str, title: str, text: str) -> None:
         outcome, fault = Questioned(), None

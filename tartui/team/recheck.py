@@ -8,11 +8,14 @@ import numpy as np
 
 from tartui.model.arrays import Floats
 from tartui.model.document import Decision, Origin
+from tartui.model.stage import Stage
 from tartui.rankers.base import Evidence
 from tartui.review.live import Review
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
+from tartui.review.tally import IRRELEVANT
 from tartui.store.ledger import Ledger
+from tartui.suggest.stored import Suggestion, all_suggestions, doubted_rejections
 
 EACH_KIND = 10
 FEWEST_OF_EACH = 3
@@ -55,14 +58,32 @@ def is_confirmed(ledger: Ledger, row: int) -> bool:
     return (repeated or settled) and decision is not Decision.MAYBE
 
 
+def _confirmed(ledger: Ledger) -> set[int]:
+    relabelled = (row for row in ledger.rows() if len(ledger.history(row)) > 1)
+    return {row for row in relabelled if is_confirmed(ledger, row)}
+
+
+def doubting_by_language_model(review: Review) -> Callable[[], dict[int, Suggestion]]:
+    """Work for any thread that gives the unconfirmed rejections it doubts, the most first."""
+    if review.stage is not Stage.SCREENING:  # it has read no full text
+        return dict
+    rejected = np.flatnonzero(review.tally.having(IRRELEVANT)).tolist()
+    unconfirmed = sorted(set(rejected) - _confirmed(review.ledger))
+    project, topic, size = review.project, review.topic, review.size
+
+    def doubted() -> dict[int, Suggestion]:
+        suggestions = all_suggestions(project, topic, size)
+        return {row: suggestions[row] for row in doubted_rejections(suggestions, unconfirmed)}
+
+    return doubted
+
+
 def doubting(review: Review) -> Callable[[], list[int]] | None:
     """Work for any thread that gives the rows to recheck; None while labels are too few."""
     review.sync()
     evidence = review.tally.evidence(review.topic.criteria, review.topic.keywords)
     if min(evidence.relevant.sum(), (~evidence.relevant).sum()) < FEWEST_OF_EACH:
         return None
-    ledger = review.ledger
-    relabelled = (row for row in ledger.rows() if len(ledger.history(row)) > 1)
-    confirmed = {row for row in relabelled if is_confirmed(ledger, row)}
+    confirmed = _confirmed(review.ledger)
     loop = review.loop_for(Strategy())  # a ranker that learns, whatever the review uses
     return lambda: most_doubted(evidence, held_out_scores(loop, evidence), confirmed)

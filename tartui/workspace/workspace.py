@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakSet
 
 from tartui.model.errors import TartuiError
@@ -22,10 +22,15 @@ from tartui.store.project import Project
 from tartui.store.project_path import project_path
 from tartui.store.searches.rounds import ALL_ROUNDS, PRESENT_ROUND
 from tartui.store.topics import DEFAULT, everyone, spelled
+from tartui.suggest.options import AskOptions
 from tartui.workspace.change import Change
 from tartui.workspace.comparing import Comparer
 from tartui.workspace.jobs import Callback, Jobs
+from tartui.workspace.systematic.second_opinion import SecondOpinion
 from tartui.workspace.trainer import Trainer
+
+if TYPE_CHECKING:
+    from tartui.suggest.asking import Asking
 
 
 def check_strategy(parameters: Sequence[str], **strategy: Any) -> None:
@@ -50,6 +55,7 @@ class Workspace:
         self.on_step: OnStep = unwatched  # hears how far features have been built
         self.jobs = Jobs(project.database.disconnect)
         self.trainer = Trainer(self.jobs, self._announce)
+        self.second_opinion = SecondOpinion(self.jobs)
         self._listeners: list[Callable[[Change], object]] = []
         self._followers = WeakSet[Comparer | Inbox]()
 
@@ -67,6 +73,7 @@ class Workspace:
     def close(self) -> None:
         self.jobs.stop()
         try:
+            self.second_opinion.close()
             self.trainer.stop()
         finally:
             self.project.close()
@@ -137,6 +144,20 @@ class Workspace:
             raise TartuiError(f"{self.path}: no reviewer '{reviewer}'. {known}")
         kind = REVIEWS[stage_named(stage)]
         return self.enter(kind(self.project, topic, reviewer, on_step=self._report, round=round))
+
+    def prepare_asking(
+        self,
+        url: str,
+        model: str,
+        options: AskOptions,
+        topic: str = DEFAULT,
+        reviewer: str | None = None,
+        criteria: str | None = None,
+    ) -> "Asking":
+        """About the present round, with the team's labels or one reviewer's."""
+        review = self.open_labels(topic, reviewer, round=PRESENT_ROUND)
+        review.describe(criteria)
+        return self.second_opinion.prepare(review, url, model, options)
 
     def enter(self, review: Review) -> Review:
         """Make it the review that everything here concerns."""

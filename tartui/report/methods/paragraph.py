@@ -8,6 +8,7 @@ from tartui.report.methods.references import PRISMA, cited_in
 from tartui.report.methods.screening import screening_sentences
 from tartui.report.methods.searches import search_sentences
 from tartui.report.methods.stopping import stopping_sentences
+from tartui.report.methods.suggestions import suggestion_sentences
 from tartui.report.methods.team import kappa_sentences
 from tartui.report.methods.validation import validation_sentences
 
@@ -24,6 +25,7 @@ def methods_paragraph(facts: Facts, version: str) -> Methods:
     sentences = [
         *search_sentences(facts),
         *screening_sentences(facts),
+        *suggestion_sentences(facts),
         *stopping_sentences(facts),
         *validation_sentences(facts.validations, facts.unit),
         *full_text_sentences(facts),

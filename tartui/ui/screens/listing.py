@@ -99,7 +99,9 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
         else:
             ledger, (document, facts) = self.review.ledger, shown_record(self.review, row)
             labels = ledger.latest(row), ledger.machine_decision(row)
-            self.reader.show(document, self.styles_for(row), *labels, facts, self.app.words)
+            suggestion = self.workspace.second_opinion.suggestion(self.review, row)
+            styles, words = self.styles_for(row), self.app.words
+            self.reader.show(document, styles, *labels, facts, words, suggestion)
 
     def advance(self) -> None:
         self.fill(self.rows, self.list.cursor + 1)
@@ -124,7 +126,11 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
                 reason = reason or shown.reason  # confirming an exclusion keeps its reason
             self.review.decide(row, Decision(word), reason)
             label, heading = decision_text(Decision(word), reason), self.review.heading(row)
-            self.decided(Text.assemble(label, "  ", (heading, "dim")))
+            suggestion = self.workspace.second_opinion.suggestion(self.review, row)
+            score = (
+                f"◇ model {suggestion.score:.0f}  " if suggestion and not suggestion.stale else ""
+            )
+            self.decided(Text.assemble(label, "  ", (score, "magenta"), (heading, "dim")))
             self.advance()
 
     def decided(self, message: Text) -> None:

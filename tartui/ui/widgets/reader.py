@@ -10,6 +10,7 @@ from tartui.model.document import PASTED_BY, Decision, Document, Kind
 from tartui.model.ledger.entry import Entry
 from tartui.model.text import one_line
 from tartui.output.record_facts import RecordFacts
+from tartui.suggest.stored import Suggestion
 from tartui.ui.styling import MACHINE_MARKS, WORDS, entry_text, highlighted
 from tartui.ui.widgets.pager import Pager
 from tartui.ui.word_lists import WordLists
@@ -33,12 +34,14 @@ class Reader(Pager):
         by_machine: Decision | None = None,
         facts: RecordFacts | None = None,
         words: WordLists | None = None,
+        suggestion: Suggestion | None = None,
     ) -> None:
         """`facts` are for a screen with the keys that open a DOI and take an abstract."""
         paint = partial(highlighted, styles=styles, words=words)
 
         def paragraphs() -> Iterator[Text]:
             yield from _heading(document, paint, entry, by_machine, facts)
+            yield from _suggested(suggestion) if suggestion else ()
             yield from _body(document, paint, facts)
 
         self._show(paragraphs, document)
@@ -97,6 +100,14 @@ def _heading(
         yield Text(f"{mark} machine decision, not read: {WORDS[by_machine]}", style)
     if document.title or about or entry:
         yield Text()
+
+
+def _suggested(suggestion: Suggestion) -> Iterator[Text]:
+    style = "dim" if suggestion.stale else "magenta"
+    yield Text(f"◇ {suggestion.headline}. {suggestion.reason}".rstrip(), style)
+    if suggestion.quote:
+        yield Text(f"“{suggestion.quote}”", f"{style} italic")
+    yield Text()
 
 
 def _body(document: Document, paint: _Paint, facts: RecordFacts | None) -> Iterator[Text]:

@@ -58,7 +58,7 @@ class ChatRequest(NamedTuple):
     most_tokens: int
 
 
-class _Reply(NamedTuple):
+class _Response(NamedTuple):
     status: int
     headers: httpx.Headers
     body: bytes
@@ -176,7 +176,7 @@ class ChatClient:
                 self._endpoints = [endpoint]
                 return completion
             complaint = complaint_in(reply.body)
-            if complaint.no_model and reply.status in (400, 404):
+            if complaint.no_model and reply.status in ((404,) if self._completions else (400, 404)):
                 raise self._unusable(f"it has no model '{self._model}'{self._models(endpoint)}")
             if reply.status not in (404, 405):
                 raise self._fault(reply, complaint)
@@ -185,7 +185,7 @@ class ChatClient:
             "address and the model's name"
         )
 
-    def _fault(self, reply: _Reply, complaint: Complaint) -> Exception:
+    def _fault(self, reply: _Response, complaint: Complaint) -> Exception:
         status, cause = reply.status, self._account(reply, complaint)
         pause = retry_after(reply.headers.get("retry-after", ""))
         if 300 <= status < 400:
@@ -220,7 +220,7 @@ class ChatClient:
             f"it wants a key ({status}). Put it in the environment variable {server.key_variable}"
         )
 
-    def _account(self, reply: _Reply, complaint: Complaint) -> str:
+    def _account(self, reply: _Response, complaint: Complaint) -> str:
         status = f"{reply.status} {httpx.codes.get_reason_phrase(reply.status)}".strip()
         said = self._server.safe(complaint.message)[:200].rstrip(".")
         return f"the server answered {status}" + (said and f": {said}")
@@ -234,7 +234,7 @@ class ChatClient:
                 return f". Its models: {first_few(names, 10)}"
         return ""
 
-    def _send(self, method: str, url: httpx.URL, body: bytes | None = None) -> _Reply:
+    def _send(self, method: str, url: httpx.URL, body: bytes | None = None) -> _Response:
         headers = {"Content-Type": "application/json"}
         if self._server.authorization:
             headers["Authorization"] = self._server.authorization
@@ -248,7 +248,7 @@ class ChatClient:
                     received += piece
                     if len(received) > _LARGEST_REPLY:
                         raise NoAnswerError("the reply was far too long")
-                return _Reply(response.status_code, response.headers, bytes(received))
+                return _Response(response.status_code, response.headers, bytes(received))
         except _UNREACHABLE as error:
             cause = f"no connection ({self._server.safe(str(error))[:120] or 'timed out'})"
             raise _PassingError(cause, unreachable=True) from None

@@ -31,6 +31,7 @@ from tartui.ui.screens.review.phrases import PhrasesScreen
 from tartui.ui.screens.review.progress import ProgressScreen
 from tartui.ui.screens.review.recheck import RecheckScreen
 from tartui.ui.screens.review.search import SearchScreen
+from tartui.ui.screens.review.second_opinion import SecondOpinionScreen
 from tartui.ui.screens.sources.listing import SourcesScreen
 from tartui.ui.screens.systematic.overview import OverviewScreen
 from tartui.ui.screens.team.conflicts import ConflictsScreen
@@ -100,6 +101,7 @@ REVIEW_KEYS = [
         _opens("g", ProgressScreen, "gain", "Gain curve and when to stop"),
         _opens("e", CriteriaDialog, "criteria", "Edit criteria and keywords"),
         _opens("r", RankerDialog, "ranker", "Switch the ranker"),
+        _opens("S", SecondOpinionScreen, "", "Second opinion from a model", _is_screening),
         key("d", "duplicates", "duplicates", "Check duplicates", True),
         _opens("I", SourcesScreen, "", "Imports, searches and updates"),
         _opens("T", TopicsDialog, "topic", "Switch topic or reviewer"),
