@@ -36,6 +36,7 @@ READING_HELP = {
     "text_column": "Column of abstracts or text.",
     "label_column": "Column of labels.",
     "relevant": "A label, or topic in a list, that means relevant. Repeatable.",
+    "tables": "records or documents: read a spreadsheet by rows, or as one document.",
     "encoding": "Of text files; else it is detected.",
     "password": "For locked PDFs.",
     "min_pages": "Set aside PDFs with fewer pages.",

@@ -9,17 +9,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tartui.model.errors import TartuiError, cause_of
+from tartui.model.errors import DAMAGED, TartuiError, cause_of
 from tartui.model.text import one_line
 
 MAX_EXPANDED_BYTES = 4 * 1024**3
 MAX_EXPANSION = 200  # text packs some 5 times, a repetitive sheet up to 50
+MAX_DEPTH = 20  # of archives and mails inside each other
 MAX_MEMBERS = 10_000
 _ALWAYS_ALLOWED_BYTES = 50 * 1024**2
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _LOCKED, _IN_UTF8 = 0x1, 0x800  # among a member's flags
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
-_DAMAGED = "damaged or cut short"
 _LITTER = ("Thumbs.db", "desktop.ini", ".DS_Store", "")
 _UNSAFE = re.compile(r'[<>:"|?*/\\]|^\.+$|^$')
 _DEVICE = re.compile(r"(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE)
@@ -99,7 +99,7 @@ def unpack(
             except TartuiError as error:
                 yield Member(name, target, str(error))
             except _DAMAGE:
-                yield Member(name, target, _DAMAGED)
+                yield Member(name, target, DAMAGED)
             except OSError as error:
                 yield Member(name, target, cause_of(error))
             else:
@@ -116,7 +116,7 @@ def _within_limits(path: Path, allowance: Allowance | None = None) -> Iterator[z
             (allowance or Allowance(path.stat().st_size)).spend(size, len(members))
             yield archive
     except _DAMAGE as error:
-        raise TartuiError(_DAMAGED) from error
+        raise TartuiError(DAMAGED) from error
 
 
 def _require_plain(member: zipfile.ZipInfo) -> None:

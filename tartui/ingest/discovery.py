@@ -19,8 +19,9 @@ from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.counts import Counts
 from tartui.ingest.formats import read_file
 from tartui.ingest.recognition import is_own_output, is_readable, is_zip
+from tartui.ingest.tables.choice import company_of
 from tartui.model.errors import TartuiError, cause_of
-from tartui.model.read_options import ReadOptions
+from tartui.model.read_options import Company, ReadOptions
 from tartui.model.text import one_line
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.places import place_of
@@ -234,10 +235,11 @@ def read_in_turn(
 ) -> Generator[FileResult, None, None]:
     """Each pending file once it has been read, so that the caller can store and forget it."""
     pending = [result for result in results if result.pending]
+    company = company_of(result.path for result in results)
     with closing(_read_pdfs([r for r in pending if is_pdf(r.path)], options, jobs)) as pdfs:
         for done, result in enumerate(pending):
             on_step("Reading", done, len(pending))
-            yield next(pdfs) if is_pdf(result.path) else _read(result, options, on_step)
+            yield next(pdfs) if is_pdf(result.path) else _read(result, options, company, on_step)
 
 
 def _read_pdfs(
@@ -260,8 +262,12 @@ def _read_pdfs(
             yield result
 
 
-def _read(result: FileResult, options: ReadOptions, on_step: OnStep) -> FileResult:
+def _read(
+    result: FileResult, options: ReadOptions, company: Company, on_step: OnStep
+) -> FileResult:
     options = result.options or options
+    if not result.named:
+        options = replace(options, company=company)
     try:
         if result.size > _LARGE_BYTES:
             options = replace(options, on_bytes_read=partial(_report_bytes, result, on_step))

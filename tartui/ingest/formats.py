@@ -5,11 +5,23 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from tartui.ingest.containers.gathering import read_mail, read_mail_store
+from tartui.ingest.containers.gathering import check_size
+from tartui.ingest.containers.readers import read_mail, read_mail_store, read_office
 from tartui.ingest.contents import FileContents
+from tartui.ingest.guard.pool import guarded
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
 from tartui.ingest.pdf.pool import read_pdf_bytes
-from tartui.ingest.recognition import ADVICE, MARKDOWN, AnyFormat, Format, recognise
+from tartui.ingest.recognition import (
+    ADVICE,
+    MAIL_STORES,
+    MAILS,
+    MARKDOWN,
+    OFFICE,
+    WRITINGS,
+    AnyFormat,
+    Format,
+    recognise,
+)
 from tartui.ingest.records.asreview import read_asreview
 from tartui.ingest.records.json_lines import read_json_lines
 from tartui.ingest.references.dialects import Dialect
@@ -17,48 +29,83 @@ from tartui.ingest.references.printouts import Printout, read_printout
 from tartui.ingest.references.tagged import read_tagged
 from tartui.ingest.references.xml_layouts import XmlLayout
 from tartui.ingest.references.xml_records import read_endnote_xml, read_xml_records
-from tartui.ingest.tables.delimited import read_embase_rows, read_table
-from tartui.ingest.tables.html_tables import read_html_tables, read_markup_workbook
-from tartui.ingest.tables.workbook import read_workbook, workbook_text
+from tartui.ingest.tables.choice import is_export, settled_reading
+from tartui.ingest.tables.delimited import read_embase_rows, read_table, table_header
+from tartui.ingest.tables.html_tables import (
+    markup_workbook_header,
+    read_html_tables,
+    read_markup_document,
+    read_markup_workbook,
+)
+from tartui.ingest.tables.workbook import read_workbook, workbook_headers
 from tartui.ingest.text.encodings import check_encoding, decode, encoding_of
 from tartui.ingest.text.feed import read_feed
 from tartui.ingest.text.markup import html_text
 from tartui.ingest.text.prose import read_prose
 from tartui.ingest.text.webpage import read_webpage
-from tartui.ingest.text.word import read_word
+from tartui.model.document import Document
 from tartui.model.errors import TartuiError, cause_of
-from tartui.model.read_options import ReadOptions
-from tartui.model.text import clean
+from tartui.model.read_options import Company, ReadOptions
+from tartui.model.text import clean, one_line
 
-MAX_BYTES = 200 * 1024**2
 _Reader = Callable[[Path, ReadOptions], FileContents]
 
 
 def read_file(path: Path, options: ReadOptions) -> FileContents:
     found, encoding = recognise(path, options)
     notes = check_encoding(path, encoding, was_named=bool(options.encoding)) if encoding else []
-    contents = _reader(found)(path, replace(options, encoding=encoding or options.encoding))
+    read = partial(_read_table, found) if found in _TABLE_AS_DOCUMENT else _reader(found)
+    contents = read(path, replace(options, encoding=encoding or options.encoding))
     contents.notes += notes
     return contents
 
 
 def whole_text(path: Path, options: ReadOptions) -> str:
-    """The text of a file as one piece, whatever records it holds."""
+    return whole_document(path, options).text
+
+
+def whole_document(path: Path, options: ReadOptions) -> Document:
+    """A file as one piece, whatever records it holds. An attachment keeps its text and details."""
     try:
         if not path.is_file():
             raise TartuiError("no such file")
-        if path.stat().st_size > MAX_BYTES:
-            raise TartuiError(f"over the limit of {MAX_BYTES // 1024**2} MB for one document")
+        check_size(path)
         found, encoding = recognise(path, options, as_text=True)
-        if found is Format.WORKBOOK:
-            return workbook_text(path)
         if found is Format.PROSE:
-            return clean(decode(path, encoding)).strip()
+            return Document("", "", clean(decode(path, encoding)).strip())
         read = _AS_ONE_DOCUMENT.get(found) or _reader(found)
         contents = read(path, replace(options, encoding=encoding or options.encoding))
-        return "\n".join(document.text for document in contents.documents).strip()
+        return Document("", "", "\n".join(part.text for part in contents.documents).strip())
     except OSError as error:
         raise TartuiError(cause_of(error)) from error
+
+
+def _read_table(found: AnyFormat, path: Path, options: ReadOptions) -> FileContents:
+    """As records or as one document."""
+    if (reading := settled_reading(options)) == "records":
+        return _reader(found)(path, options)
+    if reading is None and (records := _records_if_export(found, path, options)):
+        if options.company is not Company.TABLES:
+            records.notes.append("read as records (--tables documents makes it one document)")
+        return records
+    check_size(path)
+    contents = _TABLE_AS_DOCUMENT[found](path, options)
+    contents.documents[0].title = one_line(path.name)
+    if reading is None:
+        contents.notes.append("read as one document (--tables records reads its rows)")
+    return contents
+
+
+def _records_if_export(found: AnyFormat, path: Path, options: ReadOptions) -> FileContents | None:
+    if found is Format.WORKBOOK:
+        headers = guarded.run("Office", workbook_headers, path.absolute())
+    else:
+        header_of = table_header if found is Format.TABLE else markup_workbook_header
+        headers = [header_of(path, options)]
+    is_workbook = found is not Format.TABLE
+    if any(is_export(header, is_workbook, options) for header in headers):
+        return _reader(found)(path, options)
+    return None
 
 
 def _reader(found: AnyFormat) -> _Reader:
@@ -83,15 +130,16 @@ def _checked_webpage(path: Path, options: ReadOptions) -> FileContents:
 
 def _checked_prose(path: Path, options: ReadOptions) -> FileContents:
     contents = read_prose(path, options)
-    if path.suffix.lower() not in MARKDOWN:
+    if path.suffix.lower() not in MARKDOWN and options.company is not Company.MAIL:
         refuse_rows(contents.documents[0].text)
         refuse_many_records(contents.documents[0].text)
     return contents
 
 
-def _checked_word(path: Path, options: ReadOptions) -> FileContents:
-    contents = read_word(path, options)
-    refuse_many_records(contents.documents[0].text)
+def _checked_writing(found: Format, path: Path, options: ReadOptions) -> FileContents:
+    contents = read_office(found, whole_document, path, options)
+    if options.company is not Company.MAIL:
+        refuse_many_records(contents.documents[0].text)
     return contents
 
 
@@ -105,8 +153,16 @@ def _refuse_zip(path: Path, options: ReadOptions) -> FileContents:
     raise TartuiError(f"a ZIP archive. {ADVICE.get(path.suffix.lower(), ADVICE['.zip'])}")
 
 
-_AS_ONE_DOCUMENT: dict[AnyFormat, _Reader] = {Format.WEBPAGE: read_webpage, Format.WORD: read_word}
+_OFFICE_READERS = {found: partial(read_office, found, whole_document) for found in OFFICE}
+_AS_ONE_DOCUMENT: dict[AnyFormat, _Reader] = {Format.WEBPAGE: read_webpage, **_OFFICE_READERS}
+_TABLE_AS_DOCUMENT: dict[AnyFormat, _Reader] = {
+    Format.TABLE: read_prose,
+    Format.WORKBOOK: _OFFICE_READERS[Format.WORKBOOK],
+    Format.MARKUP_WORKBOOK: read_markup_document,
+}
 _READERS: dict[Format, _Reader] = {
+    **_OFFICE_READERS,
+    **{found: partial(_checked_writing, found) for found in WRITINGS},
     Format.TABLE: read_table,
     Format.EMBASE_ROWS: read_embase_rows,
     Format.WORKBOOK: read_workbook,
@@ -118,10 +174,9 @@ _READERS: dict[Format, _Reader] = {
     Format.PDF: lambda path, how: read_pdf_bytes(path.read_bytes(), path.name, how.password),
     Format.PROSE: _checked_prose,
     Format.WEBPAGE: _checked_webpage,
-    Format.WORD: _checked_word,
     Format.ZIP: _refuse_zip,
     # These hold other files, of any format.
-    Format.MAIL: partial(read_mail, Format.MAIL, whole_text),
-    Format.MBOX: partial(read_mail_store, Format.MBOX, whole_text),
+    **{found: partial(read_mail, found, whole_document) for found in MAILS},
+    **{found: partial(read_mail_store, found, whole_document) for found in MAIL_STORES},
     Format.ASREVIEW: lambda path, _: read_asreview(path, read_file),
 }

@@ -6,6 +6,8 @@ from enum import Enum, auto
 from pathlib import Path
 
 from tartui.ingest.archive import member_names
+from tartui.ingest.guard.pool import guarded
+from tartui.ingest.mail.parts import WINMAIL_START
 from tartui.ingest.records.columns import overrides
 from tartui.ingest.references.dialects import DIALECTS, Dialect
 from tartui.ingest.references.printouts import PRINTOUTS, Printout
@@ -36,9 +38,22 @@ class Format(Enum):
     MAIL = auto()
     MBOX = auto()
     ASREVIEW = auto()
+    OLD_WORD = auto()
+    RTF = auto()
+    OPEN_DOCUMENT = auto()
+    SLIDES = auto()
+    OLD_SLIDES = auto()
+    APPLE_MAIL = auto()
+    MSG = auto()
+    TNEF = auto()
+    PST = auto()
 
 
 AnyFormat = Format | Dialect | Printout | XmlLayout
+MAILS = (Format.MAIL, Format.APPLE_MAIL, Format.MSG, Format.TNEF)
+MAIL_STORES = (Format.MBOX, Format.PST)
+WRITINGS = (Format.WORD, Format.OLD_WORD, Format.RTF, Format.OPEN_DOCUMENT)
+OFFICE = (*WRITINGS, Format.SLIDES, Format.OLD_SLIDES, Format.WORKBOOK)
 
 _SUFFIXES: dict[AnyFormat, str] = {
     Format.TABLE: ".csv .tsv .tab .psv",
@@ -52,7 +67,15 @@ _SUFFIXES: dict[AnyFormat, str] = {
     Format.JSON: ".jsonl .ndjson .json",
     Format.PROSE: ".txt .text .md .markdown",
     Format.WEBPAGE: ".html .htm .xhtml",
-    Format.WORD: ".docx .docm",
+    Format.WORD: ".docx .docm .dotx .dotm",
+    Format.OLD_WORD: ".doc",
+    Format.RTF: ".rtf",
+    Format.OPEN_DOCUMENT: ".odt .ott .odp .odg",
+    Format.SLIDES: ".pptx .pptm .ppsx .ppsm .potx",
+    Format.OLD_SLIDES: ".ppt .pps",
+    Format.APPLE_MAIL: ".emlx",
+    Format.MSG: ".msg .oft",
+    Format.PST: ".pst .ost",
     Format.MAIL: ".eml",
     Format.MBOX: ".mbox .mbx",
     Format.ASREVIEW: ".asreview",
@@ -65,14 +88,23 @@ _BY_MEMBER = {
     "xl/workbook.xml": Format.WORKBOOK,
     "xl/workbook.bin": Format.WORKBOOK,
     "word/document.xml": Format.WORD,
+    "ppt/presentation.xml": Format.SLIDES,
     "project.json": Format.ASREVIEW,
 }
+_BY_STREAM = {
+    "__properties_version1.0": Format.MSG,
+    "worddocument": Format.OLD_WORD,
+    "powerpoint document": Format.OLD_SLIDES,
+    "workbook": Format.WORKBOOK,
+    "book": Format.WORKBOOK,
+}
+_BY_START = {
+    b"%PDF-": Format.PDF,
+    b"{\\rtf": Format.RTF,
+    b"!BDN": Format.PST,
+    WINMAIL_START: Format.TNEF,
+}
 ADVICE = {
-    ".doc": "Save it as .docx",
-    ".rtf": "Save it as .docx",
-    ".odt": "Save it as .docx",
-    ".msg": "Save it as .eml",
-    ".pst": "Export its mail as mbox",
     ".enl": "Export the library from EndNote as XML or RIS",
     ".enlx": "Export the library from EndNote as XML or RIS",
     ".numbers": "Export it as CSV",
@@ -111,10 +143,11 @@ def is_readable(path: Path) -> bool:
     """Whether a file met in a folder is worth reading. Mail folders name their files anyhow."""
     if path.suffix.lower() in _BY_SUFFIX:
         return True
-    if path.suffix[1:].isalpha() or not path.is_file():
+    if (path.suffix[1:].isalpha() and path.suffix.lower() != ".dat") or not path.is_file():
         return False
     with path.open("rb") as file:
-        return _mail_format(file.read(_OPENING)) is not None
+        start = file.read(_OPENING)
+    return start.startswith((*_BY_START, _OLD_OFFICE_START)) or _mail_format(start) is not None
 
 
 def is_zip(path: Path) -> bool:
@@ -126,18 +159,15 @@ def is_zip(path: Path) -> bool:
     return not has_advice and _archive_format(path) is Format.ZIP
 
 
-def container_format(path: Path) -> Format | None:
-    """Its format if it is an archive, a mail or a mail store."""
+def container_format(path: Path) -> AnyFormat | None:
+    """Its format if it may hold other files: an archive, a mail, a mail store or an Office file."""
     with path.open("rb") as file:
         start = file.read(_OPENING)
-    if start.startswith(_ZIP_START):
-        return Format.ZIP if is_zip(path) else None
-    named = _BY_SUFFIX.get(path.suffix.lower())
-    if named is Format.MAIL and start.startswith(b"From ") and _NEXT_MAIL.search(start):
-        return Format.MBOX
-    if named is Format.MAIL or named is Format.MBOX:
-        return named
-    return None if named else _mail_format(start)
+    found = _binary_or_mail(path, start)
+    if found is None and path.suffix.lower() not in _BY_SUFFIX:
+        return _mail_format(start)
+    is_archive = found is Format.ZIP and path.suffix.lower() not in ADVICE.keys() - {".zip"}
+    return found if is_archive or found in (*MAILS, *MAIL_STORES, *OFFICE) else None
 
 
 def is_own_output(path: Path) -> bool:
@@ -153,21 +183,11 @@ def recognise(
     named = _BY_SUFFIX.get(suffix)
     with path.open("rb") as file:
         start = file.read(_OPENING)
-    if named is Format.PDF or start.startswith(b"%PDF-"):
-        return Format.PDF, None
-    if start.startswith(_ZIP_START):
-        return _archive_format(path), None
-    if start.startswith(_OLD_OFFICE_START) and named in (Format.WORKBOOK, Format.TABLE):
-        return Format.WORKBOOK, None
-    if start.startswith(_OLD_OFFICE_START) and named is Format.WORD:
-        raise TartuiError("locked with a password, or in Word's old format. Save it as plain .docx")
+    if binary := _binary_or_mail(path, start):
+        return binary, None
     if suffix in ADVICE:
         raise TartuiError(f"cannot read {suffix} files. {ADVICE[suffix]}")
-    if named is Format.MAIL and start.startswith(b"From ") and _NEXT_MAIL.search(start):
-        return Format.MBOX, None
-    if named is Format.MAIL or named is Format.MBOX:
-        return named, None
-    may_be_mail = not as_text and named in (None, Format.PROSE, DIALECTS["noteexpress"])
+    may_be_mail = not as_text and named in (None, Format.PROSE, Format.MSG, DIALECTS["noteexpress"])
     if may_be_mail and (mail := _mail_format(start)):
         return mail, None
     encoding: str | None = options.encoding or file_encoding(path)
@@ -178,13 +198,46 @@ def recognise(
     if as_text:
         is_markup = found in (Format.WEBPAGE, Format.MARKUP_WORKBOOK)
         return Format.WEBPAGE if is_markup else Format.PROSE, encoding
-    if found in (Format.WORKBOOK, Format.WORD, Format.ASREVIEW):
+    if found in (Format.OLD_WORD, Format.RTF):  # programs give plain text these names too
+        return Format.PROSE, encoding
+    if found in (*OFFICE, Format.MSG, Format.PST, Format.ASREVIEW):
         raise TartuiError(f"damaged, cut short or not really a {suffix} file")
     if found is Format.OTHER_XML:
         raise TartuiError("XML in a layout that tartui does not read. Export it as RIS or CSV")
     if found is None:
         raise TartuiError(f"cannot read {suffix} files. `tartui add --help` lists the formats")
     return found, encoding
+
+
+def _binary_or_mail(path: Path, start: bytes) -> AnyFormat | None:
+    """The formats that are told without decoding any text."""
+    named = _BY_SUFFIX.get(path.suffix.lower())
+    if named is Format.PDF:
+        return named
+    for signature, found in _BY_START.items():
+        if start.startswith(signature):
+            return found
+    if start.startswith(_ZIP_START):
+        return _archive_format(path)
+    if start.startswith(_OLD_OFFICE_START):
+        return (
+            Format.WORKBOOK if named in (Format.WORKBOOK, Format.TABLE) else _compound_format(path)
+        )
+    if named is Format.MAIL and start.startswith(b"From ") and _NEXT_MAIL.search(start):
+        return Format.MBOX
+    return named if named in (Format.MAIL, Format.APPLE_MAIL, Format.MBOX) else None
+
+
+def _compound_format(path: Path) -> Format:
+    from tartui.ingest.office.compound import stream_names
+
+    names = guarded.run("Office", stream_names, path.absolute())
+    if "encryptedpackage" in names:
+        raise TartuiError("locked with a password. Save it without one")
+    for name, found in _BY_STREAM.items():
+        if name in names:
+            return found
+    raise TartuiError("damaged, or of an Office program that tartui does not read")
 
 
 def _opening(path: Path, options: ReadOptions, as_text: bool) -> str:
@@ -207,7 +260,13 @@ def _archive_format(path: Path) -> AnyFormat:
     # Word on the web calls the main part document2.xml.
     if "[Content_Types].xml" in names and any(name.startswith("word/") for name in names):
         return Format.WORD
-    return named if named in (Format.WORKBOOK, Format.WORD) else Format.ZIP
+    if named is not Format.WORKBOOK and {"content.xml", "META-INF/manifest.xml"} <= names:
+        return Format.OPEN_DOCUMENT
+    return (
+        named
+        if named in (Format.WORKBOOK, Format.WORD, Format.SLIDES, Format.OPEN_DOCUMENT)
+        else Format.ZIP
+    )
 
 
 def _mail_format(start: bytes) -> Format | None:

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+DAMAGED = "damaged or cut short"
 _NOT_ON_WINDOWS = '<>:"|?*'
 _INVALID_NAME = 123  # Windows' answer to a wildcard that matched nothing
 

@@ -2,7 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from pathlib import Path
+
+from tartui.model.errors import TartuiError
+
+
+class Company(Enum):
+    """What a file lies among, which suggests how to read it."""
+
+    EXPORTS = auto()  # of searches; also a file that the user named
+    TABLES = auto()
+    DOCUMENTS = auto()
+    MAIL = auto()
 
 
 @dataclass(frozen=True)
@@ -18,6 +30,12 @@ class ReadOptions:
     encoding: str | None = None
     password: str | None = None
     min_pages: int = 0
+    tables: str | None = None  # "records" or "documents"
+    company: Company = field(default=Company.EXPORTS, repr=False)
     scheduler: str | None = field(default=None, repr=False)
     ask_password: Callable[[Path, bool], str | None] | None = field(default=None, repr=False)
     on_bytes_read: Callable[[int], None] | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.tables not in (None, "records", "documents"):
+            raise TartuiError(f"--tables takes records or documents, not '{self.tables}'")

@@ -111,7 +111,7 @@ def load_datasets(
         distinct = one_line(name if names.count(name) == 1 else str(group[0]))
         skip = label_list and label_list.resolve()
         files = [file for file in find_files(group, on_step) if file.path.resolve() != skip]
-        list(read_in_turn(files, options, jobs, on_step))
+        list(read_in_turn(files, replace(options, tables="records"), jobs, on_step))
         dataset = _dataset_of(distinct, files, options, tell)
         if label_list:
             from tartui.ingest.records.label_list import read_label_list

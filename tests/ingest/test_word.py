@@ -2,7 +2,7 @@ from pathlib import Path
 
 from test_readers import zipped
 
-from tartui.ingest.text.word import read_word
+from tartui.ingest.formats import read_file
 from tartui.model.read_options import ReadOptions
 
 
@@ -22,7 +22,7 @@ def links(*targets):
 
 def text_of(parts):
     Path("a.docx").write_bytes(zipped(parts))
-    return read_word(Path("a.docx"), ReadOptions()).documents[0].text
+    return read_file(Path("a.docx"), ReadOptions()).documents[0].text
 
 
 def test_the_parts_are_those_that_the_file_names_and_each_is_read_once():

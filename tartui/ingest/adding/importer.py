@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -153,6 +153,9 @@ class _Import:
             file.skipped = announcer.why_skipped(plan)
         if file.contents or file.pending:
             file.options = plan.chosen.applied_to(self._options)
+            known = announcer.planner.sources.get(plan.earlier or plan.number)
+            if known and known.columns and not file.options.tables:  # it stays what it was
+                file.options = replace(file.options, tables="records")
             self._plans[file] = plan
         elif plan.outcome not in (Outcome.SKIP, Outcome.REPEAT):  # it has failed already
             announcer.take_back(plan)

@@ -1,128 +1,122 @@
-"""The documents of a container: one for each mail, and one linked to it for each attachment."""
+"""The documents in containers.
+
+A mail is a document, and so is each of its attachments. An archive or a mail store gives way to
+what it holds. A file that is embedded in an Office file is part of that file's text.
+"""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
-from tartui.ingest.archive import Allowance, is_no_litter
+from tartui.ingest.archive import MAX_DEPTH, Allowance, is_no_litter
 from tartui.ingest.containers.held import Held, joined
-from tartui.ingest.containers.opening import MAIL_STORES, MAILS, held_in, open_mail
-from tartui.ingest.contents import FileContents, Skip
+from tartui.ingest.containers.opening import held_in, open_mail
+from tartui.ingest.guard.pool import guarded
 from tartui.ingest.mail.messages import attachment_document, mail_document
 from tartui.ingest.mail.parts import Attached, Mail
-from tartui.ingest.recognition import AnyFormat, Format, container_format
-from tartui.ingest.spool import Spool
-from tartui.model.document import Document, Native
+from tartui.ingest.recognition import MAILS, OFFICE, AnyFormat, container_format
+from tartui.ingest.text.prose import first_line
+from tartui.model.document import Document, Native, TextState
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
 
-MAX_DEPTH = 20
+MAX_BYTES = 200 * 1024**2
+UNREAD_EMBEDDED = "unread_embedded"  # a detail: the embedded files that gave no text, and why
+_SHOWN_HEADERS = ("From", "To", "Cc", "Bcc", "Date")
 # Handed in, because containers are among the formats that it reads.
-WholeText = Callable[[Path, ReadOptions], str]
+WholeDocument = Callable[[Path, ReadOptions], Document]
 
 
-@dataclass
-class _Opened:
-    """A mail, a file's text, or why it has none."""
-
+class _Opened(NamedTuple):
     name: str
     native: Native
     depth: int
-    content: Mail | str | TartuiError
+    content: Mail | Document | TartuiError
 
 
-def read_mail(
-    found: AnyFormat, whole_text: WholeText, path: Path, options: ReadOptions
-) -> FileContents:
-    """A file that is one mail."""
-    gathering = _Gathering(path, options, whole_text)
-    gathering.add(Held("", path), found, one_line(path.name))
-    return gathering.contents()
+def check_size(path: Path) -> None:
+    if path.stat().st_size > MAX_BYTES:
+        raise TartuiError(f"over the limit of {MAX_BYTES // 1024**2} MB for one document")
 
 
-def read_mail_store(
-    found: AnyFormat, whole_text: WholeText, path: Path, options: ReadOptions
-) -> FileContents:
-    gathering, skips = _Gathering(path, options, whole_text), []
-    mails = held_in(path, found, options, Allowance(0), lambda _: True)
-    for number, held in enumerate(mails, 1):
-        try:
-            gathering.add(held, Format.MAIL, f"{one_line(path.name)}#{number}")
-        except TartuiError as error:
-            skips.append(Skip(held.line, f"a message ({error})"))
-    contents = gathering.contents()
-    if not contents.documents:
-        raise TartuiError("no mail in it")
-    contents.skips = skips
-    return contents
+class Gathering:
+    """Opens one mail or Office file of some size, and all inside it, within shared limits."""
 
-
-class _Gathering:
-    """The mails of one file."""
-
-    def __init__(self, path: Path, options: ReadOptions, whole_text: WholeText) -> None:
-        self._file, self._whole_text = one_line(path.name), whole_text
+    def __init__(self, size: int, options: ReadOptions, whole_document: WholeDocument) -> None:
+        self._allowance, self._whole_document = Allowance(size), whole_document
         self._options = replace(options, encoding=None, on_bytes_read=None)
-        self._documents = Spool()
-        self._columns: dict[str, str] = {}
-        self._unread: dict[int, str] = {}
 
-    def add(self, held: Held, found: AnyFormat, id: str) -> None:
-        """Raises TartuiError, and adds nothing, if this is no message or is past the limits."""
-        data = held.data()
-        mail, native = open_mail(data, found), Native(held.name, held.digest())
-        family = list(self._family(mail, native, id, 0, Allowance(len(data))))
-        for document, cause in family:
-            document.file = self._file
-            if cause:
-                self._unread[len(self._documents)] = cause
-            self._documents.append(document)
-            self._columns |= document.fields
-
-    def contents(self) -> FileContents:
-        documents, columns = self._documents, list(self._columns)
-        return FileContents(
-            documents, [None] * len(documents), "mail", columns, without_text=self._unread
-        )
-
-    def _family(
-        self, mail: Mail, native: Native, id: str, depth: int, allowance: Allowance
+    def family(
+        self, mail: Mail, native: Native, id: str, depth: int = 0, parent: str = ""
     ) -> Iterator[tuple[Document, str]]:
         """Each document, with the cause if it is an attachment without text."""
         if depth > MAX_DEPTH:
             raise TartuiError(f"attachments nested over the limit of {MAX_DEPTH} deep")
-        parent, numbers = mail_document(mail, id, native), count(1)
-        yield parent, ""
+        head, numbers = mail_document(mail, id, native), count(1)
+        head.parent = parent
+        yield head, ""
         for attached in (each for each in mail.attached if not each.is_decor):
-            for found in self._attached(attached, native.inside, depth + 1, allowance):
-                own_id, content = f"{id}/{next(numbers)}", found.content
+            for name, own, inner_depth, content in self._attached(attached, native, depth + 1):
+                own_id = f"{id}/{next(numbers)}"
                 if isinstance(content, Mail):
-                    family = list(
-                        self._family(content, found.native, own_id, found.depth, allowance)
-                    )
-                    family[0][0].parent = id
-                    yield from family
+                    yield from self.family(content, own, own_id, inner_depth, id)
                     continue
-                text = content if isinstance(content, str) else ""
-                document = attachment_document(parent, own_id, found.name, text, attached.digest)
-                document.native = found.native
-                cause = f"{found.name} ({content})" if content else found.name
-                yield document, "" if text else cause
+                read = content if isinstance(content, Document) else Document("", "", "")
+                document = attachment_document(head, own_id, name, read, attached.digest)
+                document.native = own
+                cause = f"{name} ({content})" if isinstance(content, TartuiError) else name
+                is_scan = document.text_state is TextState.SCAN  # which OCR is yet to read
+                yield document, "" if document.text or is_scan else cause
 
-    def _attached(
-        self, attached: Attached, place: str, depth: int, allowance: Allowance
-    ) -> Iterator[_Opened]:
-        held, place = Held(attached.place, attached.content), joined(place, attached.place)
-        if attached.text is not None:
-            yield _Opened(attached.name, Native(place, held.digest()), depth, attached.text)
+    def office_document(self, path: Path, found: AnyFormat, depth: int = 0) -> Document:
+        from tartui.ingest.office.reading import office_text
+
+        check_size(path)
+        office = guarded.run("Office", office_text, (path.absolute(), found), beats=True)
+        texts, unread = [office.text], list[str]()
+        self._allowance.spend(
+            sum(len(held.data()) for held in office.embedded), len(office.embedded)
+        )
+        for held in office.embedded:
+            for opened in self._opened(held, held.name, "", depth + 1):
+                texts += self._embedded_texts(opened, unread)
+        text = "\n\n".join(dict.fromkeys(filter(None, texts)))
+        # The title among a file's properties is often that of the template that it began as.
+        document = Document("", first_line(text) or one_line(office.title), text)
+        document.authors, document.date = one_line(office.authors), one_line(office.date)
+        document.details["format"] = office.format
+        if unread:
+            document.details[UNREAD_EMBEDDED] = "; ".join(unread)
+        return document
+
+    def _embedded_texts(self, opened: _Opened, unread: list[str]) -> Iterator[str]:
+        name, native, depth, content = opened
+        if isinstance(content, Mail):
+            for document, cause in self.family(content, native, "", depth):
+                headers = (f"{n}: {v}" for n, v in document.fields.items() if n in _SHOWN_HEADERS)
+                yield "\n".join([document.title, *headers, document.text]).strip()
+                unread += filter(None, [cause, document.details.get(UNREAD_EMBEDDED)])
+        elif isinstance(content, Document):
+            yield content.text
+            unread += filter(
+                None, [content.details.get(UNREAD_EMBEDDED, not content.text and name)]
+            )
         else:
-            yield from self._opened(held, attached.name, place, depth, allowance)
+            unread.append(f"{name} ({content})")
 
-    def _opened(
-        self, held: Held, name: str, place: str, depth: int, allowance: Allowance
-    ) -> Iterator[_Opened]:
+    def _attached(self, attached: Attached, mail: Native, depth: int) -> Iterator[_Opened]:
+        held = Held(attached.place, attached.content, attached.problem)
+        place = joined(mail.inside, attached.place)
+        if attached.text is None or attached.problem:
+            yield from self._opened(held, attached.name, place, depth)
+        else:
+            document = Document("", "", attached.text)
+            yield _Opened(attached.name, Native(place, held.digest()), depth, document)
+
+    def _opened(self, held: Held, name: str, place: str, depth: int) -> Iterator[_Opened]:
         """The file itself or, if it is an archive or a mail store, all that it holds."""
         native = Native(place, "" if held.problem else held.digest())
         try:
@@ -131,18 +125,23 @@ class _Gathering:
             with held.on_disk() as path:
                 found = container_format(path)
                 if found is None:
-                    yield _Opened(name, native, depth, self._whole_text(path, self._options))
+                    yield _Opened(name, native, depth, self._whole_document(path, self._options))
                 elif found in MAILS:
                     yield _Opened(name, native, depth, open_mail(held.data(), found))
                 elif depth > MAX_DEPTH:
                     raise TartuiError(f"nested over the limit of {MAX_DEPTH} deep")
+                elif found in OFFICE:
+                    yield _Opened(name, native, depth, self.office_document(path, found, depth))
                 else:
-                    is_empty = True
-                    for each in held_in(path, found, self._options, allowance, is_no_litter):
-                        is_empty = False
-                        names = joined(name, each.name), joined(place, each.name)
-                        yield from self._opened(each, *names, depth + 1, allowance)
-                    if is_empty:
-                        raise TartuiError("no mail in it" if found in MAIL_STORES else "empty")
+                    yield from self._inside(path, found, name, place, depth + 1)
         except TartuiError as error:
             yield _Opened(name, native, depth, error)
+
+    def _inside(
+        self, path: Path, found: AnyFormat, name: str, place: str, depth: int
+    ) -> Iterator[_Opened]:
+        held = None
+        for held in held_in(path, found, self._options, self._allowance, is_no_litter):
+            yield from self._opened(held, joined(name, held.name), joined(place, held.name), depth)
+        if held is None:
+            raise TartuiError("nothing in it")

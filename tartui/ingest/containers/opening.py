@@ -6,17 +6,31 @@ from pathlib import Path
 
 from tartui.ingest.archive import Allowance, unpack
 from tartui.ingest.containers.held import Held, Wanted
+from tartui.ingest.guard.pool import guarded
 from tartui.ingest.mail.mbox import mbox_messages
 from tartui.ingest.mail.parts import Mail, parse_mail
-from tartui.ingest.recognition import AnyFormat, Format
+from tartui.ingest.outlook.store import stored_mails
+from tartui.ingest.recognition import MAILS, AnyFormat, Format
 from tartui.model.read_options import ReadOptions
 
-MAILS = (Format.MAIL,)
-MAIL_STORES = (Format.MBOX,)
+
+def open_mail(content: bytes, found: AnyFormat) -> Mail:
+    if found is Format.MSG:
+        from tartui.ingest.outlook.msg import msg_as_mime
+
+        content = guarded.run("Outlook", msg_as_mime, content)
+    elif found is Format.TNEF:
+        content = _unpacked_winmail(content)
+    elif found is Format.APPLE_MAIL:  # its size, the mail, and Apple's notes on it
+        size, _, rest = content.partition(b"\n")
+        content = rest[: int(size)] if size.strip().isdigit() else content
+    return parse_mail(content, _unpacked_winmail)
 
 
-def open_mail(data: bytes, found: AnyFormat) -> Mail:
-    return parse_mail(data)
+def _unpacked_winmail(content: bytes) -> bytes:
+    from tartui.ingest.outlook.tnef import tnef_as_mime
+
+    return guarded.run("Outlook", tnef_as_mime, content)
 
 
 def held_in(
@@ -27,11 +41,14 @@ def held_in(
         with tempfile.TemporaryDirectory() as folder:
             for member in unpack(path, Path(folder), allowance, wanted):
                 yield Held(member.name, member.path, member.problem)
-                member.path.unlink(missing_ok=True)
+                if not member.problem:
+                    member.path.unlink()
     elif found is Format.MBOX:
         for number, (line, content) in enumerate(mbox_messages(path, options), 1):
             if wanted(name := f"{number}.eml"):
                 yield Held(name, content, line=line)
+    elif found is Format.PST:
+        yield from stored_mails(path, wanted)
     elif found in MAILS:
         attached = open_mail(path.read_bytes(), found).attached
         yield from (Held(each.place, each.content) for each in attached if wanted(each.place))

@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from tartui.ingest.guard.replies import Reply, Says
-from tartui.model.errors import TartuiError, cause_of
+from tartui.model.errors import DAMAGED, TartuiError, cause_of
 
 MAX_MEMORY = 4 * 1024**3
 _BEAT_SECONDS = 0.2
@@ -56,8 +56,14 @@ def _work(answers: _Answers, read: Callable[..., Any], job: object, beats: bool)
             result = None
     except TartuiError as error:
         answers.send(Says.REFUSED, str(error))
-    except OSError as error:
-        answers.send(Says.REFUSED, cause_of(error) if error.strerror else "cannot be opened")
+    except MemoryError:
+        answers.send(Says.REFUSED, "too large for the memory that a reader may take")
+    except ImportError as error:
+        answers.send(Says.REFUSED, f"its reader is not installed ({error})")
+    except Exception as error:  # libraries meet damage with errors of every kind
+        of_the_system = isinstance(error, FileNotFoundError) or getattr(error, "strerror", None)
+        cause = cause_of(error) if isinstance(error, OSError) and of_the_system else DAMAGED
+        answers.send(Says.REFUSED, cause)
     else:
         answers.send(Says.DONE, result)
 

@@ -7,6 +7,8 @@ from email.message import Message
 from tartui.ingest.text.charsets import decoded, header_text
 from tartui.model.text import one_line
 
+UNREADABLE = "X-Unreadable"  # says why an attachment of an Outlook item is left empty
+
 
 def raw_headers(part: Message) -> dict[str, list[str]]:
     """As they were written: `Message.get` would spoil the bytes beyond ASCII."""

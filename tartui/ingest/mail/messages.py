@@ -34,13 +34,17 @@ def mail_document(mail: Mail, id: str, native: Native) -> Document:
     )
 
 
-def attachment_document(mail: Document, id: str, name: str, text: str, digest: str) -> Document:
-    document = Document(id, name, text, date=mail.date, authors=mail.authors)
+def attachment_document(
+    mail: Document, id: str, name: str, read: Document, digest: str
+) -> Document:
+    """`read` is the attachment as it would be read on its own."""
+    document = Document(id, name, read.text, date=mail.date, authors=mail.authors)
     document.fields = {"Attached to": mail.title} if mail.title else {}
     document.kind, document.parent = Kind.ATTACHMENT, mail.id
-    document.details = {"content_digest": digest}
-    if not text:
-        document.text_state = TextState.UNREADABLE
+    document.details = {"content_digest": digest} | read.details
+    document.details.pop("format", None)
+    is_blank = not (read.text or read.text_is_missing)
+    document.text_state = TextState.UNREADABLE if is_blank else read.text_state
     return document
 
 

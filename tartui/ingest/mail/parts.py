@@ -4,7 +4,7 @@ import email
 import hashlib
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from email.generator import BytesGenerator
 from email.message import Message
@@ -14,13 +14,14 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from tartui.duplicates.folding import words
-from tartui.ingest.mail.headers import file_name, raw_headers, readable
+from tartui.ingest.mail.headers import UNREADABLE, file_name, raw_headers, readable
 from tartui.ingest.text.charsets import decoded
 from tartui.ingest.text.markup import html_text
 from tartui.model.errors import TartuiError
 from tartui.model.text import clean, one_line
 
 _TELLING = ("from", "to", "cc", "bcc", "date", "subject")
+WINMAIL_START = b"\x78\x9f\x3e\x22"
 _SIGNATURE_LINE = "-- "
 _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature")
 
@@ -32,6 +33,7 @@ class Attached(NamedTuple):
     text: str | None  # if the mail says how to read it
     digest: str  # of what it holds, however that was packed for sending
     is_decor: bool
+    problem: str
 
 
 @dataclass
@@ -49,18 +51,36 @@ class _Verbatim(Compat32):
         return line.encode("utf-8", "surrogateescape")
 
 
-def parse_mail(content: bytes) -> Mail:
+def parse_mail(content: bytes, unpack_winmail: Callable[[bytes], bytes]) -> Mail:
     texts, parts = list[str](), list[Message]()
     try:
         message = _parsed(content)
         _sort_parts(message, texts, parts)
+        parts = [each for part in parts for each in _in_place_of(part, texts, unpack_winmail)]
         attached = list(_attached(parts))
     except RecursionError as error:
         raise TartuiError("its parts are nested too deeply") from error
     return Mail(message, clean("\n\n".join(text.strip() for text in texts)).strip(), attached)
 
 
-def written(message: Message) -> bytes:
+def _in_place_of(
+    part: Message, texts: list[str], unpack_winmail: Callable[[bytes], bytes]
+) -> list[Message]:
+    """A winmail.dat gives way to the body and the attachments that Outlook packed into it."""
+    may_be = "tnef" in part.get_content_subtype() or file_name(part).lower().endswith(".dat")
+    if not (may_be and (content := _bytes(part)).startswith(WINMAIL_START)):
+        return [part]
+    packed, parts = list[str](), list[Message]()
+    try:
+        _sort_parts(_parsed(unpack_winmail(content)), packed, parts)
+    except TartuiError:  # reading it as an attachment says why
+        return [part]
+    said = set(words(" ".join(texts)))
+    texts += [text for text in packed if not said.issuperset(words(text))]
+    return parts
+
+
+def _written(message: Message) -> bytes:
     file = io.BytesIO()
     BytesGenerator(file, mangle_from_=False, policy=_Verbatim(linesep="\r\n")).flatten(message)
     return file.getvalue()
@@ -76,11 +96,12 @@ def _attached(parts: list[Message]) -> Iterator[Attached]:
         while place in taken:
             place = f"{number} {place}"
         taken.add(place)
-        content = written(next(islice(part.walk(), 1, None))) if is_mail else _bytes(part)
+        content = _written(next(islice(part.walk(), 1, None))) if is_mail else _bytes(part)
         is_text = part.get_content_type() == "text/plain" and part.get_content_charset()
         text = clean(_text(part)).strip() if is_text else None
         name = name or one_line(part.get_content_type())
-        yield Attached(name, place, content, text, _digest(part), _is_decor(part))
+        problem = "" if content else readable(str(part.get(UNREADABLE, "")))
+        yield Attached(name, place, content, text, _digest(part), _is_decor(part), problem)
 
 
 def _parsed(content: bytes) -> Message:

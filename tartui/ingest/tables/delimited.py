@@ -52,6 +52,11 @@ def read_table(path: Path, options: ReadOptions) -> FileContents:
         return read_columns(records, record_file, distinct_names(names))
 
 
+def table_header(path: Path, options: ReadOptions) -> list[str]:
+    with open_text(path, options) as file:
+        return _find_header(file.read(_HEADER_CHARACTERS), header_fit(options))[1][1]
+
+
 def read_cells(text: str, fit: Fit) -> tuple[list[str], list[Row]]:
     """The header, and rows of its width, for a small table of any kind."""
     delimiter, header = _find_header(text[:_HEADER_CHARACTERS], fit)

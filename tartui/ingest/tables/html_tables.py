@@ -1,19 +1,22 @@
 """Tables of records in HTML or Excel's XML, which some databases save as .xls."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from lxml import etree
 
-from tartui.ingest.contents import FileContents
+from tartui.ingest.contents import FileContents, single
 from tartui.ingest.records.builder import RecordFile, read_columns
 from tartui.ingest.records.columns import distinct_names, find_roles
 from tartui.ingest.tables.grid import Row, header_among, header_fit, records_in
 from tartui.ingest.text.elements import Element
 from tartui.ingest.text.encodings import decode
 from tartui.ingest.text.markup import html_text
+from tartui.model.document import Document
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
+from tartui.model.text import clean
 
 _WIDEST = 1000  # cells that one may span or skip
 _OF_A_PAGE = 0.8  # the share of its text that makes a page a table
@@ -25,14 +28,30 @@ def read_markup_workbook(path: Path, options: ReadOptions) -> FileContents:
     raise TartuiError("a web page without a table, and not a workbook. Download it again")
 
 
+def markup_workbook_header(path: Path, options: ReadOptions) -> list[str]:
+    header = header_among(_rows(_tree(decode(path, options.encoding))), header_fit(options))
+    return header[1] if header else []
+
+
+def read_markup_document(path: Path, options: ReadOptions) -> FileContents:
+    # Excel's XML has the same parts under other names.
+    markup = re.sub(r"<(/?)Cell\b", r"<\1td", decode(path, options.encoding))
+    text = clean(html_text(re.sub(r"<(/?)Row\b", r"<\1tr", markup))).strip()
+    return single(Document("", "", text), path, "xlsx")
+
+
+def _tree(markup: str) -> Element:
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
+    tree = etree.fromstring(markup.encode(errors="replace"), parser)
+    return etree.Element("html") if tree is None else tree
+
+
 def read_html_tables(
     markup: str, path: Path, options: ReadOptions, is_page: bool
 ) -> FileContents | None:
     """None if there is no table. A page must be little else than a table of references."""
-    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
-    tree = etree.fromstring(markup.encode(errors="replace"), parser)
     fit, tables = header_fit(options), []
-    for table in [] if tree is None else tree.xpath("//table[not(.//table)]"):
+    for table in _tree(markup).xpath("//table[not(.//table)]"):
         rows = [row for row in _rows(table) if any(row[1])]
         if header := header_among(rows, fit):
             tables.append((fit(header[1]), header, rows))

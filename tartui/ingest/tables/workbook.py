@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -19,7 +19,7 @@ from tartui.ingest.tables.grid import Row, check_header, header_among, header_fi
 from tartui.ingest.tables.sparse_sheets import Place, condense, unpacked
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
-from tartui.model.text import clean, one_line
+from tartui.model.text import one_line
 
 # tartui's own export goes on in such columns where a text is too long for one cell.
 _CONTINUED = re.compile(r"(.*) \(continued \d+\)")
@@ -68,10 +68,22 @@ def read_workbook(path: Path, options: ReadOptions) -> FileContents:
     return read_columns(records, record_file, list(columns), len(sheets) == 1)
 
 
-def workbook_text(path: Path) -> str:
-    """Every cell of every sheet, a line for each row."""
-    rows = ("\t".join(filter(None, cells)) for sheet in _sheets(path) for _, cells in sheet.rows())
-    return clean("\n".join(filter(None, rows)))
+def workbook_text(path: Path, beat: Callable[[], None]) -> str:
+    """Every sheet's name and cells, a line for each row."""
+    rows = []
+    for sheet in _sheets(path):
+        rows.append(f"[{sheet.cells.name}{'' if sheet.visible else ', hidden'}]")
+        for _, cells in sheet.rows():
+            beat()
+            rows.append("\t".join(filter(None, cells)))
+    return "\n".join(filter(None, rows))
+
+
+def workbook_headers(path: Path) -> list[list[str]]:
+    """The row of each visible sheet that is most like a header."""
+    fit = header_fit(ReadOptions())
+    headers = (header_among(sheet.rows(), fit) for sheet in _sheets(path) if sheet.visible)
+    return [names for _, names in filter(None, headers)]
 
 
 def _sheets(path: Path) -> Iterator[_Sheet]:

@@ -1,0 +1,52 @@
+"""Any Office file as one text. This runs in a guarded process."""
+
+from collections.abc import Callable
+from pathlib import Path
+from zipfile import is_zipfile
+
+from tartui.ingest.archive import member_names, open_archive
+from tartui.ingest.containers.held import Held
+from tartui.ingest.office.compound import old_office_text, unwrapped
+from tartui.ingest.office.open_document import open_document_text
+from tartui.ingest.office.package import Package
+from tartui.ingest.office.rtf import rtf_text
+from tartui.ingest.office.sheets import sheets_text
+from tartui.ingest.office.slides import slides_text
+from tartui.ingest.office.text import OfficeText
+from tartui.ingest.office.word import word_text
+from tartui.ingest.recognition import Format
+from tartui.model.errors import DAMAGED
+from tartui.model.text import clean
+
+_OLD = {Format.OLD_WORD: "doc", Format.OLD_SLIDES: "ppt"}
+_PACKAGES = {
+    Format.WORD: word_text,
+    Format.SLIDES: slides_text,
+    Format.OPEN_DOCUMENT: open_document_text,
+}
+
+
+def office_text(job: tuple[Path, Format], beat: Callable[[], None]) -> OfficeText:
+    path, found = job
+    if found is Format.WORKBOOK and is_zipfile(path) and "content.xml" in member_names(path):
+        found = Format.OPEN_DOCUMENT
+    if found in _PACKAGES:
+        with open_archive(path) as archive:
+            office = _PACKAGES[found](Package(archive))
+    elif found in _OLD:
+        office = old_office_text(path, _OLD[found])
+    elif found is Format.RTF:
+        office = rtf_text(path.read_bytes(), beat)
+    else:
+        office = sheets_text(path, beat)
+    office.text = clean(office.text).strip()
+    office.embedded = [file for held in office.embedded for file in _files(held)]
+    return office
+
+
+def _files(held: Held) -> list[Held]:
+    is_object = held.name.endswith(".bin") or held.name.startswith("Object ")
+    try:
+        return unwrapped(held) if is_object else [held]
+    except (OSError, ValueError):  # as olefile reports damage
+        return [held._replace(problem=DAMAGED)]
