@@ -1,5 +1,6 @@
 """The reader of each format, and the two ways to read a file: as documents or as one text."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -38,6 +39,7 @@ from tartui.ingest.tables.html_tables import (
     read_markup_workbook,
 )
 from tartui.ingest.tables.workbook import read_workbook, workbook_headers
+from tartui.ingest.text.charsets import decoded
 from tartui.ingest.text.encodings import check_encoding, decode, encoding_of
 from tartui.ingest.text.feed import read_feed
 from tartui.ingest.text.markup import html_text
@@ -73,6 +75,8 @@ def whole_document(path: Path, options: ReadOptions) -> Document:
         found, encoding = recognise(path, options, as_text=True)
         if found is Format.PROSE:
             return Document("", "", clean(decode(path, encoding)).strip())
+        if found is Format.WEBPAGE and options.company is Company.MAIL:  # all of it may be evidence
+            return Document("", "", clean(html_text(_markup(path, options))).strip())
         read = _AS_ONE_DOCUMENT.get(found) or _reader(found)
         contents = read(path, replace(options, encoding=encoding or options.encoding))
         return Document("", "", "\n".join(part.text for part in contents.documents).strip())
@@ -118,10 +122,17 @@ def _reader(found: AnyFormat) -> _Reader:
     return _READERS[found]
 
 
+def _markup(path: Path, options: ReadOptions) -> str:
+    data = path.read_bytes()
+    declared = re.search(rb"<meta[^>]+charset=[\"']?([\w-]+)", data[:5000], re.IGNORECASE)
+    if declared and not options.encoding and not data.startswith((b"\xef\xbb\xbf", b"\xff\xfe")):
+        return decoded(data, declared[1].decode())
+    return data.decode(options.encoding or encoding_of(data, among=None), "replace")
+
+
 # What would become one document is first checked for being an export of many.
 def _checked_webpage(path: Path, options: ReadOptions) -> FileContents:
-    data = path.read_bytes()
-    markup = data.decode(options.encoding or encoding_of(data, among=None), "replace")
+    markup = _markup(path, options)
     if table := read_html_tables(markup, path, options, is_page=True):
         return table
     refuse_many_records(html_text(markup))

@@ -20,7 +20,7 @@ from tartui.ingest.recognition import MAILS, OFFICE, AnyFormat, container_format
 from tartui.ingest.text.prose import first_line
 from tartui.model.document import Document, Native, TextState
 from tartui.model.errors import TartuiError
-from tartui.model.read_options import ReadOptions
+from tartui.model.read_options import Company, ReadOptions
 from tartui.model.text import one_line
 
 MAX_BYTES = 200 * 1024**2
@@ -47,7 +47,7 @@ class Gathering:
 
     def __init__(self, size: int, options: ReadOptions, whole_document: WholeDocument) -> None:
         self._allowance, self._whole_document = Allowance(size), whole_document
-        self._options = replace(options, encoding=None, on_bytes_read=None)
+        self._options = replace(options, encoding=None, on_bytes_read=None, company=Company.MAIL)
 
     def family(
         self, mail: Mail, native: Native, id: str, depth: int = 0, parent: str = ""

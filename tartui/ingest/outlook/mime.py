@@ -30,6 +30,7 @@ _SENDERS = (
 )
 _TIMES = (Pid.SUBMIT_TIME, Pid.DELIVERY_TIME, Pid.CREATION_TIME)
 _CONTACT_DETAILS, _FIRST_NAMED = range(0x3A00, 0x3B00), 0x8000
+_IN_THE_BODY = 4  # an attachment's flag
 _TEXT_TYPES = {".txt": "text/plain", ".csv": "text/csv", ".htm": "text/html", ".html": "text/html"}
 # Outlook stores text in the Windows code page of the script that a mail was sent in.
 _STORED_AS = {
@@ -78,6 +79,8 @@ class _MimeWriter:
         arrived = HeaderParser().parsestr(written[first.start() :] if first else "")
         # A .pst marks the length of a prefix such as "Re: " in two characters.
         subject = re.sub(r"(?s)^\x01.", "", self._text(self._own, Pid.SUBJECT))
+        if not (subject or arrived):  # as in a winmail.dat
+            subject = self._text(self._own, Pid.TOPIC)
         for name, value in arrived.raw_items():
             is_replaced = subject and name.lower() == "subject"
             if not (is_replaced or name.lower().startswith(("content-", "mime-"))):
@@ -160,7 +163,8 @@ class _MimeWriter:
         content_id = one_line(self._text(about, Pid.CONTENT_ID)).strip("<>")
         html = self._own.get(Pid.HTML)
         shown_in = html if isinstance(html, bytes) else str(html).encode(errors="replace")
-        is_shown = content_id and f"cid:{content_id}".encode() in shown_in
+        is_named = about.get(Pid.FLAGS) == _IN_THE_BODY or f"cid:{content_id}".encode() in shown_in
+        is_shown = content_id and is_named
         lines = [
             f"Content-Type: {kind}",
             _disposition("inline" if is_shown else "attachment", name),
