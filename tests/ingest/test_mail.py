@@ -67,7 +67,7 @@ def test_attachments_are_documents_linked_to_their_mail():
     ]
     assert "general education" in reading.documents[-1].text.lower()
     assert "logo.png" in reading.documents[0].fields["Attachments"]
-    assert "2 attachments kept without text" in reading.remarks()[0]
+    assert "1 attachment kept without text" in reading.remarks()[0]
 
 
 def test_mail_inside_mail_has_a_limit():

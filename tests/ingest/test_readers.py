@@ -5,7 +5,6 @@ import tracemalloc
 import zipfile
 from contextlib import closing
 from datetime import date
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,8 @@ from hypothesis import strategies as st
 
 from tartui.ingest.contents import Annotation
 from tartui.ingest.formats import read_file
+from tartui.ingest.office.reading import office_text
+from tartui.ingest.recognition import Format
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
@@ -208,10 +209,10 @@ def test_a_member_that_understates_its_size_is_not_unpacked():
     content = bytearray(zipped({"word/document.xml": b" " * 50_000_000}))
     at = content.rindex(b"PK\x01\x02") + 24
     content[at : at + 4] = (10_000).to_bytes(4, "little")
-    import_module("tartui.ingest.text.word")
+    Path("a.docx").write_bytes(content)
     tracemalloc.start()
     with pytest.raises(TartuiError, match="damaged"):
-        read("a.docx", bytes(content))
+        office_text((Path("a.docx"), Format.WORD), lambda: None)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 10_000_000
@@ -258,7 +259,7 @@ PROSE = "Memo\n\nAbstract\n\nSleep, diet and age\nmatter."
             "<html><title>Memo</title><script>x</script><body><p>Hi</p></body></html>",
             "Hi",
         ),
-        ("a.docx", zipped({"word/document.xml": WORD}), "Memo\none\ttwo"),
+        ("a.docx", zipped({"word/document.xml": WORD}), "Memo\none\ttwo\nDeleted: gone"),
     ],
 )
 def test_a_file_of_prose_is_one_document(name, content, text):
@@ -272,7 +273,7 @@ def test_a_file_of_prose_is_one_document(name, content, text):
         ("a.docx", zipped({"word/document.xml": b" " * 60_000_000}), "over the limit of 200 times"),
         ("a.docx", zipped({"word/document.xml": WORD})[:-30], "damaged or cut short"),
         ("a.zip", zipped({"a.csv": "title"}), "Unpack it"),
-        ("a.doc", b"\xd0\xcf\x11\xe0", "Save it as .docx"),
+        ("a.doc", b"\xd0\xcf\x11\xe0", "damaged"),
         ("a.xml", "<shelf><book/></shelf>", "XML in a layout"),
         ("a.xml", REFERENCES["endnote"][:-30], "broken XML"),
         ("a.json", "[" * 100_000, "nested too deeply"),

@@ -42,7 +42,7 @@ _CREATED = re.compile(rb"\\creatim\s*\\yr(\d{4})\s*\\mo(\d\d?)\s*\\dy(\d\d?)")
 
 
 @dataclass(slots=True)
-class _Group:
+class _RtfGroup:
     place: str
     passage: list[str]
     font: int | None = None
@@ -68,7 +68,7 @@ def rtf_text(content: bytes, beat: Callable[[], None] = lambda: None) -> OfficeT
 class _RtfReader:
     def __init__(self) -> None:
         self._passages: defaultdict[str, list[list[str]]] = defaultdict(list)
-        self._groups = [_Group(_BODY, self._passage(_BODY))]
+        self._groups = [_RtfGroup(_BODY, self._passage(_BODY))]
         self._code_page, self._fonts = "cp1252", dict[int | None, str]()
         self._default_font: int | None = None
         self._bytes = bytearray()  # one character may take several

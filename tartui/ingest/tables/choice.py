@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tartui.ingest.records.columns import find_roles, name_key, overrides
+from tartui.ingest.records.review_tools import EXPORT_COLUMNS
 from tartui.model.read_options import Company, ReadOptions
 
 _MAIL = (".eml", ".emlx", ".mbox", ".mbx", ".msg", ".pst", ".ost")
@@ -47,7 +48,7 @@ def is_export(header: list[str], is_workbook: bool, options: ReadOptions) -> boo
     if roles.isdisjoint({"title", "text"}):
         return False
     of_references = keys & _OF_REFERENCES or {"title", "authors", "source"} <= roles
-    if of_references or {"title", "text", "label"} <= roles:
+    if of_references or EXPORT_COLUMNS.issubset(header) or {"title", "text", "label"} <= roles:
         return True
     if options.company is Company.TABLES:
         return "title" in roles or bool(keys & _OF_TEXTS)
