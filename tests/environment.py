@@ -47,6 +47,7 @@ def _isolate():
         COLUMNS="80",
         LINES="24",
         TZ="UTC0",
+        TARTUI_NO_OCR="1",  # the same with and without the extra; the tests of OCR turn it on
         TARTUI_DEBUG="1",  # else a crash looks like a refusal
     )
     if hasattr(time, "tzset"):

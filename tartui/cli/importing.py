@@ -22,7 +22,7 @@ def add_to(
     search: SearchChange,
 ) -> Addition:
     options = replace(options, ask_password=ask_password)
-    with _reading() as on_step:
+    with resumable() as on_step:
         addition = add_files(project, inputs, options, topic, on_step, jobs or JOBS, search)
     tell(*addition.lines())
     return addition
@@ -37,14 +37,14 @@ def project_for(
 ) -> tuple[Path, list[str]]:
     """The project that was named or read into, and notices for a screen."""
     options = replace(options, ask_password=ask_password)
-    with _reading() as on_step:
+    with resumable() as on_step:
         prepared = prepare_project(named, project, options, topic, on_step, jobs or JOBS)
     tell(*prepared.lines)
     return prepared.path, prepared.notices
 
 
 @contextmanager
-def _reading() -> Iterator[OnStep]:
+def resumable() -> Iterator[OnStep]:
     try:
         with step_bar("Reading") as on_step:
             yield on_step

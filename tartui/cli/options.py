@@ -100,6 +100,10 @@ Labels = Annotated[
     Option(help="A CSV of the relevant pages (file,page) or ids."),
 ]
 Jobs = Annotated[int | None, Option(min=1, help="Cores to use; else all, up to 8.")]
+NoOcr = Annotated[bool, Option("--no-ocr", help="Leave scans and pictures without text for now.")]
+OcrLanguage = Annotated[
+    str | None, Option(metavar="CODES", help="Of scans, such as deu+eng; else English.")
+]
 Scheduler = Annotated[
     str | None, Option(help="Run on the Dask cluster at this address.", metavar="ADDRESS")
 ]

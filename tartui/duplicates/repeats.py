@@ -23,7 +23,7 @@ def repeats(profiles: Mapping[int, Profile]) -> Iterator[tuple[int, int]]:
         return
     alike: defaultdict[Hashable, list[int]] = defaultdict(list)
     for row, profile in sorted(profiles.items(), key=lambda item: (item[1].source_number, item[0])):
-        if profile.document.text_state is not TextState.SCAN:
+        if profile.document.text_state not in (TextState.SCAN, TextState.POOR_OCR):
             alike[_content(profile)].append(row)
     for rows in alike.values():
         if len(rows) > 1:

@@ -1,7 +1,7 @@
 """The reader of each format, and the two ways to read a file: as documents or as one text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +11,7 @@ from tartui.ingest.containers.readers import read_mail, read_mail_store, read_of
 from tartui.ingest.contents import FileContents
 from tartui.ingest.guard.pool import guarded
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
+from tartui.ingest.ocr.pictures import read_picture
 from tartui.ingest.pdf.pool import read_pdf_bytes
 from tartui.ingest.recognition import (
     ADVICE,
@@ -45,9 +46,10 @@ from tartui.ingest.text.feed import read_feed
 from tartui.ingest.text.markup import html_text
 from tartui.ingest.text.prose import read_prose
 from tartui.ingest.text.webpage import read_webpage
-from tartui.model.document import Document
+from tartui.model.document import Document, TextState
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.read_options import Company, ReadOptions
+from tartui.model.scans import mark_scanned, scanned_pages
 from tartui.model.text import clean, one_line
 
 _Reader = Callable[[Path, ReadOptions], FileContents]
@@ -79,9 +81,16 @@ def whole_document(path: Path, options: ReadOptions) -> Document:
             return Document("", "", clean(html_text(_markup(path, options))).strip())
         read = _AS_ONE_DOCUMENT.get(found) or _reader(found)
         contents = read(path, replace(options, encoding=encoding or options.encoding))
-        return Document("", "", "\n".join(part.text for part in contents.documents).strip())
+        return _joined(contents.documents)
     except OSError as error:
         raise TartuiError(cause_of(error)) from error
+
+
+def _joined(parts: Sequence[Document]) -> Document:
+    whole = Document("", "", "\n".join(part.text for part in parts).strip())
+    scans = (part for part in parts if part.text_state is TextState.SCAN and not part.parent)
+    mark_scanned(whole, (number for part in scans for number in scanned_pages(part)))
+    return whole
 
 
 def _read_table(found: AnyFormat, path: Path, options: ReadOptions) -> FileContents:
@@ -183,6 +192,7 @@ _READERS: dict[Format, _Reader] = {
     Format.ENDNOTE_XML: read_endnote_xml,
     Format.FEED: read_feed,
     Format.PDF: lambda path, how: read_pdf_bytes(path.read_bytes(), path.name, how.password),
+    Format.PICTURE: read_picture,
     Format.PROSE: _checked_prose,
     Format.WEBPAGE: _checked_webpage,
     Format.ZIP: _refuse_zip,

@@ -8,6 +8,7 @@ from pathlib import Path
 from tartui.ingest.archive import member_names
 from tartui.ingest.guard.pool import guarded
 from tartui.ingest.mail.parts import WINMAIL_START
+from tartui.ingest.ocr.pictures import PICTURE_SUFFIXES
 from tartui.ingest.records.columns import overrides
 from tartui.ingest.references.dialects import DIALECTS, Dialect
 from tartui.ingest.references.printouts import PRINTOUTS, Printout
@@ -31,6 +32,7 @@ class Format(Enum):
     OTHER_XML = auto()
     FEED = auto()
     PDF = auto()
+    PICTURE = auto()
     PROSE = auto()
     WEBPAGE = auto()
     WORD = auto()
@@ -81,6 +83,7 @@ _SUFFIXES: dict[AnyFormat, str] = {
     Format.ASREVIEW: ".asreview",
     Format.FEED: ".rss .atom .rdf",
     Format.PDF: ".pdf",
+    Format.PICTURE: PICTURE_SUFFIXES,
     Format.OTHER_XML: ".xml",
 }
 _BY_SUFFIX = {suffix: each for each, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}

@@ -43,8 +43,10 @@ class Kind(StrEnum):
 
 class TextState(StrEnum):
     EXTRACTED = "extracted"  # whatever text it has, which may be none
-    SCAN = "scan"  # a page that is an image
-    UNREADABLE = "unreadable"  # an attachment that is locked, damaged or a picture
+    SCAN = "scan"  # a page that is an image, a picture, or an attachment with such pages
+    OCR = "ocr"  # a scan whose text OCR has read
+    POOR_OCR = "poor ocr"  # the same, but little of it can be trusted
+    UNREADABLE = "unreadable"  # an attachment that is locked, damaged or of an unknown kind
 
 
 class Relation(StrEnum):
@@ -104,7 +106,11 @@ class Document:
     @property
     def text_is_missing(self) -> bool:
         """Whether it holds something that could not be turned into text."""
-        return self.text_state is not TextState.EXTRACTED
+        return self.text_state not in (TextState.EXTRACTED, TextState.OCR)
+
+    @property
+    def is_from_ocr(self) -> bool:
+        return self.text_state in (TextState.OCR, TextState.POOR_OCR)
 
     @property
     def unreadable(self) -> bool:

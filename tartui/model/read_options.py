@@ -32,6 +32,9 @@ class ReadOptions:
     min_pages: int = 0
     tables: str | None = None  # "records" or "documents"
     company: Company = field(default=Company.EXPORTS, repr=False)
+    ocr: bool = True
+    ocr_language: str | None = None
+    typed_passwords: Sequence[str] = field(default=(), repr=False)
     scheduler: str | None = field(default=None, repr=False)
     ask_password: Callable[[Path, bool], str | None] | None = field(default=None, repr=False)
     on_bytes_read: Callable[[int], None] | None = field(default=None, repr=False)

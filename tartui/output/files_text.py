@@ -37,8 +37,8 @@ def files_table(review: Review, states: Sequence[FileState]) -> Table:
 
 def scans_warning(count: int) -> str:
     pages = counted(count, "unread page is an image", "unread pages are images")
-    advice = "Read them by eye, or put the files through OCR (ocrmypdf) and add them again."
-    return f"{pages} without text, which no ranker can judge. {advice}"
+    advice = "Read them by eye, or run `tartui ocr`."
+    return f"{pages} with no or poor text, which no ranker can judge. {advice}"
 
 
 def classification_lines(classification: Classification) -> list[str]:

@@ -14,6 +14,7 @@ from tartui.store.database import Database
 class Action(StrEnum):
     IMPORTED = "imported"
     READ_AGAIN = "read again"
+    READ_BY_OCR = "read by OCR"
     RELINKED = "relinked"
     WITHDRAWN = "withdrawn"
     RESTORED = "restored"

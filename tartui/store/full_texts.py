@@ -145,8 +145,12 @@ def copy_full_texts(theirs: Database, ours: Database, rows: Mapping[int, int]) -
         if own:
             kept.name, kept.path = own.name, own.path
             problem = own.problem and pdf.problem  # one of the two may have had the password
-        if kept.state is PdfState.ATTACHED and not pages_of(ours, pdf.digest):
-            save_pages(ours, pdf.digest, pages_of(theirs, pdf.digest))
+        if kept.state is PdfState.ATTACHED:
+            here, there = pages_of(ours, pdf.digest), pages_of(theirs, pdf.digest)
+            if not here or sum(map(len, there)) > sum(map(len, here)):  # as after OCR
+                save_pages(ours, pdf.digest, there)
+            elif own and problem:
+                problem = own.problem
         if kept is pdf or kept.problem != problem:
             kept.problem = problem
             save_pdfs(ours, [kept])

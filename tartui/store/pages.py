@@ -54,7 +54,7 @@ def find_pdf(project: Project, pdf: PageSource, verb: str = "Add") -> Path:
     beside = project.path.name
     problem = f"no longer there. {verb} it again from its new place, or put it beside {beside}"
     # Unlike Path.is_file, this takes a name that this system does not allow.
-    for path in filter(os.path.isfile, _candidates(project, pdf)):
+    for path in filter(os.path.isfile, places_to_look(project, pdf)):
         try:
             with path.open("rb") as file:
                 if hashlib.file_digest(file, "sha256").hexdigest() in pdf.digests:
@@ -70,13 +70,13 @@ def find_pdf(project: Project, pdf: PageSource, verb: str = "Add") -> Path:
 
 def archives_around(project: Project, pdf: PageSource) -> Iterator[Path]:
     """The ZIP files that may hold it, if it came from one."""
-    for path in _candidates(project, pdf):
+    for path in places_to_look(project, pdf):
         for folder in path.parents:
             if folder.suffix.lower() == ".zip" and os.path.isfile(folder):  # noqa: PTH113
                 yield folder
 
 
-def _candidates(project: Project, pdf: PageSource) -> Iterator[Path]:
+def places_to_look(project: Project, pdf: PageSource) -> Iterator[Path]:
     """Beside the project first, as the old place may be on a server that is slow to say no."""
     places = (pdf.added, *pdf.copies)
     for parts in map(parts_of, places):

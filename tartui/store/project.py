@@ -139,10 +139,10 @@ class Project:
         return {row: head for row, head in self.database.read(sql) if max(row, head) < size}
 
     def unreadable(self, size: int) -> list[int]:
-        """Records without text and scanned pages: no ranker can judge what they hold."""
+        """Records without text, and scans with none or poor text: no ranker can judge them."""
         sql = """SELECT row FROM documents d JOIN inputs i ON i.id = d.input
                  WHERE unreadable AND NOT withdrawn
-                   AND (page IS NULL OR text_state = 'scan')"""
+                   AND (page IS NULL OR text_state IN ('scan', 'poor ocr'))"""
         return sorted(row for (row,) in self.database.read(sql) if row < size)
 
     def ids(self) -> list[str]:

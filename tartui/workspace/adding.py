@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -14,6 +14,7 @@ from tartui.ingest.counts import Counts
 from tartui.ingest.discovery import FileResult
 from tartui.ingest.formats import whole_text
 from tartui.ingest.links import is_url
+from tartui.ingest.ocr.account import OcrAccount
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.search import NO_CHANGE, SearchChange
@@ -21,6 +22,7 @@ from tartui.model.text import clean, counted
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.project import Project
 from tartui.store.project_path import SUFFIX, is_project, project_path
+from tartui.workspace.investigation.scans import prepared_for_ocr, read_added_scans
 from tartui.workspace.systematic.rounds import RoundSize, round_sizes
 
 _INDEXED_AT_ONCE = 2_000  # fewer documents take no time at the next search
@@ -34,6 +36,7 @@ class Addition:
     path: Path
     account: Account
     rounds: Sequence[RoundSize] = ()  # of an updated review
+    scans: OcrAccount = field(default_factory=OcrAccount)
 
     def lines(self) -> Iterator[str]:
         """One for each file; among very many, only for those with something to say."""
@@ -54,6 +57,8 @@ class Addition:
         merged = f" ({account.merged:,} merged with a duplicate)" if account.merged else ""
         total = counted(account.total, "document")
         yield f"{self.path}: added {account.added:,}{merged}, now {total}"
+        if self.scans and (len(account.files) > 1 or not account.files[0].contents):
+            yield self.scans.summary()
         if self.rounds:
             yield self.rounds[-1].describe()
         if account.parted:
@@ -80,6 +85,7 @@ class Addition:
             "doubtful_pairs": self.account.doubtful,
             "documents": self.account.total,
             "round": self.rounds[-1].round if self.rounds else 1,
+            "ocr": self.scans.describe(),
             "files": [_describe_file(result) for result in self.account.files],
         }
 
@@ -114,12 +120,14 @@ def add_files(
 ) -> Addition:
     """The project is created if there is something to add."""
     path = project_path(project)
+    options = prepared_for_ocr(options)
     account = import_files(path, inputs, options, topic, search=search, on_step=on_step, jobs=jobs)
+    scans = read_added_scans(path, account.files, options, on_step, jobs)
     with Project(path) as opened:
         if account.added >= _INDEXED_AT_ONCE:
             opened.search_engine.index.current(on_step)
         updated = opened.sources.present_round() > 1
-        return Addition(path, account, round_sizes(opened) if updated else ())
+        return Addition(path, account, round_sizes(opened) if updated else (), scans)
 
 
 def with_string_from(path: Path | None, search: SearchChange) -> SearchChange:
@@ -161,6 +169,7 @@ def prepare_project(
         with Project(path) as opened:
             notices = unfinished_notices(opened)
         return Prepared(path, notices, notices)
+    options = prepared_for_ocr(options)
     account = import_files(
         path,
         inputs,
@@ -171,9 +180,10 @@ def prepare_project(
         on_step=on_step,
         jobs=jobs,
     )
-    if not account.changed and not any(result.problem for result in account.files):
+    scans = read_added_scans(path, account.files, options, on_step, jobs)
+    if not (account.changed or scans.read) and not any(result.problem for result in account.files):
         return Prepared(path, [f"Resuming {path}"], [])
-    addition = Addition(path, account)
+    addition = Addition(path, account, scans=scans)
     return Prepared(path, list(addition.lines()), addition.notices())
 
 

@@ -6,8 +6,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from tartui.ingest.full_texts.locating import locate
 from tartui.model.errors import TartuiError
-from tartui.review.systematic.attaching import locate
 from tartui.store.full_texts import attached_to, load_pdf
 from tartui.store.pages import find_pdf, page_source
 from tartui.workspace.workspace import Workspace

@@ -1,5 +1,6 @@
 """`tartui attach`: the full texts of a project's records."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -34,6 +35,8 @@ def attach(
     ] = None,
     topic: options.Topic = "default",
     reviewer: Annotated[str, Option(help="Whose name goes into the audit log.")] = "",
+    no_ocr: options.NoOcr = False,
+    ocr_language: options.OcrLanguage = None,
     jobs: options.Jobs = None,
     json: options.Json = False,
 ) -> None:
@@ -47,6 +50,7 @@ def attach(
 
     # A folder of articles must not stop at a question.
     reading = ReadOptions(password=password, ask_password=ask_password if to else None)
+    reading = replace(reading, ocr=not no_ocr, ocr_language=ocr_language)
     with Workspace.open(project) as workspace, step_bar("Attaching") as on_step:
         full_texts = FullTexts(workspace, topic, reviewer, reading, on_step, jobs)
         account = full_texts.attach(pdfs or (), to, detach or (), missing)

@@ -53,6 +53,8 @@ def add(
     all_relevant: Annotated[
         bool, Option("--all-relevant", help="Label every document relevant, as for known includes.")
     ] = False,
+    no_ocr: options.NoOcr = False,
+    ocr_language: options.OcrLanguage = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     json: options.Json = False,
@@ -61,7 +63,7 @@ def add(
 
     It reads CSV, TSV, Excel, JSON Lines, RIS, PubMed, Web of Science, EndNote, RefWorks, BibTeX,
     ProQuest, Scopus, Ovid, EBSCO, Zotero, CNKI, NoteExpress, trial registries, ASReview projects,
-    PDF, Word, HTML, Markdown, text, .eml, mbox, saved feeds and ZIP.
+    PDF, Word, HTML, Markdown, text, .eml, mbox, saved feeds, pictures and ZIP.
 
     Adding a file again with other options applies them, and keeps the reviewers' labels.
     """
@@ -70,6 +72,7 @@ def add(
 
     search = SearchChange(database, kind, search_date, search_string, round, update)
     reading = replace(reading, scheduler=scheduler, all_relevant=all_relevant)
+    reading = replace(reading, ocr=not no_ocr, ocr_language=ocr_language)
     addition = add_to(project, inputs, reading, topic, jobs, with_string_from(search_file, search))
     if json:
         print_json(addition.describe())

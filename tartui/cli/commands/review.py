@@ -66,6 +66,8 @@ def review(
     topic: options.AskedTopic = None,
     reviewer: options.AskedReviewer = None,
     project: options.ProjectOption = None,
+    no_ocr: options.NoOcr = False,
+    ocr_language: options.OcrLanguage = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
 ) -> None:
@@ -91,9 +93,8 @@ def review(
     if votes is not None:
         votes_named(votes)  # before any file is read
     changes |= {"stage": stage_named(stage), "votes": votes, "pilot": pilot, "round": round}
-    path, notices = project_for(
-        sources, project, replace(reading, scheduler=scheduler), topic or "default", jobs
-    )
+    reading = replace(reading, scheduler=scheduler, ocr=not no_ocr, ocr_language=ocr_language)
+    path, notices = project_for(sources, project, reading, topic or "default", jobs)
     reviewer, topic = seat_for(path, reviewer, topic)
     with Workspace.open(path) as workspace:
         with progress_bar("Opening"):

@@ -117,8 +117,8 @@ def _pair_pages(stored: list[tuple[int, Document]], documents: Sequence[Document
     if not pairs or max(pairs) >= len(documents):
         return None
     pages = [(old, documents[(old.page or 1) - 1]) for _, old in stored]
-    scans = [(old, new) for old, new in pages if old.text_is_missing]
-    texts = [(old, new) for old, new in pages if not old.text_is_missing]
+    scans = [(old, new) for old, new in pages if old.text_is_missing or old.is_from_ocr]
+    texts = [(old, new) for old, new in pages if not (old.text_is_missing or old.is_from_ocr)]
     ocr = any(gains_text(old, new) for old, new in scans)
     for old, new in texts:
         before, after = _words(old.text), _words(new.text)
@@ -138,7 +138,7 @@ def _pair_pages(stored: list[tuple[int, Document]], documents: Sequence[Document
 
 def gains_text(old: Document, new: Document) -> bool:
     """Whether a scan, or a locked attachment, has become readable."""
-    return old.text_is_missing and not new.unreadable
+    return (old.text_is_missing or old.is_from_ocr) and not new.unreadable
 
 
 def same_columns(old: Document, new: Document) -> bool:

@@ -7,7 +7,7 @@ from tartui.ingest.adding.options import SavedOptions
 from tartui.ingest.adding.pairing import gains_text, same_columns, same_encoding
 from tartui.ingest.adding.planning import FilePlan
 from tartui.ingest.ids import Ids
-from tartui.model.document import PASTED_BY, Document
+from tartui.model.document import PASTED_BY, Document, TextState
 from tartui.store.project import Project
 
 
@@ -41,8 +41,11 @@ class Rereading:
         return changes
 
     def _replaces(self, old: Document, new: Document) -> bool:
-        if new.text_is_missing and not old.unreadable:  # as for want of the password
+        if new.text_is_missing and old.is_from_ocr:
             return False
+        if new.text_is_missing and not old.unreadable:  # as for want of the password
+            # Older releases overlooked some scanned pages.
+            return new.text_state is TextState.SCAN and self._is_old
         if gains_text(old, new):
             return True
         if not self._is_old or self._given.keys() - {"encoding"}:

@@ -101,9 +101,8 @@ class Gathering:
                 unread += filter(None, [cause, document.details.get(UNREAD_EMBEDDED)])
         elif isinstance(content, Document):
             yield content.text
-            unread += filter(
-                None, [content.details.get(UNREAD_EMBEDDED, not content.text and name)]
-            )
+            lacking = name if content.text_is_missing or not content.text else ""
+            unread += filter(None, [content.details.get(UNREAD_EMBEDDED, lacking)])
         else:
             unread.append(f"{name} ({content})")
 

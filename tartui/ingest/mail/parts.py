@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from tartui.duplicates.folding import words
 from tartui.ingest.mail.headers import UNREADABLE, file_name, raw_headers, readable
+from tartui.ingest.ocr.pictures import is_logo_sized
 from tartui.ingest.text.charsets import decoded
 from tartui.ingest.text.markup import html_text
 from tartui.model.errors import TartuiError
@@ -101,7 +102,7 @@ def _attached(parts: list[Message]) -> Iterator[Attached]:
         text = clean(_text(part)).strip() if is_text else None
         name = name or one_line(part.get_content_type())
         problem = "" if content else readable(str(part.get(UNREADABLE, "")))
-        yield Attached(name, place, content, text, _digest(part), _is_decor(part), problem)
+        yield Attached(name, place, content, text, _digest(part), _is_decor(part, content), problem)
 
 
 def _parsed(content: bytes) -> Message:
@@ -150,13 +151,11 @@ def _worth_keeping(alternatives: list[str]) -> list[str]:
     return kept
 
 
-def _is_decor(part: Message) -> bool:
+def _is_decor(part: Message, content: bytes) -> bool:
     """Logos and signatures are only named among the mail's attachments."""
     embedded = part.get_content_disposition() == "inline" or "content-id" in part
     shown = part.get_content_maintype() == "image" and embedded
-    return part.get_content_subtype() in _SIGNATURES or (
-        shown and part.get_content_disposition() != "attachment"
-    )
+    return part.get_content_subtype() in _SIGNATURES or (shown and is_logo_sized(content))
 
 
 def _bytes(part: Message) -> bytes:

@@ -31,7 +31,8 @@ _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|bx\d|-medi\b")
 LONGEST_HEADING = 90
 _SAMPLED_LINES = 3
 _FONT_NAME = 128  # bytes
-_FEW_CHARACTERS = 200  # a scan may carry a stamp or a page number as text
+_FEW_CHARACTERS = 400  # a scan may carry a stamp or a page number as text
+_MARGIN = 0.1  # of the page's height
 _SCAN_SHARE = 0.5  # of the page, covered by one image
 _OCR_SHARE = 0.7  # the same, for a page that has text too
 
@@ -60,6 +61,12 @@ class PageLayout:
     damaged: bool = False
     entries: list[str] = field(default_factory=list)  # a form's answers, and notes
     thumbnail: str = ""  # of a scan
+
+    @property
+    def only_in_margins(self) -> bool:
+        """Whether its lines lie where courts and producers put their stamps."""
+        edge = _MARGIN * (self.top - self.bottom)
+        return not any(self.bottom + edge < line.bottom < self.top - edge for line in self.lines)
 
 
 def read_page(pdf: pdfium.PdfDocument, index: int) -> PageLayout:

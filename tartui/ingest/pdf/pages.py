@@ -31,7 +31,7 @@ _SECTION_RANK = 1.25  # without bookmarks, a heading this much larger than the b
 
 def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutcome:
     """PDFium is not thread-safe: call this from one thread of a process."""
-    pdf = _opened(job)
+    pdf = open_pdf(job)
     if isinstance(pdf, PdfOutcome):
         return pdf
     with pdf:
@@ -70,7 +70,7 @@ def _opening(pdf: pdfium.PdfDocument, pages: Sequence[PageLayout]) -> Opening:
     return Opening(lines, stated.get("Title", ""), " ".join(stated.values()))
 
 
-def _opened(job: PdfJob) -> "pdfium.PdfDocument | PdfOutcome":
+def open_pdf(job: PdfJob) -> "pdfium.PdfDocument | PdfOutcome":
     for password in dict.fromkeys(["", *job.passwords]):
         try:
             return pdfium.PdfDocument(job.source, password=password or None)
@@ -99,7 +99,7 @@ def _documents(
         section = opened[0] if opened else open_section
         open_section = opened[-1] if opened else open_section
         text = reflow.text(page.lines, {at for heading in headings for at in heading.lines})
-        image_only = page.pictured and len(text) <= _STAMP_LENGTH
+        image_only = page.pictured and (len(text) <= _STAMP_LENGTH or page.only_in_margins)
         text = "\n".join(filter(None, [text, *page.entries]))
         title = title_of(headings, marked, continued[index] if text else "")
         title = title or one_line(text.partition("\n")[0][:_FIRST_LINE_LENGTH])
@@ -129,8 +129,7 @@ def _notes(pages: Sequence[PageLayout], documents: Sequence[Document]) -> list[s
         elif not document.text:
             blank.append(number)
     notes = {
-        f"{counted(len(scans), 'page')} with an image and no text, to read by eye or to put "
-        "through OCR (such as ocrmypdf)": scans,
+        "scanned": scans,
         "no text (blank)": blank,
         "damaged, and kept without text": damaged,
     }

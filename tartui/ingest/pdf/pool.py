@@ -11,7 +11,9 @@ from pathlib import Path
 from tartui.ingest.contents import FileContents
 from tartui.ingest.guard.pool import ReaderProcesses, ReaderWontStart, guarded
 from tartui.ingest.pdf.job import PdfJob, PdfOutcome
+from tartui.model.document import Document
 from tartui.model.errors import TartuiError, cause_of
+from tartui.model.read_options import ReadOptions
 from tartui.parallel import dask_client, workers_failed
 
 _PASSWORD_TRIES = 3
@@ -40,6 +42,15 @@ def read_pdf_bytes(data: bytes, name: str, password: str | None = None) -> FileC
     if outcome.contents is None:
         raise TartuiError(outcome.problem)
     return outcome.contents
+
+
+def unlocked_pages(path: Path, options: ReadOptions) -> tuple[list[Document], tuple[str, ...]]:
+    """A PDF's pages, and passwords among which is its own."""
+    passwords = (options.password or "", *options.typed_passwords)
+    outcome = _read_one(PdfJob(path, path.name, passwords))
+    if outcome.contents is None:
+        raise TartuiError(outcome.problem)
+    return list(outcome.contents.documents), passwords
 
 
 def read_pdfs(

@@ -1,34 +1,47 @@
 """Attaching PDFs to records: by matching them, and by a person's choice."""
 
 import hashlib
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import FileResult, find_files
 from tartui.ingest.full_texts.front import Front
+from tartui.ingest.full_texts.locating import locate
 from tartui.ingest.full_texts.matching import Matcher, PdfMatch
 from tartui.ingest.full_texts.record_index import RecordIndex
+from tartui.ingest.ocr.languages import require_ocr, why_no_ocr
+from tartui.ingest.ocr.page_reader import PageReader
 from tartui.ingest.pdf.job import Opening, PdfOutcome
 from tartui.ingest.pdf.pool import read_pdfs
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted, one_line
 from tartui.model.watching import OnStep, unwatched
+from tartui.review.systematic.scanned_pdfs import (
+    AWAITS_OCR,
+    BY_OCR,
+    NOT_REACHED,
+    SCAN,
+    ScannedPdf,
+    forget,
+    read_pages,
+)
 from tartui.store import full_texts
 from tartui.store.documents.rows import ids_and_titles
 from tartui.store.events import Action, record
 from tartui.store.full_texts import WAITING, Pdf, PdfState
-from tartui.store.pages import PageSource, archives_around, find_pdf
 from tartui.store.project import Project
 
 BY_HAND = "hand"
-_SCAN = "a scan without text: open it to read it, or put it through OCR (such as ocrmypdf)"
 _TAKEN = "its record has another PDF already"
 _HEADING_LENGTH = 300
+_MATCHED_PAGES = 2  # of a scan, as the first may be a cover
+OCR_SECONDS = 35.0  # from the start, after which no further page is begun
 
 
 @dataclass
@@ -42,10 +55,16 @@ class Offer:
     notes: list[str] = field(default_factory=list)
 
 
-class _ReadPdf(NamedTuple):
+@dataclass
+class _ReadPdf:
     pdf: Pdf
     pages: list[str]
-    front: Front
+    opening: Opening
+    scan: ScannedPdf | None
+
+    @cached_property
+    def front(self) -> Front:
+        return Front(self.opening, self.pages)
 
 
 class Attacher:
@@ -62,6 +81,7 @@ class Attacher:
 
     def match(self, paths: Sequence[Path]) -> Offer:
         """What is attached or set aside stays so. What waits is matched again if that may help."""
+        until = time.monotonic() + OCR_SECONDS
         offer, files = self._find(paths)
         held = full_texts.load_pdfs(self._database)
         self._relink(files, held)
@@ -72,9 +92,16 @@ class Attacher:
             return offer
         index = RecordIndex(self._project)
         matched: list[tuple[Pdf, list[str], PdfMatch]] = []
-        for pdf, pages, front in self._read(due):
-            pdf.basis = bases[pdf.digest]
-            matched.append((pdf, pages, Matcher(index, front, pdf.name).match()))
+        with self._page_reader() as reader:
+            scans = []
+            for read in self._read(due):
+                read.pdf.basis = bases[read.pdf.digest]
+                if read.scan and reader:
+                    scans.append(read)
+                else:
+                    matched.append(_matched(read, index))
+            if reader:
+                matched += self._match_scans(reader, scans, index, held, until)
         matched.sort(key=lambda each: (-each[2].support, -sum(map(len, each[1]))))
         with self._database.writing():
             held = full_texts.load_pdfs(self._database)  # somebody may have chosen meanwhile
@@ -90,14 +117,59 @@ class Attacher:
                     self._log(pdf)
                 if not known or replace(pdf, time=known.time, key=known.key) != known:
                     self._save(pdf, pages)
+        if late := sum(pdf.problem in (AWAITS_OCR, NOT_REACHED) for pdf, _, _ in matched):
+            offer.notes.append(
+                f"OCR has not finished {counted(late, 'scan')}: repeat this to go on"
+            )
         return offer
+
+    def _page_reader(self) -> AbstractContextManager[PageReader | None]:
+        if self._reading.ocr_language:
+            require_ocr(self._reading)
+        if why_no_ocr(self._reading):
+            return nullcontext()
+        return PageReader(self._project.cache_folder, self._reading, self._jobs)
+
+    def _match_scans(
+        self,
+        reader: PageReader,
+        reads: list[_ReadPdf],
+        index: RecordIndex,
+        held: dict[str, Pdf],
+        until: float,
+    ) -> list[tuple[Pdf, list[str], PdfMatch]]:
+        """First pages come first, then the next of those that match nothing, then the rest."""
+        scans = {read.pdf.digest: read.scan for read in reads if read.scan}
+        attached = {d for d in scans if d in held and held[d].state is PdfState.ATTACHED}
+        matches: dict[str, PdfMatch] = {}
+        unplaced = [read for read in reads if read.pdf.digest not in attached]
+        for _ in range(_MATCHED_PAGES):
+            waiting = [scans[read.pdf.digest] for read in unplaced]
+            read_pages(
+                reader, [(s, n) for s in waiting for n in s.unread[:1]], self._on_step, until
+            )
+            matches |= {read.pdf.digest: _matched(_with_ocr(read), index)[2] for read in unplaced}
+            unplaced = [read for read in unplaced if matches[read.pdf.digest].row is None]
+        others = {read.pdf.digest for read in unplaced}
+        rest = [(s, n) for digest, s in scans.items() if digest not in others for n in s.unread]
+        read_pages(reader, rest, self._on_step, until)
+        matched = []
+        for read in map(_with_ocr, reads):
+            pdf, scan = read.pdf, scans[read.pdf.digest]
+            if pdf.digest in others and scan.unread:
+                pdf.problem = BY_OCR if len(scan.read) == _MATCHED_PAGES else NOT_REACHED
+            if pdf.problem.startswith(BY_OCR):
+                forget(reader, [scan])
+            matched.append((pdf, read.pages, matches.get(pdf.digest) or _matched(read, index)[2]))
+        return matched
 
     def attach_file(self, path: Path, row: int) -> Offer:
         """It takes the place of any PDF that the record has."""
         offer, files = self._find([path])
         if len(files) != 1:
             raise TartuiError(f"{path}: holds {counted(len(files), 'PDF')}, and a record takes one")
-        ((pdf, pages, _),) = self._read(files)
+        read = self._read_whole(files[0])
+        pdf, pages = _with_heading(read), read.pages
         if known := full_texts.load_pdf(self._database, pdf.digest):
             pdf = replace(
                 known, name=pdf.name, path=pdf.path, problem=known.problem and pdf.problem
@@ -110,8 +182,9 @@ class Attacher:
     def settle(self, digest: str, row: int) -> list[str]:
         """Attach a PDF that the project knows. Its text is read now if it was not kept."""
         pdf, pages = self._known(digest), []
-        if not (pdf.problem or full_texts.pages_of(self._database, digest)):
-            (read,) = self._read([locate(self._project, pdf)])
+        is_damaged = pdf.problem and not pdf.problem.startswith(SCAN)
+        if not (is_damaged or full_texts.pages_of(self._database, digest)):
+            read = self._read_whole(locate(self._project, pdf))
             pdf.problem, pages = read.pdf.problem, read.pages
         return self._choose(pdf, row, pages)
 
@@ -181,8 +254,13 @@ class Attacher:
     def _is_due(self, known: Pdf | None, basis: str) -> bool:
         if not known:
             return True
+        is_scan = known.problem.startswith(SCAN)
+        lacks_text = is_scan and not known.problem.startswith(BY_OCR)
+        if lacks_text and known.state is not PdfState.SET_ASIDE and not why_no_ocr(self._reading):
+            return True
         if known.state in WAITING:
-            return known.basis != basis or known.why == _TAKEN or known.problem not in ("", _SCAN)
+            is_damaged = bool(known.problem) and not is_scan
+            return known.basis != basis or known.why == _TAKEN or is_damaged
         can_unlock = bool(self._reading.password or self._reading.ask_password)
         return (
             can_unlock and known.state is PdfState.ATTACHED and known.problem.startswith("locked")
@@ -216,6 +294,16 @@ class Attacher:
         if moved:
             full_texts.save_pdfs(self._database, moved)
 
+    def _read_whole(self, file: FileResult) -> _ReadPdf:
+        (read,) = self._read([file])
+        with self._page_reader() as reader:
+            if reader and (scan := read.scan):
+                until = time.monotonic() + OCR_SECONDS
+                read_pages(reader, [(scan, n) for n in scan.unread], self._on_step, until)
+                forget(reader, [] if scan.unread else [scan])
+                return _with_ocr(read)
+        return read
+
     def _read(self, files: Sequence[FileResult]) -> Iterator[_ReadPdf]:
         outcomes = read_pdfs(
             [file.path for file in files],
@@ -226,19 +314,38 @@ class Attacher:
         with closing(outcomes):
             for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True)):
                 self._on_step("Reading PDFs", done, len(files))
-                yield _read_pdf(file, outcome)
+                yield _read_pdf(file, outcome, self._reading)
 
 
-def _read_pdf(file: FileResult, outcome: PdfOutcome) -> _ReadPdf:
-    documents = outcome.contents.documents if outcome.contents else []
-    pages = [page.text for page in documents]
-    front = Front(outcome.opening or Opening(), pages)
+def _read_pdf(file: FileResult, outcome: PdfOutcome, reading: ReadOptions) -> _ReadPdf:
+    documents = list(outcome.contents.documents) if outcome.contents else []
     pdf = Pdf(file.digest, one_line(file.path.name), file.place, problem=outcome.problem)
-    if documents and all(page.text_is_missing or not page.text for page in documents):
-        pdf.problem = _SCAN
-    if front.headings:
-        pdf.heading = one_line(front.headings[0].text)[:_HEADING_LENGTH]
-    return _ReadPdf(pdf, pages, front)
+    scan = None
+    # A library may put a typed cover before a scan, and an article may have pages of figures.
+    if documents and sum(d.text_is_missing or not d.text for d in documents) >= len(documents) / 2:
+        if any(d.text_is_missing for d in documents):
+            scan = ScannedPdf(file, documents, (reading.password or "", *reading.typed_passwords))
+        if scan or not any(d.text for d in documents):
+            cause = why_no_ocr(reading)
+            pdf.problem = AWAITS_OCR if scan and not cause else f"{SCAN} without text. {cause}"
+            pdf.problem = pdf.problem.rstrip(". ")
+    return _ReadPdf(pdf, [d.text for d in documents], outcome.opening or Opening(), scan)
+
+
+def _with_ocr(read: _ReadPdf) -> _ReadPdf:
+    assert read.scan
+    read.pdf.problem = read.scan.remark
+    return replace(read, pages=read.scan.pages, opening=read.scan.opening(read.opening))
+
+
+def _matched(read: _ReadPdf, index: RecordIndex) -> tuple[Pdf, list[str], PdfMatch]:
+    return _with_heading(read), read.pages, Matcher(index, read.front, read.pdf.name).match()
+
+
+def _with_heading(read: _ReadPdf) -> Pdf:
+    if headings := read.front.headings:
+        read.pdf.heading = one_line(headings[0].text)[:_HEADING_LENGTH]
+    return read.pdf
 
 
 def _apply(match: PdfMatch, pdf: Pdf, taken: dict[int, str]) -> None:
@@ -247,7 +354,7 @@ def _apply(match: PdfMatch, pdf: Pdf, taken: dict[int, str]) -> None:
         pdf.state = PdfState.UNSURE if match.candidates else PdfState.UNMATCHED
     elif match.row in taken:
         pdf.state, pdf.why = PdfState.UNSURE, _TAKEN
-    elif pdf.problem and pdf.problem != _SCAN:  # else nobody would look for a good copy
+    elif pdf.problem and not pdf.problem.startswith(SCAN):  # else nobody would look for a good copy
         pdf.state, pdf.why = PdfState.UNSURE, "only its name could be matched"
     else:
         pdf.state, pdf.row = PdfState.ATTACHED, match.member
@@ -261,14 +368,3 @@ def _digest(*parts: object) -> str:
 def _begins_as_pdf(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(5) == b"%PDF-"
-
-
-def locate(project: Project, pdf: Pdf) -> FileResult:
-    """The file, where it was or moved along with the project. From a ZIP it is unpacked, and
-    lasts for as long as the result does."""
-    source = PageSource(pdf.name, pdf.path, frozenset([pdf.digest]), attached=False)
-    for archive in archives_around(project, source):
-        for member in find_files([archive]):
-            if member.digest == pdf.digest:
-                return member
-    return FileResult(find_pdf(project, source, "Attach"), named=True, digest=pdf.digest)

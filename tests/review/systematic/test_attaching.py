@@ -10,12 +10,12 @@ from pdfs import scan, write_pdf
 
 from tartui import api
 from tartui.ingest.full_texts.front import Front
+from tartui.ingest.full_texts.locating import locate
 from tartui.ingest.full_texts.matching import Matcher
 from tartui.ingest.full_texts.record_index import RecordIndex
 from tartui.ingest.pdf.columns import Line
 from tartui.ingest.pdf.job import Opening, PdfJob
 from tartui.ingest.pdf.pages import extract
-from tartui.review.systematic.attaching import locate
 from tartui.store.events import load_events
 from tartui.store.full_texts import full_text_of, load_pdfs
 from tartui.store.project import Project

@@ -1,0 +1,1 @@
+"""Reading the words on scanned pages and pictures."""

@@ -1,0 +1,134 @@
+"""One picture through Tesseract. It runs in a worker process, where a crash does no harm."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from contextlib import chdir
+from functools import cache
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+from PIL import Image
+from tesserocr import OEM, PSM, RIL, PyTessBaseAPI, iterate_level
+
+from tartui.ingest.ocr.languages import language_files
+from tartui.ingest.ocr.recognised import Recognised
+from tartui.ingest.ocr.tidying import busiest_part, ink_of, slants, tidied, turned
+from tartui.ingest.pdf.columns import Line
+from tartui.ingest.pdf.lines import HYPHEN
+from tartui.ingest.pdf.words import Reflow
+from tartui.model.errors import TartuiError
+
+_DOTS_AN_INCH = 300
+_POINTS = 72 / _DOTS_AN_INCH
+_BLANK = 0.0002  # share of the page that is ink
+_SAMPLE = (900, 260)  # pixels: a few words from each of a few lines
+_SURE = 75  # percent, of a word
+_UPRIGHT_LETTERS = 25  # in sure words of a sample, which no wrong turn gives
+_GIBBERISH = 40  # percent, below which a page's text would only mislead the ranker
+_MOST_MILLISECONDS = 15_000
+
+
+class _Word(NamedTuple):
+    text: str
+    confidence: float
+
+
+def recognise_picture(
+    picture: Image.Image, language: str, beat: Callable[[], None] = lambda: None
+) -> Recognised:
+    """`picture` is in shades of grey, and may lie at any angle."""
+    beat()
+    picture = tidied(picture)
+    if ink_of(picture).mean() < _BLANK:
+        return Recognised(confidence=100)
+    tesseract = tesseract_for(language)
+    picture = _upright(tesseract, picture)
+    beat()
+    words = _words(tesseract, picture, PSM.AUTO)
+    beat()
+    if not words:  # a line or two on their own are not taken for a column
+        words = _words(tesseract, picture, PSM.SPARSE_TEXT)
+    if (confidence := _confidence(words)) < _GIBBERISH:
+        return Recognised(" ".join(word.text for word in _sure(words)), confidence)
+    lines = _lines(tesseract, picture.height)
+    return Recognised(Reflow([lines]).text(lines, set()), confidence, lines)
+
+
+@cache
+def tesseract_for(language: str) -> Any:
+    """It wants all languages in one folder, and on Windows a path to it in ASCII."""
+    files = language_files(language)
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for code, file in files.items():
+            shutil.copyfile(file, Path(code + file.suffix))
+        try:
+            tesseract = PyTessBaseAPI("./", "+".join(files), oem=OEM.LSTM_ONLY)
+        except RuntimeError:
+            tesseract = None
+    loaded = tesseract.GetLoadedLanguages() if tesseract else []
+    if damaged := [file for code, file in files.items() if code not in loaded]:
+        raise TartuiError(f"{damaged[0]}: damaged, or not a language file of Tesseract 4 or 5")
+    return tesseract
+
+
+def _upright(tesseract: Any, picture: Image.Image) -> Image.Image:
+    """Reads a sample each way up. Tesseract's own test takes longer, and needs much text."""
+    tried = []
+    for slant in slants(ink_of(picture)):
+        level = turned(picture, slant.degrees)
+        sample = busiest_part(level, *_SAMPLE)
+        for half_turn in (0, 180):
+            words = _words(tesseract, turned(sample, half_turn), PSM.SINGLE_BLOCK)
+            letters = sum(len(word.text) for word in _sure(words))
+            if letters >= _UPRIGHT_LETTERS and _confidence(words) >= _SURE:
+                return turned(level, half_turn)
+            tried.append((letters, level, half_turn))
+    letters, level, half_turn = max(tried, key=lambda each: each[0])
+    return turned(level, half_turn) if letters else picture
+
+
+def _words(tesseract: Any, picture: Image.Image, layout: int) -> list[_Word]:
+    tesseract.SetPageSegMode(layout)
+    # Trying each doubtful line as white on black would double the time of a sample.
+    tesseract.SetVariable("invert_threshold", "0" if layout == PSM.SINGLE_BLOCK else "0.5")
+    tesseract.SetImageBytes(picture.tobytes(), picture.width, picture.height, 1, picture.width)
+    tesseract.SetSourceResolution(_DOTS_AN_INCH)
+    if not tesseract.Recognize(_MOST_MILLISECONDS):
+        return []
+    return [_Word(text, sure) for text, sure in _parts(tesseract, RIL.WORD, "Confidence")]
+
+
+def _parts(tesseract: Any, level: int, measure: str) -> list[tuple[str, Any]]:
+    """The words or lines that were last read, each with what that method says of it."""
+    iterator = tesseract.GetIterator()
+    return [
+        (text, getattr(part, measure)(level))
+        for part in (iterate_level(iterator, level) if iterator else ())
+        if not part.Empty(level) and (text := part.GetUTF8Text(level).strip())
+    ]
+
+
+def _sure(words: list[_Word]) -> list[_Word]:
+    return [w for w in words if w.confidence >= _SURE and sum(map(str.isalnum, w.text)) >= 3]
+
+
+def _confidence(words: list[_Word]) -> int:
+    """Long words count for more, as rules and specks are read as short ones."""
+    letters = sum(len(word.text) for word in words)
+    return round(sum(len(word.text) * word.confidence for word in words) / max(letters, 1))
+
+
+def _lines(tesseract: Any, height: int) -> list[Line]:
+    """As the PDF reader gives them, so that paragraphs and titles are found in the same way."""
+    lines, boxes = [], _parts(tesseract, RIL.TEXTLINE, "BoundingBox")
+    usual = size = median(bottom - top for _, (_, top, _, bottom) in boxes)
+    for text, (left, top, right, bottom) in boxes:
+        # A line without tails below it is lower than its neighbours in the same type.
+        alike = (each for each in (usual, size) if 0.72 < (bottom - top) / each < 1.25)
+        size = next(alike, max(bottom - top, 1))
+        places = (left, right, height - top - size, size)
+        broken = text[:-1] + HYPHEN if text.endswith("-") else text
+        lines.append(Line(broken, *(_POINTS * place for place in places)))
+    return lines

@@ -1,0 +1,1 @@
+"""What an investigation needs beyond a review."""

@@ -1,0 +1,112 @@
+"""OCR of a project's scans: after files are added, and whenever a user asks for it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from tartui.ingest.discovery import ALREADY_ADDED, FileResult
+from tartui.ingest.ocr.account import OcrAccount
+from tartui.ingest.ocr.languages import require_ocr, why_no_ocr
+from tartui.ingest.ocr.page_reader import PageReader
+from tartui.ingest.ocr.pool import OcrUnusable
+from tartui.ingest.ocr.updating import ScanUpdate
+from tartui.model.read_options import ReadOptions
+from tartui.model.watching import OnStep, unwatched
+from tartui.review.systematic.scanned_pdfs import finish_full_texts
+from tartui.store.documents.scans import StoredScan, possible_scans, scans_read, waiting_scans
+from tartui.store.lock import turn_to_add
+from tartui.store.project import Project
+from tartui.store.project_path import project_path
+from tartui.workspace.workspace import Workspace
+
+
+def read_scans(
+    path: Path,
+    options: ReadOptions,
+    again: bool = False,
+    on_step: OnStep = unwatched,
+    jobs: int = 1,
+) -> OcrAccount:
+    """All that wait, attached full texts too. `again` adds those that OCR has read before."""
+    with Project(project_path(path)) as project:
+        require_ocr(options)
+        database = project.database
+        with turn_to_add(project, partial(on_step, "Waiting for an import", 0, 1)):
+            scans = possible_scans(database) | waiting_scans(database)
+            scans |= scans_read(database) if again else {}
+            accounts = _update(project, scans, options, on_step, jobs)
+            of_pdfs = finish_full_texts(project, options, again, on_step, jobs)
+        return OcrAccount.total([*accounts.values(), of_pdfs])
+
+
+def count_waiting(workspace: Workspace) -> int:
+    return len(waiting_scans(workspace.project.database))
+
+
+def read_added_scans(
+    path: Path, files: Sequence[FileResult], options: ReadOptions, on_step: OnStep, jobs: int
+) -> OcrAccount:
+    """Those of these files, also if they were added before. Each file's account is told."""
+    with Project(path) as project:
+        if not (waiting := waiting_scans(project.database)):
+            return OcrAccount()
+        by_digest = {file.digest: file for file in reversed(files) if file.digest}
+        sources = project.sources.all().items()
+        given = {n: by_digest[each.digest] for n, each in sources if each.digest in by_digest}
+        scans = {row: scan for row, scan in waiting.items() if scan.source in given}
+        accounts: dict[int, OcrAccount] = {}
+        if not (cause := why_no_ocr(options)):
+            try:
+                with turn_to_add(project, partial(on_step, "Waiting for another import", 0, 1)):
+                    accounts = _update(project, scans, options, on_step, jobs)
+            except OcrUnusable as error:  # the files are in, and their account must be given
+                cause = str(error)
+        for scan in scans.values() if cause else ():
+            accounts.setdefault(scan.source, OcrAccount()).left[scan.id] = cause
+    for number, account in accounts.items():
+        _note(given[number], account)
+    return OcrAccount.total(accounts.values())
+
+
+def prepared_for_ocr(options: ReadOptions) -> ReadOptions:
+    """A wrong language is refused before anything is added. Typed passwords are remembered, as
+    OCR opens a locked PDF once more."""
+    if options.ocr_language:
+        require_ocr(options)
+    if not (ask := options.ask_password):
+        return options
+    typed: list[str] = []
+
+    def ask_and_keep(path: Path, was_wrong: bool) -> str | None:
+        if answer := ask(path, was_wrong):
+            typed.append(answer)
+        return answer
+
+    return replace(options, ask_password=ask_and_keep, typed_passwords=typed)
+
+
+def _update(
+    project: Project,
+    scans: Mapping[int, StoredScan],
+    options: ReadOptions,
+    on_step: OnStep,
+    jobs: int,
+) -> dict[int, OcrAccount]:
+    from tartui.duplicates.detect import find_duplicates
+
+    if not scans:
+        return {}
+    reader = PageReader(project.cache_folder, options, jobs)
+    accounts = ScanUpdate(project, reader, options, on_step).run(scans)
+    if any(account.read for account in accounts.values()):
+        find_duplicates(project, partial(on_step, "Finding duplicates"))
+    return accounts
+
+
+def _note(file: FileResult, account: OcrAccount) -> None:
+    if file.contents and file.counts:
+        file.contents.notes += account.remarks()
+        file.counts.without_text = max(file.counts.without_text - account.gained, 0)
+    elif account.read and file.skipped == ALREADY_ADDED:
+        file.skipped += f"; {account.summary()}"
