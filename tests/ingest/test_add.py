@@ -51,7 +51,7 @@ def test_a_bad_file_in_a_folder_does_not_stop_the_rest(tartui):
     outcome = tartui("add", "p", "in", "--json")
     assert outcome.json["added"] == 12
     assert "cut.pdf: damaged" in outcome.err
-    assert "photo.jpg: skipped" in outcome.err
+    assert "photo.jpg: damaged" in outcome.err
 
 
 @pytest.mark.parametrize(

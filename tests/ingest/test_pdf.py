@@ -129,8 +129,7 @@ def test_ligatures_become_letters_and_controls_are_disarmed():
 def test_scans_are_told_from_blank_pages():
     reading = read([prose("eels"), [scan], [], [scan, (300, 760, "ACME0004")], [scan, *prose("x")]])
     assert [n for n, d in enumerate(reading.documents, 1) if d.text_is_missing] == [2, 4]
-    assert "OCR" in reading.notes[0]
-    assert reading.notes[0].endswith("pages 2, 4")
+    assert reading.notes[0] == "scanned: pages 2, 4"
     assert reading.notes[1] == "no text (blank): page 3"
 
 
