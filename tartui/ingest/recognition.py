@@ -220,6 +220,8 @@ def _binary_or_mail(path: Path, start: bytes) -> AnyFormat | None:
     for signature, found in _BY_START.items():
         if start.startswith(signature):
             return found
+    if PICTURE_START.match(start) or named is Format.PICTURE:
+        return Format.PICTURE
     if start.startswith(_ZIP_START):
         return _archive_format(path)
     if start.startswith(_OLD_OFFICE_START):
