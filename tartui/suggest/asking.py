@@ -178,7 +178,7 @@ class Asking:
 
         def tick() -> None:
             cause = "the server's rate limit" if client.paused_until > time.monotonic() else ""
-            cause = "the last answers" if self.stopped.is_set() else cause
+            cause = "the last answers" if run.winding_down else cause
             on_progress(AskProgress(run.done, total, spending.tokens, cause))
 
         try:
@@ -236,6 +236,8 @@ class Asking:
         lines.append(
             f"{self.model} has scored {records - self.left:,} of {counted(records, 'record')}."
         )
+        if self.spending.failed and self.left:
+            lines.append("The next run asks again about those without a score.")
         if candidates.stale:
             lines.append(
                 f"{counted(candidates.stale, 'earlier answer')} went stale when the criteria or "
@@ -258,6 +260,7 @@ class Asking:
             "stale": self._candidates.stale,
             "without_text": self._candidates.blank,
             **asdict(self.spending),
+            "seconds": round(self.spending.seconds, 2),
             "failed": self.spending.failed,
             "tokens": self.spending.tokens,
             "trial": self.trial and self.trial.describe(),

@@ -11,8 +11,9 @@ from tartui.review.live import Review
 from tartui.review.tally import IRRELEVANT, RELEVANT, UNREAD
 from tartui.store.documents.rows import cells_at
 from tartui.store.scores import Scorer, digest, load_scores, present_scores
+from tartui.suggest.trial import ENOUGH
 
-_TRIAL = {RELEVANT: 20, IRRELEVANT: 30}
+_TRIAL = {RELEVANT: ENOUGH, IRRELEVANT: 30}
 _FEWEST_TRIED = 5  # records, from which to reckon the tokens
 _REORDER_SECONDS = 20
 

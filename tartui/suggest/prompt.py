@@ -99,6 +99,7 @@ def _score(written: object) -> float | None:
 def as_in_record(quote: str, title: str, text: str) -> str:
     """The record's own words, whatever their case and spacing; "" if it does not hold them."""
     wanted = one_line(quote).translate(_PLAIN_MARKS).strip("\"' .…").casefold()
+    wanted = wanted.removeprefix("title: ").removeprefix("text: ")
     record = one_line(f"{title} {text}")
     plain = record.translate(_PLAIN_MARKS)
     if not any(map(str.isalnum, wanted)) or wanted not in plain.casefold():

@@ -120,6 +120,10 @@ class Dispatch:
         if self._fault:
             raise self._fault
 
+    @property
+    def winding_down(self) -> bool:
+        return self._stopped.is_set() and bool(self._under_way)
+
     def _wind_down(self, on_tick: Callable[[], None]) -> None:
         if self._under_way:
             self._stopped.set()

@@ -13,7 +13,8 @@ from tartui.model.text import counted
 from tartui.suggest.stored import LIKELY
 
 FEWEST = 3  # labels of each kind
-_USEFUL = 0.7  # a rule of thumb for the agreement
+ENOUGH = 20
+_USEFUL, _HOPELESS = 0.7, 0.55  # rules of thumb for the agreement
 _Z = 1.645  # for a bound that holds 19 times in 20
 
 
@@ -26,7 +27,7 @@ class Worth(StrEnum):
 
 _VERDICTS = {
     Worth.UNTESTED: "There are too few labels to test this model.",
-    Worth.NO: "This model is not worth running: it hardly tells your finds from your rejections.",
+    Worth.NO: "This model is not worth running: it agrees too little with your labels.",
     Worth.UNCLEAR: "It is unclear whether this model is worth running. More labels would tell.",
     Worth.YES: "This model looks worth running.",
 }
@@ -44,7 +45,8 @@ def worth_of(share: float, relevant: int, irrelevant: int) -> Worth:
     margin = _Z * math.sqrt((relevant + irrelevant + 1) / (12 * relevant * irrelevant))
     if share >= _USEFUL and share - margin > 0.5:
         return Worth.YES
-    return Worth.NO if share <= 0.5 or share + margin < _USEFUL else Worth.UNCLEAR
+    settled = min(relevant, irrelevant) >= ENOUGH
+    return Worth.NO if settled or share < _HOPELESS else Worth.UNCLEAR
 
 
 @dataclass(frozen=True)

@@ -172,7 +172,7 @@ def test_a_suggestion_is_hidden_until_the_decision_unless_the_reader_chooses(doz
         assert "hidden on screen" in api.report("p")["methods"]
         bob.show_suggestions()
         assert [bob.suggestion("1")["score"], ann.suggestion("1")] == [90, None]
-    assert "bob saw them before deciding" in api.report("p")["methods"]
+    assert "bob saw suggestions before deciding" in api.report("p")["methods"]
 
 
 def test_doubted_rejections_are_listed_until_they_are_confirmed(dozen, model):

@@ -102,7 +102,7 @@ def test_a_time_out_is_tried_again(dozen, model):
         return answer(50)
 
     model.judge = hang_at_first
-    assert ask(model, limit=1, timeout=0.5)["answered"] == 1
+    assert ask(model, limit=1, timeout=1)["answered"] == 1
     assert len(model.requests) > 1
 
 
@@ -150,6 +150,12 @@ def test_what_a_server_rejects_is_left_out_from_then_on(dozen, model, names_it):
     assert ask(model, limit=3)["answered"] == 3
     assert len(model.requests) == 3 + (4 if names_it else 1)
     assert ("max_completion_tokens" in model.requests[-1]) is names_it
+
+
+def test_a_template_without_a_system_role_gets_one_message(dozen, model):
+    model.script = [error(500, "System role not supported")]
+    assert ask(model, limit=1)["answered"] == 1
+    assert [message["role"] for message in model.requests[1]["messages"]] == ["user"]
 
 
 @pytest.mark.parametrize("served", [PATH, "/chat/completions"])

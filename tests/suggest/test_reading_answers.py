@@ -64,5 +64,5 @@ def test_the_agreement_is_the_area_under_the_roc_curve():
 
 
 def test_few_labels_leave_a_fair_agreement_unclear():
-    cases = [(0.8, 20, 30), (0.8, 3, 3), (0.54, 20, 30), (0.5, 3, 3)]
+    cases = [(0.8, 20, 30), (0.8, 3, 3), (0.65, 20, 30), (0.5, 3, 3)]
     assert [worth_of(*case) for case in cases] == [Worth.YES, Worth.UNCLEAR, Worth.NO, Worth.NO]

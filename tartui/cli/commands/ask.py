@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from tartui.cli import options
-from tartui.cli.terminal import print_json, progress_bar, step_bar, tell
+from tartui.cli.terminal import console, print_json, progress_bar, step_bar, tell
 from tartui.model.errors import TartuiError
 from tartui.model.text import clean
 from tartui.suggest.options import MOST_PARALLEL, AskOptions
@@ -64,14 +64,14 @@ def ask(
         with progress_bar("Opening"):
             asking = workspace.prepare_asking(url, model, chosen, topic, reviewer, criteria)
         if asking.needs_consent:
-            tell(*asking.disclosure(trial))
+            _explain(*asking.disclosure(trial))
             _require_consent(yes)
             asking.consented = True
         try:
             _converse(asking, trial, questions=not yes and _has_terminal())
         except (TartuiError, KeyboardInterrupt):
             if asking.spending.answered:
-                tell(*asking.lines(), _RESUME)
+                _explain(*asking.lines(), _RESUME)
             raise
     if json:
         print_json(asking.describe())
@@ -85,7 +85,7 @@ def _converse(asking: "Asking", trial_only: bool, questions: bool) -> None:
     _with_bar(asking.try_out)
     if not asking.trial:
         return
-    tell(*asking.trial.lines())
+    _explain(*asking.trial.lines())
     usual = asking.trial.verdict is not Worth.NO
     if asking.left and not trial_only and (not questions or _agrees("Go on?", usual)):
         _with_bar(asking.run)
@@ -103,6 +103,11 @@ def _with_bar(work: Callable[["OnAsking"], None]) -> None:
                     tell(f"Waiting for {progress.waiting_for}")
 
         work(follow)
+
+
+def _explain(*paragraphs: str) -> None:
+    for paragraph in paragraphs:
+        console(stderr=True).print(clean(paragraph), soft_wrap=not sys.stderr.isatty())
 
 
 def _require_consent(given: bool) -> None:

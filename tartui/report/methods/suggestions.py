@@ -12,9 +12,11 @@ def suggestion_sentences(facts: Facts) -> Iterator[str]:
     if not facts.models:
         return
     yield from (_use(model, facts.unit) for model in facts.models)
-    seen = "Suggestions were hidden on screen until the reviewer had decided."
+    seen = "Each was hidden on screen until the reviewer had decided, and could prompt a recheck."
     if names := [person(name) for name in facts.early_viewers]:
-        seen = f"For some or all of the screening, {some_of(names)} saw them before deciding."
+        seen = (
+            f"For some or all of the screening, {some_of(names)} saw suggestions before deciding."
+        )
     yield (
         "No suggestion was taken as a decision or counted as evidence for stopping, and the audit "
         f"log has the prompt. {seen}"

@@ -205,9 +205,12 @@ class ChatClient:
             return TooLongError("the record does not fit the model's context")
         if status < 300:
             return _PassingError("the reply was no chat completion", retries=1)
-        if status >= 500 or status in (408, 409):
-            return _PassingError(cause, retries=2)
-        return _RejectedError(cause, complaint)
+        rejection = _RejectedError(cause, complaint)
+        if status == 500 and rejection.named and not self._completions:  # as a template may fail
+            return rejection
+        return (
+            _PassingError(cause, retries=2) if status >= 500 or status in (408, 409) else rejection
+        )
 
     def _about_the_key(self, status: int) -> str:
         """Without the server's own words, which may hold a part of the key."""
