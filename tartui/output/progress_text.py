@@ -60,7 +60,8 @@ def knee_gauge(progress: Progress) -> Text:
     """How far finds have slowed, against what the knee rule asks for."""
     knee = progress.indicators["knee"]
     figure = f"{int(knee.value)}× slower" if knee.value >= 2 else "not yet"
-    return gauge_text(replace(knee, figure=figure), 6)
+    share = min(knee.value / knee.threshold, 1)  # any rule is met once everything is read
+    return gauge_text(replace(knee, figure=figure, share=share, met=knee.met and share == 1), 6)
 
 
 def knee_paragraphs(progress: Progress) -> list[Text]:
@@ -75,7 +76,7 @@ def knee_paragraphs(progress: Progress) -> list[Text]:
         )
         if knee.value < knee.threshold:
             words += f" The gauge is full at {int(knee.threshold)}× slower."
-        elif not knee.met:
+        elif not knee.met and progress.rule == "knee":
             words += f" {knee.missing}"
     return [knee_gauge(progress), Text(words, "dim")]
 

@@ -130,7 +130,10 @@ def _pages_above(
 def classifying(review: Review) -> Callable[[], Classification]:
     """Work for any thread. Documents without text are left to a person's eye."""
     review.sync()
-    evidence = review.tally.evidence(review.topic.criteria, review.topic.keywords)
+    evidence = review.lessons().evidence(review.topic.criteria, review.topic.keywords)
+    if review.votes_needed:
+        unread = evidence.unlabelled
+        evidence = replace(evidence, unlabelled=unread[~review.team.awaiting[unread]])
     loop = review.loop_for(review.strategy)
     unreadable = np.intersect1d(evidence.unlabelled, review.project.unreadable(review.size))
 

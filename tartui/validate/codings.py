@@ -11,11 +11,21 @@ from tartui.model.arrays import Ints
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
+from tartui.model.stage import Stage
 from tartui.model.text import Tell, counted, one_line
+from tartui.review.systematic.outcomes import Standing, TeamOutcomes
 from tartui.store.ledger import load_ledger
 from tartui.store.project import Project
 from tartui.store.project_path import is_project, project_path
-from tartui.store.topics import DEFAULT, Topic, load_topic, reviewer_names, spelled, topic_names
+from tartui.store.topics import (
+    DEFAULT,
+    Topic,
+    has_begun,
+    load_topic,
+    reviewer_names,
+    spelled,
+    topic_names,
+)
 from tartui.team.merge.matching import (
     SAME_CONTENT,
     SAME_TITLE,
@@ -44,6 +54,8 @@ class Coding:
     codes: Ints
     reviewer: str | None = None
     topic: str | None = None  # None for a review that was made outside the project
+    awaiting: int = 0  # records that have fewer votes than they need
+    staged: bool = False
 
 
 def distinct_rows(project: Project, size: int) -> Ints:
@@ -66,15 +78,30 @@ def codes_in(ledger: Labels, size: int) -> Ints:
 
 
 def coding_of(
-    project: Project, topic: Topic, reviewer: str | None = None, until: str | None = None
+    project: Project,
+    topic: Topic,
+    reviewer: str | None = None,
+    until: str | None = None,
+    staged: bool | None = None,
 ) -> Coding:
+    """`staged` is whether it counts what screening passes on, which the topic tells by default."""
+    if staged is None:
+        begun = has_begun(project.database, topic, Stage.FULL_TEXT)
+        staged = not reviewer and bool(topic.plan.votes or begun)
     size, ledger = project.count(), load_ledger(project, topic.id, reviewer, until)
     codes = codes_in(OwnLabels(ledger, reviewer) if reviewer else ledger, size)
+    awaiting: list[int] = []
+    if staged:
+        outcomes = TeamOutcomes(ledger, topic.plan)
+        codes[[row for row in outcomes.passed() if row < size]] = Code.RELEVANT  # maybes too
+        rows = set(ledger.rows()).difference(project.withdrawn(size))
+        awaiting = [r for r in rows if r < size and outcomes.of(r).standing is Standing.AWAITING]
+        codes[awaiting] = Code.UNSETTLED
     heads = project.heads(size)
     codes[list(heads)] = codes[list(heads.values())]
     codes[project.withdrawn(size)] = Code.UNREAD
     name = f"reviewer {reviewer}" if reviewer else f"topic {topic.name}"
-    return Coding(name, codes, reviewer, topic.name)
+    return Coding(name, codes, reviewer, topic.name, len(awaiting), staged)
 
 
 def codings_for(

@@ -94,11 +94,12 @@ class Validation:
         for stratum in self.strata:
             counts[stratum.codes[place]] += stratum.size
         time = self.sample.design.get("last_entry", self.sample.time)
-        now = coding_of(self.project, topic, reviewer).codes
+        staged = place in self.sample.design.get("staged", ())
+        now = coding_of(self.project, topic, reviewer, staged=staged).codes
         rows = distinct_rows(self.project, len(now))
         if not np.array_equal(counts, np.bincount(now[rows], minlength=len(Code))):
             return True
-        then = coding_of(self.project, topic, reviewer, time).codes
+        then = coding_of(self.project, topic, reviewer, time, staged).codes
         return not np.array_equal(now[rows], then[rows])
 
     def withdrawn(self, rows: Sequence[int]) -> int:
@@ -154,6 +155,12 @@ def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -
             raise TartuiError(
                 f"{project.path}: {coding.name} has no labels to validate. Use `tartui review`"
             )
+        if coding.awaiting:
+            raise TartuiError(
+                f"{counted(coding.awaiting, 'record awaits', 'records await')} another vote, which "
+                "would outdate the sample. Draw it when the votes are in, or test one person's "
+                "labels with `tartui validate --of NAME`"
+            )
     seed = secrets.randbelow(10**9) if request.seed is None else request.seed
     strata, members = draw([coding.codes[rows] for coding in codings], *request.sizes(), seed)
     if not members:
@@ -164,6 +171,7 @@ def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -
         "options": request.options(),
         "reviews": [coding.name for coding in codings],
         "of": codings[0].reviewer,
+        "staged": [place for place, coding in enumerate(codings) if coding.staged],
         "strata": [asdict(stratum) for stratum in strata],
         "criteria": topic.criteria,
         "last_entry": last_entry_time(project.database),

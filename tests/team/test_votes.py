@@ -11,6 +11,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tartui import api
+from tartui.output.progress_text import knee_gauge
+from tartui.review.classify import classifying
+from tartui.validate.design import Request
+from tartui.validate.strata import Code
+from tartui.workspace.validating import prepare_validation
+from tartui.workspace.workspace import Workspace
 
 WORDS = [f"word{letter}{other}" for letter in "abcdefgh" for other in "abcdefgh"]
 
@@ -295,3 +301,43 @@ def test_the_overview_in_python_is_that_of_the_present_round(join, tartui):
     api.add("p", records("later.csv", range(40, 50)), update=True)
     assert api.overview("p") == tartui("status", "p", "--json").json["overview"]
     assert api.overview("p")["stages"][1]["counts"]["records"] == 10
+
+
+def test_validation_waits_for_the_votes_and_counts_the_maybes_that_pass(join, tartui):
+    for name in ("ann", "bob"):
+        review = join(name, votes=2)
+        review.label("r0", True)
+        review.label("r10", "maybe")
+        if name == "ann":
+            with pytest.raises(api.TartuiError, match="2 records await another vote"):
+                sample_of("p")
+    assert sample_of("p") == ({Code.RELEVANT: 2, Code.UNREAD: 38}, False)
+
+
+def test_opening_the_full_texts_outdates_no_sample(join):
+    join("ann").label("r0", "maybe")
+    drawn = sample_of("p")
+    assert offered(join("ann", stage="full-text")) == ["r0"]
+    assert sample_of("p") == drawn == ({Code.UNSETTLED: 1, Code.UNREAD: 39}, False)
+
+
+def sample_of(name):
+    with Workspace.open(name) as workspace:
+        validation = prepare_validation(workspace, Request(), "default", "val", lambda _: None)
+        return {s.codes[0]: s.size for s in validation.strata}, validation.outdated()
+
+
+def test_the_model_classifies_only_what_nobody_has_read(join):
+    for name in ("ann", "bob"):
+        join(name, votes=2).label("r0", True)
+        join(name).label("r1", False)
+    join("ann").label("r2", False)
+    with Workspace.open("p") as workspace:
+        result = classifying(workspace.open_review(reviewer="cy"))()
+    assert sorted([*result.relevant, *result.irrelevant]) == list(range(3, 40))
+
+
+def test_the_knee_is_not_ticked_just_because_everything_is_read(join):
+    ann = join("ann")
+    read(ann, lambda id: True)
+    assert "✓" not in knee_gauge(ann.progress()).plain

@@ -43,7 +43,7 @@ class ClassifyScreen(ListScreen):
 
     def on_mount(self) -> None:
         self.list.caption("Relevant, says the model")
-        if self.review.tally.count(RELEVANT):
+        if self.review.lessons().count(RELEVANT):
             work = classify.classifying(self.review)
             self.in_background("Classifying", work, self._propose, self._give_up)
         else:
