@@ -119,6 +119,11 @@ def save_pdfs(database: Database, pdfs: Iterable[Pdf]) -> None:
     )
 
 
+def forget_waiting(database: Database, digests: Iterable[str]) -> None:
+    sql = "DELETE FROM full_texts WHERE digest = ? AND state IN (?, ?)"
+    database.write_many(sql, ((digest, *WAITING) for digest in digests))
+
+
 def pages_of(database: Database, digest: str) -> list[str]:
     sql = "SELECT text FROM full_text_pages WHERE digest = ? ORDER BY page"
     return [text for (text,) in database.read(sql, (digest,))]

@@ -85,6 +85,7 @@ class Attacher:
         offer, files = self._find(paths)
         held = full_texts.load_pdfs(self._database)
         self._relink(files, held)
+        self._forget_overwritten(files, held)
         records = self._records_digest()
         bases = {f.digest: _digest(records, f.path.name) for f in files}
         due = [file for file in files if self._is_due(held.get(file.digest), bases[file.digest])]
@@ -170,6 +171,8 @@ class Attacher:
             raise TartuiError(f"{path}: holds {counted(len(files), 'PDF')}, and a record takes one")
         read = self._read_whole(files[0])
         pdf, pages = _with_heading(read), read.pages
+
+        self._forget_overwritten(files, full_texts.load_pdfs(self._database))
         if known := full_texts.load_pdf(self._database, pdf.digest):
             pdf = replace(
                 known, name=pdf.name, path=pdf.path, problem=known.problem and pdf.problem
@@ -244,7 +247,8 @@ class Attacher:
 
     def _known(self, digest: str) -> Pdf:
         pdf = full_texts.load_pdf(self._database, digest)
-        assert pdf, "no PDF is ever forgotten"
+        if pdf is None:
+            raise TartuiError("another file has taken that PDF's place. Open the list again")
         return pdf
 
     def _records_digest(self) -> str:
@@ -303,6 +307,13 @@ class Attacher:
                 forget(reader, [] if scan.unread else [scan])
                 return _with_ocr(read)
         return read
+
+    def _forget_overwritten(self, files: Sequence[FileResult], held: dict[str, Pdf]) -> None:
+        """A damaged download that was made again leaves nothing to settle."""
+        places, present = {file.place for file in files}, {file.digest for file in files}
+        gone = [p.digest for p in held.values() if p.path in places and p.digest not in present]
+        if gone:
+            full_texts.forget_waiting(self._database, gone)
 
     def _read(self, files: Sequence[FileResult]) -> Iterator[_ReadPdf]:
         outcomes = read_pdfs(

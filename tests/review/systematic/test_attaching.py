@@ -235,3 +235,13 @@ def test_the_list_for_a_library_has_the_passed_records_without_a_pdf(project):
     api.attach(project, missing="wanted.ris")
     written = Path("wanted.ris").read_text("utf-8-sig")
     assert f"DO  - {SLEEP.doi}" in written and "private" not in written
+
+
+def test_a_download_that_is_made_again_leaves_nothing_to_settle():
+    api.add("p", write_records("records.csv", RECORDS))
+    Path("download.pdf").write_text("<html>Sign in</html>")
+    assert len(api.attach("p", "download.pdf")["unmatched"]) == 1
+    write_pdf("download.pdf", [[f"# {SLEEP.title}", f"doi:{SLEEP.doi}"]])
+    api.attach("p", "download.pdf")
+    held = api.attach("p")
+    assert ([pdf["id"] for pdf in held["attached"]], held["unmatched"]) == (["sleep"], [])
