@@ -7,6 +7,7 @@ from rich.text import Text
 from tartui.features.words import term_of, terms_in, word_spans
 from tartui.model.document import Decision
 from tartui.model.ledger.entry import Entry
+from tartui.model.stage import Stage
 from tartui.model.text import one_line
 from tartui.ui.word_lists import WordLists
 
@@ -27,6 +28,7 @@ WORDS = {
     Decision.MAYBE: "maybe",
     Decision.UNAVAILABLE: "unavailable",
 }
+_AT_FULL_TEXT = WORDS | {Decision.RELEVANT: "included", Decision.IRRELEVANT: "excluded"}
 LEGEND = Text.assemble(
     "In the text: ", ("your keywords", KEYWORD), ", your words ", ("for", WORD_FOR), " and ",
     ("against", WORD_AGAINST), ", and the ranker's words ", ("for", FOR), " and ",
@@ -34,15 +36,19 @@ LEGEND = Text.assemble(
 )  # fmt: skip
 
 
-def decision_text(decision: Decision, reason: str = "") -> Text:
+def decision_words(decision: Decision, stage: Stage) -> str:
+    return (_AT_FULL_TEXT if stage is Stage.FULL_TEXT else WORDS)[decision]
+
+
+def decision_text(decision: Decision, reason: str = "", stage: Stage = Stage.SCREENING) -> Text:
     mark, style = MARKS[decision]
     why = f": {reason}" if reason and decision is Decision.IRRELEVANT else ""
-    return Text.assemble((f"{mark} {WORDS[decision]}{why}", f"bold {style}"))
+    return Text.assemble((f"{mark} {decision_words(decision, stage)}{why}", f"bold {style}"))
 
 
 def entry_text(entry: Entry) -> Text:
     """The label with its reason, tags and note."""
-    parts = [decision_text(entry.decision, entry.reason)] if entry.decision else []
+    parts = [decision_text(entry.decision, entry.reason, entry.stage)] if entry.decision else []
     parts += [Text(f"#{tag}", "cyan") for tag in entry.tags]
     parts += [Text(f"✎ {one_line(entry.note)}", "italic")] if entry.note else []
     return Text(" ").join(parts)

@@ -1,8 +1,9 @@
-"""Showing a PDF in the system's own viewer."""
+"""Showing a PDF in the system's own viewer, and a link in its browser."""
 
 import os
 import subprocess
 import sys
+import webbrowser
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tartui.workspace.workspace import Workspace
 
 NO_PAGE = "This document is not a page of a PDF"
 _unpacked: list[object] = []  # a viewer needs these temporary files until the program ends
+_FOR_TERMINALS = ("www-browser", "links", "elinks", "lynx", "w3m")
 _FAILS_WITHIN = 1.5  # seconds; some openers run for as long as the viewer does
 
 
@@ -35,8 +37,8 @@ def show_full_text(workspace: Workspace, row: int) -> str:
 
 def show_pdf(workspace: Workspace, digest: str) -> str:
     """One that was offered as a full text, whether or not it is attached."""
-    pdf = load_pdf(workspace.project.database, digest)
-    assert pdf
+    if not (pdf := load_pdf(workspace.project.database, digest)):
+        raise TartuiError("Another file has taken that PDF's place")
 
     def show() -> None:
         file = locate(workspace.project, pdf)
@@ -49,19 +51,37 @@ def show_pdf(workspace: Workspace, digest: str) -> str:
 
 
 def open_file(path: Path) -> None:
-    place, failed = str(path.resolve()), False  # an absolute path cannot pass for an option
+    place = str(path.resolve())  # an absolute path cannot pass for an option
+    if sys.platform == "win32":
+        with suppress(OSError):
+            return os.startfile(place)
+    elif _starts(["open" if sys.platform == "darwin" else "xdg-open", place]):
+        return
+    raise TartuiError(f"no viewer starts here. The file is {place}")
+
+
+def open_link(link: str) -> None:
     try:
-        if sys.platform == "win32":
-            os.startfile(place)
-        else:
-            quiet = subprocess.DEVNULL
-            opener = subprocess.Popen(
-                ["open" if sys.platform == "darwin" else "xdg-open", place],
-                stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True,
-            )  # fmt: skip
-            with suppress(subprocess.TimeoutExpired):
-                failed = opener.wait(_FAILS_WITHIN) != 0
+        browser = webbrowser.get()
+    except webbrowser.Error:
+        browser = None
+    if type(browser) is webbrowser.GenericBrowser:  # `open` would lend it the screen, and wait
+        command = [browser.name, *(word.replace("%s", link) for word in browser.args)]
+        opened = Path(browser.name).name not in _FOR_TERMINALS and _starts(command)
+    else:
+        opened = webbrowser.open(link)
+    if not opened:
+        raise TartuiError(f"no browser starts here. The address is {link}")
+
+
+def _starts(command: list[str]) -> bool:
+    quiet = subprocess.DEVNULL
+    try:
+        program = subprocess.Popen(
+            command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True
+        )
+        return program.wait(_FAILS_WITHIN) == 0
+    except subprocess.TimeoutExpired:
+        return True
     except OSError:
-        failed = True
-    if failed:
-        raise TartuiError(f"no viewer starts here. The file is {place}")
+        return False

@@ -1,4 +1,5 @@
 import shutil
+import sys
 import threading
 import webbrowser
 from pathlib import Path
@@ -15,6 +16,7 @@ from tartui.review.loop import Loop
 from tartui.store.events import Action, load_events
 from tartui.ui.styling import FOR, WORD_AGAINST, WORD_FOR, highlighted
 from tartui.ui.word_lists import WordLists
+from tartui.workspace import viewer
 from tartui.workspace.systematic.records import shown_record
 
 TITLE = "Blue light for acne in young adults: a trial"
@@ -40,6 +42,18 @@ async def test_a_record_shows_what_its_copies_hold_and_opens_its_doi(reviews, mo
         assert all(part in app.text for part in (*shown, "MeSH: *Acne Vulgaris/therapy; Humans"))
         await app.press("o")
     assert opened == ["https://doi.org/10.1000/a%3C1%3E%23b"]
+
+
+def test_a_browser_that_the_user_named_is_started_unless_it_needs_the_terminal(monkeypatch):
+    write = "import sys; open('opened', 'w').write(sys.argv[1])"
+    named = webbrowser.GenericBrowser([sys.executable, "-c", write, "%s"])
+    monkeypatch.setattr(viewer, "_FAILS_WITHIN", 60)
+    monkeypatch.setattr(webbrowser, "get", lambda: named)
+    viewer.open_link("https://doi.org/10.1000/a")
+    assert Path("opened").read_text() == "https://doi.org/10.1000/a"
+    monkeypatch.setattr(viewer, "_FOR_TERMINALS", [Path(sys.executable).name])
+    with pytest.raises(TartuiError, match="no browser starts here"):
+        viewer.open_link("https://doi.org/10.1000/b")
 
 
 @pytest.mark.parametrize(

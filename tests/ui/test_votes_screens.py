@@ -1,10 +1,13 @@
 """Votes, the pilot and conflicts on the screen."""
 
 from conftest import write_csv
+from pdfs import write_pdf
 from screens import running
 
+from tartui import api
 from tartui.model.document import Decision
 from tartui.review.systematic.full_text import FullTextReview
+from tartui.workspace import viewer
 
 
 def few(reviews, **options):
@@ -46,15 +49,23 @@ async def test_others_votes_leave_the_open_document_and_bring_new_work(reviews):
         assert app.screen.row not in (None, shown)
 
 
-async def test_a_conflict_of_reasons_is_settled_at_full_text(reviews):
+async def test_a_conflict_of_reasons_is_settled_at_full_text(reviews, monkeypatch):
     screening = few(reviews, reviewer="ann")
     screening.decide_many(dict.fromkeys([0, 1], Decision.RELEVANT))
     ann, bob = (FullTextReview(screening.project, reviewer=name) for name in ("ann", "bob"))
     for review, reason in ((ann, "Animals"), (bob, "Wrong design")):
         review.decide_many(dict.fromkeys([0, 1], Decision.IRRELEVANT), reason=reason)
+    pdf = write_pdf("one.pdf", [["We gave it to mice."]])
+    api.attach(ann.project.path, pdf, to=ann.document(0).id)
+    opened = []
+    monkeypatch.setattr(viewer, "open_file", opened.append)
     async with running(ann) as app:
         await app.press("C")
-        assert "bob: ✗ not relevant: Wrong design" in app.text
+        assert "bob: ✗ excluded: Wrong design" in app.text
+        await app.press("space")
+        assert "We gave it to mice." in app.text
+        await app.press("o")
+        assert [path.name for path in opened] == ["one.pdf"]
         await app.press("2", "minus")
         assert "0 open conflicts" in app.text
         outcomes = [ann.team.outcomes.of(row)[2:] for row in (0, 1)]

@@ -27,7 +27,7 @@ def full_text_sentences(facts: Facts) -> Iterator[str]:
     yield from pilot_sentences(work, "report")
     if imported := len(work.screening.imported):
         yield f"For {counted(imported, 'report')}, we took the imported decision."
-    yield from agreement_sentences(work, "report")
+    yield from agreement_sentences(work, "report", " on the decision or its reason")
     if counts.of(*ASSESSED):
         yield _result(counts)
     if pending := counts.of(*PENDING_REPORTS):

@@ -46,14 +46,15 @@ def pilot_sentences(work: StageWork, unit: str) -> Iterator[str]:
         yield f"In a pilot on {counted(work.piloted, f'randomly drawn {unit}')}, {pairs}."
 
 
-def agreement_sentences(work: StageWork, unit: str) -> Iterator[str]:
+def agreement_sentences(work: StageWork, unit: str, on: str = "") -> Iterator[str]:
+    """`on` says what people may disagree on, if that is more than kappa counts."""
     if work.agreements:
         yield f"Of the {unit}s judged twice, {_pairs(work.agreements)}."
     if work.settled:
         settlers = some_of(list(map(person, by_count(work.screening.by_settler))))
         rest = f"{work.conflicts:,} remained" if work.conflicts else "none remained"
         yield (
-            f"Disagreements were settled by a final decision, which {settlers} recorded for "
+            f"Disagreements{on} were settled by a final decision, which {settlers} recorded for "
             f"{counted(work.settled, unit)}, and {rest} open."
         )
     elif work.conflicts:

@@ -19,8 +19,9 @@ from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 from tartui.workspace.change import Change
 from tartui.workspace.jobs import Callback
+from tartui.workspace.systematic.reading import has_full_text
 from tartui.workspace.systematic.records import open_doi
-from tartui.workspace.viewer import show_in_viewer
+from tartui.workspace.viewer import show_full_text, show_in_viewer
 from tartui.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -142,6 +143,8 @@ class ReadingScreen(ProjectScreen):
     def action_view(self) -> None:
         if (row := self.row) is not None:
             opener = show_in_viewer if self.review.document(row).page else open_doi
+            if self.review.stage is Stage.FULL_TEXT and has_full_text(self.workspace, row):
+                opener = show_full_text
             self.report(Text(opener(self.workspace, row)))
 
     def action_page(self, step: int) -> None:

@@ -1,6 +1,6 @@
 """A list beside a preview: of anything, of documents, and narrowed by a line of text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -19,7 +19,7 @@ from tartui.ui.dialogs.note import NoteDialog
 from tartui.ui.dialogs.words import WordsDialog
 from tartui.ui.screens.base import ProjectScreen, ReadingScreen
 from tartui.ui.screens.labelling import LabellingScreen
-from tartui.ui.styling import MACHINE_MARKS, MARKS, WORDS, decision_text
+from tartui.ui.styling import MACHINE_MARKS, MARKS, decision_text, decision_words
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
@@ -89,6 +89,10 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
     def styles_for(self, row: int) -> Mapping[str, str]:
         return self.app.term_styles()
 
+    def pdf_pages(self, row: int) -> Sequence[str]:
+        """What to show below the record."""
+        return ()
+
     def when_empty(self) -> str:
         return ""
 
@@ -100,8 +104,10 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
             ledger, (document, facts) = self.review.ledger, shown_record(self.review, row)
             labels = ledger.latest(row), ledger.machine_decision(row)
             suggestion = self.workspace.second_opinion.suggestion(self.review, row)
-            styles, words = self.styles_for(row), self.app.words
-            self.reader.show(document, styles, *labels, facts, words, suggestion)
+            styles, words, pages = self.styles_for(row), self.app.words, self.pdf_pages(row)
+            self.reader.show(document, styles, *labels, facts, words, suggestion, pages)
+            if pages:
+                self.reader.hint = "its PDF follows · o opens it"
 
     def advance(self) -> None:
         self.fill(self.rows, self.list.cursor + 1)
@@ -125,7 +131,8 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
             if word == Decision.IRRELEVANT and (shown := self.review.ledger.latest(row)):
                 reason = reason or shown.reason  # confirming an exclusion keeps its reason
             self.review.decide(row, Decision(word), reason)
-            label, heading = decision_text(Decision(word), reason), self.review.heading(row)
+            label = decision_text(Decision(word), reason, self.review.stage)
+            heading = self.review.heading(row)
             suggestion = self.workspace.second_opinion.suggestion(self.review, row)
             score = (
                 f"◇ model {suggestion.score:.0f}  " if suggestion and not suggestion.stale else ""
@@ -146,8 +153,11 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
             what = "machine decision" if undone.origin is Origin.MACHINE else "label"
             self.report(Text(f"Undid {counted(len(entries), what)}"))
         else:
-            kept = self.review.ledger.decision(undone.row) == undone.decision
-            what = "the note" if kept or not undone.decision else f"“{WORDS[undone.decision]}”"
+            what = "the note"
+            if undone.decision and undone.decision != self.review.ledger.decision(undone.row):
+                what = f"“{decision_words(undone.decision, undone.stage)}”"
+            elif undone.decision:
+                what = "the reason" if undone.reason else "the repeated label"
             heading = self.review.heading(undone.row)
             self.report(Text.assemble(f"Undid {what}: ", (heading[:80], "dim")))
         self.return_to(undone.row)

@@ -1,7 +1,7 @@
 """One document: its heading, label and text."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from rich.text import Text
@@ -35,6 +35,7 @@ class Reader(Pager):
         facts: RecordFacts | None = None,
         words: WordLists | None = None,
         suggestion: Suggestion | None = None,
+        pdf_pages: Sequence[str] = (),
     ) -> None:
         """`facts` are for a screen with the keys that open a DOI and take an abstract."""
         paint = partial(highlighted, styles=styles, words=words)
@@ -43,6 +44,9 @@ class Reader(Pager):
             yield from _heading(document, paint, entry, by_machine, facts)
             yield from _suggested(suggestion) if suggestion else ()
             yield from _body(document, paint, facts)
+            for number, page in enumerate(pdf_pages, 1):
+                yield from (Text(), Text(f"Page {number} of the PDF", "bold dim"))
+                yield from _pieces(page, paint)
 
         self._show(paragraphs, document)
 

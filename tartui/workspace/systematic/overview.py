@@ -148,9 +148,8 @@ class Overview:
             f"{passed:,} passed, {excluded:,} excluded"
         )
         if progress.unread:
-            stop = "can stay so, by the stopping rule" if progress.enough_read else ""
-            unread = counted(progress.unread, "record")
-            waiting.append(f"{unread} unread: {stop or 'it is too early to stop'}.")
+            stop = "the stopping rule is met" if progress.enough_read else "it is too early to stop"
+            waiting.append(f"{counted(progress.unread, 'record')} unread: {stop}.")
         if progress.scope:
             waiting.append(f"These counts concern some clusters only: {progress.scope}")
         counts = state.counts() | {"passed": passed, "excluded": excluded}

@@ -1,6 +1,5 @@
 """A record as it is shown, its DOI in the browser, and an abstract that is pasted into it."""
 
-import webbrowser
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from tartui.store.documents.rows import groups_with
 from tartui.store.events import Action, record
 from tartui.store.topics import DEFAULT
 from tartui.store.versions import revise
+from tartui.workspace.viewer import open_link
 from tartui.workspace.workspace import Workspace
 
 LONGEST_ABSTRACT = 50_000  # characters
@@ -49,17 +49,7 @@ def open_doi(workspace: Workspace, row: int) -> str:
     doi = shown_record(workspace.review, row).facts.doi
     if not (link := doi_link(doi)):
         raise TartuiError(f"“{doi}” is no well-formed DOI" if doi else "This record has no DOI")
-
-    def launch() -> None:
-        # A browser for the terminal, such as lynx, would take over the screen.
-        try:
-            in_terminal = type(webbrowser.get()) is webbrowser.GenericBrowser
-        except webbrowser.Error:
-            in_terminal = False
-        if in_terminal or not webbrowser.open(link):
-            raise TartuiError(f"no browser starts here. The address is {link}")
-
-    workspace.jobs.submit("Opening the DOI", launch)
+    workspace.jobs.submit("Opening the DOI", lambda: open_link(link))
     return f"Opening {link}"
 
 

@@ -150,7 +150,8 @@ class ReviewScreen(ListScreen):
         if progress.can_stop:
             onward = "F for the full texts, or " if self.review.has_stages else ""
             words.append(f"The team is done. Press {onward}x to export.")
-        return [*words, "Press B for the team's votes and agreement, or to read on."]
+        read_on = ", or to read on" if work.unread else ""
+        return [*words, f"Press B for the team's votes and agreement{read_on}."]
 
     def _closing_words(self) -> list[Text | str]:
         if self.review.votes_needed:
@@ -187,7 +188,8 @@ class ReviewScreen(ListScreen):
         if is_record and not self.review.topic.plan.reasons:
             hints.insert(0, ("E", "reasons"))
         if progress.can_stop:
-            hints = [("U", "left unread"), ("R", "recheck"), ("x", "export")]
+            left = [("U", "left unread")] if (progress.team or progress).unread else []
+            hints = [*left, ("R", "recheck"), ("x", "export")]
         elif progress.enough_read and progress.maybes_to_settle:
             hints = [("h", "settle maybes")]
         elif progress.enough_read and progress.team and progress.team.conflicts:

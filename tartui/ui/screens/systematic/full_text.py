@@ -26,7 +26,6 @@ from tartui.ui.widgets.row_list import RowList
 from tartui.workspace.change import Change
 from tartui.workspace.systematic.reading import full_text_for, pdf_digests
 from tartui.workspace.systematic.studies import Studies
-from tartui.workspace.viewer import show_full_text
 
 _IN_PDF = ("turn", "hit", "find")
 
@@ -207,8 +206,6 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in _IN_PDF:
             return any(self.reader.pages)
-        if action == "view" and self.row in self._digests:
-            return True
         if action == "study":
             return self.row is not None
         return super().check_action(action, parameters)
@@ -250,12 +247,6 @@ class FullTextScreen(ReviewScreen, inherit_bindings=False):
         if typed is not None:
             self.report(Text(counted(self.reader.search(typed), "match", "matches") * bool(typed)))
             self.action_hit(1)
-
-    def action_view(self) -> None:
-        if (row := self.row) is not None and row in self._digests:
-            self.report(Text(show_full_text(self.workspace, row)))
-        else:
-            super().action_view()
 
     def action_no_maybe(self) -> None:
         self.report(Text("There is no maybe here. → leaves it for later, and t takes a note"))

@@ -1,5 +1,6 @@
 """Documents on which reviewers differ, and settling them for all."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from rich.text import Text
@@ -7,12 +8,14 @@ from textual.app import ComposeResult
 
 from tartui.model.document import Decision, Origin
 from tartui.model.ledger.entry import Entry
+from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, key
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.styling import MARKS, entry_text
 from tartui.ui.widgets.lines import Panel
 from tartui.workspace.conflicts import Conflicts
+from tartui.workspace.systematic.reading import full_text_for
 
 
 def _who(entry: Entry) -> str:
@@ -93,9 +96,15 @@ class ConflictsScreen(ListScreen):
     def show(self) -> None:
         self._conflicts.sync()
         left = counted(len(self._conflicts.open), "open conflict")
+        if self.rows and not self._conflicts.open:
+            left += " · esc goes back"
         self.list.caption(f"Settled ({len(self.rows):,})" if self._showing_settled else left)
         self._opinions.redraw()
         super().show()
+
+    def pdf_pages(self, row: int) -> Sequence[str]:
+        pdf = self.review.stage is Stage.FULL_TEXT and full_text_for(self.workspace, row)
+        return pdf.pages if pdf else ()
 
     def action_decide(self, word: str, reason: str = "") -> None:
         if (row := self.row) is not None:
