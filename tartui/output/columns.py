@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tartui.model.document import Document
+from tartui.model.scans import OCR_CONFIDENCE
+from tartui.store.documents.scans import holds_scans
 from tartui.store.project import Project
 
 _CITATION = ("authors", "year", "date", "source", "doi")
@@ -23,6 +25,8 @@ class Columns:
 
     def __init__(self, project: Project, review_keys: Iterable[str], table: bool) -> None:
         own = ["id", "title", "text", *review_keys, "file", "page"]
+        self._with_scans = holds_scans(project.database)
+        own += ["text_state", OCR_CONFIDENCE] if self._with_scans else []
         self.headings = {name: name for name in own}
         self._originals: dict[str, list[str]] = {}
         text_names = {i.text_column for i in project.sources.all().values() if not i.withdrawn}
@@ -67,6 +71,10 @@ class Columns:
     def row(self, document: Document, review: Mapping[str, Any]) -> dict[str, Any]:
         row = {"id": document.id, "title": document.title, "text": document.text, **review}
         row["file"], row["page"], fields = document.file, document.page, document.fields
+        if self._with_scans:
+            sure = document.details.get(OCR_CONFIDENCE)
+            row["text_state"] = str(document.text_state)
+            row[OCR_CONFIDENCE] = int(sure) if sure else None
         for key, columns in self._originals.items():
             row[key] = fields.get(columns[0]) or "".join([fields.get(c, "") for c in columns[1:]])
         for key, name in self._citation.items():

@@ -60,7 +60,7 @@ def custody_of(database: Database, rows: Sequence[int]) -> Iterable[tuple[int, s
     return database.read(sql, (json.dumps(list(rows)),))
 
 
-def any_ocr_text(database: Database) -> bool:
-    sql = f"""SELECT 1 FROM documents WHERE row IN (SELECT document FROM earlier_versions)
-              AND text_state IN ('{TextState.OCR}', '{TextState.POOR_OCR}') LIMIT 1"""
-    return bool(database.read(sql))
+def holds_scans(database: Database) -> bool:
+    """Whether or not they have been through OCR."""
+    sql = "SELECT 1 FROM documents WHERE text_state IN (?, ?, ?) LIMIT 1"
+    return bool(database.read(sql, (TextState.SCAN, TextState.OCR, TextState.POOR_OCR)))

@@ -20,6 +20,8 @@ from tartui.store.project import Project
 from tartui.store.project_path import project_path
 from tartui.workspace.workspace import Workspace
 
+__all__ = ["OcrAccount", "count_waiting", "prepared_for_ocr", "read_added_scans", "read_scans"]
+
 
 def read_scans(
     path: Path,

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.suggester import SuggestFromList
@@ -16,7 +14,10 @@ from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.search import NO_CHANGE, SearchChange, SearchKind
 from tartui.model.source import ListedSource
+from tartui.model.watching import OnStep
+from tartui.parallel import JOBS
 from tartui.ui.dialogs.base import Dialog
+from tartui.ui.dialogs.stoppable import StoppableDialog
 from tartui.ui.typed_path import typed_paths
 from tartui.workspace.adding import Addition, add_files
 from tartui.workspace.sources import databases_used, edit_searches, search_of
@@ -36,7 +37,6 @@ class _SearchForm(Dialog):
     _SearchForm .field { height: 1; margin-bottom: 1; }
     _SearchForm .field > .label { width: 13; }
     _SearchForm .field > Input, _SearchForm .field > Select { width: 1fr; }
-    _SearchForm #state { display: none; color: $accent; }
     """
     hint = "tab switches · ctrl+s saves · esc cancels"
 
@@ -93,31 +93,22 @@ class EditSearchDialog(_SearchForm):
             app.notify(sentence, markup=False, timeout=3)
 
 
-class AddFilesDialog(_SearchForm):
-    """It stays open until the files are in, as the review must not change under a reader."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "cancel", priority=True)]
+class AddFilesDialog(_SearchForm, StoppableDialog):
     heading = "Add the files of a search"
     hint = "tab switches · ctrl+s adds · esc cancels"
-    closes_on_save = False
+    when_stopped = "Stopped. Adding the same files goes on from what has been stored."
 
     def __init__(self, on_added: Callable[[], None]) -> None:
         super().__init__()
-        self._on_added, self._adding, self._cancelled = on_added, False, False
+        self._on_added = on_added
 
     def fields(self) -> ComposeResult:
         yield _field("Files", Input("", "type a file or folder, or drop them here"), "files")
         yield from self.search_fields(NO_CHANGE)
         yield Static(id="state")
 
-    def action_cancel(self) -> None:
-        if self._adding:
-            self._cancelled = True
-        else:
-            self.dismiss()
-
     def save(self) -> None:
-        if self._adding:
+        if self.at_work:
             return
         app, inputs = self.app, typed_paths(self.typed("files"))
         if not inputs:
@@ -129,37 +120,20 @@ class AddFilesDialog(_SearchForm):
         search.checked()
         path, topic = app.workspace.path, app.review.topic.name
 
-        def report(step: str, done: int, total: int) -> None:
-            if self._cancelled:
-                raise _StoppedError
-            app.call_later(self.say, "state", f"{step}… {done / max(total, 1):.0%}")
+        def add(on_step: OnStep) -> Addition:
+            return add_files(path, inputs, ReadOptions(), topic, on_step, JOBS, search)
 
-        def add() -> Addition | str:
-            try:
-                return add_files(path, inputs, ReadOptions(), topic, report, search=search)
-            except _StoppedError:
-                return "Stopped. Adding the same files goes on from what has been stored."
-            except TartuiError as error:
-                return str(error)
+        self.start("Adding", add, self._finish)
 
-        self._adding, self._cancelled = True, False
-        self.say("state", "Reading…")
-        app.jobs.submit("Adding", add, self._finish, lambda: self._finish("The import failed."))
-
-    def _finish(self, outcome: Addition | str) -> None:
-        self._adding = False
+    def work_ended(self) -> None:
         self._on_added()
-        if isinstance(outcome, str):
-            self.say("problem", outcome)
-        elif failures := outcome.account.failures:
+
+    def _finish(self, outcome: Addition) -> None:
+        if failures := outcome.account.failures:
             self.say("problem", "\n".join(file.describe(short=True) for file in failures))
         else:
             self.app.notify("\n".join(outcome.in_brief()), markup=False, timeout=10)
             self.dismiss()
-
-
-class _StoppedError(Exception):
-    """No TartuiError, which a reader would take for a fault of its file."""
 
 
 class RoundsDialog(Dialog):

@@ -12,6 +12,8 @@ from tartui.ui.keyboard.bindings import HELP_KEY, PAGING_KEYS, deciding, key
 from tartui.ui.screens.listing import PreviewScreen
 from tartui.ui.screens.sources.forms import AddFilesDialog, EditSearchDialog, RoundsDialog
 from tartui.ui.screens.sources.judging import KnownPapersScreen, OverlapScreen
+from tartui.ui.screens.sources.scans import OcrDialog
+from tartui.workspace.investigation.scans import count_waiting
 from tartui.workspace.sources import change_sources, sources_of
 
 _EXPLANATIONS = {
@@ -30,6 +32,7 @@ class SourcesScreen(PreviewScreen):
     BINDINGS: ClassVar = [
         key("e,enter", "edit", "edit", "Edit this source's search", True),
         key("a", "add", "add", "Add files, also as an update", True),
+        key("s", "ocr", "OCR", "Read the scans by OCR", True),
         key("o", "overlap", "overlap", "Overlap between databases", True),
         key("p", "known", "papers", "Known papers: who found them", True),
         key("R", "rounds", "rounds", "Open or undo a round", True),
@@ -43,7 +46,7 @@ class SourcesScreen(PreviewScreen):
     def __init__(self) -> None:
         super().__init__()
         self._sources: list[ListedSource] = []
-        self._changed = False
+        self._changed, self._scans = False, 0
         self._rounds: list[int] = []  # as they were on arrival
 
     @property
@@ -57,6 +60,8 @@ class SourcesScreen(PreviewScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "change" and self._sources:
             return parameters[0] != self._source.withdrawn
+        if action == "ocr":
+            return bool(self._scans)
         return action != "rounds" or len(self.review.rounds) > 1
 
     def on_screen_resume(self) -> None:
@@ -64,6 +69,7 @@ class SourcesScreen(PreviewScreen):
         if self.review.arrived or self.review.outdated:
             self.review.reload()
             self._changed = True
+        self._scans = count_waiting(self.workspace)
         before, self._sources = len(self._sources), sources_of(self.workspace)
         self.list.reset(
             len(self._sources), before if 0 < before < len(self._sources) else self.list.cursor
@@ -92,6 +98,9 @@ class SourcesScreen(PreviewScreen):
 
     def _account(self, source: ListedSource) -> Iterator[Text]:
         yield Text(f"{counted(source.records, 'document')}, added on {source.day}", "bold")
+        if self._scans:
+            waiting = counted(self._scans, "scan has", "scans have")
+            yield Text(f"In this project, {waiting} no text yet. Press s for OCR.", "yellow")
         if source.path:
             yield Text(search_line(source) or "Press e to record its database, date and search.")
             yield Text(source.path, "dim")
@@ -112,6 +121,9 @@ class SourcesScreen(PreviewScreen):
 
     def _labels_may_have_come(self) -> None:
         self._changed = True
+
+    async def action_ocr(self) -> None:
+        await self.app.push_screen(OcrDialog())
 
     async def action_overlap(self) -> None:
         await self.app.push_screen(OverlapScreen())

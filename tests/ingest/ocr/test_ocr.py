@@ -1,0 +1,228 @@
+"""Scans and pictures with and without the extra `ocr`."""
+
+import shutil
+import sqlite3
+import struct
+import zipfile
+import zlib
+from contextlib import closing
+from email.message import EmailMessage
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import read_jsonl, write_csv
+from pdfs import prose, write_pdf
+from PIL import Image, ImageDraw, ImageFont
+from screens import running
+
+from tartui import api
+from tartui.ingest.guard.pool import ReaderProcesses
+from tartui.ingest.ocr import languages, pool
+from tartui.ingest.ocr.page_reader import PageReader
+from tartui.ingest.ocr.updating import STEP
+from tartui.model.document import Decision
+from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
+from tartui.review.systematic import attaching
+from tartui.store.events import Action, load_events
+from tartui.store.full_texts import load_pdfs, pages_of
+from tartui.store.project import Project
+from tartui.ui.screens.sources.listing import SourcesScreen
+from tartui.workspace.investigation.scans import read_scans
+
+with_extra = pytest.mark.skipif(not languages.is_installed(), reason="needs the extra ocr")
+SENTENCE = "The shipment of {} left the harbour before noon"
+STAMP = "Case 1:19-cv-01234 Document 12-3 Filed 01/02/20 Page 1 of 20 Confidential ACME0004"
+
+
+@pytest.fixture(autouse=True)
+def ocr_is_on(monkeypatch):
+    monkeypatch.delenv(languages.OFF_VARIABLE)
+
+
+def sheet(subject, turn=0):
+    picture = Image.new("L", (800, 400), 255)
+    font = ImageFont.load_default(24)
+    ImageDraw.Draw(picture).text((40, 150), SENTENCE.format(subject), 0, font)
+    return picture.rotate(turn, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+
+
+def scanned(picture):
+    return lambda pdf: pdf.image(picture, 0, 0, pdf.w, pdf.h * 0.55)
+
+
+def png(picture):
+    picture.save(packed := BytesIO(), "PNG")
+    return packed.getvalue()
+
+
+def mail_with(name, **files):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "lee@example.org", name
+    message.set_content("See what is attached.")
+    for file, content in files.items():
+        kind = ("image", "png") if file.endswith("png") else ("application", "octet-stream")
+        shown = "inline" if file.startswith("inline") else "attachment"
+        message.add_attachment(content, *kind, filename=file.replace("_", "."), disposition=shown)
+    Path(name).write_bytes(bytes(message))
+    return name
+
+
+def mixed_pdf(name="mixed.pdf"):
+    return write_pdf(name, [prose("eels"), [scanned(sheet("cocoa")), (40, 770, STAMP)]])
+
+
+def exported(project="p"):
+    Path("out.jsonl").unlink(missing_ok=True)
+    with api.open_review(project) as review:
+        review.export("out.jsonl")
+    return {record["id"]: record for record in read_jsonl("out.jsonl")}
+
+
+def states(project="p"):
+    return {name: record["text_state"] for name, record in exported(project).items()}
+
+
+@with_extra
+def test_scans_are_read_wherever_they_are_and_however_they_lie(tartui):
+    mixed_pdf("in/mixed.pdf")
+    sheet("barley", 93).save("in/fax.tif", save_all=True, append_images=[sheet("copper", 176)])
+    with zipfile.ZipFile("in/old.zip", "w") as archive:
+        archive.writestr("note.png", png(sheet("timber", 270)))
+    logo = png(Image.new("L", (200, 60)))
+    files = {"inline_png": png(sheet("coffee")), "inlinelogo_png": logo}
+    mail_with("in/a.eml", memo_pdf=Path("in/mixed.pdf").read_bytes(), **files)
+    account = tartui("add", "p", "in", "--jobs", 1, "--json").json["ocr"]
+    assert (account["pages"], account["poor"], account["left"]) == (6, [], [])
+    records = exported()
+    subjects = {"fax.tif": "barley copper", "note.png": "timber", "mixed.pdf#2": "cocoa"}
+    for name, words in (subjects | {"a.eml/1": "cocoa", "a.eml/2": "coffee"}).items():
+        assert all(SENTENCE.format(word) in records[name]["text"] for word in words.split())
+        assert records[name]["text_state"] == "ocr" and records[name]["ocr_confidence"] > 80
+    assert "eels" in records["a.eml/1"]["text"] and STAMP in records["mixed.pdf#2"]["text"]
+    assert records["mixed.pdf#1"]["text_state"] == "extracted" and "a.eml/3" not in records
+    assert tartui("add", "p", "in", "--json").json["ocr"]["pages"] == 0
+
+
+def test_without_the_extra_scans_stay_flagged_and_the_account_says_how(tartui, monkeypatch):
+    monkeypatch.setattr(languages, "is_installed", lambda: False)
+    sheet("barley").save("fax.png")
+    mail = mail_with("a.eml", memo_pdf=mixed_pdf().read_bytes())
+    lines = api.add("p", mail, "mixed.pdf", "fax.png")
+    assert all('pip install ".[ocr]"' in line for line in lines)
+    flagged = {name for name, state in states().items() if state == "scan"}
+    assert flagged == {"a.eml/1", "mixed.pdf#2", "fax.png"}
+    assert tartui("status", "p", "--json").json["unreadable"] == 3
+    refused = tartui("ocr", "p")
+    assert refused.code and '".[ocr]"' in refused.err
+
+
+@with_extra
+def test_stored_scans_gain_text_keep_labels_and_merge(tartui, reviews):
+    mail_with("a.eml", memo_pdf=mixed_pdf().read_bytes())
+    assert "OCR is off" in tartui("add", "p", "mixed.pdf", "a.eml", "--no-ocr").err
+    shutil.copy("p.tartui", "copy.tartui")
+    reviews().decide(1, Decision.RELEVANT)
+    with closing(sqlite3.connect("p.tartui")) as database, database:  # as older releases left it
+        database.execute("DELETE FROM custody")
+        database.execute("UPDATE inputs SET options = '{}'")
+        database.execute("UPDATE documents SET text_state = 'extracted', unreadable = 0")
+    assert api.ocr("p", jobs=1)["read"] == ["mixed.pdf#2", "a.eml/1"]
+    api.merge("copy", "p")
+    for records in map(exported, ("p", "copy")):
+        assert len(records) == 4 and records["mixed.pdf#2"]["label"] == 1
+        assert "cocoa" in records["mixed.pdf#2"]["text"] and "cocoa" in records["a.eml/1"]["text"]
+    with Project(Path("p.tartui")) as project:
+        assert Action.READ_BY_OCR in [event.action for event in load_events(project.database)]
+
+
+@with_extra
+def test_poor_text_is_not_trusted_and_a_lost_file_is_named(tartui):
+    blots = np.random.default_rng(1).random((20, 30)) > 0.2
+    Image.fromarray(blots).resize((300, 200)).save("photo.png")
+    Image.new("L", (300, 200), 250).save("blank.png")
+    sheet("barley").save("gone.png")
+    api.add("p", "photo.png", "blank.png", "gone.png", ocr=False)
+    Path("gone.png").unlink()
+    outcome = tartui("ocr", "p", "--jobs", 1)
+    assert outcome.code == 1 and "by eye: photo.png" in outcome.err and "is gone" in outcome.err
+    assert states() == {"photo.png": "poor ocr", "blank.png": "ocr", "gone.png": "scan"}
+    assert tartui("status", "p", "--json").json["unreadable"] == 2
+
+
+@with_extra
+def test_an_interrupted_file_goes_on_with_its_unread_pages(monkeypatch):
+    sheet("barley").save("fax.tif", save_all=True, append_images=[sheet("copper")])
+    api.add("p", "fax.tif", ocr=False)
+
+    def interrupt(step, done, total):
+        if step == STEP and done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        read_scans(Path("p"), ReadOptions(), on_step=interrupt)
+    kept, found = PageReader.kept, []
+    monkeypatch.setattr(PageReader, "kept", lambda *a: found.append(kept(*a)) or found[-1])
+    api.add("p", "fax.tif")
+    assert [read and read.text for read in found] == [SENTENCE.format("barley"), None]
+    assert "copper" in exported()["fax.tif"]["text"]
+    assert not list(Path("p.tartui.cache/ocr").iterdir())
+
+
+@with_extra
+def test_a_language_of_ones_own_is_read_on_dask(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    sheet("barley").save("fax.png")
+    with pytest.raises(TartuiError, match=r"no OCR language 'deu'.*tessdata"):
+        api.add("p", "fax.png", ocr_language="DEU")
+    assert not Path("p.tartui").exists()
+    languages.own_folder().mkdir(parents=True)
+    shutil.copy(languages.installed_languages()["eng"], languages.own_folder() / "deu.traineddata")
+    monkeypatch.setattr(pool, "guarded", fresh := ReaderProcesses())  # which know this home
+    with distributed.LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, dashboard_address=None
+    ) as cluster:
+        api.add("p", "fax.png", ocr_language="deu, eng", scheduler=cluster.scheduler_address)
+    fresh.end()
+    assert exported()["fax.png"]["text"] == SENTENCE.format("barley")
+
+
+@pytest.mark.parametrize("side", [9_000, 60_000])
+def test_a_picture_bomb_is_refused_by_its_header(side):
+    small = png(Image.new("1", (8, 8)))
+    header = b"IHDR" + struct.pack(">II", side, side) + small[24:29]
+    bomb = small[:12] + header + struct.pack(">I", zlib.crc32(header)) + small[33:]
+    Path("bomb.png").write_bytes(bomb)
+    with pytest.raises(TartuiError, match="80 million pixels"):
+        api.add("p", "bomb.png")
+    assert "80 million pixels" in api.add("p", mail_with("a.eml", inline_png=bomb))[0]
+
+
+@with_extra
+def test_attach_matches_a_scan_within_its_time_and_goes_on_later(monkeypatch):
+    titles = [(word, SENTENCE.format(word), "") for word in ("barley", "fine old copper wire")]
+    api.add("p", write_csv("records.csv", [("id", "title", "abstract"), *titles]))
+    write_pdf("a.pdf", [[scanned(sheet("barley"))], [scanned(sheet("timber"))]])
+    with monkeypatch.context() as patch:
+        patch.setattr(attaching, "OCR_SECONDS", 0)
+        late = api.attach("p", "a.pdf", jobs=1)
+    assert "not finished 1 scan" in late["notes"][0] and not late["attached"]
+    (attached,) = api.attach("p", "a.pdf", jobs=1)["attached"]
+    assert (attached["id"], attached["problem"]) == ("barley", "a scan read by OCR")
+    with Project(Path("p.tartui")) as project:
+        (digest,) = load_pdfs(project.database)
+        assert pages_of(project.database, digest)[1] == SENTENCE.format("timber")
+
+
+@with_extra
+async def test_the_app_reads_scans_and_marks_their_text(reviews):
+    sheet("barley").save("fax.png")
+    api.add("p", "fax.png", ocr=False)
+    async with running(reviews()) as ui:
+        assert "a scan or a picture" in ui.text
+        await ui.app.push_screen(SourcesScreen())
+        await ui.press("s", "enter")
+        await ui.press("escape")
+        assert "barley" in ui.text and "Text read by OCR" in ui.text
