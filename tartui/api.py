@@ -14,6 +14,7 @@ from tartui.model.query.orders import order_named
 from tartui.model.read_options import ReadOptions
 from tartui.model.search import FIELDS, SearchChange
 from tartui.output.matches import describe_clusters
+from tartui.parallel import JOBS
 from tartui.report.writing import write_report
 from tartui.review.blind_spots.left_unread import (
     cluster_numbered,
@@ -33,6 +34,7 @@ from tartui.workspace.adding import add_files, with_string_from
 from tartui.workspace.comparing import Comparer
 from tartui.workspace.conflicts import Conflicts
 from tartui.workspace.exporting import export_review
+from tartui.workspace.investigation.scans import read_scans
 from tartui.workspace.searching.results import SearchResults
 from tartui.workspace.searching.terms import TermsReport
 from tartui.workspace.simulating import Experiments
@@ -58,6 +60,7 @@ __all__ = [
     "edit_source",
     "export",
     "merge",
+    "ocr",
     "open_review",
     "overview",
     "report",
@@ -85,10 +88,19 @@ def add(
     of_search = {name: options.pop(name) for name in (*FIELDS, "search_file") if name in options}
     search = _search(update=update, **of_search)
     paths = [fspath(source) for source in inputs]
-    account = add_files(Path(project), paths, ReadOptions(**options), topic, search=search).account
+    jobs = options.pop("jobs", None) or JOBS
+    reading = ReadOptions(**options)
+    account = add_files(Path(project), paths, reading, topic, jobs=jobs, search=search).account
     if account.failures:
         raise TartuiError("\n".join(result.describe() for result in account.failures))
     return [result.describe() for result in account.files]
+
+
+def ocr(
+    project: AnyPath, again: bool = False, jobs: int | None = None, **options: Any
+) -> dict[str, Any]:
+    """What `tartui ocr --json` prints. `options`: `ocr_language`, `password` and `scheduler`."""
+    return read_scans(Path(project), ReadOptions(**options), again, jobs=jobs or JOBS).describe()
 
 
 def sources(project: AnyPath) -> list[dict[str, Any]]:
@@ -153,11 +165,14 @@ def attach(
     topic: str = "default",
     reviewer: str = "",
     jobs: int | None = None,
+    ocr: bool = True,
+    ocr_language: str | None = None,
 ) -> dict[str, Any]:
     """What `tartui attach --json` prints."""
     paths, ids = [Path(pdf) for pdf in pdfs], [detach] if isinstance(detach, str) else detach
+    reading = ReadOptions(password=password, ocr=ocr, ocr_language=ocr_language)
     with Workspace.open(project) as workspace:
-        texts = FullTexts(workspace, topic, reviewer, ReadOptions(password=password), jobs=jobs)
+        texts = FullTexts(workspace, topic, reviewer, reading, jobs=jobs)
         return texts.attach(paths, to, ids, Path(missing) if missing else None)
 
 

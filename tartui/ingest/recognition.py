@@ -8,7 +8,7 @@ from pathlib import Path
 from tartui.ingest.archive import member_names
 from tartui.ingest.guard.pool import guarded
 from tartui.ingest.mail.parts import WINMAIL_START
-from tartui.ingest.ocr.pictures import PICTURE_SUFFIXES
+from tartui.ingest.ocr.pictures import PICTURE_START, PICTURE_SUFFIXES
 from tartui.ingest.records.columns import overrides
 from tartui.ingest.references.dialects import DIALECTS, Dialect
 from tartui.ingest.references.printouts import PRINTOUTS, Printout

@@ -25,7 +25,8 @@ def scan_remark(document: Document) -> str:
     """What a reader should know of its text; nothing unless it is a scan."""
     details = document.details
     if document.text_state is TextState.OCR:
-        return f"Text read by OCR, {details.get(OCR_CONFIDENCE)}% sure."
+        sure = f"Text read by OCR, {details.get(OCR_CONFIDENCE)}% sure."
+        return sure if document.text else "OCR found this scan blank."
     if document.text_state is TextState.POOR_OCR:
         where = f" on {_pages(details[POOR_PAGES])}" if POOR_PAGES in details else ""
         return f"Poor text from OCR{where}." if document.text else "OCR found no text here."

@@ -6,8 +6,9 @@ from functools import partial
 
 from rich.text import Text
 
-from tartui.model.document import PASTED_BY, Decision, Document, Kind
+from tartui.model.document import PASTED_BY, Decision, Document, Kind, TextState
 from tartui.model.ledger.entry import Entry
+from tartui.model.scans import scan_remark
 from tartui.model.text import one_line
 from tartui.output.record_facts import RecordFacts
 from tartui.suggest.stored import Suggestion
@@ -115,13 +116,14 @@ def _suggested(suggestion: Suggestion) -> Iterator[Text]:
 
 
 def _body(document: Document, paint: _Paint, facts: RecordFacts | None) -> Iterator[Text]:
+    yield from _scan_notice(document)
     if document.page:
         yield from _page(document, paint)
     elif document.text:
         yield from _pieces(document.text, paint)
-    elif document.text_is_missing:
+    elif document.text_state is TextState.UNREADABLE:
         yield Text("No text could be read from this file. Open it by hand.", "yellow")
-    else:
+    elif document.text_state is TextState.EXTRACTED:
         offer = " Press A to paste one in." if facts and document.kind is Kind.RECORD else ""
         yield Text(f"No abstract or text.{offer}", "dim")
     if facts is None:
@@ -133,6 +135,19 @@ def _body(document: Document, paint: _Paint, facts: RecordFacts | None) -> Itera
         if terms:
             yield Text()
             yield Text.assemble((f"{name}: ", "dim"), paint("; ".join(terms), styles={}))
+
+
+def _scan_notice(document: Document) -> Iterator[Text]:
+    if not (remark := scan_remark(document)):
+        return
+    if document.text_is_missing:
+        advice = "Press o to read it by eye." if document.page else "Check it by eye."
+        yield Text(f"{remark} {advice}", "yellow")
+    else:
+        yield Text(remark, "dim")
+    if document.text_state is TextState.SCAN:
+        yield Text("`tartui ocr`, or s on the sources screen, reads it.", "dim")
+    yield Text()
 
 
 def _about(document: Document) -> Iterator[Text]:
@@ -158,10 +173,7 @@ def _page_name(page: Document) -> str:
 
 
 def _page(page: Document, paint: _Paint) -> Iterator[Text]:
-    if page.text_is_missing:
-        yield Text("This page is an image without text. Press o to read it by eye.", "yellow")
-        yield Text("OCR, with a tool such as ocrmypdf, would make it searchable.", "dim")
-    elif not page.text:
+    if not page.text and page.text_state is TextState.EXTRACTED:
         yield Text("No text on this page.", "dim")
     headings = page.details.get("headings", "").split("\n")
     previous_was_heading = True

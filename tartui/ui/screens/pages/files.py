@@ -100,7 +100,7 @@ class FilesScreen(PreviewScreen):
 
 
 class ScansScreen(ListScreen):
-    HELP = "Pages with an image and no or poor text. Press o to see one in the PDF viewer, then label it."
+    HELP = "Scans with no or poor text. Press o to see one in the PDF viewer, then label it."
     BINDINGS: ClassVar = document_keys()
 
     def on_mount(self) -> None:
