@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from tartui.model.errors import DAMAGED, TartuiError, cause_of
+from tartui.model.errors import DAMAGED, LOCKED, TartuiError, cause_of
 from tartui.model.text import one_line
 
 MAX_EXPANDED_BYTES = 4 * 1024**3
@@ -121,7 +121,7 @@ def _within_limits(path: Path, allowance: Allowance | None = None) -> Iterator[z
 
 def _require_plain(member: zipfile.ZipInfo) -> None:
     if member.flag_bits & _LOCKED:
-        raise TartuiError("locked with a password. Save it without one")
+        raise TartuiError(LOCKED)
     # `zipfile` would unpack the other methods whole, whatever size is stated.
     if member.compress_type not in _METHODS:
         raise TartuiError("packed by an unusual method. Save it again as a plain ZIP")

@@ -14,7 +14,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tartui.ingest.archive import unpack
+from tartui.ingest.archive import MAX_DEPTH, Allowance, unpack
 from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.counts import Counts
 from tartui.ingest.formats import read_file
@@ -157,24 +157,31 @@ def _is_archive(result: FileResult) -> bool:
         return False
 
 
-def _members(archive: FileResult, with_own: bool) -> list[FileResult]:
-    """They are taken like a folder's files."""
+def _members(
+    archive: FileResult, with_own: bool, allowance: Allowance | None = None, depth: int = 1
+) -> list[FileResult]:
+    """They are taken like a folder's files. Archives inside it share its limits."""
     scratch, members = _Scratch(), []
+    allowance, outer = allowance or Allowance(archive.size), archive.packed
     try:
-        for member in unpack(archive.path, scratch.path):
-            packed = Packed(archive.path, member.name, scratch)
+        if depth > MAX_DEPTH:
+            raise TartuiError(f"nested over the limit of {MAX_DEPTH} deep")
+        for member in unpack(archive.path, scratch.path, allowance):
+            name = f"{outer.name}/{member.name}" if outer else member.name
+            packed = Packed(archive.outermost, name, scratch)
             result = FileResult(member.path, False, packed=packed, problem=member.problem)
-            if result.pending and not is_readable(result.path):
+            if result.pending and not (_is_archive(result) or is_readable(result.path)):
                 result.skipped = _OTHER_KIND
             if result.pending:
                 _inspect(result, with_own)
-            members.append(result)
+            is_archive = _is_archive(result)
+            members += _members(result, with_own, allowance, depth + 1) if is_archive else [result]
     except TartuiError as error:
-        return [FileResult(archive.path, archive.named, problem=str(error))]
+        return [FileResult(archive.path, archive.named, packed=outer, problem=str(error))]
     _skip_companions([result for result in members if result.pending])
     if not any(result.pending for result in members):
         problem = "no file in this archive can be read"
-        members.append(FileResult(archive.path, archive.named, problem=problem))
+        members.append(FileResult(archive.path, archive.named, packed=outer, problem=problem))
     return members
 
 

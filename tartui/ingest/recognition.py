@@ -15,7 +15,7 @@ from tartui.ingest.references.printouts import PRINTOUTS, Printout
 from tartui.ingest.references.xml_layouts import LAYOUTS, XmlLayout
 from tartui.ingest.tables.delimited import EMBASE_ROWS, is_table
 from tartui.ingest.text.encodings import NOT_TEXT, file_encoding, open_text
-from tartui.model.errors import TartuiError
+from tartui.model.errors import LOCKED, TartuiError
 from tartui.model.read_options import ReadOptions
 
 
@@ -238,7 +238,7 @@ def _compound_format(path: Path) -> Format:
 
     names = guarded.run("Office", stream_names, path.absolute())
     if "encryptedpackage" in names:
-        raise TartuiError("locked with a password. Save it without one")
+        raise TartuiError(LOCKED)
     for name, found in _BY_STREAM.items():
         if name in names:
             return found

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 DAMAGED = "damaged or cut short"
+LOCKED = "locked with a password. Save it without one"
 _NOT_ON_WINDOWS = '<>:"|?*'
 _INVALID_NAME = 123  # Windows' answer to a wildcard that matched nothing
 

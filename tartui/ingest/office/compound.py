@@ -1,6 +1,5 @@
-"""Microsoft's compound files: .doc, .ppt and .xls, and the wrapping of embedded objects."""
+"""Microsoft's compound files, and the objects that are embedded in or as them."""
 
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,9 +7,7 @@ from pathlib import Path
 import olefile
 
 from tartui.ingest.containers.held import Held
-from tartui.ingest.office.text import OfficeText, lines
 from tartui.ingest.text.charsets import decoded
-from tartui.model.errors import TartuiError
 from tartui.model.text import one_line
 
 _WHOLE_FILES = ("package", "contents", "embeddedodf", "package_stream")
@@ -28,28 +25,6 @@ def stream_names(path: Path) -> set[str]:
         return {entry.name.lower() for entry in file.root.kids}
 
 
-def old_office_text(path: Path, format: str) -> OfficeText:
-    import office_oxide
-
-    try:
-        document = office_oxide.Document.from_bytes(path.read_bytes(), format)
-    except office_oxide.OfficeOxideError as error:
-        if re.search("encrypt|password", str(error), re.IGNORECASE):
-            raise TartuiError("locked with a password. Save it without one") from error
-        raise
-    about = json.loads(document.to_ir_json())["metadata"]
-    title, authors, date = (about.get(name) or "" for name in ("title", "author", "created"))
-    with olefile.OleFileIO(str(path)) as file:
-        embedded = list(_objects(file))
-    return OfficeText(format, document.plain_text(), title, authors, date[:10], embedded)
-
-
-def old_workbook_text(path: Path, cells: str) -> OfficeText:
-    office = old_office_text(path, "xls")
-    office.text = lines([cells])
-    return office
-
-
 def unwrapped(held: Held) -> list[Held]:
     """The file in an embedded object. An object that is a document itself stays as it is."""
     content = held.data()
@@ -58,7 +33,7 @@ def unwrapped(held: Held) -> list[Held]:
     with olefile.OleFileIO(content[start:]) as file:
         if any(entry.name.lower() in _DOCUMENTS for entry in file.root.kids):
             return [held._replace(content=content[start:])]
-        return list(_objects(file, held.name)) or [
+        return list(objects_in(file, held.name)) or [
             held._replace(problem="an object of another program")
         ]
 
@@ -69,7 +44,7 @@ def file_in_stream(stream: str, content: bytes, name: str) -> Held | None:
     return Held(name, content) if stream.lower() in _WHOLE_FILES else None
 
 
-def _objects(file: olefile.OleFileIO, name: str = "") -> Iterator[Held]:
+def objects_in(file: olefile.OleFileIO, name: str = "") -> Iterator[Held]:
     for *folders, stream in file.listdir():
         own = name or one_line("".join(folders[-1:])) or "object"
         if folders and stream.lower() in _DOCUMENTS:

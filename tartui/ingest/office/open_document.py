@@ -7,7 +7,7 @@ from lxml import etree
 from tartui.ingest.office.package import Package, properties
 from tartui.ingest.office.text import OfficeText, deletions, lines
 from tartui.ingest.text.elements import Element
-from tartui.model.errors import TartuiError
+from tartui.model.errors import LOCKED, TartuiError
 
 _KINDS = {"spreadsheet": "ods", "presentation": "odp"}
 _MARKS = {"s": " ", "tab": "\t", "line-break": "\n"}
@@ -18,7 +18,7 @@ _MARGINS = [f"{{*}}{at}{on}" for at in ("header", "footer") for on in ("", "-lef
 
 def open_document_text(package: Package) -> OfficeText:
     if b"encryption-data" in b"".join(map(package.content, package.matching(".*manifest.xml"))):
-        raise TartuiError("locked with a password. Save it without one")
+        raise TartuiError(LOCKED)
     content = package.parsed(package.main_part("content.xml"))
     kinds = (kind for tag, kind in _KINDS.items() if content.findall(f"{{*}}body/{{*}}{tag}"))
     margins = dict.fromkeys(map(_text, package.parsed("styles.xml").iter(*_MARGINS)))

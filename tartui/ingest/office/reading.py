@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from zipfile import is_zipfile
 
 from tartui.ingest.archive import member_names, open_archive
 from tartui.ingest.containers.held import Held
-from tartui.ingest.office.compound import old_office_text, unwrapped
+from tartui.ingest.office.compound import unwrapped
+from tartui.ingest.office.old_formats import old_office_text
 from tartui.ingest.office.open_document import open_document_text
 from tartui.ingest.office.package import Package
 from tartui.ingest.office.rtf import rtf_text
@@ -18,27 +18,23 @@ from tartui.ingest.recognition import Format
 from tartui.model.errors import DAMAGED
 from tartui.model.text import clean
 
-_OLD = {Format.OLD_WORD: "doc", Format.OLD_SLIDES: "ppt"}
-_PACKAGES = {
-    Format.WORD: word_text,
-    Format.SLIDES: slides_text,
-    Format.OPEN_DOCUMENT: open_document_text,
-}
+_OLD = {Format.OLD_WORD: "doc", Format.OLD_SLIDES: "ppt", Format.WORKBOOK: "xls"}
+_PACKAGES = {Format.WORD: word_text, Format.SLIDES: slides_text}
 
 
 def office_text(job: tuple[Path, Format], beat: Callable[[], None]) -> OfficeText:
     path, found = job
-    if found is Format.WORKBOOK and is_zipfile(path) and "content.xml" in member_names(path):
-        found = Format.OPEN_DOCUMENT
-    if found in _PACKAGES:
-        with open_archive(path) as archive:
-            office = _PACKAGES[found](Package(archive))
-    elif found in _OLD:
-        office = old_office_text(path, _OLD[found])
-    elif found is Format.RTF:
+    with path.open("rb") as file:
+        is_zip = file.read(2) == b"PK"
+    if found is Format.RTF:
         office = rtf_text(path.read_bytes(), beat)
-    else:
+    elif not is_zip:
+        office = old_office_text(path, _OLD[found])
+    elif found is Format.WORKBOOK and "content.xml" not in member_names(path):
         office = sheets_text(path, beat)
+    else:
+        with open_archive(path) as archive:
+            office = _PACKAGES.get(found, open_document_text)(Package(archive))
     office.text = clean(office.text).strip()
     office.embedded = [file for held in office.embedded for file in _files(held)]
     return office

@@ -1,4 +1,4 @@
-"""An Excel workbook as one text: all its sheets, hidden or not, and what is written around them."""
+"""An .xlsx workbook as one text: all its sheets, hidden or not, and what is written around them."""
 
 import io
 import re
@@ -8,7 +8,6 @@ from pathlib import Path
 from lxml import etree
 
 from tartui.ingest.archive import open_archive
-from tartui.ingest.office.compound import old_workbook_text
 from tartui.ingest.office.package import Package
 from tartui.ingest.office.runs import part_text
 from tartui.ingest.office.text import OfficeText, lines
@@ -21,9 +20,6 @@ _CODES = re.compile(r'&("[^"]*"|\d+|K[0-9A-F+-]{6}|[A-Z]|(&))')
 
 def sheets_text(path: Path, beat: Callable[[], None]) -> OfficeText:
     cells = workbook_text(path, beat)
-    with path.open("rb") as file:
-        if file.read(2) != b"PK":
-            return old_workbook_text(path, cells)
     with open_archive(path) as archive:
         package = Package(archive)
         around = [*_comments(package), *_drawn(package), *dict.fromkeys(_margins(package))]

@@ -1,5 +1,6 @@
 """PowerPoint (.pptx) files: each slide, hidden or not, with its notes and comments."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -36,4 +37,4 @@ def _on_every_slide(package: Package) -> Iterator[str]:
         for shape in package.parsed(name).iterfind(".//{*}sp"):
             placeholder = shape.find(".//{*}ph")
             if placeholder is None or placeholder.get("type") in ("hdr", "ftr"):
-                yield part_text(shape)
+                yield re.sub(r"^(<\w+>|Header|Footer)$", "", part_text(shape))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from tartui.ingest.records.columns import find_roles, name_key, overrides
-from tartui.ingest.records.review_tools import EXPORT_COLUMNS
+from tartui.ingest.records.review_tools import EXPORT_COLUMNS, MATCH_COLUMNS
 from tartui.model.read_options import Company, ReadOptions
 
 _MAIL = (".eml", ".emlx", ".mbox", ".mbx", ".msg", ".pst", ".ost")
@@ -45,10 +45,12 @@ def settled_reading(options: ReadOptions) -> str | None:
 
 def is_export(header: list[str], is_workbook: bool, options: ReadOptions) -> bool:
     roles, keys = find_roles(header, options).keys(), set(map(name_key, header))
+    if EXPORT_COLUMNS.issubset(header) or MATCH_COLUMNS.issubset(header):
+        return True
     if roles.isdisjoint({"title", "text"}):
         return False
     of_references = keys & _OF_REFERENCES or {"title", "authors", "source"} <= roles
-    if of_references or EXPORT_COLUMNS.issubset(header) or {"title", "text", "label"} <= roles:
+    if of_references or {"title", "text", "label"} <= roles:
         return True
     if options.company is Company.TABLES:
         return "title" in roles or bool(keys & _OF_TEXTS)

@@ -17,7 +17,7 @@ from tartui.ingest.records.columns import distinct_names
 from tartui.ingest.tables.binary_sheets import refuse_far_cells
 from tartui.ingest.tables.grid import Row, check_header, header_among, header_fit, records_in
 from tartui.ingest.tables.sparse_sheets import Place, condense, unpacked
-from tartui.model.errors import TartuiError
+from tartui.model.errors import LOCKED, TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
 
@@ -107,7 +107,7 @@ def _opened(path: Path) -> Iterator[calamine.CalamineWorkbook]:
         with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as book:
             yield book
     except calamine.PasswordError as error:
-        raise TartuiError("locked with a password. Save it without one") from error
+        raise TartuiError(LOCKED) from error
     except calamine.CalamineError as error:
         raise TartuiError("damaged, cut short, locked or not a workbook") from error
 
