@@ -1,5 +1,6 @@
 """Asking about many records, several at a time, and storing each answer as it comes."""
 
+import json
 import threading
 import time
 from collections import Counter
@@ -10,7 +11,7 @@ from queue import Empty, SimpleQueue
 
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
-from tartui.store.documents.rows import cells_at, groups_with
+from tartui.store.documents.rows import groups_with
 from tartui.store.project import Project
 from tartui.store.scores import Score, answer_on, basis_of, digest, save_scores
 from tartui.store.topics import Topic, load_topic
@@ -141,7 +142,9 @@ class Dispatch:
             return self._give_up(
                 TartuiError("the criteria have changed, so the asking has stopped")
             )
-        row, title, text = self._fullest(row)
+        if not (record := self._fullest(row)):
+            return
+        row, title, text = record
         basis = basis_of(criteria, title, text)
         if basis in self._under_way:
             self._under_way[basis].append(row)
@@ -155,12 +158,17 @@ class Dispatch:
             self._under_way[basis] = [row]
             threading.Thread(target=self._ask, args=(basis, title, text), daemon=True).start()
 
-    def _fullest(self, head: int) -> tuple[int, str, str]:
-        """A row, its title and its text. The reader sees a copy's abstract if the head has none."""
-        database, columns = self._project.database, "row, title, text"
-        own: tuple[int, str, str] = next(cells_at(database, columns, [head]))
-        group = [] if own[2] else next(iter(groups_with(database, [head])), [])
-        return next((copy for copy in cells_at(database, columns, group) if copy[2]), own)
+    def _fullest(self, head: int) -> tuple[int, str, str] | None:
+        """A row, its title and its text; None if its source has been withdrawn meanwhile.
+
+        Like the reader, the model gets a copy's abstract if the head has none.
+        """
+        database = self._project.database
+        group = next(iter(groups_with(database, [head])), [head])
+        sql = """SELECT row, title, text FROM documents JOIN inputs ON inputs.id = input
+                 WHERE row IN (SELECT value FROM json_each(?1)) AND NOT withdrawn
+                 ORDER BY text = '', row != ?2, row LIMIT 1"""
+        return next(iter(database.read(sql, (json.dumps(group), head))), None)
 
     def _ask(self, basis: str, title: str, text: str) -> None:
         outcome, fault = Questioned(), None

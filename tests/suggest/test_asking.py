@@ -100,6 +100,19 @@ def test_a_change_of_criteria_ends_a_run(dozen, model):
     assert len(model.requests) == 1
 
 
+def test_a_source_that_is_withdrawn_during_a_run_is_sent_no_further(dozen, model):
+    api.add("p", write_csv("more.csv", [("title", "abstract"), ("On moss", "It is soft.")]))
+
+    def withdraw_at_first(request):
+        if len(model.requests) == 1:
+            api.withdraw("p", "dozen.csv")
+        return answer(5)
+
+    model.judge = withdraw_at_first
+    ask(model, parallel=1, limit=3)
+    assert sum("On moss" not in record for record in model.records) <= 1
+
+
 def test_only_a_record_whose_text_changed_is_asked_about_again(reviews, model):
     rows = [("id", "title", "abstract"), (1, "On elms", ""), (2, "On jade", "Green.")]
     reviews(write_csv("two.csv", rows)).describe(CRITERIA)
