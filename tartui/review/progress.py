@@ -213,10 +213,10 @@ class Progress:
         if self.rule != "default":
             return f"The verdict follows the {self.rule} rule, which can stop too early."
         target, missed, reviews = record_for(self.recall_of, self.recall)
-        of = f" of {INCLUDED}" if self.recall_of is RecallOf.INCLUDED else ""
+        of = f" of {INCLUDED}" if self.recall_of is RecallOf.INCLUDED else " recall"
         sentence = (
-            f"This rule missed {percent(target)}{of} in {missed} of {reviews} reviews that it was "
-            "not fitted on"
+            f"This rule missed a target of {percent(target)}{of} in {missed} of {reviews} reviews "
+            "that it was not fitted on"
         )
         if target != self.recall:
             sentence += f"; at {percent(self.recall)} it is unmeasured"

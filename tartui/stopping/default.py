@@ -9,17 +9,15 @@ import numpy as np
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.stage import RecallOf
 from tartui.stopping.base import GainCurve, Indicator, StoppingRule, percent, too_many_unfound
-from tartui.stopping.default_model import FITTED, Constants, chance_of_at_least, summarise
+from tartui.stopping.default_model import chance_of_at_least, summarise
 
-# By recall target, from tests/benchmarks/stopping.py. The miss rates are shares of simulated
-# runs on reviews left out of the calibration. They are measurements and guarantee nothing.
-RISK_LIMITS = {0.8: 0.096, 0.9: 0.079, 0.95: 0.306, 0.99: 0.143}
-MEASURED_MISS_RATES = {0.8: 0.037, 0.9: 0.05, 0.95: 0.037, 0.99: 0.047}
-LEEWAY = 6.0
+# By recall target, from tests/benchmarks/stopping.py.
+RISK_LIMITS = {0.9: 0.441, 0.95: 0.567, 0.99: 0.228}
+_LEEWAY = 6  # how much lower the odds of being unfound are taken to be for an included study
 INCLUDED = "the studies finally included"
 
 
-def risks(curve: GainCurve, reads: Ints, target: float, constants: Constants = FITTED) -> Floats:
+def risks(curve: GainCurve, reads: Ints, target: float) -> Floats:
     """After each number read: the chance of a missed target, weighted by where the stop would be.
 
     A stop near the end saves little, and one near the start leaves room for a whole cluster of
@@ -28,16 +26,12 @@ def risks(curve: GainCurve, reads: Ints, target: float, constants: Constants = F
     reads, size = np.maximum(reads, 1), max(curve.size, 1)
     finds, unread = summarise(curve.hits, reads, size), size - reads
     too_many = too_many_unfound(finds.found + curve.found_elsewhere, target)
-    chance = np.where(too_many > unread, 0, chance_of_at_least(too_many, finds, constants))
+    chance = np.where(too_many > unread, 0, chance_of_at_least(too_many, finds))
     return np.asarray(chance / (finds.share_read * np.sqrt(np.maximum(unread, 1) / size)))
 
 
 def risk_ratio(
-    curve: GainCurve,
-    reads: Ints,
-    target: float,
-    constants: Constants = FITTED,
-    limits: Mapping[float, float] = RISK_LIMITS,
+    curve: GainCurve, reads: Ints, target: float, limits: Mapping[float, float] = RISK_LIMITS
 ) -> Floats:
     """The risk over its limit: under 1, the rule is met.
 
@@ -50,7 +44,7 @@ def risk_ratio(
     for higher in sorted(each for each in limits if each > target):
         if limits[higher] > max(enough.values()):  # else it cannot be met first
             enough[higher] = limits[higher]
-    ratios = [risks(curve, reads, each, constants) / limit for each, limit in enough.items()]
+    ratios = [risks(curve, reads, each) / limit for each, limit in enough.items()]
     return np.asarray(np.min(ratios, axis=0))
 
 
@@ -67,7 +61,7 @@ class DefaultRule(StoppingRule):
         """The studies finally included come up early, so a lower recall of the rest will do."""
         if self.recall_of is RecallOf.SCREENED:
             return self.target
-        return round(self.target / (self.target + LEEWAY * (1 - self.target)), 6)
+        return round(self.target / (self.target + _LEEWAY * (1 - self.target)), 6)
 
     def holds(self, curve: GainCurve, reads: Ints) -> Mask:
         return np.asarray((reads > 0) & (risk_ratio(curve, reads, self.screened_target) < 1))

@@ -16,7 +16,12 @@ class Record(NamedTuple):
 
 
 RECORDS = {
-    RecallOf.SCREENED: [Record(0.95, 3, 96)],
+    RecallOf.SCREENED: [
+        Record(0.8, 1, 49),
+        Record(0.9, 1, 49),
+        Record(0.95, 0, 49),
+        Record(0.99, 1, 49),
+    ],
     RecallOf.INCLUDED: [Record(0.95, 1, 9)],
 }
 

@@ -1,101 +1,108 @@
-"""The reading orders on which stopping.py calibrates and checks the default stopping rule."""
+"""The simulated reviews on which stopping.py calibrates and checks the default stopping rule."""
 
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from unittest.mock import patch
 
 import numpy as np
 from common import read_rows
 from scipy.special import ndtr
 
 from tartui.model.read_options import ReadOptions
+from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import load_datasets
+from tartui.simulate.metrics import needed
+from tartui.simulate.replay import Replay
 from tartui.simulate.run import RunPlan, draw_priors, run_review
+from tartui.simulate.workers import WorkerData
 from tartui.stopping.base import GainCurve
+from tartui.stopping.default import RISK_LIMITS
 
 # Shares kept of the relevant and of the irrelevant, each drawn from a range; and how many samples.
-SAMPLES = {"most": ((0.7, 0.95), (0.7, 1), 18), "half": ((0.35, 0.75), (0.3, 0.7), 9)}
+SAMPLES = {"most": ((0.7, 0.95), (0.4, 1), 6), "half": ((0.35, 0.75), (0.3, 0.7), 3)}
+TARGETS = (0.8, 0.9, 0.95, 0.99)
+FEWEST = 5  # relevant records in a calibration run
 
 
 @dataclass(frozen=True)
-class Run:
-    """`curve` has the reviewer's labels, and `relevant` the places of the truly relevant."""
+class Order:
+    """Ranked reading without a stop. `hits` are the places of the relevant."""
 
     kind: str
     source: str
-    curve: GainCurve
-    relevant: np.ndarray
+    size: int
+    hits: tuple[int, ...]
+
+    @property
+    def curve(self):
+        return GainCurve(np.array(self.hits), self.size, self.size)
+
+    def reached_at(self, target):
+        return self.hits[needed(len(self.hits), 100 * target) - 1]
 
 
-def simulated(kind, collection, truth, seed, priors=None, errors=(0, 0), **strategy):
-    """`errors` are the chances of mislabelling a relevant and an irrelevant document."""
-    priors, size = tuple(priors or draw_priors(truth, seed)), len(truth)
-    wrong = np.random.default_rng([seed, 1]).random(size) < np.where(truth, *errors)
-    wrong[list(priors)] = False
-    plan = RunPlan(Strategy(seed=seed, **strategy), priors)
-    order = run_review(collection.features, truth ^ wrong, {}, plan)["order"]
-    places = np.full(size, size)  # the order may end at the last find
-    places[order] = np.arange(1, len(order) + 1)
-    curve = GainCurve(np.sort(places[truth ^ wrong]), size, size)
-    return Run(kind, collection.name, curve, np.sort(places[truth]))
+@dataclass(frozen=True)
+class Stop:
+    """Where a review stopped. `peer` is the share that the hypergeometric test leaves unread."""
+
+    kind: str
+    source: str
+    relevant: int
+    target: float
+    unread: float
+    recall: float
+    peer: float
+
+    @property
+    def missed(self):
+        return self.recall < self.target
 
 
-def sampled(kind, collection, truth, seed, relevant, irrelevant, rng):
-    counts = ((truth, max(int(relevant), 5)), (~truth, max(int(irrelevant), 200)))
+def _order(kind, collection, truth, seed):
+    """Large collections are read in larger batches, to save time."""
+    strategy = Strategy(seed=seed, batch=max(10, len(truth) // 150))
+    loop = Loop(collection.features, strategy, collection.column)
+    replay = Replay(loop, truth, draw_priors(truth, seed), "", {})
+    replay.read_on(truth)
+    hits = np.flatnonzero(truth[replay.order]) + 1
+    return Order(kind, collection.name, len(truth), tuple(hits.tolist()))
+
+
+def _part(collection, rows):
+    documents, labels = collection.documents, collection.labels
+    return replace(
+        collection, documents=[documents[r] for r in rows], labels=[labels[r] for r in rows]
+    )
+
+
+def _sample(kind, review, seed, relevant, irrelevant, rng):
+    truth = review.truth()
+    counts = ((truth, max(int(relevant), FEWEST)), (~truth, max(int(irrelevant), 200)))
     rows = np.sort(np.concatenate([rng.permutation(np.flatnonzero(m))[:n] for m, n in counts]))
-    part = replace(collection, documents=[collection.documents[row] for row in rows])
-    return simulated(kind, part, truth[rows], seed, batch=(None, 10, 3)[seed % 3])
+    return _order(kind, _part(review, rows), truth[rows], seed)
 
 
-def review_runs(path):
-    (review,) = load_datasets([path], ReadOptions())
-    truth, runs = review.truth(), []
-    rng = np.random.default_rng(list(review.name.encode()))
-    for row in read_rows(path.parent.with_name("screening_baseline.csv")):
-        if row["dataset"] == review.name:
-            priors = [review.ids.index(row[f"prior_{c}"]) for c in ("relevant", "irrelevant")]
-            runs.append(simulated("whole", review, truth, 0, priors))
+def calibration_orders(row):
+    """The whole review from several starts, and samples of it that are ranked afresh."""
+    (review,) = load_datasets([row["path"]], ReadOptions())
+    truth, rng = review.truth(), np.random.default_rng(list(review.name.encode()))
+    orders = [_order("whole", review, truth, seed) for seed in range(5)]
     for kind, (relevant, irrelevant, repeats) in SAMPLES.items():
         for seed in range(repeats):
             kept = truth.sum() * rng.uniform(*relevant), (~truth).sum() * rng.uniform(*irrelevant)
-            runs.append(sampled(kind, review, truth, seed, *kept, rng))
-    for seed in range(3):
-        kept = rng.integers(5, 20), (~truth).sum() * rng.uniform(0.4, 1)
-        runs.append(sampled("few", review, truth, seed, *kept, rng))
-    for seed, batch in ((1, 1), (2, 10), (3, 10), (4, 100)):
-        runs.append(simulated(f"batch {batch}", review, truth, seed, batch=batch))
-    five_each = [row for m in (truth, ~truth) for row in rng.permutation(np.flatnonzero(m))[:5]]
-    titles = replace(review, documents=[replace(d, text="") for d in review.documents])
-    return [
-        *runs,
-        simulated("ten priors", review, truth, 5, five_each),
-        simulated("errors", review, truth, 6, errors=(0.05, 0.05), batch=25),
-        simulated("oversights", review, truth, 7, errors=(0.05, 0)),
-        simulated("nb", review, truth, 8, ranker="nb", batch=25),
-        simulated("titles", titles, truth, 9),
-    ]
+            orders.append(_sample(kind, review, seed, *kept, rng))
+    kept = rng.integers(FEWEST, 20), (~truth).sum() * rng.uniform(0.4, 1)
+    orders.append(_sample("few", review, 0, *kept, rng))
+    if "label_final" in review.columns:
+        final = np.isin(np.arange(len(truth)), review.included("label_final"))
+        orders += [_order("final", review, final, seed) for seed in range(3)]
+    return orders
 
 
-def reuters_runs(path):
-    (news,) = load_datasets([path], ReadOptions())
-    topics = [set(row["topics"].replace(";", " ").split()) for row in read_rows(path)]
-    counts = Counter(topic for article in topics for topic in article)
-    return [
-        simulated("reuters", news, np.array([topic in t for t in topics]), 0, batch=25)
-        for topic in sorted(counts)
-        if 10 <= counts[topic] <= 1_000
-    ]
-
-
-def catalog_runs(folder):
-    (pages,) = load_datasets([folder], ReadOptions(), folder / "labels.csv")
-    return [simulated("catalogs", pages, pages.truth(), seed) for seed in range(5)]
-
-
-def synthetic_runs(repeats, seed):
+def synthetic_orders(repeats=50):
     """Orders that the default ranker seldom gives on these reviews, from one relevant prior."""
-    rng, size, runs = np.random.default_rng(seed), 5_000, []
+    rng, size, orders = np.random.default_rng(1), 5_000, []
     for count in (15, 40, 120, 500) * repeats:
         anywhere, hidden = rng.random(count), rng.random(count) < rng.uniform(0.03, 0.3)
         shares = {
@@ -106,16 +113,56 @@ def synthetic_runs(repeats, seed):
         for kind, share in shares.items():
             irrelevant_before = (np.sort([0, *share[1:]]) * (size - count)).astype(int)
             hits = irrelevant_before + np.arange(1, count + 1)
-            runs.append(Run(kind, "synthetic", GainCurve(hits, size, size), hits))
-    return runs
+            orders.append(Order(kind, "synthetic", size, tuple(hits.tolist())))
+    return orders
 
 
-def record(data, jobs):
-    reviews = sorted((data / "screening").glob("*.csv"), key=lambda path: -path.stat().st_size)
-    with ProcessPoolExecutor(jobs) as pool:
-        parts = [
-            pool.submit(reuters_runs, data / "news" / "reuters.csv"),
-            pool.submit(catalog_runs, data / "catalogs"),
-            *(pool.submit(review_runs, path) for path in reviews),
-        ]
-        return [run for part in parts for run in part.result()]
+def _stop(kind, collection, answers, priors, sought=(), peer=None, batch=10, **strategy):
+    """As `tartui simulate review` runs it, with the check of blind spots."""
+    plan = RunPlan(Strategy(batch=batch, **strategy), tuple(priors), included=tuple(sought))
+    columns = WorkerData.of(collection, []).columns
+    run, size = run_review(collection.features, answers, columns, plan), len(answers)
+    unread = 1 - run["stops"]["default"] / size
+    peer = 1 - int(peer or run["stops"]["hypergeometric"]) / size
+    figures = plan.strategy.recall, unread, run["recall_at_stop"], peer
+    return Stop(kind, collection.name, int(answers.sum()), *figures)
+
+
+def review_stops(row, limits):
+    """From ASReview's priors. In the first two kinds, the peer is the test on ASReview's order."""
+    (review,) = load_datasets([row["path"]], ReadOptions())
+    truth, peer = review.truth(), row["hypergeometric_stop"]
+    priors = [review.ids.index(row[f"prior_{c}"]) for c in ("relevant", "irrelevant")]
+    with patch.dict(RISK_LIMITS, limits):
+        stops = [_stop("screened", review, truth, priors, (), peer, recall=t) for t in TARGETS]
+        if "label_final" in review.columns:
+            final = review.included("label_final")
+            stops.append(
+                _stop("included", review, truth, priors, final, peer, recall_of="included")
+            )
+        for column in sorted({"reviewer_1", "reviewer_2"} & {*review.columns}):
+            votes = np.isin(np.arange(len(truth)), review.included(column))
+            stops.append(_stop("votes", review, votes, priors, np.flatnonzero(truth)))
+        mistakes = np.random.default_rng(0).random(len(truth)) < 0.05
+        if len(truth) < 1_500:  # the others would take long, as they are read to the end
+            stops.append(_stop("errors", review, truth ^ mistakes, priors, np.flatnonzero(truth)))
+    return stops
+
+
+def reuters_stops(path):
+    (news,) = load_datasets([path], ReadOptions(label_column="topics", relevant=["earn"]))
+    topics = [set(row["topics"].replace(";", " ").split()) for row in read_rows(path)]
+    counts = Counter(topic for article in topics for topic in article)
+    truths = (np.array([t in each for each in topics]) for t in counts if 10 <= counts[t] <= 1_000)
+    return [_stop("reuters", news, truth, draw_priors(truth, 0), batch=50) for truth in truths]
+
+
+def catalog_stops(folder):
+    (pages,) = load_datasets([folder], ReadOptions(), folder / "labels.csv")
+    files = np.array([document.file for document in pages.documents])
+    parts = [("catalog", _part(pages, np.flatnonzero(files == name))) for name in np.unique(files)]
+    return [
+        _stop(kind, part, part.truth(), draw_priors(part.truth(), seed))
+        for kind, part in [("catalogs", pages), *parts]
+        for seed in range(5)
+    ]

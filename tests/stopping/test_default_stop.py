@@ -3,13 +3,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import ndtr
-from scipy.stats import nbinom
+from scipy.stats import geom, nbinom
 
 from tartui.api import simulate
+from tartui.model.stage import RecallOf
 from tartui.stopping.base import GainCurve
-from tartui.stopping.default import MEASURED_MISS_RATES, RISK_LIMITS, DefaultRule, risks
-from tartui.stopping.default_model import Constants, Unfound, estimate_unfound
+from tartui.stopping.default import RISK_LIMITS, DefaultRule, risks
+from tartui.stopping.default_model import Unfound, estimate_unfound
 from tartui.stopping.hypergeometric import Hypergeometric
+from tartui.stopping.record import RECORDS, record_for
 
 quick = settings(max_examples=60, deadline=None, derandomize=True)
 
@@ -37,18 +39,37 @@ def trails(draw):
 
 
 def test_the_risk_follows_the_documented_formulas():
-    hits = np.arange(1, 41) ** 2 // 4 + 1
-    places, share = hits / 500, 0.25
-    late, recent = places.sum() + 2, (places**4).sum()
-    mean = (late * (late / 40) ** 1.5 + 5 * recent**2 / (recent + 20)) * 0.75 / 0.5
-    earliness = (20 - places.sum()) / np.sqrt(40 / 12)
-    random = share * min(1, np.exp((2.5**2 - earliness**2) / 2))
+    hits = np.arange(1, 41) ** 2 // 4 + np.arange(1, 41)
+    places, share = (hits - np.arange(1, 41) + 10) / 470, 461 / (461 + 1_500)
+    late, recent = places.sum(), (places**4).sum()
+    mean = (0.07 * late + 10 / 40**2 + recent + recent**2 / 10) * (1 - share) / share**0.75
+    logarithms = -np.log((hits - np.arange(1, 41) + 5) / 465).sum()
+    earliness = max((20 - late) / np.sqrt(40 / 12), (logarithms - 40) / np.sqrt(40))
+    random = share * min(1, np.exp((3.5**2 - earliness**2) / 2))
     # With 40 found, 3 unfound put recall under 95%.
-    chance = (1 - random) * nbinom.sf(2, 1.25, 1.25 / (1.25 + mean))
-    chance += random * nbinom.sf(2, 41, share)
-    risk = risks(GainCurve(hits, 500, 2_000), np.array([500]), 0.95, Constants(2, 1, 1.5, 20, 1.25))
+    chance = (1 - random) * geom.sf(3, 1 / (1 + mean)) + random * nbinom.sf(2, 41, share)
     assert 0 < random < share
+    risk = risks(GainCurve(hits, 500, 2_000), np.array([500]), 0.95)
     assert risk == pytest.approx([chance / (share * np.sqrt(0.75))])
+
+
+def test_the_risk_after_ten_finds_in_a_row_and_a_long_dry_run():
+    # By hand: x = 491/991, mean 0.09740, chance if ranked 0.08875, no weight on a random order.
+    risk = risks(GainCurve(np.arange(1, 11), 500, 1_000), np.array([500]), 0.95)
+    assert risk == pytest.approx([0.08875 / (491 / 991 * 0.5**0.5)], rel=1e-3)
+
+
+def test_an_unbroken_run_of_finds_is_no_time_to_stop():
+    curve = GainCurve(np.arange(1, 301), 400, 400)
+    assert 310 < DefaultRule().first_stop(curve) < 350
+
+
+def test_a_small_set_of_pages_with_a_few_early_finds_is_not_read_to_the_end():
+    assert DefaultRule().first_stop(GainCurve(np.array([1, 3, 4, 6, 7, 9]), 240, 240)) < 160
+
+
+def test_a_dozen_early_finds_save_half_the_reading():
+    assert DefaultRule().first_stop(GainCurve(np.arange(1, 37, 3), 2_000, 2_000)) < 1_000
 
 
 def test_a_good_ranking_reaches_the_target_well_before_the_hypergeometric_test():
@@ -71,7 +92,7 @@ def test_a_steady_trickle_after_a_rich_start_keeps_the_review_going():
 
 
 def test_a_few_early_finds_prove_little():
-    assert DefaultRule().first_stop(GainCurve(np.array([1, 2, 5]), 5_000, 5_000)) > 4_500
+    assert DefaultRule().first_stop(GainCurve(np.array([1, 2, 5]), 5_000, 5_000)) > 3_500
 
 
 def test_finds_made_elsewhere_count_towards_recall_but_not_as_a_rich_start():
@@ -141,8 +162,17 @@ def test_thousands_of_finds_are_judged_by_their_latest_pace():
     assert DefaultRule().met(curve.until(500_000))
 
 
-def test_every_calibrated_target_states_its_miss_rate():
-    assert MEASURED_MISS_RATES.keys() == RISK_LIMITS.keys()
+def test_every_calibrated_target_has_a_record_and_others_take_the_usual_one():
+    assert {record.target for record in RECORDS[RecallOf.SCREENED]} >= RISK_LIMITS.keys()
+    assert record_for(RecallOf.SCREENED, 0.8).target == 0.8
+    assert record_for(RecallOf.SCREENED, 0.85).target == 0.95
+
+
+@quick
+@given(trails(), st.sampled_from([0.1, 0.8, 0.95, 1.0]))
+def test_aiming_at_the_included_studies_never_reads_more(curve, target):
+    screened, included = (DefaultRule(target, each).first_stop(curve) for each in RecallOf)
+    assert included == screened if target == 1 else included <= screened
 
 
 @pytest.mark.parametrize("review", ["Nagtegaal_2019", "Cohen_ADHD"])
