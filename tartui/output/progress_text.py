@@ -33,7 +33,7 @@ def gain_lines(progress: Progress, width: int, height: int) -> list[Text]:
 
 
 def verdict_text(progress: Progress) -> Text:
-    limited = " (these clusters only)" if progress.scope else ""
+    limited = " (within the limit)" if progress.scope else ""
     return Text.styled(progress.verdict + limited, "bold green" if progress.can_stop else "bold")
 
 

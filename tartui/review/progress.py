@@ -247,7 +247,7 @@ class Progress:
 
     @property
     def caveat(self) -> str:
-        return self.scope and f"Recall concerns these clusters only: {self.scope}"
+        return self.scope and f"Recall concerns only what is within the limit: {self.scope}"
 
 
 @dataclass(frozen=True)

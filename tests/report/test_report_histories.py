@@ -128,7 +128,7 @@ def test_a_limit_is_told_as_it_was(ann):
     assert "2 records were screened while the review was limited" in summary["methods"]
     assert "limited to 2 records (fish), and 17 records were left unread" in summary["methods"]
     assert summary["recall_concerns_only"] == "fish"
-    assert "Everything is read (these clusters only)" in section("stopping")
+    assert "Everything is read (within the limit)" in section("stopping")
     ann.set_scope(None)
     assert "2 records were screened while the review was limited" in report()["methods"]
 

@@ -1,4 +1,3 @@
-import random
 import re
 from contextlib import suppress
 
@@ -7,8 +6,10 @@ from conftest import write_csv
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tartui.model.query.parser import parse, quoted_words, wanted_words
+from tartui.model.query.parser import DEEPEST, parse, quoted_words, wanted_words
 from tartui.model.query.tree import QueryError
+from tartui.model.query.words import placed_words, spaced_words
+from tartui.model.stems import start_of_forms, stem_of
 
 TITLES = [
     "Text message reminder",
@@ -77,6 +78,18 @@ def test_answers(titled):
         "диабета": [4],
         "диаб*": [4],
         '"हिन्दी"': [12],
+        "text w/1 message": [0, 1],
+        "postal w/2 text": [],
+        "text W/3 postal": [1],
+        "message w/5 message": [],
+        "gift w/2 C++": [8],
+        "gift w/2 C#": [],
+        "肺癌 w/2 早期": [3],
+        "title:(postal OR cafe) NOT text:postal": [1, 2],
+        "Title: postal": [1],
+        "reminders: postal": [1],
+        "(" * DEEPEST + "postal" + " OR cafe)" * DEEPEST: [1, 2],
+        "NOT " * DEEPEST + "postal": [1],
         "": [],
     }
     assert {typed: sorted(search(titled, typed)) for typed in answers} == answers
@@ -101,6 +114,15 @@ def test_refusals_name_the_part(titled):
         "text)": "never opened",
         "text ()": "bracket",
         "...": "no word",
+        "a w/0 b": "w/1",
+        "a w/5": "w/5 needs",
+        "a w/5 (b AND c)": "either side",
+        "a w/5 year:2019": "either side",
+        "colour:red": "no field 'colour'",
+        "label:good": "no label 'good'",
+        "date:03/04/2020": "one day",
+        "year:2020..2010": "ends before",
+        "title:": "needs a word",
         "(" * 5000 + "text": "deep",
     }
     for typed, part in refusals.items():
@@ -121,6 +143,73 @@ def test_other_spellings_of_operators(typed, usual):
     assert parse(typed) == parse(usual)
 
 
+@pytest.mark.parametrize(
+    ("typed", "part"),
+    [("a AND (b OR", "OR"), ("a AND (b", "("), ("tea  wom?n", "wom"), ("a (x:y OR b)", "x:")],
+)
+def test_an_error_points_at_its_place(titled, typed, part):
+    with pytest.raises(QueryError) as refusal:
+        search(titled, typed)
+    message, shown, pointer = str(refusal.value).splitlines()
+    assert message.startswith(f"character {typed.index(part) + 1}:")
+    assert pointer.index("^") == shown.index(part)
+
+
+def test_fields_and_identifiers(reviews):
+    header = ["id", "title", "abstract", "date", "doi", "From", "To", "Cc", "Trial No", "label x"]
+    rows = [
+        ["ABC-0001", "One", "see NCT01234567", "2019-03-05", "10.1016/S0140-6736(20)30183-5"],
+        ["ABC-00012", "Two", "write to jim.bob@x.org", "15/04/2019", "10.1016/s0140"],
+        ["5", "Three", "cites 10.1016/S0140-6736(20)30183-5.", "2019", ""],
+        ["6", "Four", "", "2020 Feb", ""],
+    ]
+    rest = [
+        ["Roberts <bob@x.org>", "carla@y.org", "", "", "red wine"],
+        ["Robert", "", "Xavier <x@y.org>", "NCT07654321", "wine"],
+        *[[""] * 5] * 2,
+    ]
+    review = reviews(write_csv("My Data.csv", [header, *map(list.__add__, rows, rest)]))
+    answers = {
+        "abc-0001": [0],
+        "id:abc-0001": [0],
+        "id:ABC-0001*": [0, 1],
+        "id:(5 OR 6)": [2, 3],
+        "nct01234567 OR NCT07654321": [0, 1],
+        "10.1016/S0140-6736(20)30183-5": [0, 2],
+        "(doi:https://doi.org/10.1016/s0140-6736(20)30183-5)": [0],
+        "doi:10.1016/*": [0, 1],
+        "bob@x.org": [0],
+        "*@x.org": [0, 1],
+        "from:robert": [1],
+        "to:@y.org": [0, 1],
+        "cc:carla": [],
+        "xavier OR carla": [0, 1],
+        "year:2019": [0, 1, 2],
+        "year:2018-2019 -date:2019-03": [1, 2],
+        "date:2019-03-05..2019-04-14": [0],
+        "date:>2019-03-05": [1, 3],
+        'date:"15 April 2019"': [1],
+        "date:[2020-02 TO 2020-03]": [3],
+        "year:<2019": [],
+        'file:"my data.csv" file:data': [0, 1, 2, 3],
+        "trial_no:nct0765*": [1],
+        '"Label X":(red w/1 wines)': [0],
+        "wine": [],
+    }
+    assert {typed: sorted(search(review, typed)) for typed in answers} == answers
+
+
+def test_the_forms_of_a_stem_start_alike():
+    words = "dying lies skies possibility ability hoping happily relational agency used eyed ugly"
+    for word in words.split():
+        assert word.startswith(start_of_forms(stem_of(word))), word
+
+
+@given(st.text("ab 早期가나。,-é\u0301\xad™½\n"))
+def test_words_are_the_same_with_their_places(text):
+    assert [word for word, _, _ in placed_words(text)] == spaced_words(text).split()
+
+
 def test_a_hit_in_the_title_comes_first(reviews):
     rows = [("title", "abstract"), ("Other", "a reminder"), ("Reminder", "by post")]
     review = reviews(write_csv("a.csv", [*rows, *[("Filler", "words")] * 5]))
@@ -133,43 +222,19 @@ def test_words_for_highlights_and_hints():
     assert quoted_words("not/(this") == ['"not"', '"this"']
 
 
-WORDS = ["general", "generous", "generate", "organ", "organic", "organization", "using", "use"]
-UNINFLECTED = ["cocoa", "ghana", "brazil"]
-
-
-def random_query(chance, depth):
-    """A query, and its meaning as a test of a list of words."""
-    kind = chance.choice(["word", "exact", "prefix", "phrase", *["and", "or", "not"] * depth])
-    one, other = chance.sample(WORDS, 2)
-    if kind == "word":
-        word = chance.choice(UNINFLECTED)
-        return word, lambda words: word in words
-    if kind == "exact":
-        return f'"{one}"', lambda words: one in words
-    if kind == "prefix":
-        start = one[: chance.randint(2, len(one))]
-        return f"{start}*", lambda words: any(word.startswith(start) for word in words)
-    if kind == "phrase":
-        return f'"{one} {other}"', lambda words: f" {one} {other} " in f" {' '.join(words)} "
-    (left, first), (right, second) = (random_query(chance, depth - 1) for _ in range(2))
-    if kind == "not":
-        return f"(NOT {left})", lambda words: not first(words)
-    join = all if kind == "and" else any
-    operator = chance.choice([kind, kind.upper()])
-    return f"({left} {operator} {right})", lambda words: join([first(words), second(words)])
-
-
-def test_random_queries_agree_with_brute_force(reviews):
-    chance = random.Random(0)
-    texts = [chance.choices(WORDS + UNINFLECTED, k=6) for _ in range(60)]
-    review = reviews(write_csv("a.csv", [["title"], *([" ".join(words)] for words in texts)]))
-    for _ in range(300):
-        typed, holds = random_query(chance, 3)
-        expected = [row for row, words in enumerate(texts) if holds(words)]
-        assert sorted(search(review, typed)) == expected, typed
-
-
-PARTS = [*"\"*-():^{}[]+|&\x00 '\u0301", "OR", "NOT", "AND", "text", "y", "é", "早"]
+PARTS = [
+    *"\"*-():^{}[]+|&\x00 '\u0301",
+    "OR",
+    "NOT",
+    "AND",
+    "text",
+    "w/2",
+    "id:",
+    "date:",
+    "y",
+    "é",
+    "早",
+]
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -95,17 +95,17 @@ async def test_a_limited_review_says_so_everywhere(tartui, reviews):
         for _ in range(4):
             assert owners[app.screen.row] in chosen
             await app.press("y")
-        assert "chosen clusters only: read 4" in app.text
-        assert "Recall concerns these clusters" in app.text
-    assert "these clusters only" in tartui("status", "p").out
-    assert "these clusters only" in tartui("export", "p", "-o", "out.jsonl").err
+        assert "within the limit: read 4" in app.text
+        assert "Recall concerns only what" in app.text
+    assert "within the limit" in tartui("status", "p").out
+    assert "within the limit" in tartui("export", "p", "-o", "out.jsonl").err
     records = read_jsonl("out.jsonl")
     assert sum(r["in_scope"] for r in records) == review.tally.size < 110
     assert all(r["recall_concerns_only"] for r in records)
     async with running(review) as app:
         await app.press("w")
         assert "read 4 of 110" in app.text
-        assert "clusters only" not in app.text
+        assert "within the limit" not in app.text
 
 
 async def test_keys_while_the_index_is_being_built(review, monkeypatch):

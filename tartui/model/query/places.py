@@ -6,7 +6,7 @@ from functools import cached_property
 
 from tartui.model.query.fields import searched_for
 from tartui.model.query.tree import Near, Node, Or, Term
-from tartui.model.query.words import placed_words, spaced_words, symbols_in
+from tartui.model.query.words import placed_words, spaced_words, symbols_among
 
 Span = tuple[int, int]  # its end is not included
 
@@ -36,6 +36,10 @@ class FieldText:
     def _distinct(self) -> set[str]:
         return set(self._words)
 
+    @cached_property
+    def _symbols(self) -> dict[int, str]:
+        return symbols_among(self._text)
+
     def _span(self, place: int) -> Span:
         """Finding a word's characters is slow, so it goes no further than it must."""
         end = len(self._text)
@@ -58,34 +62,27 @@ class FieldText:
                     yield from _followed(others, ones, distance)
 
     def _runs_of_term(self, term: Term) -> Iterator[Span]:
-        if not term.words or any(symbol not in self._text for symbol in "".join(term.symbols)):
+        if not term.words or any(
+            symbol not in self._text for symbol in "".join(term.symbols.values())
+        ):
             return
-        forms = [set(filter(word.matches, self._distinct)) for word in term.words]
+        forms = [word.forms_among(self._distinct) for word in term.words]
         if not all(forms):
             return
         words, count = self._words, len(forms)
         for first in [at for at, word in enumerate(words) if word in forms[0]]:
             run = words[first : first + count]
             fits = len(run) == count and all(map(set.__contains__, forms, run))
-            if fits and self._has_symbols(term.symbols, first):
+            if fits and self._has_symbols(term, first):
                 yield first, first + count
 
-    def _has_symbols(self, wanted: list[str], first: int) -> bool:
-        for number, symbols in enumerate(wanted):
-            if not symbols:
-                continue
-            place = first + number
-            start = self._span(place - 1)[1] if place else 0
-            gap = "".join(self._text[start : self._span(place)[0]].split())
-            if number == 0:
-                fits = gap.endswith(symbols)
-            elif number == len(wanted) - 1:
-                fits = gap.startswith(symbols)
-            else:
-                fits = symbols_in(gap) == symbols
-            if not fits:
-                return False
-        return True
+    def _has_symbols(self, term: Term, first: int) -> bool:
+        """Others may stand before the first word's symbols, and after the last word's."""
+        ends = {0: str.endswith, len(term.words): str.startswith}
+        return all(
+            ends.get(number, str.__eq__)(self._symbols.get(first + number, ""), symbols)
+            for number, symbols in term.symbols.items()
+        )
 
 
 def _followed(earlier: list[Span], later: list[Span], distance: int) -> Iterator[Span]:

@@ -2,14 +2,14 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from unicodedata import east_asian_width
 
 from tartui.model.errors import TartuiError
 from tartui.model.query.fields import NAMES
-from tartui.model.query.words import ADDRESS, placed_words, spaced_words, symbols_in
+from tartui.model.query.words import ADDRESS, spaced_words, symbols_among
 from tartui.model.stems import start_of_forms, stem_of
 
 DOI = r"(?i:(?:https?://)?(?:dx\.)?doi\.org/)?(10\.\d{4,9}/(?:[^\s()\"]|\([^\s()\"]*\))+)"
@@ -43,10 +43,12 @@ class SoughtWord:
     def start(self) -> str:
         return start_of_forms(self.letters) if self.stemmed else self.letters
 
-    def matches(self, word: str) -> bool:
-        if self.stemmed:
-            return word.startswith(self.start) and _stem(word) == self.letters
-        return word.startswith(self.letters) if self.prefix else word == self.letters
+    def forms_among(self, words: Iterable[str]) -> set[str]:
+        if not (self.prefix or self.stemmed):
+            return {self.letters}.intersection(words)
+        start = self.start
+        begun = {word for word in words if word.startswith(start)}
+        return begun if self.prefix else {word for word in begun if _stem(word) == self.letters}
 
 
 @dataclass(frozen=True)
@@ -71,10 +73,8 @@ class Term:
         return tuple(found)
 
     @cached_property
-    def symbols(self) -> list[str]:
-        """Those before each word, and then those after the last."""
-        edges = [0, *(edge for _, *span in placed_words(self.text) for edge in span), None]
-        return [symbols_in(self.text[a:b]) for a, b in zip(edges[::2], edges[1::2], strict=True)]
+    def symbols(self) -> dict[int, str]:
+        return symbols_among(self.text)
 
     @property
     def address(self) -> str:

@@ -29,7 +29,7 @@ _NO_WORD = regex.compile(rf"(?V1)[^{WORD_CHARACTER}{UNSPACED}]")
 _IGNORED = re.compile(
     "[\xad\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0652\ufe00-\ufe0f]"
 )
-_SYMBOL = regex.compile(r"(?V1)[[\p{S}#%&@]--[`^´]]")
+_SYMBOLS = regex.compile(r"(?V1)([[\p{S}#%&@]--[`^´]]+)")
 _ASCII_FOLDED = bytes(
     code
     if code > 127 or chr(code) == _BREAK
@@ -61,5 +61,11 @@ def placed_words(text: str) -> Iterator[tuple[str, int, int]]:
             yield word, *piece.span()
 
 
-def symbols_in(text: str) -> str:
-    return "".join(_SYMBOL.findall(text))
+def symbols_among(text: str) -> dict[int, str]:
+    """The symbols of a text, such as + and %, by how many words come before them."""
+    found: dict[int, str] = {}
+    pieces, count = _SYMBOLS.split(text), 0
+    for before, symbols in zip(pieces[::2], pieces[1::2], strict=False):
+        count += len(spaced_words(before).split())
+        found[count] = found.get(count, "") + symbols
+    return found

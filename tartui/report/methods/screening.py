@@ -100,7 +100,7 @@ def _order(facts: Facts) -> Iterator[str]:
         if protocol not in ("", RANKED):
             yield f"{were(count, unit)} screened under the {protocol} protocol."
     if limited := sum(vote.scope is not None for vote in votes):
-        yield f"{were(limited, unit)} screened while the review was limited to some clusters."
+        yield f"{were(limited, unit)} screened while the review was limited to a subset."
     if changed := [words for name, words in _SETTINGS.items() if name in facts.changed]:
         yield f"After screening had begun, we changed the {joined(changed)}."
 

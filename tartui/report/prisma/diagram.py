@@ -24,7 +24,7 @@ _BY_AUTOMATION = {
     Fate.MACHINE_EXCLUDED: "Excluded by the classifier",
 }
 _OTHER_REASONS = {
-    Fate.OUTSIDE_LIMIT: "Outside the chosen clusters",
+    Fate.OUTSIDE_LIMIT: "Outside the review's limit",
     Fate.NO_TEXT: "Without readable text",
 }
 _WAITING = {

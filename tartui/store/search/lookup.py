@@ -29,8 +29,11 @@ class IndexLookup:
         if not (word.prefix or word.stemmed):
             count = self._searcher.doc_freq(place, label + word.letters)
             return {label + word.letters: count} if count else {}
-        terms = self._searcher.terms_with_prefix(place, label + word.start)
-        return {term: count for term, count in terms if word.matches(term[len(label) :])}
+        counts = dict(self._searcher.terms_with_prefix(place, label + word.start))
+        if word.prefix:
+            return counts
+        forms = word.forms_among(term.removeprefix(label) for term in counts)
+        return {label + form: counts[label + form] for form in sorted(forms)}
 
     def values(self, start: str) -> list[str]:
         return [key for key, _ in self._searcher.terms_with_prefix(VALUES, start)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from math import log
+from math import log, prod
 
 from tantivy import Occur, Query
 
@@ -23,6 +23,7 @@ _EVERYTHING = Query.const_score_query(Query.all_query(), 0)
 _TITLE_WEIGHT = 3.0
 _MOST_SCORED_FORMS = 30
 _MOST_PHRASES = 400
+_MOST_SPELLED_OUT = 100  # phrases in place of one with patterns, which is slower to start
 # Within tantivy's limits on the terms of a phrase, and on the states of a pattern.
 _MOST_FORMS, _LONGEST_PATTERN = 16_000, 900
 _NUMBERED = re.compile(r"[a-zA-Z][\w.-]*\d{5}[\w.-]*|\d{6,}|\d[\d-]{9,}")  # as NCT01234567
@@ -158,7 +159,7 @@ class QueryPlanner:
             self._forms(field, w) for w in node.words
         ):
             return []
-        if any(node.symbols):
+        if node.symbols:
             raise _BeyondIndex
         return [[(word,) for word in node.words]]
 
@@ -167,9 +168,11 @@ class QueryPlanner:
         if len(slots) == 1:
             return self._word(field, slots[0][1][0])
         forms = [{f for word in slot for f in self._forms(field, word)} for _, slot in slots]
-        if all(len(each) == 1 for each in forms):
-            terms = zip((at for at, _ in slots), map(set.pop, forms), strict=True)
-            return Query.phrase_query(SCHEMA, place, list(terms), slop)
+        if prod(map(len, forms)) <= _MOST_SPELLED_OUT:
+            places = [at for at, _ in slots]
+            phrases = (zip(places, terms, strict=True) for terms in product(*map(sorted, forms)))
+            spelled = [Query.phrase_query(SCHEMA, place, list(each), slop) for each in phrases]
+            return _any(spelled)
         patterns = [
             (at, f"{label}({'|'.join(self._pattern(field, word) for word in slot)})")
             for at, slot in slots
@@ -191,7 +194,11 @@ class QueryPlanner:
         place, forms = place_of_field(field)[0], self._forms(field, word)
         weight = self._rarity(sum(forms.values()))
         if len(forms) > _MOST_SCORED_FORMS:
-            return Query.const_score_query(_one_of(place, list(forms)), weight)
+            start = f"{place_of_field(field)[1]}{word.letters}.*"
+            every = (
+                Query.regex_query(SCHEMA, place, start) if word.prefix else _one_of(place, [*forms])
+            )
+            return Query.const_score_query(every, weight)
         return _any(
             Query.boost_query(
                 Query.term_query(SCHEMA, place, form, "freq"), weight / self._rarity(n)

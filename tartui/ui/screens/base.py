@@ -71,7 +71,7 @@ class ProjectScreen(Screen[None]):
         right = Text.assemble(
             (self.app.activity and f"{self.app.activity}   ", "yellow"),
             (f"round {review.round}: " if review.round else "", "bold cyan"),
-            ("chosen clusters only: " if review.scope else "", "yellow"),
+            ("within the limit: " if review.scope else "", "yellow"),
             ("full text: " if at_full_text else "", "bold cyan"),
             f"read {tally.read:,} of {tally.size:,}   ",
             (f"{'included' if at_full_text else 'found'} {tally.count(RELEVANT):,}", "bold green"),

@@ -11,7 +11,7 @@ from textual.timer import Timer
 from textual.widgets import Input
 
 from tartui.compare.comparison import QueryDocument
-from tartui.model.document import Decision, Kind, Origin
+from tartui.model.document import Decision, Document, Kind, Origin
 from tartui.model.query.tree import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.abstract import AbstractDialog
@@ -21,7 +21,7 @@ from tartui.ui.screens.base import ProjectScreen, ReadingScreen
 from tartui.ui.screens.labelling import LabellingScreen
 from tartui.ui.styling import MACHINE_MARKS, MARKS, decision_text, decision_words
 from tartui.ui.widgets.lines import spread
-from tartui.ui.widgets.reader import Reader
+from tartui.ui.widgets.reader import Reader, SoughtText
 from tartui.ui.widgets.row_list import RowList
 from tartui.workspace.systematic.records import shown_record
 
@@ -93,6 +93,9 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
         """What to show below the record."""
         return ()
 
+    def sought_in(self, document: Document) -> SoughtText | None:
+        return None
+
     def when_empty(self) -> str:
         return ""
 
@@ -104,8 +107,9 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
             ledger, (document, facts) = self.review.ledger, shown_record(self.review, row)
             labels = ledger.latest(row), ledger.machine_decision(row)
             suggestion = self.workspace.second_opinion.suggestion(self.review, row)
-            styles, words, pages = self.styles_for(row), self.app.words, self.pdf_pages(row)
-            self.reader.show(document, styles, *labels, facts, words, suggestion, pages)
+            sought, words, pages = self.sought_in(document), self.app.words, self.pdf_pages(row)
+            styles = {} if sought else self.styles_for(row)
+            self.reader.show(document, styles, *labels, facts, words, suggestion, pages, sought)
             if pages:
                 self.reader.hint = "its PDF follows · o opens it"
 
@@ -115,11 +119,13 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
     def return_to(self, row: int) -> None:
         self.fill(self.rows, self.rows.index(row) if row in self.rows else self.list.cursor)
 
-    def list_entry(self, row: int) -> Text:
+    def mark_of(self, row: int) -> tuple[str, str]:
         ledger = self.review.ledger
         by_machine = ledger.machine_decision(row)
-        mark = MACHINE_MARKS[by_machine] if by_machine else MARKS[ledger.decision(row)]
-        return Text.assemble(mark, " ", self.review.heading(row))
+        return MACHINE_MARKS[by_machine] if by_machine else MARKS[ledger.decision(row)]
+
+    def list_entry(self, row: int) -> Text:
+        return Text.assemble(self.mark_of(row), " ", self.review.heading(row))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action == "abstract":
@@ -150,7 +156,8 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
             return
         undone = entries[0]
         if len(entries) > 1 or undone.origin is Origin.MACHINE:
-            what = "machine decision" if undone.origin is Origin.MACHINE else "label"
+            kinds = {Origin.MACHINE: "machine decision", Origin.NOTED: "tag"}
+            what = kinds.get(undone.origin, "label")
             self.report(Text(f"Undid {counted(len(entries), what)}"))
         else:
             what = "the note"

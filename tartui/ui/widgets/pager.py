@@ -8,6 +8,11 @@ from rich.text import Text
 from tartui.ui.widgets.lines import Lines
 
 
+def _ink(text: str) -> int:
+    """Its characters without white space, which wrapping does not keep."""
+    return len("".join(text.split()))
+
+
 class Pager(Lines):
     hint = ""  # for the bottom border
 
@@ -41,6 +46,17 @@ class Pager(Lines):
         more = arrows and f"{arrows} more"
         self.caption(subtitle=" · ".join(filter(None, [self.hint, more])))
         self.repaint()
+
+    def scroll_past(self, start: str) -> None:
+        """Bring into view what follows this start of the text, unless the first page has it."""
+        left, number = _ink(start), 0
+        while left >= 0:
+            self._lay_out_until(number + 1)
+            if number == len(self._lines):
+                break
+            left, number = left - _ink(self._lines[number].plain), number + 1
+        height = self.size.height
+        self.scroll_lines((0 if number <= height else number - 1 - height // 3) - self._top)
 
     def scroll_pages(self, step: int) -> None:
         self.scroll_lines(step * max(1, self.size.height - 2))

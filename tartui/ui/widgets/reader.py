@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from rich.text import Text
 
@@ -12,7 +13,7 @@ from tartui.model.scans import scan_remark
 from tartui.model.text import one_line
 from tartui.output.record_facts import RecordFacts
 from tartui.suggest.stored import Suggestion
-from tartui.ui.styling import MACHINE_MARKS, WORDS, entry_text, highlighted
+from tartui.ui.styling import KEYWORD, MACHINE_MARKS, WORDS, entry_text, highlighted
 from tartui.ui.widgets.pager import Pager
 from tartui.ui.word_lists import WordLists
 
@@ -24,8 +25,14 @@ _MAIL_HEADERS = ("From", "To", "Cc", "Bcc", "Attachments", "Attached to")
 _WIDEST = 100  # longer lines are hard to follow
 
 
+class SoughtText(NamedTuple):
+    marks: Callable[[str, str], Iterable[tuple[int, int]]]  # in a piece of "title" or "text"
+    first_hit: int | None  # in the document's text
+
+
 class Reader(Pager):
     document: Document | None = None
+    _sought: SoughtText | None = None
 
     def show(
         self,
@@ -37,19 +44,35 @@ class Reader(Pager):
         words: WordLists | None = None,
         suggestion: Suggestion | None = None,
         pdf_pages: Sequence[str] = (),
+        sought: SoughtText | None = None,
     ) -> None:
         """`facts` are for a screen with the keys that open a DOI and take an abstract."""
-        paint = partial(highlighted, styles=styles, words=words)
+
+        def paint(
+            field: str, text: str, styles: Mapping[str, str] = styles, base: str = ""
+        ) -> Text:
+            painted = highlighted(text, styles, base, words)
+            for span in sought.marks(text, field) if sought else ():
+                painted.stylize(KEYWORD, *span)
+            return painted
+
+        def heading() -> Iterator[Text]:
+            yield from _heading(document, partial(paint, "title"), entry, by_machine, facts)
+            yield from _suggested(suggestion) if suggestion else ()
 
         def paragraphs() -> Iterator[Text]:
-            yield from _heading(document, paint, entry, by_machine, facts)
-            yield from _suggested(suggestion) if suggestion else ()
-            yield from _body(document, paint, facts)
+            yield from heading()
+            yield from _body(document, partial(paint, "text"), facts)
             for number, page in enumerate(pdf_pages, 1):
                 yield from (Text(), Text(f"Page {number} of the PDF", "bold dim"))
-                yield from _pieces(page, paint)
+                yield from _pieces(page, partial(paint, "text"))
 
+        moved = (document, sought) != (self.document, self._sought)
+        self._sought = sought
         self._show(paragraphs, document)
+        if moved and sought and sought.first_hit:
+            above = "".join(paragraph.plain for paragraph in heading())
+            self.scroll_past(above + document.text[: sought.first_hit])
 
     def say(self, *paragraphs: Text | str) -> None:
         self._show(lambda: [Text(p) if isinstance(p, str) else p for p in paragraphs], None)

@@ -13,6 +13,7 @@ from tartui.model.query.places import FieldText, Span
 from tartui.model.query.tree import terms_of, wanted_parts
 from tartui.model.stage import Stage
 from tartui.model.text import counted, one_line
+from tartui.output.export import SUFFIXES, check_export
 from tartui.review.live import Review
 from tartui.store.documents.rows import cells_at
 from tartui.workspace.exporting import Exported, export_review
@@ -91,7 +92,8 @@ class SearchResults:
         return f"Took #{tag} from {changed}" if remove else f"Gave #{tag} to {changed}"
 
     def exporting(self, path: Path) -> Callable[[], Exported]:
-        """Work that any thread can do."""
+        """Work that any thread can do. A bad name is refused now."""
+        check_export(self._review.project, path, suffixes=SUFFIXES)
         return lambda: export_review(self._review.afresh(), path, rows=self.rows)
 
     def limit_review(self) -> str:

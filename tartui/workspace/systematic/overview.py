@@ -151,7 +151,7 @@ class Overview:
             stop = "the stopping rule is met" if progress.enough_read else "it is too early to stop"
             waiting.append(f"{counted(progress.unread, 'record')} unread: {stop}.")
         if progress.scope:
-            waiting.append(f"These counts concern some clusters only: {progress.scope}")
+            waiting.append(f"These counts concern only what is within the limit: {progress.scope}")
         counts = state.counts() | {"passed": passed, "excluded": excluded}
         return StageSummary("Screening", summary, counts, waiting, state.done, _way_to(state.stage))
 

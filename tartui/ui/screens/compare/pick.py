@@ -13,9 +13,9 @@ from tartui.compare.comparison import QueryDocument
 from tartui.model.query.tree import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.base import Dialog
-from tartui.ui.keyboard.bindings import key
+from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.listing import ListScreen
-from tartui.ui.screens.review.search import SearchScreen
+from tartui.ui.screens.review.search import CHANGE_KEY, QueryScreen
 from tartui.ui.widgets.lines import spread
 
 
@@ -26,11 +26,11 @@ def with_id(screen: ListScreen, index: int) -> Text:
     return spread(screen.list_entry(row), name, screen.list.size.width - 2)
 
 
-class PickScreen(SearchScreen):
+class PickScreen(QueryScreen):
     HELP = "Search by words or by id. Enter moves to the results; enter again compares."
     BINDINGS: ClassVar = [
         key("enter", "compare", "compare", "Find the documents most like this one", True),
-        *(b for b in SearchScreen.BINDINGS if isinstance(b, Binding) and b.key != "c"),
+        *(b for b in document_keys(CHANGE_KEY) if isinstance(b, Binding) and b.key != "c"),
     ]
     placeholder = "Search for the document to compare, by words or by id"
 
@@ -38,7 +38,7 @@ class PickScreen(SearchScreen):
         return with_id(self, index)
 
     def find(self, typed: str) -> tuple[list[int], str]:
-        comparer = self.workspace.comparer
+        comparer, self.results = self.workspace.comparer, None
         if not typed.strip():
             return comparer.candidates(), "All documents"
         if typed.strip() not in comparer.ids:

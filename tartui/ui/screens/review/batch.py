@@ -156,7 +156,7 @@ class ReviewScreen(ListScreen):
     def _closing_words(self) -> list[Text | str]:
         if self.review.votes_needed:
             return self._team_words()
-        where = " in the chosen clusters" if self.review.scope else ""
+        where = " within the limit" if self.review.scope else ""
         words: list[Text | str] = [Text(f"Every document{where} is read.", "bold"), ""]
         if maybes := self.review.tally.count(MAYBE) - self.review.agreed_maybes():
             words.append(f"{counted(maybes, 'maybe')} left to settle: press h, then f to filter.")

@@ -105,7 +105,7 @@ REVIEW_KEYS = [
         key("d", "duplicates", "duplicates", "Check duplicates", True),
         _opens("I", SourcesScreen, "", "Imports, searches and updates"),
         _opens("T", TopicsDialog, "topic", "Switch topic or reviewer"),
-        key("w", "clear_scope", "whole", "Lift the limit to clusters"),
+        key("w", "clear_scope", "whole", "Lift the review's limit"),
     ),
     *section(
         "Finish",

@@ -1,32 +1,61 @@
-"""Full-text search, with labelling from the results."""
+"""Search, with labelling from the results."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from functools import lru_cache
 from typing import ClassVar
 
-from tartui.model.query.parser import wanted_words
+from rich.text import Text
+
+from tartui.model.document import Document
+from tartui.model.query.orders import HitOrder
 from tartui.model.query.tree import QueryError
 from tartui.model.text import counted
+from tartui.ui.dialogs.base import Prompt
+from tartui.ui.dialogs.export import FileName
 from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.listing import FilteredListScreen
-from tartui.ui.styling import keyword_styles
+from tartui.ui.styling import KEYWORD
+from tartui.ui.widgets.reader import SoughtText
+from tartui.workspace.searching.results import SearchResults
 
-SYNTAX = 'words, "exact words", prefix*, (this OR that), -without'
+SYNTAX = 'words, "exact words", prefix*, (this OR that), -without, a w/5 b, title:word'
+CHANGE_KEY = key("slash", "focus_filter", "search", "Change the search", True)
+
+_EXAMPLES = {
+    "export quotas": "both words, with any endings",
+    '"export quota"  quot*': "exactly these words; words that start so",
+    "(coffee OR cocoa) NOT tea": "either word, but not the third",
+    "price w/5 (fix* OR agree)": "at most five words apart",
+    "title:tea from:lee to:ray": "also text: cc: file: doi: id: and your columns",
+    "date:2019-03..2019-06": "also year:2019 and date:>=2019-03-15",
+    "tag:hot label:unread": "your own tags and labels",
+}
+_ORDERS = {
+    HitOrder.BEST: "",
+    HitOrder.NEWEST: ", newest first",
+    HitOrder.OLDEST: ", oldest first",
+    HitOrder.SENDER: ", by sender or author",
+    HitOrder.TITLE: ", by title",
+    HitOrder.ADDED: ", as they were added",
+}
+_SAMPLED_LINES = 30  # which decide whether the list has a column for dates, and for senders
 
 
-class SearchScreen(FilteredListScreen):
-    HELP = f"Search finds {SYNTAX}. Enter moves to the results, where you can label."
+class QueryScreen(FilteredListScreen):
+    """A list of what a typed search finds."""
+
     AUTO_FOCUS = "#filter"
-    BINDINGS: ClassVar = document_keys(
-        key("slash", "focus_filter", "search", "Change the search", True)
-    )
-    placeholder = f"Search: {SYNTAX}"
+    results: SearchResults | None = None
     _ahead: tuple[str, list[int]] = ("", [])
 
     def typing_paused(self) -> None:
-        """A common word takes a second among a million documents, so typing does not wait."""
-        typed, review = self.typed, self.review
+        """The index may have to be built first, so typing does not wait."""
+        typed = self.typed
+        if self.results and self.results.typed == typed:  # they keep their order and cursor
+            self._cancel_pause()
+            return
         try:
-            find = review.searching(typed)
+            find = self.review.searching(typed)
         except QueryError:
             self.refill()
             return
@@ -40,15 +69,111 @@ class SearchScreen(FilteredListScreen):
         self.in_background("Searching", find, show)
 
     def find(self, typed: str) -> tuple[list[int], str]:
-        searched, rows = self._ahead
-        if typed != searched:
-            rows = self.review.search(typed)
-        return rows, counted(len(rows), "result") if typed.strip() else "Results"
+        (searched, rows), self._ahead, self.results = self._ahead, ("", []), None
+        if not typed.strip():
+            return [], "Results"
+        self.results = SearchResults(self.review, typed, rows if typed == searched else None)
+        return self.results.rows, counted(len(self.results.rows), "result")
 
-    def styles_for(self, row: int) -> Mapping[str, str]:
-        return keyword_styles(wanted_words(self.typed))
+    def sought_in(self, document: Document) -> SoughtText | None:
+        return self.results and SoughtText(self.results.marks, self.results.first_hit(document))
 
     def when_empty(self) -> str:
         if self.typed.strip():
             return "No document matches. Try fewer words, or a prefix such as remind*."
-        return "Type to search, then press enter to move to the results and label them."
+        return "\n".join(f"{example:27}{meaning}" for example, meaning in _EXAMPLES.items())
+
+
+class SearchScreen(QueryScreen):
+    HELP = f"Search finds {SYNTAX}. Enter moves to the results, where you can label."
+    BINDINGS: ClassVar = document_keys(
+        CHANGE_KEY,
+        key("s", "sort", "sort", "Sort by date, sender or title", True),
+        key("number_sign", "tag_all", "tag all", "Tag all the results", True),
+        key("x", "export", "export", "Export the results"),
+        key("l", "limit", "limit review", "Review only the results"),
+    )
+    placeholder = "Type a search, and press enter to label the results"
+    _order = HitOrder.BEST
+
+    def find(self, typed: str) -> tuple[list[int], str]:
+        rows, title = super().find(typed)
+        self._order = HitOrder.BEST
+        if self.results:
+            self._line = lru_cache(maxsize=256)(self.results.line)
+            lines = [self._line(row) for row in rows[:_SAMPLED_LINES]]
+            self._date_width = min(max((len(line.date) for line in lines), default=0), 11)
+            self._sender_width = max((len(line.sender) for line in lines), default=0)
+        return rows, title
+
+    def describe(self, index: int) -> Text:
+        if not (results := self.results):
+            return Text()
+        row, width = self.rows[index], self.list.size.width
+        line, text = self._line(row), Text.assemble(self.mark_of(row), " ")
+        cells = [
+            (Text(line.date, "dim"), self._date_width),
+            (Text(line.sender, "cyan"), min(self._sender_width, width // 7)),
+            (self._marked(line.title or line.id, "title", results), width * 3 // 10),
+        ]
+        for cell, room in cells:
+            if room:
+                last = cell is cells[-1][0] and not line.snippet
+                cell.truncate(width if last else room, overflow="ellipsis", pad=not last)
+                text.append_text(cell).append("  ")
+        return text.append_text(self._marked(line.snippet, "text", results))
+
+    def _marked(self, words: str, field: str, results: SearchResults) -> Text:
+        text = Text(words, "bold" if field == "title" else "")
+        for span in results.marks(words, field):
+            text.stylize(KEYWORD, *span)
+        return text
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("sort", "tag_all", "export", "limit"):
+            return bool(self.rows)
+        return super().check_action(action, parameters)
+
+    def action_sort(self) -> None:
+        results, orders = self.results, list(HitOrder)
+        assert results
+        order = self._order = orders[(orders.index(self._order) + 1) % len(orders)]
+
+        def show(rows: list[int]) -> None:
+            if (results, order) == (self.results, self._order):
+                self.list.caption(counted(len(rows), "result") + _ORDERS[order])
+                self.fill(rows)
+
+        self.list.caption("Sorting…")
+        self.in_background("Sorting", lambda: results.ordered(order), show)
+
+    async def _ask(
+        self, heading: str, label: str, value: str, use: Callable[[SearchResults, str], None]
+    ) -> None:
+        if results := self.results:
+            heading = f"{heading} {counted(len(results.rows), 'result')}"
+            await self.app.push_screen(Prompt(heading, label, value, lambda t: use(results, t)))
+
+    async def action_tag_all(self) -> None:
+        def tag(results: SearchResults, typed: str) -> None:
+            done = results.tag(typed.removeprefix("-"), remove=typed.startswith("-"))
+            self.notify(f"{done}. u undoes that.", markup=False)
+
+        await self._ask("Tag", "The tag to give them all, or -tag to take it away", "", tag)
+
+    async def action_export(self) -> None:
+        file_name, app = FileName(), self.app
+
+        def export(results: SearchResults, name: str) -> None:
+            work = results.exporting(file_name.named(name))
+            app.jobs.submit(
+                "Exporting", work, lambda done: app.notify("\n".join(done.lines), markup=False)
+            )
+
+        label = "File name (.csv, .tsv, .xlsx, .jsonl, .ris or .pdf)"
+        await self._ask("Export", label, f"{self.workspace.path.stem}-hits.csv", export)
+
+    def action_limit(self) -> None:
+        assert self.results
+        self.app.notify(self.results.limit_review(), markup=False)
+        self.app.open_review()

@@ -1,0 +1,99 @@
+"""The index is derived: whatever happens to it, a search gives the project's answer."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import write_csv
+
+from tartui import api
+from tartui.store.search import index
+
+FOLDER = Path("p.tartui.cache/search")
+
+
+def add(name, *titles, project="p"):
+    rows = [(f"{name}{number}", title) for number, title in enumerate(titles)]
+    api.add(project, write_csv(f"{name}.csv", [("id", "title"), *rows]))
+
+
+def ids(typed):
+    return sorted(api.search("p", typed)["ids"])
+
+
+@pytest.fixture
+def indexed(monkeypatch):
+    """The rows that are indexed from here on."""
+    add("a", "red okapi", "blue okapi", "green tapir")
+    assert ids("okapi") == ["a0", "a1"]
+    rows, entry_for = [], index.entry_for
+    monkeypatch.setattr(index, "entry_for", lambda row, d: rows.append(row) or entry_for(row, d))
+    return rows
+
+
+def test_only_what_is_new_or_changed_is_indexed(indexed):
+    assert (ids("tapir"), indexed) == (["a2"], [])
+    add("b", "okapi again")
+    assert (ids("okapi"), indexed) == (["a0", "a1", "b0"], [3])
+    with api.open_review("p") as review:
+        for abstract in ("stripes", "spots"):
+            review.set_abstract("a1", abstract)
+            assert review.search(f"{abstract} blue")["ids"] == ["a1"]
+    assert (ids("stripes"), ids("NOT spots"), indexed) == ([], ["a0", "a2", "b0"], [3, 1, 1])
+
+
+@pytest.mark.parametrize("damage", ["zeroed", "cut", "lost"])
+@pytest.mark.parametrize("name", ["seal.json", "meta.json", "*.idx"])
+def test_a_damaged_index_is_rebuilt(indexed, name, damage):
+    path = next(FOLDER.rglob(name))
+    size, time = path.stat().st_size, path.stat().st_mtime
+    path.unlink()
+    if damage != "lost":
+        path.write_bytes(bytes(size if damage == "zeroed" else 9))
+        os.utime(path, (time + 5, time + 5))
+    assert (ids("okapi"), indexed) == (["a0", "a1"], [0, 1, 2])
+    assert sum(each.is_dir() for each in FOLDER.iterdir()) == 1
+
+
+def test_another_projects_index_is_not_believed(indexed):
+    add("c", "one", "two", "okapi", project="q")
+    shutil.copy("q.tartui", "p.tartui")
+    assert ids("okapi") == ["c2"]
+
+
+def test_without_a_usable_cache_it_is_kept_in_memory(indexed):
+    shutil.rmtree(FOLDER.parent)
+    FOLDER.parent.write_text("no folder", encoding="utf-8")
+    with api.open_review("p") as review:
+        assert review.search("okapi")["hits"] == 2
+        add("b", "okapi again")
+        assert (review.search("okapi")["hits"], indexed) == (3, [0, 1, 2, 3])
+
+
+def test_a_kill_while_indexing_leaves_nothing_wrong(indexed):
+    add("b", "okapi again", "and another okapi here")
+    killed = """
+import os
+from tartui import api
+from tartui.store.search import index
+index._files_in = lambda folder, real=index._files_in, calls=[]: (
+    os._exit(9) if calls else calls.append(1) or real(folder))
+api.search("p", "okapi")"""
+    assert subprocess.run([sys.executable, "-c", killed]).returncode == 9  # before the seal
+    assert ids("okapi") == ["a0", "a1", "b0", "b1"]
+
+
+def test_an_open_review_follows_what_another_has_indexed(indexed):
+    with api.open_review("p") as review:
+        assert review.search("okapi")["hits"] == 2
+        add("b", "okapi again")
+        assert len(ids("okapi")) == review.search("okapi")["hits"] == 3
+    assert indexed == [3]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_only_its_owner_can_read_it(indexed):
+    assert FOLDER.stat().st_mode & 0o077 == 0

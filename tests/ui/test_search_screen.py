@@ -1,0 +1,27 @@
+from conftest import read_jsonl, write_csv
+from screens import running
+
+
+async def test_results_open_at_the_hit_and_can_be_worked_on(reviews):
+    filler = "An okapi alone. " + "Nothing to see here. " * 200
+    rows = [
+        ("a", "Long one", f"{filler}The okapi [b]grazes[/b] at dawn.", "2019-05-01", "Zed"),
+        ("b", "Short one", "An okapi grazed.", "2021-02-03", "Abe"),
+        ("c", "Other", "A tapir.", "", ""),
+    ]
+    review = reviews(write_csv("a.csv", [("id", "title", "abstract", "date", "authors"), *rows]))
+    async with running(review) as app:
+        await app.press("slash")
+        app.screen.search_for("okapi w/2 grazing")
+        await app.press("s", "s")
+        assert "2 results, oldest first" in app.text
+        assert "2019-05-01  Zed  Long one" in app.text
+        assert "at dawn." in app.text.partition("Short one")[2]
+        await app.press("number_sign", "h", "enter")
+        assert sorted(review.search("tag:h")) == [0, 1]
+        await app.press("u")
+        assert review.search("tag:h") == []
+        await app.press("x", *"o.jsonl", "enter")
+        assert [record["id"] for record in read_jsonl("o.jsonl")] == ["a", "b"]
+        await app.press("l")
+        assert "within the limit: read 0 of 2" in app.text
