@@ -115,9 +115,14 @@ class Status:
         review, progress = self._review, self.progress
         others = f" (of {', '.join(self._topics)})" if len(self._topics) > 1 else ""
         name = one_line(review.project.path.name)
-        how, rest = f"ranker: {review.strategy.ranker}", f"{progress.maybe:,} maybe"
+        own_votes = progress.team and review.blind  # which hold none of the team's conflicts
+        disputed = 0 if own_votes else self._conflicts
+        how, rest = f"ranker: {review.strategy.ranker}", f"{progress.maybe - disputed:,} maybe"
         if review.stage is Stage.FULL_TEXT:
             how, rest = f"stage: {review.stage}", f"{self._unavailable:,} unavailable"
+        rest += f", {disputed:,} in conflict" if disputed else ""
+        if progress.team and progress.team.awaiting and not review.blind:
+            rest += f", {progress.team.awaiting:,} awaiting a vote"
         yield f"{name}   topic: {review.topic.name}{others}   {how}"
         within = " within the limit" if progress.scope else ""
         within += f" in round {review.round}" if review.round else ""
@@ -125,9 +130,6 @@ class Status:
             f"Read {progress.read:,} of {progress.documents:,}{within}: {progress.relevant:,} "
             f"relevant, {progress.irrelevant:,} not relevant, {rest}"
         )
-        if progress.team and progress.team.awaiting and not review.blind:
-            lone = counted(progress.team.awaiting, "record has", "records have")
-            yield f"Of these, {lone} too few votes for a label"
         yield from self._whose_labels()
         if review.round:
             for each in (other for other in self._rounds if other["round"] != review.round):
@@ -141,10 +143,8 @@ class Status:
             yield from self._pilot.lines()
         yield from (pair.describe() for pair in self._agreements[Stage.SCREENING])
         yield from (f"At full text, {p.describe()}" for p in self._agreements[Stage.FULL_TEXT])
-        among_maybes = review.stage is Stage.SCREENING and not (progress.team and review.blind)
-        if self._conflicts and among_maybes:
-            disputed = counted(self._conflicts, "conflict")
-            yield f"The maybes include {disputed}: press C in the review"
+        if disputed and not self._has_stages:
+            yield f"{counted(disputed, 'conflict')} to settle: press C in the review"
         if progress.machine_relevant or progress.machine_irrelevant:
             yield (
                 f"Unread, classified by the model: {progress.machine_relevant:,} relevant, "

@@ -48,7 +48,7 @@ def test_the_flow_accounts_for_every_record(tartui, reviews):
     for words in ("Duplicate records removed (n = 1)", "classifier (n = 2)", "1 unreadable record"):
         assert words in text_of("flow")
     assert "bob and default 2 50.0%" in " ".join(page().xpath("//*[@id='agreement']//td/text()"))
-    for words in ("removed 1 duplicate", "we screened 4", "classifier included 1"):
+    for words in ("removed 1 duplicate", "we voted on 4", "classifier included 1"):
         assert words in text_of("methods-text")
 
 

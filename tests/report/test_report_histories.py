@@ -98,7 +98,7 @@ def test_only_a_ranker_that_learns_is_called_active_learning(ann):
         ann.decide(row, NO)
     methods = report()["methods"]
     assert "active learning" not in methods
-    assert "2 records came up by a match with search terms and 1 record came up in a" in methods
+    assert "2 were selected by a match with search terms and 1 in a diverse" in methods
     for rows, ranker in (([3, 4], "svm"), ([5], "nb")):
         ann.offer(dict.fromkeys(rows, Origin.RANKED), ranker)
         ann.decide_many(dict.fromkeys(rows, YES))

@@ -341,3 +341,18 @@ def test_the_knee_is_not_ticked_just_because_everything_is_read(join):
     ann = join("ann")
     read(ann, lambda id: True)
     assert "✓" not in knee_gauge(ann.progress()).plain
+
+
+def test_the_status_and_the_methods_count_as_the_diagram_does(join, tartui):
+    ann, bob = join("ann", votes=2), join("bob")
+    for number in range(40):
+        ann.label(f"r{number}", number < 3 or (number == 3 and "maybe"))
+        if number < 38:
+            bob.label(f"r{number}", number < 2 or (number == 3 and "maybe"))
+    status, report = tartui("status", "p").out, api.report("p")
+    assert "2 relevant, 34 not relevant, 1 maybe, 1 in conflict, 2 awaiting a vote" in status
+    assert "3 passed" in status and "2 records await a second vote from bob." in status
+    assert "Knee" not in status  # everything is read
+    assert report["prisma"]["screened"] == 37
+    assert "we voted on 40 records" in report["methods"]
+    assert "The flow diagram counts the 37 decided as screened." in report["methods"]

@@ -22,7 +22,12 @@ def status(
     json: options.Json = False,
 ) -> None:
     """Show how far a review has come, and whether it can stop."""
-    from tartui.output.progress_text import gain_lines, rule_line, stop_paragraphs
+    from tartui.output.progress_text import (
+        advice_paragraphs,
+        gain_lines,
+        rule_line,
+        stop_paragraphs,
+    )
     from tartui.workspace.status import Status
     from tartui.workspace.systematic.overview import Overview
     from tartui.workspace.workspace import Workspace, named_round
@@ -43,6 +48,9 @@ def status(
         return
     if progress.read:
         out.print(*gain_lines(progress, min(out.width, 72), 10), "", sep="\n")
+    if not progress.unread:  # no rule has anything left to say
+        out.print(*advice_paragraphs(progress), sep="\n")
+        return
     rules = (each for rule, each in progress.indicators.items() if rule != "knee")
     out.print(
         *stop_paragraphs(progress), "", *(rule_line(each, out.width) for each in rules), sep="\n"

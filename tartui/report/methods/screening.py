@@ -69,7 +69,13 @@ def _reviewers(facts: Facts) -> Iterator[str]:
         return
     what = f"{counted(read, facts.unit)} ({percent(read / facts.flow.distinct)})"
     what += " on title and abstract" if facts.systematic else ""
-    yield from vote_sentences(facts.at_screening, "Using tartui", "screened", what, facts.unit)
+    verb = "voted on" if _undecided_in_diagram(facts) else "screened"
+    yield from vote_sentences(facts.at_screening, "Using tartui", verb, what, facts.unit)
+
+
+def _undecided_in_diagram(facts: Facts) -> int:
+    """The records that were read, and that the PRISMA diagram does not yet count as screened."""
+    return facts.flow.conflicts + facts.flow.awaiting if facts.systematic else 0
 
 
 def _way(vote: Entry) -> str:
@@ -90,8 +96,9 @@ def _ranker(spec: str) -> str:
 def _order(facts: Facts) -> Iterator[str]:
     votes, unit = facts.screening.first_votes, facts.unit
     if ways := by_count(Counter(map(_way, votes))):
-        parts = joined(f"{counted(count, unit)} came up {way}" for way, count in ways.items())
-        yield f"In the screening, {parts}."
+        (most, count), *others = ways.items()
+        parts = [f"{were(count)} selected {most}", *(f"{n:,} {way}" for way, n in others)]
+        yield f"Of the {unit}s read, {joined(parts) if others else f'all were selected {most}'}."
     if learners := by_count(Counter(vote.ranker for vote in votes if _way(vote) == _LEARNING)):
         each = "; ".join(f"{_ranker(spec)}, for {count:,}" for spec, count in learners.items())
         named = each if len(learners) > 1 else _ranker(min(learners))
@@ -118,6 +125,8 @@ def _outcome(facts: Facts) -> Iterator[str]:
         rest = f"; {were(passed_on)} uncertain and kept for the full text" if passed_on else ""
         rest += f"; {undecided:,} remained undecided" if undecided else ""
         yield f"In all, {were(flow.included)} judged relevant and {flow.excluded:,} not{rest}."
+        if pending := _undecided_in_diagram(facts):
+            yield f"The flow diagram counts the {flow.screened - pending:,} decided as screened."
     if flow.machine_included or flow.machine_excluded:
         yield (
             f"A classifier included {counted(flow.machine_included, further)} and excluded "

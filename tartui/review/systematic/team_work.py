@@ -60,9 +60,11 @@ class TeamWork:
     def waiting(self) -> list[str]:
         """A sentence on each thing that is pending."""
         sentences = [f"{self.next_step}."] if self.yours else []
-        if self.waits_for:
-            shares = (f"{name} can give {count:,}" for name, count in self.waits_for.items())
-            sentences.append(f"{self._awaiting}: {', '.join(shares)}.")
+        if set(self.waits_for.values()) == {self.awaiting}:
+            sentences.append(f"{self._awaiting} from {self._who}.")
+        elif self.waits_for:
+            shares = (f"{name} has yet to see {count:,}" for name, count in self.waits_for.items())
+            sentences.append(f"{self._awaiting}. Of these, {', '.join(shares)}.")
         elif self.awaiting > self.yours:
             sentences.append(f"{self._awaiting}, so another reviewer must join.")
         if self.conflicts:

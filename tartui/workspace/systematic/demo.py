@@ -63,11 +63,18 @@ def _set_up(path: Path) -> None:
 
 
 def _vote(review: Review, votes: list[dict[str, str]], column: str) -> None:
-    """A cell holds a decision, or the reason for an exclusion."""
+    """A cell holds a decision, or the reason for an exclusion.
+
+    Whoever judges every record does so in the ranker's batches, as a person would.
+    """
     documents = enumerate(review.project.documents())
     rows = {document.details["doi"]: review.ledger.head(row) for row, document in documents}
-    for cells in votes:
-        if (vote := cells[column]) in list(Decision):
-            review.decide(rows[cells["doi"]], Decision(vote))
-        elif vote:
-            review.decide(rows[cells["doi"]], Decision.IRRELEVANT, vote)
+    due = {rows[cells["doi"]]: cells[column] for cells in votes if cells[column]}
+    review.reads_on = True
+    while due:
+        batch = review.open_batch() if len(due) == review.tally.unread.sum() else None
+        for row in review.unread_in(batch) if batch else list(due):
+            if (vote := due.pop(row)) in list(Decision):
+                review.decide(row, Decision(vote))
+            else:
+                review.decide(row, Decision.IRRELEVANT, vote)
