@@ -173,8 +173,12 @@ def _refuse_zip(path: Path, options: ReadOptions) -> FileContents:
     raise TartuiError(f"a ZIP archive. {ADVICE.get(path.suffix.lower(), ADVICE['.zip'])}")
 
 
-_OFFICE_READERS = {found: partial(read_office, found, whole_document) for found in OFFICE}
-_AS_ONE_DOCUMENT: dict[AnyFormat, _Reader] = {Format.WEBPAGE: read_webpage, **_OFFICE_READERS}
+_OFFICE_READERS: dict[Format, _Reader] = {
+    found: partial(read_office, found, whole_document) for found in OFFICE
+}
+_AS_ONE_DOCUMENT: dict[AnyFormat, _Reader] = dict(
+    [(Format.WEBPAGE, read_webpage), *_OFFICE_READERS.items()]
+)
 _TABLE_AS_DOCUMENT: dict[AnyFormat, _Reader] = {
     Format.TABLE: read_prose,
     Format.WORKBOOK: _OFFICE_READERS[Format.WORKBOOK],

@@ -40,5 +40,7 @@ class ReadOptions:
     on_bytes_read: Callable[[int], None] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        if self.tables not in (None, "records", "documents"):
-            raise TartuiError(f"--tables takes records or documents, not '{self.tables}'")
+        if self.tables is not None:
+            if (tables := self.tables.strip().lower()) not in ("records", "documents"):
+                raise TartuiError(f"--tables takes records or documents, not '{self.tables}'")
+            object.__setattr__(self, "tables", tables)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import legacy_doc
 import office_oxide
@@ -15,6 +15,7 @@ from tartui.ingest.office.compound import objects_in
 from tartui.ingest.office.text import OfficeText, deletions, lines
 from tartui.model.errors import LOCKED, TartuiError
 
+OldFormat = Literal["doc", "ppt", "xls"]
 _FIELD = re.compile(
     r"(HYPERLINK|SEQ|TOC|(PAGE|NOTE|STYLE)?REF|(NUM)?PAGES?|\w*DATE|TIME|EMBED|SHAPE|FILENAME|XE"
     r"|INCLUDE\w+|FORM\w+|MERGE\w+|DOC\w+|ADDIN|CITATION|BIBLIOGRAPHY|SYMBOL|AUTHOR|TITLE)\b|\\\*"
@@ -25,7 +26,7 @@ _PPT_ASIDE = re.compile(rb"[\x0f\x3f\x4f]\0(?:\xe0\x2e|\xd9\x0f)(..\0\0)", re.S)
 _PPT_STRING = re.compile(rb"[\x10\x20]\0\xba\x0f(..\0\0)", re.S)
 
 
-def old_office_text(path: Path, format: str) -> OfficeText:
+def old_office_text(path: Path, format: OldFormat) -> OfficeText:
     content = path.read_bytes()
     try:
         document = office_oxide.Document.from_bytes(content, format)

@@ -6,7 +6,7 @@ from pathlib import Path
 from tartui.ingest.archive import member_names, open_archive
 from tartui.ingest.containers.held import Held
 from tartui.ingest.office.compound import unwrapped
-from tartui.ingest.office.old_formats import old_office_text
+from tartui.ingest.office.old_formats import OldFormat, old_office_text
 from tartui.ingest.office.open_document import open_document_text
 from tartui.ingest.office.package import Package
 from tartui.ingest.office.rtf import rtf_text
@@ -18,7 +18,11 @@ from tartui.ingest.recognition import Format
 from tartui.model.errors import DAMAGED
 from tartui.model.text import clean
 
-_OLD = {Format.OLD_WORD: "doc", Format.OLD_SLIDES: "ppt", Format.WORKBOOK: "xls"}
+_OLD: dict[Format, OldFormat] = {
+    Format.OLD_WORD: "doc",
+    Format.OLD_SLIDES: "ppt",
+    Format.WORKBOOK: "xls",
+}
 _PACKAGES = {Format.WORD: word_text, Format.SLIDES: slides_text}
 
 
