@@ -111,7 +111,7 @@ def _read_table(found: AnyFormat, path: Path, options: ReadOptions) -> FileConte
 
 def _records_if_export(found: AnyFormat, path: Path, options: ReadOptions) -> FileContents | None:
     if found is Format.WORKBOOK:
-        headers = guarded.run("Office", workbook_headers, path.absolute())
+        headers = _workbook_headers(path)
     else:
         header_of = table_header if found is Format.TABLE else markup_workbook_header
         headers = [header_of(path, options)]
@@ -119,6 +119,16 @@ def _records_if_export(found: AnyFormat, path: Path, options: ReadOptions) -> Fi
     if any(is_export(header, is_workbook, options) for header in headers):
         return _reader(found)(path, options)
     return None
+
+
+def _workbook_headers(path: Path) -> list[list[str]]:
+    return guarded.run("Office", workbook_headers, path.absolute(), size=path.stat().st_size)
+
+
+def _checked_workbook(path: Path, options: ReadOptions) -> FileContents:
+    if path.suffix.lower() not in (".xlsx", ".xlsm"):  # whose XML is checked before it is read
+        _workbook_headers(path)  # a trial, in which a crash costs nothing
+    return read_workbook(path, options)
 
 
 def _reader(found: AnyFormat) -> _Reader:
@@ -189,7 +199,7 @@ _READERS: dict[Format, _Reader] = {
     **{found: partial(_checked_writing, found) for found in WRITINGS},
     Format.TABLE: read_table,
     Format.EMBASE_ROWS: read_embase_rows,
-    Format.WORKBOOK: read_workbook,
+    Format.WORKBOOK: _checked_workbook,
     Format.MARKUP_WORKBOOK: read_markup_workbook,
     Format.JSON: read_json_lines,
     Format.BIBTEX: _read_bibtex,

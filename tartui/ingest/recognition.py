@@ -144,7 +144,7 @@ _OWN_OUTPUT = re.compile(
 
 def is_readable(path: Path) -> bool:
     """Whether a file met in a folder is worth reading. Mail folders name their files anyhow."""
-    if path.suffix.lower() in _BY_SUFFIX:
+    if path.suffix.lower() in (*_BY_SUFFIX, ".zip"):
         return True
     if (path.suffix[1:].isalpha() and path.suffix.lower() != ".dat") or not path.is_file():
         return False

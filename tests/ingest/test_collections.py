@@ -54,7 +54,7 @@ def test_a_table_that_was_read_as_records_stays_so_when_it_grows(tartui):
     added(tartui, "in/l.csv")
     Path("in/l.csv").write_text(LEDGER + "2024-01-04,Tea,3\n")
     file = added(tartui, "in")["l.csv"]
-    assert (file["read"], file["added"]) == (3, 1)
+    assert (file["read"], file["merged"]) == (3, 2)
 
 
 def test_archives_inside_archives_are_opened_around_a_damaged_one(tartui):

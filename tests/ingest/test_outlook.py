@@ -101,7 +101,7 @@ def test_a_msg_is_known_by_its_content_and_a_damaged_one_costs_only_itself():
 
 
 def test_a_mail_that_crashes_the_reader_of_a_store_costs_only_itself(monkeypatch):
-    def stream(kind, read, job):
+    def stream(kind, read, job, size):
         for _, position in job[1]:
             if position == 1:
                 raise ReaderLost("it crashed")

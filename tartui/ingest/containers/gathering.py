@@ -75,7 +75,8 @@ class Gathering:
         from tartui.ingest.office.reading import office_text
 
         check_size(path)
-        office = guarded.run("Office", office_text, (path.absolute(), found), beats=True)
+        job, size = (path.absolute(), found), path.stat().st_size
+        office = guarded.run("Office", office_text, job, beats=True, size=size)
         texts, unread = [office.text], list[str]()
         self._allowance.spend(
             sum(len(held.data()) for held in office.embedded), len(office.embedded)

@@ -18,7 +18,7 @@ def open_mail(content: bytes, found: AnyFormat) -> Mail:
     if found is Format.MSG:
         from tartui.ingest.outlook.msg import msg_as_mime
 
-        content = guarded.run("Outlook", msg_as_mime, content)
+        content = guarded.run("Outlook", msg_as_mime, content, size=len(content))
     elif found is Format.TNEF:
         content = _unpacked_winmail(content)
     elif found is Format.APPLE_MAIL:  # its size, the mail, and Apple's notes on it
@@ -30,7 +30,7 @@ def open_mail(content: bytes, found: AnyFormat) -> Mail:
 def _unpacked_winmail(content: bytes) -> bytes:
     from tartui.ingest.outlook.tnef import tnef_as_mime
 
-    return guarded.run("Outlook", tnef_as_mime, content)
+    return guarded.run("Outlook", tnef_as_mime, content, size=len(content))
 
 
 def held_in(

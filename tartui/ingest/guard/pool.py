@@ -19,6 +19,7 @@ from tartui.ingest.guard.replies import Reply, Says
 from tartui.model.errors import TartuiError
 
 SILENT_SECONDS = 20.0  # an ordinary page or mail takes a few milliseconds
+_BYTES_A_SECOND = 200_000  # a large file may take that much longer to open
 _START_SECONDS = 120.0
 _COMMAND = [sys.executable, "-P", "-m", "tartui.ingest.guard.worker"]
 # PDFium makes and frees many small objects for each page. Only glibc reads this.
@@ -68,9 +69,9 @@ class _Process:
         self._wanted.release()
         return self._answers.get(timeout=seconds)
 
-    def answers(self, request: tuple[object, ...], kind: str) -> Iterator[Reply]:
+    def answers(self, request: tuple[object, ...], kind: str, size: int = 0) -> Iterator[Reply]:
         """The items, if there are any, and then the result."""
-        self.at_work = True
+        self.at_work, seconds = True, SILENT_SECONDS + size // _BYTES_A_SECOND
         if not self._started:
             with suppress(Empty):
                 self._started = self._next(_START_SECONDS).says is Says.ALIVE
@@ -83,9 +84,9 @@ class _Process:
             self._process.stdin.flush()
         while self.at_work:
             try:
-                answer = self._next(SILENT_SECONDS)
+                answer = self._next(seconds)
             except Empty:
-                hung = f"skipped: it hung the {kind} reader for {SILENT_SECONDS:g} seconds"
+                hung = f"skipped: it hung the {kind} reader for {seconds:g} seconds"
                 raise ReaderLost(hung) from None
             if answer.says is Says.ENDED:
                 raise ReaderLost(f"skipped: it crashed the {kind} reader")
@@ -118,20 +119,32 @@ class ReaderProcesses:
         self._ended = False
 
     def run(
-        self, kind: str, read: Callable[..., _Result], job: object, beats: bool = False
+        self,
+        kind: str,
+        read: Callable[..., _Result],
+        job: object,
+        beats: bool = False,
+        size: int = 0,
     ) -> _Result:
-        """With `beats`, `read` also gets a function to call as a sign of life."""
+        """With `beats`, `read` also gets a function to call as a sign of life.
+
+        `size` is that of a file which a library takes in at one go.
+        """
         with self._process() as process:
-            [answer] = process.answers((read, job, beats), kind)
+            [answer] = process.answers((read, job, beats), kind, size)
         result: _Result = answer.value
         return result
 
     def stream(
-        self, kind: str, read: Callable[[_Job], Generator[_Result, Any, None]], job: _Job
+        self,
+        kind: str,
+        read: Callable[[_Job], Generator[_Result, Any, None]],
+        job: _Job,
+        size: int = 0,
     ) -> Generator[_Result, None, None]:
         """What a generator yields, as it is asked for."""
         with self._process() as process:
-            for answer in process.answers((read, job, False), kind):
+            for answer in process.answers((read, job, False), kind, size):
                 if answer.says is Says.ITEM:
                     yield answer.value
 

@@ -9,6 +9,7 @@ from tartui.ingest.containers.held import Held, Wanted, joined
 from tartui.ingest.guard.pool import guarded
 from tartui.model.errors import DAMAGED, TartuiError
 
+_INDEX_SHARE = 100  # opening a store reads its index, a small part of it
 _MOST_LOSSES = 10  # in a row, after which the rest is not tried
 
 
@@ -17,17 +18,19 @@ def stored_mails(path: Path, wanted: Wanted) -> Iterator[Held]:
     from tartui.ingest.outlook.pst import Route, list_folders, read_mails
 
     path, numbers = path.absolute(), count(1)
+    size = path.stat().st_size // _INDEX_SHARE
     waiting = deque[tuple[str, tuple[Route, int]]]()
-    for route, folder, size in guarded.run("Outlook", list_folders, path, beats=True):
-        if size is None:
+    for route, folder, mails in guarded.run("Outlook", list_folders, path, beats=True, size=size):
+        if mails is None:
             yield Held(folder or "_", problem=f"a folder that is {DAMAGED}")
-        for position in range(size or 0):
+        for position in range(mails or 0):
             if wanted(name := joined(folder, f"{next(numbers)}.eml")):
                 waiting.append((name, (route, position)))
     losses = 0
     while waiting and losses < _MOST_LOSSES:
+        job = path, [place for _, place in waiting]
         try:
-            for mail in guarded.stream("Outlook", read_mails, (path, [at for _, at in waiting])):
+            for mail in guarded.stream("Outlook", read_mails, job, size):
                 name, losses = waiting.popleft()[0], 0
                 yield Held(name, mail) if isinstance(mail, bytes) else Held(name, problem=mail)
         except TartuiError as error:
