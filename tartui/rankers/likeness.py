@@ -53,7 +53,7 @@ class LikenessToFinds:
         strengths = among_finds * np.log(among_finds / everywhere)
         if found > _PRIOR:
             strengths[holders == 1] = 0
-        marks = best_first(strengths, min(_MARKS, np.count_nonzero(strengths > 1e-9)))
+        marks = best_first(strengths, min(_MARKS, int(np.count_nonzero(strengths > 1e-9))))
         return marks, strengths[marks] / strengths[marks].sum()
 
     def _typical(self, columns: Ints, holders: Ints) -> Floats:
