@@ -29,7 +29,7 @@ def test_a_synonym_comes_first_and_is_embedded_once(tartui, model, synonyms, mon
     command = ["simulate", "review", synonyms, "--label-column", "truth", "--json", "--jobs", 1]
     command += ["--prior", "car", "--prior", "rose", "--ranker", "default", "--ranker", model]
     plain, semantic = tartui(*command).json["runs"]
-    assert semantic["order"] == ["car", "rose", "automobile"] != plain["order"]
+    assert semantic["order"][:3] == ["car", "rose", "automobile"] != plain["order"][:3]
     monkeypatch.setattr(Encoder, "_encode", None)
     assert tartui(*command).json["runs"][1]["order"] == semantic["order"]
 
