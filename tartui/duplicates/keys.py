@@ -12,7 +12,7 @@ from tartui.duplicates.profile import Genre, Profile, genre_of
 from tartui.model.arrays import Ints
 from tartui.model.document import Document, Kind
 
-VERSION = 3  # raise it when the keys would come out differently, or old groups should be examined
+VERSION = 4  # raise it when the keys would come out differently, or old groups should be examined
 _TITLE_END = 36
 _SKETCH = 6
 
@@ -21,6 +21,8 @@ def _keys(profile: Profile) -> Iterator[str]:
     document, title = profile.document, profile.title
     if document.kind is Kind.MAIL:
         yield instant(document.date) + "".join((document.text or document.title).split())
+        if message_id := document.details.get("message_id"):
+            yield instant(document.date) + message_id
     elif profile.genre is Genre.ARTICLE:
         yield from _sketch(words(document.text[:2000])) or [document.title]
     elif profile.genre is Genre.MESSAGE or not title:

@@ -1,15 +1,18 @@
 """Whether two documents are copies, by the rule for their kind."""
 
+import re
 from datetime import date
 
 from rapidfuzz import fuzz
 
 from tartui.duplicates.distinctions import distinction, registered_separately, sent_differently
+from tartui.duplicates.folding import words
 from tartui.duplicates.profile import Genre, Match, Profile, Strength
 from tartui.duplicates.references import compare_references, contradict
 from tartui.duplicates.titles import TitleLikeness, likeness
 
 _PREFIXES = {"re", "fw", "fwd", "aw", "wg", "tr", "sv"}
+_LINK = re.compile(r"<(https?|mailto|tel):[^<>\s]*>|\[cid:[^]\s]*]")
 _SENTENCE, _PARAGRAPH = 40, 200  # bytes of text
 _SHORTEST_STORY = 40  # words
 _DAYS_OF_NEWS = 7
@@ -63,13 +66,21 @@ def _subject(profile: Profile) -> list[str]:
     return [word for word in profile.title_words if word not in _PREFIXES]
 
 
+def _wording(text: str) -> list[str]:
+    """Outlook makes its own plain text of a mail's HTML, with links and bullets written out."""
+    return words(_LINK.sub(" ", text))
+
+
 def _mails(one: Profile, other: Profile) -> Match | None:
     """A weekly report, a forward and each mail of a mail merge are mails of their own."""
     first, second = one.document, other.document
-    if first.text.split() != second.text.split():
-        return None
     message_id = first.details.get("message_id")
     same_id = message_id and message_id == second.details.get("message_id")
+    if first.text.split() != second.text.split():
+        if not same_id or distinction(one, other):
+            return None
+        if _wording(first.text) != _wording(second.text):
+            return Match(Strength.DOUBTFUL, "same Message-ID, but the texts differ")
     if why := distinction(one, other):
         return Match(Strength.DOUBTFUL, f"same Message-ID, but {why}") if same_id else None
     telling = _size(one) >= _SENTENCE

@@ -84,6 +84,18 @@ def test_the_same_mail_as_msg_and_eml_is_a_duplicate(tartui):
     assert copies == {"b.msg": "a.eml", "b.msg/1": "a.eml/1"}
 
 
+def test_outlooks_own_plain_text_is_the_same_mail_but_other_words_are_not(tartui):
+    bodies = {
+        "a": "See the list\nof prices",
+        "b": "* See the list <https://a.example/x>\n\nof prices",
+    }
+    for name, body in (bodies | {"c": "Burn the list of prices"}).items():
+        Path(f"{name}.msg").write_bytes(compound(item(SENT | {BODY: body}, PEOPLE)))
+    account = tartui("add", "p", "a.msg", "b.msg", "c.msg", "--json").json
+    assert [file["merged"] for file in account["files"]] in ([0, 1, 0], [1, 0, 0])
+    assert account["doubtful_pairs"] == 1
+
+
 def test_a_winmail_gives_way_to_what_it_holds():
     packed = winmail(b"Hidden caf\xe9", {"r\xe9sum\xe9.txt": b"inside"})
     outer, attached = read("a.eml", bytes(mail("x", ("winmail.dat", packed)))).documents
@@ -107,12 +119,13 @@ def test_a_mail_that_crashes_the_reader_of_a_store_costs_only_itself(monkeypatch
                 raise ReaderLost("it crashed")
             yield bytes(mail(f"number {position}"))
 
-    monkeypatch.setattr(guarded, "run", lambda *_, **__: [((0,), "Inbox", 3), ((1,), "Old", None)])
+    folders = [((0,), "Inbox", 3, ""), ((1,), "Old", 0, "damaged")]
+    monkeypatch.setattr(guarded, "run", lambda *_, **__: folders)
     monkeypatch.setattr(guarded, "stream", stream)
     contents = read("a.pst", b"!BDN")
     assert [d.title for d in contents.documents if not d.unreadable] == ["number 0", "number 2"]
     assert list(contents.without_text.values()) == [
-        "Old (a folder that is damaged or cut short)",
+        "Old (damaged)",
         "Inbox/2.eml (it crashed)",
     ]
 

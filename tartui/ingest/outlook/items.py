@@ -43,6 +43,7 @@ class Pid(IntEnum):
     DISPLAY_NAME = 0x3001
     ADDRESS = 0x3003
     CREATION_TIME = 0x3007
+    MAIL_COUNT = 0x3602
     DATA = 0x3701
     SHORT_NAME = 0x3704
     METHOD = 0x3705

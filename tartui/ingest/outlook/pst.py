@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypff
 
@@ -13,61 +13,90 @@ from tartui.ingest.outlook import items
 from tartui.ingest.outlook.items import MapiItem, MapiProperties, Pid, check_depth
 from tartui.ingest.outlook.mime import as_mime
 from tartui.model.errors import DAMAGED, TartuiError
-from tartui.model.text import one_line
+from tartui.model.text import counted, one_line
 
 Route = tuple[int, ...]  # to a folder, by its position in each one above it
+_DAMAGE = (OSError, MemoryError)  # pypff raises the second where it cannot make an item
+_REPAIR = "Outlook's Inbox Repair tool may mend a copy"
+_SEARCH_FOLDER = 3  # the low bits of its id. It counts mails that lie elsewhere
 _ATTACHED_MAIL = 5  # among the methods of attaching
 
 
-def list_folders(path: Path, beat: Callable[[], None]) -> list[tuple[Route, str, int | None]]:
-    """Each with its path and its number of mails, which is None if it is damaged."""
-    found: list[tuple[Route, str, int | None]] = []
-    with _root(path) as root:
+class StoredFolder(NamedTuple):
+    route: Route
+    name: str  # with those above it
+    mails: int = 0
+    problem: str = ""
+
+
+def list_folders(path: Path, beat: Callable[[], None]) -> list[StoredFolder]:
+    found = []
+    with _opened(path) as store:
         waiting: list[tuple[Route, tuple[str, ...]]] = [((), ())]
         while waiting:
             beat()
             route, names = waiting.pop()
-            try:
-                folder = _folder(root, route)
-                if route:
-                    names += (one_line(folder.name or "").replace("/", "_") or "_",)
+            mails, problem = 0, f"a folder that is {DAMAGED}"
+            with suppress(*_DAMAGE):  # which keeps as much as was learnt before it
+                folder = _folder(store, route)
+                names += (_name(folder),) if route else ()
+                with suppress(*_DAMAGE):
+                    mails = folder.number_of_sub_messages
                 below = reversed(range(folder.number_of_sub_folders))
                 waiting += [((*route, position), names) for position in below]
-                found.append((route, "/".join(names), folder.number_of_sub_messages))
-            except OSError:
-                found.append((route, "/".join(names), None))
+                problem = _missing(folder)
+            found.append(StoredFolder(route, "/".join(names), mails, problem))
+        if orphans := store.number_of_orphan_items:
+            problem = f"{counted(orphans, 'item')} in no folder. {_REPAIR}"
+            found.append(StoredFolder((), "Lost", problem=problem))
     return found
+
+
+def _name(folder: Any) -> str:
+    with suppress(*_DAMAGE):
+        return one_line(folder.name or "").replace("/", "_") or "_"
+    return "_"
+
+
+def _missing(folder: Any) -> str:
+    """libpff passes over what a damaged index no longer leads to."""
+    stated = _properties(folder.get_record_set(0)).get(Pid.MAIL_COUNT)
+    if folder.identifier & 0x1F == _SEARCH_FOLDER or not isinstance(stated, int):
+        return ""
+    missing = stated - folder.number_of_sub_messages
+    return f"{missing:,} of its {stated:,} mails cannot be found. {_REPAIR}" if missing > 0 else ""
 
 
 def read_mails(job: tuple[Path, list[tuple[Route, int]]]) -> Generator[bytes | str, None, None]:
     """For each folder and position, the mail as an .eml file, or why it cannot be read."""
     path, places = job
-    with _root(path) as root:
+    with _opened(path) as store:
         for route, inside in groupby(places, lambda place: place[0]):
-            folder = _folder(root, route)
+            folder = _folder(store, route)
             for _, position in inside:
                 try:
                     yield as_mime(_item(folder.get_sub_message(position), 0))
                 except TartuiError as error:
                     yield str(error)
-                except OSError:
+                except _DAMAGE:
                     yield DAMAGED
 
 
 @contextmanager
-def _root(path: Path) -> Iterator[Any]:
+def _opened(path: Path) -> Iterator[Any]:
     store = pypff.file()
     try:
         store.open(str(path))
-    except OSError as error:
-        raise TartuiError(f"{DAMAGED}. Outlook's Inbox Repair tool may mend a copy") from error
+    except _DAMAGE as error:
+        raise TartuiError(f"{DAMAGED}. {_REPAIR}") from error
     try:
-        yield store.root_folder
+        yield store
     finally:
         store.close()
 
 
-def _folder(folder: Any, route: Route) -> Any:
+def _folder(store: Any, route: Route) -> Any:
+    folder = store.root_folder
     for position in route:
         folder = folder.get_sub_folder(position)
     return folder
@@ -85,7 +114,7 @@ def _item(message: Any, depth: int) -> MapiItem:
             attachment = message.get_attachment(position)
             about = _properties(attachment.get_record_set(0))
             item.attachments.append((about, _content(attachment, about, depth)))
-        except OSError:
+        except _DAMAGE:
             item.attachments.append((about, DAMAGED))
     return item
 

@@ -20,10 +20,12 @@ def stored_mails(path: Path, wanted: Wanted) -> Iterator[Held]:
     path, numbers = path.absolute(), count(1)
     size = path.stat().st_size // _INDEX_SHARE
     waiting = deque[tuple[str, tuple[Route, int]]]()
-    for route, folder, mails in guarded.run("Outlook", list_folders, path, beats=True, size=size):
-        if mails is None:
-            yield Held(folder or "_", problem=f"a folder that is {DAMAGED}")
-        for position in range(mails or 0):
+    for route, folder, mails, problem in guarded.run(
+        "Outlook", list_folders, path, beats=True, size=size
+    ):
+        if problem:
+            yield Held(folder or "_", problem=problem)
+        for position in range(mails):
             if wanted(name := joined(folder, f"{next(numbers)}.eml")):
                 waiting.append((name, (route, position)))
     losses = 0
