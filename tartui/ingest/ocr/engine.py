@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
@@ -14,7 +13,14 @@ from tesserocr import OEM, PSM, RIL, PyTessBaseAPI, iterate_level
 
 from tartui.ingest.ocr.languages import language_files
 from tartui.ingest.ocr.recognised import Recognised
-from tartui.ingest.ocr.tidying import busiest_part, ink_of, slants, tidied, turned
+from tartui.ingest.ocr.tidying import (
+    busiest_part,
+    ink_of,
+    narrowed_if_dense,
+    slants,
+    tidied,
+    turned,
+)
 from tartui.ingest.pdf.columns import Line
 from tartui.ingest.pdf.lines import HYPHEN
 from tartui.ingest.pdf.words import Reflow
@@ -27,7 +33,6 @@ _SAMPLE = (900, 260)  # pixels: a few words from each of a few lines
 _SURE = 75  # percent, of a word
 _UPRIGHT_LETTERS = 25  # in sure words of a sample, which no wrong turn gives
 _GIBBERISH = 40  # percent, below which a page's text would only mislead the ranker
-_MOST_MILLISECONDS = 15_000
 
 
 class _Word(NamedTuple):
@@ -35,23 +40,19 @@ class _Word(NamedTuple):
     confidence: float
 
 
-def recognise_picture(
-    picture: Image.Image, language: str, beat: Callable[[], None] = lambda: None
-) -> Recognised:
+def recognise_picture(picture: Image.Image, language: str) -> Recognised:
     """`picture` is in shades of grey, and may lie at any angle."""
-    beat()
     picture = tidied(picture)
     if ink_of(picture).mean() < _BLANK:
         return Recognised(confidence=100)
     tesseract = tesseract_for(language)
-    picture = _upright(tesseract, picture)
-    beat()
+    picture = narrowed_if_dense(_upright(tesseract, picture))
     words = _words(tesseract, picture, PSM.AUTO)
-    beat()
     if not words:  # a line or two on their own are not taken for a column
         words = _words(tesseract, picture, PSM.SPARSE_TEXT)
-    if (confidence := _confidence(words)) < _GIBBERISH:
-        return Recognised(" ".join(word.text for word in _sure(words)), confidence)
+    confidence, sure = _confidence(words), _sure(words)
+    if confidence < _GIBBERISH and len(sure) <= len(words) / 5:
+        return Recognised(" ".join(word.text for word in sure), confidence)
     lines = _lines(tesseract, picture.height)
     return Recognised(Reflow([lines]).text(lines, set()), confidence, lines)
 
@@ -95,7 +96,7 @@ def _words(tesseract: Any, picture: Image.Image, layout: int) -> list[_Word]:
     tesseract.SetVariable("invert_threshold", "0" if layout == PSM.SINGLE_BLOCK else "0.5")
     tesseract.SetImageBytes(picture.tobytes(), picture.width, picture.height, 1, picture.width)
     tesseract.SetSourceResolution(_DOTS_AN_INCH)
-    if not tesseract.Recognize(_MOST_MILLISECONDS):
+    if not tesseract.Recognize():
         return []
     return [_Word(text, sure) for text, sure in _parts(tesseract, RIL.WORD, "Confidence")]
 
@@ -115,9 +116,10 @@ def _sure(words: list[_Word]) -> list[_Word]:
 
 
 def _confidence(words: list[_Word]) -> int:
-    """Long words count for more, as rules and specks are read as short ones."""
-    letters = sum(len(word.text) for word in words)
-    return round(sum(len(word.text) * word.confidence for word in words) / max(letters, 1))
+    """Specks are read as short words, and rows of dots as very long ones: neither weighs much."""
+    weights = [min(len(word.text), 6) for word in words]
+    total = sum(weight * word.confidence for weight, word in zip(weights, words, strict=True))
+    return round(total / max(sum(weights), 1))
 
 
 def _lines(tesseract: Any, height: int) -> list[Line]:

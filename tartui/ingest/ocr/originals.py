@@ -1,7 +1,7 @@
 """The files that stored scans came from, found again and checked against their hashes."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -56,7 +56,7 @@ def _places(
         paths = [source.path, *map(str, places_to_look(project, page_source(project, rows[0])))]
         files = [(path, digest) for digest in _digests(source) for path in dict.fromkeys(paths)]
         held = [row for row in rows if scans[row].is_held]
-        inside = _places_inside(project, source, files, held) if held else {}
+        inside = _places_inside(project, number, files, held) if held else {}
         for row in rows:
             if not scans[row].is_held:
                 yield row, files
@@ -73,25 +73,40 @@ def _digests(source: Source) -> list[str]:
 
 
 def _places_inside(
-    project: Project, source: Source, files: list[_Place], rows: list[int]
+    project: Project, number: int, files: list[_Place], rows: list[int]
 ) -> dict[int, _Place]:
     """Older releases kept no attachment's place, so then its mails are read again."""
-    around = f"{source.path}/"
+    around = f"{project.sources.get(number).path}/"
     inside = {
         row: (path.removeprefix(around), digest)
         for row, path, digest in custody_of(project.database, rows)
         if path.startswith(around)
     }
     if unknown := [row for row in rows if row not in inside]:
-        natives = {_telling(d): d.native for d in _read_again(files)}
-        for row in unknown:
-            if native := natives.get(_telling(project.document(row))):
-                inside[row] = native.inside, native.digest
+        natives = _natives_by_row(project.documents_from(number), _read_again(files))
+        inside |= {row: natives[row] for row in unknown if row in natives}
     return inside
 
 
-def _telling(attachment: Document) -> tuple[str, str]:
-    return attachment.title, attachment.details.get("content_digest", "")
+def _natives_by_row(
+    stored: Iterable[tuple[int, Document]], read: Iterable[Document]
+) -> dict[int, _Place]:
+    """Those that look the same are paired in order, but only if there are as many of each."""
+    rows, natives = defaultdict(list), defaultdict(list)
+    for row, document in stored:
+        rows[_looks(document)].append(row)
+    for document in read:
+        if native := document.native:
+            natives[_looks(document)].append((native.inside, native.digest))
+    paired = (key for key in rows if len(rows[key]) == len(natives[key]))
+    return {
+        row: place for key in paired for row, place in zip(rows[key], natives[key], strict=True)
+    }
+
+
+def _looks(document: Document) -> tuple[str, ...]:
+    mail = document.fields.get("Attached to", "")
+    return document.kind, document.title, mail, document.date, document.authors
 
 
 def _read_again(files: list[_Place]) -> Iterator[Document]:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -14,6 +15,7 @@ from tartui.ingest.ocr.recognised import Recognised, ScannedPage
 from tartui.model.errors import TartuiError
 from tartui.parallel import dask_client, workers_failed
 
+_CPU_SECONDS = 60.0  # for a page, after which it counts as hung
 _Beat = Callable[[], None]
 
 
@@ -100,7 +102,8 @@ def _read_page(job: tuple[ScannedPage, str], beat: _Beat) -> Recognised:
     from tartui.ingest.ocr.engine import recognise_picture
     from tartui.ingest.ocr.rendering import rendered
 
-    return recognise_picture(rendered(page), language, beat)
+    with _beating(beat):
+        return recognise_picture(rendered(page), language)
 
 
 def _page_as_png(page: ScannedPage) -> bytes:
@@ -117,4 +120,23 @@ def _read_png(job: tuple[bytes, str], beat: _Beat) -> Recognised:
 
     from tartui.ingest.ocr.engine import recognise_picture
 
-    return recognise_picture(Image.open(BytesIO(picture)), language, beat)
+    with _beating(beat):
+        return recognise_picture(Image.open(BytesIO(picture)), language)
+
+
+@contextmanager
+def _beating(beat: _Beat) -> Iterator[None]:
+    """Tesseract gives no sign of life. Its CPU time counts, so a busy machine loses no page."""
+    done = threading.Event()
+    cpu_limit, limit = time.process_time() + _CPU_SECONDS, time.monotonic() + 10 * _CPU_SECONDS
+
+    def keep_beating() -> None:
+        while not done.wait(1) and time.process_time() < cpu_limit and time.monotonic() < limit:
+            beat()
+
+    (thread := threading.Thread(target=keep_beating)).start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()

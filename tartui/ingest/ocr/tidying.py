@@ -14,6 +14,7 @@ _INK = 170  # of 255, once the paper is white
 _SPECKS = 0.0002  # share of the pixels that are ink with none beside them
 _GRAIN = 3.0  # shades by which neighbours on the paper differ
 _COARSE = 3  # pixels to one, when looking for lines
+_DENSE = 80_000  # changes between ink and paper on that grid: some 800 words
 _MOST_POINTS = 40_000
 _MOST_SLANT = 45.0  # degrees; anything more is a quarter turn and less
 
@@ -105,6 +106,15 @@ def turned(picture: Image.Image, degrees: float) -> Image.Image:
     if abs(degrees - 90 * round(degrees / 90)) < 0.35:  # Tesseract follows so slight a slope
         degrees = 90 * round(degrees / 90)
     return picture.rotate(degrees, Image.Resampling.BILINEAR, expand=True, fillcolor=255)
+
+
+def narrowed_if_dense(picture: Image.Image) -> Image.Image:
+    """Tesseract's time goes by the length of the lines, and it reads narrow type nearly as well."""
+    ink = ink_of(picture)
+    if np.count_nonzero(ink[:, 1:] != ink[:, :-1]) < _DENSE:
+        return picture
+    width, height = round(0.62 * picture.width), round(0.85 * picture.height)
+    return picture.resize((width, height), Image.Resampling.BILINEAR)
 
 
 def busiest_part(picture: Image.Image, width: int, height: int) -> Image.Image:

@@ -129,6 +129,7 @@ def test_stored_scans_gain_text_keep_labels_and_merge(tartui, reviews):
         database.execute("DELETE FROM custody")
         database.execute("UPDATE inputs SET options = '{}'")
         database.execute("UPDATE documents SET text_state = 'extracted', unreadable = 0")
+        database.execute("UPDATE documents SET details = '{}'")
     assert api.ocr("p", jobs=1)["read"] == ["mixed.pdf#2", "a.eml/1"]
     api.merge("copy", "p")
     for records in map(exported, ("p", "copy")):
