@@ -203,7 +203,7 @@ class Progress:
         if self.unreadable:
             sentences.append(
                 f"{counted(self.unreadable, 'unread document has', 'unread documents have')} no "
-                "sound text for the ranker to judge: check by eye, or run `tartui ocr` for scans."
+                "text that the ranker can trust: check by eye, or put scans through OCR."
             )
         return sentences
 

@@ -14,7 +14,7 @@ _INK = 170  # of 255, once the paper is white
 _SPECKS = 0.0002  # share of the pixels that are ink with none beside them
 _GRAIN = 3.0  # shades by which neighbours on the paper differ
 _COARSE = 3  # pixels to one, when looking for lines
-_DENSE = 80_000  # changes between ink and paper on that grid: some 800 words
+_DENSE = 95_000  # changes between ink and paper on that grid: some 900 words
 _MOST_POINTS = 40_000
 _MOST_SLANT = 45.0  # degrees; anything more is a quarter turn and less
 
