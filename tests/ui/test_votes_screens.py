@@ -43,6 +43,7 @@ async def test_others_votes_leave_the_open_document_and_bring_new_work(reviews):
         assert app.screen.row == shown
         await app.press("n")
         assert "Nothing awaits your vote" in app.text
+        assert "y relevant" not in app.text and "read on" not in app.text
         bob.require_votes(2)
         ann.sync()
         await app.settle()
@@ -61,7 +62,7 @@ async def test_a_conflict_of_reasons_is_settled_at_full_text(reviews, monkeypatc
     monkeypatch.setattr(viewer, "open_file", opened.append)
     async with running(ann) as app:
         await app.press("C")
-        assert "bob: ✗ excluded: Wrong design" in app.text
+        assert "bob: ✗ excluded: Wrong design" in app.text and "y include" in app.text
         await app.press("space")
         assert "We gave it to mice." in app.text
         await app.press("o")

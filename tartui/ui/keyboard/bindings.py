@@ -57,7 +57,8 @@ DOCUMENT_KEYS = [
         deciding("y,Y", "decide('relevant')", "relevant", "Label as relevant"),
         deciding("n", "decide('irrelevant')", "not", "Label as not relevant"),
         deciding("m,M", "decide('maybe')", "maybe", "Label as maybe, for later"),
-        deciding("n", "ask_reason", "exclude", "Exclude it, and say why"),  # these two at full text
+        deciding("y,Y", "include", "include", "Include it"),  # these three at full text
+        deciding("n", "ask_reason", "exclude", "Exclude it, and say why"),
         deciding("minus", "decide('unavailable')", "unavailable", "The full text cannot be had"),
         *REASON_KEYS,
         deciding("u", "undo", "undo", "Undo the last label or note"),

@@ -54,11 +54,13 @@ class LabellingScreen(ProjectScreen):
         """Each stage has its own decisions, and at full text an exclusion needs its reason."""
         stage = self.review.stage
         if action == "decide":
-            needs_reason = stage is Stage.FULL_TEXT and parameters[0] == Decision.IRRELEVANT
-            return parameters[0] in stage.decisions and not needs_reason
-        if action == "ask_reason":
+            return (parameters[0] == Decision.UNAVAILABLE) == (stage is Stage.FULL_TEXT)
+        if action in ("include", "ask_reason"):
             return stage is Stage.FULL_TEXT
         return action != "compare" or stage is Stage.SCREENING
+
+    def action_include(self) -> None:
+        self.action_decide(Decision.RELEVANT)
 
     async def action_ask_reason(self) -> None:
         await self.action_pick_reason()

@@ -101,6 +101,8 @@ class ReviewScreen(ListScreen):
             if preferred in self.rows and self.review.ledger.head(preferred) == preferred:
                 cursor = self.rows.index(preferred)
         self.fill(self.rows, cursor)
+        if (earlier is None) != (self.shown_batch is None):
+            self.refresh_bindings()
 
     def advance(self) -> None:
         self._open(after=self.list.cursor)
@@ -222,6 +224,8 @@ class ReviewScreen(ListScreen):
         self.fill(self.rows, self.list.cursor + step)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("decide", "include", "ask_reason") and self.row is None:
+            return False
         if action == "open":
             return OPENING_KEYS[str(parameters[0])].offered(self.workspace)
         if action == "switch_stage":

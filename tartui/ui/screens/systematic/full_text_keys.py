@@ -8,7 +8,7 @@ _SHARED = {*"utNheWAITBCxPOF", "down,j", "up,k"}  # with screening
 FULL_TEXT_KEYS = [
     *section(
         "Label",
-        deciding("y,Y", "decide('relevant')", "include", "Include it"),
+        deciding("y,Y", "include", "include", "Include it"),
         deciding("n", "ask_reason", "exclude", "Exclude it, and say why"),
         deciding("minus", "decide('unavailable')", "unavailable", "The full text cannot be had"),
         key("m,M", "no_maybe", "", ""),
