@@ -163,13 +163,13 @@ class _MimeWriter:
         content_id = one_line(self._text(about, Pid.CONTENT_ID)).strip("<>")
         html = self._own.get(Pid.HTML)
         shown_in = html if isinstance(html, bytes) else str(html).encode(errors="replace")
-        is_named = about.get(Pid.FLAGS) == _IN_THE_BODY or f"cid:{content_id}".encode() in shown_in
-        is_shown = content_id and is_named
+        is_named = content_id and f"cid:{content_id}".encode() in shown_in
+        is_shown = is_named or about.get(Pid.FLAGS) == _IN_THE_BODY
         lines = [
             f"Content-Type: {kind}",
             _disposition("inline" if is_shown else "attachment", name),
         ]
-        if is_shown:
+        if is_shown and content_id:
             lines.append(f"Content-ID: <{content_id}>")
         if isinstance(content, str):
             return _part([*lines, f"{UNREADABLE}: {content}"], b"")
