@@ -48,6 +48,7 @@ class Plan:
     words_for: list[str] = field(default_factory=list)  # highlighted, and no concern of the ranker
     words_against: list[str] = field(default_factory=list)
     known_papers: list[str] = field(default_factory=list)  # which the searches should find
+    tags: list[str] = field(default_factory=list)  # that have a key each
 
     def __post_init__(self) -> None:
         if self.corrections:  # a merged copy may still list the old wording

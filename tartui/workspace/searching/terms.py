@@ -8,12 +8,12 @@ import numpy as np
 
 from tartui.ingest.text.encodings import decode
 from tartui.model.arrays import Ints
-from tartui.model.document import Relation
 from tartui.model.errors import TartuiError
 from tartui.model.query.tree import QueryError
 from tartui.output.destination import write_table
 from tartui.output.export import check_export
 from tartui.review.live import Review
+from tartui.store.documents.families import family_tops
 
 ANY_TERM = "Any term"
 HEADINGS = {"term": "Term", "hits": "Hits", "unique": "Unique hits", "with_family": "With family"}
@@ -39,7 +39,7 @@ class TermsReport:
             finders[rows] += 1
         present = np.ones(review.size, bool)
         present[review.project.withdrawn(review.size)] = False
-        families = _families(review)
+        families = family_tops(review.project.database, review.size)
         sizes = np.bincount(families[present], minlength=review.size)
 
         def counts(term: str, rows: Ints) -> TermCounts:
@@ -84,15 +84,3 @@ def _lines_of(path: Path) -> list[str]:
         return decode(path).splitlines()
     except TartuiError as error:
         raise TartuiError(f"{path}: {error}") from error
-
-
-def _families(review: Review) -> Ints:
-    """For each document, the mail at the top of its family, or itself."""
-    sql = """SELECT document, other FROM relations
-             WHERE relation = ? AND NOT removed AND max(document, other) < ?"""
-    pairs = review.project.database.read(sql, (Relation.ATTACHMENT_OF, review.size))
-    tops = np.arange(review.size)
-    tops[[child for child, _ in pairs]] = [parent for _, parent in pairs]
-    for _ in range(review.size.bit_length()):  # each turn doubles the depth that is reached
-        tops = tops[tops]
-    return tops

@@ -1,0 +1,1 @@
+"""What ties the documents of an investigation together: families, threads and versions."""
