@@ -8,6 +8,7 @@ from tartui.ingest.contents import FileContents
 from tartui.ingest.pdf.scans import look_alike
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Document
+from tartui.model.scans import SCANNED_PAGES
 
 Stored = Callable[[], Iterable[tuple[int, Document]]]  # goes through documents, with their rows
 Pairs = dict[int, int]  # rows, by position in the file
@@ -26,8 +27,15 @@ def _words(text: str) -> str:
 
 def _record(d: Document) -> Hashable:
     identifiers = (d.details.get(name) for name in _IDENTIFIERS)
-    text = _words(d.text_in_file)
+    is_picture = d.details.get("format") == "picture"
+    text = d.details["content_digest"] if is_picture else _words(d.text_in_file)
     return _words(d.title), text, d.page, d.authors, d.date, d.section, *identifiers
+
+
+def _attached_scan(d: Document) -> Hashable:
+    """The same before and after OCR."""
+    digest = d.details.get("content_digest")
+    return SCANNED_PAGES in d.details and digest and (digest, d.title, d.authors, d.date)
 
 
 def _cells(d: Document) -> Hashable:
@@ -67,7 +75,8 @@ def _pair_by(
 
 def pair_records(stored: Stored, documents: Sequence[Document], pairs: Pairs) -> list[int]:
     """Those that are the same in every respect that tells records apart."""
-    return _pair_by(_record, stored, documents, pairs)
+    left = _pair_by(_record, stored, documents, pairs)
+    return _pair_by(_attached_scan, stored, documents, pairs) if left and pairs else left
 
 
 def pair_same_file(stored: Stored, documents: Sequence[Document], pairs: Pairs) -> list[int]:

@@ -130,7 +130,7 @@ def _lines(tesseract: Any, height: int) -> list[Line]:
         # A line without tails below it is lower than its neighbours in the same type.
         alike = (each for each in (usual, size) if 0.72 < (bottom - top) / each < 1.25)
         size = next(alike, max(bottom - top, 1))
-        places = (left, right, height - top - size, size)
+        start, end, foot, high = (_POINTS * n for n in (left, right, height - top - size, size))
         broken = text[:-1] + HYPHEN if text.endswith("-") else text
-        lines.append(Line(broken, *(_POINTS * place for place in places)))
+        lines.append(Line(broken, start, end, foot, high))
     return lines

@@ -45,7 +45,7 @@ def _pixels_for(page: pdfium.PdfPage) -> int:
         share = (right - left) * (top - bottom) / max(page.get_width() * page.get_height(), 1)
         across, down = parts[0].get_px_size()
         if share > 0.9 and _COARSEST < across * down / share / PAGE_PIXELS < _FINEST:
-            return round(across * down / share)
+            return int(across * down / share)
     return PAGE_PIXELS
 
 

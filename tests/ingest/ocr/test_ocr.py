@@ -140,6 +140,24 @@ def test_stored_scans_gain_text_keep_labels_and_merge(tartui, reviews):
 
 
 @with_extra
+def test_a_mailbox_that_was_saved_anew_keeps_the_scans_that_were_read():
+    mail = Path(mail_with("first", fax_png=png(sheet("barley")))).read_bytes()
+    first = b"From lee Mon Jan  5 09:00:00 2004\n" + mail
+    Path("a.mbox").write_bytes(first)
+    api.add("p", "a.mbox")
+    Path("a.mbox").write_bytes(first.replace(b"From lee Mon", b"From MAILER-DAEMON Mon"))
+    api.add("p", "a.mbox", ocr=False)
+    assert states() == {"a.mbox#1": "extracted", "a.mbox#1/1": "ocr"}
+
+
+def test_another_picture_under_the_same_name_is_another_document():
+    for subject in ("barley", "copper"):
+        sheet(subject).save("fax.png")
+        api.add("p", "fax.png", ocr=False)
+    assert [record["duplicate_of"] for record in exported().values()] == [None, None]
+
+
+@with_extra
 def test_poor_text_is_not_trusted_and_a_lost_file_is_named(tartui):
     blots = np.random.default_rng(1).random((20, 30)) > 0.2
     Image.fromarray(blots).resize((300, 200)).save("photo.png")
