@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from tartui.store import schema
 from tartui.store.lost_file import account_of_loss
 
 BUSY_SECONDS = 5.0
+_POLL_SECONDS = 0.001
 
 _NO_LOCKS = "its drive cannot lock files, as on some networks. Copy it to a local disk"
 _CAUSES = {
@@ -30,15 +32,19 @@ _CAUSES = {
     sqlite3.SQLITE_CORRUPT: "the file is damaged or cut short. Restore it from a copy",
 }
 _UNWRITABLE = (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_FULL)
-_SETTINGS = """
-    PRAGMA foreign_keys = ON;
-    PRAGMA synchronous = EXTRA;  -- with FULL, a power cut can bring the deleted journal back
-    PRAGMA fullfsync = ON;  -- on macOS, a plain fsync leaves the data in the drive's cache
-"""
+_SETTINGS = (
+    "PRAGMA foreign_keys = ON",
+    "PRAGMA synchronous = EXTRA",  # with FULL, a power cut can bring the deleted journal back
+    "PRAGMA fullfsync = ON",  # on macOS, a plain fsync leaves the data in the drive's cache
+)
 
 
 def _code(error: BaseException | None) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _let_sqlite_wait(connection: sqlite3.Connection, seconds: float) -> None:
+    connection.execute(f"PRAGMA busy_timeout = {int(1000 * seconds)}")
 
 
 class Database:
@@ -76,9 +82,7 @@ class Database:
 
     def _connect(self, create: bool) -> None:
         with self._explained():
-            self._threads.connection = sqlite3.connect(
-                self._place, timeout=BUSY_SECONDS, isolation_level=None
-            )
+            self._threads.connection = sqlite3.connect(self._place, timeout=0, isolation_level=None)
         try:
             self._open(create)
         except BaseException:
@@ -96,9 +100,21 @@ class Database:
 
     def read(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         try:
-            return self._connection.execute(sql, values).fetchall()
+            return self._in_turn(sql, values)
         except sqlite3.DatabaseError as error:  # `_explained` would cost more than a small query
             raise TartuiError(f"{self.path}: {self._cause(error)}") from error
+
+    def _in_turn(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        """SQLite's own wait tries ever more rarely, and so loses to programs that keep writing."""
+        connection, deadline = self._connection, 0.0
+        while True:
+            try:
+                return connection.execute(sql, values).fetchall()
+            except sqlite3.OperationalError as error:
+                deadline = deadline or time.monotonic() + BUSY_SECONDS
+                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+            time.sleep(_POLL_SECONDS)
 
     def value(self, sql: str, values: Sequence[object] = ()) -> Any:
         rows = self.read(sql, values)
@@ -127,9 +143,14 @@ class Database:
         if connection.in_transaction:
             yield connection
             return
-        with self._explained("nothing was saved: "), connection:
-            connection.execute("BEGIN IMMEDIATE")
-            yield connection
+        with self._explained("nothing was saved: "):
+            self._in_turn("BEGIN IMMEDIATE")
+            try:
+                with connection:  # its commit waits for readers, and keeps new ones out meanwhile
+                    _let_sqlite_wait(connection, BUSY_SECONDS)
+                    yield connection
+            finally:
+                _let_sqlite_wait(connection, 0)
         self._loss = ""
 
     @contextmanager
@@ -148,7 +169,8 @@ class Database:
 
     def _open(self, create: bool) -> None:
         with self._explained():
-            self._connection.executescript(_SETTINGS)
+            for setting in _SETTINGS:
+                self._in_turn(setting)
         refusal = f"{self.path}: is only being read, so nothing was saved"
         if not self._untouched:
             try:
@@ -167,6 +189,7 @@ class Database:
         with self._explained(), closing(self._connection) as source:
             self._threads.connection = sqlite3.connect("", isolation_level=None)
             # A locked file makes this time out, where the backup would wait for ever.
+            _let_sqlite_wait(source, BUSY_SECONDS)
             source.executescript("BEGIN; SELECT count(*) FROM sqlite_master")
             source.backup(self._connection)
 

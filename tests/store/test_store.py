@@ -5,6 +5,7 @@ import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from conftest import write_csv
@@ -128,6 +129,22 @@ def test_a_full_disk_saves_nothing_and_says_so(review):
     database.read("PRAGMA max_page_count = 100000")
     review.decide(0, Decision.RELEVANT)
     assert sql("PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_brief_gap_between_another_programs_writes_is_used(review, monkeypatch):
+    def pause(seconds):
+        pauses.append(seconds)
+        if len(pauses) % 200 == 0:
+            other.execute("COMMIT")
+
+    pauses, database = [], review.project.database
+    monkeypatch.setattr("tartui.store.database.time", Mock(sleep=pause, monotonic=lambda: 1))
+    with closing(sqlite3.connect(database.path, isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert database.value("SELECT count(*) FROM decisions") == 0
+        other.execute("BEGIN IMMEDIATE")
+        review.decide(0, Decision.RELEVANT)
+    assert len(pauses) == 400 and max(pauses) < 0.01 and review.progress().read == 1
 
 
 def test_two_processes_share_a_project(review, reviews, monkeypatch):
