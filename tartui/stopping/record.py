@@ -22,7 +22,7 @@ RECORDS = {
         Record(0.95, 0, 49),
         Record(0.99, 1, 49),
     ],
-    RecallOf.INCLUDED: [Record(0.95, 1, 9)],
+    RecallOf.INCLUDED: [Record(0.95, 0, 9)],
 }
 
 
