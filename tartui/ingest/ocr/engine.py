@@ -28,7 +28,7 @@ from tartui.model.errors import TartuiError
 
 _DOTS_AN_INCH = 300
 _POINTS = 72 / _DOTS_AN_INCH
-_BLANK = 0.0002  # share of the page that is ink
+_BLANK, _DUSTY = 0.00002, 0.0002  # shares of the page that are ink
 _SAMPLE = (900, 260)  # pixels: a few words from each of a few lines
 _SURE = 75  # percent, of a word
 _UPRIGHT_LETTERS = 25  # in sure words of a sample, which no wrong turn gives
@@ -43,7 +43,7 @@ class _Word(NamedTuple):
 def recognise_picture(picture: Image.Image, language: str) -> Recognised:
     """`picture` is in shades of grey, and may lie at any angle."""
     picture = tidied(picture)
-    if ink_of(picture).mean() < _BLANK:
+    if (ink := ink_of(picture).mean()) < _BLANK:
         return Recognised(confidence=100)
     tesseract = tesseract_for(language)
     picture = narrowed_if_dense(_upright(tesseract, picture))
@@ -51,6 +51,8 @@ def recognise_picture(picture: Image.Image, language: str) -> Recognised:
     if not words:  # a line or two on their own are not taken for a column
         words = _words(tesseract, picture, PSM.SPARSE_TEXT)
     confidence, sure = _confidence(words), _sure(words)
+    if ink < _DUSTY and confidence < _GIBBERISH:
+        return Recognised(confidence=100)
     if confidence < _GIBBERISH and len(sure) <= len(words) / 5:
         return Recognised(" ".join(word.text for word in sure), confidence)
     lines = _lines(tesseract, picture.height)

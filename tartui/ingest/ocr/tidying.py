@@ -11,6 +11,7 @@ PAGE_PIXELS = 2550 * 3300  # a letter page at 300 dots an inch
 _MOST_ENLARGED = 3.0
 _PAPER_CELL = 16  # pixels
 _INK = 170  # of 255, once the paper is white
+_PAPER = 200
 _SPECKS = 0.0002  # share of the pixels that are ink with none beside them
 _GRAIN = 3.0  # shades by which neighbours on the paper differ
 _COARSE = 3  # pixels to one, when looking for lines
@@ -68,8 +69,10 @@ def _on_white(picture: Image.Image) -> Image.Image:
     paper = np.asarray(cells.resize(picture.size, Image.Resampling.BILINEAR))
     shades = np.asarray(picture).astype(np.uint16) * 255 // np.maximum(paper, 96)
     even = Image.fromarray(np.minimum(shades, 255).astype(np.uint8))
-    darkest = int(np.percentile(np.asarray(even)[::4, ::4], 0.1))
-    if darkest > 200:  # stretching would turn grain into ink
+    darkest, very_darkest = map(int, np.percentile(np.asarray(even)[::4, ::4], [0.1, 0.003]))
+    if darkest > _PAPER:  # it has only a few words
+        darkest = very_darkest
+    if darkest > _PAPER:  # stretching would turn grain into ink
         return even
     return even.point([max(shade - darkest, 0) * 255 // (255 - darkest) for shade in range(256)])
 
