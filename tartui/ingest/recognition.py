@@ -138,6 +138,7 @@ _OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"
 # How tartui's reports, newsletters and PDFs begin. Its tables are known by their columns.
 _OWN_OUTPUT = re.compile(
     rb'<meta name="generator" content="tartui|\nX-Mailer: tartui|/Creator \(tartui\)'
+    rb"|tEXtSoftware\0tartui"
     rb"|\A# .*\s+.* \xc2\xb7 [\d,]+ articles?\s+## "
 )
 

@@ -5,29 +5,33 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
 from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import FileResult, find_files
-from tartui.ingest.full_texts.front import Front
 from tartui.ingest.full_texts.locating import locate
-from tartui.ingest.full_texts.matching import Matcher, PdfMatch
+from tartui.ingest.full_texts.matching import PdfMatch
 from tartui.ingest.full_texts.record_index import RecordIndex
 from tartui.ingest.ocr.languages import require_ocr, why_no_ocr
 from tartui.ingest.ocr.page_reader import PageReader
-from tartui.ingest.pdf.job import Opening, PdfOutcome
 from tartui.ingest.pdf.pool import read_pdfs
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted, one_line
 from tartui.model.watching import OnStep, unwatched
+from tartui.review.systematic.pdf_reading import (
+    ReadPdf,
+    match_scans,
+    read_pdf,
+    with_heading,
+    with_match,
+    with_scan_text,
+)
 from tartui.review.systematic.scanned_pdfs import (
     AWAITS_OCR,
     BY_OCR,
     NOT_REACHED,
     SCAN,
-    ScannedPdf,
     forget,
     read_pages,
 )
@@ -39,8 +43,6 @@ from tartui.store.project import Project
 
 BY_HAND = "hand"
 _TAKEN = "its record has another PDF already"
-_HEADING_LENGTH = 300
-_MATCHED_PAGES = 2  # of a scan, as the first may be a cover
 OCR_SECONDS = 35.0  # from the start, after which no further page is begun
 
 
@@ -53,18 +55,6 @@ class Offer:
     failures: list[tuple[str, str]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-
-
-@dataclass
-class _ReadPdf:
-    pdf: Pdf
-    pages: list[str]
-    opening: Opening
-    scan: ScannedPdf | None
-
-    @cached_property
-    def front(self) -> Front:
-        return Front(self.opening, self.pages)
 
 
 class Attacher:
@@ -100,9 +90,9 @@ class Attacher:
                 if read.scan and reader:
                     scans.append(read)
                 else:
-                    matched.append(_matched(read, index))
+                    matched.append(with_match(read, index))
             if reader:
-                matched += self._match_scans(reader, scans, index, held, until)
+                matched += match_scans(reader, scans, index, held, self._on_step, until)
         matched.sort(key=lambda each: (-each[2].support, -sum(map(len, each[1]))))
         with self._database.writing():
             held = full_texts.load_pdfs(self._database)  # somebody may have chosen meanwhile
@@ -131,46 +121,13 @@ class Attacher:
             return nullcontext()
         return PageReader(self._project.cache_folder, self._reading, self._jobs)
 
-    def _match_scans(
-        self,
-        reader: PageReader,
-        reads: list[_ReadPdf],
-        index: RecordIndex,
-        held: dict[str, Pdf],
-        until: float,
-    ) -> list[tuple[Pdf, list[str], PdfMatch]]:
-        """First pages come first, then the next of those that match nothing, then the rest."""
-        scans = {read.pdf.digest: read.scan for read in reads if read.scan}
-        attached = {d for d in scans if d in held and held[d].state is PdfState.ATTACHED}
-        matches: dict[str, PdfMatch] = {}
-        unplaced = [read for read in reads if read.pdf.digest not in attached]
-        for _ in range(_MATCHED_PAGES):
-            waiting = [scans[read.pdf.digest] for read in unplaced]
-            read_pages(
-                reader, [(s, n) for s in waiting for n in s.unread[:1]], self._on_step, until
-            )
-            matches |= {read.pdf.digest: _matched(_with_ocr(read), index)[2] for read in unplaced}
-            unplaced = [read for read in unplaced if matches[read.pdf.digest].row is None]
-        others = {read.pdf.digest for read in unplaced}
-        rest = [(s, n) for digest, s in scans.items() if digest not in others for n in s.unread]
-        read_pages(reader, rest, self._on_step, until)
-        matched = []
-        for read in map(_with_ocr, reads):
-            pdf, scan = read.pdf, scans[read.pdf.digest]
-            if pdf.digest in others and scan.unread:
-                pdf.problem = BY_OCR if len(scan.read) == _MATCHED_PAGES else NOT_REACHED
-            if pdf.problem.startswith(BY_OCR):
-                forget(reader, [scan])
-            matched.append((pdf, read.pages, matches.get(pdf.digest) or _matched(read, index)[2]))
-        return matched
-
     def attach_file(self, path: Path, row: int) -> Offer:
         """It takes the place of any PDF that the record has."""
         offer, files = self._find([path])
         if len(files) != 1:
             raise TartuiError(f"{path}: holds {counted(len(files), 'PDF')}, and a record takes one")
         read = self._read_whole(files[0])
-        pdf, pages = _with_heading(read), read.pages
+        pdf, pages = with_heading(read), read.pages
 
         self._forget_overwritten(files, full_texts.load_pdfs(self._database))
         if known := full_texts.load_pdf(self._database, pdf.digest):
@@ -298,14 +255,14 @@ class Attacher:
         if moved:
             full_texts.save_pdfs(self._database, moved)
 
-    def _read_whole(self, file: FileResult) -> _ReadPdf:
+    def _read_whole(self, file: FileResult) -> ReadPdf:
         (read,) = self._read([file])
         with self._page_reader() as reader:
             if reader and (scan := read.scan):
                 until = time.monotonic() + OCR_SECONDS
                 read_pages(reader, [(scan, n) for n in scan.unread], self._on_step, until)
                 forget(reader, [] if scan.unread else [scan])
-                return _with_ocr(read)
+                return with_scan_text(read)
         return read
 
     def _forget_overwritten(self, files: Sequence[FileResult], held: dict[str, Pdf]) -> None:
@@ -315,7 +272,7 @@ class Attacher:
         if gone:
             full_texts.forget_waiting(self._database, gone)
 
-    def _read(self, files: Sequence[FileResult]) -> Iterator[_ReadPdf]:
+    def _read(self, files: Sequence[FileResult]) -> Iterator[ReadPdf]:
         outcomes = read_pdfs(
             [file.path for file in files],
             password=self._reading.password,
@@ -325,38 +282,7 @@ class Attacher:
         with closing(outcomes):
             for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True)):
                 self._on_step("Reading PDFs", done, len(files))
-                yield _read_pdf(file, outcome, self._reading)
-
-
-def _read_pdf(file: FileResult, outcome: PdfOutcome, reading: ReadOptions) -> _ReadPdf:
-    documents = list(outcome.contents.documents) if outcome.contents else []
-    pdf = Pdf(file.digest, one_line(file.path.name), file.place, problem=outcome.problem)
-    scan = None
-    # A library may put a typed cover before a scan, and an article may have pages of figures.
-    if documents and sum(d.text_is_missing or not d.text for d in documents) >= len(documents) / 2:
-        if any(d.text_is_missing for d in documents):
-            scan = ScannedPdf(file, documents, (reading.password or "", *reading.typed_passwords))
-        if scan or not any(d.text for d in documents):
-            cause = why_no_ocr(reading)
-            pdf.problem = AWAITS_OCR if scan and not cause else f"{SCAN} without text. {cause}"
-            pdf.problem = pdf.problem.rstrip(". ")
-    return _ReadPdf(pdf, [d.text for d in documents], outcome.opening or Opening(), scan)
-
-
-def _with_ocr(read: _ReadPdf) -> _ReadPdf:
-    assert read.scan
-    read.pdf.problem = read.scan.remark
-    return replace(read, pages=read.scan.pages, opening=read.scan.opening(read.opening))
-
-
-def _matched(read: _ReadPdf, index: RecordIndex) -> tuple[Pdf, list[str], PdfMatch]:
-    return _with_heading(read), read.pages, Matcher(index, read.front, read.pdf.name).match()
-
-
-def _with_heading(read: _ReadPdf) -> Pdf:
-    if headings := read.front.headings:
-        read.pdf.heading = one_line(headings[0].text)[:_HEADING_LENGTH]
-    return read.pdf
+                yield read_pdf(file, outcome, self._reading)
 
 
 def _apply(match: PdfMatch, pdf: Pdf, taken: dict[int, str]) -> None:

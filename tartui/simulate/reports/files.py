@@ -50,7 +50,9 @@ def _save_figure(runs: Sequence[Run], path: Path) -> None:
                 axes.plot(PERCENT_READ, mean_recall(same), dashes, label=ranker)
             axes.set(title=dataset, xlabel="Read (%)", ylabel="Relevant found (%)", xlim=(0, 100))
         figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper", frameon=False)
-        figure.savefig(draft, dpi=150)
+        # So that it is passed over when its folder is added.
+        mark = {"Software": "tartui"} if draft.suffix.lower() == ".png" else None
+        figure.savefig(draft, dpi=150, metadata=mark)
 
 
 def _save_runs(runs: Sequence[Run], path: Path) -> None:

@@ -169,7 +169,7 @@ def _scan_notice(document: Document) -> Iterator[Text]:
     else:
         yield Text(remark, "dim")
     if document.text_state is TextState.SCAN:
-        yield Text("`tartui ocr`, or s on the sources screen, reads it.", "dim")
+        yield Text("`tartui ocr` reads it, or I and then s in a review.", "dim")
     yield Text()
 
 
