@@ -30,7 +30,7 @@ from tartui.suggest.options import AskOptions
 from tartui.team.merge.projects import merge_projects
 from tartui.team.pilot_results import PilotResults
 from tartui.team.recheck import doubting_by_language_model
-from tartui.workspace.adding import add_files, with_string_from
+from tartui.workspace.adding import add_files, steer_by_column, with_string_from
 from tartui.workspace.comparing import Comparer
 from tartui.workspace.conflicts import Conflicts
 from tartui.workspace.exporting import export_review
@@ -83,17 +83,19 @@ def add(
 ) -> list[str]:
     """Like `tartui add`; returns a line on each file.
 
-    `options` takes what `edit_source` does, such as `database`, and `text_column` and so on.
+    `options` takes what `edit_source` does, such as `database`, and `score_column`, `text_column`
+    and so on.
     """
     of_search = {name: options.pop(name) for name in (*FIELDS, "search_file") if name in options}
     search = _search(update=update, **of_search)
     paths = [fspath(source) for source in inputs]
-    jobs = options.pop("jobs", None) or JOBS
+    jobs, score_column = options.pop("jobs", None) or JOBS, options.pop("score_column", None)
     reading = ReadOptions(**options)
-    account = add_files(Path(project), paths, reading, topic, jobs=jobs, search=search).account
+    addition = add_files(Path(project), paths, reading, topic, jobs=jobs, search=search)
+    account, on_scores = addition.account, steer_by_column(addition.path, topic, score_column)
     if account.failures:
         raise TartuiError("\n".join(result.describe() for result in account.failures))
-    return [result.describe() for result in account.files]
+    return [*(result.describe() for result in account.files), *on_scores]
 
 
 def ocr(
@@ -301,6 +303,12 @@ class OpenReview:
         """Let `suggestion` answer for unread records too. The report then says so."""
         self._workspace.second_opinion.show_early(self._review, before_deciding)
 
+    def scores(self) -> list[dict[str, Any]]:
+        """The `scores` of `tartui status --json`: outside scores' agreement and weight."""
+        review = self._review
+        review.sync()
+        return [asdict(influence) for influence in review.influences()]
+
     def doubted(self) -> list[dict[str, Any]]:
         """This reviewer's rejections that a language model strongly doubts, until confirmed."""
         review = self._review
@@ -405,6 +413,7 @@ def open_review(
     reasons: Texts = None,
     words_for: Texts = None,
     words_against: Texts = None,
+    score_column: str | None = None,
     **strategy: Any,
 ) -> OpenReview:
     """`strategy` takes options of `tartui review`, such as `ranker` or `recall_of`, to save."""
@@ -418,6 +427,7 @@ def open_review(
             votes=votes,
             pilot=pilot,
             round=round,
+            score_column=score_column,
             **strategy,
         )
         set_aids(workspace.review, reasons, words_for, words_against)
@@ -528,6 +538,7 @@ def simulate(
     rules: Sequence[str] = (),
     jobs: int = 1,
     final_column: str | None = None,
+    score_column: str | None = None,
     **strategy: Any,
 ) -> list[dict[str, Any]]:
     """The `runs` of `tartui simulate review --json`."""
@@ -541,6 +552,7 @@ def simulate(
         error_rate,
         rules=rules,
         final_column=final_column,
+        score_column=score_column,
     )
     paths, label_list = [Path(each) for each in data], Path(labels) if labels else None
     return Experiments(paths, reading, label_list, jobs).runs(grid)

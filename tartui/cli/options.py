@@ -99,6 +99,13 @@ Labels = Annotated[
     Path | None,
     Option(help="A CSV of the relevant pages (file,page) or ids."),
 ]
+ScoreColumn = Annotated[
+    str | None,
+    Option(
+        metavar="COLUMN",
+        help="Numbers that steer the order, higher for more relevant; 'off' drops them.",
+    ),
+]
 Jobs = Annotated[int | None, Option(min=1, help="Cores to use; else all, up to 8.")]
 NoOcr = Annotated[bool, Option("--no-ocr", help="Leave scans and pictures without text for now.")]
 OcrLanguage = Annotated[

@@ -6,6 +6,8 @@ from typing import Any
 from tartui.model.document import Origin
 from tartui.model.stage import Stage
 
+Steering = dict[str, float | None]  # the weights of outside scores; None in the first order
+
 
 @dataclass
 class ChosenBatch:
@@ -26,5 +28,6 @@ class Batch(ChosenBatch):
     protocol: str = ""
     documents: int = 0  # in the project at the time; 0 if unknown
     scores: list[float] = field(default_factory=list)  # of the members, by a trained ranker
+    steering: Steering = field(default_factory=dict)
     forecast: dict[str, Any] = field(default_factory=dict)
     stage: Stage = Stage.SCREENING

@@ -49,6 +49,7 @@ class Plan:
     words_against: list[str] = field(default_factory=list)
     known_papers: list[str] = field(default_factory=list)  # which the searches should find
     tags: list[str] = field(default_factory=list)  # that have a key each
+    score_column: str = ""  # numbers from outside that steer the order
 
     def __post_init__(self) -> None:
         if self.corrections:  # a merged copy may still list the old wording

@@ -9,8 +9,10 @@ from tartui.model.document import Decision, Origin
 from tartui.model.ledger.entry import Entry
 from tartui.model.stage import Stage
 from tartui.review.live import Review
+from tartui.review.steering.wording import steering_note, steering_of
 from tartui.review.systematic.outcomes import Standing, TeamOutcomes
 from tartui.review.systematic.studies import studies_of
+from tartui.store.batches import all_batches
 from tartui.store.documents.rows import ids_and_titles
 from tartui.store.full_texts import load_pdfs, rows_with_full_text
 from tartui.store.topics import DEFAULT
@@ -55,6 +57,7 @@ class ReviewColumns:
         self._suggestions = (
             all_suggestions(review.project, review.topic, review.size) if screening else {}
         )
+        self._steering = self._steering_notes() if screening else {}
         self.keys = tuple(self.of(0))
 
     def _rank(self) -> None:
@@ -63,12 +66,19 @@ class ReviewColumns:
         read = np.zeros(review.size, bool)
         read[[r for r, state in self._states.items() if state["decision"] and r < len(read)]] = True
         ranking = review.ranking()
-        self._scores = None if ranking.ranker in ("diverse", "") else ranking.scores
+        self._steering_now = steering_of(ranking.influences)
+        self._scores = None if ranking.ranker in ("diverse", "scores", "") else ranking.scores
         waiting = np.flatnonzero(~read & tally.in_scope)
         queue = waiting[np.argsort(-ranking.scores[waiting], kind="stable")]
         order = np.concatenate([tally.in_reading_order(read), queue])
         self._ranks = np.zeros(review.size, np.int64)
         self._ranks[order] = np.arange(1, len(order) + 1)
+
+    def _steering_notes(self) -> dict[int | None, str]:
+        """By batch, and under None for the order of the unread. Empty if scores never steered."""
+        batches = all_batches(self._review.project.database, self._review.topic)
+        steering = {None: self._steering_now} | {n: b.batch.steering for n, b in batches.items()}
+        return {number: steering_note(each) for number, each in steering.items() if each}
 
     def _add(
         self, key: str, cells: dict[int, Any], blank: Any = None, always: bool = False
@@ -148,6 +158,9 @@ class ReviewColumns:
         if self._suggestions:
             suggestion = self._suggestions.get(head)
             values |= {f"suggestion_{part}": getattr(suggestion, part, None) for part in _SUGGESTED}
+        if self._steering:
+            batch = values["batch"] or (0 if values["origin"] else None)
+            values["steered_by"] = self._steering.get(batch)
         if scope := self._review.scope:
             in_scope = int(self._review.tally.in_scope[head])
             values |= {"recall_concerns_only": scope, "in_scope": in_scope}

@@ -65,6 +65,7 @@ class Ranker(Protocol):
     log_odds: ClassVar[bool] = False  # whether scores are probabilities on the logit scale
     presumes_irrelevant: ClassVar[bool] = False  # whether it copes without an irrelevant label
     reads_text: ClassVar[bool] = False  # whether it needs `Features.texts`
+    takes_scores: ClassVar[bool] = False  # whether outside scores join it
     grid: ClassVar[Mapping[str, Sequence[Any]]] = {}  # what `simulate tune` tries by default
 
     def fit(self, features: Features, evidence: Evidence) -> Fit: ...

@@ -31,6 +31,7 @@ class _FullFit:
 @dataclass
 class DefaultRanker(Ranker):
     summary = "Start here. Learns latent topics and neighbours from the unread documents too."
+    takes_scores = True
     grid: ClassVar = {"C": [0.05, 0.2, 1.0], "neighbours": [0.0, 0.5]}
 
     C: float = parameter(0.2, "how closely it fits the labels")

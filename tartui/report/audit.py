@@ -1,11 +1,13 @@
 """The audit log: a topic's ledger and the project's events, in the order of time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from tartui.model.batch import Steering
 from tartui.model.document import Origin
 from tartui.model.ledger.entry import Entry
 from tartui.model.text import counted
+from tartui.review.steering.wording import steering_note
 from tartui.store.documents.rows import ids_and_titles
 from tartui.store.events import Action, Event, load_events
 from tartui.store.project import Project
@@ -44,9 +46,13 @@ def _draw(sample: Sample, topic: Topic) -> Event:
 
 
 def audit_rows(
-    project: Project, entries: Sequence[Entry], events: Sequence[Event]
+    project: Project,
+    entries: Sequence[Entry],
+    events: Sequence[Event],
+    steering: Mapping[int, Steering],
 ) -> list[dict[str, Any]]:
-    rows = [*map(_event_row, events), *_entry_rows(project, entries)]
+    """`steering` is that of each batch."""
+    rows = [*map(_event_row, events), *_entry_rows(project, entries, steering)]
     return sorted(rows, key=lambda row: row["time"])
 
 
@@ -60,11 +66,14 @@ def _event_row(event: Event) -> dict[str, Any]:
     }
 
 
-def _entry_rows(project: Project, entries: Sequence[Entry]) -> Iterator[dict[str, Any]]:
+def _entry_rows(
+    project: Project, entries: Sequence[Entry], steering: Mapping[int, Steering]
+) -> Iterator[dict[str, Any]]:
     documents = ids_and_titles(project.database, sorted({entry.row for entry in entries}))
     undone_by = {entry.undoes: entry.id for entry in reversed(entries)}
     for entry in entries:
         document_id, title = documents[entry.row]
+        steered = entry.origin is not Origin.VALIDATION and steering.get(entry.batch or 0)
         yield {
             "entry": entry.id,
             "time": entry.time,
@@ -80,7 +89,7 @@ def _entry_rows(project: Project, entries: Sequence[Entry]) -> Iterator[dict[str
             "undoes": entry.undoes,
             "undone_by": undone_by.get(entry.id),
             "action": _action(entry),
-            "summary": "",
+            "summary": f"Order steered by {steering_note(steered)}" if steered else "",
             "stage": entry.stage,
             "reason": entry.reason,
         }

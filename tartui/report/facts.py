@@ -69,6 +69,9 @@ class Facts:
         batches = all_batches(database, topic)
         offered = (batches.get(vote.batch or 0) for vote in self.screening.first_votes)
         self.protocols = Counter(owned.batch.protocol for owned in offered if owned)
+        self._steering = {number: owned.batch.steering for number, owned in batches.items()}
+        votes = self.screening.first_votes
+        self.steered = Counter(n for vote in votes for n in self._steering.get(vote.batch or 0, ()))
         self.changed = _changed_midway(self.events, self.screening)
 
         self.models = models_used(project, topic, review.size)
@@ -99,7 +102,7 @@ class Facts:
 
     @cached_property
     def log(self) -> list[dict[str, Any]]:
-        return audit_rows(self.project, self.entries, self.events)
+        return audit_rows(self.project, self.entries, self.events, self._steering)
 
     @property
     def log_complete_since(self) -> str | None:
@@ -146,6 +149,7 @@ class Facts:
             },
             "quality_control": {"checked": self.checked, "differed": self.overturned},
             "language_models": [asdict(model) for model in self.models],
+            "steered_by": dict(self.steered),
             "saw_suggestions_early": self.early_viewers,
             "effort": [asdict(effort) for effort in self.efforts],
             "seconds": self.seconds,

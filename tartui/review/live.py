@@ -1,7 +1,7 @@
 """A review of one topic in a project: the loop, tied to the labels."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property, partial
 from typing import Any
@@ -11,11 +11,12 @@ import numpy as np
 from tartui.features.collection import Features
 from tartui.model.arrays import Ints, Mask
 from tartui.model.batch import Batch
-from tartui.model.document import Kind
+from tartui.model.document import Kind, Origin
 from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
 from tartui.model.watching import OnStep, unwatched
-from tartui.rankers.registry import with_parameters
+from tartui.rankers.outside import Influence
+from tartui.rankers.registry import make_ranker, with_parameters
 from tartui.review.batch_index import BatchIndex
 from tartui.review.blind_spots.survey import Lookout
 from tartui.review.loop import Loop
@@ -25,6 +26,8 @@ from tartui.review.protocols.base import ReviewState
 from tartui.review.protocols.registry import revised, verdict_rule
 from tartui.review.ranking import Ranking
 from tartui.review.selection import shortlists_for
+from tartui.review.steering.sources import TopicScores, choose_column
+from tartui.review.steering.wording import steering_of
 from tartui.review.strategy import RANKED, Strategy
 from tartui.review.systematic.earlier_round import EarlierLookout, present_rows
 from tartui.review.systematic.sharing import SharedLabelling
@@ -34,6 +37,7 @@ from tartui.review.topic_changes import change_topic
 from tartui.stopping.forecast import forecast_is_due
 from tartui.store.feeds import has_feeds
 from tartui.store.project import Project, Revision
+from tartui.store.scores import scores_revision
 from tartui.store.searches.rounds import PRESENT_ROUND
 from tartui.store.topics import DEFAULT
 
@@ -86,6 +90,8 @@ class Review(SharedLabelling):
         if (size, revision.texts) != (self.size, self.revision.texts):
             self._drop_features()
         self._unreadable = np.array(self.project.unreadable(self.size), int)
+        self._scores = TopicScores(self.project, self.size)
+        self._scores_seen = self._scores_state()
         self._enough: tuple[int, bool] | None = None  # at that count of `changes`
         self._drop_look_ahead()
 
@@ -103,7 +109,7 @@ class Review(SharedLabelling):
     def _drop_look_ahead(self) -> None:
         """What came with the ranking, or is on its way, is for another scope or strategy."""
         if ranking := self.newest_ranking:
-            self.newest_ranking = Ranking(ranking.fit, ranking.ranker)
+            self.newest_ranking = replace(ranking, shortlists=None, forecast=None, probes=())
         self._oldest_usable = self.changes + 1
 
     @cached_property
@@ -140,6 +146,34 @@ class Review(SharedLabelling):
             self._drop_look_ahead()
             self._changed()
 
+    def sync(self) -> None:
+        """New answers of a language model, or another score column, call for a new ranking."""
+        super().sync()
+        if (state := self._scores_state()) != self._scores_seen:
+            self._scores_seen = state
+            self._changed()
+
+    def _scores_state(self) -> tuple[str, int]:
+        return self.topic.plan.score_column, scores_revision(self.project.database)
+
+    def steer_by(self, column: str | None) -> None:
+        """Name the topic's score column, or drop it with "off". None changes nothing."""
+        if column is not None:
+            choose_column(self.project, self.topic, column, self.reviewer)
+            self.sync()
+
+    @property
+    def scores_unused(self) -> bool:
+        """Whether a score column is named that the chosen ranker does not take."""
+        named = bool(self.topic.plan.score_column)
+        return named and not make_ranker(self.strategy.ranker).takes_scores
+
+    def influences(self) -> Sequence[Influence]:
+        """How well each kind of outside score agrees with the labels, and its weight now."""
+        if self.stage is not Stage.SCREENING or not any(self._scores_state()):
+            return ()
+        return self.ranking().influences
+
     def require_votes(self, votes: int | None) -> None:
         if self.stage is Stage.SCREENING:
             _check_sharing(votes, self.strategy)
@@ -171,11 +205,12 @@ class Review(SharedLabelling):
         hidden, hurried = index.history.hidden.copy(), self.hurried
         last_forecast = index.forecasts[-1] if index.forecasts else None
         lookout = self._lookout(loop.strategy)
+        scores = partial(self._scores.current, replace(self.topic), hurried)
 
         def train() -> Ranking:
             evidence = replace(tally.evidence(criteria, keywords, hidden), hurried=hurried)
             with self._training_lock:  # a ranker keeps what it learnt from one fit to the next
-                ranking = loop.rank(evidence)
+                ranking = loop.rank(evidence, scores())
             unread, forecast = evidence.unlabelled, None
             curve, rows = tally.curve()
             if loop.strategy.best_first and forecast_is_due(curve.hits, last_forecast):
@@ -183,7 +218,7 @@ class Review(SharedLabelling):
             shortlists = shortlists_for(loop.strategy.selection, ranking.scores, unread)
             ranking = replace(ranking, shortlists=shortlists, forecast=forecast)
             if lookout and verdict_rule(loop.strategy).met(judged.curve()[0]):
-                probes = lookout.probes(judged.read_so_far(), ranking.scores)
+                probes = lookout.probes(judged.read_so_far(), ranking.own_scores)
                 ranking = replace(ranking, probes=probes)
             loop.protocol.prepare(loop.features, evidence, ranking)
             return ranking
@@ -274,8 +309,10 @@ class Review(SharedLabelling):
             choice = state.usual() if later_votes else loop.protocol.choose(state)
             protocol = "" if later_votes else loop.strategy.protocol
             batch = Batch(**vars(choice), ranker=ranking.ranker, protocol=protocol)
+            if {Origin.RANKED, Origin.UNCERTAIN}.intersection(batch.members.values()):
+                batch.steering = steering_of(ranking.influences)
             if ranking.trained and loop.strategy.best_first:
-                batch.scores = ranking.scores[list(batch.members)].tolist()
+                batch.scores = ranking.own_scores[list(batch.members)].tolist()
             if ranking.forecast and ranking.forecast not in index.forecasts:
                 batch.forecast = vars(ranking.forecast)
             return self._store(batch)

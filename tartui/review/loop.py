@@ -1,6 +1,6 @@
 """The steps that a live review and a simulation share: train on the labels, choose a batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from tartui.features.collection import Features
 from tartui.features.query import diverse_order
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.rankers.base import Evidence, Fit
+from tartui.rankers.outside import OutsideScores
 from tartui.rankers.pages import query_match
 from tartui.rankers.registry import make_ranker
 from tartui.review.balancing import balance_weights
@@ -37,6 +38,7 @@ class Loop:
         self._ranker = make_ranker(strategy.ranker)
         self._columns = {name: column(name) for name in self._ranker.columns()}
         self._true_total = true_total
+        self._outside = OutsideScores(features, self._fit_afresh)
         self._ranker.check(self._columns, simulated=true_total is not None)
 
     def evidence(
@@ -48,7 +50,24 @@ class Loop:
             self._columns, self._true_total, self.strategy.seed,
         )  # fmt: skip
 
-    def rank(self, evidence: Evidence) -> Ranking:
+    def rank(self, evidence: Evidence, scores: Mapping[str, Floats] | None = None) -> Ranking:
+        """Outside `scores`, by name and with NaN for none, join a ranker that takes them."""
+        own = self._own_ranking(evidence)
+        if not (scores and self._ranker.takes_scores):
+            return own
+        self._outside.take(scores)
+        steer = self._outside.join if own.trained else self._outside.lead
+        if not (steered := steer(own.scores, evidence)):
+            return own
+        fit, name = replace(own.fit, scores=steered[0]), own.ranker if own.trained else "scores"
+        return Ranking(fit, name, unsteered=own.scores, influences=steered[1])
+
+    def _fit_afresh(self, evidence: Evidence) -> Floats:
+        """The review's own ranker keeps what it has learnt, so another is asked."""
+        ranker = make_ranker(self.strategy.ranker)
+        return ranker.fit(self.features, self._balanced(evidence)).scores
+
+    def _own_ranking(self, evidence: Evidence) -> Ranking:
         if evidence.columns is not self._columns:
             seed, total = self.strategy.seed, self._true_total
             evidence = replace(evidence, columns=self._columns, true_total=total, seed=seed)
@@ -68,7 +87,7 @@ class Loop:
         self, ranking: Ranking, curve: GainCurve, rows: Ints, offered: Floats, unread: Ints
     ) -> Forecast:
         """`rows` are the curve's, and `offered` their scores when they came up."""
-        scores, elsewhere = ranking.scores, curve.found_elsewhere
+        scores, elsewhere = ranking.own_scores, curve.found_elsewhere
         if not ranking.trained:
             return Forecast(curve.read, [], [], [])
         if self._ranker.log_odds:

@@ -10,6 +10,7 @@ from tartui.features.collection import Features
 from tartui.features.words import term_of
 from tartui.model.arrays import Floats, Ints, best_first
 from tartui.rankers.base import Fit
+from tartui.rankers.outside import Influence
 from tartui.review.blind_spots.survey import Probe
 from tartui.review.selection import Shortlists
 from tartui.stopping.forecast import Forecast
@@ -20,21 +21,31 @@ _LEVELS = 255
 
 @dataclass(frozen=True)
 class Ranking:
-    """`ranker` is "bm25" or "diverse" while the chosen ranker has too little to learn from."""
+    """`ranker` is "bm25", "diverse" or "scores" while the chosen one has too little to learn from.
+
+    Where outside scores have joined the `fit`, `unsteered` is the ranker's own opinion.
+    """
 
     fit: Fit
     ranker: str
     shortlists: Shortlists | None = None
     forecast: Forecast | None = None
     probes: Sequence[Probe] = ()  # they go before the best documents
+    unsteered: Floats | None = None
+    influences: Sequence[Influence] = ()
 
     @property
     def scores(self) -> Floats:
         return self.fit.scores
 
     @property
+    def own_scores(self) -> Floats:
+        """For whatever bears on the stop, for which an outside score is no evidence."""
+        return self.scores if self.unsteered is None else self.unsteered
+
+    @property
     def trained(self) -> bool:
-        return self.ranker not in ("bm25", "diverse")
+        return self.ranker not in ("bm25", "diverse", "scores")
 
     @cached_property
     def order(self) -> Ints:

@@ -20,7 +20,7 @@ _CODES = {
     Decision.MAYBE: MAYBE,
     Decision.UNAVAILABLE: UNAVAILABLE,
 }
-_MEASURED_RANKERS = ("default", "bm25")  # those of the default rule's record
+_MEASURED_RANKERS = ("default", "bm25", "scores")  # those of the default rule's record
 
 
 class Tally:

@@ -48,6 +48,8 @@ def _log_change(
         summary = f"Changed the {name} from “{_shown(old)}” to “{_shown(new)}”"
         if what.endswith("pilot"):
             summary = f"Set the {name} to {counted(len(new), 'record')}"
+        elif what == "score_column" and not new:
+            summary = f"Dropped the {name} “{old}”"
         elif not old:
             summary = f"Set the {name} to “{_shown(new)}”"
     elif what == "settings":

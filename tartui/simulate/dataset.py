@@ -21,6 +21,7 @@ from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import Tell, counted, one_line
 from tartui.model.watching import OnStep, unwatched
+from tartui.review.steering.cells import checked_scores
 
 KINDS = "(kind)"  # among the columns that a simulation is given, the documents' kinds
 
@@ -65,6 +66,12 @@ class Dataset:
         if Decision.RELEVANT not in labels:
             raise TartuiError(f"{self.name}: no record is included in column '{column}'")
         return tuple(row for row, label in enumerate(labels) if label is Decision.RELEVANT)
+
+    def score_cells(self, column: str) -> list[str]:
+        """Raises unless they are numbers or empty."""
+        cells = self.column(column)
+        checked_scores(cells, column, lambda n: f"{self.name}, record {n + 1:,} (id {self.ids[n]})")
+        return cells
 
     def truth(self) -> Mask:
         """Which documents are relevant; both classes must occur and none may be undecided."""

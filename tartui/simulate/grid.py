@@ -41,6 +41,7 @@ class Grid:
     prices: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
     rules: Sequence[str] = ()
     final_column: str | None = None
+    score_column: str | None = None
 
     def __post_init__(self) -> None:
         named = {} if self.strategy.rule == "default" else {"rule": self.strategy.rule}
@@ -68,11 +69,16 @@ def run_grid(
         raise TartuiError(f"the grid is over the limit of {MAX_RUNS:,} runs")
     if grid.strategy.recall_of is RecallOf.INCLUDED and grid.final_column is None:
         tell("Without --final-column, the recall shown is that of all relevant records")
+    if grid.score_column is not None:
+        for ranker in (each for each in rankers if not make_ranker(each).takes_scores):
+            tell(f"Scores join the default ranker only, so {ranker} runs without them")
     tasks: list[tuple[WorkerData, RunPlan]] = []
     owners: list[Dataset] = []
     for dataset in datasets:
         data, named = WorkerData.of(dataset, rankers), _rows_of(dataset, grid.priors)
         included = () if grid.final_column is None else dataset.included(grid.final_column)
+        if grid.score_column is not None:
+            data.columns[grid.score_column] = dataset.score_cells(grid.score_column)
         for ranker in rankers:
             for seed in grid.seeds:
                 priors = named if named or grid.query else draw_priors(data.truth, seed)
@@ -85,6 +91,7 @@ def run_grid(
                     grid.prices,
                     tuple(grid.rules),
                     included,
+                    grid.score_column,
                 )
                 tasks.append((data, plan))
                 owners.append(dataset)

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tartui.model.arrays import Ints, Mask
+from tartui.model.arrays import Floats, Ints, Mask
 from tartui.model.document import Origin
+from tartui.rankers.outside import Influence
 from tartui.review.blind_spots.reading import FOLLOW_UP, ReadSoFar
 from tartui.review.blind_spots.survey import Lookout
 from tartui.review.loop import Loop
@@ -33,8 +34,9 @@ class Replay:
         query: str,
         rules: Mapping[str, StoppingRule],
         lookout: Lookout | None = None,
+        scores: Mapping[str, Floats] | None = None,
     ) -> None:
-        size = len(answers)
+        size, self._scores = len(answers), scores
         self._loop, self._answers, self._query, self._rules = loop, answers, query, rules
         self._order, self._batches = np.zeros(size, np.intp), np.zeros(size, np.intp)
         self._labels, self._in_turn = np.zeros(size, bool), np.ones(size, bool)  # as `_order`
@@ -51,6 +53,7 @@ class Replay:
             self._awaited = [loop.strategy.protocol]  # it comes to an end by itself
         self._lookout = None if loop.strategy.selection == Selection.UNCERTAINTY else lookout
         self._rule_met = False
+        self.influences: Sequence[Influence] = ()  # of outside scores, on the last batch
         self._unmet_until = 0  # a number read, unless a find or a document out of turn comes first
         self.read = self._batches_done = 0
         self._take(list(priors))
@@ -80,7 +83,8 @@ class Replay:
     def ranking_from(self, places: slice | Ints, unlabelled: Ints) -> Ranking:
         """Trained on those places of the order."""
         rows, labels, batches = self._order[places], self._labels[places], self._batches[places]
-        return self._loop.rank(self._loop.evidence(rows, labels, batches, unlabelled, self._query))
+        evidence = self._loop.evidence(rows, labels, batches, unlabelled, self._query)
+        return self._loop.rank(evidence, self._scores)
 
     def _step(self) -> None:
         loop, history, start = self._loop, self._history, self.read
@@ -90,13 +94,14 @@ class Replay:
             ranking = self.ranking_from(np.flatnonzero(~history.hidden[self.order]), unlabelled)
         else:
             ranking = self.ranking_from(slice(start), unread)
+        self.influences = ranking.influences
         if self._forecast_due:
             places = self._in_turn[:start].nonzero()[0]
             curve, rows, offered = self._curve(start), self._order[places], self._offered[places]
             self._forecasts.append(loop.forecast(ranking, curve, rows, offered, unread))
             self._forecast_due = False
         if self._lookout and self._rule_met:
-            probes = self._lookout.probes(self._read_so_far(start), ranking.scores)
+            probes = self._lookout.probes(self._read_so_far(start), ranking.own_scores)
             ranking = replace(ranking, probes=probes)
         choice = loop.protocol.choose(
             ReviewState(
@@ -114,7 +119,8 @@ class Replay:
         self._judge_default(start)
         if strategy.best_first:
             if ranking.trained:
-                self._offered[start : self.read] = ranking.scores[self._order[start : self.read]]
+                rows = self._order[start : self.read]
+                self._offered[start : self.read] = ranking.own_scores[rows]
             return
         history.add(choice)
         if choice.finished:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,8 @@ from tartui.model.arrays import Ints, Mask
 from tartui.review.blind_spots.survey import Lookout
 from tartui.review.loop import Loop
 from tartui.review.protocols.registry import revised, rules_for
+from tartui.review.steering.cells import read_scores
+from tartui.review.steering.wording import column_name
 from tartui.review.strategy import RANKED, Strategy
 from tartui.simulate.dataset import KINDS
 from tartui.simulate.metrics import needed, order_metrics, recall_after, two_phase_cost
@@ -34,6 +36,7 @@ class RunPlan:
     prices: tuple[float, ...] = (1.0, 1.0, 1.0, 1.0)
     rules: tuple[str, ...] = ()
     included: tuple[int, ...] = ()
+    score_column: str | None = None
 
 
 def draw_priors(truth: Mask, seed: int) -> tuple[int, int]:
@@ -53,6 +56,8 @@ def run_review(
     answers = truth ^ mistakes
     sought = np.isin(np.arange(size), plan.included) if plan.included else truth
     verdict, _ = rules_for(strategy)
+    named = [plan.score_column] if plan.score_column else []
+    outside = {column_name(name): read_scores(columns[name])[0] for name in named}
     stops, recalls, replays = dict[str, int](), dict[str, float](), list[Replay]()
     for each, specs in _reviews_needed(plan).items():
         rules = {name: make_rule(spec, each.recall, each.recall_of) for name, spec in specs.items()}
@@ -60,7 +65,8 @@ def run_review(
         lookout = None
         if each.checks_blind_spots:
             lookout = Lookout(features, lambda: columns.get(KINDS, ()), each.recall, plan.query)
-        replays.append(replay := Replay(loop, answers, plan.priors, plan.query, rules, lookout))
+        replay = Replay(loop, answers, plan.priors, plan.query, rules, lookout, outside)
+        replays.append(replay)
         only_for_its_sample = each != strategy and all(rule.protocol for rule in rules.values())
         replay.read_on(np.zeros(size, bool) if only_for_its_sample else truth | answers | sought)
         for name, read in replay.stops().items():
@@ -87,6 +93,7 @@ def run_review(
         "stops": stops | {"default": stop},
         "recalls": recalls | {"default": recalls[verdict]},
         "probed": replay.probed_before(stop),
+        "scores": [asdict(influence) for influence in replay.influences],
         "seconds": round(time.perf_counter() - started, 3),
         "found_at": hits.tolist(),
         "order": replay.order.tolist(),

@@ -101,6 +101,30 @@ def present_scores(project: Project, topic: Topic, size: int) -> dict[Scorer, Fl
     return dict(sorted(found.items(), key=lambda pair: (np.isnan(pair[1]).sum(), pair[0])))
 
 
+def column_cells(project: Project, column: str, size: int) -> list[str]:
+    """An original column, however each file capitalises it; empty for withdrawn sources."""
+    names = [name for name in project.column_names() if name.casefold() == column.casefold()]
+    sql = """SELECT row, cell.value FROM documents, json_each(nullif(fields, '')) cell
+             WHERE row >= ? AND row < ? AND cell.key IN (SELECT value FROM json_each(?))"""
+    cells = [""] * size
+    for start in range(0, size, _CHUNK):
+        span = start, min(start + _CHUNK, size)
+        for row, cell in project.database.read(sql, (*span, json.dumps(names))):
+            cells[row] = cells[row] or cell
+    for row in project.withdrawn(size):
+        cells[row] = ""
+    return cells
+
+
+def share_with_heads(project: Project, values: Floats) -> Floats:
+    """Each group of duplicates gets the highest of its scores, once, at its head."""
+    heads = project.heads(len(values))
+    copies, shared = np.array(list(heads), np.intp), values.copy()
+    np.fmax.at(shared, np.array(list(heads.values()), np.intp), values[copies])
+    shared[copies] = np.nan
+    return shared
+
+
 def load_scores(database: Database, topic: int) -> Iterable[Score]:
     """With their details, stale and failed ones too."""
     return map(_score, _scan(database, topic, _COLUMNS))

@@ -10,6 +10,7 @@ import numpy as np
 
 from tartui.model.arrays import Floats
 from tartui.model.text import counted
+from tartui.rankers.outside import agreement
 from tartui.suggest.stored import LIKELY
 
 FEWEST = 3  # labels of each kind
@@ -31,13 +32,6 @@ _VERDICTS = {
     Worth.UNCLEAR: "It is unclear whether this model is worth running. More labels would tell.",
     Worth.YES: "This model looks worth running.",
 }
-
-
-def agreement(relevant: Floats, irrelevant: Floats) -> float:
-    """The share of pairs in which the relevant record scores higher, with ties as half: the AUC."""
-    ordered = np.sort(irrelevant)
-    below = np.searchsorted(ordered, relevant, "left") + np.searchsorted(ordered, relevant, "right")
-    return float(below.sum() / (2 * len(relevant) * len(irrelevant)))
 
 
 def worth_of(share: float, relevant: int, irrelevant: int) -> Worth:

@@ -20,8 +20,10 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.search import NO_CHANGE, SearchChange
 from tartui.model.text import clean, counted
 from tartui.model.watching import OnStep, unwatched
+from tartui.review.steering.sources import choose_column
 from tartui.store.project import Project
 from tartui.store.project_path import SUFFIX, is_project, project_path
+from tartui.store.topics import load_topic, spelled, topic_names
 from tartui.workspace.investigation.scans import prepared_for_ocr, read_added_scans
 from tartui.workspace.systematic.rounds import RoundSize, round_sizes
 
@@ -128,6 +130,15 @@ def add_files(
             opened.search_engine.index.current(on_step)
         updated = opened.sources.present_round() > 1
         return Addition(path, account, round_sizes(opened) if updated else (), scans)
+
+
+def steer_by_column(project: Path, topic: str, column: str | None) -> list[str]:
+    """After files were added: name the score column, or tell how the named one stands now."""
+    with Project(project) as opened:
+        if column is None and not spelled(topic, topic_names(opened.database)):
+            return []
+        line = choose_column(opened, load_topic(opened.database, topic, create=True), column)
+    return [line] if line else []
 
 
 def with_string_from(path: Path | None, search: SearchChange) -> SearchChange:

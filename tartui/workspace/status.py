@@ -9,6 +9,7 @@ from tartui.model.text import counted, one_line
 from tartui.report.screening import by_count, measure_screening
 from tartui.review.live import Review
 from tartui.review.progress import Progress
+from tartui.review.steering.wording import UNUSED, influence_line
 from tartui.review.tally import UNAVAILABLE
 from tartui.stopping.record import record_for
 from tartui.store.ledger import load_ledger
@@ -55,6 +56,7 @@ class Status:
         self._pilot = PilotResults(review) if review.pilot else None
         self._has_stages = review.has_stages
         self._rounds = round_verdicts(review, self.progress)
+        self._influences = review.influences()
         self._withdrawn = len(review.project.withdrawn(review.size))
 
     def describe(self) -> dict[str, Any]:
@@ -66,6 +68,8 @@ class Status:
             "topics": self._topics,
             "stage": review.stage,
             "ranker": review.strategy.ranker,
+            "score_column": review.topic.plan.score_column or None,
+            "scores": [asdict(influence) for influence in self._influences],
             "criteria": review.topic.criteria,
             "keywords": review.topic.keywords,
             "recall_concerns_only": progress.scope or None,
@@ -131,6 +135,7 @@ class Status:
             f"relevant, {progress.irrelevant:,} not relevant, {rest}"
         )
         yield from self._whose_labels()
+        yield from [UNUSED] if review.scores_unused else map(influence_line, self._influences)
         if review.round:
             for each in (other for other in self._rounds if other["round"] != review.round):
                 way = "" if each["can_stop"] else f" (--round {each['round']})"

@@ -115,10 +115,12 @@ class Workspace:
         votes: int | str | None = None,
         pilot: int | None = None,
         round: int | None = None,
+        score_column: str | None = None,
         **strategy: Any,
     ) -> Review:
         """For somebody to label. The topic is created if it is new, and keeps what is given."""
         review = self._review_by(topic, reviewer, stage_named(stage), named_round(round))
+        review.steer_by(score_column)
         review.describe(criteria, keywords)
         if parameters:
             ranker = strategy.get("ranker") or review.strategy.ranker

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
+from tartui.rankers.outside import agreement
 from tartui.suggest.prompt import as_in_record, read_answer
-from tartui.suggest.trial import Worth, agreement, worth_of
+from tartui.suggest.trial import Worth, worth_of
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,7 @@ def add(
     all_relevant: Annotated[
         bool, Option("--all-relevant", help="Label every document relevant, as for known includes.")
     ] = False,
+    score_column: options.ScoreColumn = None,
     no_ocr: options.NoOcr = False,
     ocr_language: options.OcrLanguage = None,
     jobs: options.Jobs = None,
@@ -69,12 +70,13 @@ def add(
     Adding a file again with other options applies them, and keeps the reviewers' labels.
     """
     from tartui.cli.importing import add_to
-    from tartui.workspace.adding import with_string_from
+    from tartui.workspace.adding import steer_by_column, with_string_from
 
     search = SearchChange(database, kind, search_date, search_string, round, update)
     reading = replace(reading, scheduler=scheduler, all_relevant=all_relevant)
     reading = replace(reading, ocr=not no_ocr, ocr_language=ocr_language)
     addition = add_to(project, inputs, reading, topic, jobs, with_string_from(search_file, search))
+    tell(*steer_by_column(addition.path, topic, score_column))
     if json:
         print_json(addition.describe())
     if addition.account.failures:

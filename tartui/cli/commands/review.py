@@ -27,6 +27,7 @@ def review(
         str | None, Option(help="NAME or NAME:PARAMETER=VALUE,...; see `tartui rankers`.")
     ] = None,
     parameters: options.Parameters = None,
+    score_column: options.ScoreColumn = None,
     batch: options.Batch = None,
     growth: options.GrowthOption = None,
     selection: options.SelectionOption = None,
@@ -73,6 +74,7 @@ def review(
 ) -> None:
     """Label documents, most promising first, until you can stop."""
     from tartui.cli.importing import project_for
+    from tartui.review.steering.wording import UNUSED
     from tartui.review.systematic.reasons import PICO_REASONS, correct_reason
     from tartui.workspace.systematic.screening_aids import set_aids
     from tartui.workspace.workspace import Workspace, check_strategy
@@ -93,6 +95,7 @@ def review(
     if votes is not None:
         votes_named(votes)  # before any file is read
     changes |= {"stage": stage_named(stage), "votes": votes, "pilot": pilot, "round": round}
+    changes["score_column"] = score_column
     reading = replace(reading, scheduler=scheduler, ocr=not no_ocr, ocr_language=ocr_language)
     path, notices = project_for(sources, project, reading, topic or "default", jobs)
     reviewer, topic = seat_for(path, reviewer, topic)
@@ -105,4 +108,5 @@ def review(
             plan = workspace.review.topic.plan
             reasons = [*(reasons or plan.reasons), *map(plan.wording, PICO_REASONS)]
         set_aids(workspace.review, reasons or None, words_for or None, words_against or None)
+        notices += [UNUSED] if workspace.review.scores_unused else []
         open_screen(workspace, notices, inbox=workspace.has_feeds)

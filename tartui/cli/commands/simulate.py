@@ -76,6 +76,10 @@ def review(
         str | None,
         Option(metavar="COLUMN", help="The final includes, by which the stops are then judged."),
     ] = None,
+    score_column: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Numbers that steer the order, higher for more relevant."),
+    ] = None,
     rule: options.Rules = None,
     protocol: options.Protocol = None,
     error_rate: Annotated[
@@ -131,6 +135,7 @@ def review(
         prices,
         rule or (),
         final_column,
+        score_column,
     )
     with _experiments(data, reading, jobs, labels, scheduler) as experiments:
         results = experiments.review(grid, metrics[0], output or [])

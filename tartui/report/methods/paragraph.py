@@ -7,6 +7,7 @@ from tartui.report.methods.full_text import full_text_sentences
 from tartui.report.methods.references import PRISMA, cited_in
 from tartui.report.methods.screening import screening_sentences
 from tartui.report.methods.searches import search_sentences
+from tartui.report.methods.steering import steering_sentences
 from tartui.report.methods.stopping import stopping_sentences
 from tartui.report.methods.suggestions import suggestion_sentences
 from tartui.report.methods.team import kappa_sentences
@@ -26,6 +27,7 @@ def methods_paragraph(facts: Facts, version: str) -> Methods:
         *search_sentences(facts),
         *screening_sentences(facts),
         *suggestion_sentences(facts),
+        *steering_sentences(facts),
         *stopping_sentences(facts),
         *validation_sentences(facts.validations, facts.unit),
         *full_text_sentences(facts),

@@ -21,6 +21,7 @@ _LEARNING = f"by continuous active learning ({ACTIVE_LEARNING.mark})"
 _NOT_LEARNING = {
     "bm25": _BY_WORDS,
     "keywords": _BY_WORDS,
+    "scores": "in the order of outside scores",
     "diverse": "in a diverse starting sample",
     "random": _AT_RANDOM,
 }

@@ -57,7 +57,7 @@ def _save_figure(runs: Sequence[Run], path: Path) -> None:
 
 def _save_runs(runs: Sequence[Run], path: Path) -> None:
     """A row for each run, without its order."""
-    nested = ("order", "found_at", "stops", "recalls")
+    nested = ("order", "found_at", "stops", "recalls", "scores")
     rows = [
         {name: value for name, value in run.items() if name not in nested}
         | {f"stop_{rule}": read for rule, read in run["stops"].items()}

@@ -10,6 +10,8 @@ from rich.text import Text
 
 from tartui.output.gain_plot import Curve, plot
 from tartui.output.tables import p_value, plain_table
+from tartui.rankers.outside import Influence
+from tartui.review.steering.wording import influence_line
 from tartui.simulate.grid import Run
 from tartui.simulate.metrics import TITLES
 from tartui.simulate.summary import PERCENT_READ, Results, grouped, mean_recall
@@ -69,6 +71,14 @@ def _datasets(results: Results, metrics: Sequence[str], width: int) -> Iterator[
     yield from map(
         Text, dict.fromkeys(f"{r['ranker']} {r['caveat']}." for r in runs if r["caveat"])
     )
+    yield from _score_lines(runs)
+
+
+def _score_lines(runs: Sequence[dict[str, Any]]) -> Iterator[Text]:
+    """As they stood at the end of each dataset's first run."""
+    firsts = {run["dataset"]: run["scores"] for run in reversed(runs) if run["scores"]}
+    for dataset, influences in reversed(firsts.items()):
+        yield from (Text(f"{dataset}: {influence_line(Influence(**each))}") for each in influences)
 
 
 def _test_table(tests: Sequence[dict[str, Any]]) -> Table:

@@ -123,7 +123,8 @@ class TopicMerge:
         for number, (name, scope, batch) in fresh.items():
             if _is_sampling(batch) and (not same_rows or name.casefold() in diverged):
                 self.broken_protocols.add(batch.protocol)
-                batch = Batch(batch.members, ranker=batch.ranker, documents=batch.documents)
+                kept = {name: getattr(batch, name) for name in ("ranker", "documents", "steering")}
+                batch = Batch(batch.members, **kept)
             topic = replace(self.topic, scope=scope)
             numbers[number] = save_batch(self._ours, topic, name, batch).number
         return numbers

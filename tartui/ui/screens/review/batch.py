@@ -49,7 +49,7 @@ class ReviewScreen(ListScreen):
             Panel(self._draw_criteria_strip, "criteria-strip"),
         )
         self._why = Panel(self._draw_why, "why")
-        self._charts = progress_panels(lambda: self.app.progress)
+        self._charts = progress_panels(lambda: self.app.progress, lambda: self.review)
 
     def body(self) -> ComposeResult:
         with Horizontal():

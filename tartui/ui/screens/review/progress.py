@@ -20,7 +20,7 @@ from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.review.left_unread import LeftUnreadScreen
 from tartui.ui.widgets.lines import Panel
-from tartui.ui.widgets.progress import gain_panel, stop_lines
+from tartui.ui.widgets.progress import gain_panel, score_paragraphs, stop_lines
 from tartui.ui.widgets.row_list import RowList
 
 
@@ -88,10 +88,10 @@ class ProgressScreen(ProjectScreen):
         progress = self.app.progress
         chosen = self._chosen if self._chosen in progress.indicators else progress.rule
         if self.has_class("plain"):
-            return stop_lines(progress, panel)
+            return stop_lines(progress, panel, self.review)
         verdict, *grounds = advice_paragraphs(progress)
         rule = rule_paragraphs(progress.indicators[chosen])
-        return panel.wrapped(verdict, *rule, Text(), *grounds)
+        return panel.wrapped(verdict, *rule, Text(), *grounds, *score_paragraphs(self.review))
 
     def show_progress(self) -> None:
         names = self._names

@@ -16,6 +16,7 @@ from tartui.ui.keyboard.bindings import GENERAL_KEYS, key
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.widgets.lines import Panel
+from tartui.ui.widgets.progress import score_paragraphs
 
 if TYPE_CHECKING:
     from tartui.suggest.asking import Asking
@@ -95,7 +96,8 @@ class SecondOpinionScreen(ProjectScreen):
             if self._opinion.shows_early(self.review)
             else "A suggestion stays hidden until you have decided. v shows it at once."
         )
-        return panel.wrapped(*self._paragraphs(), Text(), Text(seen, "dim"))
+        on_scores = score_paragraphs(self.review)
+        return panel.wrapped(*self._paragraphs(), Text(), *on_scores, Text(seen, "dim"))
 
     def _paragraphs(self) -> Iterator[Text]:
         asking = self._asking
@@ -160,6 +162,7 @@ def _use_line(use: ModelUse) -> Text:
 
 def _tell_of_end(app: ProjectApp, asking: "Asking", trial: bool) -> None:
     """The reader may be on any screen by now."""
+    app.review.sync()  # the last answers join the ranking
     if isinstance(app.screen, SecondOpinionScreen):
         app.screen.catch_up()
     elif problem := app.workspace.second_opinion.problem:

@@ -1,0 +1,1 @@
+"""Outside scores in a review: reading them, keeping them current, and saying what they did."""
