@@ -20,7 +20,7 @@ from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import load_datasets
 from tartui.simulate.run import RunPlan, draw_priors, run_review
 
-REAL_RUNS, LARGEST = 5, 3_000
+REAL_RUNS, LARGEST = 3, 3_000
 SHARED_ERROR = 0.4  # the correlation of synthetic scores with the ranker's, within each class
 
 

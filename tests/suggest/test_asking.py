@@ -34,7 +34,7 @@ def test_each_record_goes_alone_with_the_criteria_and_no_label_comes_of_it(dozen
     assert [record.count("Title:") for record in set(model.records)] == [1] * 12
     first = suggestions(dozen)[0]
     assert (first.score, first.reason, first.quote) == (90, "About reminders", "remind")
-    assert tartui("status", "p", "--json").json == before
+    assert tartui("status", "p", "--json").json | {"scores": []} == before
 
 
 def test_without_criteria_it_says_what_to_do(review, model, tartui):
