@@ -1,7 +1,7 @@
 """Peak memory of `tartui add` on synthetic mails with attachments, at several sizes.
 
 Every mail has one attachment: by turns a text, a Word file, and a ZIP that holds a text.
-The memory is that of the largest process. The readers' processes take some 60 MB each besides.
+The memory is that of the largest process. The readers' processes take some 50 MB each besides.
 """
 
 import argparse
