@@ -110,7 +110,9 @@ class QueryPlanner:
         key = value_key(field, value)
         if not value.endswith("*"):
             return _one_of(VALUES, [key])
-        literal = "".join(f"\\x{{{ord(character):x}}}" for character in key[:-1][:200])
+        if len(key.encode()) > _LONGEST_PATTERN:
+            return _one_of(VALUES, self._lookup.values(key[:-1]))
+        literal = "".join(f"\\x{{{ord(character):x}}}" for character in key[:-1])
         return Query.regex_query(SCHEMA, VALUES, f"{literal}.*")
 
     def _by_words(self, node: Term | Near) -> Query:

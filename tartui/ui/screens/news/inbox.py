@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from tartui.model.document import Decision
-from tartui.model.query.parser import parse, wanted_words
+from tartui.model.query.parser import wanted_words
 from tartui.model.text import counted
 from tartui.news.inbox import EVERYTHING, InboxPage, InboxView
 from tartui.ui.dialogs.base import Prompt
@@ -204,7 +204,7 @@ class InboxScreen(ListScreen):
 
     async def action_search(self) -> None:
         def use(typed: str) -> None:
-            parse(typed)  # the dialog stays open on a refusal
+            self.review.searching(typed)  # the dialog stays open on a refusal
             self._look(replace(self.inbox.view, search=typed))
 
         await self.app.push_screen(
