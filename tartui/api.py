@@ -35,6 +35,8 @@ from tartui.workspace.comparing import Comparer
 from tartui.workspace.conflicts import Conflicts
 from tartui.workspace.exporting import export_review
 from tartui.workspace.investigation.scans import read_scans
+from tartui.workspace.investigation.tagging import set_tag_keys
+from tartui.workspace.investigation.threads import describe_ties
 from tartui.workspace.searching.results import SearchResults
 from tartui.workspace.searching.terms import TermsReport
 from tartui.workspace.simulating import Experiments
@@ -71,6 +73,7 @@ __all__ = [
     "simulate",
     "sources",
     "studies",
+    "threads",
     "undo_update",
     "withdraw",
 ]
@@ -347,14 +350,33 @@ class OpenReview:
         return [asdict(pair) for pair in self._conflicts.agreements]
 
     def export(
-        self, path: AnyPath, only: str | Iterable[str] | None = None, duplicates: bool | None = None
+        self,
+        path: AnyPath,
+        only: str | Iterable[str] | None = None,
+        duplicates: bool | None = None,
+        tags: str | Iterable[str] = (),
+        query: str | None = None,
+        families: bool = False,
     ) -> int:
         """This reviewer's own labels at this stage. `tartui.api.export` writes the team's."""
-        return export_review(self._review.afresh(), Path(path), only, duplicates=duplicates).written
+        return export_review(
+            self._review.afresh(),
+            Path(path),
+            only,
+            tags=tags,
+            query=query,
+            families=families,
+            duplicates=duplicates,
+        ).written
 
     def search(self, query: str, sort: str = "best") -> dict[str, Any]:
         """What `tartui search --json` prints. It sees only this reviewer's tags and labels."""
         return SearchResults(self._review, query).describe(order_named(sort))
+
+    def tag(self, id: str, tag: str, remove: bool = False) -> bool:
+        """Give or take one tag, and leave the label and other tags; False if nothing changed."""
+        review = self._review
+        return bool(review.tag_many([review.row_of(id)], tag, remove))
 
     def tag_hits(self, query: str, tag: str, remove: bool = False) -> int:
         """Give or take a tag, so that one `undo` takes it back; returns how many changed."""
@@ -414,6 +436,7 @@ def open_review(
     words_for: Texts = None,
     words_against: Texts = None,
     score_column: str | None = None,
+    tag_keys: Texts = None,
     **strategy: Any,
 ) -> OpenReview:
     """`strategy` takes options of `tartui review`, such as `ranker` or `recall_of`, to save."""
@@ -431,6 +454,8 @@ def open_review(
             **strategy,
         )
         set_aids(workspace.review, reasons, words_for, words_against)
+        if tag_keys is not None:
+            set_tag_keys(workspace.review, tag_keys)
     except BaseException:
         workspace.close()
         raise
@@ -483,6 +508,12 @@ def studies(
         return linking.describe()
 
 
+def threads(project: AnyPath, id: str | None = None) -> dict[str, Any]:
+    """What `tartui threads --json` prints: threads, families and near-duplicates."""
+    with Workspace.open(project) as workspace:
+        return describe_ties(workspace, id)
+
+
 def overview(
     project: AnyPath, topic: str = "default", reviewer: str | None = None
 ) -> dict[str, Any]:
@@ -500,11 +531,22 @@ def export(
     duplicates: bool | None = None,
     topic: str = "default",
     reviewer: str | None = None,
+    tags: str | Iterable[str] = (),
+    query: str | None = None,
+    families: bool = False,
 ) -> int:
     """Like `tartui export`; returns how many records it wrote."""
     with Workspace.open(project) as workspace:
         review = workspace.open_labels(topic, reviewer, stage)
-        return export_review(review, Path(path), only, duplicates=duplicates).written
+        return export_review(
+            review,
+            Path(path),
+            only,
+            tags=tags,
+            query=query,
+            families=families,
+            duplicates=duplicates,
+        ).written
 
 
 def merge(project: AnyPath, other: AnyPath, default_as: str = "") -> dict[str, Any]:

@@ -24,6 +24,7 @@ from tartui.cli.commands import (
     searches,
     simulate,
     studies,
+    threads,
     unread,
     validate,
 )
@@ -41,6 +42,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "unread": unread.unread,
     "ask": ask.ask,
     "duplicates": collection.duplicates,
+    "threads": threads.threads,
     "attach": attach.attach,
     "studies": studies.studies,
     "export": results.export,

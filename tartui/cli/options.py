@@ -158,3 +158,15 @@ Rules = Annotated[
         metavar="NAME",
     ),
 ]
+Tags = Annotated[
+    list[str] | None,
+    Option(
+        "--tag", metavar="TAG", help="Only documents with this tag. Repeat it for any of several."
+    ),
+]
+Query = Annotated[
+    str | None, Option("--query", metavar="SEARCH", help="Only documents that this search finds.")
+]
+Families = Annotated[
+    bool, Option("--families", help="Add the mails and attachments that they belong with.")
+]

@@ -117,6 +117,14 @@ class Document:
         """Whether a ranker has nothing to go by, so that only a person's eye can judge it."""
         return not (self.title or self.text) or self.text_is_missing
 
+    @property
+    def mail_headers(self) -> dict[str, str]:
+        """Those that a reader needs. An attachment has its mail's sender and date."""
+        if self.kind not in MAIL_KINDS:
+            return {}
+        known = {"From": self.authors} | self.fields | {"Date": self.date}
+        return {name: known[name] for name in MAIL_HEADERS if known.get(name)}
+
     def value(self, column: str) -> str:
         """The cell of an original column, in any letter case, or a standard attribute."""
         wanted = column.casefold()
@@ -131,5 +139,7 @@ class Document:
 _values = attrgetter(*(each.name for each in fields(Document)))
 
 STANDARD_COLUMNS = ("file", "source", "section", "date", "authors")
+MAIL_KINDS = (Kind.MAIL, Kind.ATTACHMENT)
+MAIL_HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Attachments", "Attached to")
 NEWS_COLUMNS = ("source_type", "universum")  # among the details
 PASTED_BY = "abstract_pasted_by"  # a detail: the reviewer who supplied the text

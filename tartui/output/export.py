@@ -14,6 +14,7 @@ from tartui.output.destination import TABLE_SUFFIXES, check_destination, replaci
 from tartui.output.filling import filled_in
 from tartui.output.provenance import Provenance
 from tartui.output.review_columns import Cells, ReviewColumns, kinds_of
+from tartui.output.tie_columns import TieColumns
 from tartui.output.writers.ris import tags_with_gains, write_ris
 from tartui.review.live import Review
 from tartui.store.documents.rows import whole_documents
@@ -51,6 +52,7 @@ def write_records(
     """Those of these `kinds` and `rows`, or all; returns how many."""
     project, suffix = review.project, path.suffix.lower()
     reviews, provenance = ReviewColumns(review, labels), Provenance(project, review.size)
+    ties = TieColumns(project, review.size)
 
     def records() -> Iterator[tuple[Document, Cells]]:
         for row, document in _documents(review, rows):
@@ -69,12 +71,13 @@ def write_records(
             if suffix == ".jsonl":
                 document.details["source_path"] = provenance.path(row)
             values.update(provenance.cells(row, not duplicates))
+            values.update(ties.cells(row))
             yield document, values
 
     if suffix == ".ris":
         with replacing(path) as draft:
             return write_ris(draft, records(), len(str(review.size)))
-    keys = [*reviews.keys, *provenance.cells(0, False)]
+    keys = [*reviews.keys, *ties.cells(0), *provenance.cells(0, False)]
     columns = Columns(project, keys, table=suffix != ".jsonl")
     return write_table(path, columns.headings, (columns.row(*record) for record in records()))
 
@@ -101,6 +104,13 @@ def _for_group(head: Document, copies: list[Document], suffix: str) -> Document:
         for copy in copies:
             filled.fields = copy.fields | filled.fields
     return filled
+
+
+def rows_of_record_kinds(
+    review: Review, labels: Labels, kinds: set[str], rows: Iterable[int]
+) -> list[int]:
+    columns = ReviewColumns(review, labels)
+    return [row for row in rows if not kinds.isdisjoint(kinds_of(columns.of(row)))]
 
 
 def page_rows(review: Review, labels: Labels, kinds: set[str]) -> list[int]:

@@ -4,12 +4,13 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from tartui.model.document import Decision
+from tartui.model.document import MAIL_HEADERS, MAIL_KINDS, Decision
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import Tell, counted
 from tartui.output.destination import write_table
 from tartui.output.export import check_export
+from tartui.store.documents.rows import kind_at
 from tartui.store.project import Project
 from tartui.validate.codings import read_labelled
 from tartui.validate.validation import Validation
@@ -29,16 +30,19 @@ def check_sheet(project: Project, path: Path) -> None:
 
 def write_sheet(validation: Validation, path: Path) -> int:
     """Write the documents that wait for an answer; returns how many. Call `check_sheet` first."""
-    ids = sheet_ids(validation)
+    ids, project = sheet_ids(validation), validation.project
+    with_mail = any(kind_at(project.database, row) in MAIL_KINDS for row in validation.waiting)
+    headers = MAIL_HEADERS if with_mail else ()
 
     def records() -> Iterator[dict[str, str]]:
         for row in validation.waiting:
-            document = validation.project.document(row)
+            document = project.document(row)
             page = f"{document.file}, page {document.page}" if document.page else ""
             title = document.title or page or "(no title)"
-            yield {"id": ids[row], "label": "", "title": title, "text": document.text}
+            cells = {"id": ids[row], "label": "", "title": title, "text": document.text}
+            yield dict.fromkeys(headers, "") | document.mail_headers | cells
 
-    return write_table(path, ("id", "label", "title", "text"), records())
+    return write_table(path, ("id", "label", "title", *headers, "text"), records())
 
 
 def read_sheet(validation: Validation, path: Path, options: ReadOptions, tell: Tell) -> int:

@@ -7,3 +7,4 @@ class Change(Enum):
     REVIEW = auto()  # its labels, criteria, settings, scope or documents
     RANKING = auto()
     PROGRESS = auto()
+    RELATIVES = auto()  # threads and near-duplicates have been worked out

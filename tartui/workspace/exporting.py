@@ -8,15 +8,23 @@ from typing import NamedTuple
 from tartui.model.document import Decision, Origin
 from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
-from tartui.model.text import counted
+from tartui.model.text import Tell, counted
 from tartui.output.destination import TABLE_SUFFIXES
-from tartui.output.export import SUFFIXES, check_export, page_rows, write_records
+from tartui.output.export import (
+    SUFFIXES,
+    check_export,
+    page_rows,
+    rows_of_record_kinds,
+    write_records,
+)
 from tartui.output.record_kinds import RecordKind
 from tartui.review.live import Review
 from tartui.review.systematic.outcomes import Standing, TeamOutcomes
+from tartui.store.documents.families import with_families
 from tartui.store.topics import DEFAULT, everyone
 from tartui.team.own_labels import Labels, OwnLabels
 from tartui.workspace.adding import unfinished_notices
+from tartui.workspace.investigation.selection import selected_rows
 
 
 class Exported(NamedTuple):
@@ -30,6 +38,9 @@ def export_review(
     only: str | Iterable[str] | None = None,
     *,
     rows: Iterable[int] | None = None,
+    tags: str | Iterable[str] = (),
+    query: str | None = None,
+    families: bool = False,
     duplicates: bool | None = None,
     ranges: bool = False,
     password: str | None = None,
@@ -38,6 +49,7 @@ def export_review(
 ) -> Exported:
     """Write every record, or `only` those of the given kinds, and only those at `rows`.
 
+    `tags` and `query` narrow that further, and `families` then adds whatever they belong with.
     A PDF, and a table of page `ranges`, hold the relevant pages unless told otherwise.
     Screening writes every copy of a duplicate, and full text one report for each group.
     """
@@ -51,7 +63,9 @@ def export_review(
         review = review.of_round(None)
     kinds = None if only is None else _kinds_named(only)
     review.sync()
-    wanted = None if rows is None else {r if duplicates else review.ledger.head(r) for r in rows}
+    if tags or query is not None:
+        selected = selected_rows(review, tags, query)
+        rows = selected if rows is None else {*rows}.intersection(selected)
     labels: Labels = review.ledger
     remarks: list[str] = []
     if review.blind:
@@ -59,7 +73,12 @@ def export_review(
         remarks += _remarks_on_own(labels, review.reviewer)
     else:
         remarks += _remarks_on_team(review)
-    if ranges or path.suffix.lower() == ".pdf":
+    of_pages = ranges or path.suffix.lower() == ".pdf"
+    if families and (rows is not None or kinds) and not of_pages:
+        rows = _with_families(review, labels, rows, kinds, remarks.append)
+        kinds = None
+    wanted = None if rows is None else {r if duplicates else review.ledger.head(r) for r in rows}
+    if of_pages:
         from tartui.output.pages import write_pdf, write_ranges
 
         usual = {Decision.RELEVANT} if wanted is None else set(RecordKind)
@@ -83,6 +102,19 @@ def export_review(
         remarks.append(review.progress().caveat)
     remarks += unfinished_notices(review.project)
     return Exported(count, [f"Wrote {counted(count, unit)} to {path}", *remarks])
+
+
+def _with_families(
+    review: Review, labels: Labels, rows: Iterable[int] | None, kinds: set[str] | None, tell: Tell
+) -> set[int]:
+    withdrawn = review.project.withdrawn(review.size)
+    chosen = set(range(review.size) if rows is None else rows).difference(withdrawn)
+    if kinds:
+        chosen = set(rows_of_record_kinds(review, labels, kinds, chosen))
+    whole = set(with_families(review.project.database, review.size, chosen))
+    if added := len(whole) - len(chosen):
+        tell(f"Completing the families added {counted(added, 'document')}, whatever their labels")
+    return whole
 
 
 def _kinds_named(only: str | Iterable[str]) -> set[str]:

@@ -25,6 +25,7 @@ from tartui.store.topics import DEFAULT, everyone, spelled
 from tartui.suggest.options import AskOptions
 from tartui.workspace.change import Change
 from tartui.workspace.comparing import Comparer
+from tartui.workspace.investigation.relatives import Relatives
 from tartui.workspace.jobs import Callback, Jobs
 from tartui.workspace.systematic.second_opinion import SecondOpinion
 from tartui.workspace.trainer import Trainer
@@ -56,6 +57,7 @@ class Workspace:
         self.jobs = Jobs(project.database.disconnect)
         self.trainer = Trainer(self.jobs, self._announce)
         self.second_opinion = SecondOpinion(self.jobs)
+        self.relatives = Relatives(self.jobs, lambda: self._announce(Change.RELATIVES))
         self._listeners: list[Callable[[Change], object]] = []
         self._followers = WeakSet[Comparer | Inbox]()
 

@@ -64,6 +64,10 @@ def review(
     words_against: Annotated[
         list[str] | None, Option(metavar="WORDS", help="Words to highlight as signs against it.")
     ] = None,
+    tag_keys: Annotated[
+        list[str] | None,
+        Option(metavar="TAGS", help="Up to nine tags that get a key each, with commas."),
+    ] = None,
     topic: options.AskedTopic = None,
     reviewer: options.AskedReviewer = None,
     project: options.ProjectOption = None,
@@ -76,6 +80,7 @@ def review(
     from tartui.cli.importing import project_for
     from tartui.review.steering.wording import UNUSED
     from tartui.review.systematic.reasons import PICO_REASONS, correct_reason
+    from tartui.workspace.investigation.tagging import set_tag_keys
     from tartui.workspace.systematic.screening_aids import set_aids
     from tartui.workspace.workspace import Workspace, check_strategy
 
@@ -109,4 +114,6 @@ def review(
             reasons = [*(reasons or plan.reasons), *map(plan.wording, PICO_REASONS)]
         set_aids(workspace.review, reasons or None, words_for or None, words_against or None)
         notices += [UNUSED] if workspace.review.scores_unused else []
+        if tag_keys:
+            set_tag_keys(workspace.review, tag_keys)
         open_screen(workspace, notices, inbox=workspace.has_feeds)

@@ -34,11 +34,19 @@ def with_families(database: Database, size: int, rows: Iterable[int]) -> list[in
 
 
 def parents_of(database: Database, rows: Iterable[int]) -> list[int]:
+    """Without withdrawn ones."""
     sql = f"""SELECT DISTINCT other FROM relations
-              WHERE document IN (SELECT value FROM json_each(?)) AND {_ATTACHED} ORDER BY other"""
+              JOIN documents ON row = other JOIN inputs ON inputs.id = input
+              WHERE document IN (SELECT value FROM json_each(?)) AND {_ATTACHED} AND NOT withdrawn
+              ORDER BY other"""
     return [row for (row,) in database.read(sql, (json.dumps(list(rows)),))]
 
 
 def attachments_of(database: Database, row: int) -> list[int]:
     sql = f"SELECT document FROM relations WHERE other = ? AND {_ATTACHED} ORDER BY document"
     return [child for (child,) in database.read(sql, (int(row),))]
+
+
+def holds_mail(database: Database) -> bool:
+    """Quick, as it looks only for mails with a Message-ID."""
+    return bool(database.read("SELECT 1 FROM message_ids LIMIT 1"))

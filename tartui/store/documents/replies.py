@@ -23,14 +23,14 @@ def relate_replies(connection: Connection, mails: Iterable[tuple[int, Mapping[st
         (message_id, role, row)
         for row, headers in mails
         for header, role in (("Message-ID", "own"), ("In-Reply-To", "answers"))
-        for message_id in _message_ids(headers.get(header, ""))
+        for message_id in message_ids(headers.get(header, ""))
     ]
     connection.executemany("INSERT OR IGNORE INTO message_ids VALUES (?, ?, ?)", named)
     first = min((row for _, _, row in named), default=0)
     connection.executemany(_RELATE_REPLIES, {(message_id, first) for message_id, _, _ in named})
 
 
-def _message_ids(header: str) -> list[str]:
+def message_ids(header: str) -> list[str]:
     """Older programs write words around them, fold them, or leave the brackets off."""
     found = ("".join(each.split()) for each in _MESSAGE_ID.findall(header) or [header.strip("<>")])
     return list(filter(None, found))

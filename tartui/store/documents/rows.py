@@ -73,3 +73,17 @@ def groups_with(database: Database, rows: Iterable[int]) -> list[list[int]]:
     for head, row in database.read(sql, (json.dumps(list(rows)),)):
         groups.setdefault(head, [head]).append(row)
     return list(groups.values())
+
+
+def rows_of_kinds(database: Database, size: int, kinds: Sequence[Kind]) -> dict[Kind, list[int]]:
+    found: dict[Kind, list[int]] = {kind: [] for kind in kinds}
+    sql = """SELECT row, kind FROM documents
+             WHERE row >= ? AND row < ? AND kind IN (SELECT value FROM json_each(?)) ORDER BY row"""
+    for start in range(0, size, CHUNK):
+        for row, kind in database.read(sql, (start, min(start + CHUNK, size), json.dumps(kinds))):
+            found[kind].append(row)
+    return found
+
+
+def kind_at(database: Database, row: int) -> Kind:
+    return _KINDS[database.value("SELECT kind FROM documents WHERE row = ?", (int(row),))]

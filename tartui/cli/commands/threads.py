@@ -1,0 +1,33 @@
+"""`tartui threads`."""
+
+from typing import Annotated
+
+from typer import Argument
+
+from tartui.cli import options
+from tartui.cli.terminal import print_json, progress_bar, tell
+
+
+def threads(
+    project: options.ProjectArgument,
+    id: Annotated[
+        str | None,
+        Argument(metavar="[ID]", help="Only this document's, with how its near-duplicates differ."),
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """List mail threads, families and near-duplicates.
+
+    A thread's inclusive mails hold all of its text and attachments between them.
+    """
+    from tartui.workspace.investigation.threads import describe_ties, tie_lines, tie_summary
+    from tartui.workspace.workspace import Workspace
+
+    with Workspace.open(project) as workspace, progress_bar("Finding threads"):
+        described = describe_ties(workspace, id)
+    if json:
+        print_json(described)
+    else:
+        for line in tie_lines(described):
+            print(line)
+    tell(tie_summary(described))
