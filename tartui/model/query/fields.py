@@ -53,8 +53,8 @@ def texts_of(document: Document) -> dict[str, str]:
         field = column_field(name)
         texts[field] = f"{texts[field]}\n{cell}" if texts.get(field, cell) != cell else cell
     for name in RECIPIENTS:
-        if cell := texts.get(COLUMN + name):
-            texts[name] = cell
+        if recipients := texts.get(COLUMN + name):
+            texts[name] = recipients
     texts["authors"] = document.authors or texts.get(f"{COLUMN}from", "")
     texts["title"], texts["text"], texts["id"] = document.title, document.text, document.id
     texts["source"], texts["file"] = document.source, document.file

@@ -58,7 +58,7 @@ def placed_words(text: str) -> Iterator[tuple[str, int, int]]:
     """Each word, with where it starts and ends."""
     for piece in _PIECE.finditer(text):
         for word in [_BREAK] if piece[1] else spaced_words(piece[0]).split():
-            yield word, *piece.span()
+            yield word, piece.start(), piece.end()
 
 
 def symbols_among(text: str) -> dict[int, str]:

@@ -68,7 +68,7 @@ class SearchIndex:
                  WHERE row IN (0, ?) ORDER BY row"""
         ends = self._database.read(sql, (size - 1,))
         sql = "SELECT document, replaced FROM earlier_versions WHERE id = ?"
-        facts = VERSION, tantivy.__version__, ends, self._database.read(sql, (revised,))
+        facts = VERSION, ends, self._database.read(sql, (revised,))
         return IndexExtent(size, revised, hashlib.sha256(repr(facts).encode()).hexdigest())
 
     def _is_past(self, held: IndexExtent) -> bool:

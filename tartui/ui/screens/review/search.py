@@ -76,7 +76,8 @@ class QueryScreen(FilteredListScreen):
         return self.results.rows, counted(len(self.results.rows), "result")
 
     def sought_in(self, document: Document) -> SoughtText | None:
-        return self.results and SoughtText(self.results.marks, self.results.first_hit(document))
+        results = self.results
+        return SoughtText(results.marks, results.first_hit(document)) if results else None
 
     def when_empty(self) -> str:
         if self.typed.strip():
