@@ -34,6 +34,7 @@ from tartui.workspace.adding import add_files, steer_by_column, with_string_from
 from tartui.workspace.comparing import Comparer
 from tartui.workspace.conflicts import Conflicts
 from tartui.workspace.exporting import export_review
+from tartui.workspace.investigation.ocr_languages import get_languages
 from tartui.workspace.investigation.scans import read_scans
 from tartui.workspace.investigation.tagging import set_tag_keys
 from tartui.workspace.investigation.threads import describe_ties
@@ -61,6 +62,7 @@ __all__ = [
     "attach",
     "edit_source",
     "export",
+    "get_ocr_language",
     "merge",
     "ocr",
     "open_review",
@@ -106,6 +108,11 @@ def ocr(
 ) -> dict[str, Any]:
     """What `tartui ocr --json` prints. `options`: `ocr_language`, `password` and `scheduler`."""
     return read_scans(Path(project), ReadOptions(**options), again, jobs=jobs or JOBS).describe()
+
+
+def get_ocr_language(language: AnyPath) -> dict[str, Path]:
+    """Downloads such as "eng" or "deu+fra", or takes a file or folder. Returns the kept files."""
+    return get_languages(fspath(language))
 
 
 def sources(project: AnyPath) -> list[dict[str, Any]]:

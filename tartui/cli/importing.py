@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from tartui.cli.terminal import ask_password, step_bar, tell
+from tartui.cli.terminal import agrees, ask_password, step_bar, tell
 from tartui.model.read_options import ReadOptions
 from tartui.model.search import SearchChange
 from tartui.model.watching import OnStep
@@ -23,7 +23,7 @@ def add_to(
 ) -> Addition:
     options = replace(options, ask_password=ask_password)
     with resumable() as on_step:
-        addition = add_files(project, inputs, options, topic, on_step, jobs or JOBS, search)
+        addition = add_files(project, inputs, options, topic, on_step, jobs or JOBS, search, agrees)
     tell(*addition.lines())
     return addition
 
@@ -38,7 +38,7 @@ def project_for(
     """The project that was named or read into, and notices for a screen."""
     options = replace(options, ask_password=ask_password)
     with resumable() as on_step:
-        prepared = prepare_project(named, project, options, topic, on_step, jobs or JOBS)
+        prepared = prepare_project(named, project, options, topic, on_step, jobs or JOBS, agrees)
     tell(*prepared.lines)
     return prepared.path, prepared.notices
 

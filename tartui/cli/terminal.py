@@ -82,15 +82,29 @@ def step_bar(first: str) -> Iterator[Callable[..., None]]:
 
 def ask_password(path: Path, again: bool) -> str | None:
     """None if there is nobody to ask, or the user passes."""
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
-        return None
     question = f"Password for {one_line(path.name)} (enter skips the file): "
+    return _answer(getpass, f"That did not open it. {question}" if again else question) or None
+
+
+def agrees(question: str) -> bool:
+    """Only a typed yes counts."""
+    return _answer(_typed, f"{question} [y/N] ").strip().lower() in ("y", "yes")
+
+
+def _typed(question: str) -> str:
+    print(clean(question), end="", file=sys.stderr, flush=True)
+    return input()
+
+
+def _answer(ask: Callable[[str], str], question: str) -> str:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        return ""
     for bar in _bars:  # it would draw over the question
         bar.stop()
     try:
-        return getpass(f"That did not open it. {question}" if again else question) or None
+        return ask(question)
     except EOFError:
-        return None
+        return ""
     finally:
         for bar in _bars:
             bar.start()

@@ -24,6 +24,7 @@ from tartui.review.steering.sources import choose_column
 from tartui.store.project import Project
 from tartui.store.project_path import SUFFIX, is_project, project_path
 from tartui.store.topics import load_topic, spelled, topic_names
+from tartui.workspace.investigation.ocr_languages import AskToFetch
 from tartui.workspace.investigation.scans import prepared_for_ocr, read_added_scans
 from tartui.workspace.systematic.rounds import RoundSize, round_sizes
 
@@ -119,12 +120,13 @@ def add_files(
     on_step: OnStep = unwatched,
     jobs: int = 1,
     search: SearchChange = NO_CHANGE,
+    ask: AskToFetch | None = None,
 ) -> Addition:
     """The project is created if there is something to add."""
     path = project_path(project)
     options = prepared_for_ocr(options)
     account = import_files(path, inputs, options, topic, search=search, on_step=on_step, jobs=jobs)
-    scans = read_added_scans(path, account.files, options, on_step, jobs)
+    scans = read_added_scans(path, account.files, options, on_step, jobs, ask)
     with Project(path) as opened:
         if account.added >= _INDEXED_AT_ONCE:
             opened.search_engine.index.current(on_step)
@@ -166,6 +168,7 @@ def prepare_project(
     topic: str,
     on_step: OnStep = unwatched,
     jobs: int = 1,
+    ask: AskToFetch | None = None,
 ) -> Prepared:
     """Read the files that are `named` into the project among them, into `project`, or else into
     one that is named after the first."""
@@ -191,7 +194,7 @@ def prepare_project(
         on_step=on_step,
         jobs=jobs,
     )
-    scans = read_added_scans(path, account.files, options, on_step, jobs)
+    scans = read_added_scans(path, account.files, options, on_step, jobs, ask)
     if not (account.changed or scans.read) and not any(result.problem for result in account.files):
         return Prepared(path, [f"Resuming {path}"], [])
     addition = Addition(path, account, scans=scans)

@@ -61,8 +61,11 @@ def recognise_picture(picture: Image.Image, language: str) -> Recognised:
 
 @cache
 def tesseract_for(language: str) -> Any:
+    return loaded_tesseract(language_files(language))
+
+
+def loaded_tesseract(files: dict[str, Path]) -> Any:
     """It wants all languages in one folder, and on Windows a path to it in ASCII."""
-    files = language_files(language)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for code, file in files.items():
             shutil.copyfile(file, Path(code + file.suffix))

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from io import BytesIO
+from pathlib import Path
+from types import ModuleType
 from typing import NamedTuple
 
-from tartui.ingest.guard.pool import ReaderProcesses, ReaderWontStart, guarded
+from tartui.ingest.guard.pool import ReaderLost, ReaderProcesses, ReaderWontStart, guarded
 from tartui.ingest.ocr.languages import INSTALL
 from tartui.ingest.ocr.recognised import Recognised, ScannedPage
 from tartui.model.errors import TartuiError
@@ -62,6 +64,13 @@ def ocr_pool(language: str, jobs: int, scheduler: str | None = None) -> Iterator
         yield OcrPool(lambda page: threads.submit(on_cluster if scheduler else here, page), workers)
 
 
+def tesseract_loads(code: str, file: Path) -> bool:
+    try:
+        return guarded.run("OCR", _loads, {code: file.absolute()})
+    except ReaderLost:  # a file that is cut short can crash it
+        return False
+
+
 def _on_worker(picture: bytes, language: str) -> Recognised:
     return _guarded(_read_png, (picture, language), guarded, language)
 
@@ -87,13 +96,26 @@ def _failed(error: TartuiError) -> Recognised:
 
 
 # These run in the guarded processes, which alone load Tesseract, Pillow and PDFium.
-def _start_engine(language: str) -> None:
+def _engine() -> ModuleType:
     os.environ["OMP_THREAD_LIMIT"] = "1"  # a page for each core is faster
     try:
-        from tartui.ingest.ocr.engine import tesseract_for
+        from tartui.ingest.ocr import engine
     except ImportError as error:
         raise TartuiError(f"OCR does not start ({error}). Try: {INSTALL}") from error
-    tesseract_for(language)
+    return engine
+
+
+def _start_engine(language: str) -> None:
+    _engine().tesseract_for(language)
+
+
+def _loads(files: dict[str, Path]) -> bool:
+    engine = _engine()
+    try:
+        engine.loaded_tesseract(files).End()
+    except TartuiError:
+        return False
+    return True
 
 
 def _read_page(job: tuple[ScannedPage, str], beat: _Beat) -> Recognised:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from tartui.ingest.discovery import ALREADY_ADDED, FileResult
 from tartui.ingest.ocr.account import OcrAccount
-from tartui.ingest.ocr.languages import require_ocr, why_no_ocr
+from tartui.ingest.ocr.languages import is_off, require_ocr, why_no_ocr
 from tartui.ingest.ocr.page_reader import PageReader
 from tartui.ingest.ocr.pool import OcrUnusable
 from tartui.ingest.ocr.updating import ScanUpdate
+from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.watching import OnStep, unwatched
 from tartui.review.systematic.scanned_pdfs import finish_full_texts
@@ -18,6 +19,7 @@ from tartui.store.documents.scans import StoredScan, possible_scans, scans_read,
 from tartui.store.lock import turn_to_add
 from tartui.store.project import Project
 from tartui.store.project_path import project_path
+from tartui.workspace.investigation.ocr_languages import AskToFetch, fetch_if_agreed
 from tartui.workspace.workspace import Workspace
 
 __all__ = ["OcrAccount", "count_waiting", "prepared_for_ocr", "read_added_scans", "read_scans"]
@@ -29,9 +31,11 @@ def read_scans(
     again: bool = False,
     on_step: OnStep = unwatched,
     jobs: int = 1,
+    ask: AskToFetch | None = None,
 ) -> OcrAccount:
     """All that wait, attached full texts too. `again` adds those that OCR has read before."""
     with Project(project_path(path)) as project:
+        fetch_if_agreed(options.ocr_language, ask, on_step)
         require_ocr(options)
         database = project.database
         with turn_to_add(project, partial(on_step, "Waiting for an import", 0, 1)):
@@ -47,7 +51,12 @@ def count_waiting(workspace: Workspace) -> int:
 
 
 def read_added_scans(
-    path: Path, files: Sequence[FileResult], options: ReadOptions, on_step: OnStep, jobs: int
+    path: Path,
+    files: Sequence[FileResult],
+    options: ReadOptions,
+    on_step: OnStep,
+    jobs: int,
+    ask: AskToFetch | None,
 ) -> OcrAccount:
     """Those of these files, also if they were added before. Each file's account is told."""
     with Project(path) as project:
@@ -58,7 +67,9 @@ def read_added_scans(
         given = {n: by_digest[each.digest] for n, each in sources if each.digest in by_digest}
         scans = {row: scan for row, scan in waiting.items() if scan.source in given}
         accounts: dict[int, OcrAccount] = {}
-        if not (cause := why_no_ocr(options)):
+        if not any(given[scan.source].contents for scan in scans.values()):
+            ask = None  # it was asked when these files came
+        if not (cause := _obstacle(options, ask, on_step)):
             try:
                 with turn_to_add(project, partial(on_step, "Waiting for another import", 0, 1)):
                     accounts = _update(project, scans, options, on_step, jobs)
@@ -86,6 +97,14 @@ def prepared_for_ocr(options: ReadOptions) -> ReadOptions:
         return answer
 
     return replace(options, ask_password=ask_and_keep, typed_passwords=typed)
+
+
+def _obstacle(options: ReadOptions, ask: AskToFetch | None, on_step: OnStep) -> str:
+    try:
+        fetch_if_agreed(options.ocr_language, None if is_off(options) else ask, on_step)
+    except TartuiError as error:
+        return str(error)
+    return why_no_ocr(options)
 
 
 def _update(

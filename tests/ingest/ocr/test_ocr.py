@@ -194,7 +194,7 @@ def test_an_interrupted_file_goes_on_with_its_unread_pages(monkeypatch):
 def test_a_language_of_ones_own_is_read_on_dask(monkeypatch):
     distributed = pytest.importorskip("distributed")
     sheet("barley").save("fax.png")
-    with pytest.raises(TartuiError, match=r"no OCR language 'deu'.*tessdata"):
+    with pytest.raises(TartuiError, match=r"no OCR language 'deu'.*--get-language deu"):
         api.add("p", "fax.png", ocr_language="DEU")
     assert not Path("p.tartui").exists()
     languages.own_folder().mkdir(parents=True)
