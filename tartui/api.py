@@ -94,10 +94,13 @@ def add(
     of_search = {name: options.pop(name) for name in (*FIELDS, "search_file") if name in options}
     search = _search(update=update, **of_search)
     paths = [fspath(source) for source in inputs]
-    jobs, score_column = options.pop("jobs", None) or JOBS, options.pop("score_column", None)
+    jobs = options.pop("jobs", None) or JOBS
     reading = ReadOptions(**options)
     addition = add_files(Path(project), paths, reading, topic, jobs=jobs, search=search)
-    account, on_scores = addition.account, steer_by_column(addition.path, topic, score_column)
+    account, on_scores = (
+        addition.account,
+        steer_by_column(addition.path, topic, reading.score_column),
+    )
     if account.failures:
         raise TartuiError("\n".join(result.describe() for result in account.failures))
     return [*(result.describe() for result in account.files), *on_scores]

@@ -25,6 +25,7 @@ class ReadOptions:
     title_column: str | None = None
     text_column: str | None = None
     label_column: str | None = None
+    score_column: str | None = None  # never taken for labels, and kept up with the file
     relevant: Sequence[str] = ()
     all_relevant: bool = False
     encoding: str | None = None

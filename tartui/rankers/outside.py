@@ -16,13 +16,13 @@ from tartui.rankers.base import Evidence
 from tartui.rankers.score_shape import Shaped
 
 # The mean and the spread of each coefficient before any label, in log odds.
-_BASE, _RANKER, _SCORE, _MISSING, _HELD_OUT = (-3, 3), (1.5, 0.5), (0.8, 0.6), (0, 0.8), (0, 2)
+_BASE, _RANKER, _SCORE, _MISSING, _HELD_OUT = (-3, 3), (1.5, 0.5), (0.8, 0.6), (0, 1.2), (0, 2)
 _LEAST_RANKER = 0.4
 _TOLL, _GAIN = 0.3, 1.5  # weak scores fail on the last, hard finds; strong ones should go far
 _HALF_LIFE, _LEAST_HALF_LIFE = 0.25, 10  # a share of the finds, and finds: the ranker improves
-_AT_FIRST, _FADING = 2.0, 0.75  # the least weight, and what each label leaves of it
-_UNSCORED, _MOST_UNSCORED = 0.4, 2.5  # where a document without a score stands among the scored
-_SHELTER, _SHARPNESS = 1.0, 2.0  # no score takes a document further down, in the ranker's spreads
+_AT_FIRST, _FADING = 1.0, 0.75  # the least weight, and what each label leaves of it
+_UNSCORED, _MOST_UNSCORED = 0.5, 2.5  # where a document without a score stands among the scored
+_SHELTER, _SHARPNESS = 1.5, 2.0  # no score takes a document further down, in the ranker's spreads
 _HEAD_START = 10  # documents, after which the first order takes turns with the usual one
 _FOLDS, _FEWEST_HELD_OUT, _FEWEST_OF_A_KIND = 3, 10, 3
 _GROWTH = 1.03  # of the labels, at which the weights are learnt again without a new find

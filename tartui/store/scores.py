@@ -13,6 +13,7 @@ from tartui.model.clock import now
 from tartui.store.database import Database
 from tartui.store.documents.rows import cells_at
 from tartui.store.project import Project
+from tartui.store.searches.rounds import sources_by_row
 from tartui.store.topics import Topic
 
 _COLUMNS = "document, scorer, score, basis, details, time"
@@ -117,11 +118,15 @@ def column_cells(project: Project, column: str, size: int) -> list[str]:
 
 
 def share_with_heads(project: Project, values: Floats) -> Floats:
-    """Each group of duplicates gets the highest of its scores, once, at its head."""
-    heads = project.heads(len(values))
-    copies, shared = np.array(list(heads), np.intp), values.copy()
-    np.fmax.at(shared, np.array(list(heads.values()), np.intp), values[copies])
-    shared[copies] = np.nan
+    """A group of duplicates has one score, at its head: the highest in its newest scored file."""
+    if not (heads := project.heads(len(values))):
+        return values
+    rows = np.array(list({*heads, *heads.values()}), np.intp)
+    rows = rows[~np.isnan(values[rows])]
+    sources, shared = sources_by_row(project, len(values)), values.copy()
+    shared[list(heads)] = np.nan
+    for row in rows[np.lexsort((values[rows], sources[rows]))].tolist():
+        shared[heads.get(row, row)] = values[row]
     return shared
 
 

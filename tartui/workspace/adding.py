@@ -18,9 +18,9 @@ from tartui.ingest.ocr.account import OcrAccount
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.search import NO_CHANGE, SearchChange
-from tartui.model.text import clean, counted
+from tartui.model.text import clean, counted, one_line
 from tartui.model.watching import OnStep, unwatched
-from tartui.review.steering.sources import choose_column
+from tartui.review.steering.sources import DROPPING, choose_column
 from tartui.store.project import Project
 from tartui.store.project_path import SUFFIX, is_project, project_path
 from tartui.store.topics import load_topic, spelled, topic_names
@@ -124,7 +124,7 @@ def add_files(
 ) -> Addition:
     """The project is created if there is something to add."""
     path = project_path(project)
-    options = prepared_for_ocr(options)
+    options = _with_score_column(prepared_for_ocr(options), path, topic)
     account = import_files(path, inputs, options, topic, search=search, on_step=on_step, jobs=jobs)
     scans = read_added_scans(path, account.files, options, on_step, jobs, ask)
     with Project(path) as opened:
@@ -132,6 +132,18 @@ def add_files(
             opened.search_engine.index.current(on_step)
         updated = opened.sources.present_round() > 1
         return Addition(path, account, round_sizes(opened) if updated else (), scans)
+
+
+def _with_score_column(options: ReadOptions, project: Path, topic: str) -> ReadOptions:
+    """Unless another is given, later files are read with the one that the topic has."""
+    column = one_line(options.score_column or "")
+    if column.casefold() in DROPPING:
+        column = ""
+        if project.is_file():
+            with Project(project) as opened:
+                if spelled(topic, topic_names(opened.database)):
+                    column = load_topic(opened.database, topic).plan.score_column
+    return replace(options, score_column=column or None)
 
 
 def steer_by_column(project: Path, topic: str, column: str | None) -> list[str]:
@@ -183,7 +195,7 @@ def prepare_project(
         with Project(path) as opened:
             notices = unfinished_notices(opened)
         return Prepared(path, notices, notices)
-    options = prepared_for_ocr(options)
+    options = _with_score_column(prepared_for_ocr(options), path, topic)
     account = import_files(
         path,
         inputs,

@@ -1,3 +1,4 @@
+import csv
 import shutil
 from math import nan
 from pathlib import Path
@@ -96,6 +97,30 @@ def test_a_duplicate_brings_its_score_to_the_record_that_is_read(truth, screenin
     api.add("p", unlabelled)
     api.add("p", write_csv("more.csv", rows), score_column="p")
     assert read(truth, 1)[0] == [chosen[0].id]
+
+
+def test_scores_are_never_labels_and_follow_a_file_that_is_saved_anew(screening, unlabelled):
+    def first_after(name, best, **options):
+        rows = [(d.id, d.title, d.text, int(d.id == best)) for d in screening.documents]
+        api.add("p", write_csv(name, [("id", "title", "abstract", "relevance"), *rows]), **options)
+        with api.open_review("p", reviewer=best) as review:
+            assert (review.progress().documents, review.progress().read) == (160, 0)
+            return review.next_batch()[0].id
+
+    api.add("p", unlabelled)
+    assert first_after(unlabelled, "40", score_column="relevance") == "40"
+    assert first_after(unlabelled, "90") == "90"
+
+
+def test_an_export_can_come_back_with_scores(unlabelled):
+    api.add("p", unlabelled)
+    api.export("p", "out.csv")
+    with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    scored = [(*header, "p"), *((*row, int(row[0] == "70")) for row in rows)]
+    api.add("p", write_csv("back.csv", scored), score_column="p")
+    with api.open_review("p") as review:
+        assert (review.progress().documents, review.next_batch()[0].id) == (160, "70")
 
 
 def test_a_wrong_column_gets_a_message_and_the_records_are_kept(truth, tartui):

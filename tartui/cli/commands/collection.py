@@ -74,6 +74,7 @@ def add(
 
     search = SearchChange(database, kind, search_date, search_string, round, update)
     reading = replace(reading, scheduler=scheduler, all_relevant=all_relevant)
+    reading = replace(reading, score_column=score_column)
     reading = replace(reading, ocr=not no_ocr, ocr_language=ocr_language)
     addition = add_to(project, inputs, reading, topic, jobs, with_string_from(search_file, search))
     tell(*steer_by_column(addition.path, topic, score_column))

@@ -102,6 +102,7 @@ def review(
     changes |= {"stage": stage_named(stage), "votes": votes, "pilot": pilot, "round": round}
     changes["score_column"] = score_column
     reading = replace(reading, scheduler=scheduler, ocr=not no_ocr, ocr_language=ocr_language)
+    reading = replace(reading, score_column=score_column)
     path, notices = project_for(sources, project, reading, topic or "default", jobs)
     reviewer, topic = seat_for(path, reviewer, topic)
     with Workspace.open(path) as workspace:

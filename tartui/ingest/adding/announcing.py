@@ -71,7 +71,8 @@ class Announcer:
             for number in (*self.planner.older_parts(earlier), earlier):
                 yield from self.project.documents_from(number)
 
-        pairs = pair_later_state(stored, contents) if contents else None
+        score_column = plan.chosen.text.get("score_column", "")
+        pairs = pair_later_state(stored, contents, score_column) if contents else None
         # Further records make it another search, unless their import was cut short.
         cut_short = not self.planner.sources[earlier].digest
         if contents and pairs and (cut_short or len(pairs) == len(contents.documents)):

@@ -7,7 +7,7 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.source import Source
 from tartui.store.topics import DEFAULT
 
-_TEXT = ("id_column", "title_column", "text_column", "encoding", "tables")
+_TEXT = ("id_column", "title_column", "text_column", "score_column", "encoding", "tables")
 _LABELS = ("label_column", "relevant", "all_relevant")
 
 

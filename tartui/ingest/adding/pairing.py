@@ -92,9 +92,9 @@ def pair_same_file(stored: Stored, documents: Sequence[Document], pairs: Pairs) 
     return []
 
 
-def pair_later_state(stored: Stored, contents: FileContents) -> Pairs | None:
+def pair_later_state(stored: Stored, contents: FileContents, score_column: str) -> Pairs | None:
     """None unless the file is the stored one saved anew or put through OCR, perhaps with more."""
-    documents, label_column = contents.documents, contents.label_column
+    documents, may_change = contents.documents, {contents.label_column, score_column}
     if documents and documents[0].page:
         return _pair_pages(list(stored()), documents)
     pairs: Pairs = {}
@@ -106,15 +106,16 @@ def pair_later_state(stored: Stored, contents: FileContents) -> Pairs | None:
         if position in pairs and not (document.authors or document.details.get("doi"))
     }
     for row, old in stored() if anonymous else ():
-        if row in anonymous and _cells_differ(old.fields, anonymous[row], label_column):
+        if row in anonymous and _cells_differ(old.fields, anonymous[row], may_change):
             return None
     return pairs
 
 
-def _cells_differ(old: dict[str, str], new: dict[str, str], label_column: str) -> bool:
+def _cells_differ(old: dict[str, str], new: dict[str, str], may_change: set[str]) -> bool:
     """Without authors, only its other cells tell a record from one of the same wording."""
+    free = {name.casefold() for name in may_change}
     return any(
-        new.get(name, cell) != cell and name != label_column and not _REMARKS.search(name)
+        new.get(name, cell) != cell and name.casefold() not in free and not _REMARKS.search(name)
         for name, cell in old.items()
     )
 

@@ -53,6 +53,20 @@ class Rereading:
         return same_columns(old, new) and ("encoding" in self._given or same_encoding(old, new))
 
 
+def rescored(
+    project: Project, documents: Mapping[int, Document], column: str
+) -> dict[int, Document]:
+    """The stored documents for which the file has another score, with that one cell changed."""
+    changes, wanted = {}, column.casefold()
+    for row, new in documents.items():
+        old = project.document(row)
+        if old.value(column) != new.value(column):
+            kept = {name: cell for name, cell in old.fields.items() if name.casefold() != wanted}
+            fresh = {name: cell for name, cell in new.fields.items() if name.casefold() == wanted}
+            changes[row] = replace(old, fields=kept | fresh)
+    return changes
+
+
 def _in_place_of(old: Document, new: Document) -> Document:
     """It keeps its id and its mail, and the name that its file had."""
     if PASTED_BY in old.details and not new.text:

@@ -14,7 +14,7 @@ from tartui.ingest.adding.options import SavedOptions
 from tartui.ingest.adding.pacing import Pacer
 from tartui.ingest.adding.pairing import Pairs, pair_records, pair_same_file
 from tartui.ingest.adding.planning import FilePlan
-from tartui.ingest.adding.rereading import Rereading
+from tartui.ingest.adding.rereading import Rereading, rescored
 from tartui.ingest.counts import Counts
 from tartui.ingest.ids import Ids
 from tartui.ingest.records.databases import database_of
@@ -119,6 +119,7 @@ class Storing:
             with self.pacer.writing():
                 if revised := rereading.revised(project, again, renamed):
                     counts.revised += len(revise(project, revised))
+                counts.revised += self._take_scores(file, places, part)
                 # Another process may have added documents.
                 if (revised and rereading.renames) or len(self._ids) != project.count():
                     self._ids = Ids(project.ids())
@@ -130,6 +131,16 @@ class Storing:
             if "" not in file.databases:
                 file.databases.update(map(database_of, part))
             counts.attachments += len([document for document in part if document.parent])
+
+    def _take_scores(
+        self, file: IncomingFile, places: list[int | None], part: list[Document]
+    ) -> int:
+        """From a file that was saved anew, or an export that comes back; returns how many."""
+        column = file.plan.chosen.text.get("score_column", "")
+        if column.casefold() not in map(str.casefold, filter(None, file.contents.columns)):
+            return 0
+        known = {row: d for row, d in zip(places, part, strict=True) if row is not None}
+        return len(revise(self._project, rescored(self._project, known, column)))
 
     def _exported_row(self, document: Document) -> int | None:
         """Its row if it was exported from here, perhaps before its text was read again."""

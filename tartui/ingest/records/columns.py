@@ -34,6 +34,8 @@ def find_roles(header: Sequence[str], options: ReadOptions) -> Roles:
     chosen = overrides(options)
     roles = {r: [columns[name_key(n)]] for r, n in chosen.items() if name_key(n) in columns}
     passed_over = {names[0] for names in roles.values()}
+    if (scores := name_key(options.score_column or "")) and scores in columns:
+        passed_over.add(columns[scores])
     if "source" in columns and not _SOURCE_IS_DATABASE.isdisjoint(columns):
         passed_over.add(columns["source"])
     is_wos = {"ti", "ut"} <= columns.keys()

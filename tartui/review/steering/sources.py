@@ -16,7 +16,7 @@ from tartui.store.project import Project, require_column
 from tartui.store.scores import column_cells, present_scores, scores_revision, share_with_heads
 from tartui.store.topics import Topic
 
-_DROPPING = ("", "off", "none")
+DROPPING = ("", "off", "none")
 _MOST_MODELS = 2  # the fullest: a model that was only tried adds noise
 _LOOK_AGAIN = 20  # times as long as the last look took, while answers arrive and a reader waits
 
@@ -30,7 +30,7 @@ def choose_column(project: Project, topic: Topic, typed: str | None, reviewer: s
     if typed is not None:
         names, typed = project.column_names(), one_line(typed)
         column = next((name for name in names if name.casefold() == typed.casefold()), "")
-        if not column and typed.casefold() not in _DROPPING:
+        if not column and typed.casefold() not in DROPPING:
             require_column(typed, names, str(project.path))
             raise TartuiError(f"{project.path}: the column '{typed}' holds no scores")
     if not column:
