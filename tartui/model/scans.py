@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from tartui.model.document import Document, TextState
-from tartui.model.text import first_few
+from tartui.model.text import counted, first_few
 
 # Details. The lists of pages are those of a document that is a whole file.
 SCANNED_PAGES = "scanned_pages"
 POOR_PAGES = "poor_pages"
+EMBEDDED_SCANS = "embedded_scans"  # the number of such pages inside an Office file
 OCR_CONFIDENCE = "ocr_confidence"  # in percent, of its worst page
 OCR_LANGUAGE = "ocr_language"
 
@@ -25,7 +26,8 @@ def scan_remark(document: Document) -> str:
     """What a reader should know of its text; nothing unless it is a scan."""
     details = document.details
     if document.text_state is TextState.OCR:
-        sure = f"Text read by OCR, {details.get(OCR_CONFIDENCE)}% sure."
+        what = "Its pictures were" if EMBEDDED_SCANS in details else "Text"
+        sure = f"{what} read by OCR, {details.get(OCR_CONFIDENCE)}% sure."
         return sure if document.text else "OCR found this scan blank."
     if document.text_state is TextState.POOR_OCR:
         where = f" on {_pages(details[POOR_PAGES])}" if POOR_PAGES in details else ""
@@ -34,6 +36,8 @@ def scan_remark(document: Document) -> str:
         return ""
     if document.page:
         return "This page is an image without text."
+    if EMBEDDED_SCANS in details:
+        return f"It holds {counted(int(details[EMBEDDED_SCANS]), 'scanned page')} without text."
     if document.text and SCANNED_PAGES in details:
         return f"Scanned, and without text: {_pages(details[SCANNED_PAGES])}."
     return "This is a scan or a picture, without text."

@@ -21,7 +21,8 @@ from tartui.ingest.text.prose import first_line
 from tartui.model.document import Document, Native, TextState
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import Company, ReadOptions
-from tartui.model.text import one_line
+from tartui.model.scans import EMBEDDED_SCANS, mark_scanned, scanned_pages
+from tartui.model.text import counted, one_line
 
 MAX_BYTES = 200 * 1024**2
 UNREAD_EMBEDDED = "unread_embedded"  # a detail: the embedded files that gave no text, and why
@@ -45,7 +46,15 @@ def check_size(path: Path) -> None:
 class Gathering:
     """Opens one mail or Office file of some size, and all inside it, within shared limits."""
 
-    def __init__(self, size: int, options: ReadOptions, whole_document: WholeDocument) -> None:
+    def __init__(
+        self,
+        size: int,
+        options: ReadOptions,
+        whole_document: WholeDocument,
+        on_scan: Callable[[Path], None] | None = None,
+    ) -> None:
+        """`on_scan` is shown each picture, and each PDF with scanned pages, while it is on disk."""
+        self._on_scan, self._scanned_pages = on_scan, 0
         self._allowance, self._whole_document = Allowance(size), whole_document
         self._options = replace(options, encoding=None, on_bytes_read=None, company=Company.MAIL)
 
@@ -77,7 +86,7 @@ class Gathering:
         check_size(path)
         job, size = (path.absolute(), found), path.stat().st_size
         office = guarded.run("Office", office_text, job, beats=True, size=size)
-        texts, unread = [office.text], list[str]()
+        texts, unread, before = [office.text], list[str](), self._scanned_pages
         self._allowance.spend(
             sum(len(held.data()) for held in office.embedded), len(office.embedded)
         )
@@ -89,6 +98,12 @@ class Gathering:
         document = Document("", first_line(text) or one_line(office.title), text)
         document.authors, document.date = one_line(office.authors), one_line(office.date)
         document.details["format"] = office.format
+        if scanned := self._scanned_pages - before:
+            mark_scanned(document, range(1, scanned + 1))
+            document.details[EMBEDDED_SCANS] = str(scanned)
+            document.details["content_digest"] = Held("", path).digest()  # its text tells little
+        if office.illustrations:
+            unread.append(counted(office.illustrations, "illustration"))
         if unread:
             document.details[UNREAD_EMBEDDED] = "; ".join(unread)
         return document
@@ -102,7 +117,8 @@ class Gathering:
                 unread += filter(None, [cause, document.details.get(UNREAD_EMBEDDED)])
         elif isinstance(content, Document):
             yield content.text
-            lacking = name if content.text_is_missing or not content.text else ""
+            is_lacking = content.text_is_missing or not content.text
+            lacking = name if is_lacking and content.text_state is not TextState.SCAN else ""
             unread += filter(None, [content.details.get(UNREAD_EMBEDDED, lacking)])
         else:
             unread.append(f"{name} ({content})")
@@ -125,7 +141,7 @@ class Gathering:
             with held.on_disk() as path:
                 found = container_format(path)
                 if found is None:
-                    yield _Opened(name, native, depth, self._whole_document(path, self._options))
+                    yield _Opened(name, native, depth, self._plain_file(path))
                 elif found in MAILS:
                     yield _Opened(name, native, depth, open_mail(held.data(), found))
                 elif depth > MAX_DEPTH:
@@ -136,6 +152,14 @@ class Gathering:
                     yield from self._inside(path, found, name, place, depth + 1)
         except TartuiError as error:
             yield _Opened(name, native, depth, error)
+
+    def _plain_file(self, path: Path) -> Document:
+        document = self._whole_document(path, self._options)
+        if document.text_state is TextState.SCAN:
+            self._scanned_pages += len(scanned_pages(document))
+            if self._on_scan:
+                self._on_scan(path)
+        return document
 
     def _inside(
         self, path: Path, found: AnyFormat, name: str, place: str, depth: int

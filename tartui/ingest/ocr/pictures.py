@@ -27,6 +27,7 @@ MAX_PIXELS = 80_000_000  # of a page; A3 at 600 dots an inch has 70 million
 MAX_PAGES = 10_000
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP", "GIF", "WEBP")
 _TOO_LARGE = f"a picture over the limit of {MAX_PIXELS // 10**6} million pixels a page"
+_GLIMPSE, _PALE, _LIGHT = 200, 70, 150  # pixels; saturation and brightness out of 255
 _LOGO_SIDE, _LOGO_PIXELS = 320, 300_000  # below either, a picture in a mail's body is decoration
 
 
@@ -60,6 +61,23 @@ def is_logo_sized(content: bytes) -> bool:
             return is_small(picture)
     except TartuiError as error:
         return str(error) != _TOO_LARGE
+
+
+def looks_like_a_page(content: bytes) -> bool:
+    """Mostly pale paper, and upright or in black and white alone, unlike photographs and charts."""
+    from PIL import ImageStat
+
+    try:
+        with opened_picture(BytesIO(content)) as picture:
+            if picture.mode == "1" or picture.width * picture.height > MAX_PIXELS:
+                return True
+            if picture.height < picture.width:
+                return False
+            picture.thumbnail((_GLIMPSE, _GLIMPSE))
+            _, colour, light = ImageStat.Stat(picture.convert("RGB").convert("HSV")).median
+            return picture.has_transparency_data or (colour < _PALE and light > _LIGHT)
+    except TartuiError:  # so that reading it names the cause
+        return True
 
 
 def is_small(picture: "Image") -> bool:

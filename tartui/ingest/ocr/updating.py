@@ -1,22 +1,21 @@
 """Giving a project's stored scans their text. They keep their ids and labels."""
 
+import shutil
 import tempfile
 import time
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from tartui.ingest.ocr.account import OcrAccount
+from tartui.ingest.ocr.layout import ScanLayout, layout_of
 from tartui.ingest.ocr.originals import Original, originals
 from tartui.ingest.ocr.page_reader import PageReader, awaited
-from tartui.ingest.ocr.pictures import PICTURE_START, page_count
-from tartui.ingest.ocr.recognised import Recognised, ScannedPage
+from tartui.ingest.ocr.recognised import Recognised
 from tartui.ingest.ocr.wording import with_ocr
-from tartui.ingest.pdf.pool import unlocked_pages
-from tartui.model.document import Document, TextState
+from tartui.model.document import TextState
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import counted
@@ -37,9 +36,9 @@ class _Underway:
 
     row: int
     digest: str
-    typed: list[Document]
+    layout: ScanLayout
     pages: dict[int, "Future[Recognised]"]
-    copy: Path | None = None  # of its file, if no later document needs that
+    copy: Path | None = None  # the folder of its file, if no later document needs that
 
 
 class ScanUpdate:
@@ -80,37 +79,31 @@ class ScanUpdate:
         try:
             if isinstance(original.content, TartuiError):
                 raise original.content
-            copy.write_bytes(original.content)
-            is_pdf = not PICTURE_START.match(original.content)
-            typed, passwords = self._typed_pages(copy, is_pdf)
+            copy.mkdir()
+            (copy / "file").write_bytes(original.content)
+            layout = layout_of(copy / "file", self._options)
         except TartuiError as error:
             for row in original.rows:
                 if not self._scans[row].is_guess:
                     self._account(row).left[self._scans[row].id] = str(error)
             return
-        scanned = [number for number, page in enumerate(typed, 1) if page.text_is_missing]
         started: dict[int, Future[Recognised]] = {}
         last = None
         for row in original.rows:
             scan = self._scans[row]
-            if scan.is_guess and scan.page and not typed[scan.page - 1].text_is_missing:
+            if scan.is_guess and scan.page and scan.page not in layout.scanned:
                 continue
-            numbers = [scan.page] if scan.page else scanned
+            numbers = [scan.page] if scan.page else layout.scanned
             for number in (number for number in numbers if number not in started):
-                page = ScannedPage(copy, number, is_pdf, passwords)
+                page = layout.pages[number - 1]
                 started[number] = self._reader.start(original.digest, page)
             if numbers:
-                last = _Underway(row, original.digest, typed, {n: started[n] for n in numbers})
+                last = _Underway(row, original.digest, layout, {n: started[n] for n in numbers})
                 yield last
         if last:
             last.copy = copy
         else:
-            copy.unlink()
-
-    def _typed_pages(self, path: Path, is_pdf: bool) -> tuple[list[Document], tuple[str, ...]]:
-        if is_pdf:
-            return unlocked_pages(path, self._options)
-        return [Document("", "", "", text_state=TextState.SCAN)] * page_count(path), ()
+            shutil.rmtree(copy, ignore_errors=True)
 
     def _finish(self, underway: _Underway) -> int:
         """Returns the number of its pages."""
@@ -119,8 +112,7 @@ class ScanUpdate:
             read[number] = awaited(future, self._report)
             self._done += 1
         if underway.copy:
-            with suppress(OSError):
-                underway.copy.unlink()
+            shutil.rmtree(underway.copy, ignore_errors=True)
         problems = [each.problem for each in read.values() if each.problem]
         if len(problems) == len(read):
             self._account(underway.row).left[self._scans[underway.row].id] = problems[0]
@@ -139,7 +131,7 @@ class ScanUpdate:
             for underway, read in finished:
                 row, account = underway.row, self._account(underway.row)
                 old = project.document(row)
-                new = revised[row] = with_ocr(old, underway.typed, read, language)
+                new = revised[row] = with_ocr(old, underway.layout, read, language)
                 account.gained += bool(new.text and not old.text)
                 account.pages += len(read)
                 account.read.append(new.id)

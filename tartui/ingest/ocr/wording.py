@@ -1,8 +1,9 @@
 """Putting what OCR read together with the text that a file had."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
+from tartui.ingest.ocr.layout import ScanLayout
 from tartui.ingest.ocr.recognised import Recognised
 from tartui.model.document import Document, TextState
 from tartui.model.scans import OCR_CONFIDENCE, OCR_LANGUAGE, POOR_PAGES, SCANNED_PAGES
@@ -21,9 +22,10 @@ def page_text(typed: Document, read: Recognised | None) -> str:
 
 
 def with_ocr(
-    stored: Document, pages: Sequence[Document], read: Mapping[int, Recognised], language: str
+    stored: Document, layout: ScanLayout, read: Mapping[int, Recognised], language: str
 ) -> Document:
-    """`pages` are all of its file's as they are typed, and `read` its own scanned ones."""
+    """`layout` is that of its whole file, and `read` its own scanned pages."""
+    pages = layout.typed
     confidence = min(each.confidence for each in read.values())
     details = stored.details | {OCR_CONFIDENCE: str(confidence), OCR_LANGUAGE: language}
     details.pop(POOR_PAGES, None)
@@ -33,10 +35,16 @@ def with_ocr(
         typed = pages[stored.page - 1]
         text = page_text(typed, read[stored.page])
         bookmarked = typed.title if typed.title not in typed.text else ""
-        title = bookmarked or one_line(text.partition("\n")[0][:_TITLE_LENGTH])
+        title = bookmarked or _title(text)
         return replace(stored, title=title, text=text, details=details, text_state=state)
     details[SCANNED_PAGES] = " ".join(map(str, read))
-    if poor and len(pages) > 1:
+    if poor and len(pages) > 1 and layout.host is None:
         details[POOR_PAGES] = " ".join(map(str, poor))
     texts = (page_text(typed, read.get(number)) for number, typed in enumerate(pages, 1))
-    return replace(stored, text="\n".join(texts).strip(), details=details, text_state=state)
+    text = "\n".join([layout.host or "", *texts]).strip()
+    title = stored.title or _title(text)
+    return replace(stored, title=title, text=text, details=details, text_state=state)
+
+
+def _title(text: str) -> str:
+    return one_line(text.partition("\n")[0][:_TITLE_LENGTH])

@@ -9,6 +9,7 @@ from tartui.ingest.office.compound import unwrapped
 from tartui.ingest.office.old_formats import OldFormat, old_office_text
 from tartui.ingest.office.open_document import open_document_text
 from tartui.ingest.office.package import Package
+from tartui.ingest.office.pictures import add_pictures
 from tartui.ingest.office.rtf import rtf_text
 from tartui.ingest.office.sheets import sheets_text
 from tartui.ingest.office.slides import slides_text
@@ -41,6 +42,7 @@ def office_text(job: tuple[Path, Format], beat: Callable[[], None]) -> OfficeTex
             office = _PACKAGES.get(found, open_document_text)(Package(archive))
     office.text = clean(office.text).strip()
     office.embedded = [file for held in office.embedded for file in _files(held)]
+    add_pictures(office, path, beat)
     return office
 
 

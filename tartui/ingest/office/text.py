@@ -14,6 +14,7 @@ class OfficeText:
     authors: str = ""
     date: str = ""
     embedded: list[Held] = field(default_factory=list)
+    illustrations: int = 0  # pictures that are neither scans nor logos
 
 
 def lines(pieces: Iterable[str]) -> str:

@@ -10,6 +10,7 @@ from email.message import EmailMessage
 from io import BytesIO
 from pathlib import Path
 
+import docx
 import numpy as np
 import pytest
 from conftest import read_jsonl, write_csv
@@ -148,6 +149,41 @@ def test_a_mailbox_that_was_saved_anew_keeps_the_scans_that_were_read():
     Path("a.mbox").write_bytes(first.replace(b"From lee Mon", b"From MAILER-DAEMON Mon"))
     api.add("p", "a.mbox", ocr=False)
     assert states() == {"a.mbox#1": "extracted", "a.mbox#1/1": "ocr"}
+
+
+def word_file(name, text, *pictures):
+    document = docx.Document()
+    document.add_paragraph(text)
+    for picture in pictures:
+        document.add_picture(BytesIO(png(picture)))
+    document.save(name)
+    return name
+
+
+def test_scans_in_office_files_are_flagged_and_illustrations_are_counted():
+    page, photo = Image.new("L", (600, 800), 240), Image.new("RGB", (600, 800), "teal")
+    memo = "A memo of some length. " * 20
+    word_file("scan.docx", "", sheet("barley"))
+    word_file("other.docx", "", sheet("copper"))
+    word_file("logo.docx", "A letter", Image.new("L", (200, 60)))
+    word_file("exhibit.docx", f"Exhibit A. {memo}", page)
+    word_file("brochure.docx", memo, photo, sheet("a chart"))
+    Path("fax.rtf").write_text(rf"{{\rtf1 {{\pict\pngblip {png(page).hex()}}}}}")
+    lines = api.add("p", *sorted(Path().glob("*.docx")), "fax.rtf", ocr=False)
+    assert "2 illustrations" in lines[0]
+    flagged = {name for name, state in states().items() if state == "scan"}
+    assert flagged == {"scan.docx", "other.docx", "exhibit.docx", "fax.rtf"}
+    assert not any(record["duplicate_of"] for record in exported().values())
+
+
+@with_extra
+def test_scans_in_office_files_follow_their_text_once():
+    memo = Path(word_file("memo.docx", "See below.", sheet("barley"))).read_bytes()
+    api.add("p", "memo.docx", mail_with("a.eml", memo_docx=memo), jobs=1)
+    api.ocr("p", again=True, jobs=1)
+    for record in map(exported().get, ("memo.docx", "a.eml/1")):
+        assert record["text"] == f"See below.\n{SENTENCE.format('barley')}"
+        assert record["text_state"] == "ocr"
 
 
 def test_another_picture_under_the_same_name_is_another_document():

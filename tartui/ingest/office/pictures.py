@@ -1,0 +1,73 @@
+"""The pictures in an Office file, and which of them are scans."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import olefile
+
+from tartui.ingest.archive import open_archive
+from tartui.ingest.containers.held import Held
+from tartui.ingest.ocr.pictures import is_logo_sized, looks_like_a_page
+from tartui.ingest.office.package import Package
+from tartui.ingest.office.text import OfficeText
+from tartui.model.errors import TartuiError
+
+_CAPTION = 400  # characters; a file with no more text is there for its pictures
+_IN_PACKAGE = r"(?i)((.+/)?media|Pictures)/[^/]+\.(png|jpe?g|jfif|tiff?|bmp|gif|webp|tmp)"
+_IN_RTF = re.compile(
+    rb"(?i)(?<![0-9a-f])(?<![0-9a-f]\s)(?<![0-9a-f]\r\n)(?:89504e470d0a|ffd8ff[de])[0-9a-f\s]+"
+)
+# [MS-ODRAW]: the record of a JPEG or PNG has its size, one or two hashes and a byte, then the file.
+_IN_COMPOUND = re.compile(rb"[\x1d\x1e]\xf0(....)(?:.{17}|.{33})(?=\x89PNG|\xff\xd8\xff)", re.S)
+_STREAMS = ("Data", "WordDocument", "Pictures")
+
+
+def add_pictures(office: OfficeText, path: Path, beat: Callable[[], None]) -> None:
+    """Scans join its embedded files, and other pictures are named. Logos are passed over."""
+    for held in _pictures(path):
+        beat()
+        if held.problem:
+            office.embedded.append(held)
+        elif is_logo_sized(held.data()):
+            continue
+        elif len(office.text) <= _CAPTION or looks_like_a_page(held.data()):
+            office.embedded.append(held)
+        else:
+            office.illustrations += 1
+
+
+def _pictures(path: Path) -> Iterator[Held]:
+    with path.open("rb") as file:
+        start = file.read(len(olefile.MAGIC))
+    if start.startswith(b"PK"):
+        yield from _in_package(path)
+    else:
+        found = _in_compound(path) if start == olefile.MAGIC else _in_rtf(path)
+        yield from (Held(f"picture {n}", content) for n, content in enumerate(found, 1))
+
+
+def _in_package(path: Path) -> Iterator[Held]:
+    with open_archive(path) as archive:
+        package = Package(archive)
+        for name in package.matching(_IN_PACKAGE):
+            try:
+                yield from package.held([name])
+            except TartuiError as error:  # which must not cost the file its text
+                yield Held("a picture", problem=str(error))
+
+
+def _in_compound(path: Path) -> Iterator[bytes]:
+    with olefile.OleFileIO(str(path)) as file:
+        for stream in (file.openstream(name).read() for name in _STREAMS if file.exists(name)):
+            end = 0
+            while found := _IN_COMPOUND.search(stream, end):
+                end = max(found.end(1) + int.from_bytes(found[1], "little"), found.end())
+                yield stream[found.end() : end]
+
+
+def _in_rtf(path: Path) -> Iterator[bytes]:
+    for found in _IN_RTF.finditer(path.read_bytes()):
+        with suppress(ValueError):  # an odd number of digits
+            yield bytes.fromhex(b"".join(found[0].split()).decode())
