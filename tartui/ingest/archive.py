@@ -60,7 +60,7 @@ def is_no_litter(name: str) -> bool:
     return not ("__MACOSX" in folders or bare.startswith(("._", "~$")) or bare in _LITTER)
 
 
-def _is_visible(name: str) -> bool:
+def is_visible(name: str) -> bool:
     return is_no_litter(name) and not name.rpartition("/")[2].startswith(".")
 
 
@@ -82,7 +82,7 @@ def unpack(
     path: Path,
     folder: Path,
     allowance: Allowance | None = None,
-    wanted: Callable[[str], bool] = _is_visible,
+    wanted: Callable[[str], bool] = is_visible,
 ) -> Iterator[Member]:
     """Each file of an archive, written under its bare name into a folder of its own in `folder`."""
     with _within_limits(path, allowance) as archive:

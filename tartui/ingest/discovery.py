@@ -8,16 +8,19 @@ import stat
 import tempfile
 import weakref
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tartui.ingest.archive import MAX_DEPTH, Allowance, unpack
+from tartui.ingest.archive import MAX_DEPTH, Allowance, is_visible, unpack
 from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.counts import Counts
 from tartui.ingest.formats import read_file
+from tartui.ingest.load_files.claims import claimed_files
+from tartui.ingest.load_files.layout import load_file_at
+from tartui.ingest.load_files.neighbours import Neighbours, PackedNeighbours
 from tartui.ingest.recognition import is_own_output, is_readable, is_zip
 from tartui.ingest.tables.choice import company_of
 from tartui.model.errors import TartuiError, cause_of
@@ -30,6 +33,8 @@ APART = ":"  # in a digest, before what tells a search from another that gave th
 ALREADY_ADDED = "already added"
 OWN_OUTPUT = "skipped: written by tartui (name it to add it)"
 SET_ASIDE = "set aside"  # how the PDF reader begins its word on a short file
+HIDDEN = "skipped: a hidden or temporary file"
+_LINK = "skipped: a link to a folder (name it to add it)"
 _OTHER_KIND = "skipped: not of a kind that tartui reads"
 _COMPANION = re.compile(
     r"(\w+_)?(log|readme|licen[cs]e|manifest)\.(txt|md|csv|html)", re.IGNORECASE
@@ -71,6 +76,10 @@ class FileResult:
     problem: str = ""
     skipped: str = ""
     counts: Counts | None = None  # once it is stored
+    custodian: str = ""  # the first folder below the one that was added
+    was_met: bool = True  # not so a mistyped name, or a remark on a whole folder
+    neighbours: Neighbours | None = None  # of a load file
+    part_of: "FileResult | None" = None  # the load file that names it
 
     @property
     def pending(self) -> bool:
@@ -99,7 +108,7 @@ class FileResult:
     def noteworthy(self) -> bool:
         if self.contents:
             return bool(self.contents.remarks())
-        return self.skipped != ALREADY_ADDED
+        return self.skipped not in (ALREADY_ADDED, HIDDEN) and not self.part_of
 
     def describe(self, short: bool = False) -> str:
         name = self.path.name if short and not self.url else self.shown
@@ -110,26 +119,54 @@ class FileResult:
 
 
 def find_files(
-    paths: Sequence[Path], on_step: OnStep = unwatched, with_own: bool = False
+    paths: Sequence[Path],
+    on_step: OnStep = unwatched,
+    with_own: bool = False,
+    with_hidden: bool = False,
 ) -> list[FileResult]:
     """The named files and those inside the named folders, each with its digest or problem.
 
-    What tartui wrote is passed over in a folder, unless `with_own`.
+    What tartui wrote is passed over in a folder, unless `with_own`. Hidden files are never read
+    there, and are listed only `with_hidden`.
     """
     found = []
     for path in paths:
-        inside = list(_walk(path)) if path.is_dir() else [FileResult(path, named=True)]
+        inside = list(_walk(path, with_hidden)) if path.is_dir() else [FileResult(path, named=True)]
         found += inside
         if not any(result.pending for result in inside):
             problem = "no file in this folder is of a kind that tartui reads"
-            found.append(FileResult(path, True, problem=problem))
+            found.append(FileResult(path, True, problem=problem, was_met=False))
+    _give_to_load_files(found)
     files = []
     for done, result in enumerate(found):
         on_step("Looking at files", done, len(found))
         if result.pending:
             _inspect(result, with_own)
         files += _members(result, with_own) if _is_archive(result) else [result]
-    return files
+    return [file for file in files if with_hidden or file.skipped != HIDDEN]
+
+
+def _give_to_load_files(files: list[FileResult]) -> None:
+    """For the files on the disk, or for those of one archive."""
+    image_lists = [file.path for file in files if file.path.suffix.lower() == ".opt"]
+    by_path: dict[Path, FileResult] = {}
+    for file in files:
+        with suppress(TartuiError, OSError):  # reading it says why
+            if not (file.pending and (load_file := load_file_at(file.path))):
+                continue
+            by_path = by_path or {f.path.resolve(): f for f in files if not f.named}
+            file.neighbours = _neighbours(file, files)
+            for path in list(claimed_files(load_file, file.neighbours, image_lists)):
+                if (part := by_path.get(path.resolve())) and not part.neighbours:
+                    part.part_of, part.skipped = file, f"read with {file.path.name}"
+                    part.problem = part.digest = ""
+
+
+def _neighbours(load_file: FileResult, files: list[FileResult]) -> Neighbours:
+    if load_file.packed:
+        members = {f.packed.name: f.path for f in files if f.packed and f.path.exists()}
+        return PackedNeighbours(load_file.packed.name, members)
+    return Neighbours(load_file.path.parent, may_rise=bool(load_file.custodian))
 
 
 def still_holds(place: str, digest: str) -> bool:
@@ -163,26 +200,37 @@ def _members(
     """They are taken like a folder's files. Archives inside it share its limits."""
     scratch, members = _Scratch(), []
     allowance, outer = allowance or Allowance(archive.size), archive.packed
+    unpacked = []
     try:
         if depth > MAX_DEPTH:
             raise TartuiError(f"nested over the limit of {MAX_DEPTH} deep")
-        for member in unpack(archive.path, scratch.path, allowance):
+        for member in unpack(archive.path, scratch.path, allowance, lambda name: True):
             name = f"{outer.name}/{member.name}" if outer else member.name
             packed = Packed(archive.outermost, name, scratch)
             result = FileResult(member.path, False, packed=packed, problem=member.problem)
-            if result.pending and not (_is_archive(result) or is_readable(result.path)):
+            result.custodian = _first_folder(name) if archive.named else archive.custodian
+            if not is_visible(member.name):
+                result.problem, result.skipped = "", HIDDEN
+            elif result.pending and not (_is_archive(result) or is_readable(result.path)):
                 result.skipped = _OTHER_KIND
+            unpacked.append(result)
+        _give_to_load_files(unpacked)
+        for result in unpacked:
             if result.pending:
                 _inspect(result, with_own)
             is_archive = _is_archive(result)
             members += _members(result, with_own, allowance, depth + 1) if is_archive else [result]
     except TartuiError as error:
-        return [FileResult(archive.path, archive.named, packed=outer, problem=str(error))]
+        return [replace(archive, digest="", problem=str(error))]
     _skip_companions([result for result in members if result.pending])
     if not any(result.pending for result in members):
         problem = "no file in this archive can be read"
-        members.append(FileResult(archive.path, archive.named, packed=outer, problem=problem))
+        members.append(replace(archive, digest="", problem=problem, was_met=not members))
     return members
+
+
+def _first_folder(name: str) -> str:
+    return one_line(name.partition("/")[0]) if "/" in name else ""
 
 
 def _skip_companions(members: list[FileResult]) -> None:
@@ -195,27 +243,34 @@ def _skip_companions(members: list[FileResult]) -> None:
                 member.digest = ""
 
 
-def _walk(folder: Path) -> Iterator[FileResult]:
+def _walk(folder: Path, with_hidden: bool) -> Iterator[FileResult]:
+    """Without tartui's projects, caches and drafts."""
     unlisted: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=unlisted.append):
-        folders[:] = sorted(f for f in folders if f[0] != "." and ".tartui." not in f)
+        below = Path(parent).relative_to(folder).parts
+        is_hidden = any(part.startswith(".") for part in below)
+        custodian = one_line(below[0]) if below and not below[0].startswith(".") else ""
+        kept = (f for f in folders if ".tartui." not in f and not f.startswith(".tartui"))
+        folders[:] = sorted(f for f in kept if with_hidden or f[0] != ".")
         for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
-            yield FileResult(link, False, skipped="skipped: a link to a folder (name it to add it)")
-        for name in sorted(names):
-            if not name.startswith((".", "~$")) and ".tartui" not in name:
-                result = FileResult(Path(parent, name), named=False)
-                try:
-                    if result.path.suffix.lower() != ".zip" and not is_readable(result.path):
-                        result.skipped = _OTHER_KIND
-                except OSError as error:
-                    result.problem = cause_of(error)
-                yield result
+            yield FileResult(link, False, skipped=_LINK, custodian=custodian)
+        for name in sorted(name for name in names if ".tartui" not in name):
+            result = FileResult(Path(parent, name), named=False, custodian=custodian)
+            try:
+                if is_hidden or name.startswith((".", "~$")):
+                    result.skipped = HIDDEN
+                elif result.path.suffix.lower() != ".zip" and not is_readable(result.path):
+                    result.skipped = _OTHER_KIND
+            except OSError as error:
+                result.problem = cause_of(error)
+            yield result
     for failure in unlisted:
         yield FileResult(Path(failure.filename), named=False, problem=cause_of(failure))
 
 
 def _inspect(result: FileResult, with_own: bool) -> None:
     try:
+        result.was_met = os.path.lexists(result.path)
         about = result.path.stat()
         result.size = about.st_size
         if not stat.S_ISREG(about.st_mode):
@@ -242,7 +297,7 @@ def read_in_turn(
 ) -> Generator[FileResult, None, None]:
     """Each pending file once it has been read, so that the caller can store and forget it."""
     pending = [result for result in results if result.pending]
-    company = company_of(result.path for result in results)
+    company = company_of(r.path for r in results if r.skipped != HIDDEN and not r.part_of)
     with closing(_read_pdfs([r for r in pending if is_pdf(r.path)], options, jobs)) as pdfs:
         for done, result in enumerate(pending):
             on_step("Reading", done, len(pending))
@@ -272,7 +327,7 @@ def _read_pdfs(
 def _read(
     result: FileResult, options: ReadOptions, company: Company, on_step: OnStep
 ) -> FileResult:
-    options = result.options or options
+    options = replace(result.options or options, neighbours=result.neighbours)
     if not result.named:
         options = replace(options, company=company)
     try:

@@ -10,6 +10,8 @@ from tartui.ingest.containers.gathering import check_size
 from tartui.ingest.containers.readers import read_mail, read_mail_store, read_office
 from tartui.ingest.contents import FileContents
 from tartui.ingest.guard.pool import guarded
+from tartui.ingest.load_files.layout import load_file_at
+from tartui.ingest.load_files.reading import read_load_file
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
 from tartui.ingest.ocr.pictures import read_picture
 from tartui.ingest.pdf.pool import read_pdf_bytes
@@ -22,6 +24,7 @@ from tartui.ingest.recognition import (
     WRITINGS,
     AnyFormat,
     Format,
+    container_format,
     recognise,
 )
 from tartui.ingest.records.asreview import read_asreview
@@ -56,6 +59,8 @@ _Reader = Callable[[Path, ReadOptions], FileContents]
 
 
 def read_file(path: Path, options: ReadOptions) -> FileContents:
+    if load_file := load_file_at(path, options.encoding):
+        return read_load_file(load_file, options, _native_document)
     found, encoding = recognise(path, options)
     notes = check_encoding(path, encoding, was_named=bool(options.encoding)) if encoding else []
     read = partial(_read_table, found) if found in _TABLE_AS_DOCUMENT else _reader(found)
@@ -84,6 +89,13 @@ def whole_document(path: Path, options: ReadOptions) -> Document:
         return _joined(contents.documents)
     except OSError as error:
         raise TartuiError(cause_of(error)) from error
+
+
+def _native_document(path: Path, options: ReadOptions) -> Document:
+    """A mail comes without its attachments, which a load file lists as records of their own."""
+    if (found := container_format(path)) in MAILS:
+        return Document("", "", _reader(found)(path, options).documents[0].text)
+    return whole_document(path, options)
 
 
 def _joined(parts: Sequence[Document]) -> Document:

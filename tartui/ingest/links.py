@@ -49,7 +49,7 @@ def find_inputs(project: Path, inputs: Sequence[Path | str], on_step: OnStep) ->
             listed += urls
         else:
             paths.append(Path(given))
-    found = find_files(paths, on_step)
+    found = find_files(paths, on_step, with_hidden=True)
     if not (typed or listed):
         return found
     from tartui.web.download import download_all

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tartui.ingest.archive import member_names
 from tartui.ingest.guard.pool import guarded
+from tartui.ingest.load_files.layout import load_file_at
 from tartui.ingest.mail.parts import WINMAIL_START
 from tartui.ingest.ocr.pictures import PICTURE_START, PICTURE_SUFFIXES
 from tartui.ingest.records.columns import overrides
@@ -129,8 +130,6 @@ _SIGNATURES: dict[AnyFormat, str] = {
 _MAIL_HEADERS = re.compile(rb"(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*){2,}")
 _NEXT_MAIL = re.compile(rb"\nFrom .{0,300}\d\d:\d\d.{0,300}\n[\w-]+:")
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-# Concordance's first column name, between its quotes: þ, or its byte in another code page.
-_LOAD_FILE = re.compile(r"([^\0-\x7f]).{1,100}\1[\x14¶]\1")
 _OPENING = 64_000
 MARKDOWN = (".md", ".markdown")
 _ZIP_START = b"PK\x03\x04"
@@ -151,7 +150,8 @@ def is_readable(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         start = file.read(_OPENING)
-    return start.startswith((*_BY_START, _OLD_OFFICE_START)) or _mail_format(start) is not None
+    is_known = start.startswith((*_BY_START, _OLD_OFFICE_START)) or _mail_format(start)
+    return bool(is_known or load_file_at(path))
 
 
 def is_zip(path: Path) -> bool:
@@ -195,7 +195,7 @@ def recognise(
     if may_be_mail and (mail := _mail_format(start)):
         return mail, None
     encoding: str | None = options.encoding or file_encoding(path)
-    opening = _opening(path, replace(options, encoding=encoding), as_text)
+    opening = _opening(path, replace(options, encoding=encoding))
     found = _text_format(opening, suffix, options)
     if found in (Format.WEBPAGE, Format.FEED):  # which declare their own encoding to their parsers
         encoding = options.encoding
@@ -246,13 +246,11 @@ def _compound_format(path: Path) -> Format:
     raise TartuiError("damaged, or of an Office program that tartui does not read")
 
 
-def _opening(path: Path, options: ReadOptions, as_text: bool) -> str:
+def _opening(path: Path, options: ReadOptions) -> str:
     with open_text(path, options) as text:
         opening = text.read(_OPENING)
     if not opening.strip() and len(opening) < _OPENING:
         raise TartuiError("the file is empty")
-    if _LOAD_FILE.match(opening) and not as_text:
-        raise TartuiError("a Concordance load file. Export its records as CSV, with their text")
     if len(_CONTROLS.findall(opening)) > max(8, len(opening) // 20):
         raise TartuiError(NOT_TEXT)
     return opening

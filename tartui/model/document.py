@@ -62,6 +62,9 @@ class Native(NamedTuple):
 
     inside: str  # such as "12.eml/prices.xlsx"; empty for the file itself
     digest: str  # empty if they cannot be had
+    beside: bool = False  # `inside` starts at the file's folder, as for what a load file names
+    custodians: str = ""  # as a load file names them
+    problem: str = ""  # why text is missing, in whole or in part, or the native is
 
 
 @dataclass(slots=True)
@@ -142,4 +145,5 @@ STANDARD_COLUMNS = ("file", "source", "section", "date", "authors")
 MAIL_KINDS = (Kind.MAIL, Kind.ATTACHMENT)
 MAIL_HEADERS = ("From", "To", "Cc", "Bcc", "Date", "Attachments", "Attached to")
 NEWS_COLUMNS = ("source_type", "universum")  # among the details
+CONTROL_NUMBER, FILE_NAME = "control_number", "file_name"  # details, from a load file
 PASTED_BY = "abstract_pasted_by"  # a detail: the reviewer who supplied the text

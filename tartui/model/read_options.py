@@ -33,6 +33,9 @@ class ReadOptions:
     min_pages: int = 0
     tables: str | None = None  # "records" or "documents"
     company: Company = field(default=Company.EXPORTS, repr=False)
+    custodian: str | None = None
+    # Finds a file that a load file names: its place from the load file's folder, and its path.
+    neighbours: Callable[[str], tuple[str, Path]] | None = field(default=None, repr=False)
     ocr: bool = True
     ocr_language: str | None = None
     typed_passwords: Sequence[str] = field(default=(), repr=False)

@@ -36,6 +36,8 @@ class Action(StrEnum):
     MODEL_ASKED = "language model asked"
     MODEL_ANSWERED = "language model answered"
     SUGGESTIONS_SHOWN = "suggestions shown"
+    CUSTODY = "custody recorded"
+    PRODUCED = "produced"
     COPY_MERGED = "copy merged"
     LOG_BEGAN = "log began"  # in a project from before the log
 

@@ -262,7 +262,7 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             text TEXT NOT NULL,
             PRIMARY KEY (digest, page)
         )""",
-        # Reserved, as docs/format.md describes: searches, outside scores and custody.
+        # Reserved, as docs/format.md describes: searches and outside scores.
         "ALTER TABLE inputs ADD COLUMN kind TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE inputs ADD COLUMN database TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE inputs ADD COLUMN search_date TEXT NOT NULL DEFAULT ''",
@@ -281,22 +281,37 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             PRIMARY KEY (topic, scorer, basis, document)
         )""",
         "CREATE INDEX scores_by_document ON scores (document)",
-        """CREATE TABLE custody (
-            document INTEGER NOT NULL REFERENCES documents,
-            path TEXT NOT NULL,  -- down to its place in an archive or a mail store
+        # Custody. `store.custody` explains the columns.
+        """CREATE TABLE custodians (
+            input INTEGER NOT NULL REFERENCES inputs ON DELETE CASCADE,
+            path TEXT NOT NULL,  -- the source's, or a copy's
             custodian TEXT NOT NULL,
-            digest TEXT NOT NULL,  -- of the native file
-            PRIMARY KEY (document, path, custodian)
+            given INTEGER NOT NULL,
+            PRIMARY KEY (input, path)
         ) WITHOUT ROWID""",
+        """CREATE TABLE natives (
+            document INTEGER PRIMARY KEY REFERENCES documents,
+            inside TEXT NOT NULL,
+            digest TEXT NOT NULL,
+            beside INTEGER NOT NULL,
+            custodians TEXT NOT NULL,
+            problem TEXT NOT NULL
+        )""",
+        "CREATE INDEX natives_by_custodians ON natives (custodians) WHERE custodians != ''",
         """CREATE TABLE exceptions (
             path TEXT NOT NULL,
-            digest TEXT NOT NULL,  -- '' if it could not be opened
+            digest TEXT NOT NULL,
             custodian TEXT NOT NULL,
-            document INTEGER REFERENCES documents,  -- if it was kept without text
             cause TEXT NOT NULL,
             time TEXT NOT NULL,
-            cleared TEXT NOT NULL DEFAULT '',  -- when it was read after all
-            PRIMARY KEY (path, digest, custodian)
+            cleared TEXT NOT NULL,
+            PRIMARY KEY (path, digest)
+        ) WITHOUT ROWID""",
+        """CREATE TABLE lost_parts (
+            input INTEGER NOT NULL REFERENCES inputs ON DELETE CASCADE,
+            inside TEXT NOT NULL,
+            cause TEXT NOT NULL,
+            PRIMARY KEY (input, inside)
         ) WITHOUT ROWID""",
         "DROP TABLE search",  # the index is in the cache
         # What the project already holds is converted last.

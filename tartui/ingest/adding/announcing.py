@@ -18,6 +18,7 @@ from tartui.model.document import Document
 from tartui.model.source import ListedSource, Source
 from tartui.model.text import counted, one_line
 from tartui.store import events, sources
+from tartui.store.custody.places import custodian_at, save_place
 
 _WITHDRAWN = "withdrawn (name it in `tartui add` to restore it)"
 
@@ -88,8 +89,11 @@ class Announcer:
     def join_earlier(self, plan: FilePlan) -> None:
         """The file takes the place of its earlier state, and needs no source of its own."""
         with self.project.database.writing():
+            place = custodian_at(self.project.database, plan.number, plan.file.place)
             self._delete(plan.number)
             plan.number, plan.earlier = plan.earlier, 0
+            if place.custodian:
+                save_place(self.project.database, plan.number, place)
             self._sources.update(plan.number, digest="")
             self._await(plan)
 
@@ -104,6 +108,10 @@ class Announcer:
                 self._set_aside(number)
             elif not digest:
                 self._delete(number)
+
+    def holds(self, plan: FilePlan) -> bool:
+        """Whether the file still has a source."""
+        return plan.number in self._to_finish
 
     def abandon(self, plans: Sequence[FilePlan]) -> None:
         """When nothing is to be stored after all. What was unfinished before stays so."""

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from tartui.ingest.adding.announcing import Announcer
+from tartui.ingest.adding.custody import CustodyKeeper
 from tartui.ingest.adding.planning import FilePlan, Outcome, Planner
 from tartui.ingest.adding.searches import ImportedSearch
 from tartui.ingest.adding.storing import Storing
@@ -140,10 +141,14 @@ class _Import:
             plans = planner.plan(account.files)
         self._announcer = announcer = Announcer(planner, self._search.round)
         self._planned = plans
-        if writes:
-            announcer.announce(plans)
-        for plan in plans:
-            self._follow(plan, announcer)
+        self._custody = CustodyKeeper(planner, account.files)
+        with project.database.writing() if writes or self._options.custodian else nullcontext():
+            if writes:
+                announcer.announce(plans)
+            self._custody.note_places(plans)
+            for plan in plans:
+                self._follow(plan, announcer)
+            self._custody.note_unread()
         return announcer
 
     def _follow(self, plan: FilePlan, announcer: Announcer) -> None:
@@ -195,7 +200,10 @@ class _Import:
             self._account.afresh = self._account.afresh and all(file.contents.labels)
             self._waiting.put(file)
         elif announcer and plan:
-            announcer.take_back(plan)
+            with announcer.project.database.writing():
+                announcer.take_back(plan)
+                if plan.outcome is Outcome.READ and not announcer.holds(plan):
+                    self._custody.note_failure(file)
             if plan.outcome is Outcome.CHECK:
                 file.problem, file.skipped = "", "; ".join([ALREADY_ADDED, *plan.notes])
 
@@ -219,6 +227,7 @@ class _Import:
         _merge_duplicates(project, account, self._on_step)
         self._search.record(self._planned)
         announcer.finish()
+        self._custody.finish()
         account.total = project.count() - len(project.withdrawn(project.count()))
         return account
 

@@ -20,3 +20,4 @@ class IncomingFile:
     counts: Counts
     rows: list[int] = field(default_factory=list)  # of its documents, old and new
     databases: set[str] = field(default_factory=set)  # that its records name; "" for none
+    holds_natives: bool = False  # so a part that it skips is a file, and no mere line

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from tartui.ingest.contents import FileContents
 from tartui.ingest.pdf.scans import look_alike
 from tartui.ingest.text.markup import plain_text
-from tartui.model.document import Document
+from tartui.model.document import CONTROL_NUMBER, Document
 from tartui.model.scans import SCANNED_PAGES
 
 Stored = Callable[[], Iterable[tuple[int, Document]]]  # goes through documents, with their rows
@@ -46,7 +46,7 @@ def _cells(d: Document) -> Hashable:
 
 
 _SAME_FILE: list[Callable[[Document], Hashable]] = [
-    lambda d: d.page,
+    lambda d: d.page or d.details.get(CONTROL_NUMBER),
     _record,
     _cells,
     lambda d: d.title and (d.title, d.authors, d.date),

@@ -14,6 +14,7 @@ from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import FileResult, still_holds
 from tartui.model.read_options import ReadOptions
 from tartui.model.source import Source
+from tartui.store.custody.exceptions import lacks_named_files
 from tartui.store.project import Project
 from tartui.store.sources import copies_by_source
 
@@ -153,6 +154,8 @@ class Planner:
         if wants_labels and saved.changes_labels(plan.chosen):
             return Outcome.READ
         if (saved.text is None and not self.resuming) or self._may_unlock(plan):
+            return Outcome.CHECK
+        if not self.resuming and lacks_named_files(self.project.database, plan.number):
             return Outcome.CHECK
         return Outcome.SKIP
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from tartui.ingest.adding.announcing import Announcer
+from tartui.ingest.adding.custody import native_to_keep
 from tartui.ingest.adding.imported_labels import ImportedLabels
 from tartui.ingest.adding.incoming import IncomingFile
 from tartui.ingest.adding.options import SavedOptions
@@ -19,11 +20,13 @@ from tartui.ingest.counts import Counts
 from tartui.ingest.ids import Ids
 from tartui.ingest.records.databases import database_of
 from tartui.ingest.spool import in_batches, weight
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind, Native
 from tartui.model.source import Source
 from tartui.model.text import counted
 from tartui.model.watching import OnStep, unwatched
 from tartui.store import events
+from tartui.store.custody.exceptions import save_lost_parts
+from tartui.store.custody.places import save_natives
 from tartui.store.versions import earlier_versions, revise
 
 
@@ -43,9 +46,6 @@ class Storing:
         """The file gets its counts, and lets go of its documents."""
         file, topic = self._begin(plan), plan.chosen.topic
         self._store_documents(file, plan.pairs or self._pairs(file))
-        for position in list(file.contents.without_text):
-            if self._project.document(file.rows[position]).text:  # from an earlier reading
-                del file.contents.without_text[position]
         if not self._withhold:
             if topic not in self._labels:
                 self._labels[topic] = ImportedLabels(
@@ -125,8 +125,9 @@ class Storing:
                     self._ids = Ids(project.ids())
                 self._ids.assign(fresh, renamed, file.contents.own_ids)
                 counts.rows.append(project.append(file.plan.number, fresh))
-            new_rows = iter(counts.rows[-1])
-            rows += [next(new_rows) if row is None else row for row in places]
+                new_rows = iter(counts.rows[-1])
+                rows += [next(new_rows) if row is None else row for row in places]
+                self._keep_natives(file, part)
             counts.without_text += len([document for document in part if not document.text])
             if "" not in file.databases:
                 file.databases.update(map(database_of, part))
@@ -141,6 +142,21 @@ class Storing:
             return 0
         known = {row: d for row, d in zip(places, part, strict=True) if row is not None}
         return len(revise(self._project, rescored(self._project, known, column)))
+
+    def _keep_natives(self, file: IncomingFile, part: list[Document]) -> None:
+        """Of the documents that were stored last."""
+        without_text, natives = file.contents.without_text, {}
+        for position, document in enumerate(part, len(file.rows) - len(part)):
+            row = file.rows[position]
+            if position in without_text and self._project.document(row).text:
+                del without_text[position]  # an earlier reading gave it
+            no_text = without_text.get(position, "")
+            if native := native_to_keep(document, file.plan.file.digest, no_text):
+                natives[row] = native
+            elif row < file.first_new_row and document.kind is Kind.FILE:  # now read in full
+                natives[row] = Native("", file.plan.file.digest[:64])
+        save_natives(self._project.database, natives)
+        file.holds_natives |= bool(natives)
 
     def _exported_row(self, document: Document) -> int | None:
         """Its row if it was exported from here, perhaps before its text was read again."""
@@ -165,6 +181,9 @@ class Storing:
             columns=columns,
             text_column=text_column,
         )
+        if file.holds_natives:
+            lost = {f"line {line}": f"skipped {reason}" for line, reason in contents.skips}
+            save_lost_parts(self._project.database, plan.number, lost)
         if len(file.databases) == 1 and "database" not in source.search_edits:
             self._project.sources.update(plan.number, database=min(file.databases))
 

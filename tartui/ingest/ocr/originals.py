@@ -9,11 +9,12 @@ from tartui.ingest.containers.held import Held
 from tartui.ingest.containers.natives import native_file, native_files
 from tartui.ingest.discovery import APART
 from tartui.ingest.formats import read_file
-from tartui.model.document import Document
+from tartui.model.document import Document, Native
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.source import Source
-from tartui.store.documents.scans import StoredScan, custody_of
+from tartui.store.custody.places import FilePlace, natives_of
+from tartui.store.documents.scans import StoredScan
 from tartui.store.pages import page_source, places_to_look
 from tartui.store.project import Project
 

@@ -1,7 +1,5 @@
 """The documents that are scans, or hold some."""
 
-import json
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tartui.model.document import TextState
@@ -51,13 +49,6 @@ def _scans(
         row: StoredScan(name, source, page, bool(held), bool(guessed), len(pages.split()))
         for row, name, source, page, held, guessed, pages in sorted(found)
     }
-
-
-def custody_of(database: Database, rows: Sequence[int]) -> Iterable[tuple[int, str, str]]:
-    """Each row with a path of its file and that file's hash."""
-    sql = """SELECT document, path, digest FROM custody
-             WHERE document IN (SELECT value FROM json_each(?)) AND digest != ''"""
-    return database.read(sql, (json.dumps(list(rows)),))
 
 
 def holds_scans(database: Database) -> bool:

@@ -23,6 +23,7 @@ from tartui.store.project import Project
 from tartui.store.project_path import project_path
 from tartui.store.topics import load_topic, topic_names
 from tartui.team.agreement import conflicts
+from tartui.team.merge.custody import copy_custody, part_other_custodians
 from tartui.team.merge.documents import add_missing, copy_arrangements
 from tartui.team.merge.duplicates import copy_links
 from tartui.team.merge.entries import Filed, unite
@@ -98,11 +99,13 @@ def copy_work(
     project: Project, other: Project, rows: dict[int, int], default_as: str
 ) -> MergeAccount:
     """`rows` gives our row for each of theirs that has one. Call it inside a transaction."""
+    part_other_custodians(project, other, rows)
     account = MergeAccount(len(rows))
     known = {event.key for event in load_events(project.database)}
     new_events = [event for event in load_events(other.database) if event.key not in known]
     save_events(project.database, new_events)
     account.added = add_missing(project, other, rows)
+    copy_custody(project, other, rows)
     _merge_topics(project, other, rows, default_as, account)
     copy_relations(other.database, project.database, rows)
     if pdfs := copy_full_texts(other.database, project.database, rows):
