@@ -89,10 +89,10 @@ def test_a_saved_page_of_results_is_not_taken_for_one_document():
 
 @pytest.mark.parametrize("name", ["a.txt", "a.dat", "a.csv"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_concordance_load_file_is_refused(name, encoding):
+def test_a_concordance_load_file_is_read(name, encoding):
     rows = "".join("þ{}þ\x14þ{}þ\r\n".format(*row) for row in [("Title", "Text"), *PAIRS])
-    with pytest.raises(TartuiError, match=r"Concordance.*CSV"):
-        read(name, rows.encode(encoding))
+    documents = read(name, rows.encode(encoding)).documents
+    assert [(document.title, document.text) for document in documents] == list(PAIRS)
 
 
 RIS = "TY  - JOUR\nTI  - Owls\nAB  - They hunt.\nER  - \n"

@@ -5,7 +5,6 @@ import pytest
 from conftest import read_jsonl, write_csv
 
 from tartui import api
-from tartui.store.project import Project
 
 
 @pytest.fixture
@@ -57,10 +56,9 @@ def test_a_review_can_be_limited_to_the_hits(tartui, stories):
 
 
 def test_custodians_are_found_by_name(stories):
-    with Project(Path("p.tartui")) as project:
-        sql = "INSERT INTO custody (document, path, custodian, digest) VALUES (?, '', ?, '')"
-        project.database.write_many(sql, [(0, "Ann Lee"), (1, "Leeson")])
-    assert api.search("p", "custodian:lee")["ids"] == ["a"]
+    api.add("p", write_csv("b.csv", [("id", "title"), ("e", "Rubber")]), custodian="Ann Lee")
+    api.add("p", write_csv("c.csv", [("id", "title"), ("f", "Tin")]), custodian="Leeson")
+    assert api.search("p", "custodian:lee")["ids"] == ["e"]
 
 
 def test_a_report_on_terms(tartui, stories):

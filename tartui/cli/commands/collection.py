@@ -54,6 +54,10 @@ def add(
         bool, Option("--all-relevant", help="Label every document relevant, as for known includes.")
     ] = False,
     score_column: options.ScoreColumn = None,
+    custodian: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Who held the files; else the first folder below the INPUT."),
+    ] = None,
     no_ocr: options.NoOcr = False,
     ocr_language: options.OcrLanguage = None,
     jobs: options.Jobs = None,
@@ -75,7 +79,7 @@ def add(
     search = SearchChange(database, kind, search_date, search_string, round, update)
     reading = replace(reading, scheduler=scheduler, all_relevant=all_relevant)
     reading = replace(reading, score_column=score_column)
-    reading = replace(reading, ocr=not no_ocr, ocr_language=ocr_language)
+    reading = replace(reading, ocr=not no_ocr, ocr_language=ocr_language, custodian=custodian)
     addition = add_to(project, inputs, reading, topic, jobs, with_string_from(search_file, search))
     tell(*steer_by_column(addition.path, topic, score_column))
     if json:

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 # Without letter case and punctuation, the best first.
 _NAMES = {
-    "id": "controlnumber controlno controlid begbates batesbeg batesbegin beginbates begbatesnumber "
-    "batesstart startbates firstbates prodbeg prodbegbates productionbegbates productionbeginbates "
+    "id": "controlnumber controlno controlid begbates batesbeg batesbegin beginbates "
+    "begbatesnumber batesstart startbates firstbates prodbeg prodbegbates "
+    "productionbegbates productionbeginbates "
     "begdoc begdocno begno begcontrol batesnumber bates docid documentid",
-    "parent": "parentbates parentid parentdocid parentdocumentid parentcontrolnumber parentbegbates "
-    "parentbeg parent",
+    "parent": "parentbates parentid parentdocid parentdocumentid parentcontrolnumber "
+    "parentbegbates parentbeg parent",
     "family": "begattach beginattach attachbeg attachbegin begattachment batesbegattach begfamily "
     "begbatesattach prodbegattach productionbegattach productionbeginattachment attachrange "
     "attachmentrange familyrange groupidentifier familyid groupid familygroup",

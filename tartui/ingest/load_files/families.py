@@ -14,7 +14,7 @@ def _order(number: str) -> tuple[str | int, ...]:
 
 
 def parents_in(load_file: LoadFile, rows: Iterable[list[str]]) -> dict[str, str]:
-    """By control number. A parent's id goes before a list of attachments, and that before a range."""
+    """By number. A parent's id goes before a list of attachments, and that before ranges."""
     numbers, stated, listed = dict[str, str](), dict[str, str](), dict[str, str]()
     groups, ends = dict[str, list[str]](), dict[str, str]()
     for row in rows:

@@ -50,9 +50,9 @@ class Neighbours:
             if (name := listing.get(part) or listing.get(_key(part))) is None:
                 return None
             path /= name
-            if path.is_symlink() or getattr(path.lstat(), "st_reparse_tag", 0):
-                if not Path(os.path.realpath(path)).is_relative_to(root):
-                    raise TartuiError(_OUTSIDE)
+            is_link = path.is_symlink() or getattr(path.lstat(), "st_reparse_tag", 0)
+            if is_link and not Path(os.path.realpath(path)).is_relative_to(root):
+                raise TartuiError(_OUTSIDE)
         return Neighbour(path.relative_to(root).as_posix(), path) if path.is_file() else None
 
     def _listing(self, folder: Path) -> dict[str, str]:

@@ -56,16 +56,16 @@ def _places(
         source = project.sources.get(number)
         paths = [source.path, *map(str, places_to_look(project, page_source(project, rows[0])))]
         files = [(path, digest) for digest in _digests(source) for path in dict.fromkeys(paths)]
-        held = [row for row in rows if scans[row].is_held]
-        inside = _places_inside(project, number, files, held) if held else {}
+        natives = {row: native for row, _, native in natives_of(project.database, rows)}
+        if any(scans[row].is_held and not natives[row] for row in rows):
+            # Older releases kept no attachment's place, so its mails are read again.
+            natives |= _natives_by_row(project.documents_from(number), _read_again(files))
         for row in rows:
-            if not scans[row].is_held:
-                yield row, files
-            elif row in inside:
-                name, digest = inside[row]
-                yield row, [(f"{path}/{name}", digest) for path in dict.fromkeys(paths)]
+            if (native := natives[row]) and native.inside:
+                holdings = (FilePlace(path).holding(native) for path in dict.fromkeys(paths))
+                yield row, [(holding.path, holding.digest) for holding in holdings]
             else:
-                yield row, []
+                yield row, [] if scans[row].is_held else files
 
 
 def _digests(source: Source) -> list[str]:
@@ -73,32 +73,16 @@ def _digests(source: Source) -> list[str]:
     return list(dict.fromkeys(filter(None, both)))
 
 
-def _places_inside(
-    project: Project, number: int, files: list[_Place], rows: list[int]
-) -> dict[int, _Place]:
-    """Older releases kept no attachment's place, so then its mails are read again."""
-    around = f"{project.sources.get(number).path}/"
-    inside = {
-        row: (path.removeprefix(around), digest)
-        for row, path, digest in custody_of(project.database, rows)
-        if path.startswith(around)
-    }
-    if unknown := [row for row in rows if row not in inside]:
-        natives = _natives_by_row(project.documents_from(number), _read_again(files))
-        inside |= {row: natives[row] for row in unknown if row in natives}
-    return inside
-
-
 def _natives_by_row(
     stored: Iterable[tuple[int, Document]], read: Iterable[Document]
-) -> dict[int, _Place]:
+) -> dict[int, Native]:
     """Those that look the same are paired in order, but only if there are as many of each."""
     rows, natives = defaultdict(list), defaultdict(list)
     for row, document in stored:
         rows[_looks(document)].append(row)
     for document in read:
         if native := document.native:
-            natives[_looks(document)].append((native.inside, native.digest))
+            natives[_looks(document)].append(native)
     paired = (key for key in rows if len(rows[key]) == len(natives[key]))
     return {
         row: place for key in paired for row, place in zip(rows[key], natives[key], strict=True)

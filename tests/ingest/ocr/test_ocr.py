@@ -127,7 +127,7 @@ def test_stored_scans_gain_text_keep_labels_and_merge(tartui, reviews):
     shutil.copy("p.tartui", "copy.tartui")
     reviews().decide(1, Decision.RELEVANT)
     with closing(sqlite3.connect("p.tartui")) as database, database:  # as older releases left it
-        database.execute("DELETE FROM custody")
+        database.execute("DELETE FROM natives")
         database.execute("UPDATE inputs SET options = '{}'")
         database.execute("UPDATE documents SET text_state = 'extracted', unreadable = 0")
         database.execute("UPDATE documents SET details = '{}'")

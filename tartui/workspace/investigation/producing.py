@@ -1,0 +1,79 @@
+"""Choosing what a production holds and what it withholds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tartui.model.document import Decision
+from tartui.model.errors import TartuiError
+from tartui.model.text import counted, first_few
+from tartui.model.watching import OnStep, unwatched
+from tartui.output.production.account import Production
+from tartui.output.production.numbering import Bates, earlier_volumes
+from tartui.output.production.volume import Volume, VolumeOptions
+from tartui.output.production.withholding import tags_by_row
+from tartui.review.live import Review
+from tartui.workspace.adding import unfinished_notices
+from tartui.workspace.exporting import as_team
+from tartui.workspace.investigation.selection import selected_rows, tags_named
+from tartui.workspace.searching.rows import rows_matching
+
+_PRIVILEGE = ("privilege", "priviledge", "privelege")  # how such tags begin, and get misspelt
+
+
+@dataclass(frozen=True)
+class ProductionOptions(VolumeOptions):
+    tags: str | Sequence[str] = ()
+    query: str | None = None
+    withhold: str | Sequence[str] = ()
+    withhold_query: str | None = None
+    release_privileged: bool = False
+
+
+def next_bates(review: Review) -> Bates:
+    return Bates.after(earlier_volumes(review.project.database), None, None)
+
+
+def produce(
+    review: Review, folder: Path, options: ProductionOptions, on_step: OnStep = unwatched
+) -> Production:
+    """By the team's labels and tags, whoever asks."""
+    volume, team = Volume(review.project, folder, options), as_team(review)
+    remarks = unfinished_notices(team.project)
+    if options.tags or options.query is not None:
+        chosen = selected_rows(team, options.tags, options.query)
+    else:
+        chosen = _relevant(team, remarks)
+    if not chosen:
+        raise TartuiError("nothing to produce: no document is relevant, or has that tag or wording")
+    production = volume.write(chosen, _marked(team, options), on_step)
+    production.remarks += remarks
+    return production
+
+
+def _relevant(team: Review, remarks: list[str]) -> list[int]:
+    decisions = {row: team.ledger.decision(row) for row in team.ledger.rows()}
+    if maybes := list(decisions.values()).count(Decision.MAYBE):
+        remarks.append(f"Not chosen: {counted(maybes, 'maybe or conflict', 'maybes or conflicts')}")
+    return [row for row, decision in decisions.items() if decision is Decision.RELEVANT]
+
+
+def _marked(team: Review, options: ProductionOptions) -> dict[int, str]:
+    tags, named = tags_by_row(team.project), {t.casefold() for t in tags_named(options.withhold)}
+    _require_in_use(named - {"privileged", ""}, {tag for own in tags.values() for tag in own})
+    marked = {}
+    if options.withhold_query is not None:
+        rows = rows_matching(team, options.withhold_query)
+        marked = dict.fromkeys(rows, f"found by the search {options.withhold_query}")
+    usual = () if options.release_privileged else _PRIVILEGE
+    for row, own in tags.items():
+        if telling := sorted(tag for tag in own if tag in named or tag.startswith(usual)):
+            marked[row] = f"tagged {', '.join(telling)}"
+    return marked
+
+
+def _require_in_use(named: set[str], used: Iterable[str]) -> None:
+    """A mistyped tag would withhold nothing."""
+    if unknown := named.difference(used):
+        known = f"In use: {first_few(sorted(used), 20)}" if used else "No tag is in use"
+        raise TartuiError(f"no document has the tag '{min(unknown)}' to withhold. {known}")
