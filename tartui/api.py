@@ -34,6 +34,8 @@ from tartui.workspace.adding import add_files, steer_by_column, with_string_from
 from tartui.workspace.comparing import Comparer
 from tartui.workspace.conflicts import Conflicts
 from tartui.workspace.exporting import export_review
+from tartui.workspace.investigation import producing
+from tartui.workspace.investigation.custody import custody_by_id, reckoning_of
 from tartui.workspace.investigation.ocr_languages import get_languages
 from tartui.workspace.investigation.scans import read_scans
 from tartui.workspace.investigation.tagging import set_tag_keys
@@ -60,13 +62,16 @@ __all__ = [
     "add",
     "ask",
     "attach",
+    "custody",
     "edit_source",
+    "exceptions",
     "export",
     "get_ocr_language",
     "merge",
     "ocr",
     "open_review",
     "overview",
+    "produce",
     "report",
     "restore",
     "search",
@@ -116,6 +121,31 @@ def ocr(
 def get_ocr_language(language: AnyPath) -> dict[str, Path]:
     """Downloads such as "eng" or "deu+fra", or takes a file or folder. Returns the kept files."""
     return get_languages(fspath(language))
+
+
+def custody(project: AnyPath, id: str) -> dict[str, Any]:
+    """A document's `custodians`, `paths` and `sha256`, with those of its duplicates."""
+    with Workspace.open(project) as workspace:
+        return custody_by_id(workspace, [id])[0]
+
+
+def exceptions(project: AnyPath) -> dict[str, Any]:
+    """What `tartui exceptions --json` prints."""
+    with Workspace.open(project) as workspace:
+        return reckoning_of(workspace).describe()
+
+
+def produce(
+    project: AnyPath,
+    folder: AnyPath,
+    topic: str = "default",
+    log: AnyPath | None = None,
+    **options: Any,
+) -> dict[str, Any]:
+    """What `tartui produce --json` prints. `options` are its own, such as `prefix` and `tags`."""
+    chosen = producing.ProductionOptions(log=Path(log) if log else None, **options)
+    with Workspace.open(project) as workspace:
+        return producing.produce(workspace.open_labels(topic), Path(folder), chosen).describe()
 
 
 def sources(project: AnyPath) -> list[dict[str, Any]]:

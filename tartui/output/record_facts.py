@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from tartui.model.document import Document, Kind
 from tartui.model.plan import distinct
+from tartui.store.custody.places import Custody
 
 _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/[^\s]+")
 _NOT_A_LETTER = re.compile(r"[\W_]")
@@ -57,6 +58,7 @@ class RecordFacts:
     languages: Sequence[str] = ()
     keywords: Sequence[str] = ()
     mesh: Sequence[str] = ()
+    custody: Custody | None = None  # of a mail, a file or a page
 
 
 def doi_link(doi: str) -> str:

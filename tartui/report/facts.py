@@ -23,6 +23,8 @@ from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.systematic.pilot import pilot_rows
 from tartui.store.batches import all_batches
+from tartui.store.custody.places import holds_files
+from tartui.store.custody.reckoning import reckon
 from tartui.store.documents.rows import citations
 from tartui.store.events import Action, Event
 from tartui.store.feeds import has_feeds
@@ -63,6 +65,7 @@ class Facts:
         self.flow = Flow(review, census, self.screening, sources)
         self.systematic = _is_systematic(review, census)
         self.only_files = all(s.path and "://" not in s.path for s in sources if not s.withdrawn)
+        self.files, self.is_collection = reckon(database), holds_files(database)
         self.merged_by_hand = _merged_by_hand(review)
 
         # A document counts for the protocol of the batch in which it first came up.
@@ -133,6 +136,7 @@ class Facts:
             "flow": vars(self.flow),
             "prisma": prisma_data(self.census),
             "unit": self.unit,
+            **self.files.describe(),
             "screened_by": by_count(self.screening.by_reviewer),
             "screened_twice": self.screening.several_votes,
             "recall_concerns_only": self.progress.scope or None,

@@ -12,10 +12,13 @@ from tartui.review.progress import Progress
 from tartui.review.steering.wording import UNUSED, influence_line
 from tartui.review.tally import UNAVAILABLE
 from tartui.stopping.record import record_for
+from tartui.store.custody.places import holds_files
+from tartui.store.custody.reckoning import reckon
 from tartui.store.ledger import load_ledger
 from tartui.store.topics import topic_names
 from tartui.team.agreement import Agreement, agreements, conflicts
 from tartui.team.pilot_results import PilotResults
+from tartui.workspace.investigation.custody import status_lines
 from tartui.workspace.systematic.rounds import round_line, round_verdicts
 
 _COUNTS = ("documents", "read", "unread", "relevant", "irrelevant", "maybe", "unreadable")
@@ -58,6 +61,8 @@ class Status:
         self._rounds = round_verdicts(review, self.progress)
         self._influences = review.influences()
         self._withdrawn = len(review.project.withdrawn(review.size))
+        self._files = reckon(review.project.database)
+        self._is_collection = holds_files(review.project.database)
 
     def describe(self) -> dict[str, Any]:
         """In one person's view, the others' votes are known only in part, and so left out."""
@@ -81,6 +86,7 @@ class Status:
             "round": review.round or review.rounds[-1],
             "rounds": self._rounds,
             "withdrawn": self._withdrawn,
+            **self._files.describe(),
             "imported": len(screening.imported),
             "screened_by": None if review.blind else by_count(screening.by_reviewer),
             "screened_twice": None if review.blind else screening.several_votes,
@@ -142,6 +148,8 @@ class Status:
                 yield f"{round_line(each)}. {each['verdict']}{way}"
         if self._withdrawn:
             yield f"Left out: {counted(self._withdrawn, 'document')} of withdrawn sources"
+        if self._is_collection:
+            yield from status_lines(self._files)
         if progress.team and not self._has_stages:  # else the overview has it
             yield progress.team.counts_line()
         if self._pilot:

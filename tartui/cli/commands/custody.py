@@ -96,7 +96,8 @@ def produce(
         bool, Option("--reuse-numbers", help="Let --start take used numbers, to redo a volume.")
     ] = False,
     allow_missing: Annotated[
-        bool, Option("--allow-missing", help="Produce text alone if an original is gone or changed.")
+        bool,
+        Option("--allow-missing", help="Produce text alone if an original is gone or changed."),
     ] = False,
     log: Annotated[
         Path | None, Option(metavar="FILE", help="Of what was withheld; else FOLDER-withheld.csv.")

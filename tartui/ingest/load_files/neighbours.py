@@ -50,7 +50,8 @@ class Neighbours:
             if (name := listing.get(part) or listing.get(_key(part))) is None:
                 return None
             path /= name
-            is_link = path.is_symlink() or getattr(path.lstat(), "st_reparse_tag", 0)
+            is_junction = getattr(path.lstat(), "st_reparse_tag", 0) != 0
+            is_link = path.is_symlink() or is_junction
             if is_link and not Path(os.path.realpath(path)).is_relative_to(root):
                 raise TartuiError(_OUTSIDE)
         return Neighbour(path.relative_to(root).as_posix(), path) if path.is_file() else None

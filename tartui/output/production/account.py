@@ -61,7 +61,7 @@ class Production:
         if self.treated(Treatment.WARNING):
             yield "Read those with a warning before you hand it over, or use --withhold-quoting."
         if self.repeated:
-            yield f"{self.repeated:,} of them were in an earlier volume; --only-new leaves those out."
+            yield f"In an earlier volume too: {self.repeated:,}. --only-new leaves those out."
         yield from self.remarks
         if not self.dry_run:
             yield f"The log is {self.log_file}. It is for you: do not hand it over."

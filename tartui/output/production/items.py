@@ -12,13 +12,13 @@ from tartui.store.project import Project
 
 
 @dataclass(eq=False)
-class Item:
+class VolumeItem:
     """A document, or all the pages of one PDF."""
 
     rows: list[int]
     id: str
     kind: Kind
-    parent: "Item | None" = None
+    parent: "VolumeItem | None" = None
     holdings: list[Holding] = field(default_factory=list)
     custodians: list[str] = field(default_factory=list)
     number: str = ""
@@ -26,7 +26,7 @@ class Item:
     no_native: str = ""  # why it has none there
 
     @property
-    def ancestors(self) -> Iterator["Item"]:
+    def ancestors(self) -> Iterator["VolumeItem"]:
         item = self
         while item.parent:
             yield (item := item.parent)
@@ -38,7 +38,7 @@ class Item:
         return [holding for holding in self.holdings if holding.digest and has_own]
 
 
-Family = list[Item]  # each parent before its attachments
+Family = list[VolumeItem]  # each parent before its attachments
 
 
 class Relatives:
@@ -78,21 +78,21 @@ class Relatives:
             rows = self.below(top)
             distinct.setdefault(tuple(self.heads.get(row, row) for row in rows), rows)
         members = sorted(row for rows in distinct.values() for row in rows)
-        items, pdfs = dict[int, Item](), set[int]()
+        items, pdfs = dict[int, VolumeItem](), set[int]()
         found = cells_at(self.project.database, "row, id, kind, input", members)
         for row, name, kind, source in found:
             if kind != Kind.PAGE:
-                items[row] = Item([row], name, Kind(kind))
+                items[row] = VolumeItem([row], name, Kind(kind))
             elif source not in pdfs:
                 pdfs.add(source)
                 file = name.rpartition("#")[0] or name
-                items[row] = Item(self.project.rows_from(source), file, Kind.PAGE)
+                items[row] = VolumeItem(self.project.rows_from(source), file, Kind.PAGE)
         self._add_custody(items)
         for row, item in items.items():
             item.parent = items[self.parents[row]] if row in self.parents else None
         return [[items[row] for row in rows] for rows in distinct.values() if rows[0] in items]
 
-    def _add_custody(self, items: dict[int, Item]) -> None:
+    def _add_custody(self, items: dict[int, VolumeItem]) -> None:
         """An attachment has the custodians of its own family, and not those of every copy."""
         tops = {row: self.top(row) for row in items}
         copies = {r for top in tops.values() for r in self.group(top)} - self.withdrawn

@@ -6,7 +6,7 @@ from pathlib import Path
 from tartui.model.document import FILE_NAME, Document, Kind
 from tartui.model.text import one_line
 from tartui.model.watching import OnStep
-from tartui.output.production.items import Family, Item
+from tartui.output.production.items import Family, VolumeItem
 from tartui.output.production.natives import place_in_volume
 from tartui.store.custody.places import FILE_KINDS, SEPARATOR
 from tartui.store.places import parts_of
@@ -62,13 +62,13 @@ def _line(cells: Mapping[str, str]) -> str:
     return _DELIMITER.join(f"{_QUOTE}{value}{_QUOTE}" for value in values) + "\n"
 
 
-def _numbers(family: Family, item: Item) -> Iterator[tuple[str, str]]:
+def _numbers(family: Family, item: VolumeItem) -> Iterator[tuple[str, str]]:
     yield from (("BEGBATES", item.number), ("ENDBATES", item.number))
     yield from (("BEGATTACH", family[0].number), ("ENDATTACH", family[-1].number))
     yield "PARENTBATES", item.parent.number if item.parent else ""
 
 
-def _about(item: Item, document: Document) -> dict[str, str]:
+def _about(item: VolumeItem, document: Document) -> dict[str, str]:
     own = next((name for each in item.holdings for name in each.custodians), "")
     cells = {"CUSTODIAN": own, "ALLCUSTODIANS": SEPARATOR.join(item.custodians)}
     if item.native:

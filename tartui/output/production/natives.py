@@ -10,7 +10,7 @@ from tartui.ingest.containers.natives import NativeFile, native_files
 from tartui.model.document import Kind
 from tartui.model.errors import TartuiError
 from tartui.model.watching import OnStep
-from tartui.output.production.items import Item
+from tartui.output.production.items import VolumeItem
 from tartui.output.production.withholding import Withholding
 from tartui.store.custody.places import FILE_KINDS
 
@@ -21,7 +21,7 @@ def place_in_volume(kind: str, position: int, name: str) -> str:
     return f"{kind}/{position // _FILES_A_FOLDER + 1:04}/{name}"
 
 
-def hold_back_containers(items: Sequence[Item], withholding: Withholding) -> None:
+def hold_back_containers(items: Sequence[VolumeItem], withholding: Withholding) -> None:
     """A native holds its attachments and all its pages. `items` include the withheld ones."""
     for item in items:
         if any(row in withholding.reasons for row in item.rows):
@@ -32,8 +32,8 @@ def hold_back_containers(items: Sequence[Item], withholding: Withholding) -> Non
 
 
 def write_natives(
-    folder: Path | None, items: Sequence[Item], withholding: Withholding, on_step: OnStep
-) -> dict[Item, str]:
+    folder: Path | None, items: Sequence[VolumeItem], withholding: Withholding, on_step: OnStep
+) -> dict[VolumeItem, str]:
     """Returns those whose original is gone or has changed. Without a folder, it only checks."""
     positions = {item: position for position, item in enumerate(items)}
     wanted, missing = [], {}
@@ -61,7 +61,7 @@ def write_natives(
     return missing
 
 
-def _search(item: Item, native: NativeFile, withholding: Withholding) -> None:
+def _search(item: VolumeItem, native: NativeFile, withholding: Withholding) -> None:
     try:
         found = sorted(hashes_inside(*native) & withholding.hashes.keys())
     except TartuiError as error:
@@ -74,9 +74,9 @@ def _search(item: Item, native: NativeFile, withholding: Withholding) -> None:
         withholding.reasons |= dict.fromkeys(item.rows, reason)
 
 
-def _originals(items: list[Item]) -> Iterator[tuple[Item, NativeFile | TartuiError]]:
+def _originals(items: list[VolumeItem]) -> Iterator[tuple[VolumeItem, NativeFile | TartuiError]]:
     """Where a file is gone or has changed, its copies are tried."""
-    attempt, errors = 0, dict[Item, TartuiError]()
+    attempt, errors = 0, dict[VolumeItem, TartuiError]()
     while items:
         asking = defaultdict(list)
         for item in items:

@@ -17,7 +17,7 @@ from tartui.model.watching import OnStep
 from tartui.output.destination import write_table
 from tartui.output.export import check_export
 from tartui.output.production.account import LogLine, Production, Treatment
-from tartui.output.production.items import Family, Item, Relatives
+from tartui.output.production.items import Family, VolumeItem, Relatives
 from tartui.output.production.load_file import write_load_file
 from tartui.output.production.natives import hold_back_containers, write_natives
 from tartui.output.production.numbering import Bates, earlier_volumes
@@ -107,7 +107,7 @@ class Volume:
         if out := [f"{n} in {before[n]}" for n, row in rows.items() if row in withholding.reasons]:
             self._account.remarks.append(f"Withheld now, but produced before: {first_few(out, 5)}")
 
-    def _number(self, going: list[Family], everything: list[Item]) -> list[Item]:
+    def _number(self, going: list[Family], everything: list[VolumeItem]) -> list[VolumeItem]:
         if not (items := [item for family in going for item in family]):
             why = "all that was chosen is withheld" if everything else "no new document was chosen"
             raise TartuiError(f"nothing to produce: {why}")
@@ -119,7 +119,7 @@ class Volume:
         return items
 
     def _log(
-        self, item: Item, withholding: Withholding, missing: Collection[Item]
+        self, item: VolumeItem, withholding: Withholding, missing: Collection[VolumeItem]
     ) -> Iterator[LogLine]:
         reasons, warnings = withholding.reasons, withholding.warnings
         notes = [(row, Treatment.WITHHELD, reasons[row]) for row in item.rows if row in reasons]

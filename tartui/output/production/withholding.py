@@ -19,7 +19,7 @@ _MOST_OF_IT = 0.5  # of a withheld document's passages, which makes another a ve
 
 def tags_by_row(project: Project) -> defaultdict[int, set[str]]:
     """Everybody's, in every topic and stage, on withdrawn documents and in validation samples."""
-    database, tags = project.database, defaultdict(set)
+    database, tags = project.database, defaultdict[int, set[str]](set)
     heads, forks = project.heads(project.count()), read_forks(database)
     for topic, stage in ledgers_held(database):
         entries, view = read_entries(database, topic, stage=stage), LedgerView(None, heads, forks)
@@ -39,7 +39,8 @@ class Withholding:
         self.reasons, self.hashes = dict(marked), dict[str, str]()
         self.warnings: dict[int, str] = {}
         self._passages, self._content_digests = Passages(), dict[str, str]()
-        self._names, self._sent = dict[int, str](), dict[int, str]()
+        self._names: dict[int, str] = {}
+        self._mails: dict[int, str] = {}  # when each was sent
         new = set(marked)
         while new:
             new = self._spread(sorted(new))
@@ -62,7 +63,8 @@ class Withholding:
         for row, document in citations(self._database, rows):
             self._names[row] = name = document.id
             self._passages.add(row, document.text)
-            self._sent[row] = _time_sent(document)
+            if document.kind is Kind.MAIL:
+                self._mails[row] = _time_sent(document)
             if digest := document.details.get("content_digest"):
                 self._content_digests[digest] = name
             for digest in filter(None, (each.digest for each in holdings[row][:1])):
@@ -102,10 +104,12 @@ class Withholding:
             sent = _time_sent(document)
             shared = self._passages.shared_with(f"{document.title}\n{document.text}")
             for other, passages in shared.items():
-                is_version = len(passages) >= _MOST_OF_IT * self._passages.sizes[other]
+                size = self._passages.sizes[other]
+                is_phrase = size == 1 and other in self._mails  # such as "Please see attached"
+                is_version = len(passages) >= _MOST_OF_IT * size and not is_phrase
                 if family_of[row] in homes[other] or (is_version and document.kind != Kind.MAIL):
                     self._withhold(row, f"its text holds text of {self._names[other]}")
-                elif sent and sent < self._sent[other]:
+                elif sent and sent < self._mails.get(other, ""):
                     earlier[other] |= passages  # which the withheld mail quotes in its turn
                 else:
                     quoting.setdefault(row, {})[other] = passages

@@ -112,11 +112,16 @@ def natives_of(database: Database, rows: Sequence[int]) -> Iterator[tuple[int, i
             yield row, source, None if cells[0] is None else Native(*cells)
 
 
-def holdings_of(database: Database, rows: Sequence[int]) -> dict[int, list[Holding]]:
+def holdings_of(
+    database: Database, rows: Sequence[int], unless_withdrawn: bool = False
+) -> dict[int, list[Holding]]:
     """Every place of each. A page or a record has the hash of its whole file."""
     found = list(natives_of(database, rows))
     sources = sorted({source for _, source, _ in found})
     places = file_places(database, sources)
+    if unless_withdrawn:
+        for (number,) in database.read("SELECT id FROM inputs WHERE withdrawn"):
+            places.pop(number, None)
     # Older releases did not record where in its file a mail or an attachment is.
     sql = f"SELECT id, digest FROM inputs WHERE id {_LISTED} AND {KIND_OF_SOURCE} != '{Kind.MAIL}'"
     digests = dict(database.read(sql, (json.dumps(sources),)))

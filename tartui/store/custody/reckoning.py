@@ -6,6 +6,7 @@ so that it leaves the list however it gains its text.
 
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from tartui.model.document import Kind, TextState
@@ -20,6 +21,7 @@ from tartui.store.custody.places import (
     natives_of,
 )
 from tartui.store.database import Database
+from tartui.store.places import parts_of
 
 _UNFINISHED = "its import was not finished. Add it again"
 _STATES = {
@@ -56,6 +58,14 @@ class Reckoning:
         )
         apart = f", and {self.withdrawn:,} withdrawn" if self.withdrawn else ""
         return f"{counted(self.files, 'file')} in = {' + '.join(terms)}{apart}"
+
+    def rows(self) -> list[tuple[str, str, str]]:
+        """For a report, which others read: paths start at the folder that all of them share."""
+        paths = [parts_of(each.path) for each in self.exceptions]
+        levels = zip(*(parts[:-1] for parts in paths), strict=False)
+        shared = max(len([*takewhile(lambda names: len(set(names)) == 1, levels)]) - 1, 0)
+        listed = zip(paths, self.exceptions, strict=True)
+        return [("/".join(parts[shared:]), each.custodian, each.cause) for parts, each in listed]
 
     def describe(self) -> dict[str, Any]:
         counts = vars(self) | {"exceptions": len(self.exceptions)}

@@ -11,9 +11,9 @@ from tartui.model.ledger.view import LedgerView
 from tartui.model.query.fields import COLUMN, DETAILS, LISTED, OUTSIDE, column_field
 from tartui.model.query.judged import NamedRows, judged_rows
 from tartui.model.query.parser import parse, pointing
-from tartui.model.query.places import FieldText
 from tartui.model.query.tree import Node, QueryError, Term, terms_of
 from tartui.model.text import first_few
+from tartui.store.custody.custodians import rows_held_by
 from tartui.store.database import Database
 from tartui.store.search.index import SearchIndex
 from tartui.store.search.planning import QueryPlanner
@@ -57,11 +57,7 @@ class SearchEngine:
     def _rows_named(self, term: Term, ledger: LedgerView) -> NamedRows:
         if term.field != "custodian":
             return judged_rows(ledger, term)
-        sought = Term(term.text, quoted=True, field=term.field)  # lee is Ann Lee, and not Leeson
-        names = (name for (name,) in self._database.read("SELECT DISTINCT custodian FROM custody"))
-        fitting = [name for name in names if FieldText(term.field, name).holds(sought)]
-        sql = "SELECT document FROM custody WHERE custodian IN (SELECT value FROM json_each(?))"
-        return NamedRows([row for (row,) in self._database.read(sql, (json.dumps(fitting),))])
+        return NamedRows(rows_held_by(self._database, term.text))
 
 
 def _check_field(term: Term, columns: dict[str, str]) -> None:

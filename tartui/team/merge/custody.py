@@ -87,7 +87,7 @@ def _copy_natives(
 ) -> None:
     """Those that are new here, or that they have read with more success."""
     numbers = [row for (row,) in theirs.read("SELECT document FROM natives") if row in rows]
-    held = {row: rest for row, *rest in natives_of(ours, [rows[row] for row in numbers])}
+    held = {found[0]: found[1:] for found in natives_of(ours, [rows[row] for row in numbers])}
     better = {}
     for row, its_source, native in natives_of(theirs, numbers):
         source, own = held[rows[row]]

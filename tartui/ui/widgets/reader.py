@@ -22,6 +22,7 @@ _Paint = Callable[..., Text]  # highlights a text, and takes its `base` style
 _PIECE = re.compile(r"[^\n]{0,1500}(?:\n|\Z)|[^\n]{1,1500} |[^\n]{1500}")
 _PAGE_HINT = "[ ] turn · p run · o open"
 _MAIL_HEADERS = ("From", "To", "Cc", "Bcc", "Attachments", "Attached to")
+_MOST_PATHS = 5
 _WIDEST = 100  # longer lines are hard to follow
 
 
@@ -63,6 +64,7 @@ class Reader(Pager):
         def paragraphs() -> Iterator[Text]:
             yield from heading()
             yield from _body(document, partial(paint, "text"), facts)
+            yield from _found_at(document, facts) if facts else ()
             for number, page in enumerate(pdf_pages, 1):
                 yield from (Text(), Text(f"Page {number} of the PDF", "bold dim"))
                 yield from _pieces(page, partial(paint, "text"))
@@ -117,6 +119,9 @@ def _heading(
     yield from _pieces(document.title, paint, "bold")
     about = list(_about(document))
     yield from about
+    if facts and facts.custody and (names := facts.custody.custodians):
+        label = "Custodian: " if len(names) == 1 else "Custodians: "
+        yield Text.assemble((label, "dim"), one_line("; ".join(names)))
     if facts:
         doi = facts.doi and f"doi:{facts.doi} (o opens)"
         if line := " · ".join(filter(None, [*facts.types, *facts.languages, doi])):
@@ -158,6 +163,17 @@ def _body(document: Document, paint: _Paint, facts: RecordFacts | None) -> Itera
         if terms:
             yield Text()
             yield Text.assemble((f"{name}: ", "dim"), paint("; ".join(terms), styles={}))
+
+
+def _found_at(document: Document, facts: RecordFacts) -> Iterator[Text]:
+    custody = facts.custody
+    if custody and custody.paths and (custody.custodians or not document.page):
+        yield Text()
+        yield from (Text(f"Found at {one_line(p)}", "dim") for p in custody.paths[:_MOST_PATHS])
+        if (more := len(custody.paths) - _MOST_PATHS) > 0:
+            yield Text(f"and at {more:,} more: `tartui custody` lists them", "dim")
+        if custody.sha256:
+            yield Text(f"SHA-256 {custody.sha256}", "dim")
 
 
 def _scan_notice(document: Document) -> Iterator[Text]:

@@ -15,8 +15,6 @@ from tartui.store.documents.rows import groups_with
 from tartui.store.places import parts_of
 from tartui.workspace.workspace import Workspace
 
-__all__ = ["ExceptedFile"]
-
 
 def is_collection(workspace: Workspace) -> bool:
     """Of mail or files. A review of references meets nothing of custody."""

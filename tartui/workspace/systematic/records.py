@@ -9,15 +9,18 @@ from tartui.model.text import clean, counted
 from tartui.output.filling import filled_in
 from tartui.output.record_facts import RecordFacts, doi_link, facts_of
 from tartui.review.live import Review
+from tartui.store.custody.places import FILE_KINDS
 from tartui.store.documents.rows import groups_with
 from tartui.store.events import Action, record
 from tartui.store.topics import DEFAULT
 from tartui.store.versions import revise
+from tartui.workspace.investigation.custody import custody_of
 from tartui.workspace.viewer import open_link
 from tartui.workspace.workspace import Workspace
 
 LONGEST_ABSTRACT = 50_000  # characters
 _MOST_COPIES = 10  # that are read for one key
+_MOST_HOLDERS = 200
 
 
 class ShownRecord(NamedTuple):
@@ -41,7 +44,10 @@ def shown_record(review: Review, row: int) -> ShownRecord:
     group = [review.document(row)]
     if group[0].kind is Kind.RECORD:
         group += map(review.document, _group(review, row)[1 : _MOST_COPIES + 1])
-    return ShownRecord(filled_in(group[0], group[1:]), facts_of(group))
+    facts = facts_of(group)
+    if group[0].kind in (*FILE_KINDS, Kind.PAGE):
+        facts = replace(facts, custody=custody_of(review, int(row), _MOST_HOLDERS))
+    return ShownRecord(filled_in(group[0], group[1:]), facts)
 
 
 def open_doi(workspace: Workspace, row: int) -> str:

@@ -10,6 +10,7 @@ from tartui.model.document import Kind
 from tartui.model.stage import Stage
 from tartui.ui.dialogs.criteria import CriteriaDialog
 from tartui.ui.dialogs.export import ReviewExportDialog
+from tartui.ui.dialogs.production import ProductionDialog
 from tartui.ui.dialogs.ranker import RankerDialog
 from tartui.ui.dialogs.report import ReportDialog
 from tartui.ui.dialogs.topics import TopicsDialog
@@ -32,12 +33,14 @@ from tartui.ui.screens.review.progress import ProgressScreen
 from tartui.ui.screens.review.recheck import RecheckScreen
 from tartui.ui.screens.review.search import SearchScreen
 from tartui.ui.screens.review.second_opinion import SecondOpinionScreen
+from tartui.ui.screens.sources.exceptions import ExceptionsScreen
 from tartui.ui.screens.sources.listing import SourcesScreen
 from tartui.ui.screens.systematic.overview import OverviewScreen
 from tartui.ui.screens.team.conflicts import ConflictsScreen
 from tartui.ui.screens.team.quality import QualityDialog
 from tartui.ui.screens.team.validation import ValidationScreen
 from tartui.ui.screens.team.votes import VotesScreen
+from tartui.workspace.investigation.custody import is_collection
 from tartui.workspace.workspace import Workspace
 
 
@@ -119,6 +122,8 @@ REVIEW_KEYS = [
         _opens("C", ConflictsScreen, "", "Settle reviewers' conflicts"),
         _opens("a", ClassifyScreen, "", "Let the model classify"),
         _opens("x", ReviewExportDialog, "export", "Export the labels"),
+        _opens("X", ProductionDialog, "", "Produce with Bates numbers", is_collection),
+        _opens("exclamation_mark", ExceptionsScreen, "", "Files not read", is_collection),
         _opens("P", ReportDialog, "", "Report and PRISMA diagram"),
     ),
     HELP_KEY,

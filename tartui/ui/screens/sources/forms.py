@@ -20,6 +20,7 @@ from tartui.ui.dialogs.base import Dialog
 from tartui.ui.dialogs.stoppable import StoppableDialog
 from tartui.ui.typed_path import typed_paths
 from tartui.workspace.adding import Addition, add_files
+from tartui.workspace.investigation.custody import is_collection
 from tartui.workspace.sources import databases_used, edit_searches, search_of
 from tartui.workspace.systematic.rounds import round_choices, round_counts, round_line, undo_round
 
@@ -104,6 +105,8 @@ class AddFilesDialog(_SearchForm, StoppableDialog):
 
     def fields(self) -> ComposeResult:
         yield _field("Files", Input("", "type a file or folder, or drop them here"), "files")
+        if is_collection(self.app.workspace):
+            yield _field("Custodian", Input("", "else the first folder below each"), "custodian")
         yield from self.search_fields(NO_CHANGE)
         yield Static(id="state")
 
@@ -120,8 +123,11 @@ class AddFilesDialog(_SearchForm, StoppableDialog):
         search.checked()
         path, topic = app.workspace.path, app.review.topic.name
 
+        custodian = "".join(field.value for field in self.query("#custodian").results(Input))
+        options = ReadOptions(custodian=custodian)
+
         def add(on_step: OnStep) -> Addition:
-            return add_files(path, inputs, ReadOptions(), topic, on_step, JOBS, search)
+            return add_files(path, inputs, options, topic, on_step, JOBS, search)
 
         self.start("Adding", add, self._finish)
 
