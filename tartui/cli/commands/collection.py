@@ -69,7 +69,7 @@ def add(
     It reads CSV, TSV, Excel, JSON Lines, RIS, PubMed, Web of Science, EndNote, RefWorks, BibTeX,
     ProQuest, Scopus, Ovid, EBSCO, Zotero, CNKI, NoteExpress, trial registries, ASReview projects,
     PDF, Word, PowerPoint, RTF, OpenDocument, HTML, Markdown, text, .eml, mbox,
-    .msg, .pst, saved feeds, pictures and ZIP.
+    .msg, .pst, load files (.dat), saved feeds, pictures and ZIP.
 
     Adding a file again with other options applies them, and keeps the reviewers' labels.
     """

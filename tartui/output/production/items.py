@@ -41,7 +41,7 @@ class VolumeItem:
 Family = list[VolumeItem]  # each parent before its attachments
 
 
-class Relatives:
+class Kinship:
     """How a project's documents hang together."""
 
     def __init__(self, project: Project) -> None:

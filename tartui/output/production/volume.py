@@ -17,7 +17,7 @@ from tartui.model.watching import OnStep
 from tartui.output.destination import write_table
 from tartui.output.export import check_export
 from tartui.output.production.account import LogLine, Production, Treatment
-from tartui.output.production.items import Family, VolumeItem, Relatives
+from tartui.output.production.items import Family, Kinship, VolumeItem
 from tartui.output.production.load_file import write_load_file
 from tartui.output.production.natives import hold_back_containers, write_natives
 from tartui.output.production.numbering import Bates, earlier_volumes
@@ -68,9 +68,9 @@ class Volume:
         self, chosen: Collection[int], marked: Mapping[int, str], on_step: OnStep
     ) -> Production:
         """The `chosen` rows with their families, without those that are `marked` for a reason."""
-        options, account, relatives = self._options, self._account, Relatives(self._project)
+        options, account, kinship = self._options, self._account, Kinship(self._project)
         on_step("Choosing", 0, 1)
-        withholding, families = Withholding(relatives, marked), relatives.families(chosen)
+        withholding, families = Withholding(kinship, marked), kinship.families(chosen)
         withholding.examine(families, options.withhold_quoting)
         before = {n: v.details["volume"] for v in self._earlier for n in v.details["numbers"]}
         self._tell_of_released(before, withholding)

@@ -7,7 +7,7 @@ from tartui.duplicates.envelope import instant
 from tartui.model.document import Document, Kind, Origin
 from tartui.model.ledger.entry import standing
 from tartui.model.ledger.view import LedgerView
-from tartui.output.production.items import Family, Relatives
+from tartui.output.production.items import Family, Kinship
 from tartui.output.production.passages import Passages
 from tartui.store.custody.places import FILE_KINDS, holdings_of, rows_with_hash
 from tartui.store.documents.rows import citations
@@ -33,8 +33,8 @@ def tags_by_row(project: Project) -> defaultdict[int, set[str]]:
 class Withholding:
     """`reasons` has every withheld row, and `hashes` the bytes that no native may hold."""
 
-    def __init__(self, relatives: Relatives, marked: Mapping[int, str]) -> None:
-        self._relatives, self._project = relatives, relatives.project
+    def __init__(self, kinship: Kinship, marked: Mapping[int, str]) -> None:
+        self._kinship, self._project = kinship, kinship.project
         self._database = self._project.database
         self.reasons, self.hashes = dict(marked), dict[str, str]()
         self.warnings: dict[int, str] = {}
@@ -46,7 +46,7 @@ class Withholding:
             new = self._spread(sorted(new))
         self._attached: list[int] = []
         for row in list(self.reasons):
-            for below in relatives.below(row)[1:]:
+            for below in kinship.below(row)[1:]:
                 if self._withhold(below, f"attached to {self._names[row]}, which is withheld"):
                     self._attached.append(below)
 
@@ -69,7 +69,7 @@ class Withholding:
                 self._content_digests[digest] = name
             for digest in filter(None, (each.digest for each in holdings[row][:1])):
                 (whole if document.kind in FILE_KINDS else in_part)[digest] = name
-            copies = self._relatives.group(row)
+            copies = self._kinship.group(row)
             new |= {copy for copy in copies if self._withhold(copy, f"a duplicate of {name}")}
         self.hashes |= in_part | whole
         same = holdings_of(self._database, rows_with_hash(self._database, [*whole, *in_part]))
@@ -94,7 +94,7 @@ class Withholding:
         family_of = {r: n for n, family in enumerate(families) for i in family for r in i.rows}
         homes = defaultdict(set)  # the families in which each document, or a copy, is a member
         for row in self._passages.sizes:
-            homes[row] = {family_of.get(copy) for copy in self._relatives.group(row)}
+            homes[row] = {family_of.get(copy) for copy in self._kinship.group(row)}
         quoting, earlier = dict[int, dict[int, set[int]]](), defaultdict[int, set[int]](set)
         rows = sorted(family_of.keys() - self.reasons.keys())
         for row, document in citations(self._database, rows):
@@ -125,7 +125,7 @@ class Withholding:
         going = set(produced) - self.reasons.keys()
         attached = holdings_of(self._database, self._attached)
         same = rows_with_hash(self._database, (each[0].digest for each in attached.values()))
-        copies = (copy for row in self._attached for copy in self._relatives.group(row))
+        copies = (copy for row in self._attached for copy in self._kinship.group(row))
         for row in going.intersection([*same, *copies]):
             self.warnings.setdefault(row, "also attached to a document that is withheld")
 

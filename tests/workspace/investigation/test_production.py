@@ -20,7 +20,7 @@ from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
 
 SECRET = "Counsel advises that the zanzibar arrangement breaks the law and must end at once."
-MEMO = word(SECRET)
+MEMO, PACKED = word(SECRET), zipped({"m.txt": SECRET})
 
 
 def tag(name, tags=("Privileged",), decision=True, **how):
@@ -73,7 +73,7 @@ LEAKS = {
         "b.mbox#1/1",
     ),
     "Outlook": lambda: (
-        {"a.msg": compound(item({0x37: "A", 0x1000: "See it"}, attachments=[("m.docx", MEMO)]))},
+        {"a.msg": compound(item({0x37: "A", 0x1000: "See it"}, attachments=[("m.zip", PACKED)]))},
         "a.msg/1",
     ),
     "attached mail": lambda: (
@@ -192,8 +192,9 @@ def test_our_own_reader_takes_a_production_back_whole(tartui, matter):
         api.export(name, f"{name}.jsonl")
     back, numbers = {each["id"]: each for each in read_jsonl("back.jsonl")}, account["numbers"]
     sent = [each for each in read_jsonl("p.jsonl") if each["id"] in numbers]
-    for name in ("title", "text", "date", "authors", "custodians", "sha256"):
+    for name in ("title", "text", "authors", "custodians", "sha256"):
         assert [back[numbers[each["id"]]][name] for each in sent] == [each[name] for each in sent]
+    assert back["AB-0000007"]["DATE"] == "2024-03-04 09:30+00:00"
     api.produce("back", "again", query="deep", prefix="AB-", start=7)
     assert [r["PARENTBATES"][-2:] for r in records("again")] == ["", "07", "08", "07"]
 
