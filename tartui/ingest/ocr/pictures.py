@@ -39,6 +39,11 @@ def read_picture(path: Path, options: ReadOptions) -> FileContents:
     return single(document, path, "picture")
 
 
+def picture_suffix(content: bytes) -> str:
+    with opened_picture(BytesIO(content)) as picture:
+        return ".jpeg" if picture.format == "MPO" else f".{picture.format}".lower()
+
+
 def page_count(path: Path) -> int:
     """From the headers alone, so that a picture past the limits is never unpacked."""
     with opened_picture(path) as picture:

@@ -7,8 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from tartui.model.document import Document, Kind
+from tartui.model.document import Document, Kind, TextState
 from tartui.model.names import names_in_cell
+from tartui.model.scans import OCR_CONFIDENCE
 
 _Line = tuple[str, str]
 _TAG = re.compile(r"[A-Z][A-Z0-9]")
@@ -88,6 +89,10 @@ def _record(document: Document, review: Mapping[str, Any], digits: int) -> Itera
         marks.append(f"tartui:reason:{reason}")
     if review["duplicate_of"] is not None:
         marks.append("tartui:duplicate")
+    if document.is_from_ocr or document.text_state is TextState.SCAN:
+        marks.append(f"tartui:{document.text_state.replace(' ', '-')}")
+        sure = document.details.get(OCR_CONFIDENCE)
+        review = {**review, "text_state": document.text_state, OCR_CONFIDENCE: sure and int(sure)}
     yield from (("KW", word) for word in (*marks, *review["tags"]) if ("KW", word) not in own)
     # The record's own research notes became the start of the review's note when it was added.
     written_notes = {value.strip(" |;") for tag, value in own if tag == "RN"}

@@ -83,7 +83,7 @@ def read_pages(
         if known := reader.kept(digest, number):
             pdf.read[number] = known
         elif time.monotonic() < until:
-            page = ScannedPage(pdf.file.path, number, True, pdf.passwords)
+            page = ScannedPage(pdf.file.path.absolute(), number, True, pdf.passwords)
             started.append((pdf, number, reader.start(digest, page)))
             if len(started) > reader.pool.workers:
                 finish_first(done)

@@ -35,6 +35,10 @@ def scans_read(database: Database) -> dict[int, StoredScan]:
     return _scans(database, f"text_state IN ('{TextState.OCR}', '{TextState.POOR_OCR}')")
 
 
+def scan_at(database: Database, row: int) -> dict[int, StoredScan]:
+    return _scans(database, f"row = {row:d}")
+
+
 def possible_scans(database: Database) -> dict[int, StoredScan]:
     """Of the sources that this release has not read."""
     unread = "json_type(options, '$.text') IS NOT 'object'"

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
 
+from tartui.model.scans import SCANNED_PAGES
 from tartui.model.stage import Stage
 from tartui.model.text import one_line
 from tartui.review.live import Review
@@ -21,7 +22,7 @@ from tartui.workspace.change import Change
 from tartui.workspace.jobs import Callback
 from tartui.workspace.systematic.reading import has_full_text
 from tartui.workspace.systematic.records import open_doi
-from tartui.workspace.viewer import show_full_text, show_in_viewer
+from tartui.workspace.viewer import show_full_text, show_in_viewer, show_scan
 from tartui.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -142,7 +143,10 @@ class ReadingScreen(ProjectScreen):
 
     def action_view(self) -> None:
         if (row := self.row) is not None:
-            opener = show_in_viewer if self.review.document(row).page else open_doi
+            document = self.review.document(row)
+            opener = show_scan if SCANNED_PAGES in document.details else open_doi
+            if document.page:
+                opener = show_in_viewer
             if self.review.stage is Stage.FULL_TEXT and has_full_text(self.workspace, row):
                 opener = show_full_text
             self.report(Text(opener(self.workspace, row)))

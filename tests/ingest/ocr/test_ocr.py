@@ -1,5 +1,6 @@
 """Scans and pictures with and without the extra `ocr`."""
 
+import re
 import shutil
 import sqlite3
 import struct
@@ -9,6 +10,7 @@ from contextlib import closing
 from email.message import EmailMessage
 from io import BytesIO
 from pathlib import Path
+from types import SimpleNamespace
 
 import docx
 import numpy as np
@@ -31,6 +33,7 @@ from tartui.store.events import Action, load_events
 from tartui.store.full_texts import load_pdfs, pages_of
 from tartui.store.project import Project
 from tartui.ui.screens.sources.listing import SourcesScreen
+from tartui.workspace import viewer
 from tartui.workspace.investigation.scans import read_scans
 
 with_extra = pytest.mark.skipif(not languages.is_installed(), reason="needs the extra ocr")
@@ -41,6 +44,19 @@ STAMP = "Case 1:19-cv-01234 Document 12-3 Filed 01/02/20 Page 1 of 20 Confidenti
 @pytest.fixture(autouse=True)
 def ocr_is_on(monkeypatch):
     monkeypatch.delenv(languages.OFF_VARIABLE)
+
+
+@pytest.fixture(scope="module")
+def warm_processes():
+    processes = ReaderProcesses()
+    yield SimpleNamespace(run=processes.run, end=lambda: None)
+    processes.end()
+
+
+@pytest.fixture(autouse=True)
+def engine_starts_once(monkeypatch, warm_processes):
+    monkeypatch.setattr(pool, "ReaderProcesses", lambda: warm_processes)
+    monkeypatch.setattr(api, "JOBS", 1)
 
 
 def sheet(subject, turn=0):
@@ -205,10 +221,15 @@ def test_poor_text_is_not_trusted_and_a_lost_file_is_named(tartui):
     assert outcome.code == 1 and "by eye: photo.png" in outcome.err and "is gone" in outcome.err
     assert states() == {"photo.png": "poor ocr", "blank.png": "ocr", "gone.png": "scan"}
     assert tartui("status", "p", "--json").json["unreadable"] == 2
+    api.export("p", "out.ris")
+    marks = re.findall(r"KW  - tartui:(\S*ocr|scan)", Path("out.ris").read_text("utf-8"))
+    assert sorted(marks) == ["ocr", "poor-ocr", "scan"]
 
 
 @with_extra
 def test_an_interrupted_file_goes_on_with_its_unread_pages(monkeypatch):
+    shared = pool.ReaderProcesses
+    monkeypatch.setattr(pool, "ReaderProcesses", ReaderProcesses)  # to be ended in mid-page
     sheet("barley").save("fax.tif", save_all=True, append_images=[sheet("copper")])
     api.add("p", "fax.tif", ocr=False)
 
@@ -218,6 +239,7 @@ def test_an_interrupted_file_goes_on_with_its_unread_pages(monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         read_scans(Path("p"), ReadOptions(), on_step=interrupt)
+    monkeypatch.setattr(pool, "ReaderProcesses", shared)
     kept, found = PageReader.kept, []
     monkeypatch.setattr(PageReader, "kept", lambda *a: found.append(kept(*a)) or found[-1])
     api.add("p", "fax.tif")
@@ -281,3 +303,13 @@ async def test_the_app_reads_scans_and_marks_their_text(reviews):
         await ui.press("s", "enter")
         await ui.press("escape")
         assert "barley" in ui.text and "Text read by OCR" in ui.text
+
+
+async def test_o_opens_an_attached_picture_as_what_it_is(reviews, monkeypatch):
+    picture, opened = png(sheet("barley")), []
+    monkeypatch.setattr(viewer, "open_file", opened.append)
+    api.add("p", mail_with("a.eml", fax_jpg=picture), ocr=False)
+    reviews().decide(0, Decision.RELEVANT)  # the mail, which leaves its attachment
+    async with running(reviews()) as ui:
+        await ui.press("o")
+    assert [(file.suffix, file.read_bytes()) for file in opened] == [(".png", picture)]
