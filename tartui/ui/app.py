@@ -21,10 +21,12 @@ from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.news.inbox import InboxScreen
 from tartui.ui.screens.pages.page_by_page import PagesScreen, no_further
 from tartui.ui.screens.review.batch import ReviewScreen
+from tartui.ui.screens.review.relatives import BlindRelativesScreen, RelativesScreen
 from tartui.ui.screens.systematic.full_text import FullTextScreen
 from tartui.ui.screens.systematic.overview import OverviewScreen
 from tartui.ui.styling import LEGEND
 from tartui.workspace.change import Change
+from tartui.workspace.investigation.relatives import Outline
 from tartui.workspace.viewer import NO_PAGE
 from tartui.workspace.workspace import Workspace
 
@@ -126,3 +128,12 @@ class TartuiApp(ProjectApp):
             await self.push_screen(PagesScreen(rows, row + step, in_run))
         else:
             self.notify(no_further(step), timeout=2)
+
+    async def open_relatives(self, row: int, outline: Outline, blind: bool) -> None:
+        """One screen serves for all, so that esc always leads back to where the user came from."""
+        if isinstance(self.screen, RelativesScreen):
+            self.screen.turn_to(row, outline)
+        else:
+            await self.push_screen(
+                (BlindRelativesScreen if blind else RelativesScreen)(row, outline)
+            )

@@ -14,6 +14,7 @@ from tartui.review.progress import Progress
 from tartui.ui.base_app import BaseApp
 from tartui.ui.styling import AGAINST, FOR, NARROW_BELOW, keyword_styles
 from tartui.ui.word_lists import WordLists, word_lists
+from tartui.workspace.investigation.relatives import Outline
 from tartui.workspace.jobs import Callback
 from tartui.workspace.workspace import Workspace
 
@@ -107,4 +108,7 @@ class ProjectApp(BaseApp[None]):
         raise NotImplementedError
 
     def open_pages(self, row: int, step: int = 0, in_run: bool = False) -> Awaitable[None]:
+        raise NotImplementedError
+
+    def open_relatives(self, row: int, outline: Outline, blind: bool) -> Awaitable[None]:
         raise NotImplementedError

@@ -16,6 +16,7 @@ class DemoName(StrEnum):
     COURSES = "courses"
     NEWS = "news"
     SYSTEMATIC = "systematic"
+    INVESTIGATION = "investigation"
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,13 @@ DEMOS = {
         _REMINDERS,
         "reminder, randomised, attendance",
     ),
+    DemoName.INVESTIGATION: Demo(
+        "review mail, with threads and attachments",
+        "investigation",
+        "Synthetic mail. H shows a thread, J attachments, D near-duplicates. z tags as privileged.",
+        "Anything on agreeing prices or bids with a competitor. Tag legal advice as privileged.",
+        "rival, prices, agreed",
+    ),
 }
 
 
@@ -85,6 +93,8 @@ def open_demo(workspace: "Workspace", name: DemoName) -> "QueryDocument | None":
         review.describe(DEMOS[name].criteria, DEMOS[name].keywords)
         if name is DemoName.CATALOG:
             review.configure(protocol="phases")
+        if name is DemoName.INVESTIGATION:
+            review.agree(tags=["privileged", "hot"])
     if name is DemoName.NEWS and not review.topic.settings:
         review.configure(ranker=NEWS_RANKER)
     return None

@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 
 from tartui.ingest.full_texts.locating import locate
 from tartui.model.errors import TartuiError
-from tartui.model.scans import EMBEDDED_SCANS
 from tartui.store.documents.scans import scan_at
 from tartui.store.full_texts import attached_to, load_pdf
 from tartui.store.pages import find_pdf, page_source
@@ -38,8 +37,6 @@ def show_scan(workspace: Workspace, row: int) -> str:
     from tartui.ingest.ocr.pictures import PICTURE_START, picture_suffix
 
     project, document = workspace.project, workspace.project.document(row)
-    if EMBEDDED_SCANS in document.details:
-        raise TartuiError(f"Its scans are inside an Office file. Open {document.file} yourself")
 
     def show() -> None:
         for _, _, content in originals(project, scan_at(project.database, row)):

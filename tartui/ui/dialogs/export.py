@@ -93,6 +93,16 @@ class ReviewExportDialog(Dialog):
         choices = OptionList(*_RECORDS[review.stage])
         choices.can_focus = False  # the arrows reach it from anywhere
         yield choices
+        if screening:
+            yield Input(
+                placeholder="Only what a search finds, such as tag:hot (tab)",
+                id="query",
+                compact=True,
+            )
+        if self.app.workspace.relatives.has_mail(review):
+            yield _Tick(
+                "With whole families: mails and their attachments", id="families", compact=True
+            )
         if review.ledger.copies:
             label = "One record for each group of duplicates"
             yield _Tick(label, not screening, id="one-a-group", compact=True)
@@ -122,6 +132,8 @@ class ReviewExportDialog(Dialog):
         app, review = self.app, self.app.review
         only = list(_RECORDS[review.stage].values())[self.chosen]
         team, copies = self._ticked("team"), not self._ticked("one-a-group")
+        query = "".join(field.value for field in self.query("#query").results(Input)).strip()
+        families = self._ticked("families")
 
         def report(done: int, total: int) -> None:
             if self._cancelled:
@@ -131,7 +143,15 @@ class ReviewExportDialog(Dialog):
         def write() -> list[str] | TartuiError:
             try:
                 view = as_team(review) if team else review.afresh()
-                return export_review(view, path, only, duplicates=copies, on_progress=report).lines
+                return export_review(
+                    view,
+                    path,
+                    only,
+                    query=query or None,
+                    families=families,
+                    duplicates=copies,
+                    on_progress=report,
+                ).lines
             except TartuiError as error:
                 return error
 

@@ -51,6 +51,24 @@ REASON_KEYS = section(
     replace(key("0", "pick_reason", "", "Exclude with a reason"), key_display="1-9 0"),
     key("E", "reasons", "reasons", "Edit the reasons to exclude"),
 )
+TAG_KEY_NAMES = ("z", *(f"F{number}" for number in range(2, 10)))  # F1 is the help
+TAG_KEYS = section(
+    "Label",
+    *(
+        deciding(name.lower(), f"toggle_tag({place})", "", "", show=False)
+        for place, name in enumerate(TAG_KEY_NAMES)
+        if place
+    ),
+    deciding("z", "toggle_tag(0)", "", "Set or clear the first tag", show=False),
+    key("Z", "tag_keys", "", "Put tags on z and F2 to F9"),
+)
+RELATIVE_KEYS = section(
+    "Family and thread",
+    key("K", "relatives('parent')", "", "Up to its parent"),
+    key("J", "relatives('attachments')", "", "Down to its attachments"),
+    key("H", "relatives('thread')", "", "Its thread"),
+    key("D", "relatives('near-duplicates')", "", "Near-duplicates, compared"),
+)
 DOCUMENT_KEYS = [
     *section(
         "Label",
@@ -64,7 +82,9 @@ DOCUMENT_KEYS = [
         deciding("u", "undo", "undo", "Undo the last label or note"),
         key("t", "annotate", "note", "Write a note or tags"),
         key("N", "annotate_last", "note on last", "Note on the last labelled"),
+        *TAG_KEYS,
     ),
+    *RELATIVE_KEYS,
     *section("Find", key("c", "compare", "compare", "Compare: find similar ones")),
     *PAGING_KEYS,
     *section(

@@ -8,17 +8,21 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from tartui.model.scans import SCANNED_PAGES
+from tartui.model.errors import TartuiError
+from tartui.model.scans import EMBEDDED_SCANS, SCANNED_PAGES
 from tartui.model.stage import Stage
 from tartui.model.text import one_line
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
+from tartui.ui.keyboard.bindings import RELATIVE_KEYS
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.styling import NARROW_BELOW
-from tartui.ui.widgets.key_bar import KeyBar
+from tartui.ui.widgets.key_bar import KeyBar, key_hint
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
 from tartui.workspace.change import Change
+from tartui.workspace.investigation.opening import show_native
+from tartui.workspace.investigation.relatives import Kin
 from tartui.workspace.jobs import Callback
 from tartui.workspace.systematic.reading import has_full_text
 from tartui.workspace.systematic.records import open_doi
@@ -123,14 +127,42 @@ class ProjectScreen(Screen[None]):
         self.notify(message.plain, markup=False, timeout=2)
 
 
-class ReadingScreen(ProjectScreen):
-    """It shows one document at a time, which can be scrolled, or opened by its PDF or DOI."""
+class DocumentScreen(ProjectScreen):
+    """It has a present document, from which keys lead to its family, thread and near-duplicates."""
 
-    reader: Reader
+    hides_labels = False
 
     @property
     def row(self) -> int | None:
         raise NotImplementedError
+
+    @property
+    def is_file_or_mail(self) -> bool:
+        return (row := self.row) is not None and self.workspace.relatives.concern(self.review, row)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "relatives" or self.is_file_or_mail
+
+    def relatives_line(self, row: int) -> Text:
+        hints = self.workspace.relatives.hints(self.review, row)
+        keys = {kin: each.key for kin, each in zip(Kin, RELATIVE_KEYS, strict=True)}
+        return Text("  ").join(key_hint(keys[kin], words) for kin, words in hints.items())
+
+    async def action_relatives(self, kin: str) -> None:
+        if (row := self.row) is None:
+            return
+        try:
+            outline = self.workspace.relatives.outline(self.review, row, Kin(kin))
+        except TartuiError as lack:
+            self.report(Text(str(lack)))
+        else:
+            await self.app.open_relatives(row, outline, self.hides_labels)
+
+
+class ReadingScreen(DocumentScreen):
+    """It shows one document at a time, which can be scrolled, or opened by its file or DOI."""
+
+    reader: Reader
 
     @property
     def key_target(self) -> object:
@@ -144,7 +176,9 @@ class ReadingScreen(ProjectScreen):
     def action_view(self) -> None:
         if (row := self.row) is not None:
             document = self.review.document(row)
-            opener = show_scan if SCANNED_PAGES in document.details else open_doi
+            opener = show_native if self.is_file_or_mail else open_doi
+            if SCANNED_PAGES in document.details and EMBEDDED_SCANS not in document.details:
+                opener = show_scan
             if document.page:
                 opener = show_in_viewer
             if self.review.stage is Stage.FULL_TEXT and has_full_text(self.workspace, row):

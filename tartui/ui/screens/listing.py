@@ -23,6 +23,7 @@ from tartui.ui.styling import MACHINE_MARKS, MARKS, decision_text, decision_word
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader, SoughtText
 from tartui.ui.widgets.row_list import RowList
+from tartui.workspace.change import Change
 from tartui.workspace.systematic.records import shown_record
 
 _TYPING_PAUSE = 0.15
@@ -93,6 +94,10 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
         """What to show below the record."""
         return ()
 
+    def shown(self, row: int, document: Document) -> Document:
+        """The form in which the reader gets it."""
+        return document
+
     def sought_in(self, document: Document) -> SoughtText | None:
         return None
 
@@ -105,13 +110,25 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
             self.reader.say(self.when_empty())
         else:
             ledger, (document, facts) = self.review.ledger, shown_record(self.review, row)
+            document, relatives = self.shown(row, document), self.relatives_line(row)
             labels = ledger.latest(row), ledger.machine_decision(row)
             suggestion = self.workspace.second_opinion.suggestion(self.review, row)
             sought, words, pages = self.sought_in(document), self.app.words, self.pdf_pages(row)
             styles = {} if sought else self.styles_for(row)
-            self.reader.show(document, styles, *labels, facts, words, suggestion, pages, sought)
+            self.reader.show(
+                document, styles, *labels, facts, words, suggestion, pages, sought, relatives
+            )
             if pages:
                 self.reader.hint = "its PDF follows · o opens it"
+
+    def follow(self, change: Change) -> None:
+        super().follow(change)
+        if change is Change.RELATIVES:
+            self.show()
+
+    def tagged(self, message: Text) -> None:
+        self.decided(message)
+        self.show()
 
     def advance(self) -> None:
         self.fill(self.rows, self.list.cursor + 1)
@@ -160,7 +177,8 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
             what = kinds.get(undone.origin, "label")
             self.report(Text(f"Undid {counted(len(entries), what)}"))
         else:
-            what = "the note"
+            shown = self.review.ledger.latest(undone.row)
+            what = "the tag" if undone.note == (shown.note if shown else "") else "the note"
             if undone.decision and undone.decision != self.review.ledger.decision(undone.row):
                 what = f"“{decision_words(undone.decision, undone.stage)}”"
             elif undone.decision:

@@ -21,7 +21,6 @@ _Paint = Callable[..., Text]  # highlights a text, and takes its `base` style
 
 _PIECE = re.compile(r"[^\n]{0,1500}(?:\n|\Z)|[^\n]{1,1500} |[^\n]{1500}")
 _PAGE_HINT = "[ ] turn · p run · o open"
-_MAIL_HEADERS = ("From", "To", "Cc", "Bcc", "Attachments", "Attached to")
 _MOST_PATHS = 5
 _WIDEST = 100  # longer lines are hard to follow
 
@@ -46,6 +45,7 @@ class Reader(Pager):
         suggestion: Suggestion | None = None,
         pdf_pages: Sequence[str] = (),
         sought: SoughtText | None = None,
+        relatives: Text | None = None,
     ) -> None:
         """`facts` are for a screen with the keys that open a DOI and take an abstract."""
 
@@ -58,7 +58,9 @@ class Reader(Pager):
             return painted
 
         def heading() -> Iterator[Text]:
-            yield from _heading(document, partial(paint, "title"), entry, by_machine, facts)
+            yield from _heading(
+                document, partial(paint, "title"), entry, by_machine, facts, relatives
+            )
             yield from _suggested(suggestion) if suggestion else ()
 
         def paragraphs() -> Iterator[Text]:
@@ -115,6 +117,7 @@ def _heading(
     entry: Entry | None,
     by_machine: Decision | None,
     facts: RecordFacts | None,
+    relatives: Text | None,
 ) -> Iterator[Text]:
     yield from _pieces(document.title, paint, "bold")
     about = list(_about(document))
@@ -126,6 +129,8 @@ def _heading(
         doi = facts.doi and f"doi:{facts.doi} (o opens)"
         if line := " · ".join(filter(None, [*facts.types, *facts.languages, doi])):
             yield paint(line[:500], styles={}, base="dim")
+    if relatives:
+        yield relatives
     if entry and (entry.decision or entry.note or entry.tags):
         yield entry_text(entry)
     if by_machine:
@@ -150,7 +155,7 @@ def _body(document: Document, paint: _Paint, facts: RecordFacts | None) -> Itera
     elif document.text:
         yield from _pieces(document.text, paint)
     elif document.text_state is TextState.UNREADABLE:
-        yield Text("No text could be read from this file. Open it by hand.", "yellow")
+        yield Text("No text could be read from this file. Press o to open it.", "yellow")
     elif document.text_state is TextState.EXTRACTED:
         offer = " Press A to paste one in." if facts and document.kind is Kind.RECORD else ""
         yield Text(f"No abstract or text.{offer}", "dim")
@@ -191,12 +196,11 @@ def _scan_notice(document: Document) -> Iterator[Text]:
 
 def _about(document: Document) -> Iterator[Text]:
     """Where it comes from; for a mail, also who wrote to whom."""
-    is_mail = document.kind in (Kind.MAIL, Kind.ATTACHMENT)
-    headers = {n: document.fields[n] for n in _MAIL_HEADERS if is_mail and n in document.fields}
+    headers = document.mail_headers
     for name, value in headers.items():
         yield Text.assemble((f"{name}: ", "dim"), one_line(value[:5_000]))
-    authors = "" if "From" in headers else document.authors
-    details = [authors, document.date, document.source, document.section, document.file]
+    origin = [] if headers else [document.authors, document.date]
+    details = [*origin, document.source, document.section, document.file]
     if document.page:
         details.append(_page_name(document))
     elif document.id not in ("", document.file):

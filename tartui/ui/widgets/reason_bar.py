@@ -1,4 +1,4 @@
-"""The numbered reasons to exclude, in view while labelling."""
+"""The numbered reasons to exclude, or the tags on keys, in view while labelling."""
 
 from collections.abc import Sequence
 
@@ -10,13 +10,19 @@ from tartui.ui.widgets.lines import Panel
 
 _MOST_LINES, _LONGEST, _SHORTEST = 3, 60, 6
 _GAP = Text("  ")
+_Hints = Sequence[tuple[str, str]]  # keys, and what they stand for
 
 
-def reason_lines(reasons: Sequence[str], width: int) -> list[Text]:
-    """No reason is split over two lines. The longest are cut until all fit."""
-    hints = [key_hint(*pair) for pair in zip(REASON_DIGITS, reasons, strict=False)]
+def reason_hints(reasons: Sequence[str]) -> _Hints:
+    hints = list(zip(REASON_DIGITS, reasons, strict=False))
     if len(reasons) > len(hints):
-        hints.append(key_hint("0", f"{len(reasons) - len(hints)} more"))
+        hints.append(("0", f"{len(reasons) - len(hints)} more"))
+    return hints
+
+
+def hint_lines(pairs: _Hints, width: int) -> list[Text]:
+    """No hint is split over two lines. The longest are cut until all fit."""
+    hints = [key_hint(*pair) for pair in pairs]
     for longest in range(_LONGEST, _SHORTEST, -1):
         lines: list[Text] = []
         for hint in hints:
@@ -31,17 +37,17 @@ def reason_lines(reasons: Sequence[str], width: int) -> list[Text]:
 
 
 class ReasonBar(Panel):
-    """It takes no room while the topic has no reasons."""
+    """It takes no room while it has nothing to show."""
 
     DEFAULT_CSS = "ReasonBar { height: 0; padding: 0 1; }"
 
-    def __init__(self) -> None:
-        super().__init__(lambda _: self._lines, "reasons")
+    def __init__(self, id: str = "reasons") -> None:
+        super().__init__(lambda _: self._lines, id)
         self._lines: list[Text] = []
-        self._shown: tuple[Sequence[str], int] | None = None
+        self._shown: tuple[_Hints, int] | None = None
 
-    def show(self, reasons: Sequence[str]) -> None:
-        if (wanted := (reasons, self.app.size.width - 2)) != self._shown:
-            self._shown, self._lines = wanted, reason_lines(*wanted)
+    def show(self, hints: _Hints) -> None:
+        if (wanted := (hints, self.app.size.width - 2)) != self._shown:
+            self._shown, self._lines = wanted, hint_lines(*wanted)
             self.styles.height = len(self._lines)
             self.redraw()

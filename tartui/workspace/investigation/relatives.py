@@ -1,18 +1,35 @@
 """A document's family, thread and near-duplicates, as the screens ask for them."""
 
 from collections.abc import Callable
+from enum import StrEnum
 from functools import partial
+from typing import NamedTuple
 
 from tartui.model.document import Kind
+from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 from tartui.review.investigation.ties import FILE_KINDS, NONE, Ties, ties_of
 from tartui.review.live import Review
 from tartui.store.documents.families import attachments_of, holds_mail, parents_of
-from tartui.store.documents.rows import groups_with, kind_at
+from tartui.store.documents.rows import cells_at, groups_with, kind_at
 from tartui.workspace.jobs import Jobs
 
 _PURPOSE = "Finding threads"
 _MOST_COPIES = 200  # whose families are listed: a logo may be attached to every mail
+
+
+class Kin(StrEnum):
+    PARENT = "parent"
+    ATTACHMENTS = "attachments"
+    THREAD = "thread"
+    NEAR = "near-duplicates"
+
+
+class Outline(NamedTuple):
+    kin: Kin
+    depths: dict[int, int]  # by row, in the order to list them
+    start: int  # the row to show first
+    inclusive: frozenset[int] = frozenset()
 
 
 class Relatives:
@@ -50,23 +67,52 @@ class Relatives:
             self.ties = ties
             self._on_ready()
 
-    def hints(self, review: Review, row: int) -> dict[str, str]:
+    def hints(self, review: Review, row: int) -> dict[Kin, str]:
         """A few words on each kind of relative that it has."""
+        if not self.concern(review, row):
+            return {}
         hints = {}
         if parents := parents_at(review, row):
-            hints["parent"] = "its parent" if len(parents) == 1 else f"its {len(parents)} parents"
+            hints[Kin.PARENT] = "parent" if len(parents) == 1 else f"{len(parents)} parents"
         if attached := attachments_of(review.project.database, row):
-            hints["attachments"] = counted(len(attached), "attachment")
+            hints[Kin.ATTACHMENTS] = counted(len(attached), "attachment")
         if ties := self.ties:
-            mail = self.in_thread(review, row)
+            mail = self._in_thread(review, row)
             if thread := ties.thread_of(mail):
-                state = "inclusive" if ties.is_inclusive(mail) else "quoted later"
-                hints["thread"] = f"thread of {len(thread):,}" + f", {state}" * (mail == row)
+                state = "inclusive" if ties.is_inclusive(mail) else "all quoted later"
+                hints[Kin.THREAD] = f"thread of {len(thread):,}" + f" ({state})" * (mail == row)
             if near := ties.near_duplicates_of(row):
-                hints["near"] = counted(len(near) - 1, "near-duplicate")
+                hints[Kin.NEAR] = counted(len(near) - 1, "near-duplicate")
         return hints
 
-    def in_thread(self, review: Review, row: int) -> int:
+    def outline(self, review: Review, row: int, kin: Kin) -> Outline:
+        """Raises TartuiError if it has no such relatives."""
+        self.concern(review, row)
+        if kin in (Kin.PARENT, Kin.ATTACHMENTS):
+            database = review.project.database
+            nearest = (
+                parents_at(review, row) if kin is Kin.PARENT else attachments_of(database, row)
+            )
+            family = families_at(review, row)
+            if start := [each for each in nearest if each in family]:
+                return Outline(kin, family, start[0])
+        elif (ties := self.ties) is None:
+            raise TartuiError("Threads and near-duplicates are still being worked out")
+        elif kin is Kin.THREAD:
+            if rows := ties.thread_of(mail := self._in_thread(review, row)):
+                inclusive = frozenset(filter(ties.is_inclusive, rows))
+                return Outline(kin, dict.fromkeys(rows, 0), int(ties.head[mail]), inclusive)
+        elif rows := ties.near_duplicates_of(row):
+            other = next(each for each in rows if each != ties.head[row])
+            return Outline(kin, dict.fromkeys(rows, 0), other)
+        raise TartuiError(f"This document has no {kin}")
+
+    @staticmethod
+    def sender_and_date(review: Review, row: int) -> tuple[str, str]:
+        [(sender, date)] = cells_at(review.project.database, "authors, date", [row])
+        return sender.partition("<")[0].strip(' "') or sender, date
+
+    def _in_thread(self, review: Review, row: int) -> int:
         """An attachment's thread is that of its mail."""
         while self.ties and self.ties.thread[row] == NONE:
             if not (parents := parents_of(review.project.database, [row])):
@@ -99,8 +145,3 @@ def families_at(review: Review, row: int) -> dict[int, int]:
                 members[member] = depth
                 waiting += [(child, depth + 1) for child in attachments_of(database, member)[::-1]]
     return members
-
-
-def first_attachment(review: Review, row: int) -> int | None:
-    attached = attachments_of(review.project.database, row)
-    return next((child for child in attached if child < review.size), None)

@@ -5,8 +5,16 @@ from collections.abc import Iterable
 from tartui.model.errors import TartuiError
 from tartui.review.live import Review
 from tartui.workspace.investigation.selection import tags_named
+from tartui.workspace.workspace import Workspace
 
 MOST_TAG_KEYS = 9
+_USUAL = ["privileged"]
+
+
+def tags_on_keys(workspace: Workspace) -> list[str]:
+    """A project with mail has one before anybody has listed any."""
+    review = workspace.review
+    return review.topic.plan.tags or (_USUAL if workspace.relatives.has_mail(review) else [])
 
 
 def set_tag_keys(review: Review, typed: str | Iterable[str]) -> None:

@@ -18,6 +18,7 @@ from tartui.ui.keyboard.bindings import (
     GENERAL_KEYS,
     PAGING_KEYS,
     REASON_KEYS,
+    RELATIVE_KEYS,
     deciding,
     key,
 )
@@ -62,6 +63,7 @@ class DuplicatesScreen(LabellingScreen):
         key("left", "select(-1)", "previous", "Previous record"),
         *(replace(k, show=False) for k in DOCUMENT_KEYS if k.action.startswith("decide")),
         *REASON_KEYS,
+        *RELATIVE_KEYS,
         *PAGING_KEYS,
         *GENERAL_KEYS,
     ]

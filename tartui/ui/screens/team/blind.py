@@ -13,6 +13,7 @@ from tartui.ui.keyboard.bindings import (
     GENERAL_KEYS,
     PAGING_KEYS,
     REASON_KEYS,
+    RELATIVE_KEYS,
     SCROLLING_KEYS,
     deciding,
     key,
@@ -21,6 +22,7 @@ from tartui.ui.screens.base import ReadingScreen
 from tartui.ui.screens.labelling import LabellingScreen
 from tartui.ui.widgets.lines import Panel, spread
 from tartui.ui.widgets.reader import Reader
+from tartui.workspace.change import Change
 from tartui.workspace.systematic.records import shown_record
 
 if TYPE_CHECKING:  # it loads every file reader
@@ -35,6 +37,7 @@ _KEYS = [
     deciding("u", "undo", "undo", "Take back the last answer"),
     key("e", "criteria", "criteria", "Show the criteria in full", True),
     key("o", "view", "open", "Open its DOI or its file"),
+    *RELATIVE_KEYS,
     *PAGING_KEYS,
     *SCROLLING_KEYS,
     *GENERAL_KEYS,
@@ -47,6 +50,7 @@ class BlindScreen(ReadingScreen, LabellingScreen):
         "notes, scores and highlights are hidden. You can leave and go on later."
     )
     AUTO_FOCUS = ""
+    hides_labels = True
     BINDINGS: ClassVar = [replace(binding, priority=True) for binding in _KEYS]
     DEFAULT_CSS = """
     BlindScreen { align-horizontal: center; }
@@ -110,7 +114,13 @@ class BlindScreen(ReadingScreen, LabellingScreen):
             document = shown_record(self.review, self.row).document
             # A record's file or id can give its label away, as "excluded.ris" does.
             file = document.file if document.page else ""
-            self.reader.show(replace(document, id="", file=file), {}, None)
+            relatives = self.relatives_line(self.row)
+            self.reader.show(replace(document, id="", file=file), {}, None, relatives=relatives)
+
+    def follow(self, change: Change) -> None:
+        super().follow(change)
+        if change is Change.RELATIVES:
+            self._show(self._on_criteria)
 
     @property
     def takes_reasons(self) -> bool:
