@@ -122,7 +122,7 @@ def test_a_forward_is_a_near_duplicate_but_a_reply_or_a_shared_footer_makes_none
     assert "pay [-100-] {+1000+}" in group["documents"][1]["differences"]
     with api.open_review("p") as review:
         review.label("a.eml", True)
-        assert review.search("label:relevant")["total"] == 1
+        assert review.progress().read == 1
 
 
 def test_versions_are_found_among_many_texts_and_small_steps_do_not_chain():
