@@ -31,13 +31,17 @@ def exported(tartui, *options):
 def test_an_export_is_filtered_and_completed(matter, tartui):
     assert exported(tartui, "--tag", "privileged").keys() == {"advice-2.eml"}
     assert len(exported(tartui, "--tag", "privileged", "--tag", "#HOT")) == 2
-    assert exported(tartui, "--tag", "hot,privileged", "--query", "bids").keys() == {"regions.eml/1"}
+    assert exported(tartui, "--tag", "hot,privileged", "--query", "bids").keys() == {
+        "regions.eml/1"
+    }
     for choice in (["--tag", "hot"], ["--only", "relevant"]):
         mail, attachment = exported(tartui, *choice, "--families").values()
         assert attachment["parent"] == attachment["family"] == mail["family"] == mail["id"]
         assert (mail["label"], attachment["label"]) == (None, 1)
     assert api.export("p", "out.csv", tags="hot", families=True) == 2
-    assert "no document has the tag 'hto'" in tartui("export", "p", "-o", "x.csv", "--tag", "hto").err
+    assert (
+        "no document has the tag 'hto'" in tartui("export", "p", "-o", "x.csv", "--tag", "hto").err
+    )
     records = exported(tartui)
     first = records["fair-1.eml"]
     assert (first["inclusive"], first["covered_by"]) == (False, "fair-3.eml")
@@ -76,7 +80,10 @@ def zipped(*names):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        *((f"a.pdf.{suffix}", b"%PDF-") for suffix in ("exe", "lnk", "js", "bat", "command", "html")),
+        *(
+            (f"a.pdf.{suffix}", b"%PDF-")
+            for suffix in ("exe", "lnk", "js", "bat", "command", "html")
+        ),
         ("a.pdf", b"MZ\x90\0"),
         ("a", b"#!/bin/sh"),
         ("a.txt", b"#!/bin/sh"),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 from itertools import accumulate
 
-_MARKS = re.compile(r"[>\s]*")
+_MARKS = "> \t\xa0"
 _PREFIX = re.compile(
     r"\s*(?:\[[^\]]{1,30}\]\s*)?(?:(?P<forward>fwd?|wg|tr|rv|enc|doorst|转发|転送)"
     r"|re|aw|sv|antw|odp|res|rif|r|回复|答复|返信)\s*(?:\[\d+\]|\(\d+\))?\s*[:：]",
@@ -17,7 +17,8 @@ _RULE = re.compile(
     re.IGNORECASE,
 )
 _WROTE = re.compile(r"\b(?:wrote|writes|a écrit|escribió|ha scritto|(?:schrieb|schreef).*) ?:$")
-_DATED = re.compile(r"(?:On|Am|Le|El|Il|Op) .*\d")
+_STARTS = ("--", "On ", "Am ", "Le ", "El ", "Il ", "Op ")  # of a heading without a colon
+_DATED = re.compile(rf"(?:{'|'.join(_STARTS[1:])}).*\d")
 _FROM = re.compile(r"\*?(?:from|von|de|da|van|från|发件人) ?[:：]", re.IGNORECASE)
 _HEADER = re.compile(
     r"\*?(?:from|sent|date|to|b?cc|subject|reply-to|importance|attachments|von|gesendet|datum|an"
@@ -54,9 +55,8 @@ def unquoted(text: str) -> str:
 def _lines(text: str) -> list[tuple[int, str]]:
     """Each with how deeply it is quoted, and without its marks."""
     return [
-        (marks[0].count(">"), line[marks.end() :].rstrip())
+        (line.count(">", 0, len(line) - len(content := line.lstrip(_MARKS))), content.rstrip())
         for line in text.split("\n")
-        if (marks := _MARKS.match(line))
     ]
 
 
@@ -86,7 +86,8 @@ class MailText:
         levels: defaultdict[tuple[int, int], list[str]] = defaultdict(list)
         blocks, in_heading = 0, False  # a block is quoted under a heading, without marks
         for place, (depth, line) in enumerate(self._lines):
-            if self._opens_quote(place):
+            may_open = ":" in line or "：" in line or line.startswith(_STARTS)
+            if may_open and self._opens_quote(place):
                 blocks += not in_heading and self._next_depth(place) <= depth
                 in_heading = True
             elif line and not (in_heading and _HEADER.match(line)):
@@ -107,7 +108,7 @@ class MailText:
 
     def _opens_quote(self, place: int) -> bool:
         line = self._lines[place][1]
-        if not line or len(line) > _LONGEST_HEADING:
+        if len(line) > _LONGEST_HEADING:
             return False
         if _FROM.match(line):
             return any(_HEADER.match(later) for _, later in self._after(place)[:2])

@@ -68,14 +68,15 @@ class Threading:
         """Among mails of one subject, oldest first, for those that the headers leave alone."""
         sought: set[_Words] = set()
         first_to_quote: dict[int, int] = {}
-        orphans = [row for row in rows if row not in self._answers and self._quotes(row)]
-        for row in orphans:
-            quotes = self._quotes(row)
+        waiting: set[int] = set()
+        for row in rows:
+            if row in self._answers or not (quotes := self._quotes(row)):
+                continue
+            waiting.add(row)
             sought.update(quote[:_OPENING] for quote in quotes)
             if self._text(row).quotes and len(quotes[0]) >= 2 * _OPENING:  # of a missing mail too
                 self._joined.merge(first_to_quote.setdefault(hash(quotes[0]), row), row)
         writers: defaultdict[_Words, deque[int]] = defaultdict(lambda: deque(maxlen=_REACH))
-        waiting = set(orphans)
         # A reply without a date cannot be taken for the oldest.
         for row in sorted(rows, key=lambda r: r in waiting and not self._mails[r].sent):
             if not waiting:

@@ -71,7 +71,8 @@ def test_a_subject_is_not_enough_nor_a_repeated_text_nor_a_footer():
 
 
 @pytest.mark.parametrize(
-    "quote", [ASKED + "0", ASKED.replace("raising", "cutting"), ASKED.split("\n")[0], "Not: " + ASKED]
+    "quote",
+    [ASKED + "0", ASKED.replace("raising", "cutting"), ASKED.split("\n")[0], "Not: " + ASKED],
 )
 def test_an_edited_or_trimmed_quote_covers_nothing(quote):
     assert MailText("Yes\n" + quoted(ASKED)).quotes_all_of(MailText(ASKED))
