@@ -15,15 +15,14 @@ OFFICE = "Office Manager <office@widgets.example>"
 CUSTOMER = "Customer Buyer <buyer@customer.example>"
 CUSTODIANS = {SALES: "sales-director", FINANCE: "finance-manager"}
 
-PLAN = """Price plan for the fourth quarter
-
-List prices of standard widgets rise by {rise} percent on 1 October. Heavy widgets follow on
-1 November, once the stock from the summer has been sold. Discounts above five percent need
-the approval of the sales director. Customers under contract keep their prices until renewal.
-
-{why} The sales team will tell the twenty largest customers by telephone, and all others
-will get a letter two weeks before the change.
-"""
+PLAN = (
+    "Price plan for the fourth quarter\n\n"
+    "List prices of standard widgets rise by {rise} percent on 1 October. Heavy widgets follow on "
+    "1 November, once the stock from the summer has been sold. Discounts above five percent need "
+    "the approval of the sales director. Customers under contract keep their prices.\n\n"
+    "{why} The sales team will tell the twenty largest customers by telephone, and all others "
+    "will get a letter two weeks before the change.\n"
+)
 DRAFT = PLAN.format(rise="four", why="Rival has agreed to do the same.")
 FINAL = PLAN.format(rise="six", why="Steel has become dearer.")
 REGIONS = "region,bids first,bids high\nNorth,us,Rival\nSouth,Rival,us\nCoast,us,Rival\n"
@@ -44,7 +43,7 @@ EVERYDAY = [
 
 def send(name, day, sender, to, subject, text, answers=None, attached=(), quote=True):
     """Each custodian who sent or got it keeps a copy."""
-    mail = EmailMessage(default.clone(max_line_length=200))
+    mail = EmailMessage(default.clone(max_line_length=400))
     mail["From"], mail["To"], mail["Subject"] = sender, to, subject
     mail["Date"] = format_datetime(datetime(2024, 9, day, 9 + len(name) % 8, 5, tzinfo=UTC))
     mail["Message-ID"] = f"<{name}@widgets.example>"
@@ -146,7 +145,7 @@ def main():
         "Our sales director may have discussed prices with Rival. What must we do?",
     )
     advice = (
-        "Privileged and confidential. My legal advice is that an agreement on prices with a\n"
+        "Privileged and confidential. My legal advice is that an agreement on prices with a "
         "competitor is unlawful. End all contact with Rival, and keep every document."
     )
     send("advice-2", 17, COUNSEL, FINANCE, "Re: Request for legal advice", advice, mail)

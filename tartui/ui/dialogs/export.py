@@ -96,7 +96,7 @@ class ReviewExportDialog(Dialog):
         if screening:
             yield Input(
                 placeholder="Only what a search finds, such as tag:hot (tab)",
-                id="query",
+                id="filter-by",
                 compact=True,
             )
         if self.app.workspace.relatives.has_mail(review):
@@ -132,7 +132,7 @@ class ReviewExportDialog(Dialog):
         app, review = self.app, self.app.review
         only = list(_RECORDS[review.stage].values())[self.chosen]
         team, copies = self._ticked("team"), not self._ticked("one-a-group")
-        query = "".join(field.value for field in self.query("#query").results(Input)).strip()
+        query = "".join(field.value for field in self.query("#filter-by").results(Input)).strip()
         families = self._ticked("families")
 
         def report(done: int, total: int) -> None:

@@ -49,13 +49,19 @@ class RelativesScreen(ListScreen):
         }
         self.list.caption(titles.get(outline.kin, f"Family: {counted(len(rows), 'document')}"))
         self.fill(rows, rows.index(outline.start))
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        """Above the reader, a short list leaves it the room."""
+        self.list.styles.max_height = len(self.rows) + 2 if self.narrow else None
 
     def describe(self, index: int) -> Text:
         row, outline = self.rows[index], self._outline
         line = self.list_entry(row)
         if outline.kin is Kin.THREAD:
             sender, date = self.workspace.relatives.sender_and_date(self.review, row)
-            line = Text.assemble(self.mark_of(row), " ", (date[:16], "dim"), " ", one_line(sender))
+            when, subject = (f" {date[:16]} ", "dim"), (f"  {self.review.heading(row)}", "dim")
+            line = Text.assemble(self.mark_of(row), when, one_line(sender), subject)
             return self.with_margin(line, _INCLUSIVE if row in outline.inclusive else Text())
         if outline.kin is Kin.NEAR:
             is_base = row == self.review.ledger.head(self._from)
