@@ -37,6 +37,7 @@ from tartui.workspace.exporting import export_review
 from tartui.workspace.investigation import producing
 from tartui.workspace.investigation.custody import custody_by_id, reckoning_of
 from tartui.workspace.investigation.ocr_languages import get_languages
+from tartui.workspace.investigation.opening import open_native
 from tartui.workspace.investigation.scans import read_scans
 from tartui.workspace.investigation.tagging import set_tag_keys
 from tartui.workspace.investigation.threads import describe_ties
@@ -69,6 +70,7 @@ __all__ = [
     "get_ocr_language",
     "merge",
     "ocr",
+    "open_original",
     "open_review",
     "overview",
     "produce",
@@ -552,6 +554,12 @@ def threads(project: AnyPath, id: str | None = None) -> dict[str, Any]:
     """What `tartui threads --json` prints: threads, families and near-duplicates."""
     with Workspace.open(project) as workspace:
         return describe_ties(workspace, id)
+
+
+def open_original(project: AnyPath, id: str) -> Path:
+    """Like `tartui open`; returns the temporary copy, which is removed when Python ends."""
+    with Workspace.open(project) as workspace:
+        return open_native(workspace, id)
 
 
 def overview(

@@ -46,6 +46,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "ask": ask.ask,
     "duplicates": collection.duplicates,
     "threads": threads.threads,
+    "open": threads.open_original,
     "attach": attach.attach,
     "studies": studies.studies,
     "export": results.export,

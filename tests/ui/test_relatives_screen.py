@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from tartui import api
 from tartui.ui.screens.review.batch import ReviewScreen
 from tartui.ui.screens.team.blind import BlindScreen
 from tartui.workspace import viewer
+from tartui.workspace.demos import DEMOS, DemoName, open_demo
+from tartui.workspace.workspace import Workspace
 from tests.conftest import read_jsonl
 from tests.mails import SAMPLE, write_mail
 from tests.screens import running
@@ -100,6 +103,15 @@ async def test_a_blind_check_shows_headers_and_relatives_without_labels(reviews)
         assert "Please delete" in user.text
         assert "#hot" not in user.text
         assert review.tally.read == 0
+
+
+async def test_the_demo_opens_with_its_tags():
+    api.add("demo", DEMOS[DemoName.INVESTIGATION].path, jobs=1)
+    with Workspace.open("demo") as workspace:
+        open_demo(workspace, DemoName.INVESTIGATION)
+        async with running(workspace.review) as user:
+            assert "z #privileged  F2 #hot" in user.text
+            assert "Rival" in user.text
 
 
 async def test_a_review_of_references_meets_none_of_this(review):

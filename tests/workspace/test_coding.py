@@ -10,6 +10,7 @@ import pytest
 
 from tartui import api
 from tartui.ingest.containers.natives import NativeFile
+from tartui.workspace import viewer
 from tartui.workspace.investigation.opening import harmless_name
 from tests.conftest import read_jsonl
 from tests.mails import SAMPLE
@@ -68,6 +69,19 @@ def test_a_validation_sheet_has_the_headers_and_is_read_back(matter, tartui):
         writer.writeheader()
         writer.writerows(row | {"label": "0"} for row in rows)
     assert tartui("validate", "p", "--answers", "sheet.csv").code == 0
+
+
+def test_an_original_opens_from_any_place_that_still_has_it(tartui, monkeypatch):
+    monkeypatch.setattr(viewer, "open_file", (opened := []).append)
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n"))
+    api.add("p", shutil.copytree(SAMPLE, "mail"), jobs=1)
+    Path("mail/finance-manager/forecast.eml").unlink()
+    assert tartui("open", "p", "forecast.eml/1").code == 0
+    assert opened[0].read_text("utf-8").startswith("quarter,units")
+    Path("mail/sales-director/forecast.eml").write_text("Changed", "utf-8")
+    with pytest.raises(api.TartuiError, match="has changed"):
+        api.open_original("p", "forecast.eml/1")
+    assert len(opened) == 1
 
 
 def zipped(*names):

@@ -1,5 +1,6 @@
-"""`tartui threads`."""
+"""`tartui threads` and `open`."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument
@@ -31,3 +32,17 @@ def threads(
         for line in tie_lines(described):
             print(line)
     tell(tie_summary(described))
+
+
+def open_original(
+    project: options.ProjectArgument,
+    id: Annotated[str, Argument(metavar="ID", help="A mail, an attachment or a file.")],
+) -> None:
+    """Open a document's original in its own program, unless it could run code."""
+    from tartui.workspace.investigation.opening import open_native
+    from tartui.workspace.workspace import Workspace
+
+    with Workspace.open(project) as workspace:
+        copy = open_native(workspace, id)
+    tell(f"Opened {copy.name}. Press enter when you are done, to remove the temporary copy")
+    sys.stdin.readline()

@@ -13,12 +13,12 @@ from tartui.model.arrays import Ints
 from tartui.model.document import Kind
 from tartui.model.watching import OnStep, unwatched
 from tartui.review.investigation.mails import mail_heads
+from tartui.store.custody.places import FILE_KINDS
 from tartui.store.documents.families import attachment_pairs
 from tartui.store.documents.rows import cells_at, rows_of_kinds
 from tartui.store.project import Project
 
 NONE = -1
-FILE_KINDS = (Kind.MAIL, Kind.ATTACHMENT, Kind.FILE)
 _VERSION = 1  # raise it when threads or groups would come out differently
 
 

@@ -75,6 +75,12 @@ def groups_with(database: Database, rows: Iterable[int]) -> list[list[int]]:
     return list(groups.values())
 
 
+def copies_with(database: Database, head: int, most: int) -> list[int]:
+    """The head of a group, and the first of its duplicates."""
+    sql = "SELECT row FROM documents WHERE duplicate_of = ? LIMIT ?"
+    return [int(head), *(row for (row,) in database.read(sql, (int(head), most)))]
+
+
 def rows_of_kinds(database: Database, size: int, kinds: Sequence[Kind]) -> dict[Kind, list[int]]:
     found: dict[Kind, list[int]] = {kind: [] for kind in kinds}
     sql = """SELECT row, kind FROM documents

@@ -41,12 +41,17 @@ _folders: list[TemporaryDirectory[str]] = []  # they are removed when the progra
 def show_native(workspace: Workspace, row: int) -> str:
     """Starts its program without waiting for it, and returns what to tell the user."""
     project = workspace.project
-    workspace.jobs.submit("Opening the file", lambda: open_native(project, row))
+    workspace.jobs.submit("Opening the file", lambda: _open(project, row))
     return f"Opening {project.heading(row)[:60]}"
 
 
-def open_native(project: Project, row: int) -> None:
-    native = native_of(project, row)
+def open_native(workspace: Workspace, id: str) -> Path:
+    """Returns the temporary copy, which lasts until this process ends."""
+    return _open(workspace.project, workspace.project.require_row(id))
+
+
+def _open(project: Project, row: int) -> Path:
+    native = _native_of(project, row)
     name = harmless_name(native)
     try:
         _folders.append(TemporaryDirectory(prefix="tartui-", ignore_cleanup_errors=True))
@@ -58,9 +63,10 @@ def open_native(project: Project, row: int) -> None:
     except OSError as error:
         raise TartuiError(f"no temporary copy can be written: {cause_of(error)}") from error
     viewer.open_file(path)
+    return path
 
 
-def native_of(project: Project, row: int) -> NativeFile:
+def _native_of(project: Project, row: int) -> NativeFile:
     """From the first of its places that still has it unchanged."""
     holdings = holdings_of(project.database, [row])[row]
     problem = TartuiError("the project does not know its original. Add its file again")

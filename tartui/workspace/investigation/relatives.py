@@ -8,10 +8,11 @@ from typing import NamedTuple
 from tartui.model.document import Kind
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
-from tartui.review.investigation.ties import FILE_KINDS, NONE, Ties, ties_of
+from tartui.review.investigation.ties import NONE, Ties, ties_of
 from tartui.review.live import Review
+from tartui.store.custody.places import FILE_KINDS
 from tartui.store.documents.families import attachments_of, holds_mail, parents_of
-from tartui.store.documents.rows import cells_at, groups_with, kind_at
+from tartui.store.documents.rows import cells_at, copies_with, kind_at
 from tartui.workspace.jobs import Jobs
 
 _PURPOSE = "Finding threads"
@@ -73,7 +74,7 @@ class Relatives:
             return {}
         hints = {}
         if parents := parents_at(review, row):
-            hints[Kin.PARENT] = "parent" if len(parents) == 1 else f"{len(parents)} parents"
+            hints[Kin.PARENT] = "parent" if len(parents) == 1 else "parents"
         if attached := attachments_of(review.project.database, row):
             hints[Kin.ATTACHMENTS] = counted(len(attached), "attachment")
         if ties := self.ties:
@@ -125,8 +126,7 @@ def parents_at(review: Review, row: int) -> list[int]:
     """Its own first, and then those of its duplicates."""
     database = review.project.database
     own = parents_of(database, [row])
-    copies = [copy for group in groups_with(database, [int(row)]) for copy in group]
-    others = parents_of(database, copies[:_MOST_COPIES]) if copies else []
+    others = parents_of(database, copies_with(database, review.ledger.head(row), _MOST_COPIES))
     by_head = {review.ledger.head(parent): parent for parent in [*others[::-1], *own]}
     parents = dict.fromkeys([*own, *sorted(by_head.values())])
     return [parent for parent in parents if parent < review.size]
