@@ -78,7 +78,8 @@ def test_an_original_opens_from_any_place_that_still_has_it(tartui, monkeypatch)
     Path("mail/finance-manager/forecast.eml").unlink()
     assert tartui("open", "p", "forecast.eml/1").code == 0
     assert opened[0].read_text("utf-8").startswith("quarter,units")
-    Path("mail/sales-director/forecast.eml").write_text("Changed", "utf-8")
+    last = Path("mail/sales-director/forecast.eml")
+    last.write_bytes(last.read_bytes().replace(b"41000", b"51000"))
     with pytest.raises(api.TartuiError, match="has changed"):
         api.open_original("p", "forecast.eml/1")
     assert len(opened) == 1

@@ -72,10 +72,10 @@ def near_copies(rows: Sequence[int], text_of: Callable[[int], str]) -> Iterator[
         for best in np.argsort(-agreed, kind="stable")[:_MOST_COMPARED]:
             if agreed[best] < LEAST_SHARED - _SLACK:
                 break
-            own, first = int(places[n]), int(places[others[best]])
-            if (shared := shared_part(shingles(own), shingles(first))) >= LEAST_SHARED:
+            place, first = int(places[n]), int(places[others[best]])
+            if (shared := shared_part(shingles(place), shingles(first))) >= LEAST_SHARED:
                 firsts[n] = others[best]
-                yield NearCopy(rows[own], rows[first], shared)
+                yield NearCopy(rows[place], rows[first], shared)
                 break
 
 

@@ -80,9 +80,8 @@ def ties_of(project: Project, size: int, on_step: OnStep = unwatched) -> Ties:
 
 
 def _subject_and_text(project: Project, row: int) -> tuple[str, str]:
-    found: tuple[str, str]
-    [found] = project.database.read("SELECT title, text FROM documents WHERE row = ?", (row,))
-    return found
+    [(subject, text)] = project.database.read("SELECT title, text FROM documents WHERE row = ?", (row,))
+    return subject, text
 
 
 def _attached(
