@@ -13,7 +13,7 @@ from tartui.model.arrays import Ints
 from tartui.model.document import Kind
 from tartui.model.watching import OnStep, unwatched
 from tartui.review.investigation.mails import mail_heads
-from tartui.store.custody.places import FILE_KINDS
+from tartui.store.custody.places import FILE_KINDS, holds_files
 from tartui.store.documents.families import attachment_pairs
 from tartui.store.documents.rows import cells_at, rows_of_kinds
 from tartui.store.project import Project
@@ -62,7 +62,8 @@ def ties_of(project: Project, size: int, on_step: OnStep = unwatched) -> Ties:
     cache = Cache(project.cache_folder, lambda _: hashlib.sha256(key.encode()).hexdigest())
     if stored := cache.load("ties", lambda stored_size, _: stored_size == size):
         return Ties(*stored.value)
-    kinds = rows_of_kinds(project.database, size, (*FILE_KINDS, Kind.PAGE))
+    scanned = size if holds_files(project.database) else 0  # references have no ties
+    kinds = rows_of_kinds(project.database, scanned, (*FILE_KINDS, Kind.PAGE))
     if not (kinds[Kind.MAIL] or kinds[Kind.FILE]):  # pages alone are a catalog
         kinds[Kind.PAGE] = []
     left_out = {*heads, *withdrawn}
@@ -80,7 +81,9 @@ def ties_of(project: Project, size: int, on_step: OnStep = unwatched) -> Ties:
 
 
 def _subject_and_text(project: Project, row: int) -> tuple[str, str]:
-    [(subject, text)] = project.database.read("SELECT title, text FROM documents WHERE row = ?", (row,))
+    [(subject, text)] = project.database.read(
+        "SELECT title, text FROM documents WHERE row = ?", (row,)
+    )
     return subject, text
 
 
