@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tartui.ingest.ocr.layout import ScanLayout
 from tartui.ingest.ocr.recognised import Recognised
-from tartui.model.document import Document, TextState
+from tartui.model.document import Document, Kind, TextState
 from tartui.model.scans import OCR_CONFIDENCE, OCR_LANGUAGE, POOR_PAGES, SCANNED_PAGES
 from tartui.model.text import one_line
 
@@ -42,7 +42,8 @@ def with_ocr(
         details[POOR_PAGES] = " ".join(map(str, poor))
     texts = (page_text(typed, read.get(number)) for number, typed in enumerate(pages, 1))
     text = "\n".join([layout.host or "", *texts]).strip()
-    title = stored.title or _title(text)
+    is_untitled = layout.host == "" and stored.kind is Kind.FILE
+    title = _title(text) if is_untitled and text else stored.title
     return replace(stored, title=title, text=text, details=details, text_state=state)
 
 
