@@ -17,12 +17,12 @@ class Record(NamedTuple):
 
 RECORDS = {
     RecallOf.SCREENED: [
-        Record(0.8, 1, 49),
-        Record(0.9, 1, 49),
-        Record(0.95, 0, 49),
-        Record(0.99, 1, 49),
+        Record(0.8, 0, 25),
+        Record(0.9, 1, 25),
+        Record(0.95, 1, 25),
+        Record(0.99, 1, 25),
     ],
-    RecallOf.INCLUDED: [Record(0.95, 0, 9)],
+    RecallOf.INCLUDED: [Record(0.95, 0, 5)],
 }
 
 
