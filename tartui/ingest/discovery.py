@@ -105,10 +105,15 @@ class FileResult:
         return place_of(self.path)
 
     @property
+    def is_input(self) -> bool:
+        """Rather than a hidden file, or a part of a load file."""
+        return self.skipped != HIDDEN and not self.part_of
+
+    @property
     def noteworthy(self) -> bool:
         if self.contents:
             return bool(self.contents.remarks())
-        return self.skipped not in (ALREADY_ADDED, HIDDEN) and not self.part_of
+        return self.skipped != ALREADY_ADDED and self.is_input
 
     def describe(self, short: bool = False) -> str:
         name = self.path.name if short and not self.url else self.shown
@@ -297,7 +302,7 @@ def read_in_turn(
 ) -> Generator[FileResult, None, None]:
     """Each pending file once it has been read, so that the caller can store and forget it."""
     pending = [result for result in results if result.pending]
-    company = company_of(r.path for r in results if r.skipped != HIDDEN and not r.part_of)
+    company = company_of(r.path for r in results if r.is_input)
     with closing(_read_pdfs([r for r in pending if is_pdf(r.path)], options, jobs)) as pdfs:
         for done, result in enumerate(pending):
             on_step("Reading", done, len(pending))

@@ -21,6 +21,8 @@ from tartui.model.search import NO_CHANGE, SearchChange
 from tartui.model.text import clean, counted, one_line
 from tartui.model.watching import OnStep, unwatched
 from tartui.review.steering.sources import DROPPING, choose_column
+from tartui.store.custody.places import holds_files
+from tartui.store.custody.reckoning import Reckoning, reckon
 from tartui.store.project import Project
 from tartui.store.project_path import SUFFIX, is_project, project_path
 from tartui.store.topics import load_topic, spelled, topic_names
@@ -40,18 +42,19 @@ class Addition:
     account: Account
     rounds: Sequence[RoundSize] = ()  # of an updated review
     scans: OcrAccount = field(default_factory=OcrAccount)
+    reckoning: Reckoning | None = None  # of a collection of mail or files
 
     def lines(self) -> Iterator[str]:
         """One for each file; among very many, only for those with something to say."""
-        account = self.account
-        for result in account.files:
-            if len(account.files) <= _LISTED_FILES or result.noteworthy:
+        files = [file for file in self.account.files if file.is_input]
+        for result in files:
+            if len(files) <= _LISTED_FILES or result.noteworthy:
                 yield result.describe()
         yield from self._totals()
 
     def in_brief(self) -> list[str]:
         """For a screen: a line on each of a few files, and the totals."""
-        files = self.account.files
+        files = [file for file in self.account.files if file.is_input]
         shown = files if len(files) <= 3 else [file for file in files if file.noteworthy][:3]
         return [clean(line) for line in (*(f.describe(short=True) for f in shown), *self._totals())]
 
@@ -62,6 +65,8 @@ class Addition:
         yield f"{self.path}: added {account.added:,}{merged}, now {total}"
         if self.scans and (len(account.files) > 1 or not account.files[0].contents):
             yield self.scans.summary()
+        if self.reckoning and self.reckoning.exceptions:
+            yield f"{self.reckoning.line()}. See `tartui exceptions`"
         if self.rounds:
             yield self.rounds[-1].describe()
         if account.parted:
@@ -131,7 +136,8 @@ def add_files(
         if account.added >= _INDEXED_AT_ONCE:
             opened.search_engine.index.current(on_step)
         updated = opened.sources.present_round() > 1
-        return Addition(path, account, round_sizes(opened) if updated else (), scans)
+        reckoning = reckon(opened.database) if holds_files(opened.database) else None
+        return Addition(path, account, round_sizes(opened) if updated else (), scans, reckoning)
 
 
 def _with_score_column(options: ReadOptions, project: Path, topic: str) -> ReadOptions:

@@ -26,7 +26,7 @@ from tartui.model.text import counted
 from tartui.model.watching import OnStep, unwatched
 from tartui.store import events
 from tartui.store.custody.exceptions import save_lost_parts
-from tartui.store.custody.places import save_natives
+from tartui.store.custody.places import natives_of, save_natives
 from tartui.store.versions import earlier_versions, revise
 
 
@@ -155,8 +155,12 @@ class Storing:
                 natives[row] = native
             elif row < file.first_new_row and document.kind is Kind.FILE:  # now read in full
                 natives[row] = Native("", file.plan.file.digest[:64])
-        save_natives(self._project.database, natives)
         file.holds_natives |= bool(natives)
+        worse = [r for r, native in natives.items() if native.problem and r < file.first_new_row]
+        for row, _, old in natives_of(self._project.database, worse):
+            if old and not old.problem and natives[row].digest in ("", old.digest):
+                del natives[row]  # as for want of the password
+        save_natives(self._project.database, natives)
 
     def _exported_row(self, document: Document) -> int | None:
         """Its row if it was exported from here, perhaps before its text was read again."""

@@ -28,7 +28,9 @@ class Neighbours:
 
     def __init__(self, folder: Path, may_rise: bool = False) -> None:
         self._folder = folder
-        self._rises = may_rise and _DATA_FOLDER.fullmatch(folder.name) is not None
+        in_volume = _DATA_FOLDER.fullmatch(folder.name) is not None
+        self._rises = may_rise and in_volume
+        self._advice = " (add the whole volume's folder)" if in_volume and not may_rise else ""
         self._listings: dict[Path, dict[str, str]] = {}
 
     def __call__(self, written: str) -> Neighbour:
@@ -36,12 +38,13 @@ class Neighbours:
         parts = [part for part in re.split(r"[\\/]+", written) if part not in ("", ".")]
         rises = self._rises and parts[:1] == [".."]
         if ".." in (parts := parts[rises:]):
-            raise TartuiError(_OUTSIDE)
+            raise TartuiError(_OUTSIDE + self._advice)
         for ending in _endings(parts):
             for above in (False, True)[rises : 1 + self._rises]:
                 if found := self._find(ending, above):
                     return Neighbour("../" * above + found.place, found.path)
-        raise TartuiError(_OUTSIDE if re.match(r"/|\\\\|\w:", written) else "is missing")
+        is_absolute = re.match(r"/|\\\\|\w:", written)
+        raise TartuiError((_OUTSIDE if is_absolute else "is missing") + self._advice)
 
     def _find(self, parts: Sequence[str], above: bool) -> Neighbour | None:
         path = root = self._folder.resolve().parent if above else self._folder.resolve()

@@ -1,6 +1,6 @@
 """Which documents stay behind: those that were marked, and all that would give them away."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from tartui.duplicates.envelope import instant
@@ -8,7 +8,7 @@ from tartui.model.document import Document, Kind, Origin
 from tartui.model.ledger.entry import standing
 from tartui.model.ledger.view import LedgerView
 from tartui.output.production.items import Family, Kinship
-from tartui.output.production.passages import Passages
+from tartui.output.production.passages import Footers, Passages
 from tartui.store.custody.places import FILE_KINDS, holdings_of, rows_with_hash
 from tartui.store.documents.rows import citations
 from tartui.store.ledger import ledgers_held, read_entries, read_forks
@@ -38,7 +38,9 @@ class Withholding:
         self._database = self._project.database
         self.reasons, self.hashes = dict(marked), dict[str, str]()
         self.warnings: dict[int, str] = {}
-        self._passages, self._content_digests = Passages(), dict[str, str]()
+        self._secret: set[int] = set()  # those whose wording must not show anywhere
+        self._content_digests: dict[str, str] = {}
+        self._footers = Footers()
         self._names: dict[int, str] = {}
         self._mails: dict[int, str] = {}  # when each was sent
         new = set(marked)
@@ -62,7 +64,7 @@ class Withholding:
         whole, in_part = dict[str, str](), dict[str, str]()
         for row, document in citations(self._database, rows):
             self._names[row] = name = document.id
-            self._passages.add(row, document.text)
+            self._secret.add(row)
             if document.kind is Kind.MAIL:
                 self._mails[row] = _time_sent(document)
             if digest := document.details.get("content_digest"):
@@ -77,48 +79,68 @@ class Withholding:
             digest = same[row][0].digest
             if digest in whole:
                 self.reasons[row] = f"the same file as {whole[digest]}"
+                new.add(row)
             elif digest in in_part and document.kind in FILE_KINDS:
                 # Only that page or record is secret, so this spreads no further.
                 self.reasons[row] = f"the whole file of which {in_part[digest]} is a part"
                 self._names[row] = document.id
-                continue
-            else:
-                continue
-            new.add(row)
         return new
 
     def examine(self, families: Sequence[Family], withhold_quoting: bool) -> None:
         """Withhold what holds withheld text, and warn of what only quotes it."""
         if not self.reasons:
             return
-        family_of = {r: n for n, family in enumerate(families) for i in family for r in i.rows}
-        homes = defaultdict(set)  # the families in which each document, or a copy, is a member
-        for row in self._passages.sizes:
-            homes[row] = {family_of.get(copy) for copy in self._kinship.group(row)}
-        quoting, earlier = dict[int, dict[int, set[int]]](), defaultdict[int, set[int]](set)
-        rows = sorted(family_of.keys() - self.reasons.keys())
+        members = [[row for item in family for row in item.rows] for family in families]
+        going = sorted({row for rows in members for row in rows} - self.reasons.keys())
+        quoting = self._quoting(going)
+        for rows in members:
+            self._examine_family(rows)
+        notes = self.reasons if withhold_quoting else self.warnings
+        for row in quoting.keys() - self.reasons.keys():
+            notes[row] = f"quotes {self._names[quoting[row]]}, which is withheld"
+        self._warn_of_attachments(going)
+
+    def _passages_of(self, rows: Iterable[int]) -> Passages:
+        """Files first and then the oldest mails, as wording is likeliest to begin there."""
+        passages = Passages()
+        for row in sorted(rows, key=lambda row: (self._mails.get(row, ""), row)):
+            passages.add(row, self._project.document(row).text)
+        return passages
+
+    def _examine_family(self, rows: list[int]) -> None:
+        if secret := self._secret.intersection(rows):
+            passages = self._passages_of(secret)
+            for row, document in citations(self._database, sorted(set(rows) - secret)):
+                for other, shared in passages.shared_with(_wording(document)).items():
+                    if shared - self._footers.passages:
+                        self._withhold(row, f"its text holds text of {self._names[other]}")
+
+    def _quoting(self, rows: list[int]) -> dict[int, int]:
+        """Each that quotes a withheld one, with that. A version of one is withheld at once."""
+        passages, found = self._passages_of(self._secret), dict[int, dict[int, int]]()
+        older = set[int]()  # passages that a withheld mail quotes in its turn
         for row, document in citations(self._database, rows):
             if name := self._content_digests.get(document.details.get("content_digest", "")):
                 self.reasons[row] = f"the same file as {name}"
                 continue
-            sent = _time_sent(document)
-            shared = self._passages.shared_with(f"{document.title}\n{document.text}")
-            for other, passages in shared.items():
-                size = self._passages.sizes[other]
+            shared, origins = passages.shared_with(_wording(document)), dict[int, int]()
+            for other in sorted(shared, key=lambda other: self._mails.get(other, ""), reverse=True):
+                origins |= dict.fromkeys(shared[other], other)
+                size = passages.sizes[other]
                 is_phrase = size == 1 and other in self._mails  # such as "Please see attached"
-                is_version = len(passages) >= _MOST_OF_IT * size and not is_phrase
-                if family_of[row] in homes[other] or (is_version and document.kind != Kind.MAIL):
+                is_version = len(shared[other]) >= _MOST_OF_IT * size and not is_phrase
+                if is_version and document.kind is not Kind.MAIL:
                     self._withhold(row, f"its text holds text of {self._names[other]}")
-                elif sent and sent < self._mails.get(other, ""):
-                    earlier[other] |= passages  # which the withheld mail quotes in its turn
-                else:
-                    quoting.setdefault(row, {})[other] = passages
-        for row, quoted in quoting.items():
-            own = [self._names[other] for other, found in quoted.items() if found - earlier[other]]
+            if origins and (sent := _time_sent(document)):
+                older.update(p for p, other in origins.items() if sent < self._mails.get(other, ""))
+            if origins and document.kind is Kind.MAIL:
+                self._footers.count(origins, document.title)
+            own = origins.keys() - older - self._footers.passages
             if own and row not in self.reasons:
-                notes = self.reasons if withhold_quoting else self.warnings
-                notes[row] = f"quotes {own[0]}, which is withheld"
-        self._warn_of_attachments(rows)
+                found[row] = {passage: origins[passage] for passage in own}
+        older |= self._footers.passages
+        quoted = {r: Counter(own[p] for p in own.keys() - older) for r, own in found.items()}
+        return {row: counts.most_common(1)[0][0] for row, counts in quoted.items() if counts}
 
     def _warn_of_attachments(self, produced: Iterable[int]) -> None:
         """A file is not secret everywhere because a privileged mail had it attached."""
@@ -131,6 +153,10 @@ class Withholding:
 
     def covers(self, rows: Collection[int]) -> bool:
         return all(row in self.reasons for row in rows)
+
+
+def _wording(document: Document) -> str:
+    return f"{document.title}\n{document.text}"
 
 
 def _time_sent(document: Document) -> str:

@@ -40,7 +40,7 @@ class ProductionDialog(StoppableDialog):
             ("folder", "New folder", folder, ""),
             ("prefix", "Bates prefix", bates.prefix, ""),
             ("start", "First number", "", "the next free one"),
-            ("query", "Produce", "", "the relevant; or a search, such as tag:hot"),
+            ("chosen", "Produce", "", "the relevant; or a search, such as tag:hot"),
             ("withhold", "Withhold", "", "privileged; and these tags"),
         ):
             field = Input(value, placeholder, id=name)
@@ -58,7 +58,7 @@ class ProductionDialog(StoppableDialog):
         return Path(typed["folder"].strip("\"'")).expanduser(), ProductionOptions(
             prefix=typed["prefix"],
             start=int(typed["start"]) if typed["start"] else None,
-            query=typed["query"] or None,
+            query=typed["chosen"] or None,
             withhold=typed["withhold"],
             withhold_quoting=on["withhold_quoting"],
             only_new=on["only_new"],

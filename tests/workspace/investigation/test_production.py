@@ -165,6 +165,17 @@ def test_a_later_mail_that_quotes_is_warned_of_and_an_earlier_one_is_not():
     assert list(produce("safe", withhold_quoting=True)["numbers"]) == ["q.eml", "s.eml"]
 
 
+def test_a_disclaimer_is_no_quotation_but_advice_that_went_round_is():
+    footer = "This message is meant only for the person to whom it is addressed."
+    usual = [mail(f"Topic {n}", f"Number {n}\n{footer}") for n in range(20)]
+    forwards = [mail("Re: " * n + "Advice", f"{SECRET} {n}", day=5 + n) for n in range(1, 22)]
+    advice = mail("Advice", f"{SECRET}\n{footer}", day=1)
+    api.add("p", put({"a.eml": advice, "b.mbox": mbox(*usual, *forwards)}))
+    tag("a.eml")
+    warned = [line["id"] for line in produce(dry_run=True)["warnings"]]
+    assert warned == [f"b.mbox#{number}" for number in range(21, 42)]
+
+
 def test_a_native_that_cannot_be_searched_is_held_back():
     files = {"a.eml": mail("A", None, ("x.7z", b"7z\xbc\xaf\x27\x1c")), "m.docx": MEMO}
     api.add("p", put(files))
