@@ -38,6 +38,7 @@ from tartui.workspace.investigation.scans import read_scans
 
 with_extra = pytest.mark.skipif(not languages.is_installed(), reason="needs the extra ocr")
 SENTENCE = "The shipment of {} left the harbour before noon"
+NO_LOGO = (800, 400)
 STAMP = "Case 1:19-cv-01234 Document 12-3 Filed 01/02/20 Page 1 of 20 Confidential ACME0004"
 
 
@@ -59,14 +60,15 @@ def engine_starts_once(monkeypatch, warm_processes):
     monkeypatch.setattr(api, "JOBS", 1)
 
 
-def sheet(subject, turn=0):
-    picture = Image.new("L", (800, 400), 255)
+def sheet(subject, turn=0, size=(760, 100)):
+    picture = Image.new("L", size, 255)
     font = ImageFont.load_default(24)
-    ImageDraw.Draw(picture).text((40, 150), SENTENCE.format(subject), 0, font)
+    ImageDraw.Draw(picture).text((40, 36), SENTENCE.format(subject), 0, font)
     return picture.rotate(turn, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
 
 
-def scanned(picture):
+def scanned(subject):
+    picture = sheet(subject, size=NO_LOGO)
     return lambda pdf: pdf.image(picture, 0, 0, pdf.w, pdf.h * 0.55)
 
 
@@ -88,7 +90,7 @@ def mail_with(name, **files):
 
 
 def mixed_pdf(name="mixed.pdf"):
-    return write_pdf(name, [prose("eels"), [scanned(sheet("cocoa")), (40, 770, STAMP)]])
+    return write_pdf(name, [prose("eels"), [scanned("cocoa"), (40, 770, STAMP)]])
 
 
 def exported(project="p"):
@@ -109,7 +111,7 @@ def test_scans_are_read_wherever_they_are_and_however_they_lie(tartui):
     with zipfile.ZipFile("in/old.zip", "w") as archive:
         archive.writestr("note.png", png(sheet("timber", 270)))
     logo = png(Image.new("L", (200, 60)))
-    files = {"inline_png": png(sheet("coffee")), "inlinelogo_png": logo}
+    files = {"inline_png": png(sheet("coffee", size=NO_LOGO)), "inlinelogo_png": logo}
     mail_with("in/a.eml", memo_pdf=Path("in/mixed.pdf").read_bytes(), **files)
     account = tartui("add", "p", "in", "--jobs", 1, "--json").json["ocr"]
     assert (account["pages"], account["poor"], account["left"]) == (6, [], [])
@@ -179,11 +181,11 @@ def word_file(name, text, *pictures):
 def test_scans_in_office_files_are_flagged_and_illustrations_are_counted():
     page, photo = Image.new("L", (600, 800), 240), Image.new("RGB", (600, 800), "teal")
     memo = "A memo of some length. " * 20
-    word_file("scan.docx", "", sheet("barley"))
-    word_file("other.docx", "", sheet("copper"))
+    word_file("scan.docx", "", sheet("barley", size=NO_LOGO))
+    word_file("other.docx", "", sheet("copper", size=NO_LOGO))
     word_file("logo.docx", "A letter", Image.new("L", (200, 60)))
     word_file("exhibit.docx", f"Exhibit A. {memo}", page)
-    word_file("brochure.docx", memo, photo, sheet("a chart"))
+    word_file("brochure.docx", memo, photo, sheet("a chart", size=NO_LOGO))
     Path("fax.rtf").write_text(rf"{{\rtf1 {{\pict\pngblip {png(page).hex()}}}}}")
     lines = api.add("p", *sorted(Path().glob("*.docx")), "fax.rtf", ocr=False)
     assert "2 illustrations" in lines[0]
@@ -194,7 +196,7 @@ def test_scans_in_office_files_are_flagged_and_illustrations_are_counted():
 
 @with_extra
 def test_scans_in_office_files_follow_their_text_once():
-    memo = Path(word_file("memo.docx", "See below.", sheet("barley"))).read_bytes()
+    memo = Path(word_file("memo.docx", "See below.", sheet("barley", size=NO_LOGO))).read_bytes()
     api.add("p", "memo.docx", mail_with("a.eml", memo_docx=memo), jobs=1)
     api.ocr("p", again=True, jobs=1)
     for record in map(exported().get, ("memo.docx", "a.eml/1")):
@@ -281,7 +283,7 @@ def test_a_picture_bomb_is_refused_by_its_header(side):
 def test_attach_matches_a_scan_within_its_time_and_goes_on_later(monkeypatch):
     titles = [(word, SENTENCE.format(word), "") for word in ("barley", "fine old copper wire")]
     api.add("p", write_csv("records.csv", [("id", "title", "abstract"), *titles]))
-    write_pdf("a.pdf", [[scanned(sheet("barley"))], [scanned(sheet("timber"))]])
+    write_pdf("a.pdf", [[scanned("barley")], [scanned("timber")]])
     with monkeypatch.context() as patch:
         patch.setattr(attaching, "OCR_SECONDS", 0)
         late = api.attach("p", "a.pdf", jobs=1)
