@@ -42,7 +42,7 @@ class CustodyKeeper:
 
     def note_places(self, plans: Iterable[FilePlan]) -> None:
         """Once each has its source. A folder's name never replaces a custodian."""
-        database, corrected = self._database, 0
+        database, corrected, changes = self._database, 0, []
         for plan in plans:
             file, number = plan.file, plan.number
             if not (number and file.digest):
@@ -62,10 +62,15 @@ class CustodyKeeper:
                 known = FilePlace(file.place, name, bool(self._given))
             if known != stored:
                 corrected += bool(stored.custodian)
-                save_place(database, number, known)
-        if corrected:
-            summary = f"{self._given} was made the custodian of {counted(corrected, 'file')}."
-            events.record(database, events.Action.CUSTODY, summary)
+                changes.append((number, known))
+        if not changes:
+            return
+        with database.writing():
+            for change in changes:
+                save_place(database, *change)
+            if corrected:
+                summary = f"{self._given} was made the custodian of {counted(corrected, 'file')}."
+                events.record(database, events.Action.CUSTODY, summary)
 
     def note_failure(self, file: FileResult) -> None:
         """In the transaction that takes its source back. Its copies share its lot."""

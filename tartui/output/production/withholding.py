@@ -10,6 +10,7 @@ from tartui.model.ledger.view import LedgerView
 from tartui.output.production.items import Family, Kinship
 from tartui.output.production.passages import Footers, Passages
 from tartui.store.custody.places import FILE_KINDS, holdings_of, rows_with_hash
+from tartui.store.documents.replies import mails_with_id
 from tartui.store.documents.rows import citations
 from tartui.store.ledger import ledgers_held, read_entries, read_forks
 from tartui.store.project import Project
@@ -73,6 +74,14 @@ class Withholding:
                 (whole if document.kind in FILE_KINDS else in_part)[digest] = name
             copies = self._kinship.group(row)
             new |= {copy for copy in copies if self._withhold(copy, f"a duplicate of {name}")}
+            # Such as the sender's copy, which alone has the Bcc, and so is no duplicate.
+            for copy in mails_with_id(self._database, document.fields.get("Message-ID", "")):
+                if (
+                    copy not in self.reasons
+                    and self._project.document(copy).title == document.title
+                ):
+                    self.reasons[copy] = f"another copy of the mail {name}"
+                    new.add(copy)
         self.hashes |= in_part | whole
         same = holdings_of(self._database, rows_with_hash(self._database, [*whole, *in_part]))
         for row, document in citations(self._database, sorted(same.keys() - self.reasons.keys())):

@@ -80,6 +80,13 @@ LEAKS = {
         {"a.eml": mail("A", None, ("in.eml", mail("zanzibar", SECRET, ("n.txt", b"zanzibar"))))},
         "a.eml/1",
     ),
+    "the sender's copy": lambda: (
+        {
+            "got.eml": (advice := mail("Advice", SECRET)),
+            "a.eml": mail("A", None, ("sent.eml", b"Bcc: cy@example.org\n" + advice)),
+        },
+        "got.eml",
+    ),
     "identical elsewhere": lambda: (
         {"m.docx": MEMO, "a.eml": mail("A", None, ("in.eml", mail("I", None, ("r.docx", MEMO))))},
         "m.docx",
