@@ -10,7 +10,7 @@ from tartui.model.ledger.view import LedgerView
 from tartui.output.production.items import Family, Kinship
 from tartui.output.production.passages import Footers, Passages
 from tartui.store.custody.places import FILE_KINDS, holdings_of, rows_with_hash
-from tartui.store.documents.replies import mails_with_id
+from tartui.store.documents.families import mails_with_id
 from tartui.store.documents.rows import citations
 from tartui.store.ledger import ledgers_held, read_entries, read_forks
 from tartui.store.project import Project

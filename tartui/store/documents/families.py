@@ -8,6 +8,7 @@ import numpy as np
 from tartui.model.arrays import Ints
 from tartui.model.document import Relation
 from tartui.store.database import Database
+from tartui.store.documents.replies import message_ids
 
 _ATTACHED = f"relation = '{Relation.ATTACHMENT_OF}' AND NOT removed"
 
@@ -50,3 +51,8 @@ def attachments_of(database: Database, row: int) -> list[int]:
 def holds_mail(database: Database) -> bool:
     """Quick, as it looks only for mails with a Message-ID."""
     return bool(database.read("SELECT 1 FROM message_ids LIMIT 1"))
+
+
+def mails_with_id(database: Database, header: str) -> list[int]:
+    sql = "SELECT document FROM message_ids WHERE message_id = ? AND role = 'own'"
+    return [row for each in message_ids(header) for (row,) in database.read(sql, (each,))]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from sqlite3 import Connection
 
 from tartui.model.document import Relation
-from tartui.store.database import Database
 
 _MESSAGE_ID = re.compile(r"<([^<>]+)>")
 # Mails with one Message-ID are copies, and a reply is related to the first of them.
@@ -29,11 +28,6 @@ def relate_replies(connection: Connection, mails: Iterable[tuple[int, Mapping[st
     connection.executemany("INSERT OR IGNORE INTO message_ids VALUES (?, ?, ?)", named)
     first = min((row for _, _, row in named), default=0)
     connection.executemany(_RELATE_REPLIES, {(message_id, first) for message_id, _, _ in named})
-
-
-def mails_with_id(database: Database, header: str) -> list[int]:
-    sql = "SELECT document FROM message_ids WHERE message_id = ? AND role = 'own'"
-    return [row for each in message_ids(header) for (row,) in database.read(sql, (each,))]
 
 
 def message_ids(header: str) -> list[str]:
