@@ -75,7 +75,7 @@ class Withholding:
             copies = self._kinship.group(row)
             new |= {copy for copy in copies if self._withhold(copy, f"a duplicate of {name}")}
             # Such as the sender's copy, which alone has the Bcc, and so is no duplicate.
-            for copy in mails_with_id(self._database, document.fields.get("Message-ID", "")):
+            for copy in mails_with_id(self._database, document.details.get("message_id", "")):
                 if (
                     copy not in self.reasons
                     and self._project.document(copy).title == document.title
