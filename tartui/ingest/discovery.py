@@ -21,7 +21,7 @@ from tartui.ingest.formats import read_file
 from tartui.ingest.load_files.claims import claimed_files
 from tartui.ingest.load_files.layout import load_file_at
 from tartui.ingest.load_files.neighbours import Neighbours, PackedNeighbours
-from tartui.ingest.recognition import is_own_output, is_readable, is_zip
+from tartui.ingest.recognition import is_own_output, is_readable, is_text_without_suffix, is_zip
 from tartui.ingest.tables.choice import company_of
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.read_options import Company, ReadOptions
@@ -137,6 +137,7 @@ def find_files(
     found = []
     for path in paths:
         inside = list(_walk(path, with_hidden)) if path.is_dir() else [FileResult(path, named=True)]
+        _admit_bare_texts(inside)
         found += inside
         if not any(result.pending for result in inside):
             problem = "no file in this folder is of a kind that tartui reads"
@@ -149,6 +150,15 @@ def find_files(
             _inspect(result, with_own)
         files += _members(result, with_own) if _is_archive(result) else [result]
     return [file for file in files if with_hidden or file.skipped != HIDDEN]
+
+
+def _admit_bare_texts(files: list[FileResult]) -> None:
+    """Among mail, a text without a suffix may be evidence. Elsewhere it is a README or the like."""
+    others = [file for file in files if file.skipped == _OTHER_KIND]
+    if others and company_of(file.path for file in files if file.pending) is Company.MAIL:
+        for file in others:
+            if is_text_without_suffix(file.path):
+                file.skipped = ""
 
 
 def _give_to_load_files(files: list[FileResult]) -> None:
@@ -219,6 +229,7 @@ def _members(
             elif result.pending and not (_is_archive(result) or is_readable(result.path)):
                 result.skipped = _OTHER_KIND
             unpacked.append(result)
+        _admit_bare_texts(unpacked)
         _give_to_load_files(unpacked)
         for result in unpacked:
             if result.pending:

@@ -17,7 +17,7 @@ from tartui.ingest.references.xml_layouts import LAYOUTS, XmlLayout
 from tartui.ingest.tables.delimited import EMBASE_ROWS, is_table
 from tartui.ingest.text.encodings import NOT_TEXT, file_encoding, open_text
 from tartui.model.errors import LOCKED, TartuiError
-from tartui.model.read_options import ReadOptions
+from tartui.model.read_options import Company, ReadOptions
 
 
 class Format(Enum):
@@ -151,7 +151,16 @@ def is_readable(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(_OPENING)
     is_known = start.startswith((*_BY_START, _OLD_OFFICE_START)) or _mail_format(start)
-    return bool(is_known or load_file_at(path))
+    return bool(is_known or PICTURE_START.match(start) or load_file_at(path))
+
+
+def is_text_without_suffix(path: Path) -> bool:
+    if path.suffix or not path.is_file():
+        return False
+    try:
+        return recognise(path, ReadOptions(company=Company.MAIL))[0] is Format.PROSE
+    except (TartuiError, OSError):
+        return False
 
 
 def is_zip(path: Path) -> bool:

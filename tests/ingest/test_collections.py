@@ -80,3 +80,15 @@ def test_archives_inside_each_other_share_their_limits(tartui, monkeypatch, is_a
         result = tartui("add", "p", path)
         assert limit in result.out + result.err
         monkeypatch.setattr(archive, "MAX_MEMBERS", 100)
+
+
+@pytest.mark.parametrize(("beside", "is_read"), [("a.eml", True), ("a.txt", False)])
+def test_a_text_without_a_suffix_is_read_among_mail(tartui, beside, is_read):
+    Path("in").mkdir()
+    Path("in", beside).write_text("From: lee@example.org\nSubject: Lunch\n\nAt noon?")
+    Path("in/notes").write_text("We met in Toledo.")
+    Path("in/program").write_bytes(bytes(range(32)) * 9)
+    files = {
+        Path(file["file"]).name: file for file in tartui("add", "p", "in", "--json").json["files"]
+    }
+    assert files["notes"]["added"] == is_read and files["program"]["skipped"]
