@@ -87,7 +87,7 @@ def test_a_text_without_a_suffix_is_read_among_mail(tartui, beside, is_read):
     Path("in").mkdir()
     Path("in", beside).write_text("From: lee@example.org\nSubject: Lunch\n\nAt noon?")
     Path("in/notes").write_text("We met in Toledo.")
-    Path("in/program").write_bytes(bytes(range(32)) * 9)
+    Path("in/program").write_bytes(b"\x7fELF" + bytes(range(9)) * 40)
     files = {
         Path(file["file"]).name: file for file in tartui("add", "p", "in", "--json").json["files"]
     }

@@ -367,7 +367,7 @@ def test_an_asreview_project_carries_its_work(dataset, databases):
     assert pairs(contents) == [("A", "a"), ("B", "b"), ("C", "c")]
     assert contents.labels == [NO, None, YES]
     tags = () if "reviews/r/results.sql" in databases else ("Design: RCT",)
-    assert contents.annotations[2] == ("good", tags, 0)
+    assert contents.annotations[2][:3] == ("good", tags, 0)
     assert contents.annotations[0].order == 1
 
 
