@@ -84,7 +84,7 @@ def produce(
         str | None, Option(metavar="SEARCH", help="Also withhold what this search finds.")
     ] = None,
     withhold_quoting: Annotated[
-        bool, Option("--withhold-quoting", help="Also withhold what quotes a withheld document.")
+        bool, Option("--withhold-quoting", help="Also withhold what would get a warning.")
     ] = False,
     release_privileged: Annotated[
         bool, Option("--release-privileged", help="Produce what is tagged privileged too.")

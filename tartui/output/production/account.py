@@ -8,6 +8,9 @@ from typing import Any
 
 from tartui.model.text import counted, first_few
 
+CLEARED = "not privileged"  # the tag that lets a mail out, whatever it quotes
+REPEATS = "repeats the text of"  # begins the reason of one that lacks it
+
 
 class Treatment(StrEnum):
     WITHHELD = "withheld"
@@ -58,6 +61,8 @@ class Production:
                 yield f"{treatment.capitalize()}, {len(lines):,}: {first_few(lines, 3)}"
         if not self.treated(Treatment.WITHHELD):
             yield "Nothing is withheld."
+        if any(line.reason.startswith(REPEATS) for line in self.treated(Treatment.WITHHELD)):
+            yield f"To produce a mail that repeats a withheld text, tag it '{CLEARED}'."
         if self.treated(Treatment.WARNING):
             yield "Read those with a warning before you hand it over, or use --withhold-quoting."
         if self.repeated:

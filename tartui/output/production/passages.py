@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from tartui.model.text import UNSPACED
@@ -42,6 +42,9 @@ class Passages:
             for passage in own:
                 if len(owners := self._owners.get(passage, ())) < _MOST_OWNERS:
                     self._owners[passage] = (*owners, row) if owners else alone
+
+    def sizes_without(self, passages: Iterable[int]) -> Counter[int]:
+        return Counter(self.sizes) - Counter(row for p in passages for row in self._owners[p])
 
     def shared_with(self, text: str) -> dict[int, set[int]]:
         """The passages of each of those documents that stand in this text."""

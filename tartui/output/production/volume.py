@@ -3,7 +3,7 @@
 import secrets
 import shutil
 import zlib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Set
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass, fields
 from itertools import chain, count
@@ -65,12 +65,12 @@ class Volume:
         return next(path for path in map(self._target.with_name, names) if not path.exists())
 
     def write(
-        self, chosen: Collection[int], marked: Mapping[int, str], on_step: OnStep
+        self, chosen: Collection[int], marked: Mapping[int, str], cleared: Set[int], on_step: OnStep
     ) -> Production:
         """The `chosen` rows with their families, without those that are `marked` for a reason."""
         options, account, kinship = self._options, self._account, Kinship(self._project)
         on_step("Choosing", 0, 1)
-        withholding, families = Withholding(kinship, marked), kinship.families(chosen)
+        withholding, families = Withholding(kinship, marked, cleared), kinship.families(chosen)
         withholding.examine(families, options.withhold_quoting)
         before = {n: v.details["volume"] for v in self._earlier for n in v.details["numbers"]}
         self._tell_of_released(before, withholding)

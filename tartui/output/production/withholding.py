@@ -1,14 +1,15 @@
 """Which documents stay behind: those that were marked, and all that would give them away."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 
 from tartui.duplicates.envelope import instant
 from tartui.model.document import Document, Kind, Origin
 from tartui.model.ledger.entry import standing
 from tartui.model.ledger.view import LedgerView
+from tartui.output.production.account import REPEATS
 from tartui.output.production.items import Family, Kinship
-from tartui.output.production.passages import Footers, Passages
+from tartui.output.production.passages import LENGTH, Footers, Passages
 from tartui.store.custody.places import FILE_KINDS, holdings_of, rows_with_hash
 from tartui.store.documents.families import mails_with_id
 from tartui.store.documents.rows import citations
@@ -16,6 +17,7 @@ from tartui.store.ledger import ledgers_held, read_entries, read_forks
 from tartui.store.project import Project
 
 _MOST_OF_IT = 0.5  # of a withheld document's passages, which makes another a version of it
+_TRIMMED = 0.1  # of them, which a whole quotation may lack, as for a link or a signature
 
 
 def tags_by_row(project: Project) -> defaultdict[int, set[str]]:
@@ -34,13 +36,15 @@ def tags_by_row(project: Project) -> defaultdict[int, set[str]]:
 class Withholding:
     """`reasons` has every withheld row, and `hashes` the bytes that no native may hold."""
 
-    def __init__(self, kinship: Kinship, marked: Mapping[int, str]) -> None:
+    def __init__(self, kinship: Kinship, marked: Mapping[int, str], cleared: Set[int]) -> None:
+        """A reviewer has found that the `cleared` may go out, whatever they quote."""
         self._kinship, self._project = kinship, kinship.project
         self._database = self._project.database
         self.reasons, self.hashes = dict(marked), dict[str, str]()
         self.warnings: dict[int, str] = {}
         self._secret: set[int] = set()  # those whose wording must not show anywhere
-        self._content_digests: dict[str, str] = {}
+        self._cleared = {copy for row in cleared for copy in kinship.group(row)}
+        self._contents: dict[tuple[str, int], str] = {}
         self._footers = Footers()
         self._names: dict[int, str] = {}
         self._mails: dict[int, str] = {}  # when each was sent
@@ -68,8 +72,8 @@ class Withholding:
             self._secret.add(row)
             if document.kind is Kind.MAIL:
                 self._mails[row] = _time_sent(document)
-            if digest := document.details.get("content_digest"):
-                self._content_digests[digest] = name
+            if "content_digest" in document.details:
+                self._contents[_content(document)] = name
             for digest in filter(None, (each.digest for each in holdings[row][:1])):
                 (whole if document.kind in FILE_KINDS else in_part)[digest] = name
             copies = self._kinship.group(row)
@@ -104,10 +108,12 @@ class Withholding:
         quoting = self._quoting(going)
         for rows in members:
             self._examine_family(rows)
-        notes = self.reasons if withhold_quoting else self.warnings
-        for row in quoting.keys() - self.reasons.keys():
-            notes[row] = f"quotes {self._names[quoting[row]]}, which is withheld"
-        self._warn_of_attachments(going)
+        doubts = {row: f"quotes {self._names[o]}, which is withheld" for row, o in quoting.items()}
+        also = self._attached_elsewhere(going)
+        doubts = dict.fromkeys(also, "also attached to a document that is withheld") | doubts
+        for row in doubts.keys() - self.reasons.keys():
+            stays = withhold_quoting and row not in self._cleared
+            (self.reasons if stays else self.warnings)[row] = doubts[row]
 
     def _passages_of(self, rows: Iterable[int]) -> Passages:
         """Files first and then the oldest mails, as wording is likeliest to begin there."""
@@ -125,11 +131,15 @@ class Withholding:
                         self._withhold(row, f"its text holds text of {self._names[other]}")
 
     def _quoting(self, rows: list[int]) -> dict[int, int]:
-        """Each that quotes a withheld one, with that. A version of one is withheld at once."""
+        """Each that quotes a withheld one, with that.
+
+        A version of one is withheld at once, and so is a mail that repeats one.
+        """
         passages, found = self._passages_of(self._secret), dict[int, dict[int, int]]()
+        whole: list[tuple[int, int, set[int]]] = []
         older = set[int]()  # passages that a withheld mail quotes in its turn
         for row, document in citations(self._database, rows):
-            if name := self._content_digests.get(document.details.get("content_digest", "")):
+            if name := self._contents.get(_content(document)):
                 self.reasons[row] = f"the same file as {name}"
                 continue
             shared, origins = passages.shared_with(_wording(document)), dict[int, int]()
@@ -140,6 +150,8 @@ class Withholding:
                 is_version = len(shared[other]) >= _MOST_OF_IT * size and not is_phrase
                 if is_version and document.kind is not Kind.MAIL:
                     self._withhold(row, f"its text holds text of {self._names[other]}")
+                elif is_version and len(shared[other]) == size:
+                    whole.append((row, other, shared[other]))
             if origins and (sent := _time_sent(document)):
                 older.update(p for p, other in origins.items() if sent < self._mails.get(other, ""))
             if origins and document.kind is Kind.MAIL:
@@ -149,19 +161,35 @@ class Withholding:
                 found[row] = {passage: origins[passage] for passage in own}
         older |= self._footers.passages
         quoted = {r: Counter(own[p] for p in own.keys() - older) for r, own in found.items()}
+        repeats = {row: other for row, other, common in whole if common - self._footers.passages}
+        sizes = passages.sizes_without(older)
+        for row, counts in quoted.items():
+            if repeated := [o for o, count in counts.items() if _is_nearly_all(count, sizes[o])]:
+                repeats[row] = min(repeated)
+        for row in repeats.keys() - self._cleared:
+            self._withhold(row, f"{REPEATS} {self._names[repeats[row]]}")
         return {row: counts.most_common(1)[0][0] for row, counts in quoted.items() if counts}
 
-    def _warn_of_attachments(self, produced: Iterable[int]) -> None:
+    def _attached_elsewhere(self, produced: Iterable[int]) -> set[int]:
         """A file is not secret everywhere because a privileged mail had it attached."""
         going = set(produced) - self.reasons.keys()
         attached = holdings_of(self._database, self._attached)
         same = rows_with_hash(self._database, (each[0].digest for each in attached.values()))
         copies = (copy for row in self._attached for copy in self._kinship.group(row))
-        for row in going.intersection([*same, *copies]):
-            self.warnings.setdefault(row, "also attached to a document that is withheld")
+        return going.intersection([*same, *copies])
 
     def covers(self, rows: Collection[int]) -> bool:
         return all(row in self.reasons for row in rows)
+
+
+def _is_nearly_all(found: int, size: int) -> bool:
+    """The passages that run on from a mail's own words into its quotation may be missing too."""
+    return size > 1 and size - found <= min(max(LENGTH, _TRIMMED * size), _MOST_OF_IT * size)
+
+
+def _content(document: Document) -> tuple[str, int]:
+    """The files of an attached ZIP share its digest, so their text tells them apart."""
+    return document.details.get("content_digest", ""), hash(document.text)
 
 
 def _wording(document: Document) -> str:

@@ -15,7 +15,7 @@ from tartui.ui.dialogs.stoppable import StoppableDialog
 from tartui.workspace.investigation.producing import ProductionOptions, next_bates, produce
 
 _SWITCHES = {
-    "withhold_quoting": "Withhold what quotes a withheld document",
+    "withhold_quoting": "Withhold what would get a warning",
     "only_new": "Leave out earlier volumes' families",
     "allow_missing": "Text alone if an original is gone or changed",
 }

@@ -8,7 +8,7 @@ from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted, first_few
 from tartui.model.watching import OnStep, unwatched
-from tartui.output.production.account import Production
+from tartui.output.production.account import CLEARED, Production
 from tartui.output.production.numbering import Bates, earlier_volumes
 from tartui.output.production.volume import Volume, VolumeOptions
 from tartui.output.production.withholding import tags_by_row
@@ -46,7 +46,9 @@ def produce(
         chosen = _relevant(team, remarks)
     if not chosen:
         raise TartuiError("nothing to produce: no document is relevant, or has that tag or wording")
-    production = volume.write(chosen, _marked(team, options), on_step)
+    tags = tags_by_row(team.project)
+    cleared = {row for row, own in tags.items() if CLEARED in (t.replace("-", " ") for t in own)}
+    production = volume.write(chosen, _marked(team, tags, options), cleared, on_step)
     production.remarks += remarks
     return production
 
@@ -58,8 +60,8 @@ def _relevant(team: Review, remarks: list[str]) -> list[int]:
     return [row for row, decision in decisions.items() if decision is Decision.RELEVANT]
 
 
-def _marked(team: Review, options: ProductionOptions) -> dict[int, str]:
-    tags, named = tags_by_row(team.project), {t.casefold() for t in tags_named(options.withhold)}
+def _marked(team: Review, tags: dict[int, set[str]], options: ProductionOptions) -> dict[int, str]:
+    named = {t.casefold() for t in tags_named(options.withhold)}
     _require_in_use(named - {"privileged", ""}, {tag for own in tags.values() for tag in own})
     marked = {}
     if options.withhold_query is not None:

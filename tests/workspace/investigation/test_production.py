@@ -107,6 +107,18 @@ LEAKS = {
         {"a.eml": mail("A", f"She says: {SECRET.upper()}", ("m.docx", MEMO), ("o.txt", b"Other"))},
         "a.eml/1",
     ),
+    "quoted in a reply": lambda: (
+        {"a.eml": mail("A", SECRET), "r.eml": mail("Re: A", f"Thanks\n> {SECRET}", day=5)},
+        "a.eml",
+    ),
+    "sent before": lambda: (
+        {"a.eml": mail("A", SECRET), "d.eml": mail("Draft", SECRET, day=3)},
+        "a.eml",
+    ),
+    "pasted into another mail": lambda: (
+        {"m.docx": MEMO, "b.eml": mail("B", f"For you: {SECRET}")},
+        "m.docx",
+    ),
     "page": lambda: (
         {"x.pdf": (pdf := pdf_with_secret()), "a.eml": mail("A", None, ("y.pdf", pdf))},
         "x.pdf#2",
@@ -164,12 +176,31 @@ def test_a_later_mail_that_quotes_is_warned_of_and_an_earlier_one_is_not():
         "q.eml": mail("Question", question, day=1),
         "a.eml": mail("Answer", f"{SECRET}\n> {question}", day=2),
         "r.eml": mail("Reply", f"Thanks\n> {SECRET[:40]}\n> {SECRET[40:]}", day=3),
+        "w.eml": mail("Whole", f"Thanks\n> {SECRET[:33]}\n> {SECRET[33:]}", day=3),
         "s.eml": mail("Again", f"Any news?\n> {question}", day=4),
     }
     api.add("p", put(files))
     tag("a.eml")
     assert [line["id"] for line in produce()["warnings"]] == ["r.eml"]
     assert list(produce("safe", withhold_quoting=True)["numbers"]) == ["q.eml", "s.eml"]
+
+
+def test_a_mail_that_repeats_a_withheld_one_goes_out_once_it_is_cleared():
+    files = {"a.eml": mail("A", SECRET), "f.eml": mail("Fwd", SECRET, day=5), "l.eml": mail("L")}
+    api.add("p", put(files))
+    tag("a.eml")
+    assert [line["id"] for line in produce()["withheld"]] == ["a.eml", "f.eml"]
+    tag("f.eml", ["Not-privileged"])
+    account = produce("later", withhold_quoting=True)
+    assert "f.eml" in account["numbers"]
+    assert [line["id"] for line in account["warnings"]] == ["f.eml"]
+
+
+def test_the_other_files_of_an_attached_archive_are_produced():
+    archive = zipped({"m.docx": MEMO, "o.txt": "Other things"})
+    api.add("p", put({"a.eml": mail("A", None, ("z.zip", archive))}))
+    tag("a.eml/1")
+    assert list(produce()["numbers"]) == ["a.eml", "a.eml/2"]
 
 
 def test_a_disclaimer_is_no_quotation_but_advice_that_went_round_is():
@@ -179,8 +210,9 @@ def test_a_disclaimer_is_no_quotation_but_advice_that_went_round_is():
     advice = mail("Advice", f"{SECRET}\n{footer}", day=1)
     api.add("p", put({"a.eml": advice, "b.mbox": mbox(*usual, *forwards)}))
     tag("a.eml")
-    warned = [line["id"] for line in produce(dry_run=True)["warnings"]]
-    assert warned == [f"b.mbox#{number}" for number in range(21, 42)]
+    account = produce(dry_run=True)
+    assert list(account["numbers"]) == [f"b.mbox#{number}" for number in range(1, 21)]
+    assert not account["warnings"]
 
 
 def test_a_native_that_cannot_be_searched_is_held_back():
