@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from conftest import read_jsonl, write_csv
+from matter_files import dat, mail, put, zipped
 
 from tartui import api
 
@@ -59,6 +60,19 @@ def test_custodians_are_found_by_name(stories):
     api.add("p", write_csv("b.csv", [("id", "title"), ("e", "Rubber")]), custodian="Ann Lee")
     api.add("p", write_csv("c.csv", [("id", "title"), ("f", "Tin")]), custodian="Leeson")
     assert api.search("p", "custodian:lee")["ids"] == ["e"]
+
+
+def test_mail_is_found_by_subject_and_attachment_beside_a_load_file():
+    files = {
+        "a.eml": mail("Prices", None, ("Q4 report.txt", b"Figures")),
+        "b.eml": mail("Lunch", None, ("z.zip", zipped({"in/memo.txt": "Menu"}))),
+        "v.dat": dat(("DOCID", "SUBJECT", "FILENAME", "TEXT"), ("D1", "Prices", "memo.txt", "Up")),
+    }
+    api.add("p", put(files))
+    assert api.search("p", "subject:prices", "added")["ids"] == ["a.eml", "D1"]
+    assert api.search("p", "file:memo.txt", "added")["ids"] == ["b.eml/1", "D1"]
+    for name in ('"q4 report.txt"', "report"):
+        assert api.search("p", f"file:{name}")["ids"] == ["a.eml/1"]
 
 
 def test_a_report_on_terms(tartui, stories):

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from tartui.model.document import Document
+from tartui.model.document import FILE_NAME, Document, Kind
 from tartui.model.query.words import spaced_words
 
 RECIPIENTS = ("to", "cc", "bcc")
@@ -23,6 +23,9 @@ _SPELLINGS = {
     "tags": "tag",
     **{name: name for name in (*OWN, *WHOLE, *DATES, *OUTSIDE)},
 }
+# A column of such a name, in one file, must not hide the subjects and bodies of all mail.
+_WITH_COLUMN = {name: (_SPELLINGS[name], COLUMN + name) for name in ("subject", "body")}
+_SEARCHED = {"": USUAL, "to": RECIPIENTS, **_WITH_COLUMN}
 LISTED = "title, text, from, to, cc, bcc, author, source, file, id, doi, date, year, tag and label"
 DETAILS = ("keywords", "pmid", "type", "language")  # columns under one name in every format
 
@@ -36,13 +39,13 @@ def column_field(name: str) -> str:
 def field_named(name: str, columns: frozenset[str] = frozenset()) -> str:
     """One of the standard fields, or else a column's. `columns` are the fields of the project's."""
     name = name.casefold()
-    if name in ("subject", "body") and column_field(name) in columns:
-        return column_field(name)
+    if name in _WITH_COLUMN and column_field(name) in columns:
+        return name
     return _SPELLINGS.get(name) or column_field(name.removeprefix(COLUMN))
 
 
 def searched_for(field: str) -> tuple[str, ...]:
-    return {"": USUAL, "to": RECIPIENTS}.get(field, (field,))
+    return _SEARCHED.get(field, (field,))
 
 
 def texts_of(document: Document) -> dict[str, str]:
@@ -57,5 +60,12 @@ def texts_of(document: Document) -> dict[str, str]:
             texts[name] = recipients
     texts["authors"] = document.authors or texts.get(f"{COLUMN}from", "")
     texts["title"], texts["text"], texts["id"] = document.title, document.text, document.id
-    texts["source"], texts["file"] = document.source, document.file
+    texts["source"], texts["file"] = document.source, "\n".join(file_names(document))
     return texts
+
+
+def file_names(document: Document) -> list[str]:
+    """Of the file that it came in, and its own as an attachment or in a load file."""
+    attached_as = document.title if document.kind is Kind.ATTACHMENT else ""
+    own = document.details.get(FILE_NAME) or attached_as
+    return list(filter(None, [document.file, *own.split("/")]))

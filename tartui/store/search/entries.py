@@ -5,10 +5,10 @@ import re
 import tantivy
 
 from tartui.model.document import Document
-from tartui.model.query.fields import COLUMN, OWN, texts_of
+from tartui.model.query.fields import COLUMN, OWN, file_names, texts_of
 from tartui.model.query.words import ADDRESS, spaced_words
 
-VERSION = 1  # raise it when an entry would come out differently
+VERSION = 2  # raise it when an entry would come out differently
 BITS = 52  # rows whose powers of two add up exactly in a float
 COLUMNS = "columns"  # the words of all original columns, each behind its column's name
 VALUES = "values"  # whole ids, addresses, dates and so on, each behind its field's name
@@ -63,8 +63,8 @@ def entry_for(row: int, document: Document) -> tantivy.Document:
     entry.add_text(COLUMNS, "".join(columns))
     date = document.date[:10] if _ISO_DAY.match(document.date) else document.date
     year, doi = document.details.get("year", ""), document.details.get("doi", "")
-    values = {"id": document.id, "doi": doi, "file": document.file}
-    for field, value in (values | {"date": date or year, "year": year or date}).items():
+    values = {"id": document.id, "doi": doi, "date": date or year, "year": year or date}
+    for field, value in (*values.items(), *(("file", name) for name in file_names(document))):
         if value:
             entry.add_text(VALUES, value_key(field, value))
     return entry
