@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import combinations, product
 
 from tartui.duplicates.distinctions import distinction
-from tartui.duplicates.matching import incompatible
+from tartui.duplicates.matching import incompatible, needs_file_hash
 from tartui.duplicates.profile import Genre, Profile
+from tartui.store.custody.places import holdings_of
 from tartui.store.database import Database
 from tartui.store.documents.rows import whole_documents
 
@@ -25,7 +26,11 @@ class Profiles:
     def load(self, rows: Sequence[int]) -> dict[int, Profile]:
         kept = self._kept
         found = whole_documents(self._database, [row for row in rows if row not in kept])
-        kept.update((row, Profile(d.as_in_file(), source)) for row, source, d in found)
+        new = {row: Profile(d.as_in_file(), source) for row, source, d in found}
+        if short := [row for row, profile in new.items() if needs_file_hash(profile)]:
+            for row, holdings in holdings_of(self._database, short).items():
+                new[row].file_hash = holdings[0].digest if holdings else ""
+        kept.update(new)
         wanted = {row: kept[row] for row in rows}
         while len(kept) > _KEPT:
             kept.popitem(last=False)

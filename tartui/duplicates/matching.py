@@ -10,6 +10,7 @@ from tartui.duplicates.folding import words
 from tartui.duplicates.profile import Genre, Match, Profile, Strength
 from tartui.duplicates.references import compare_references, contradict
 from tartui.duplicates.titles import TitleLikeness, likeness
+from tartui.model.document import Kind
 
 _PREFIXES = {"re", "fw", "fwd", "aw", "wg", "tr", "sv"}
 _LINK = re.compile(r"<(https?|mailto|tel):[^<>\s]*>|\[cid:[^]\s]*]")
@@ -100,6 +101,8 @@ def _messages(one: Profile, other: Profile) -> Match | None:
         return None
     if first.unreadable or second.unreadable:
         return None
+    if one.file_hash and one.file_hash == other.file_hash:
+        return Match(Strength.CERTAIN, "same file")
     size, same_subject = _size(one), _subject(one) == _subject(other)
     same_sending = bool(first.date) and (first.date, first.authors) == (second.date, second.authors)
     if size >= _PARAGRAPH or (same_subject and (size >= _SENTENCE or same_sending)):
@@ -107,6 +110,11 @@ def _messages(one: Profile, other: Profile) -> Match | None:
     if size >= _SENTENCE:
         return Match(Strength.DOUBTFUL, "same text under another title")
     return None
+
+
+def needs_file_hash(profile: Profile) -> bool:
+    """A loose file takes its title from its text, and the same one attached from its name."""
+    return profile.document.kind in (Kind.FILE, Kind.ATTACHMENT) and _size(profile) < _PARAGRAPH
 
 
 def _size(profile: Profile) -> int:

@@ -89,6 +89,7 @@ class Profile:
     def __init__(self, document: Document, source_number: int = 0) -> None:
         self.document, self.source_number, details = document, source_number, document.details
         self.genre = genre_of(document)
+        self.file_hash = ""  # known where its text is too short to tell
         self.title_words = _known(title_words(document.title))
         self.title = "".join(self.title_words)
         doi = _DOI.search(unquote(details["doi"]).lower()) if "doi" in details else None
