@@ -198,6 +198,8 @@ def recognise(
         start = file.read(_OPENING)
     if binary := _binary_or_mail(path, start):
         return binary, None
+    if suffix == ".zip":
+        raise TartuiError("an archive with nothing in it, or a damaged one")
     if suffix in ADVICE:
         raise TartuiError(f"cannot read {suffix} files. {ADVICE[suffix]}")
     may_be_mail = not as_text and named in (None, Format.PROSE, Format.MSG, DIALECTS["noteexpress"])

@@ -41,7 +41,7 @@ def write_natives(
         if item.originals and not withholding.covers(item.rows):
             wanted.append(item)
         elif item.kind in FILE_KINDS and not item.no_native:
-            item.no_native = "no original is on record. Add its file again"
+            item.no_native = "no readable original is on record. If there is one, add it again"
     for done, (item, native) in enumerate(_originals(wanted)):
         on_step("Natives", done, len(wanted))
         if isinstance(native, TartuiError):

@@ -141,7 +141,7 @@ def _lacks(database: Database, sizes: dict[int, int]) -> defaultdict[int, list[_
         if kind == Kind.PAGE:
             pages[number].append((row, name, page, state))
         elif kind in FILE_KINDS:
-            usual = _STATES.get(state, _NO_TEXT if kind == Kind.FILE else "")
+            usual = _STATES.get(state, "" if kind == Kind.MAIL else _NO_TEXT)
             if cause := problem or usual:
                 lacks[number].append(_Lack(row, name, cause, is_copy))
     for number, unread in pages.items():

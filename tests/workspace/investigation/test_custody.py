@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from conftest import read_jsonl, write_csv
-from matter_files import mail, mbox, put, zipped
+from matter_files import dat, mail, mbox, put, zipped
 from pdfs import prose, scan, write_pdf
 from screens import running
 
@@ -196,3 +196,20 @@ async def test_the_screen_shows_custody_and_exceptions(reviews):
         assert "The file is empty" in app.text
         await app.press("x", "enter")
         assert "empty.txt" in Path("p-exceptions.csv").read_text(encoding="utf-8")
+
+
+def test_a_short_file_is_a_copy_of_the_same_bytes_attached():
+    records = dat(("DOCID", "TEXT"), ("D1", "See me"), ("D2", "See me"))
+    files = {"a.eml": mail("A", None, ("n.txt", b"Call me")), "m.txt": "Call me", "v.dat": records}
+    api.add("p", put(files | {"other.txt": "Call  me"}))
+    counts = api.exceptions("p")["custody"]
+    assert (counts["files"], counts["documents"], counts["copies"]) == (6, 5, 1)
+
+
+def test_an_empty_archive_and_an_attached_record_without_text_are_exceptions():
+    rows = ("DOCID", "PARENTID", "TEXTPATH"), ("D1", "", "1.txt"), ("D2", "D1", "2.txt")
+    api.add("p", put({"v.dat": dat(*rows), "1.txt": "Cover", "2.txt": "", "e.zip": zipped({})}))
+    assert sorted(causes().values()) == [
+        "an archive with nothing in it, or a damaged one",
+        "no text in it",
+    ]
