@@ -55,7 +55,7 @@ def watch_for_strays() -> None:
 
 def _on_stray(stray: Any) -> None:
     if isinstance(stray.exc_value, KeyboardInterrupt):  # it landed in a finaliser: send it again
-        again = threading.Timer(0.01, interrupt_main)
+        again = threading.Timer(0.25, interrupt_main)  # sooner, it may land in this very hook
         again.daemon = True
         again.start()
     elif isinstance(stray.exc_value, Exception):

@@ -70,7 +70,7 @@ def test_help_is_plain_and_fits(tartui, monkeypatch, name):
 
 def test_every_command_but_the_screens_takes_json():
     flags = {n: {flag for p in command_named(TREE, n).params for flag in p.opts} for n in NAMES}
-    assert {name for name in NAMES if "--json" not in flags[name]} == {"demo", "review"}
+    assert {name for name in NAMES if "--json" not in flags[name]} == {"demo", "open", "review"}
     assert all(("-o" in own) == ("--output" in own) for own in flags.values())
 
 

@@ -49,7 +49,7 @@ def test_a_stray_word_is_kept_with_its_record_or_reported():
     assert records(reading) == EXPECTED
     assert "check" in reading.documents[1].fields.values()
     assert reading.remarks() == ["skipped a stray cell beside the table: line 1048576"]
-    assert workbook_text(Path("a.xlsx")).endswith("2020-01-02\nend")
+    assert workbook_text(Path("a.xlsx"), lambda: None).endswith("2020-01-02\nend")
 
 
 def test_a_header_across_the_whole_sheet_and_text_inside_the_cells():

@@ -75,7 +75,9 @@ def test_no_simulated_stop_depends_on_what_was_unread_by_then(screening):
 def test_the_targets_are_hidden_until_the_ranking_reaches_them(review, screening, monkeypatch):
     review.configure(rule="target", recall=0.7)
     truth, learnt, rank = screening.truth(), [], review._loop.rank
-    monkeypatch.setattr(review._loop, "rank", lambda e: learnt.append(set(e.rows)) or rank(e))
+    monkeypatch.setattr(
+        review._loop, "rank", lambda e, *more: learnt.append(set(e.rows)) or rank(e, *more)
+    )
     read_until_advised(review, truth)
     origins = {row: review.ledger.first_decision(row).origin for row in review.ledger.rows()}
     sample = [row for row, origin in origins.items() if origin is Origin.SAMPLED]

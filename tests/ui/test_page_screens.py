@@ -61,7 +61,7 @@ async def test_the_view_by_file_leads_to_likely_pages_and_to_scans(catalog, revi
         assert ui.screen.row < 12
         await ui.press("escape", "s")
         assert "[b]scan.pdf#1" in ui.text
-        assert "OCR" in ui.text
+        assert "tartui ocr" in ui.text
 
 
 async def test_the_viewer_gets_the_original(catalog, monkeypatch):

@@ -73,7 +73,7 @@ def test_a_label_brings_a_new_ranking_and_progress_unasked(visit):
     assert not workspace.review.ranking().trained
     loop.settle()
     assert workspace.review.ranking().trained and workspace.trainer.progress.read == 2
-    assert set(heard) == set(Change)
+    assert set(heard) == {Change.REVIEW, Change.RANKING, Change.PROGRESS}
 
 
 def test_a_label_during_a_switch_is_learnt_from(visit, hold):

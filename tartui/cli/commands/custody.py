@@ -83,9 +83,6 @@ def produce(
     withhold_query: Annotated[
         str | None, Option(metavar="SEARCH", help="Also withhold what this search finds.")
     ] = None,
-    withhold_quoting: Annotated[
-        bool, Option("--withhold-quoting", help="Also withhold what would get a warning.")
-    ] = False,
     release_privileged: Annotated[
         bool, Option("--release-privileged", help="Produce what is tagged privileged too.")
     ] = False,
@@ -118,7 +115,7 @@ def produce(
 
     chosen = producing.ProductionOptions(
         prefix=prefix, start=start, log=log, only_new=only_new, reuse_numbers=reuse_numbers,
-        withhold_quoting=withhold_quoting, allow_missing=allow_missing, dry_run=dry_run,
+        allow_missing=allow_missing, dry_run=dry_run,
         tags=tag or (), query=query, withhold=withhold or (), withhold_query=withhold_query,
         release_privileged=release_privileged,
     )  # fmt: skip

@@ -9,7 +9,7 @@ from typing import Any
 from tartui.model.text import counted, first_few
 
 CLEARED = "not privileged"  # the tag that lets a mail out, whatever it quotes
-REPEATS = "repeats the text of"  # begins the reason of one that lacks it
+REPEATS, QUOTES = "repeats the text of", "quotes"  # they begin the reason of one that lacks it
 
 
 class Treatment(StrEnum):
@@ -61,10 +61,12 @@ class Production:
                 yield f"{treatment.capitalize()}, {len(lines):,}: {first_few(lines, 3)}"
         if not self.treated(Treatment.WITHHELD):
             yield "Nothing is withheld."
-        if any(line.reason.startswith(REPEATS) for line in self.treated(Treatment.WITHHELD)):
-            yield f"To produce a mail that repeats a withheld text, tag it '{CLEARED}'."
+        if any(
+            line.reason.startswith((REPEATS, QUOTES)) for line in self.treated(Treatment.WITHHELD)
+        ):
+            yield f"To produce what repeats or quotes a withheld text, tag it '{CLEARED}'."
         if self.treated(Treatment.WARNING):
-            yield "Read those with a warning before you hand it over, or use --withhold-quoting."
+            yield "Read those with a warning before you hand it over."
         if self.repeated:
             yield f"In an earlier volume too: {self.repeated:,}. --only-new leaves those out."
         yield from self.remarks

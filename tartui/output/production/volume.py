@@ -36,7 +36,6 @@ class VolumeOptions:
     log: Path | None = None
     only_new: bool = False
     reuse_numbers: bool = False
-    withhold_quoting: bool = False
     allow_missing: bool = False
     dry_run: bool = False
 
@@ -71,7 +70,7 @@ class Volume:
         options, account, kinship = self._options, self._account, Kinship(self._project)
         on_step("Choosing", 0, 1)
         withholding, families = Withholding(kinship, marked, cleared), kinship.families(chosen)
-        withholding.examine(families, options.withhold_quoting)
+        withholding.examine(families)
         before = {n: v.details["volume"] for v in self._earlier for n in v.details["numbers"]}
         self._tell_of_released(before, withholding)
         if options.only_new:

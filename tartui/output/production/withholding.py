@@ -7,7 +7,7 @@ from tartui.duplicates.envelope import instant
 from tartui.model.document import Document, Kind, Origin
 from tartui.model.ledger.entry import standing
 from tartui.model.ledger.view import LedgerView
-from tartui.output.production.account import REPEATS
+from tartui.output.production.account import QUOTES, REPEATS
 from tartui.output.production.items import Family, Kinship
 from tartui.output.production.passages import LENGTH, Footers, Passages
 from tartui.store.custody.places import FILE_KINDS, holdings_of, rows_with_hash
@@ -99,8 +99,8 @@ class Withholding:
                 self._names[row] = document.id
         return new
 
-    def examine(self, families: Sequence[Family], withhold_quoting: bool) -> None:
-        """Withhold what holds withheld text, and warn of what only quotes it."""
+    def examine(self, families: Sequence[Family]) -> None:
+        """Withhold what holds or quotes withheld text, unless a person has cleared a quotation."""
         if not self.reasons:
             return
         members = [[row for item in family for row in item.rows] for family in families]
@@ -108,12 +108,11 @@ class Withholding:
         quoting = self._quoting(going)
         for rows in members:
             self._examine_family(rows)
-        doubts = {row: f"quotes {self._names[o]}, which is withheld" for row, o in quoting.items()}
-        also = self._attached_elsewhere(going)
-        doubts = dict.fromkeys(also, "also attached to a document that is withheld") | doubts
-        for row in doubts.keys() - self.reasons.keys():
-            stays = withhold_quoting and row not in self._cleared
-            (self.reasons if stays else self.warnings)[row] = doubts[row]
+        for row in quoting.keys() - self.reasons.keys():
+            notes = self.warnings if row in self._cleared else self.reasons
+            notes[row] = f"{QUOTES} {self._names[quoting[row]]}, which is withheld"
+        for row in set(self._attached_elsewhere(going)) - self.reasons.keys():
+            self.warnings.setdefault(row, "also attached to a document that is withheld")
 
     def _passages_of(self, rows: Iterable[int]) -> Passages:
         """Files first and then the oldest mails, as wording is likeliest to begin there."""

@@ -15,7 +15,6 @@ from tartui.ui.dialogs.stoppable import StoppableDialog
 from tartui.workspace.investigation.producing import ProductionOptions, next_bates, produce
 
 _SWITCHES = {
-    "withhold_quoting": "Withhold what would get a warning",
     "only_new": "Leave out earlier volumes' families",
     "allow_missing": "Text alone if an original is gone or changed",
 }
@@ -60,7 +59,6 @@ class ProductionDialog(StoppableDialog):
             start=int(typed["start"]) if typed["start"] else None,
             query=typed["chosen"] or None,
             withhold=typed["withhold"],
-            withhold_quoting=on["withhold_quoting"],
             only_new=on["only_new"],
             allow_missing=on["allow_missing"],
         )

@@ -170,7 +170,7 @@ def test_anybodys_tag_on_any_copy_in_any_topic_withholds():
     assert (line["id"], line["title"], line["recipients"]) == ("1.eml", "Advice", "bo@example.org")
 
 
-def test_a_later_mail_that_quotes_is_warned_of_and_an_earlier_one_is_not():
+def test_a_later_mail_that_quotes_is_withheld_and_an_earlier_one_is_not():
     question = "May we go on with the arrangement that we spoke about last week in the office?"
     files = {
         "q.eml": mail("Question", question, day=1),
@@ -181,8 +181,7 @@ def test_a_later_mail_that_quotes_is_warned_of_and_an_earlier_one_is_not():
     }
     api.add("p", put(files))
     tag("a.eml")
-    assert [line["id"] for line in produce()["warnings"]] == ["r.eml"]
-    assert list(produce("safe", withhold_quoting=True)["numbers"]) == ["q.eml", "s.eml"]
+    assert list(produce()["numbers"]) == ["q.eml", "s.eml"]
 
 
 def test_a_mail_that_repeats_a_withheld_one_goes_out_once_it_is_cleared():
@@ -191,7 +190,7 @@ def test_a_mail_that_repeats_a_withheld_one_goes_out_once_it_is_cleared():
     tag("a.eml")
     assert [line["id"] for line in produce()["withheld"]] == ["a.eml", "f.eml"]
     tag("f.eml", ["Not-privileged"])
-    account = produce("later", withhold_quoting=True)
+    account = produce("later")
     assert "f.eml" in account["numbers"]
     assert [line["id"] for line in account["warnings"]] == ["f.eml"]
 
