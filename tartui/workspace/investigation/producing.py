@@ -1,5 +1,6 @@
 """Choosing what a production holds and what it withholds."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,8 @@ from tartui.workspace.exporting import as_team
 from tartui.workspace.investigation.selection import selected_rows, tags_named
 from tartui.workspace.searching.rows import rows_matching
 
-_PRIVILEGE = ("privilege", "priviledge", "privelege")  # how such tags begin, and get misspelt
+_PRIVILEGE = re.compile(r"priv[ie]l[ei]d?g|\bpriv\b|attorney client|work ?product")  # or misspelt
+_DENIED = re.compile(r"\b(not?|non|un) ?priv\w*")
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def produce(
     if not chosen:
         raise TartuiError("nothing to produce: no document is relevant, or has that tag or wording")
     tags = tags_by_row(team.project)
-    cleared = {row for row, own in tags.items() if CLEARED in (t.replace("-", " ") for t in own)}
+    cleared = {row for row, own in tags.items() if CLEARED in map(_spaced, own)}
     production = volume.write(chosen, _marked(team, tags, options), cleared, on_step)
     production.remarks += remarks
     return production
@@ -62,16 +64,26 @@ def _relevant(team: Review, remarks: list[str]) -> list[int]:
 
 def _marked(team: Review, tags: dict[int, set[str]], options: ProductionOptions) -> dict[int, str]:
     named = {t.casefold() for t in tags_named(options.withhold)}
-    _require_in_use(named - {"privileged", ""}, {tag for own in tags.values() for tag in own})
+    used = {tag for own in tags.values() for tag in own}
+    _require_in_use(named - {"privileged", ""}, used)
     marked = {}
     if options.withhold_query is not None:
         rows = rows_matching(team, options.withhold_query)
         marked = dict.fromkeys(rows, f"found by the search {options.withhold_query}")
-    usual = () if options.release_privileged else _PRIVILEGE
+    if not options.release_privileged:
+        named.update(filter(_claims_privilege, used))
     for row, own in tags.items():
-        if telling := sorted(tag for tag in own if tag in named or tag.startswith(usual)):
+        if telling := sorted(own & named):
             marked[row] = f"tagged {', '.join(telling)}"
     return marked
+
+
+def _spaced(tag: str) -> str:
+    return re.sub(r"[\W_]+", " ", tag)
+
+
+def _claims_privilege(tag: str) -> bool:
+    return _PRIVILEGE.search(_DENIED.sub("", _spaced(tag))) is not None
 
 
 def _require_in_use(named: set[str], used: Iterable[str]) -> None:

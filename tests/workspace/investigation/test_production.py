@@ -195,6 +195,16 @@ def test_a_mail_that_repeats_a_withheld_one_goes_out_once_it_is_cleared():
     assert [line["id"] for line in account["warnings"]] == ["f.eml"]
 
 
+def test_privilege_is_known_by_its_usual_tags():
+    claims = ["priv", "AC_Priv", "partly privileged", "Attorney-Client", "work product"]
+    others = ["privacy", "non-privileged", "unprivileged", "no privilege", "Not priv"]
+    api.add("p", put({"b.mbox": mbox(*(mail(f"M{n}") for n in range(10)))}))
+    with api.open_review("p") as review:
+        for number, name in enumerate(claims + others, 1):
+            review.label(f"b.mbox#{number}", True, tags=[name])
+    assert list(produce(dry_run=True)["numbers"]) == [f"b.mbox#{n}" for n in range(6, 11)]
+
+
 def test_the_other_files_of_an_attached_archive_are_produced():
     archive = zipped({"m.docx": MEMO, "o.txt": "Other things"})
     api.add("p", put({"a.eml": mail("A", None, ("z.zip", archive))}))
