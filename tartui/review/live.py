@@ -11,7 +11,7 @@ import numpy as np
 from tartui.features.collection import Features
 from tartui.model.arrays import Ints, Mask
 from tartui.model.batch import Batch
-from tartui.model.document import Kind, Origin
+from tartui.model.document import Kind
 from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
 from tartui.model.watching import OnStep, unwatched
@@ -26,8 +26,7 @@ from tartui.review.protocols.base import ReviewState
 from tartui.review.protocols.registry import revised, verdict_rule
 from tartui.review.ranking import Ranking
 from tartui.review.selection import shortlists_for
-from tartui.review.steering.sources import TopicScores, choose_column
-from tartui.review.steering.wording import steering_of
+from tartui.review.steering.sources import SteeredBatches, TopicScores, choose_column
 from tartui.review.strategy import RANKED, Strategy
 from tartui.review.systematic.earlier_round import EarlierLookout, present_rows
 from tartui.review.systematic.sharing import SharedLabelling
@@ -91,6 +90,7 @@ class Review(SharedLabelling):
             self._drop_features()
         self._unreadable = np.array(self.project.unreadable(self.size), int)
         self._scores = TopicScores(self.project, self.size)
+        self._steered = SteeredBatches(self.project.database)
         self._scores_seen = self._scores_state()
         self._enough: tuple[int, bool] | None = None  # at that count of `changes`
         self._drop_look_ahead()
@@ -204,7 +204,7 @@ class Review(SharedLabelling):
         criteria, keywords = self.topic.criteria, self.topic.keywords
         hidden, hurried = index.history.hidden.copy(), self.hurried
         last_forecast = index.forecasts[-1] if index.forecasts else None
-        lookout = self._lookout(loop.strategy)
+        lookout, steered = self._lookout(loop.strategy), self._steered.numbers(self.topic)
         scores = partial(self._scores.current, replace(self.topic), hurried)
 
         def train() -> Ranking:
@@ -218,7 +218,7 @@ class Review(SharedLabelling):
             shortlists = shortlists_for(loop.strategy.selection, ranking.scores, unread)
             ranking = replace(ranking, shortlists=shortlists, forecast=forecast)
             if lookout and verdict_rule(loop.strategy).met(judged.curve()[0]):
-                probes = lookout.probes(judged.read_so_far(), ranking.own_scores)
+                probes = lookout.probes(judged.read_so_far(steered), ranking.own_scores)
                 ranking = replace(ranking, probes=probes)
             loop.protocol.prepare(loop.features, evidence, ranking)
             return ranking
@@ -258,6 +258,7 @@ class Review(SharedLabelling):
             index.history.rounds[-1].phase if index.history.rounds else "",
             self.scope,
             self.stage is Stage.SCREENING and self.has_stages,
+            self._steered.numbers(self.topic),
         )
 
     def heed(self, progress: Progress) -> None:
@@ -309,8 +310,7 @@ class Review(SharedLabelling):
             choice = state.usual() if later_votes else loop.protocol.choose(state)
             protocol = "" if later_votes else loop.strategy.protocol
             batch = Batch(**vars(choice), ranker=ranking.ranker, protocol=protocol)
-            if {Origin.RANKED, Origin.UNCERTAIN}.intersection(batch.members.values()):
-                batch.steering = steering_of(ranking.influences)
+            batch.steering = state.steering(choice)
             if ranking.trained and loop.strategy.best_first:
                 batch.scores = ranking.own_scores[list(batch.members)].tolist()
             if ranking.forecast and ranking.forecast not in index.forecasts:

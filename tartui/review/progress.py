@@ -267,6 +267,7 @@ class Snapshot:
     phase: str
     scope: str
     has_stages: bool
+    steered_batches: Sequence[int]
 
 
 def measure_progress(snapshot: Snapshot) -> Progress:
@@ -280,7 +281,7 @@ def measure_progress(snapshot: Snapshot) -> Progress:
     chosen, rules = rules_for(strategy)
     unfound, follow_up, cause, spots, other_aim = None, 0, "", [], None
     if not rules[chosen].protocol:
-        read = tally.read_so_far()
+        read = tally.read_so_far(snapshot.steered_batches)
         follow_up, cause = _follow_up(snapshot, read, curve_rows)
         spots_if = cache(lambda met: snapshot.lookout.spots(read, met) if snapshot.lookout else [])
         spots = spots_if(rules[chosen].met(curve))

@@ -1,5 +1,6 @@
 """The ledger's present state as arrays, from which training data and curves are cut."""
 
+from collections.abc import Sequence
 from copy import copy
 
 import numpy as np
@@ -114,9 +115,11 @@ class Tally:
         elsewhere = self.count(RELEVANT) - len(hits)
         return GainCurve(hits, len(rows), len(rows) + self.count(UNREAD), elsewhere), rows
 
-    def read_so_far(self) -> ReadSoFar:
+    def read_so_far(self, steered_batches: Sequence[int] = ()) -> ReadSoFar:
         order = self.in_reading_order(self._decided & self.in_scope)
-        return ReadSoFar(order, self.having(RELEVANT), self._in_turn, self._probed, self.unread)
+        relevant, steered = self.having(RELEVANT), np.zeros(len(self.codes), bool)
+        steered[order] = np.isin(self._batches[order], steered_batches)
+        return ReadSoFar(order, relevant, self._in_turn, self._probed, self.unread, steered)
 
     def read_after_batch(self, curve_rows: Ints, number: int) -> int:
         return int(np.count_nonzero(self._batches[curve_rows] > number))

@@ -10,6 +10,7 @@ from tartui.model.document import Origin
 from tartui.rankers.outside import Influence
 from tartui.review.blind_spots.reading import FOLLOW_UP, ReadSoFar
 from tartui.review.blind_spots.survey import Lookout
+from tartui.review.blind_spots.unsteered import held_back
 from tartui.review.loop import Loop
 from tartui.review.protocols.base import IN_TURN, History, ReviewState
 from tartui.review.ranking import Ranking
@@ -40,7 +41,7 @@ class Replay:
         self._loop, self._answers, self._query, self._rules = loop, answers, query, rules
         self._order, self._batches = np.zeros(size, np.intp), np.zeros(size, np.intp)
         self._labels, self._in_turn = np.zeros(size, bool), np.ones(size, bool)  # as `_order`
-        self._probed = np.zeros(size, bool)  # likewise
+        self._probed, self._steered = np.zeros(size, bool), np.zeros(size, bool)  # likewise
         self._offered = np.full(size, np.nan, np.float32)
         self._unread = np.ones(size, bool)
         self._relevant, self._irrelevant = np.zeros(size, bool), np.zeros(size, bool)
@@ -103,12 +104,13 @@ class Replay:
         if self._lookout and self._rule_met:
             probes = self._lookout.probes(self._read_so_far(start), ranking.own_scores)
             ranking = replace(ranking, probes=probes)
-        choice = loop.protocol.choose(
-            ReviewState(
-                ranking, loop.features, strategy, self._unread, self._relevant, self._irrelevant,
-                history, self._batches_done, "", self._query,
-            )
+        state = ReviewState(
+            ranking, loop.features, strategy, self._unread, self._relevant, self._irrelevant,
+            history, self._batches_done, "", self._query,
         )  # fmt: skip
+        choice = loop.protocol.choose(state)
+        if ranking.influences and state.steering(choice):
+            self._steered[start : start + len(choice.members)] = True
         self._batches_done += 1
         if choice.phase or not strategy.best_first:
             ways, span = choice.members.values(), slice(start, start + len(choice.members))
@@ -165,12 +167,15 @@ class Replay:
         read = self._read_so_far(count)
         if (since := read.since_find_elsewhere()) is not None and since < FOLLOW_UP:
             return False
+        if (quickest := held_back(read)) and quickest.needed:
+            return False
         return not any(spot.needed for spot in lookout.spots(read, rule_met=True))
 
     def _read_so_far(self, count: int) -> ReadSoFar:
-        order, masks = self._order[:count], np.zeros((4, len(self._order)), bool)
+        order, masks = self._order[:count], np.zeros((5, len(self._order)), bool)
         masks[:3, order] = self._labels[:count], self._in_turn[:count], self._probed[:count]
         masks[3], masks[3, order] = True, False
+        masks[4, order] = self._steered[:count]
         return ReadSoFar(order, *masks)
 
     def _judge_sample(self) -> None:

@@ -99,6 +99,13 @@ def sizes_met(database: Database, topic: Topic, stage: Stage) -> list[SizeMet]:
     return [SizeMet(*row) for row in database.read(sql, (topic.id, topic.scope, stage))]
 
 
+def steered_batches(database: Database, topic: Topic, after: int) -> dict[int, bool]:
+    """For everybody's batches after that number, whether outside scores had a say."""
+    sql = """SELECT number, json_type(details, '$.steering') NOT NULL
+             FROM batches WHERE topic = ? AND number > ?"""
+    return {number: bool(steered) for number, steered in database.read(sql, (topic.id, after))}
+
+
 def busiest_reviewer(database: Database, topic: Topic) -> str | None:
     """Who has been offered the most batches under the topic's present scope."""
     name: str | None = database.value(

@@ -20,7 +20,7 @@ from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import load_datasets
 from tartui.simulate.run import RunPlan, draw_priors, run_review
 
-REAL_RUNS, LARGEST = 3, 3_000
+RUNS, LARGEST = 3, 3_000
 SHARED_ERROR = 0.4  # the correlation of synthetic scores with the ranker's, within each class
 
 
@@ -63,15 +63,15 @@ def synthetic_scores(review, truth, rng):
 
 
 def outcome(review, truth, priors, seed, scores=None):
-    """The reading for 95% recall, the share unread at the stop, and whether it missed."""
+    """The reading for 95% recall, the share unread at the stop, and the recall there."""
     columns = {} if scores is None else {"score": list(map(str, scores))}
     plan = RunPlan(Strategy(seed=seed), priors, score_column=next(iter(columns), None))
     run = run_review(review.features, truth, columns, plan)
     reading = read_for(run["order"], set(np.flatnonzero(truth).tolist()), 95)
-    return reading, 1 - run["stops"]["default"] / len(truth), run["recalls"]["default"] < 0.95
+    return reading, 1 - run["stops"]["default"] / len(truth), run["recalls"]["default"]
 
 
-def compare(rows, make_scores, runs):
+def compare(rows, make_scores, runs=RUNS):
     results = defaultdict(list)
     for row in rows:
         (review,) = load_datasets([row["path"]], ReadOptions())
@@ -85,12 +85,14 @@ def compare(rows, make_scores, runs):
                 results[kind].append((np.log(reading / each["no scores"][0]), *stop))
         ratios = (np.exp(np.mean(own[-runs:], axis=0)[0]) for own in list(results.values())[1:])
         print(f"{review.name:32}", *(f"{ratio:.2f}" for ratio in ratios), flush=True)
-    print(f"{'Scores':42} reading  first runs  unread at the stop  misses")
+    print(f"{'Scores':42} reading  first runs  unread at the stop  recall  misses (first runs)")
     for kind, own in results.items():
-        logs, unread, missed = np.array(own).T
+        logs, unread, recalls = np.array(own).T
+        missed = recalls < 0.95
         print(
             f"{kind:42} {np.exp(logs.mean()):7.3f} {np.exp(logs[::runs].mean()):11.3f} "
-            f"{unread.mean():19.1%}  {missed.sum():.0f} of {len(own)}"
+            f"{unread.mean():19.1%} {recalls.mean():7.1%}  "
+            f"{missed.sum()} of {len(own)} ({missed[::runs].sum()})"
         )
 
 
@@ -99,7 +101,7 @@ if __name__ == "__main__":
     reviews = listed_reviews(given.data, given.set_aside)
     scored = [row for row in reviews if "llm_score" in row["extra_columns"]]
     if "real" in given.only and scored:
-        compare(scored, real_scores, REAL_RUNS)
+        compare(scored, real_scores)
     if "synthetic" in given.only:
         others = [row for row in reviews if row not in scored and int(row["documents"]) <= LARGEST]
-        compare(others, synthetic_scores, 1)
+        compare(others, synthetic_scores)

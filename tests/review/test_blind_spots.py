@@ -271,3 +271,53 @@ def test_a_dry_run_is_as_long_as_the_negative_binomial_demands(unread, too_many,
     assert risk(needed) <= RISK < risk(needed - 1)
     assert DryRun(np.zeros(needed, bool), unread - needed, trust).needed(too_many) == 0
     assert DryRun(np.arange(needed) >= needed - 3, unread - needed, trust).needed(too_many) > 0
+
+
+@pytest.fixture
+def misjudged():
+    """A project and labelled.csv, whose scores put 40 relevant records first and five last."""
+    records, scores = made(600, 0), np.random.default_rng(0).random(600)
+    for row in range(45):
+        text = f"{records[row].text} {'reminder' if row >= 25 else ''}"
+        records[row], scores[row] = records[row]._replace(text=text, relevant=True), 3 * (row < 40)
+    rows = [(n, r.title, r.text, scores[n], int(r.relevant)) for n, r in enumerate(records)]
+    rows = [("id", "title", "abstract", "guess", "label"), *rows]
+    write_csv("labelled.csv", rows)
+    api.add("p", write_csv("scored.csv", [row[:-1] for row in rows]), score_column="guess")
+    return records
+
+
+def test_what_scores_held_back_is_found_in_a_review_and_in_its_simulation(misjudged):
+    with api.open_review("p", query="zzz", batch=10) as review:
+        order = read_until(review, misjudged, sampling)
+        progress = review.progress()
+        assert progress.relevant < 0.95 * 45
+        assert [spot.cause for spot in progress.blind_spots if spot.needed] == ["scores"]
+        assert "that the scores may have held back" in " ".join(progress.advice)
+    with api.open_review("p") as review:
+        assert review.progress().blind_spots == progress.blind_spots
+    (run,) = api.simulate("labelled.csv", score_column="guess", query="zzz", batch=10)
+    assert run["order"][: len(order) - 10] == order[:-10]
+    assert run["recalls"]["default"] == 1
+    with api.open_review("p") as review:
+        read_until(review, misjudged)
+        assert review.progress().relevant == 45
+        for _ in range(5):
+            read_batch(review, misjudged)
+            assert review.progress().can_stop
+        assert review.progress().unread > 150
+
+
+def test_dropping_the_scores_or_changing_readers_does_not_skip_their_check(misjudged):
+    with api.open_review("p", query="zzz", batch=10, reviewer="Ann", votes=1) as review:
+        read_until(review, misjudged, lambda progress: progress.indicators["default"].met)
+    with api.open_review("p", reviewer="Bo", score_column="off") as review:
+        assert [spot.cause for spot in review.progress().blind_spots if spot.needed] == ["scores"]
+
+
+async def test_the_screen_says_why_the_ranker_chooses_alone(misjudged, reviews):
+    with api.open_review("p", query="zzz", batch=10) as review:
+        read_until(review, misjudged, sampling)
+    async with running(reviews()) as driver:
+        assert "Blind spot check: documents that the scores may have held back" in driver.text
+        assert "the ranker chooses alone" in driver.text

@@ -27,6 +27,7 @@ class Cause(StrEnum):
     ISLAND = "island"
     CRITERIA = "criteria"
     LEAD = "lead"
+    SCORES = "scores"
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class ReadSoFar:
     in_turn: Mask
     probed: Mask
     unread: Mask
+    steered: Mask  # where outside scores had a say in the choice
 
     @cached_property
     def size(self) -> int:

@@ -13,10 +13,12 @@ import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Floats, Ints, best_first
+from tartui.model.document import Origin
 from tartui.review.blind_spots.assessment import BlindSpot, assess
 from tartui.review.blind_spots.groups import Cause, Group, Kinds, added_groups, fixed_groups
 from tartui.review.blind_spots.reading import ReadSoFar
 from tartui.review.blind_spots.subjects import group_like, island_groups, unanswered_group
+from tartui.review.blind_spots.unsteered import held_back
 from tartui.stopping.default_model import Unfound
 
 # Until a find in one of these, chance does better than the ranker.
@@ -29,6 +31,7 @@ class Probe(NamedTuple):
 
     description: str
     rows: Ints
+    origin: Origin = Origin.PROBED
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,14 @@ class Lookout:
     earlier_sizes: Collection[int] = ()
 
     def spots(self, read: ReadSoFar, rule_met: bool) -> list[BlindSpot]:
-        return [spot for _, spot in self._survey(read, rule_met)]
+        spots = [spot for _, spot in self._survey(read, rule_met)]
+        return [*spots, last] if (last := held_back(read)) else spots
 
     def probes(self, read: ReadSoFar, scores: Floats) -> list[Probe]:
-        """For a review whose rule is met: what it must still read, group by group."""
+        """For a review whose rule is met: what it must still read, group by group.
+
+        The `scores` are the ranker's own.
+        """
         probes = []
         for group, spot in self._survey(read, rule_met=True):
             if spot.needed:
@@ -57,6 +64,10 @@ class Lookout:
                     merit = scores if group.merit is None else group.merit
                     rows = rows[best_first(merit[rows], count)]
                 probes.append(Probe(spot.description, rows[:count]))
+        if (last := held_back(read)) and last.needed:
+            rows = np.flatnonzero(read.unread)
+            rows = rows[best_first(scores[rows], min(last.needed, _LOOK_AHEAD))]
+            probes.append(Probe(last.description, rows, Origin.RANKED))
         return probes
 
     def _survey(self, read: ReadSoFar, rule_met: bool) -> Iterator[tuple[Group, BlindSpot]]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tartui.model.text import counted
 from tartui.review.blind_spots.assessment import BlindSpot
+from tartui.review.blind_spots.unsteered import HELD_BACK
 
 PROBING, SAMPLING = "Blind spot check", "Your sample"  # the phases of such batches begin so
 AHEAD = "Then comes a check of blind spots."
@@ -15,6 +16,8 @@ def why_shown(phase: str) -> str:
     """For the document of a batch in that phase."""
     if phase.startswith(SAMPLING):
         return f"{phase}. If one is relevant, others like it follow."
+    if phase.endswith(HELD_BACK):
+        return f"{phase}. Before a stop, the ranker chooses alone."
     return f"{phase}. The ranking says little about these, so some are read before a stop."
 
 

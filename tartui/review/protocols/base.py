@@ -7,12 +7,13 @@ import numpy as np
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Mask
-from tartui.model.batch import ChosenBatch
+from tartui.model.batch import ChosenBatch, Steering
 from tartui.model.document import Origin
 from tartui.rankers.base import Evidence
 from tartui.review.blind_spots.wording import PROBING
 from tartui.review.ranking import Ranking
 from tartui.review.selection import select
+from tartui.review.steering.wording import steering_of
 from tartui.review.strategy import Selection, Strategy
 
 # A run of irrelevant documents is evidence only if they were the best left, or random.
@@ -78,11 +79,18 @@ class ReviewState:
 
     def probing(self) -> ChosenBatch | None:
         """A batch from the first blind spot that is still to be sampled, if there is one."""
-        for description, rows in self.ranking.probes:
+        for description, rows, origin in self.ranking.probes:
             if unread := rows[self.available[rows]][: self.size].tolist():
-                members = dict.fromkeys(unread, Origin.PROBED)
+                members = dict.fromkeys(unread, origin)
                 return ChosenBatch(members, f"{PROBING}: documents {description}")
         return None
+
+    def steering(self, choice: ChosenBatch) -> Steering:
+        """The outside scores that had a say in it. They have none in a check of blind spots."""
+        by_ranking = {Origin.RANKED, Origin.UNCERTAIN}.intersection(choice.members.values())
+        if not by_ranking or choice.phase.startswith(PROBING):
+            return {}
+        return steering_of(self.ranking.influences)
 
     def usual(self) -> ChosenBatch:
         """The batch of a review without a protocol."""

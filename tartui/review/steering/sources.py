@@ -1,7 +1,7 @@
 """Which outside scores a topic has: its score column, and the answers of language models."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -12,6 +12,8 @@ from tartui.model.text import counted, one_line
 from tartui.review.steering.cells import checked_scores, read_scores
 from tartui.review.steering.wording import column_name
 from tartui.review.topic_changes import change_plan
+from tartui.store.batches import steered_batches
+from tartui.store.database import Database
 from tartui.store.project import Project, require_column
 from tartui.store.scores import column_cells, present_scores, scores_revision, share_with_heads
 from tartui.store.topics import Topic
@@ -56,6 +58,20 @@ def _place(project: Project, row: int) -> str:
     source = project.database.value("SELECT input FROM documents WHERE row = ?", (row,))
     number = project.rows_from(source).index(row) + 1
     return f"{document.file}, record {number:,} (id {document.id})"
+
+
+class SteeredBatches:
+    """The batches in which scores had a say, whoever read them. Each is looked up once."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self._last = database, 0
+        self._numbers: tuple[int, ...] = ()
+
+    def numbers(self, topic: Topic) -> Sequence[int]:
+        if new := steered_batches(self._database, topic, self._last):
+            self._numbers += tuple(number for number, steered in new.items() if steered)
+            self._last = max(new)
+        return self._numbers
 
 
 class TopicScores:

@@ -35,10 +35,10 @@ class EarlierLookout(Lookout):
 
     def probes(self, read: ReadSoFar, scores: Floats) -> list[Probe]:
         probes = super().probes(self._as_then(read), scores[self.rows])
-        return [Probe(description, self.rows[rows]) for description, rows in probes]
+        return [probe._replace(rows=self.rows[probe.rows]) for probe in probes]
 
     def _as_then(self, read: ReadSoFar) -> ReadSoFar:
         then = np.zeros(len(read.unread), np.int64)
         then[self.rows] = np.arange(len(self.rows))
-        masks = read.relevant, read.in_turn, read.probed, read.unread
+        masks = read.relevant, read.in_turn, read.probed, read.unread, read.steered
         return ReadSoFar(then[read.order], *(mask[self.rows] for mask in masks))

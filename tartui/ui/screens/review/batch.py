@@ -8,11 +8,11 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from tartui.model.batch import Batch
-from tartui.model.document import Kind, Origin
+from tartui.model.document import Kind
 from tartui.model.stage import Stage
 from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
-from tartui.review.blind_spots.wording import why_shown
+from tartui.review.blind_spots.wording import PROBING, SAMPLING, why_shown
 from tartui.review.tally import MAYBE
 from tartui.team.pilot_results import PilotResults
 from tartui.ui.screens.listing import ListScreen
@@ -112,7 +112,7 @@ class ReviewScreen(ListScreen):
 
     def show(self) -> None:
         batch = self.shown_batch
-        probing = batch is not None and Origin.PROBED in batch.members.values()
+        probing = batch is not None and batch.phase.startswith((PROBING, SAMPLING))
         if probing or self._why.display:
             self._why.display = probing
             self._why.redraw()
