@@ -94,7 +94,9 @@ def whole_document(path: Path, options: ReadOptions) -> Document:
 def _native_document(path: Path, options: ReadOptions) -> Document:
     """A mail comes without its attachments, which a load file lists as records of their own."""
     if (found := container_format(path)) in MAILS:
-        return Document("", "", _reader(found)(path, options).documents[0].text)
+        mail, *attached = _reader(found)(path, options).documents
+        names = {"Attachments": "; ".join(each.title for each in attached)} if attached else {}
+        return Document("", "", mail.text, fields=names)
     return whole_document(path, options)
 
 

@@ -106,6 +106,7 @@ class _Records:
                     self.skips.append(Skip(line, "a record with too few or too many fields"))
 
         self._parents = parents_in(load_file, whole_rows())
+        self._with_attachments = set(self._parents.values())
         # Load files are American unless a date shows otherwise.
         slashed = filter(None, map(_SLASHED.match, dates))
         cells = [*dates, *(() if any(int(m[1]) > 12 for m in slashed) else ["12/31/2000"])]
@@ -188,6 +189,9 @@ class _Records:
                 document = self._read_native(path, self._options)
             except TartuiError as error:
                 problems.append(f"its native gave no text: {error}")
+            attached = document.fields.get("Attachments")
+            if attached and self._file.cell(row, "id") not in self._with_attachments:
+                problems.append(f"no record is given for its attachments: {attached}")
         if not (document.text or document.text_is_missing) and (problems or not text_path):
             document.text_state = TextState.UNREADABLE
         if problems and not native.beside:

@@ -120,7 +120,8 @@ def test_what_is_missing_is_an_exception_until_it_is_there():
     rows = [("A1", "", r"T\1.txt", r"N\1.eml"), ("A2", "", r"T\2.txt", r"N\2.eml"), ("A3", "short")]
     letter = mail("Tea", "From the native", ("a.txt", b"attached"))
     api.add("p", put({"a.dat": dat(HEADER, *rows), "N/1.eml": letter}))
-    assert problems()["A1"] == r"its text T\1.txt is missing"
+    unlisted = "no record is given for its attachments: a.txt"
+    assert problems()["A1"] == rf"its text T\1.txt is missing; {unlisted}"
     assert "its native" in problems()["A2"]
     assert "too few" in problems()[None]
     assert api.search("p", "native NOT attached")["ids"] == ["A1"]
@@ -131,3 +132,16 @@ def test_what_is_missing_is_an_exception_until_it_is_there():
 
 def test_a_table_with_control_numbers_and_no_files_stays_records():
     assert read("Control Number,Title,Text\nA1,Eels,They swim\n", "a.csv")[0].kind == "record"
+
+
+def test_attachments_that_have_no_record_are_an_exception():
+    rows = ("DOCID", "PARENTID", "NATIVEPATH"), ("D1", "", "1.eml"), ("D2", "", "2.eml")
+    natives = {f"{n}.eml": mail(f"M{n}", None, (f"{n}.txt", b"Figures")) for n in (1, 2)}
+    api.add("p", put(natives | {"v.dat": dat(*rows, ("D3", "D2", "3.txt")), "3.txt": "Sums"}))
+    [listed] = api.exceptions("p")["exceptions"]
+    assert (listed["id"], listed["cause"]) == (
+        "D1",
+        "no record is given for its attachments: 1.txt",
+    )
+    api.add("p", "m/1.eml")
+    assert api.search("p", "figures")["hits"] == 1
