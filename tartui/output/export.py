@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from tartui.ingest.discovery import find_files
 from tartui.model.document import Document
 from tartui.model.source import Source
 from tartui.model.stage import Stage
@@ -32,6 +31,8 @@ def check_export(
     suffixes: Sequence[str] = TABLE_SUFFIXES,
 ) -> None:
     """An input that has been moved since it was added is known by its content."""
+    from tartui.ingest.discovery import find_files
+
     sources: list[Source | Pdf] = [*project.sources.all().values()]
     sources += load_pdfs(project.database).values()
     protected = [project.path, *(Path(source.path) for source in sources), *other_inputs]

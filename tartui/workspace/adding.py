@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from tartui.duplicates.parting import parted_notice
@@ -28,7 +28,9 @@ from tartui.store.project_path import SUFFIX, is_project, project_path
 from tartui.store.topics import load_topic, spelled, topic_names
 from tartui.workspace.investigation.ocr_languages import AskToFetch
 from tartui.workspace.investigation.scans import prepared_for_ocr, read_added_scans
-from tartui.workspace.systematic.rounds import RoundSize, round_sizes
+
+if TYPE_CHECKING:
+    from tartui.workspace.systematic.rounds import RoundSize
 
 _INDEXED_AT_ONCE = 2_000  # fewer documents take no time at the next search
 _LISTED_FILES = 30
@@ -40,7 +42,7 @@ class Addition:
 
     path: Path
     account: Account
-    rounds: Sequence[RoundSize] = ()  # of an updated review
+    rounds: Sequence["RoundSize"] = ()  # of an updated review
     scans: OcrAccount = field(default_factory=OcrAccount)
     reckoning: Reckoning | None = None  # of a collection of mail or files
 
@@ -135,9 +137,16 @@ def add_files(
     with Project(path) as opened:
         if account.added >= _INDEXED_AT_ONCE:
             opened.search_engine.index.current(on_step)
-        updated = opened.sources.present_round() > 1
         reckoning = reckon(opened.database) if holds_files(opened.database) else None
-        return Addition(path, account, round_sizes(opened) if updated else (), scans, reckoning)
+        return Addition(path, account, _rounds(opened), scans, reckoning)
+
+
+def _rounds(project: Project) -> Sequence["RoundSize"]:
+    if project.sources.present_round() <= 1:
+        return ()
+    from tartui.workspace.systematic.rounds import round_sizes  # loads the rankers
+
+    return round_sizes(project)
 
 
 def _with_score_column(options: ReadOptions, project: Path, topic: str) -> ReadOptions:

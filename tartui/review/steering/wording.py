@@ -1,10 +1,13 @@
 """What outside scores are doing to the order, in words. No single record's score is told."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from tartui.model.batch import Steering
 from tartui.model.text import counted
-from tartui.rankers.outside import Influence
+
+if TYPE_CHECKING:  # adding files names a score column, and needs no ranker
+    from tartui.rankers.outside import Influence
 
 UNUSED = "The score column has no say: scores join the default ranker only."
 
@@ -14,18 +17,18 @@ def column_name(column: str) -> str:
     return f"column {column}"
 
 
-def influence_line(influence: Influence) -> str:
+def influence_line(influence: "Influence") -> str:
     scored = counted(influence.scored, "record")
     return f"Scores of {influence.name} ({scored}): {_agreement(influence)}. {_weight(influence)}."
 
 
-def _agreement(influence: Influence) -> str:
+def _agreement(influence: "Influence") -> str:
     if influence.agreement is None:
         return "too few labels yet to tell how well they agree with you"
     return f"they agree with you on {round(100 * influence.agreement)} in 100 pairs"
 
 
-def _weight(influence: Influence) -> str:
+def _weight(influence: "Influence") -> str:
     if influence.weight is None:
         return "They set the order until the ranker has a find to learn from"
     if not influence.weight:
@@ -33,7 +36,7 @@ def _weight(influence: Influence) -> str:
     return f"Their weight is {influence.weight:.2f}, against the ranker's 1"
 
 
-def steering_of(influences: Iterable[Influence]) -> Steering:
+def steering_of(influences: Iterable["Influence"]) -> Steering:
     """What a batch keeps: the weights of those that had a say."""
     return {each.name: each.weight for each in influences if each.weight != 0}
 

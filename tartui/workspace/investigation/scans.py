@@ -4,23 +4,23 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tartui.ingest.discovery import ALREADY_ADDED, FileResult
 from tartui.ingest.ocr.account import OcrAccount
 from tartui.ingest.ocr.languages import is_off, require_ocr, why_no_ocr
-from tartui.ingest.ocr.page_reader import PageReader
 from tartui.ingest.ocr.pool import OcrUnusable
-from tartui.ingest.ocr.updating import ScanUpdate
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.watching import OnStep, unwatched
-from tartui.review.systematic.scanned_pdfs import finish_full_texts
 from tartui.store.documents.scans import StoredScan, possible_scans, scans_read, waiting_scans
 from tartui.store.lock import turn_to_add
 from tartui.store.project import Project
 from tartui.store.project_path import project_path
 from tartui.workspace.investigation.ocr_languages import AskToFetch, fetch_if_agreed
-from tartui.workspace.workspace import Workspace
+
+if TYPE_CHECKING:  # adding files needs no review
+    from tartui.workspace.workspace import Workspace
 
 __all__ = ["OcrAccount", "count_waiting", "prepared_for_ocr", "read_added_scans", "read_scans"]
 
@@ -34,6 +34,8 @@ def read_scans(
     ask: AskToFetch | None = None,
 ) -> OcrAccount:
     """All that wait, attached full texts too. `again` adds those that OCR has read before."""
+    from tartui.review.systematic.scanned_pdfs import finish_full_texts
+
     with Project(project_path(path)) as project:
         fetch_if_agreed(options.ocr_language, ask, on_step)
         require_ocr(options)
@@ -46,7 +48,7 @@ def read_scans(
         return OcrAccount.total([*accounts.values(), of_pdfs])
 
 
-def count_waiting(workspace: Workspace) -> int:
+def count_waiting(workspace: "Workspace") -> int:
     return len(waiting_scans(workspace.project.database))
 
 
@@ -115,6 +117,8 @@ def _update(
     jobs: int,
 ) -> dict[int, OcrAccount]:
     from tartui.duplicates.detect import find_duplicates
+    from tartui.ingest.ocr.page_reader import PageReader
+    from tartui.ingest.ocr.updating import ScanUpdate
 
     if not scans:
         return {}
