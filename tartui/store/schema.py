@@ -262,7 +262,7 @@ MIGRATIONS: list[list[str | Callable[[Connection], None]]] = [
             text TEXT NOT NULL,
             PRIMARY KEY (digest, page)
         )""",
-        # Reserved, as docs/format.md describes: searches and outside scores.
+        # Searches, their rounds, and outside scores.
         "ALTER TABLE inputs ADD COLUMN kind TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE inputs ADD COLUMN database TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE inputs ADD COLUMN search_date TEXT NOT NULL DEFAULT ''",
