@@ -47,3 +47,14 @@ def workers_failed(error: Exception) -> TartuiError:
     return TartuiError(
         f"the workers failed ({type(error).__name__}). If they ran out of memory, use fewer"
     )
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """More threads only spin, and would change the rounding."""
+    # The limit reaches only what is loaded, and SciPy brings a BLAS of its own.
+    import scipy.special  # noqa: F401
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        yield

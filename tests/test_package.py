@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -24,6 +25,44 @@ def test_help_loads_nothing_heavy(asked):
     assert "tartui" in loaded
     assert not loaded & {"textual", "sklearn", "numpy", "scipy", "rich"}
     assert "tartui" in result.stdout
+
+
+def loaded_by(program, *words):
+    """The modules that a new process holds when it ends."""
+    listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    command = [sys.executable, "-c", f"{listing}; {program}", *words]
+    result = subprocess.run(command, capture_output=True, text=True, check=True, encoding="utf-8")
+    return set(result.stderr.splitlines()[-1].split())
+
+
+def test_everyday_commands_load_only_what_they_need(tmp_path):
+    project, readers = tmp_path / "review", "tartui.ingest.formats"
+    for words, unneeded in [
+        (["add", project, SCREENING], {"scipy", "tartui.rankers.registry", "tartui.review.live"}),
+        (["status", project], {readers, "scipy.sparse"}),
+        (["search", project, "trial"], {readers, "scipy.sparse", "scipy.special"}),
+        (["export", project, "-o", tmp_path / "labels.csv"], {readers}),
+    ]:
+        loaded = loaded_by("from tartui.cli.main import main; main()", *words)
+        assert "tartui.store.project" in loaded
+        assert not loaded & {*unneeded, "scipy.stats", "sklearn", "textual"}, words[0]
+
+
+def test_importing_the_api_loads_nothing_heavy():
+    loaded = loaded_by("import tartui.api")
+    assert "tartui.review.live" in loaded
+    assert not loaded & {"scipy.sparse", "scipy.special", "scipy.stats", "sklearn", "textual"}
+
+
+def test_the_limit_on_threads_reaches_what_scipy_loads_later():
+    program = """
+from threadpoolctl import threadpool_info
+from tartui.parallel import one_blas_thread
+with one_blas_thread():
+    import scipy.linalg
+    assert all(library["num_threads"] == 1 for library in threadpool_info())"""
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    subprocess.run([sys.executable, "-c", program], check=True, env=environment)
 
 
 def test_help_lists_every_command_and_a_typo_gets_a_hint(tartui):

@@ -42,6 +42,8 @@ def open_screen(
     if not interactive():
         raise TartuiError(f"{workspace.path} is ready, but the review screen needs a terminal")
     with step_bar("Opening") as workspace.on_step:
+        import scipy.sparse  # noqa: F401 (loading it at its first use would delay a key)
+
         from tartui.ui.app import TartuiApp
 
         app = TartuiApp(workspace, notices, first() if first else None, inbox, overview)

@@ -13,6 +13,7 @@ from tartui.features.latent import unit_vectors
 from tartui.model.arrays import Floats, Ints, best_first
 from tartui.model.errors import TartuiError
 from tartui.model.text import one_line
+from tartui.parallel import one_blas_thread
 
 DEFAULT_COUNT = 10
 MAX_CLUSTERS = 2_000
@@ -40,7 +41,6 @@ def _k_means(index: Index, rows: Ints, count: int, value: str = "") -> list[Clus
     """Largest first. There are fewer than `count` if there are fewer distinct documents."""
     from sklearn.cluster import KMeans
     from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
 
     # In a small collection, the later directions are noise.
     vectors = unit_vectors(index.directions[rows, : max(15, count, len(index) // 10)])
@@ -48,7 +48,7 @@ def _k_means(index: Index, rows: Ints, count: int, value: str = "") -> list[Clus
         np.random.default_rng(0).permutation(len(rows))[: max(_FIT_SAMPLE, 20 * count)]
     ]
     model = KMeans(min(count, len(rows)), n_init=5 if count <= 30 else 1, random_state=0)
-    with warnings.catch_warnings(), threadpool_limits(1):  # threads would change the rounding
+    with warnings.catch_warnings(), one_blas_thread():
         warnings.simplefilter("ignore", ConvergenceWarning)
         centres = unit_vectors(model.fit(sample).cluster_centers_)
     # By angle, not distance: else the loosest cluster collects everything unusual.

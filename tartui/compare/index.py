@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from zlib import crc32
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from tartui.features import matrices
 from tartui.features.collection import Features
@@ -107,7 +107,7 @@ class Index:
         match view:
             case "phrases":
                 pairs = matrices.pair_counts(texts.stems, self.features.pairs)
-                return sparse.hstack([texts.counts, pairs], format="csr")
+                return scipy.sparse.hstack([texts.counts, pairs], format="csr")
             case "stems":
                 return texts.counts + 2 * texts.title_counts
             case "index-terms":

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from tartui.features import matrices
 from tartui.features.corpus import Corpus
@@ -40,7 +40,7 @@ def name_groups(words: Corpus, groups: Sequence[Ints]) -> list[str]:
             matrices.term_counts(corpus, words_kept & part),
             matrices.pair_counts(corpus, pairs, part),
         ]
-        return sparse.hstack(counts, format="csr").sign()
+        return scipy.sparse.hstack(counts, format="csr").sign()
 
     # Titles name subjects, while texts are full of formulas such as "topics include".
     present = holders(titles) + _TEXT_WEIGHT * holders(~titles)

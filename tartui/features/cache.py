@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from tartui.features.blend import Blend
 from tartui.features.corpus import Corpus
@@ -97,7 +97,7 @@ def _pack(value: Any, arrays: list[Any]) -> Any:
     if isinstance(value, list):
         arrays.append(np.frombuffer("\n".join([*value, ""]).encode(), np.uint8))
         return ["lines"]
-    if sparse.issparse(value):
+    if scipy.sparse.issparse(value):
         arrays += [value.data, value.indices, value.indptr, np.array(value.shape)]
         return ["sparse"]
     arrays.append(value)
@@ -114,5 +114,5 @@ def _unpack(kind: list[Any], arrays: list[Any]) -> Any:
             return arrays.pop(0).tobytes().decode().split("\n")[:-1]
         case ["sparse"]:
             *parts, shape = (arrays.pop(0) for _ in range(4))
-            return sparse.csr_matrix(tuple(parts), tuple(shape))
+            return scipy.sparse.csr_matrix(tuple(parts), tuple(shape))
     return _BUNDLES[kind[0]](*(_unpack(part, arrays) for part in kind[1:]))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from math import ceil
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from tartui.features.corpus import Corpus
 from tartui.model.arrays import Floats, Ints, Mask, Sparse, spans
@@ -24,7 +24,7 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     cells, counts = np.unique(rows << 32 | columns, return_counts=True)
     starts = np.searchsorted(cells, np.arange(shape[0] + 1) << 32)
     parts = (counts.astype(np.float32), cells.astype(np.int32), starts.astype(np.int32))
-    return sparse.csr_matrix(parts, (shape[0], max(shape[1], 1)))
+    return scipy.sparse.csr_matrix(parts, (shape[0], max(shape[1], 1)))
 
 
 def stacked(blocks: Iterable[Sparse], width: int = 1) -> Sparse:
@@ -37,7 +37,7 @@ def stacked(blocks: Iterable[Sparse], width: int = 1) -> Sparse:
         columns.frombytes(block.indices.astype(np.int32, copy=False).data.cast("B"))
     bounds = np.concatenate(starts)
     parts = (np.asarray(values), np.asarray(columns), bounds)
-    return sparse.csr_matrix(parts, (len(bounds) - 1, max(width, 1)))
+    return scipy.sparse.csr_matrix(parts, (len(bounds) - 1, max(width, 1)))
 
 
 def row_span(matrix: Sparse, start: int, end: int) -> Sparse:
@@ -45,7 +45,7 @@ def row_span(matrix: Sparse, start: int, end: int) -> Sparse:
     starts = matrix.indptr[start : end + 1]
     span = slice(starts[0], starts[-1])
     parts = (matrix.data[span], matrix.indices[span], starts - starts[0])
-    return sparse.csr_matrix(parts, (len(starts) - 1, matrix.shape[1]))
+    return scipy.sparse.csr_matrix(parts, (len(starts) - 1, matrix.shape[1]))
 
 
 def count_matrix(columns: Ints, starts: Ints, width: int, keep: Mask | None = None) -> Sparse:
@@ -172,7 +172,7 @@ def _strongest(block: Sparse, count: int) -> Sparse:
     room = count - np.bincount(rows[~tied], minlength=len(sizes))
     places = places[~tied | (ties_so_far <= (ties_before + room)[rows])]
     starts = np.append(0, np.cumsum(np.minimum(sizes, count)))
-    return sparse.csr_matrix((values[places], block.indices[places], starts), block.shape)
+    return scipy.sparse.csr_matrix((values[places], block.indices[places], starts), block.shape)
 
 
 def weigh_in_place(

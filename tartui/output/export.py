@@ -31,13 +31,14 @@ def check_export(
     suffixes: Sequence[str] = TABLE_SUFFIXES,
 ) -> None:
     """An input that has been moved since it was added is known by its content."""
-    from tartui.ingest.discovery import find_files
-
     sources: list[Source | Pdf] = [*project.sources.all().values()]
     sources += load_pdfs(project.database).values()
     protected = [project.path, *(Path(source.path) for source in sources), *other_inputs]
-    if path.is_file() and find_files([path])[0].digest in {source.digest for source in sources}:
-        protected.append(path)
+    if path.is_file():
+        from tartui.ingest.discovery import find_files  # loads every reader
+
+        if find_files([path])[0].digest in {source.digest for source in sources}:
+            protected.append(path)
     check_destination(path, suffixes, protected)
 
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
-from scipy import sparse
-from scipy.special import expit
+import scipy
 
 from tartui.features import matrices
 from tartui.features.collection import Features
@@ -37,7 +36,7 @@ def train_pairs(rows: Sparse, better: Ints, worse: Ints, strength: float) -> Flo
     def objective(weights: Floats) -> tuple[float, Floats]:
         scores = rows @ weights
         margins = scores[better] - scores[worse]
-        pull = expit(-margins) / len(margins)
+        pull = scipy.special.expit(-margins) / len(margins)
         slope = np.bincount(worse, pull, len(scores)) - np.bincount(better, pull, len(scores))
         loss = strength / 2 * weights @ weights + np.logaddexp(0, -margins).mean()
         return float(loss), strength * weights + rows.T @ slope
@@ -68,14 +67,14 @@ class Bmi(Ranker):
         good = matrix[evidence.rows[evidence.relevant]]
         if evidence.query:
             query = matrices.term_counts(features.stems.encode([("", evidence.query)]))
-            good = sparse.vstack([good, bmi_rows(query, counts)])
+            good = scipy.sparse.vstack([good, bmi_rows(query, counts)])
         presumed = evidence.sample_unlabelled(self.presumed)
         bad = matrix[np.concatenate([evidence.rows[~evidence.relevant], presumed])]
         pairs, each = good.shape[0] * bad.shape[0], bad.shape[0]
         chosen = (
             np.arange(pairs) if pairs <= _PAIRS else evidence.rng().integers(pairs, size=_PAIRS)
         )
-        rows = sparse.vstack([good, bad], format="csr")
+        rows = scipy.sparse.vstack([good, bad], format="csr")
         weights = train_pairs(rows, chosen // each, good.shape[0] + chosen % each, self.strength)
         weights = np.pad(weights, (0, matrix.shape[1] - len(weights)))
         middle = ((good @ weights).mean() + (bad @ weights).mean()) / 2

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from tartui.features import matrices
 from tartui.features.collection import Features
@@ -36,8 +36,8 @@ class News(Ranker):
         )
         # Taken one by one, presumed negatives would bury the relevant articles among them.
         unread = stems[evidence.sample_unlabelled(_BACKGROUND)]
-        ordinary = sparse.csr_matrix(unread.sum(axis=0) / max(unread.shape[0], 1))
-        rows = sparse.vstack([stems[evidence.rows], ordinary], "csr", np.float32)
+        ordinary = scipy.sparse.csr_matrix(unread.sum(axis=0) / max(unread.shape[0], 1))
+        rows = scipy.sparse.vstack([stems[evidence.rows], ordinary], "csr", np.float32)
         weights = self._weights(rows, evidence)
         scores, relevant = rows @ weights, np.append(evidence.relevant, False)
         found, rejected = scores[relevant].mean(), scores[~relevant].mean()
@@ -50,10 +50,10 @@ class News(Ranker):
     def _weights(self, rows: Sparse, evidence: Evidence) -> Floats:
         """The last of the rows is the presumed negative."""
         count = rows.shape[0]
-        rows = sparse.hstack([rows, np.full((count, 1), BIAS, np.float32)], "csr")
+        rows = scipy.sparse.hstack([rows, np.full((count, 1), BIAS, np.float32)], "csr")
         if not evidence.relevant.all():
             better, worse = preferences(evidence, _PAIRS)
-            rows = sparse.vstack([rows, rows[better] - rows[worse]], "csr")
+            rows = scipy.sparse.vstack([rows, rows[better] - rows[worse]], "csr")
         solver, costs = HingeSolver(rows), self.C * np.append(evidence.row_weights, self.presumed)
         solver.assign(slice(count), np.append(evidence.signs, -1), costs)
         solver.assign(slice(count, None), np.ones(rows.shape[0] - count), self.pair_C)

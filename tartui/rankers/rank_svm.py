@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Floats, Ints, Sparse
@@ -41,7 +41,7 @@ def preferences(evidence: Evidence, most: int) -> tuple[Ints, Ints]:
 
 def train_preferences(differences: Sparse, cost: float) -> Floats:
     """liblinear needs two classes, so each preference is also given in reverse, at half cost."""
-    both = sparse.vstack([differences, -differences], format="csr")
+    both = scipy.sparse.vstack([differences, -differences], format="csr")
     forwards = np.arange(both.shape[0]) < differences.shape[0]
     return train_svm(both, forwards, np.full(len(forwards), cost / 2), bias=False)[0]
 

@@ -8,9 +8,9 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from tartui.model.arrays import Ints, Mask
+from tartui.parallel import one_blas_thread
 from tartui.rankers.base import Evidence, Ranker
 from tartui.rankers.registry import make_ranker
 from tartui.rankers.semi_supervised.transductive import WithPrevalence
@@ -74,7 +74,7 @@ def classify(
         }  # fmt: skip
 
     # Threads share the features, and SciPy's sparse products release the GIL.
-    with threadpool_limits(1), ThreadPoolExecutor(jobs) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(jobs) as pool:
         yield from pool.map(lambda plan: run(*plan), product(percents, range(splits), rankers))
 
 

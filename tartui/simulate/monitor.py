@@ -7,7 +7,6 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus, tokenise
@@ -16,6 +15,7 @@ from tartui.model.dates import UNDATED, day_numbers, iso_day
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 from tartui.model.watching import OnProgress
+from tartui.parallel import one_blas_thread
 from tartui.rankers.base import Evidence
 from tartui.review.loop import Loop
 from tartui.review.strategy import Strategy
@@ -130,7 +130,7 @@ def monitor(
 
     results, calendar = [], np.unique(days).tolist()
     # Threads share the features, and SciPy's sparse products release the GIL.
-    with threadpool_limits(1), ThreadPoolExecutor(jobs) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(jobs) as pool:
         for done, day in enumerate(calendar):
             today = np.flatnonzero(days == day)
             on_progress(done, len(calendar))

@@ -10,13 +10,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from threadpoolctl import threadpool_limits
-
 from tartui.features.collection import Features
 from tartui.features.corpus import Corpus
 from tartui.features.wording import wording_of
 from tartui.model.arrays import Ints, Mask
-from tartui.parallel import dask_client, workers_failed
+from tartui.parallel import dask_client, one_blas_thread, workers_failed
 from tartui.rankers.registry import make_ranker
 from tartui.simulate.dataset import KINDS, Dataset
 
@@ -54,7 +52,7 @@ class WorkerData:
 
 
 def _perform(work: Work, number: int, data: WorkerData, plan: Any) -> tuple[int, dict[str, Any]]:
-    with _ONE_AT_A_TIME, threadpool_limits(1):
+    with _ONE_AT_A_TIME, one_blas_thread():
         if data.digest not in _latest:
             _latest.clear()
             _latest[data.digest] = Features(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import betainc
+import scipy
 
 from tartui.model.arrays import Floats, Ints
 from tartui.stopping.base import GainCurve
@@ -77,7 +77,7 @@ def chance_of_at_least(unfound: Ints | int, finds: Finds) -> Floats:
     share, found, earliness = finds.share_read, finds.found, finds.earliness
     mean = expected_unfound(finds)
     if_ranked = (mean / (mean + 1)) ** unfound  # a geometric tail
-    if_random = betainc(unfound, found + 1, 1 - share)
+    if_random = scipy.special.betainc(unfound, found + 1, 1 - share)
     # Every review starts with an even flow of finds. The longer that lasts, the likelier it is
     # that the order is no better than random.
     random = share * np.exp(np.minimum(_PLAUSIBLY_RANDOM**2 - earliness**2, 0) / 2)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import betainc, gammaln, ndtri
+import scipy
 
 from tartui.model.arrays import Floats, Ints, Mask, best_first
 from tartui.model.specs import parameter
@@ -17,6 +17,7 @@ _BLOCK = 64
 
 def _log_choose(n: Ints | int, k: Ints) -> Floats:
     """Minus infinity where k lies outside 0..n, as gammaln has poles there."""
+    gammaln = scipy.special.gammaln
     return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
 
 
@@ -47,7 +48,7 @@ def _biased_urn(pool: Ints, seen: Ints, unread: int, missed: int, odds: float) -
     log_left = -np.logaddexp(0, -logit)
     log_density = (a + b) * log_left - b * logit
     weights = np.exp(log_density - log_density.max(axis=1, keepdims=True))
-    chances = betainc(missed, seen[:, None] + 1, np.exp(odds * log_left))
+    chances = scipy.special.betainc(missed, seen[:, None] + 1, np.exp(odds * log_left))
     return np.asarray(np.where(drawn > 0, (weights * chances).sum(axis=1) / weights.sum(axis=1), 1))
 
 
@@ -96,7 +97,7 @@ class Hypergeometric(StoppingRule):
         pool = curve.size - np.append(0, curve.hits)[before]
         with np.errstate(invalid="ignore"):  # where `missed` is over `unread`, which passes anyway
             surprise = _surprise(pool, hits - before, unread, missed, self.odds)
-        near = surprise > -0.6 * ndtri(self.alpha) - 0.4
+        near = surprise > -0.6 * scipy.special.ndtri(self.alpha) - 0.4
         return np.asarray((near | (missed > unread)).any(axis=1))
 
     def indicator(self, curve: GainCurve) -> Indicator:

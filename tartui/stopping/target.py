@@ -5,7 +5,7 @@ from math import ceil, log
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import bdtr
+import scipy
 
 from tartui.model.errors import TartuiError
 from tartui.model.specs import parameter
@@ -51,7 +51,7 @@ class Target(SamplingRule):
 
     def to_reach(self, sampled: int) -> int:
         """Over `sampled` if that sample is too small."""
-        chances = bdtr(np.arange(sampled), sampled, self.target)
+        chances = scipy.special.bdtr(np.arange(sampled), sampled, self.target)
         return int(np.count_nonzero(chances < 1 - self.alpha)) + 1
 
     def satisfied(self, curve: GainCurve) -> bool:

@@ -31,6 +31,10 @@ class SourceTable:
         sql = "SELECT name FROM inputs WHERE (digest = '' OR awaited != '') AND NOT withdrawn"
         return list(dict.fromkeys(name for (name,) in self._database.read(sql)))
 
+    def unfinished_notices(self) -> list[str]:
+        names = self.unfinished()
+        return [f"Only part of {name} is in the project. Add it again to finish." for name in names]
+
     def present_round(self) -> int:
         sql = "SELECT round FROM inputs WHERE NOT withdrawn ORDER BY round DESC LIMIT 1"
         return int(self._database.value(sql) or 1)

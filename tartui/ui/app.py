@@ -8,11 +8,11 @@ from typing import Any
 from rich.text import Text
 from textual.events import ScreenResume
 from textual.screen import Screen
-from threadpoolctl import threadpool_limits
 
 from tartui.compare.comparison import QueryDocument
 from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
+from tartui.parallel import one_blas_thread
 from tartui.review.files import file_rows
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.screens.base import ProjectScreen
@@ -56,7 +56,7 @@ class TartuiApp(ProjectApp):
         """Run, with training kept to one core and quick to hand the interpreter back."""
         sys.setswitchinterval(0.0005)
         gc.freeze()  # else a full collection walks every loaded module between two keys
-        with threadpool_limits(1):
+        with one_blas_thread():
             self.run()
 
     async def on_mount(self) -> None:  # type: ignore[override]

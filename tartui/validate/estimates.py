@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from scipy.stats import hypergeom
+import scipy
 
 from tartui.model.arrays import Floats
 
@@ -67,7 +67,9 @@ def _fewest(size: int, sampled: int, seen: int, tail: float) -> int:
         return seen
     possible = range(seen, size - sampled + seen + 1)
     return seen + bisect_left(
-        possible, True, key=lambda total: bool(hypergeom.sf(seen - 1, size, total, sampled) > tail)
+        possible,
+        True,
+        key=lambda total: bool(scipy.stats.hypergeom.sf(seen - 1, size, total, sampled) > tail),
     )
 
 

@@ -208,7 +208,7 @@ def prepare_project(
     path = project_path(projects[0]) if projects else Path(_name_of(str(inputs[0])) + SUFFIX)
     if not inputs:
         with Project(path) as opened:
-            notices = unfinished_notices(opened)
+            notices = opened.sources.unfinished_notices()
         return Prepared(path, notices, notices)
     options = _with_score_column(prepared_for_ocr(options), path, topic)
     account = import_files(
@@ -226,11 +226,6 @@ def prepare_project(
         return Prepared(path, [f"Resuming {path}"], [])
     addition = Addition(path, account, scans=scans)
     return Prepared(path, list(addition.lines()), addition.notices())
-
-
-def unfinished_notices(project: Project) -> list[str]:
-    names = project.sources.unfinished()
-    return [f"Only part of {name} is in the project. Add it again to finish." for name in names]
 
 
 def _name_of(source: str) -> str:

@@ -12,7 +12,6 @@ from tartui.compare.clusters import DEFAULT_COUNT, Basis, Cluster, Clustering
 from tartui.compare.comparison import Comparison, QueryDocument, compare
 from tartui.compare.index import Index
 from tartui.features.collection import Features
-from tartui.ingest.formats import whole_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
@@ -172,6 +171,8 @@ def _save(project: Project, basis: Basis, clustering: Clustering) -> None:
 
 
 def query_from_file(path: Path, options: ReadOptions) -> QueryDocument:
+    from tartui.ingest.formats import whole_text
+
     try:
         return QueryDocument.from_text(whole_text(path, options), one_line(path.name))
     except TartuiError as error:

@@ -23,7 +23,6 @@ from tartui.review.systematic.outcomes import Standing, TeamOutcomes
 from tartui.store.documents.families import with_families
 from tartui.store.topics import DEFAULT, everyone
 from tartui.team.own_labels import Labels, OwnLabels
-from tartui.workspace.adding import unfinished_notices
 from tartui.workspace.investigation.selection import selected_rows
 
 
@@ -100,7 +99,7 @@ def export_review(
             )
     if review.scope:
         remarks.append(review.progress().caveat)
-    remarks += unfinished_notices(review.project)
+    remarks += review.project.sources.unfinished_notices()
     return Exported(count, [f"Wrote {counted(count, unit)} to {path}", *remarks])
 
 

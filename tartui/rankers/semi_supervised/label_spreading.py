@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from tartui.features.collection import Features
 from tartui.features.latent import nearest_neighbours
@@ -19,8 +19,8 @@ _RBF_NEIGHBOURS = 100
 
 def spread(graph: Sparse, seeds: Floats, alpha: float) -> Floats:
     """Solve F = αSF + (1 − α)Y for each column Y of `seeds`, with S = D^-½ W D^-½."""
-    scale = sparse.diags(1 / np.sqrt(np.maximum(row_sums(graph), 1e-12), dtype=np.float64))
-    system = sparse.identity(graph.shape[0], format="csr") - alpha * (scale @ graph @ scale)
+    scale = scipy.sparse.diags(1 / np.sqrt(np.maximum(row_sums(graph), 1e-12), dtype=np.float64))
+    system = scipy.sparse.identity(graph.shape[0], format="csr") - alpha * (scale @ graph @ scale)
     solved = [
         conjugate_gradients(system.dot, (1 - alpha) * column, 0 * column, 1.0, 1e-10)
         for column in seeds.T

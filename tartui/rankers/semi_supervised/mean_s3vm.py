@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Floats, Sparse
@@ -29,8 +29,8 @@ def separate_means(
 
     As −ρ = f(m₋) + max(0, −f(m₊ + m₋)), that is one linear term and one hinge at 0.
     """
-    extra = sparse.csr_matrix(np.array([means[1], means[0] + means[1]], labelled.dtype))
-    solver = HingeSolver(sparse.vstack([labelled, extra], format="csr"))
+    extra = scipy.sparse.csr_matrix(np.array([means[1], means[0] + means[1]], labelled.dtype))
+    solver = HingeSolver(scipy.sparse.vstack([labelled, extra], format="csr"))
     solver.assign(slice(None), np.append(signs, [-1, 1]), np.append(costs, [reward, reward]))
     solver.margins[:, -2:] = [_NEVER_REACHED, 0]
     solver.solve(100)
@@ -41,8 +41,8 @@ def fit_known_means(
     labelled: Sparse, signs: Floats, costs: Floats, unread: Sparse, guesses: Floats, cost: float
 ) -> Floats:
     """Each unread row costs max(1, |f|) − guess × f, so the guesses count through a mean only."""
-    mean = sparse.csr_matrix((unread.T @ guesses / len(guesses)).astype(labelled.dtype))
-    solver = HingeSolver(sparse.vstack([labelled, unread, mean], format="csr"))
+    mean = scipy.sparse.csr_matrix((unread.T @ guesses / len(guesses)).astype(labelled.dtype))
+    solver = HingeSolver(scipy.sparse.vstack([labelled, unread, mean], format="csr"))
     solver.assign(slice(len(signs)), signs, costs)
     solver.make_neutral(slice(len(signs), -1), cost, 1.0)
     solver.costs[0, -1], solver.margins[0, -1] = cost * len(guesses), _NEVER_REACHED

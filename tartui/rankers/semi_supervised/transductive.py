@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from tartui.features.collection import Features
 from tartui.model.arrays import Floats, Ints, Sparse, best_first
@@ -48,7 +48,7 @@ class WithPrevalence(Transductive):
 
 def with_bias(features: Features, *row_sets: Ints) -> Sparse:
     rows = features.tfidf[np.concatenate(row_sets)]
-    return sparse.hstack([rows, np.full((rows.shape[0], 1), BIAS, np.float32)], format="csr")
+    return scipy.sparse.hstack([rows, np.full((rows.shape[0], 1), BIAS, np.float32)], format="csr")
 
 
 def biased_fit(features: Features, weights: Floats) -> Fit:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from math import ceil
 
 import numpy as np
-from scipy.special import betaincinv, nbdtrik
+import scipy
 
 from tartui.model.arrays import Ints, Mask
 
@@ -34,7 +34,7 @@ class DryRun:
     def needed(self, too_many: int) -> int:
         """How many more without a find would make it unlikely that so many are left."""
         windows = self._windows
-        left = betaincinv(too_many, np.arange(len(windows)) + 1, RISK)
+        left = scipy.special.betaincinv(too_many, np.arange(len(windows)) + 1, RISK)
         read = left * self.trust
         more = (self.unread * (1 - left) - read * windows) / (1 - left + read)
         return max(ceil(more.min()), 0)
@@ -44,7 +44,7 @@ class DryRun:
         shapes = np.arange(len(self._windows)) + 1
         exposures = self.trust * self._windows + 1 / prevalence
         chances = exposures / (exposures + self.unread)
-        highs = nbdtrik(0.95, shapes, chances)
+        highs = scipy.special.nbdtrik(0.95, shapes, chances)
         best = highs.argmin()
-        median = nbdtrik(0.5, shapes[best], chances[best])
+        median = scipy.special.nbdtrik(0.5, shapes[best], chances[best])
         return min(ceil(median - 1e-6), self.unread), min(ceil(highs[best] - 1e-6), self.unread)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from scipy.cluster.hierarchy import DisjointSet
+import scipy
 
 from tartui.review.investigation.mails import MailHead
 from tartui.review.investigation.quoting import MailText, bare_subject, has_prefix
@@ -33,7 +33,7 @@ class Threading:
         self._mails = {m.row: m for m in sorted(mails, key=lambda m: (m.sent, m.row))}
         self._text = lru_cache(64)(lambda row: MailText(text_of(row)))
         self._attached = attached
-        self._joined = DisjointSet(self._mails)
+        self._joined = scipy.cluster.hierarchy.DisjointSet(self._mails)
         self._answers: dict[int, int] = {}
 
     def threads(self) -> Iterator[list[ThreadPlace]]:

@@ -14,7 +14,6 @@ from tartui.output.production.numbering import Bates, earlier_volumes
 from tartui.output.production.volume import Volume, VolumeOptions
 from tartui.output.production.withholding import tags_by_row
 from tartui.review.live import Review
-from tartui.workspace.adding import unfinished_notices
 from tartui.workspace.exporting import as_team
 from tartui.workspace.investigation.selection import selected_rows, tags_named
 from tartui.workspace.searching.rows import rows_matching
@@ -41,7 +40,7 @@ def produce(
 ) -> Production:
     """By the team's labels and tags, whoever asks."""
     volume, team = Volume(review.project, folder, options), as_team(review)
-    remarks = unfinished_notices(team.project)
+    remarks = team.project.sources.unfinished_notices()
     if options.tags or options.query is not None:
         chosen = selected_rows(team, options.tags, options.query)
     else:
