@@ -11,7 +11,6 @@ from tartui.ingest.containers.readers import read_mail, read_mail_store, read_of
 from tartui.ingest.contents import FileContents
 from tartui.ingest.guard.pool import guarded
 from tartui.ingest.load_files.layout import load_file_at
-from tartui.ingest.load_files.reading import read_load_file
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
 from tartui.ingest.ocr.pictures import read_picture
 from tartui.ingest.pdf.pool import read_pdf_bytes
@@ -60,6 +59,8 @@ _Reader = Callable[[Path, ReadOptions], FileContents]
 
 def read_file(path: Path, options: ReadOptions) -> FileContents:
     if load_file := load_file_at(path, options.encoding):
+        from tartui.ingest.load_files.reading import read_load_file  # loads the store
+
         return read_load_file(load_file, options, _native_document)
     found, encoding = recognise(path, options)
     notes = check_encoding(path, encoding, was_named=bool(options.encoding)) if encoding else []

@@ -158,4 +158,4 @@ def test_one_simulation_loads_only_what_it_needs():
     )
     loaded = set(re.findall(r"([\w.]+)\n", ended.stderr))
     assert "numpy" in loaded
-    assert not loaded & {"rich", "sklearn", "joblib", "scipy.stats._stats"}
+    assert not loaded & {"rich", "sklearn", "joblib", "scipy.stats._stats", "tartui.store.database"}
