@@ -1,6 +1,8 @@
 from conftest import read_jsonl, write_csv
 from screens import running
 
+from tartui.ui.screens.review import search
+
 
 async def test_results_open_at_the_hit_and_can_be_worked_on(reviews):
     filler = "An okapi alone. " + "Nothing to see here. " * 200
@@ -25,3 +27,16 @@ async def test_results_open_at_the_hit_and_can_be_worked_on(reviews):
         assert [record["id"] for record in read_jsonl("o.jsonl")] == ["a", "b"]
         await app.press("l")
         assert "within the limit: read 0 of 2" in app.text
+
+
+async def test_enter_leaves_a_large_projects_first_search_to_the_background(review, monkeypatch):
+    monkeypatch.setattr(search, "LARGE", 1)
+    async with running(review) as app:
+        await app.press("slash")
+        screen = app.screen
+        screen.query_one("#filter").value = "reminder"
+        screen.on_input_changed()
+        screen.on_input_submitted()
+        assert not screen.rows
+        await app.settle()
+        assert screen.rows == review.search("reminder") and screen.list.has_focus

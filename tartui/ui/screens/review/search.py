@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from rich.text import Text
 
+from tartui.features.collection import LARGE
 from tartui.model.document import Document
 from tartui.model.query.orders import HitOrder
 from tartui.model.query.tree import QueryError
@@ -47,6 +48,7 @@ class QueryScreen(FilteredListScreen):
     AUTO_FOCUS = "#filter"
     results: SearchResults | None = None
     _ahead: tuple[str, list[int]] = ("", [])
+    _submitted = ""
 
     def typing_paused(self) -> None:
         """The index may have to be built first, so typing does not wait."""
@@ -64,9 +66,20 @@ class QueryScreen(FilteredListScreen):
             if self.outdated and typed == self.typed:
                 self._ahead = typed, rows
                 self.refill()
+                if typed == self._submitted:
+                    self.action_focus_list()
 
         self.list.caption("Searching…")
         self.in_background("Searching", find, show)
+
+    def action_focus_list(self) -> None:
+        """The first search of a large project may build its index, which must not stop the keys."""
+        self._submitted = ""
+        if self.outdated and self.typed.strip() and not self.results and self.review.size >= LARGE:
+            self._submitted = self.typed
+            self.typing_paused()
+        else:
+            super().action_focus_list()
 
     def find(self, typed: str) -> tuple[list[int], str]:
         (searched, rows), self._ahead, self.results = self._ahead, ("", []), None
