@@ -57,7 +57,7 @@ def warm_processes():
 @pytest.fixture(autouse=True)
 def engine_starts_once(monkeypatch, warm_processes):
     monkeypatch.setattr(pool, "ReaderProcesses", lambda: warm_processes)
-    monkeypatch.setattr(api, "JOBS", 1)
+    monkeypatch.setattr(api.collection, "JOBS", 1)
 
 
 def sheet(subject, turn=0, size=(760, 100)):
