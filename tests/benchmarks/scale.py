@@ -60,7 +60,7 @@ for size in map(int, given.only):
             terminal.wait_for("\x1b", "Batch")
             show("stopping screen", terminal.wait_for("g", "explains"), "s")
             terminal.wait_for("\x1b", "Batch")
-            terminal.wait_for("/", "Search")
+            terminal.wait_for("/", "Type a search")
             show("search", terminal.wait_for("treatment\r", r"[\d,]+ results"), "s")
             terminal.wait_for("\x1b", "Batch")
         show(f"{visit}, peak memory", terminal.quit(), "MB")
