@@ -155,7 +155,7 @@ def _with_score_column(options: ReadOptions, project: Path, topic: str) -> ReadO
     if column.casefold() in DROPPING:
         column = ""
         if project.is_file():
-            with Project(project) as opened:
+            with Project(project, create=True) as opened:  # a killed `add` may have left it empty
                 if spelled(topic, topic_names(opened.database)):
                     column = load_topic(opened.database, topic).plan.score_column
     return replace(options, score_column=column or None)

@@ -139,3 +139,10 @@ def test_a_report_holds_together_while_labelled_records_are_added(review, review
     api.add("p", write_csv("late.csv", [("title", "label"), ("A late one", 1)]))
     flow = Facts(team, {}).flow
     assert (flow.identified, sum(flow.by_file.values()), flow.included) == (160, 160, 0)
+
+
+def test_adding_goes_on_in_the_empty_file_that_a_kill_has_left():
+    Path("new.tartui").touch()
+    Path("a.csv").write_text("id,title\n1,Owls at night\n", encoding="utf-8")
+    api.add("new", "a.csv")
+    assert [source["records"] for source in api.sources("new")] == [1]
