@@ -67,7 +67,7 @@ with one_blas_thread():
 
 def test_help_lists_every_command_and_a_typo_gets_a_hint(tartui):
     listed = re.findall(r"^  (\w+)  ", tartui("--help").out, re.MULTILINE)
-    assert listed == list(command_tree().commands)
+    assert listed[0] == "demo" and sorted(listed) == sorted(command_tree().commands)
     assert "'review'" in tartui("reveiw").err
 
 
@@ -81,6 +81,14 @@ def test_version_and_rankers(tartui):
 def test_each_demo_finds_its_sample(tartui, name, size):
     assert "needs a terminal" in tartui("demo", name).err
     assert tartui("status", f"demo-{name}", "--json").json["unread"] == size
+
+
+def test_the_samples_are_copied_but_never_over_a_folder(tartui):
+    assert tartui("demo", "--samples", "mine").code == 0
+    assert tartui("add", "p", "mine/catalogs", "--json").json["added"] == 36
+    Path("mine/news.csv").write_text("edited", encoding="utf-8")
+    assert "exists already" in tartui("demo", "--samples", "mine").err
+    assert Path("mine/news.csv").read_text(encoding="utf-8") == "edited"
 
 
 def test_the_manual_names_every_command_option_and_ranker():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any
 
 from typer import Exit, Option, Typer, TyperException
+from typer.core import TyperGroup
 from typer.main import get_command
 
 from tartui.cli.arguments import CheckedCommand
@@ -31,51 +32,79 @@ from tartui.cli.commands import (
 )
 from tartui.cli.terminal import tell
 
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "demo": demo.demo,
-    "review": review.review,
-    "add": collection.add,
-    "ocr": ocr.ocr,
-    "sources": collection.sources,
-    "custody": custody.custody,
-    "exceptions": custody.exceptions,
-    "searches": searches.searches,
-    "search": search.search,
-    "status": results.status,
-    "unread": unread.unread,
-    "ask": ask.ask,
-    "duplicates": collection.duplicates,
-    "threads": threads.threads,
-    "open": threads.open_original,
-    "attach": attach.attach,
-    "studies": studies.studies,
-    "export": results.export,
-    "produce": custody.produce,
-    "compare": compare.compare,
-    "merge": collection.merge,
-    "validate": validate.validate,
-    "report": results.report,
-    "files": pages.files,
-    "phrases": pages.phrases,
-    "classify": pages.classify,
-    "rankers": rankers.rankers,
-    "newsletter": newsletter.newsletter,
-    "feed add": feed.add,
-    "feed list": feed.list_feeds,
-    "feed remove": feed.remove,
-    "feed fetch": feed.fetch,
-    "feed examples": feed.examples,
-    "simulate review": simulate.review,
-    "simulate tune": simulate.tune,
-    "simulate compare": simulate.compare,
-    "simulate classify": simulate.classify,
-    "simulate monitor": simulate.monitor,
+_BY_JOB: dict[str, dict[str, Callable[..., None]]] = {
+    "Start here": {
+        "demo": demo.demo,
+        "review": review.review,
+        "status": results.status,
+        "export": results.export,
+        "report": results.report,
+    },
+    "The collection": {
+        "add": collection.add,
+        "sources": collection.sources,
+        "duplicates": collection.duplicates,
+        "search": search.search,
+        "compare": compare.compare,
+        "ocr": ocr.ocr,
+    },
+    "Checking a review": {
+        "unread": unread.unread,
+        "validate": validate.validate,
+        "ask": ask.ask,
+    },
+    "Systematic reviews and teams": {
+        "searches": searches.searches,
+        "attach": attach.attach,
+        "studies": studies.studies,
+        "merge": collection.merge,
+    },
+    "Investigations": {
+        "exceptions": custody.exceptions,
+        "custody": custody.custody,
+        "threads": threads.threads,
+        "open": threads.open_original,
+        "produce": custody.produce,
+    },
+    "Pages in PDFs": {
+        "files": pages.files,
+        "phrases": pages.phrases,
+        "classify": pages.classify,
+    },
+    "News": {
+        "feed add": feed.add,
+        "feed list": feed.list_feeds,
+        "feed remove": feed.remove,
+        "feed fetch": feed.fetch,
+        "feed examples": feed.examples,
+        "newsletter": newsletter.newsletter,
+    },
+    "Experiments": {
+        "simulate review": simulate.review,
+        "simulate tune": simulate.tune,
+        "simulate compare": simulate.compare,
+        "simulate classify": simulate.classify,
+        "simulate monitor": simulate.monitor,
+        "rankers": rankers.rankers,
+    },
 }
+_COMMANDS = {name: command for own in _BY_JOB.values() for name, command in own.items()}
 _GROUPS = {
     "feed": "Follow news sources; `tartui review` opens their inbox.",
     "simulate": "Run experiments offline on labelled collections.",
 }
 NAMES = list(_COMMANDS)
+
+
+class _ListedByJob(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for job, own in _BY_JOB.items():
+            commands = {name: self.commands[name] for name in (n.split()[0] for n in own)}
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(n.ljust(width), c.get_short_help_str(200)) for n, c in commands.items()]
+                )
 
 
 def _print_version(wanted: bool) -> None:
@@ -100,7 +129,9 @@ def _tartui(
 def command_tree(names: Iterable[str] = NAMES) -> Any:
     """Without a markup mode, help is plain text and Rich is not loaded."""
     settings = {"help_option_names": ["-h", "--help"]}
-    app = Typer(callback=_tartui, rich_markup_mode=None, context_settings=settings)
+    app = Typer(
+        cls=_ListedByJob, callback=_tartui, rich_markup_mode=None, context_settings=settings
+    )
     parents = {"": app}
     for group, about in _GROUPS.items():
         parents[group] = Typer(help=about, no_args_is_help=True)

@@ -5,6 +5,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tartui.model.errors import TartuiError, cause_of
+
 if TYPE_CHECKING:
     from tartui.compare.comparison import QueryDocument
     from tartui.workspace.workspace import Workspace
@@ -29,9 +31,13 @@ class Demo:
 
     @property
     def path(self) -> Path:
-        from importlib.resources import files
+        return _sample(self.sample)
 
-        return Path(str(files("tartui_samples") / self.sample))
+
+def _sample(name: str) -> Path:
+    from importlib.resources import files
+
+    return Path(str(files("tartui_samples") / name))
 
 
 _REMINDERS = (
@@ -79,6 +85,22 @@ DEMOS = {
         "rival, prices, agreed",
     ),
 }
+
+
+def copy_samples(folder: Path) -> None:
+    """Every demo's files, to follow the manual with. The folder must be new."""
+    import shutil
+
+    try:
+        folder.mkdir(parents=True)
+        for name in ["README.md", *(demo.sample for demo in DEMOS.values())]:
+            (shutil.copytree if _sample(name).is_dir() else shutil.copyfile)(
+                _sample(name), folder / name
+            )
+    except FileExistsError as error:
+        raise TartuiError(f"{folder} exists already. Name a new folder") from error
+    except OSError as error:
+        raise TartuiError(f"{folder}: cannot be written: {cause_of(error)}") from error
 
 
 def open_demo(workspace: "Workspace", name: DemoName) -> "QueryDocument | None":

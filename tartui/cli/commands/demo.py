@@ -3,23 +3,31 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from tartui.cli import options
 from tartui.cli.screen import open_comparison, open_screen
-from tartui.cli.terminal import progress_bar
+from tartui.cli.terminal import progress_bar, tell
 from tartui.model.read_options import ReadOptions
-from tartui.workspace.demos import DEMOS, DemoName, open_demo
+from tartui.workspace.demos import DEMOS, DemoName, copy_samples, open_demo
 
 
 def demo(
     name: Annotated[DemoName, Argument(help="Which sample.")] = DemoName.SCREENING,
     project: options.ProjectOption = None,
+    samples: Annotated[
+        Path | None,
+        Option(metavar="FOLDER", help="Only copy the files of all demos into this new folder."),
+    ] = None,
 ) -> None:
     """Try tartui on a small synthetic collection."""
     from tartui.cli.importing import project_for
     from tartui.workspace.workspace import Workspace
 
+    if samples:
+        copy_samples(samples)
+        tell(f"The synthetic samples are in {samples}. Its README.md describes them.")
+        return
     project = project or Path(f"demo-{name}.tartui")
     if name is DemoName.SYSTEMATIC:
         _systematic(project)

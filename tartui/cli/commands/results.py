@@ -19,6 +19,9 @@ def status(
     recall_of: options.RecallOf = None,
     stage: options.StageOption = "screening",
     round: options.Round = None,
+    rules: Annotated[
+        bool, Option("--rules", help="Also show how far each of the other stopping rules is.")
+    ] = False,
     json: options.Json = False,
 ) -> None:
     """Show how far a review has come, and whether it can stop."""
@@ -51,10 +54,10 @@ def status(
     if not progress.unread:  # no rule has anything left to say
         out.print(*advice_paragraphs(progress), sep="\n")
         return
-    rules = (each for rule, each in progress.indicators.items() if rule != "knee")
-    out.print(
-        *stop_paragraphs(progress), "", *(rule_line(each, out.width) for each in rules), sep="\n"
-    )
+    out.print(*stop_paragraphs(progress), sep="\n")
+    if rules:
+        others = (each for rule, each in progress.indicators.items() if rule != "knee")
+        out.print("", *(rule_line(each, out.width) for each in others), sep="\n")
 
 
 def export(
