@@ -21,7 +21,7 @@ def demo(
     ] = None,
 ) -> None:
     """Try tartui on a small synthetic collection."""
-    from tartui.cli.importing import project_for
+    from tartui.workspace.adding import prepare_project
     from tartui.workspace.workspace import Workspace
 
     if samples:
@@ -32,7 +32,8 @@ def demo(
     if name is DemoName.SYSTEMATIC:
         _systematic(project)
         return
-    path, _ = project_for([DEMOS[name].path], project, ReadOptions(), "default")
+    with progress_bar("Setting up"):
+        path = prepare_project([DEMOS[name].path], project, ReadOptions(), "default").path
     with Workspace.open(path) as workspace:
         notices = [DEMOS[name].notice]
         if query := open_demo(workspace, name):
