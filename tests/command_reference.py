@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the program: python tests/command_reference.py"""
+"""Writes docs/reference/commands.md from the program: python tests/command_reference.py"""
 
 from collections import Counter
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from tartui.cli.app import NAMES, command_tree
 from tartui.cli.options import READING_HELP
 
-PAGE = Path(__file__).parent.parent / "docs" / "commands.md"
+PAGE = Path(__file__).parent.parent / "docs" / "reference" / "commands.md"
 SHARED_FROM = 3  # commands; such an option is explained once
 INTRODUCTION = """\
 # Commands

@@ -26,7 +26,7 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--data", type=Path, help="a folder of real data, as in docs/performance.md")
+    parser.addoption("--data", type=Path, help="the real data, as in docs/evidence/README.md")
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The shape of the package, as docs/architecture.md describes it."""
+"""The shape of the package, as docs/developing/architecture.md describes it."""
 
 import ast
 from collections import Counter, defaultdict

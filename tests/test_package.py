@@ -13,7 +13,7 @@ from tartui.rankers.registry import RANKERS
 
 ROOT = Path(__file__).parent.parent
 MANUAL = "\n".join(
-    p.read_text(encoding="utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    p.read_text(encoding="utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
 )
 
 
@@ -105,7 +105,7 @@ def test_the_manual_names_every_command_option_and_ranker():
 def test_the_python_example_runs(unlabelled, capsys):
     unlabelled.rename("search.csv")
     shutil.copy(SCREENING, "labelled.csv")
-    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "python.md").read_text(encoding="utf-8")
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
     assert capsys.readouterr().out.startswith("Keep going")
 

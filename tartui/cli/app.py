@@ -30,6 +30,7 @@ from tartui.cli.commands import (
     unread,
     validate,
 )
+from tartui.cli.help_pages import write_sections
 from tartui.cli.terminal import tell
 
 _BY_JOB: dict[str, dict[str, Callable[..., None]]] = {
@@ -98,13 +99,9 @@ NAMES = list(_COMMANDS)
 
 class _ListedByJob(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        width = max(map(len, self.commands))
-        for job, own in _BY_JOB.items():
-            commands = {name: self.commands[name] for name in (n.split()[0] for n in own)}
-            with formatter.section(job):
-                formatter.write_dl(
-                    [(n.ljust(width), c.get_short_help_str(200)) for n, c in commands.items()]
-                )
+        about = {name: own.get_short_help_str(200) for name, own in self.commands.items()}
+        listed = {job: dict.fromkeys(n.split()[0] for n in own) for job, own in _BY_JOB.items()}
+        write_sections({job: [(n, about[n]) for n in listed[job]] for job in listed}, formatter)
 
 
 def _print_version(wanted: bool) -> None:

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from typer import Context
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperOption
+
+from tartui.cli.help_pages import HeadedCommand
 
 _EXCLUDING = re.compile(r"-[^-].", re.DOTALL)
 
 
-class CheckedCommand(TyperCommand):
+class CheckedCommand(HeadedCommand):
     """Drops no repeated value, and does for paths alone what Windows' shells leave undone."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -1,6 +1,6 @@
 """How many relevant documents are still unread, judged from where the finds so far lie.
 
-docs/default-stop.md has the formulas, and says how the constants were chosen.
+docs/evidence/stopping.md has the formulas, and says how the constants were chosen.
 """
 
 from bisect import bisect_left

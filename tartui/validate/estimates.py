@@ -52,7 +52,7 @@ class Estimate:
     """`value` is None where it would be 0 / 0.
 
     `interval` holds the truth in at least 95% of samples by proof. `narrow` has no proof;
-    its coverage in simulations is in docs/validating.md.
+    its coverage in simulations is in docs/reference/validating.md.
     """
 
     value: float | None

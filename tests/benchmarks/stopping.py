@@ -1,4 +1,4 @@
-"""Calibrate the default stopping rule, and print the tables of docs/default-stop.md."""
+"""Calibrate the default stopping rule, and print the tables of docs/evidence/stopping.md."""
 
 import argparse
 import json

@@ -16,7 +16,7 @@ from typer import TyperException
 from tartui.cli.app import NAMES, command_tree
 
 ROOT = Path(__file__).parents[1].parent
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
 TARTUI = [sys.executable, "-m", "tartui"]
 TREE = command_tree()
 

@@ -1,7 +1,7 @@
 """What became of every file: files in = documents + copies + exceptions.
 
-docs/productions.md defines the terms. What a stored document lacks is read off its present state,
-so that it leaves the list however it gains its text.
+docs/reference/productions.md defines the terms. What a stored document lacks is read off its
+present state, so that it leaves the list however it gains its text.
 """
 
 from collections import Counter, defaultdict
