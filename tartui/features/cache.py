@@ -1,9 +1,9 @@
 """Derived arrays on disk. Whatever is missing, stale or damaged simply reads as absent."""
 
-import json
+import glob
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -12,13 +12,15 @@ from typing import Any
 import numpy as np
 import scipy
 
+from tartui.features.array_file import read_arrays, read_head, write_arrays
 from tartui.features.blend import Blend
 from tartui.features.corpus import Corpus
 from tartui.features.latent import LatentSpace
 from tartui.model.stems import stemmer_version
 
-VERSION = 4  # raise it when any cached array would come out differently
-_OF_EARLIER_VERSIONS = ("*.npz", "*topics.arrays")
+VERSION = 5  # raise it when any cached array would come out differently
+_OF_EARLIER_VERSIONS = ("*.npz", "*.arrays")
+_DIGITS = 8  # of the number that tells a value's files apart
 _BUNDLES: dict[str, Any] = {kind.__name__: kind for kind in (Corpus, Blend, LatentSpace)}
 
 
@@ -32,7 +34,11 @@ class Stored:
 
 
 class Cache:
-    """A file a value: a line of JSON, then arrays in NumPy's format, without pickle."""
+    """A file a value. Each new version gets the next number, and no file is ever changed.
+
+    Windows lets nobody replace or delete a file that some process has mapped. Such a file stays
+    beside its successor, until a later use of the value can delete it.
+    """
 
     def __init__(self, folder: Path, identity: Callable[[int], str]) -> None:
         """`identity` gives a key for that many of the first documents."""
@@ -42,15 +48,24 @@ class Cache:
     def _key(self, size: int) -> str:
         return f"{VERSION}/{stemmer_version()}/{self._identity(size)}"
 
+    def _files(self, name: str) -> list[Path]:
+        """The newest comes first."""
+        found = self.folder.glob(f"{glob.escape(name)}.{'[0-9]' * _DIGITS}.mapped")
+        return sorted(found, reverse=True)
+
     def load(self, name: str, usable: Callable[[int, int], bool]) -> Stored | None:
         """`usable` is asked about the stored `size` and `built_for` before the arrays are read."""
-        # JSON and NumPy raise many unrelated errors on a damaged file.
-        with suppress(Exception), (self.folder / f"{name}.arrays").open("rb") as file:
-            head = json.loads(file.readline(10_000))
-            if usable(head["size"], head["built_for"]) and head["key"] == self._key(head["size"]):
-                arrays = [np.load(file, allow_pickle=False) for _ in head["checks"]]
-                if list(map(_checksum, arrays)) == head["checks"]:
-                    return Stored(_unpack(head["kind"], arrays), head["size"], head["built_for"])
+        paths = []
+        with suppress(OSError):
+            paths = self._files(name)
+        for place, path in enumerate(paths):
+            with suppress(OSError, ValueError), path.open("rb") as file:
+                head = read_head(file)
+                size, built_for = head["size"], head["built_for"]
+                if usable(size, built_for) and head["key"] == self._key(size):
+                    value = _unpack(head["kind"], read_arrays(file, head))
+                    _delete(paths[place + 1 :])
+                    return Stored(value, size, built_for)
         return None
 
     def save(self, name: str, stored: Stored) -> None:
@@ -61,31 +76,27 @@ class Cache:
             "size": stored.size,
             "built_for": stored.built_for,
             "kind": _pack(stored.value, arrays),
-            "checks": list(map(_checksum, arrays)),
         }
         try:
             if not self.folder.parent.exists():
-                self.folder.parent.mkdir(0o700, parents=True)
+                self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.folder.mkdir(0o700, exist_ok=True)  # the text can be read back from it
-            for pattern in (*_OF_EARLIER_VERSIONS, f"{name}.*.draft"):
-                for unused in self.folder.glob(pattern):
-                    unused.unlink()
+            _delete(self.folder.glob(f"{glob.escape(name)}.*.draft"))
+            _delete(path for pattern in _OF_EARLIER_VERSIONS for path in self.folder.glob(pattern))
             with draft.open("wb") as file:
-                file.write(f"{json.dumps(head)}\n".encode())
-                for part in arrays:
-                    np.save(file, part, allow_pickle=False)
-            draft.replace(self.folder / f"{name}.arrays")
+                write_arrays(file, head, arrays)
+            earlier = self._files(name)
+            number = int(earlier[0].suffixes[-2][1:]) + 1 if earlier else 0
+            draft.rename(self.folder / f"{name}.{number:0{_DIGITS}}.mapped")
+            _delete(earlier)
         except OSError:  # a full or read-only disk only costs a rebuild next time
-            with suppress(OSError):
-                draft.unlink()
+            _delete([draft])
 
 
-def _checksum(part: Any) -> str:
-    """A sum of 64-bit words: it reveals damage at the speed of memory, unlike a CRC."""
-    content = part.ravel("K").view(np.uint8)
-    whole = len(content) // 8 * 8
-    total = content[:whole].view(np.uint64).sum()
-    return f"{part.dtype.str} {part.shape} {total} {content[whole:].tobytes().hex()}"
+def _delete(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            path.unlink()
 
 
 def _pack(value: Any, arrays: list[Any]) -> Any:
@@ -97,8 +108,9 @@ def _pack(value: Any, arrays: list[Any]) -> Any:
     if isinstance(value, list):
         arrays.append(np.frombuffer("\n".join([*value, ""]).encode(), np.uint8))
         return ["lines"]
-    if scipy.sparse.issparse(value):
-        arrays += [value.data, value.indices, value.indptr, np.array(value.shape)]
+    if not isinstance(value, np.ndarray):
+        rows = value.tocsr()
+        arrays += [rows.data, rows.indices, rows.indptr, np.array(rows.shape)]
         return ["sparse"]
     arrays.append(value)
     return ["array"]

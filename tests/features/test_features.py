@@ -103,7 +103,7 @@ def test_reopening_builds_no_features(review, reviews, monkeypatch):
 
 def test_a_damaged_cache_is_rebuilt(review, reviews):
     scores = trained(review)
-    for number, file in enumerate(sorted(Path("p.tartui.cache").glob("*.arrays"))):
+    for number, file in enumerate(sorted(Path("p.tartui.cache").glob("*.mapped"))):
         content = bytearray(file.read_bytes())
         content[len(content) // 2] ^= 0xFF
         file.write_bytes(content[: None if number % 2 else 100])

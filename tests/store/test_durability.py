@@ -66,7 +66,7 @@ def test_a_damaged_cache_changes_no_result(tartui, review, damage):
     review.decide_many({0: Decision.RELEVANT, 1: Decision.IRRELEVANT})
     tartui("export", "p", "-o", "before.jsonl")
     cache = review.project.cache_folder
-    contents = {path: path.read_bytes() for path in sorted(cache.glob("*.arrays"))}
+    contents = {path: path.read_bytes() for path in sorted(cache.glob("*.mapped"))}
     assert len(contents) > 1
     for (path, content), other in zip(contents.items(), reversed(contents.values()), strict=True):
         half = len(content) // 2

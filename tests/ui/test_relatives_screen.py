@@ -120,4 +120,4 @@ async def test_a_review_of_references_meets_none_of_this(review):
         assert "thread" not in user.text
         assert "Put tags" not in user.text
     assert not review.ledger.rows()
-    assert not list(Path().rglob("ties.arrays"))
+    assert not list(Path().rglob("ties.*.mapped"))
