@@ -7,24 +7,27 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
 from textual import events
 from textual.app import SystemCommand
+from textual.binding import Binding
 from textual.screen import ModalScreen, Screen
 
 from tartui.model.errors import TartuiError
-from tartui.ui.dialogs.help import HelpDialog
+from tartui.ui.dialogs.help import HelpDialog, help_lines
 from tartui.ui.keyboard.arrivals import keys_grouped_by_read
-from tartui.ui.keyboard.bindings import Key
+from tartui.ui.keyboard.bindings import GENERAL, Key, When, grouped
 from tartui.ui.keyboard.queue import KeyQueue
+from tartui.ui.palette import CommandsInOrder
 from tartui.ui.themes import ThemedApp
 
 T = TypeVar("T")
 
 _NOTICE_SECONDS = 2  # after these, the next key clears a notice off the text
+APP_KEYS = [("L", "Light or dark"), ("ctrl+p", "Find an action by name")]
 
 
 def _exit_without_terminal() -> None:
@@ -35,6 +38,7 @@ def _exit_without_terminal() -> None:
 
 class BaseApp(ThemedApp[T]):
     CSS_PATH = Path(__file__).with_name("app.tcss")
+    COMMANDS: ClassVar = {CommandsInOrder}
 
     def __init__(self) -> None:
         super().__init__()
@@ -101,18 +105,33 @@ class BaseApp(ThemedApp[T]):
             return await super().run_action(*args, **kwargs)
         return True
 
-    def _keys_of(self, screen: Screen[Any]) -> list[tuple[str, Key]]:
-        """Those that do something at present, each with its name."""
-        return [
-            (self.get_key_display(key.with_key(key.key.split(",")[0], key.key_display)), key)
-            for key in screen.BINDINGS
-            if isinstance(key, Key) and key.tooltip and self._check_action_state(key.action, screen)
-        ]
+    def has_come(self, occasion: When, screen: Screen[Any]) -> bool:
+        return True
+
+    def offers(self, key: Key, screen: Screen[Any]) -> bool:
+        return key.when is None or self.has_come(key.when, screen)
+
+    def get_key_display(self, binding: Binding) -> str:
+        """In words, as the dialogs and the manual have it."""
+        return super().get_key_display(binding).replace("⏎", "enter")
+
+    def key_name(self, key: Key) -> str:
+        return self.get_key_display(key.with_key(key.key.split(",")[0], key.key_display))
+
+    def _working_keys(self, screen: Screen[Any]) -> Iterator[Key]:
+        for key in screen.BINDINGS:
+            if isinstance(key, Key) and self._check_action_state(key.action, screen):
+                yield key
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for name, key in self._keys_of(screen):
-            run = partial(self.run_action, key.action, screen)
-            yield SystemCommand(key.tooltip, f"Key: {name}", run)
+        """What works but is not offered can still be found by its name."""
+        for keys in grouped(self._working_keys(screen)).values():
+            for key in keys:
+                run, offered = (
+                    partial(self.run_action, key.action, screen),
+                    self.offers(key, screen),
+                )
+                yield SystemCommand(key.tooltip, f"Key: {self.key_name(key)}", run, offered)
         yield SystemCommand("Light or dark", "Key: L", self.action_light_or_dark)
         yield SystemCommand("Theme", "Choose from more colours", self.action_change_theme)
 
@@ -121,11 +140,10 @@ class BaseApp(ThemedApp[T]):
         return Text(self.screen.HELP or "")
 
     async def action_help(self) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {}
-        for name, key in self._keys_of(self.screen):
-            sections.setdefault(key.section, []).append((name, key.tooltip))
-        general = [("L", "Light or dark"), ("ctrl+p", "Every action by name")]
-        sections["General"] = general + sections.pop("General", [])
+        screen = self.screen
+        groups = grouped(key for key in self._working_keys(screen) if self.offers(key, screen))
+        sections = {title: help_lines(keys, self.key_name) for title, keys in groups.items()}
+        sections[GENERAL] = APP_KEYS + sections.get(GENERAL, [])
         await self.push_screen(HelpDialog(self.about(), sections))
 
     async def action_back(self) -> None:

@@ -3,15 +3,18 @@
 import inspect
 import time
 from collections.abc import Awaitable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from textual import events
+from textual.screen import Screen
 
 from tartui.compare.comparison import QueryDocument
 from tartui.model.stage import Stage
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.ui.base_app import BaseApp
+from tartui.ui.keyboard.bindings import When
+from tartui.ui.occasions import has_come
 from tartui.ui.styling import AGAINST, FOR, NARROW_BELOW, keyword_styles
 from tartui.ui.word_lists import WordLists, word_lists
 from tartui.workspace.investigation.relatives import Outline
@@ -47,6 +50,9 @@ class ProjectApp(BaseApp[None]):
         doing = "Opening" if self._switching and self.jobs.busy("Opening") else self.jobs.activity
         frame = _SPINNER[int(time.monotonic() * len(_SPINNER)) % len(_SPINNER)]
         return f"{frame} {doing}" if doing else ""
+
+    def has_come(self, occasion: When, screen: Screen[Any]) -> bool:
+        return has_come(occasion, self.workspace, getattr(screen, "row", None))
 
     def term_styles(self) -> dict[str, str]:
         strongest = self.workspace.trainer.strongest

@@ -1,6 +1,7 @@
 """The keys of the screen underneath."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import ClassVar
 
 from rich.table import Table
@@ -11,8 +12,19 @@ from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from tartui.ui.keyboard.bindings import Key
+
 _WIDEST = 120
 _FRAME = 6  # border, padding and scroll bar
+
+
+def help_lines(keys: Iterable[Key], name_of: Callable[[Key], str]) -> list[tuple[str, str]]:
+    """The names of keys and what they do. The two of a pair share a line."""
+    lines = []
+    for words, group in groupby(keys, lambda key: key.both or key.tooltip):
+        alike = list(group)
+        lines.append((" ".join(map(name_of, alike)), words if alike[1:] else alike[0].tooltip))
+    return lines
 
 
 class HelpDialog(ModalScreen[None]):
@@ -40,7 +52,7 @@ class HelpDialog(ModalScreen[None]):
 
 
 def _section(title: str, keys: Sequence[tuple[str, str]]) -> Text:
-    lines = (Text.assemble((f"{key:>6} ", "bold yellow"), what) for key, what in keys)
+    lines = (Text.assemble((f"{key:>7} ", "bold yellow"), what) for key, what in keys)
     return Text("\n").join([Text(title, "bold blue"), *lines])
 
 

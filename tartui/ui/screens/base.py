@@ -14,7 +14,7 @@ from tartui.model.stage import Stage
 from tartui.model.text import one_line
 from tartui.review.live import Review
 from tartui.review.tally import RELEVANT
-from tartui.ui.keyboard.bindings import RELATIVE_KEYS
+from tartui.ui.keyboard.bindings import RELATIVE_KEYS, When
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.styling import NARROW_BELOW
 from tartui.ui.widgets.key_bar import KeyBar, key_hint
@@ -54,6 +54,9 @@ class ProjectScreen(Screen[None]):
         """What a deciding key would act on. A key from before it was drawn is ignored."""
         return None
 
+    def has_come(self, occasion: When) -> bool:
+        return self.app.has_come(occasion, self)
+
     def body(self) -> ComposeResult:
         raise NotImplementedError
 
@@ -87,9 +90,8 @@ class ProjectScreen(Screen[None]):
             del details["ranker"]
         chosen = {name: value for name, value in details.items() if value != "default"}
         left = Text.assemble(("tartui", "bold blue"), "  ", one_line(self.workspace.path.name))
-        for name, value in details.items():
-            if name in chosen or not (self.narrow or name == "reviewer"):
-                left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
+        for name, value in chosen.items():
+            left.append_text(Text.assemble((f"   {name}: ", "dim"), value))
         if chosen and left.cell_len + right.cell_len >= width:  # who labels what must stay in view
             left = Text(" · ".join([self.workspace.path.stem[:16], *chosen.values()]))
         return [spread(left, right, width)]
@@ -138,7 +140,7 @@ class DocumentScreen(ProjectScreen):
 
     @property
     def is_file_or_mail(self) -> bool:
-        return (row := self.row) is not None and self.workspace.relatives.concern(self.review, row)
+        return self.has_come(When.MAIL_OR_FILE)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "relatives" or self.is_file_or_mail
@@ -170,7 +172,7 @@ class ReadingScreen(DocumentScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in _PDF_ACTIONS:
-            return (row := self.row) is not None and bool(self.review.features.pages[row])
+            return self.has_come(When.PAGE)
         return super().check_action(action, parameters)
 
     def action_view(self) -> None:

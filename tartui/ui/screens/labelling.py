@@ -10,7 +10,7 @@ from tartui.model.stage import Stage
 from tartui.review.systematic.reasons import take_in_added_reasons
 from tartui.ui.dialogs.reasons import ReasonPicker, ReasonsDialog
 from tartui.ui.dialogs.tags import TagKeysDialog
-from tartui.ui.keyboard.bindings import REASON_KEYS, TAG_KEY_NAMES, TAG_KEYS
+from tartui.ui.keyboard.bindings import REASON_KEYS, TAG_KEY_NAMES, TAG_KEYS, When
 from tartui.ui.screens.base import DocumentScreen
 from tartui.ui.widgets.reason_bar import ReasonBar, reason_hints
 from tartui.workspace.change import Change
@@ -72,7 +72,7 @@ class LabellingScreen(DocumentScreen):
         if action == "toggle_tag":
             return parameters[0] in range(len(self._tags))
         if action == "tag_keys":
-            return bool(self._tags) or self.is_file_or_mail
+            return self.has_come(When.TAGGING)
         if action == "compare":
             return stage is Stage.SCREENING
         return super().check_action(action, parameters)

@@ -15,6 +15,7 @@ from tartui.output.progress_text import status_text
 from tartui.review.blind_spots.wording import PROBING, SAMPLING, why_shown
 from tartui.review.tally import MAYBE
 from tartui.team.pilot_results import PilotResults
+from tartui.ui.keyboard.bindings import When
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.review.batch_keys import OPENING_KEYS, REVIEW_KEYS
 from tartui.ui.screens.review.duplicates import DuplicatesScreen
@@ -185,10 +186,8 @@ class ReviewScreen(ListScreen):
 
     def _draw_status(self, panel: Panel) -> list[Text]:
         progress, width = self.app.progress, panel.size.width
-        hints = [("g", "when to stop")] if self.narrow else [("t", "note"), ("c", "compare")]
+        hints = [("g", "when to stop")] if self.narrow else []
         is_record = self.reader.document and self.reader.document.kind is Kind.RECORD
-        if is_record and not self.review.topic.plan.reasons:
-            hints.insert(0, ("E", "reasons"))
         if progress.can_stop:
             left = [("U", "left unread")] if (progress.team or progress).unread else []
             hints = [*left, ("R", "recheck"), ("x", "export")]
@@ -197,7 +196,7 @@ class ReviewScreen(ListScreen):
         elif progress.enough_read and progress.team and progress.team.conflicts:
             hints = [("C", "conflicts")]
         if progress.team and not progress.can_stop:
-            hints = [("B", progress.team.counts_line().lower()), hints[0]]
+            hints = [("B", progress.team.counts_line().lower()), *hints[:1]]
         if (is_record and progress.enough_read) or (self.row is None and self.review.has_stages):
             hints = [*hints[:2], ("O", "next step")]
         line = spread(self._last_action, Text("  ").join(key_hint(*h) for h in hints), width)
@@ -227,11 +226,12 @@ class ReviewScreen(ListScreen):
         if action in ("decide", "include", "ask_reason") and self.row is None:
             return False
         if action == "open":
-            return OPENING_KEYS[str(parameters[0])].offered(self.workspace)
+            needs = OPENING_KEYS[str(parameters[0])].needs
+            return needs is None or self.has_come(needs)
         if action == "switch_stage":
-            return self.review.stage is Stage.FULL_TEXT or self.review.has_stages
+            return self.has_come(When.REFERENCES)
         if action == "clear_scope":
-            return bool(self.review.scope)
+            return self.has_come(When.LIMIT)
         return super().check_action(action, parameters)
 
     async def action_open(self, name: str) -> None:

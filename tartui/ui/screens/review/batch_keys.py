@@ -6,8 +6,6 @@ from typing import Any
 
 from textual.screen import Screen
 
-from tartui.model.document import Kind
-from tartui.model.stage import Stage
 from tartui.ui.dialogs.criteria import CriteriaDialog
 from tartui.ui.dialogs.export import ReviewExportDialog
 from tartui.ui.dialogs.production import ProductionDialog
@@ -20,7 +18,9 @@ from tartui.ui.keyboard.bindings import (
     QUIT_KEY,
     SCROLLING_KEYS,
     Key,
+    When,
     key,
+    pair,
     section,
 )
 from tartui.ui.screens.news.inbox import InboxScreen
@@ -40,47 +40,26 @@ from tartui.ui.screens.team.conflicts import ConflictsScreen
 from tartui.ui.screens.team.quality import QualityDialog
 from tartui.ui.screens.team.validation import ValidationScreen
 from tartui.ui.screens.team.votes import VotesScreen
-from tartui.workspace.investigation.custody import is_collection
-from tartui.workspace.workspace import Workspace
+
+# Keys that are offered on these occasions work before them too, as when B starts a team.
+_EXPECTED = (When.LABELS, When.FINDS, When.UNREAD, When.TEAM)
 
 
 @dataclass(frozen=True, kw_only=True)
 class OpeningKey(Key):
     screen: Callable[[], Screen[Any]]
-    offered: Callable[[Workspace], bool]
+
+    @property
+    def needs(self) -> When | None:
+        return None if self.when in _EXPECTED else self.when
 
 
 def _opens(
-    name: str,
-    screen: Callable[[], Screen[Any]],
-    label: str,
-    tooltip: str,
-    offered: Callable[[Workspace], bool] = lambda workspace: True,
+    name: str, screen: Callable[[], Screen[Any]], label: str, tooltip: str, when: When | None = None
 ) -> Key:
-    """With a label, the footer shows the key as room allows."""
-    return OpeningKey(
-        name, f"open({name!r})", label, bool(label), tooltip=tooltip, screen=screen, offered=offered
-    )
-
-
-def _has_pages(workspace: Workspace) -> bool:
-    return bool(workspace.review.features.pages.any())
-
-
-def _has_stages(workspace: Workspace) -> bool:
-    return workspace.review.has_stages
-
-
-def _is_screening(workspace: Workspace) -> bool:
-    return workspace.review.stage is Stage.SCREENING
-
-
-def _has_news(workspace: Workspace) -> bool:
-    """Feeds, or a newest document that is dated to the day and is no mail."""
-    newest = workspace.review.document(workspace.review.size - 1)
-    is_mail = newest.kind in (Kind.MAIL, Kind.ATTACHMENT)
-    dated = len(newest.date) >= len("YYYY-MM-DD")
-    return (dated and not is_mail) or workspace.has_feeds
+    """With a label it is a main key, which the footer shows as room allows."""
+    action = f"open({name!r})"
+    return OpeningKey(name, action, label, bool(label), tooltip=tooltip, when=when, screen=screen)
 
 
 REVIEW_KEYS = [
@@ -88,43 +67,49 @@ REVIEW_KEYS = [
     *SCROLLING_KEYS,
     *section(
         "Read",
-        key("right", "step(1)", "next", "Next in the batch"),
-        key("left", "step(-1)", "previous", "Previous in the batch"),
+        *pair(
+            "Move within the batch",
+            key("right", "step(1)", "next", "Next in the batch"),
+            key("left", "step(-1)", "previous", "Previous in the batch"),
+        ),
     ),
     *section(
         "Find",
         _opens("slash", SearchScreen, "search", "Search all documents"),
+        _opens("f", FilesScreen, "files", "Files: finds in each PDF", When.PDFS),
+        _opens("i", InboxScreen, "inbox", "Inbox: the new articles", When.NEWS),
         _opens("h", HistoryScreen, "history", "History: change old labels"),
-        _opens("s", PhrasesScreen, "", "Suggest search phrases"),
-        _opens("i", InboxScreen, "", "Inbox: the new articles", _has_news),
+        _opens("s", PhrasesScreen, "", "Suggest search phrases", When.FINDS),
     ),
-    *section("PDF", _opens("f", FilesScreen, "files", "Files: finds in each PDF", _has_pages)),
     *section(
-        "Steer",
-        _opens("g", ProgressScreen, "gain", "Gain curve and when to stop"),
+        "Set up",
+        key("w", "clear_scope", "lift the limit", "Lift the review's limit", True, When.LIMIT),
         _opens("e", CriteriaDialog, "criteria", "Edit criteria and keywords"),
-        _opens("r", RankerDialog, "ranker", "Switch the ranker"),
-        _opens("S", SecondOpinionScreen, "", "Second opinion from a model", _is_screening),
-        key("d", "duplicates", "duplicates", "Check duplicates", True),
-        _opens("I", SourcesScreen, "", "Imports, searches and updates"),
-        _opens("T", TopicsDialog, "topic", "Switch topic or reviewer"),
-        key("w", "clear_scope", "whole", "Lift the review's limit"),
+        _opens("g", ProgressScreen, "when to stop", "Gain curve and when to stop"),
+        _opens("I", SourcesScreen, "", "Add files, or see imports"),
+        key("d", "duplicates", "", "Check duplicates"),
+        _opens("T", TopicsDialog, "", "Switch topic or reviewer"),
+        _opens("r", RankerDialog, "", "Switch the ranker"),
+        _opens("S", SecondOpinionScreen, "", "Second opinion from a model", When.SCREENING),
+        _opens("exclamation_mark", ExceptionsScreen, "", "Files not read", When.COLLECTION),
+    ),
+    *section(
+        "Team",
+        _opens("B", VotesScreen, "", "Team: votes and pilot", When.TEAM),
+        _opens("C", ConflictsScreen, "", "Settle reviewers' conflicts", When.TEAM),
+        _opens("Q", QualityDialog, "", "Quality control of 10%", When.TEAM),
     ),
     *section(
         "Finish",
-        _opens("O", OverviewScreen, "", "Overview and next step", _has_stages),
-        key("F", "switch_stage", "", "Full text or screening"),
-        _opens("U", LeftUnreadScreen, "", "Left unread, by subject", _is_screening),
-        _opens("V", ValidationScreen, "", "Validate by a blind sample"),
-        _opens("R", RecheckScreen, "", "Recheck doubtful labels"),
-        _opens("Q", QualityDialog, "", "Quality control of 10%"),
-        _opens("B", VotesScreen, "", "Team: votes and pilot"),
-        _opens("C", ConflictsScreen, "", "Settle reviewers' conflicts"),
-        _opens("a", ClassifyScreen, "", "Let the model classify"),
+        _opens("O", OverviewScreen, "", "Overview and next step", When.REFERENCES),
+        key("F", "switch_stage", "", "Full text or screening", when=When.REFERENCES),
+        _opens("U", LeftUnreadScreen, "", "Left unread, by subject", When.UNREAD),
+        _opens("R", RecheckScreen, "", "Recheck doubtful labels", When.FINDS),
+        _opens("V", ValidationScreen, "", "Validate by a blind sample", When.FINDS),
+        _opens("a", ClassifyScreen, "", "Let the model label the rest", When.FINDS),
         _opens("x", ReviewExportDialog, "export", "Export the labels"),
-        _opens("X", ProductionDialog, "", "Produce with Bates numbers", is_collection),
-        _opens("exclamation_mark", ExceptionsScreen, "", "Files not read", is_collection),
-        _opens("P", ReportDialog, "", "Report and PRISMA diagram"),
+        _opens("X", ProductionDialog, "", "Produce with Bates numbers", When.COLLECTION),
+        _opens("P", ReportDialog, "", "Write the report", When.LABELS),
     ),
     HELP_KEY,
     QUIT_KEY,
