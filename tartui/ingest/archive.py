@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,25 +86,35 @@ def unpack(
     wanted: Callable[[str], bool] = is_visible,
 ) -> Iterator[Member]:
     """Each file of an archive, written under its bare name into a folder of its own in `folder`."""
+    for number, (name, extract) in enumerate(packed_files(path, allowance)):
+        if wanted(name):
+            target = folder / str(number) / safe_name(name.rpartition("/")[2])
+            yield Member(name, target, extract(target))
+
+
+def packed_files(
+    path: Path, allowance: Allowance | None = None
+) -> Iterator[tuple[str, Callable[[Path], str]]]:
+    """Each file's name, and a function that writes it to a path and returns any problem."""
     with _within_limits(path, allowance) as archive:
         members = [member for member in archive.infolist() if not member.is_dir()]
-        for number, (member, name) in enumerate(zip(members, _names(members), strict=True)):
-            if not wanted(name):
-                continue
-            target = folder / str(number) / safe_name(name.rpartition("/")[2])
-            try:
-                _require_plain(member)
-                target.parent.mkdir(parents=True)
-                with archive.open(member) as packed, target.open("wb") as file:
-                    shutil.copyfileobj(packed, file)
-            except TartuiError as error:
-                yield Member(name, target, str(error))
-            except _DAMAGE:
-                yield Member(name, target, DAMAGED)
-            except OSError as error:
-                yield Member(name, target, cause_of(error))
-            else:
-                yield Member(name, target)
+        for member, name in zip(members, _names(members), strict=True):
+            yield name, partial(_extract, archive, member)
+
+
+def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) -> str:
+    try:
+        _require_plain(member)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with archive.open(member) as packed, target.open("wb") as file:
+            shutil.copyfileobj(packed, file)
+    except TartuiError as error:
+        return str(error)
+    except _DAMAGE:
+        return DAMAGED
+    except OSError as error:
+        return cause_of(error)
+    return ""
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from tartui.ingest.archive import MAX_DEPTH, Allowance, is_visible, unpack
 from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.counts import Counts
 from tartui.ingest.formats import read_file
+from tartui.ingest.guard.ahead import read_ahead
 from tartui.ingest.load_files.claims import claimed_files
 from tartui.ingest.load_files.layout import load_file_at
 from tartui.ingest.load_files.neighbours import Neighbours, PackedNeighbours
@@ -59,6 +61,14 @@ class Packed(NamedTuple):
     archive: Path
     name: str
     scratch: _Scratch
+
+
+class _Asked(NamedTuple):
+    """A file that another process may read."""
+
+    path: str
+    size: int
+    options: ReadOptions
 
 
 @dataclass(eq=False)
@@ -314,10 +324,30 @@ def read_in_turn(
     """Each pending file once it has been read, so that the caller can store and forget it."""
     pending = [result for result in results if result.pending]
     company = company_of(r.path for r in results if r.is_input)
-    with closing(_read_pdfs([r for r in pending if is_pdf(r.path)], options, jobs)) as pdfs:
+    pdfs = dict.fromkeys(result for result in pending if is_pdf(result.path))
+    small = dict.fromkeys(r for r in pending if r not in pdfs and _is_small_document(r, company))
+    with (
+        closing(_read_pdfs(list(pdfs), options, jobs)) as read_pdfs,
+        closing(_read_small(list(small), options, company, jobs)) as read_small,
+    ):
         for done, result in enumerate(pending):
             on_step("Reading", done, len(pending))
-            yield next(pdfs) if is_pdf(result.path) else _read(result, options, company, on_step)
+            if result in pdfs:
+                yield next(read_pdfs)
+            elif result in small:
+                yield next(read_small)
+            else:
+                own = _options_for(result.options or options, result.named, company, jobs)
+                yield _read_here(result, own, on_step)
+
+
+def _is_small_document(result: FileResult, company: Company) -> bool:
+    among_documents = company in (Company.MAIL, Company.DOCUMENTS)
+    return among_documents and result.size <= _LARGE_BYTES and not result.neighbours
+
+
+def _options_for(given: ReadOptions, is_named: bool, company: Company, jobs: int) -> ReadOptions:
+    return replace(given, company=given.company if is_named else company, jobs=jobs)
 
 
 def _read_pdfs(
@@ -340,21 +370,43 @@ def _read_pdfs(
             yield result
 
 
-def _read(
-    result: FileResult, options: ReadOptions, company: Company, on_step: OnStep
-) -> FileResult:
-    options = replace(result.options or options, neighbours=result.neighbours)
-    if not result.named:
-        options = replace(options, company=company)
-    try:
-        if result.size > _LARGE_BYTES:
-            options = replace(options, on_bytes_read=partial(_report_bytes, result, on_step))
-        result.contents = read_file(result.path, options)
-    except TartuiError as error:
-        result.problem = str(error)
-    except OSError as error:
-        result.problem = cause_of(error)
+def _read_small(
+    results: list[FileResult], options: ReadOptions, company: Company, jobs: int
+) -> Generator[FileResult, None, None]:
+    def asked() -> Iterator[_Asked]:
+        for (given, is_named), alike in groupby(results, lambda r: (r.options or options, r.named)):
+            own = _options_for(given, is_named, company, jobs).for_another_process()
+            yield from (_Asked(str(result.path), result.size, own) for result in alike)
+
+    with closing(read_ahead(_read_asked, asked(), lambda file: file.size, jobs)) as outcomes:
+        for result, outcome in zip(results, outcomes, strict=True):
+            result.contents, result.problem = outcome
+            yield result
+
+
+def _read_asked(file: _Asked) -> tuple[FileContents | None, str]:
+    contents, problem = _read(Path(file.path), file.options)
+    if contents:
+        contents.documents = list(contents.documents)  # a spool cannot leave its process
+    return contents, problem
+
+
+def _read_here(result: FileResult, options: ReadOptions, on_step: OnStep) -> FileResult:
+    options = replace(options, neighbours=result.neighbours)
+    if result.size > _LARGE_BYTES:
+        options = replace(options, on_bytes_read=partial(_report_bytes, result, on_step))
+    result.contents, result.problem = _read(result.path, options)
     return result
+
+
+def _read(path: Path, options: ReadOptions) -> tuple[FileContents | None, str]:
+    """Its contents, or else the problem."""
+    try:
+        return read_file(path, options), ""
+    except TartuiError as error:
+        return None, str(error)
+    except OSError as error:
+        return None, cause_of(error)
 
 
 def _report_bytes(result: FileResult, on_step: OnStep, done: int) -> None:

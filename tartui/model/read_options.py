@@ -1,7 +1,7 @@
 """What every reader is told."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -39,6 +39,7 @@ class ReadOptions:
     ocr: bool = True
     ocr_language: str | None = None
     typed_passwords: Sequence[str] = field(default=(), repr=False)
+    jobs: int = field(default=1, repr=False)  # processes that may read one file's mails
     scheduler: str | None = field(default=None, repr=False)
     ask_password: Callable[[Path, bool], str | None] | None = field(default=None, repr=False)
     on_bytes_read: Callable[[int], None] | None = field(default=None, repr=False)
@@ -48,3 +49,7 @@ class ReadOptions:
             if (tables := self.tables.strip().lower()) not in ("records", "documents"):
                 raise TartuiError(f"--tables takes records or documents, not '{self.tables}'")
             object.__setattr__(self, "tables", tables)
+
+    def for_another_process(self) -> "ReadOptions":
+        """Without the ways to reach the user."""
+        return replace(self, ask_password=None, on_bytes_read=None)

@@ -1,6 +1,7 @@
 """A file inside another."""
 
 import hashlib
+import os
 import re
 import tempfile
 from collections.abc import Callable, Iterator
@@ -33,12 +34,21 @@ class Held(NamedTuple):
         if isinstance(self.content, Path):
             yield self.content
             return
-        # The sender chose the name, so no more of it than a plain suffix reaches the disk.
-        suffix = PurePosixPath(self.name).suffix
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, f"file{suffix}" if re.fullmatch(r"\.\w{1,8}", suffix) else "file")
+        with temporary_file(self.name) as path:
             path.write_bytes(self.content)
             yield path
+
+
+@contextmanager
+def temporary_file(name: str) -> Iterator[Path]:
+    """An empty one. A sender chose the name, so no more than a plain suffix reaches the disk."""
+    suffix = PurePosixPath(name).suffix
+    handle, made = tempfile.mkstemp(suffix if re.fullmatch(r"\.\w{1,8}", suffix) else "")
+    os.close(handle)
+    try:
+        yield Path(made)
+    finally:
+        Path(made).unlink()
 
 
 def joined(*places: str) -> str:

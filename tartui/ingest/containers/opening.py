@@ -1,11 +1,10 @@
 """What each kind of container holds, under the names that custody paths are made of."""
 
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from tartui.ingest.archive import Allowance, unpack
-from tartui.ingest.containers.held import Held, Wanted
+from tartui.ingest.archive import Allowance, packed_files
+from tartui.ingest.containers.held import Held, Wanted, temporary_file
 from tartui.ingest.guard.pool import guarded
 from tartui.ingest.mail.mbox import mbox_messages
 from tartui.ingest.mail.parts import Mail, parse_mail
@@ -38,11 +37,10 @@ def held_in(
 ) -> Iterator[Held]:
     """The files of an archive, the mails of a store, or the attachments of a mail."""
     if found is Format.ZIP:
-        with tempfile.TemporaryDirectory() as folder:
-            for member in unpack(path, Path(folder), allowance, wanted):
-                yield Held(member.name, member.path, member.problem)
-                if not member.problem:
-                    member.path.unlink()
+        for name, extract in packed_files(path, allowance):
+            if wanted(name):
+                with temporary_file(name) as copy:
+                    yield Held(name, copy, extract(copy))
     elif found is Format.MBOX:
         for number, (line, content) in enumerate(mbox_messages(path, options), 1):
             if wanted(name := f"{number}.eml"):

@@ -1,6 +1,8 @@
 """The readers of mails, mail stores and Office files."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from tartui.ingest.archive import Allowance
@@ -8,6 +10,7 @@ from tartui.ingest.containers.gathering import UNREAD_EMBEDDED, Gathering, Whole
 from tartui.ingest.containers.held import Held
 from tartui.ingest.containers.opening import held_in, open_mail
 from tartui.ingest.contents import FileContents, Skip, single
+from tartui.ingest.guard.ahead import read_ahead
 from tartui.ingest.recognition import AnyFormat, Format
 from tartui.ingest.spool import Spool
 from tartui.model.document import Document, Kind, Native, TextState
@@ -37,26 +40,38 @@ def read_mail_store(
     found: AnyFormat, whole: WholeDocument, path: Path, options: ReadOptions
 ) -> FileContents:
     skips: list[Skip] = []
+    read = partial(_stored_family, one_line(path.name), options.for_another_process(), whole)
 
     def families() -> Iterator[_Family]:
-        for number, held in enumerate(held_in(path, found, options, Allowance(0), bool), 1):
-            id = f"{one_line(path.name)}#{number}"
-            try:
-                family = _family(held, Format.MAIL, id, options, whole)
-            except TartuiError as error:
-                if held.line:
-                    skips.append(Skip(held.line, f"a message ({error})"))
-                    continue
-                family = [(_unread_mail(held, id), f"{held.name} ({error})")]
-            if folder := held.name.rpartition("/")[0]:
-                family[0][0].details["folder"] = folder
-            yield family
+        mails = enumerate(held_in(path, found, options, Allowance(0), bool), 1)
+        with closing(read_ahead(read, mails, lambda m: len(m[1].data()), options.jobs)) as results:
+            for result in results:
+                if isinstance(result, Skip):
+                    skips.append(result)
+                else:
+                    yield result
 
     contents = _contents(path, families())
     if not contents.documents:
         raise TartuiError("no mail in it")
     contents.skips = skips
     return contents
+
+
+def _stored_family(
+    store: str, options: ReadOptions, whole: WholeDocument, mail: tuple[int, Held]
+) -> _Family | Skip:
+    number, held = mail
+    id = f"{store}#{number}"
+    try:
+        family = _family(held, Format.MAIL, id, options, whole)
+    except TartuiError as error:
+        if held.line:
+            return Skip(held.line, f"a message ({error})")
+        family = [(_unread_mail(held, id), f"{held.name} ({error})")]
+    if folder := held.name.rpartition("/")[0]:
+        family[0][0].details["folder"] = folder
+    return family
 
 
 def _family(

@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import IO, Any, TypeVar
 
-from tartui.ingest.guard.replies import Reply, Says
+from tartui.ingest.guard.replies import Reply, Says, as_refusal
 from tartui.model.errors import TartuiError
 
 SILENT_SECONDS = 20.0  # an ordinary page or mail takes a few milliseconds
@@ -117,6 +117,15 @@ class ReaderProcesses:
         self._idle: list[_Process] = []
         self._busy: set[_Process] = set()
         self._ended = False
+        self._beat: Callable[[], None] | None = None
+
+    def stay_inside(self, beat: Callable[[], None]) -> None:
+        """The caller is a guarded process itself, so `run` needs no other."""
+        self._beat = beat
+
+    @property
+    def is_inside(self) -> bool:
+        return self._beat is not None
 
     def run(
         self,
@@ -130,6 +139,9 @@ class ReaderProcesses:
 
         `size` is that of a file which a library takes in at one go.
         """
+        if self._beat:
+            with as_refusal():
+                return read(job, self._beat) if beats else read(job)
         with self._process() as process:
             [answer] = process.answers((read, job, beats), kind, size)
         result: _Result = answer.value

@@ -10,8 +10,8 @@ from collections.abc import Callable, Generator
 from contextlib import suppress
 from typing import Any
 
-from tartui.ingest.guard.replies import Reply, Says
-from tartui.model.errors import DAMAGED, TartuiError, cause_of
+from tartui.ingest.guard.replies import Reply, Says, as_refusal
+from tartui.model.errors import TartuiError
 
 MAX_MEMORY = 4 * 1024**3
 _BEAT_SECONDS = 0.2
@@ -49,21 +49,14 @@ def serve() -> None:
 
 def _work(answers: _Answers, read: Callable[..., Any], job: object, beats: bool) -> None:
     try:
-        result = read(job, answers.beat) if beats else read(job)
-        if isinstance(result, Generator):
-            for item in result:
-                answers.send(Says.ITEM, item)
-            result = None
+        with as_refusal():
+            result = read(job, answers.beat) if beats else read(job)
+            if isinstance(result, Generator):
+                for item in result:
+                    answers.send(Says.ITEM, item)
+                result = None
     except TartuiError as error:
         answers.send(Says.REFUSED, str(error))
-    except MemoryError:
-        answers.send(Says.REFUSED, "too large for the memory that a reader may take")
-    except ImportError as error:
-        answers.send(Says.REFUSED, f"its reader is not installed ({error})")
-    except Exception as error:  # libraries meet damage with errors of every kind
-        of_the_system = isinstance(error, FileNotFoundError) or getattr(error, "strerror", None)
-        cause = cause_of(error) if isinstance(error, OSError) and of_the_system else DAMAGED
-        answers.send(Says.REFUSED, cause)
     else:
         answers.send(Says.DONE, result)
 
