@@ -22,8 +22,6 @@ SILENT_SECONDS = 20.0  # an ordinary page or mail takes a few milliseconds
 _BYTES_A_SECOND = 200_000  # a large file may take that much longer to open
 _START_SECONDS = 120.0
 _COMMAND = [sys.executable, "-P", "-m", "tartui.ingest.guard.worker"]
-# PDFium makes and frees many small objects for each page. Only glibc reads this.
-_ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=4096:glibc.malloc.top_pad=8388608"}
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
@@ -38,10 +36,9 @@ class ReaderWontStart(TartuiError):
 
 
 class _Process:
-    def __init__(self) -> None:
-        environment = (
-            _ALLOCATOR | dict(os.environ) | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        )
+    def __init__(self, tunables: str) -> None:
+        environment = {"GLIBC_TUNABLES": tunables} | dict(os.environ)
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
         self._process = subprocess.Popen(
             _COMMAND,
             stdin=subprocess.PIPE,
@@ -112,7 +109,9 @@ class ReaderProcesses:
     raises is raised here too.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, tunables: str = "") -> None:
+        """`tunables` suit the memory allocator to a library. Only glibc reads them."""
+        self._tunables = tunables
         self._lock = threading.RLock()  # the collector may close a stream at any time
         self._idle: list[_Process] = []
         self._busy: set[_Process] = set()
@@ -166,7 +165,7 @@ class ReaderProcesses:
             if self._ended:
                 raise TartuiError("interrupted")
             self._idle = [process for process in self._idle if process.alive]
-            process = self._idle.pop() if self._idle else _Process()
+            process = self._idle.pop() if self._idle else _Process(self._tunables)
             self._busy.add(process)
         try:
             yield process

@@ -17,6 +17,8 @@ from tartui.model.read_options import ReadOptions
 from tartui.parallel import dask_client, workers_failed
 
 _PASSWORD_TRIES = 3
+# PDFium makes and frees many small objects for each page.
+_ALLOCATOR = "glibc.malloc.tcache_count=4096:glibc.malloc.top_pad=8388608"
 
 AskPassword = Callable[[Path, bool], str | None]  # the file, and whether the last answer was wrong
 _Submit = Callable[[PdfJob], "Future[PdfOutcome]"]
@@ -93,7 +95,7 @@ def read_pdfs(
 
 @contextmanager
 def _on_cores(jobs: int) -> Iterator[tuple[_Submit, int]]:
-    processes, threads = ReaderProcesses(), ThreadPoolExecutor(jobs)
+    processes, threads = ReaderProcesses(_ALLOCATOR), ThreadPoolExecutor(jobs)
     try:
         yield (lambda job: threads.submit(_read_one, job, processes)), jobs
     finally:
