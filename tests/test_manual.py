@@ -1,12 +1,17 @@
 """The manual's links lead somewhere, and its guides work as they are written."""
 
+import json
 import re
 import shlex
+import subprocess
+import sys
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 from chat_server import mock_hosts
+from conftest import SCREENING
+from screens import running
 
 from tartui import api
 
@@ -80,3 +85,37 @@ def test_a_guide_works_word_for_word(guide, tartui, monkeypatch):
     if earlier := BUILDS_ON.get(guide.stem):
         follow(guide.with_stem(earlier), tartui)
     follow(guide, tartui)
+
+
+EXTENDING = (ROOT / "docs" / "developing" / "extending.md").read_text(encoding="utf-8")
+READER, RANKER, RULE, SCREEN = re.findall(r"^```python\n(.*?)^```", EXTENDING, re.M | re.S)
+
+
+def json_with(examples, *words):
+    """In a process of its own, as the examples change the registries."""
+    program = "\n".join([*examples, "from tartui.cli.main import main; main()"])
+    command = [sys.executable, "-c", program, *map(str, words), "--json"]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+def test_the_example_of_a_reader_works():
+    records = "Title:: Reminders\nAbstract:: They work.\n\nTitle:: Letters\nAbstract:: Less so.\n"
+    Path("export.txt").write_text(records, encoding="utf-8")
+    assert json_with([READER], "add", "study", "export.txt")["added"] == 2
+
+
+def test_the_examples_of_a_ranker_and_a_rule_work():
+    options = ["--ranker", "centroid:against=0.3", "--rule", "quota:size=40", "--jobs", 1]
+    (run,) = json_with([RANKER, RULE], "simulate", "review", SCREENING, *options)["runs"]
+    assert run["wss95"] > 0.3
+    assert 40 in [read for rule, read in run["stops"].items() if rule.startswith("quota")]
+
+
+async def test_the_example_of_a_screen_works(review):
+    defined = {"__name__": __name__}
+    exec(SCREEN, defined)
+    review.describe("Trials [of] reminders")
+    async with running(review) as app:
+        await app.app.push_screen(defined["CriteriaScreen"]())
+        await app.settle()
+        assert app.text.splitlines()[1].strip() == "Trials [of] reminders"
