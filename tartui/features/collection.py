@@ -45,7 +45,7 @@ class Features:
 
     def __init__(
         self,
-        corpus: Callable[[], Corpus],
+        corpus: Callable[[], Corpus] | None,
         pages: Sequence[int] | Ints,
         cache: Cache | None = None,
         texts: Texts = lambda first: (),
@@ -53,13 +53,14 @@ class Features:
     ) -> None:
         """`pages` has each document's page number, or 0; a file's pages are consecutive rows.
 
-        `texts` gives the titles and texts from a row on. A `cache` needs it, to extend what it
-        held before documents were added, and so does a ranker that `reads_text`.
+        `texts` gives the titles and texts from a row on. Without a `corpus` of words, that is cut
+        from them. A `cache` needs them too, to extend what it held before documents were added,
+        and so does a ranker that `reads_text`.
         """
-        self.pages: Ints = np.asarray(pages)
+        self.pages: Ints = np.asarray(pages, np.int64)
         self.texts = texts
         self._on_step = on_step
-        self._tokenise = corpus
+        self._corpus = corpus
         self.cache = cache
         self._built: dict[str, Any] = {}
         self._locks: dict[str, threading.Lock] = {}
@@ -110,15 +111,23 @@ class Features:
             self.cache.save(name, Stored(value, size, stored.built_for if stored else size))
         return value
 
-    def _added_since(self, earlier: Corpus) -> Corpus:
-        return tokenise(self.texts(len(earlier)))
+    def _tokenised(self, stems: bool) -> Corpus:
+        words: Corpus | None = self._built.get("words") or (self._corpus and self._corpus())
+        if words is None:
+            return tokenise(self.watched("Indexing"), stems)
+        return stemmed(words) if stems else words
+
+    def _extended(self, stems: bool, earlier: Corpus) -> Corpus:
+        return earlier.followed_by(tokenise(self.texts(len(earlier)), stems))
+
+    def _corpus_of(self, name: str, stems: bool) -> Corpus:
+        extend: Callable[[Corpus], Corpus] = partial(self._extended, stems)
+        return self.derived(name, lambda: self._tokenised(stems), extend=extend)
 
     @property
     def words(self) -> Corpus:
         """Whole words, stop words too: what the papers' rankers learn from."""
-        return self.derived(
-            "words", self._tokenise, extend=lambda old: old.followed_by(self._added_since(old))
-        )
+        return self._corpus_of("words", stems=False)
 
     @property
     @kept("word-counts", on_disk=True)
@@ -135,13 +144,7 @@ class Features:
 
     @property
     def stems(self) -> Corpus:
-        def build() -> Corpus:
-            # The words are not kept: they take a gigabyte at a million, and few rankers need them.
-            return stemmed(self._built.get("words") or self._tokenise())
-
-        return self.derived(
-            "stems", build, extend=lambda old: old.followed_by(stemmed(self._added_since(old)))
-        )
+        return self._corpus_of("stems", stems=True)
 
     @property
     def stem_counts(self) -> Sparse:

@@ -5,16 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count, islice
+from itertools import chain, count
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from tartui.features.chunks import Chunks
-from tartui.features.words import term_of, words_in
-from tartui.model.arrays import Ints, spans
+from tartui.features.chunks import chunked
+from tartui.features.narrow import Narrow, joined, narrowed
+from tartui.features.words import terms_of, words_in
+from tartui.model.arrays import Ints, ranges, spans, starts_of
 
-_BLOCK_PARTS = 200
 _BLOCK_TOKENS = 200_000  # keeps the temporary arrays in the CPU's cache
 
 
@@ -22,12 +21,21 @@ _BLOCK_TOKENS = 200_000  # keeps the temporary arrays in the CPU's cache
 class Corpus:
     """Document i's title is `tokens[bounds[2i]:bounds[2i+1]]`; its text runs to `bounds[2i+2]`."""
 
-    tokens: Ints
+    stream: Ints | Narrow  # the tokens as they are kept; indexing gives those that are needed
     bounds: Ints
     terms: list[str]
 
     def __len__(self) -> int:
         return len(self.bounds) // 2
+
+    @property
+    def width(self) -> int:
+        return len(self.terms)
+
+    @cached_property
+    def tokens(self) -> Ints:
+        """All at once, which takes half a gigabyte for a million documents."""
+        return self.stream[:]
 
     @cached_property
     def term_ids(self) -> dict[str, int]:
@@ -35,75 +43,89 @@ class Corpus:
 
     def encode(self, documents: Iterable[tuple[str, str]]) -> "Corpus":
         """Other documents in this corpus's stems; those that it lacks are left out."""
-        other, known = stemmed(tokenise(documents)), self.term_ids
+        other, known = tokenise(documents, stems=True), self.term_ids
         tokens = np.array([known.get(term, -1) for term in other.terms], np.int32)[other.tokens]
         bounds = np.concatenate(([0], np.cumsum(tokens >= 0)))[other.bounds]
         return Corpus(tokens[tokens >= 0], bounds, self.terms)
 
     def subset(self, rows: Ints) -> "Corpus":
-        pieces = [self.tokens[self.bounds[2 * row] : self.bounds[2 * row + 2]] for row in rows]
-        lengths = np.diff(self.bounds).reshape(-1, 2)[rows]
-        return Corpus(np.concatenate(pieces), np.append(0, np.cumsum(lengths)), self.terms)
+        parts = self.bounds[2 * np.asarray(rows, np.int64)[:, None] + np.arange(3)]
+        bounds = starts_of(np.diff(parts).ravel())
+        places = ranges(parts[:, 0], parts[:, 2] - parts[:, 0], bounds[::2])
+        return Corpus(self.stream[places], bounds, self.terms)
 
     def blocks(self, first: int = 0) -> Iterator["Corpus"]:
         """The documents from `first` on, a few at a time."""
         for start, end in spans(self.bounds[2 * first :: 2], _BLOCK_TOKENS):
             bounds = self.bounds[2 * (first + start) : 2 * (first + end) + 1]
-            yield Corpus(self.tokens[bounds[0] : bounds[-1]], bounds - bounds[0], self.terms)
+            yield Corpus(self.stream[bounds[0] : bounds[-1]], bounds - bounds[0], self.terms)
 
     def followed_by(self, other: "Corpus") -> "Corpus":
         """Both sets of documents. The terms keep their ids, and new ones come last."""
         ids = dict(zip(self.terms, count()))
         renumbered = np.array([ids.setdefault(term, len(ids)) for term in other.terms], np.int32)
-        tokens = np.concatenate([self.tokens, renumbered[other.tokens]])
-        bounds = np.concatenate([self.bounds, other.bounds[1:] + len(self.tokens)])
-        return Corpus(tokens, bounds, list(ids))
+        parts = self.stream, renumbered[other.tokens]
+        runs = (part if isinstance(part, Narrow) else narrowed(part, np.uint16) for part in parts)
+        bounds = np.concatenate([self.bounds, other.bounds[1:] + len(self.stream)])
+        return Corpus(joined(runs, np.uint16), bounds, list(ids))
 
     def title_mask(self) -> np.ndarray:
         """For each token, whether it stands in a title."""
         return np.repeat(np.arange(2 * len(self)) % 2 == 0, np.diff(self.bounds))
 
 
-def tokenise(documents: Iterable[tuple[str, str]]) -> Corpus:
-    """(title, text) pairs as lower-case words.
+def tokenise(documents: Iterable[tuple[str, str]], stems: bool = False) -> Corpus:
+    """(title, text) pairs as lower-case words, or as what `stemmed` would make of those.
 
     The text is only cut at ASCII punctuation. Unicode word breaks then run once for each
     distinct chunk, and NumPy puts the resulting words in its places.
     """
-    chunks, stream = Chunks(), array("i")
-    ends: list[Ints] = [np.zeros(1, np.int64)]
-    parts = chain.from_iterable(documents)
-    while block := list(islice(parts, _BLOCK_PARTS)):
-        ids, bounds = chunks.cut(block)
-        ends.append(bounds + len(stream))
-        stream.frombytes(ids.tobytes())
-    distinct = (chunk.decode() for chunk in chunks.ids)
-    words = ([chunk] if chunk.isascii() else words_in(chunk) for chunk in distinct)
-    return _rewritten(stream, np.concatenate(ends), words)
+    rewriter = _Rewriter()
+    for ids, ends, new in chunked(documents):
+        chunks = [[chunk] if chunk.isascii() else words_in(chunk) for chunk in new]
+        words = list(chain.from_iterable(chunks))
+        rewriter.learn(terms_of(words) if stems else words, list(map(len, chunks)))
+        rewriter.append(ids, ends)
+    return rewriter.corpus()
 
 
 def stemmed(words: Corpus) -> Corpus:
     """The same documents as stems, without stop words."""
-    return _rewritten(words.tokens, words.bounds, ([term_of(word)] for word in words.terms))
+    rewriter = _Rewriter()
+    rewriter.learn(terms_of(words.terms), [1] * words.width)
+    for block in words.blocks():
+        rewriter.append(block.tokens, block.bounds[1:])
+    return rewriter.corpus()
 
 
-def _rewritten(tokens: ArrayLike, bounds: ArrayLike, replacements: Iterable[list[str]]) -> Corpus:
-    """Put the i-th list of replacements, less empty strings, wherever token i stands."""
-    term_ids: defaultdict[str, int] = defaultdict(count().__next__)
-    expansions, sizes = array("i"), array("i")
-    for terms in replacements:
-        ids = [term_ids[term] for term in terms if term]
-        expansions.fromlist(ids)
-        sizes.append(len(ids))
-    counts, targets = np.asarray(sizes), np.asarray(expansions)
-    firsts = np.cumsum(counts, dtype=np.int32) - counts
-    stream, ends = array("i"), [np.zeros(1, np.int64)]
-    for block in Corpus(np.asarray(tokens), np.asarray(bounds), []).blocks():
-        lengths = counts.take(block.tokens)
-        offsets = np.zeros(len(lengths) + 1, np.int32)
-        np.cumsum(lengths, out=offsets[1:])
-        picks = np.repeat(firsts.take(block.tokens) - offsets[:-1], lengths)
-        picks += np.arange(len(picks), dtype=np.int32)
-        ends.append(offsets[block.bounds[1:]].astype(np.int64) + len(stream))
-        stream.frombytes(targets.take(picks).tobytes())
-    return Corpus(np.asarray(stream), np.concatenate(ends), list(term_ids))
+class _Rewriter:
+    """Builds a corpus from tokens that each stand for any number of its terms."""
+
+    def __init__(self) -> None:
+        self._ids = defaultdict(count().__next__, {"": -1})
+        self._terms = array("i")  # of every token in turn
+        self._firsts, self._sizes = array("q"), array("q")  # of each token's terms
+        self._runs: list[Narrow] = []
+        self._ends: list[Ints] = [np.zeros(1, np.int64)]
+
+    def learn(self, terms: list[str], sizes: list[int]) -> None:
+        """The next tokens stand for so many of these terms each, less empty strings."""
+        ids = np.fromiter(map(self._ids.__getitem__, terms), np.int32, len(terms))
+        bounds = starts_of(ids >= 0)[starts_of(sizes)] + len(self._terms)
+        self._terms.frombytes(ids[ids >= 0].tobytes())
+        self._firsts.frombytes(bounds[:-1].tobytes())
+        self._sizes.frombytes(np.diff(bounds).tobytes())
+
+    def append(self, tokens: Ints, ends: Ints) -> None:
+        """`ends` counts the tokens up to the end of each title and text."""
+        kept = np.flatnonzero(np.asarray(self._sizes).take(tokens) > 0)
+        tokens = tokens.take(kept)
+        sizes = np.asarray(self._sizes).take(tokens)
+        starts = starts_of(sizes)
+        picks = ranges(np.asarray(self._firsts).take(tokens), sizes, starts)
+        self._runs.append(narrowed(np.asarray(self._terms).take(picks), np.uint16))
+        self._ends.append(starts[np.searchsorted(kept, ends)] + self._ends[-1][-1])
+
+    def corpus(self) -> Corpus:
+        stream = joined(self._runs, np.uint16)
+        return Corpus(stream, np.concatenate(self._ends), list(self._ids)[1:])

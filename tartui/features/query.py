@@ -7,11 +7,13 @@ import numpy as np
 
 from tartui.features.collection import Features, kept
 from tartui.features.corpus import Corpus
+from tartui.features.threads import in_threads
 from tartui.features.words import phrases_in
 from tartui.model.arrays import Floats, Ints
 
 _K1, _B = 1.2, 0.75
 _STRATA = 40
+_BLOCK = 1_000_000  # tokens at a time
 
 
 def phrase_counts(corpus: Corpus, phrases: Sequence[Sequence[str]]) -> Iterator[Ints]:
@@ -20,15 +22,21 @@ def phrase_counts(corpus: Corpus, phrases: Sequence[Sequence[str]]) -> Iterator[
     known = [[ids[term] for term in p] for p in phrases if all(term in ids for term in p)]
     opens = np.zeros(len(ids), bool)
     opens[[phrase[0] for phrase in known]] = True
-    openings = np.flatnonzero(opens[corpus.tokens])
-    first_terms = corpus.tokens[openings]
+
+    def openings_from(start: int) -> Ints:
+        return start + np.flatnonzero(opens.take(corpus.stream[start : start + _BLOCK]))
+
+    openings = np.concatenate(
+        [*in_threads(openings_from, range(0, len(corpus.stream) + 1, _BLOCK))]
+    )
+    first_terms = corpus.stream[openings]
     for phrase in known:
         places = openings[first_terms == phrase[0]]
         parts = np.searchsorted(corpus.bounds, places, side="right") - 1
         inside = places + len(phrase) <= corpus.bounds[parts + 1]
         places, parts = places[inside], parts[inside]
         for offset, term in enumerate(phrase[1:], 1):
-            follows = corpus.tokens[places + offset] == term
+            follows = corpus.stream[places + offset] == term
             places, parts = places[follows], parts[follows]
         yield np.bincount(parts // 2, minlength=len(corpus))
 

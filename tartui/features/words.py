@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import regex
 
-from tartui.model.stems import stem_of
+from tartui.model.stems import stems_of
 from tartui.model.text import HAN, UNSPACED
 
 _STOP_TEXT = """
@@ -28,15 +28,19 @@ _HAN = re.compile(f"[{HAN}]")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]")
 
 
+def terms_of(words: Iterable[str]) -> list[str]:
+    """The stem that each word is indexed under, or "" for a stop word."""
+    folded = (word.lower() if word.isascii() else _unaccented(word) for word in words)
+    return stems_of(["" if word in STOP_WORDS else word for word in folded])
+
+
 @lru_cache(maxsize=65_536)
 def term_of(word: str) -> str:
-    """The stem that a word is indexed under, or "" for a stop word."""
-    folded = word.lower()
-    if not word.isascii():
-        folded = _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
-    if folded in STOP_WORDS:
-        return ""
-    return stem_of(folded)
+    return terms_of([word])[0]
+
+
+def _unaccented(word: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", word).casefold())
 
 
 def word_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
@@ -27,3 +27,17 @@ def spans(starts: Ints, size: int) -> Iterator[tuple[int, int]]:
     """Runs of rows with about `size` items each, where row i's items begin at `starts[i]`."""
     cuts = np.searchsorted(starts, np.arange(starts[0] + size, starts[-1], size))
     return pairwise(sorted({0, *cuts.tolist(), len(starts) - 1}))
+
+
+def starts_of(sizes: ArrayLike) -> Ints:
+    """Where each of some consecutive runs begins, and where the last one ends."""
+    starts = np.zeros(np.size(sizes) + 1, np.int64)
+    np.cumsum(sizes, dtype=np.int64, out=starts[1:])
+    return starts
+
+
+def ranges(firsts: Ints, sizes: Ints, starts: Ints) -> Ints:
+    """So many consecutive numbers from each of the `firsts`. `starts` is `starts_of(sizes)`."""
+    numbers = np.repeat(firsts - starts[:-1], sizes)
+    numbers += np.arange(len(numbers))
+    return numbers

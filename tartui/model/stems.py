@@ -23,6 +23,11 @@ def stem_of(word: str) -> str:
         return str(_STEMMER.stemWord(word))
 
 
+def stems_of(words: list[str]) -> list[str]:
+    with _LOCK:
+        return list(_STEMMER.stemWords(words))
+
+
 def start_of_forms(stem: str) -> str:
     """What every word with this stem starts with. The stemmer rewrites some endings."""
     if stem in ("die", "lie", "tie", "vie", "sky") or (len(stem) == 3 and stem.endswith("ie")):

@@ -5,7 +5,6 @@ from itertools import starmap
 
 from tartui.features.cache import Cache
 from tartui.features.collection import Features
-from tartui.features.corpus import tokenise
 from tartui.features.wording import wording
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.project import Project
@@ -15,11 +14,10 @@ def project_features(
     project: Project, size: int, on_step: OnStep = unwatched, shelf: str = ""
 ) -> Features:
     """Of the first `size` documents. A `shelf` keeps them apart in the cache."""
-    features: Features = Features(
-        lambda: tokenise(features.watched("Indexing")),
+    return Features(
+        None,
         project.pages(size),
         Cache(project.cache_folder / shelf, cache(project.identity)),
         lambda first: starmap(wording, project.texts_and_keywords(size, first)),
         on_step,
     )
-    return features

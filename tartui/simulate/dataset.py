@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 
 from tartui.features.collection import Features
-from tartui.features.corpus import tokenise
 from tartui.features.wording import wording_of
 from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.discovery import FileResult, find_files, read_in_turn
@@ -44,7 +43,7 @@ class Dataset:
     def features(self) -> Features:
         documents = self.documents
         pages = [document.page or 0 for document in documents]
-        return Features(lambda: tokenise(map(wording_of, documents)), pages)
+        return Features(None, pages, texts=lambda first: map(wording_of, documents[first:]))
 
     def column(self, name: str) -> list[str]:
         from tartui.store.project import require_column

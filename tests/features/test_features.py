@@ -1,4 +1,5 @@
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -30,11 +31,23 @@ TEXT = st.lists(st.sampled_from([*"aB é-肺癌がд1’,\0", "longword"]), max_
 
 @given(st.lists(st.tuples(TEXT, TEXT), max_size=4))
 def test_the_fast_tokeniser_agrees_with_the_plain_one(documents):
-    documents *= 60  # past the first block, known chunks come from the table
-    corpus = stemmed(tokenise(documents))
+    documents *= 6  # past the first blocks, known chunks come from the table
+    with patch("tartui.features.chunks._BLOCK_BYTES", 20):
+        corpus, indirect = tokenise(documents, stems=True), stemmed(tokenise(documents))
+    assert (corpus.terms, *corpus.tokens) == (indirect.terms, *indirect.tokens)
     for number, part in enumerate(part for document in documents for part in document):
         tokens = corpus.tokens[corpus.bounds[number] : corpus.bounds[number + 1]]
         assert [corpus.terms[token] for token in tokens] == terms_in(part)
+
+
+def test_more_terms_than_two_bytes_can_number():
+    texts = [
+        " ".join(f"w{n}" for n in range(start, start + 700)) for start in range(0, 70_000, 700)
+    ]
+    corpus = tokenise(("", text) for text in texts).followed_by(tokenise([("w69999 new", "w1")]))
+    assert corpus.tokens.tolist() == [*range(70_000), 69_999, 70_000, 1]
+    assert np.concatenate([block.tokens for block in corpus.blocks(90)])[0] == 63_000
+    assert corpus.subset([100, 93]).tokens.tolist() == [69_999, 70_000, 1, *range(65_100, 65_800)]
 
 
 def test_tfidf_is_scikit_learns():
@@ -95,8 +108,7 @@ def trained(review):
 
 def test_reopening_builds_no_features(review, reviews, monkeypatch):
     scores = trained(review)
-    monkeypatch.setattr("tartui.review.project_features.tokenise", None)
-    for builder in ("matrices", "blended", "latent_space"):
+    for builder in ("tokenise", "matrices", "blended", "latent_space"):
         monkeypatch.setattr(f"tartui.features.collection.{builder}", None)
     assert trained(reviews()) == pytest.approx(scores)
 
@@ -123,7 +135,7 @@ def test_a_large_collections_features_are_extended(review, reviews, monkeypatch,
     write_csv("more.csv", [("title", "text"), ("Zebras", twin.text), ("Zebras graze", "")])
     grown = reviews("more.csv")
     fresh = stemmed(tokenise(grown.project.texts(162)))
-    monkeypatch.setattr("tartui.review.project_features.tokenise", None)
+    monkeypatch.setattr(Features, "watched", None)
     assert np.argsort(-trained(grown))[:2].tolist() in ([0, 160], [160, 0])
     features = grown.features
     assert (features.stems.terms, *features.stems.tokens) == (fresh.terms, *fresh.tokens)
