@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
-from tartui.features.words import term_of, terms_in, word_spans
+from tartui.features.words import phrases_in, term_of, terms_in, word_spans
 from tartui.model.document import Decision
 from tartui.model.ledger.entry import Entry
 from tartui.model.stage import Stage
@@ -12,6 +12,7 @@ from tartui.model.text import one_line
 from tartui.ui.word_lists import WordLists
 
 NARROW_BELOW = 100  # columns; the side panels then fold away
+_SEARCHED = 40_000  # characters, or about a dozen pages; a key waits for this search
 KEYWORD, FOR, AGAINST = "bold underline yellow", "bold green", "italic red"
 WORD_FOR, WORD_AGAINST = "bold not italic reverse green", "italic underline reverse red"
 MARKS = {
@@ -56,6 +57,25 @@ def entry_text(entry: Entry) -> Text:
 
 def keyword_styles(keywords: str) -> dict[str, str]:
     return dict.fromkeys(terms_in(keywords), KEYWORD)
+
+
+def first_keyword(text: str, keywords: str) -> int | None:
+    """Where the first whole keyword starts, or failing that the first word of one."""
+    if not (phrases := phrases_in(keywords)):
+        return None
+    wanted, single = {term for phrase in phrases for term in phrase}, None
+    starts, terms = list[int](), list[str]()
+    for start, end in word_spans(text[:_SEARCHED]):
+        if not (term := term_of(text[start:end])):
+            continue
+        starts.append(start)
+        terms.append(term)
+        if term in wanted:
+            single = start if single is None else single
+            for phrase in phrases:
+                if terms[-len(phrase) :] == phrase:
+                    return starts[-len(phrase)]
+    return single
 
 
 def highlighted(

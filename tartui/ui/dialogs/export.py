@@ -10,13 +10,16 @@ from textual.widgets import Checkbox, Input, OptionList, Static
 from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
 from tartui.model.text import counted
+from tartui.review.live import Review
+from tartui.review.tally import MAYBE, UNAVAILABLE, UNREAD
 from tartui.ui.dialogs.base import Dialog, Prompt
+from tartui.ui.keyboard.bindings import When
 from tartui.ui.typed_path import typed_path
 from tartui.workspace.exporting import as_team, export_review, has_colleagues, suggested_name
 
 _RECORDS: dict[Stage, dict[str, list[str] | None]] = {
     Stage.SCREENING: {
-        "Every record (in a PDF, the relevant pages)": None,
+        "Every record": None,
         "Relevant": ["relevant"],
         "Relevant and maybe": ["relevant", "maybe"],
         "Not relevant": ["irrelevant"],
@@ -31,6 +34,16 @@ _RECORDS: dict[Stage, dict[str, list[str] | None]] = {
         "Unread": ["unread"],
     },
 }
+_RARE = {"maybe": MAYBE, "unavailable": UNAVAILABLE, "unread": UNREAD}
+
+
+def _choices(review: Review) -> dict[str, list[str] | None]:
+    """Without those for labels that nothing has. Colleagues and limits can hide some."""
+    if has_colleagues(review) or review.scope or review.round:
+        return _RECORDS[review.stage]
+    absent = {kind for kind, code in _RARE.items() if not review.tally.count(code)}
+    choices = _RECORDS[review.stage].items()
+    return {name: kinds for name, kinds in choices if absent.isdisjoint(kinds or ())}
 
 
 class FileName:
@@ -87,15 +100,20 @@ class ReviewExportDialog(Dialog):
     def fields(self) -> ComposeResult:
         review = self.app.review
         screening = review.stage is Stage.SCREENING
-        last = ", .ris or .pdf" if screening else " or .ris"
-        yield Static(f"File name (.csv, .tsv, .xlsx, .jsonl{last})")
+        formats = [".xlsx for Excel", ".csv", ".tsv", ".jsonl"]
+        if self.app.has_come(When.REFERENCES, self):
+            formats.insert(1, ".ris for Zotero or EndNote")
+        if screening and self.app.has_come(When.PDFS, self):
+            formats.insert(1, ".pdf for the relevant pages")
+        yield Static(f"File name: {', '.join(formats)}")
         yield Input(suggested_name(review))
-        choices = OptionList(*_RECORDS[review.stage])
+        self._choices = _choices(review)
+        choices = OptionList(*self._choices)
         choices.can_focus = False  # the arrows reach it from anywhere
         yield choices
         if screening:
             yield Input(
-                placeholder="Only what a search finds, such as tag:hot (tab)",
+                placeholder="Only the hits of a search: press tab and type it",
                 id="filter-by",
                 compact=True,
             )
@@ -130,7 +148,7 @@ class ReviewExportDialog(Dialog):
             return
         path = self._file_name.named(self.query_one(Input).value.strip())
         app, review = self.app, self.app.review
-        only = list(_RECORDS[review.stage].values())[self.chosen]
+        only = list(self._choices.values())[self.chosen]
         team, copies = self._ticked("team"), not self._ticked("one-a-group")
         query = "".join(field.value for field in self.query("#filter-by").results(Input)).strip()
         families = self._ticked("families")

@@ -101,6 +101,11 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
     def sought_in(self, document: Document) -> SoughtText | None:
         return None
 
+    @property
+    def opening_keywords(self) -> str:
+        """A page or a file opens at the first of these."""
+        return self.review.topic.keywords
+
     def when_empty(self) -> str:
         return ""
 
@@ -116,8 +121,9 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
             sought, words, pages = self.sought_in(document), self.app.words, self.pdf_pages(row)
             styles = {} if sought else self.styles_for(row)
             self.reader.show(
-                document, styles, *labels, facts, words, suggestion, pages, sought, relatives
-            )
+                document, styles, *labels, facts, words, suggestion, pages, sought, relatives,
+                self.opening_keywords,
+            )  # fmt: skip
             if pages:
                 self.reader.hint = "its PDF follows · o opens it"
 

@@ -47,16 +47,14 @@ class Pager(Lines):
         self.caption(subtitle=" · ".join(filter(None, [self.hint, more])))
         self.repaint()
 
-    def scroll_past(self, start: str) -> None:
-        """Bring into view what follows this start of the text, unless the first page has it."""
+    def line_after(self, start: str) -> int:
+        """The number of the line that goes on from this start of the text."""
         left, number = _ink(start), 0
-        while left >= 0:
+        while True:
             self._lay_out_until(number + 1)
-            if number == len(self._lines):
-                break
-            left, number = left - _ink(self._lines[number].plain), number + 1
-        height = self.size.height
-        self.scroll_lines((0 if number <= height else number - 1 - height // 3) - self._top)
+            if number == len(self._lines) or (left := left - _ink(self._lines[number].plain)) < 0:
+                return number
+            number += 1
 
     def scroll_pages(self, step: int) -> None:
         self.scroll_lines(step * max(1, self.size.height - 2))

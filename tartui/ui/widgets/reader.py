@@ -13,7 +13,7 @@ from tartui.model.scans import scan_remark
 from tartui.model.text import one_line
 from tartui.output.record_facts import RecordFacts
 from tartui.suggest.stored import Suggestion
-from tartui.ui.styling import KEYWORD, MACHINE_MARKS, WORDS, entry_text, highlighted
+from tartui.ui.styling import KEYWORD, MACHINE_MARKS, WORDS, entry_text, first_keyword, highlighted
 from tartui.ui.widgets.pager import Pager
 from tartui.ui.word_lists import WordLists
 
@@ -23,6 +23,9 @@ _PIECE = re.compile(r"[^\n]{0,1500}(?:\n|\Z)|[^\n]{1,1500} |[^\n]{1500}")
 _PAGE_HINT = "[ ] turn · p run · o open"
 _MOST_PATHS = 5
 _WIDEST = 100  # longer lines are hard to follow
+_LINES_BELOW = 2  # a hit, so that its sentence can be read
+_LEAD = 5_000  # characters before a hit that are laid out at a time; more than a screen holds
+_OPENS_AT_KEYWORD = (Kind.PAGE, Kind.FILE, Kind.ATTACHMENT)  # the others are read from the top
 
 
 class SoughtText(NamedTuple):
@@ -31,8 +34,13 @@ class SoughtText(NamedTuple):
 
 
 class Reader(Pager):
+    """A document opens with its first hit in view, and its name stays in the top line."""
+
     document: Document | None = None
     _sought: SoughtText | None = None
+    _skipped = 0  # characters of the text that are not laid out until the user scrolls up to them
+    _hit_in_view: int | None = None  # until the user scrolls
+    _laid_out_before: Callable[[int], str]  # that place in the document's text
 
     def show(
         self,
@@ -46,6 +54,7 @@ class Reader(Pager):
         pdf_pages: Sequence[str] = (),
         sought: SoughtText | None = None,
         relatives: Text | None = None,
+        keywords: str = "",
     ) -> None:
         """`facts` are for a screen with the keys that open a DOI and take an abstract."""
 
@@ -62,24 +71,59 @@ class Reader(Pager):
                 document, partial(paint, "title"), entry, by_machine, facts, relatives
             )
             yield from _suggested(suggestion) if suggestion else ()
+            yield from _scan_notice(document)
+
+        def laid_out_before(place: int) -> str:
+            above = "" if self._skipped else "".join(paragraph.plain for paragraph in heading())
+            return above + document.text[self._skipped : place]
 
         def paragraphs() -> Iterator[Text]:
-            yield from heading()
-            yield from _body(document, partial(paint, "text"), facts)
+            if not self._skipped:
+                yield from heading()
+            yield from _body(document, self._skipped, partial(paint, "text"), facts)
             yield from _found_at(document, facts) if facts else ()
             for number, page in enumerate(pdf_pages, 1):
                 yield from (Text(), Text(f"Page {number} of the PDF", "bold dim"))
                 yield from _pieces(page, partial(paint, "text"))
 
-        moved = (document, sought) != (self.document, self._sought)
-        self._sought = sought
+        if (document, sought) != (self.document, self._sought):
+            hit = sought.first_hit if sought else None
+            if not sought and document.kind in _OPENS_AT_KEYWORD:
+                hit = first_keyword(document.text, keywords)
+            self._hit_in_view, self._skipped = hit, _lead_in(document.text, hit or 0)
+            self.document = None
+        self._sought, self._laid_out_before = sought, laid_out_before
         self._show(paragraphs, document)
-        if moved and sought and sought.first_hit:
-            above = "".join(paragraph.plain for paragraph in heading())
-            self.scroll_past(above + document.text[: sought.first_hit])
+        self._show_hit()
 
     def say(self, *paragraphs: Text | str) -> None:
+        self._hit_in_view, self._skipped = None, 0
         self._show(lambda: [Text(p) if isinstance(p, str) else p for p in paragraphs], None)
+
+    def _show_hit(self) -> None:
+        if self._hit_in_view is not None and (height := self.size.height):
+            number = self.line_after(self._laid_out_before(self._hit_in_view))
+            on_first_screen = number < height - _LINES_BELOW and not self._skipped
+            self._top = 0 if on_first_screen else max(number - max(height // 3, 1), 0)
+            self.scroll_lines(0)
+
+    def on_resize(self) -> None:
+        self._show_hit()
+
+    def scroll_lines(self, step: int) -> None:
+        if step:
+            self._hit_in_view = None
+        if self.document and self._skipped and self._top + step < 1 and step:
+            known_from, self._skipped = self._skipped, _lead_in(self.document.text, self._skipped)
+            top = self._top
+            self.start(self._lay_out)
+            self._top = top + self.line_after(self._laid_out_before(known_from))
+        super().scroll_lines(step)
+
+    def line(self, y: int) -> Text | None:
+        if y == 0 and self.document and (self._top or self._skipped):
+            return _name_line(self.document)
+        return super().line(y)
 
     def _show(self, paragraphs: Callable[[], Iterable[Text]], document: Document | None) -> None:
         def lay_out(width: int) -> Iterator[Text]:
@@ -88,6 +132,20 @@ class Reader(Pager):
         same = document is not None and document == self.document
         self.document, self.hint = document, _PAGE_HINT if document and document.page else ""
         self.start(lay_out, keep_place=same)
+
+
+def _lead_in(text: str, place: int) -> int:
+    """Where to begin laying out so as to show that place: well before it, at a line or word."""
+    if place <= 2 * _LEAD:
+        return 0
+    start, end = place - 2 * _LEAD, place - _LEAD
+    return (text.rfind("\n", start, end) + 1) or (text.rfind(" ", start, end) + 1) or end
+
+
+def _name_line(document: Document) -> Text:
+    where = [document.file, _page_name(document)] if document.page else []
+    parts = [part for part in where if part not in document.title] + [document.title[:300]]
+    return Text(f"↑ {one_line(' · '.join(filter(None, parts)) or document.id)}", "bold dim")
 
 
 def _wrap(paragraphs: Iterable[Text], wrap: Callable[[Text], Iterable[Text]]) -> Iterator[Text]:
@@ -148,12 +206,13 @@ def _suggested(suggestion: Suggestion) -> Iterator[Text]:
     yield Text()
 
 
-def _body(document: Document, paint: _Paint, facts: RecordFacts | None) -> Iterator[Text]:
-    yield from _scan_notice(document)
+def _body(
+    document: Document, skipped: int, paint: _Paint, facts: RecordFacts | None
+) -> Iterator[Text]:
     if document.page:
-        yield from _page(document, paint)
+        yield from _page(document, skipped, paint)
     elif document.text:
-        yield from _pieces(document.text, paint)
+        yield from _pieces(document.text[skipped:], paint)
     elif document.text_state is TextState.UNREADABLE:
         yield Text("No text could be read from this file. Press o to open it.", "yellow")
     elif document.text_state is TextState.EXTRACTED:
@@ -215,12 +274,12 @@ def _page_name(page: Document) -> str:
     return f"page {label}" if label == str(page.page) else f"page {page.page} (printed {label})"
 
 
-def _page(page: Document, paint: _Paint) -> Iterator[Text]:
+def _page(page: Document, skipped: int, paint: _Paint) -> Iterator[Text]:
     if not page.text and page.text_state is TextState.EXTRACTED:
         yield Text("No text on this page.", "dim")
     headings = page.details.get("headings", "").split("\n")
     previous_was_heading = True
-    for line in page.text.splitlines():
+    for line in page.text[skipped:].splitlines():
         is_heading = any(
             line == heading or (len(line) > 12 and line in heading) for heading in headings
         )

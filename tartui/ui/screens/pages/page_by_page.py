@@ -38,6 +38,11 @@ class PagesScreen(ListScreen):
         self.fill(self.rows, self._opening)
 
     @property
+    def opening_keywords(self) -> str:
+        """A page that is turned to is read from its top."""
+        return ""
+
+    @property
     def _run(self) -> list[int]:
         if self._anchor is None:
             return []
