@@ -16,7 +16,8 @@ from tartui.model.text import one_line
 MAX_EXPANDED_BYTES = 4 * 1024**3
 MAX_EXPANSION = 200  # text packs some 5 times, a repetitive sheet up to 50
 MAX_DEPTH = 20  # of archives and mails inside each other
-MAX_MEMBERS = 10_000
+_ALWAYS_ALLOWED_MEMBERS = 10_000
+_BYTES_A_MEMBER = 400  # a short mail takes more, and an empty file less
 _ALWAYS_ALLOWED_BYTES = 50 * 1024**2
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _LOCKED, _IN_UTF8 = 0x1, 0x800  # among a member's flags
@@ -41,6 +42,7 @@ class Allowance:
 
     def __init__(self, size: int) -> None:
         self._bytes = min(max(_ALWAYS_ALLOWED_BYTES, MAX_EXPANSION * size), MAX_EXPANDED_BYTES)
+        self._most_members = max(_ALWAYS_ALLOWED_MEMBERS, size // _BYTES_A_MEMBER)
         self._size = self._members = 0
 
     def spend(self, size: int, members: int) -> None:
@@ -50,8 +52,8 @@ class Allowance:
                 f"would unpack to {size / 1024**2:,.0f} MB, over the limit of "
                 f"{MAX_EXPANSION} times its size or {MAX_EXPANDED_BYTES // 1024**3} GB"
             )
-        if members > MAX_MEMBERS:
-            raise TartuiError(f"holds {members:,} files, over the limit of {MAX_MEMBERS:,}")
+        if members > self._most_members:
+            raise TartuiError(f"holds {members:,} files, over the limit of {self._most_members:,}")
         self._size, self._members = size, members
 
 

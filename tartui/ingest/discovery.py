@@ -23,7 +23,7 @@ from tartui.ingest.guard.ahead import read_ahead
 from tartui.ingest.load_files.claims import claimed_files
 from tartui.ingest.load_files.layout import load_file_at
 from tartui.ingest.load_files.neighbours import Neighbours, PackedNeighbours
-from tartui.ingest.recognition import is_own_output, is_readable, is_text_without_suffix, is_zip
+from tartui.ingest.recognition import is_evidence, is_own_output, is_readable, is_zip
 from tartui.ingest.tables.choice import company_of
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.read_options import Company, ReadOptions
@@ -147,7 +147,7 @@ def find_files(
     found = []
     for path in paths:
         inside = list(_walk(path, with_hidden)) if path.is_dir() else [FileResult(path, named=True)]
-        _admit_bare_texts(inside)
+        _admit_evidence(inside)
         found += inside
         if not any(result.pending for result in inside):
             problem = "no file in this folder is of a kind that tartui reads"
@@ -162,12 +162,11 @@ def find_files(
     return [file for file in files if with_hidden or file.skipped != HIDDEN]
 
 
-def _admit_bare_texts(files: list[FileResult]) -> None:
-    """Among mail, a text without a suffix may be evidence. Elsewhere it is a README or the like."""
-    others = [file for file in files if file.skipped == _OTHER_KIND]
-    if others and company_of(file.path for file in files if file.pending) is Company.MAIL:
+def _admit_evidence(files: list[FileResult]) -> None:
+    if others := [file for file in files if file.skipped == _OTHER_KIND]:
+        company = company_of(file.path for file in files if file.pending)
         for file in others:
-            if is_text_without_suffix(file.path):
+            if is_evidence(file.path, company):
                 file.skipped = ""
 
 
@@ -239,7 +238,7 @@ def _members(
             elif result.pending and not (_is_archive(result) or is_readable(result.path)):
                 result.skipped = _OTHER_KIND
             unpacked.append(result)
-        _admit_bare_texts(unpacked)
+        _admit_evidence(unpacked)
         _give_to_load_files(unpacked)
         for result in unpacked:
             if result.pending:

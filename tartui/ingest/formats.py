@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,8 +26,10 @@ from tartui.ingest.recognition import (
     Format,
     container_format,
     recognise,
+    takes_data_files,
 )
 from tartui.ingest.records.asreview import read_asreview
+from tartui.ingest.records.columns import overrides
 from tartui.ingest.records.json_lines import read_json_lines
 from tartui.ingest.references.dialects import Dialect
 from tartui.ingest.references.printouts import Printout, read_printout
@@ -43,7 +46,8 @@ from tartui.ingest.tables.html_tables import (
 )
 from tartui.ingest.tables.workbook import read_workbook, workbook_headers
 from tartui.ingest.text.charsets import decoded
-from tartui.ingest.text.encodings import check_encoding, decode, encoding_of
+from tartui.ingest.text.data_files import read_data_file, written_out
+from tartui.ingest.text.encodings import check_encoding, encoding_of
 from tartui.ingest.text.feed import read_feed
 from tartui.ingest.text.markup import html_text
 from tartui.ingest.text.prose import read_prose
@@ -65,7 +69,7 @@ def read_file(path: Path, options: ReadOptions) -> FileContents:
     found, encoding = recognise(path, options)
     notes = check_encoding(path, encoding, was_named=bool(options.encoding)) if encoding else []
     read = partial(_read_table, found) if found in _TABLE_AS_DOCUMENT else _reader(found)
-    contents = read(path, replace(options, encoding=encoding or options.encoding))
+    contents = read(path, replace(options, encoding=encoding) if encoding else options)
     contents.notes += notes
     return contents
 
@@ -82,7 +86,7 @@ def whole_document(path: Path, options: ReadOptions) -> Document:
         check_size(path)
         found, encoding = recognise(path, options, as_text=True)
         if found is Format.PROSE:
-            return Document("", "", clean(decode(path, encoding)).strip())
+            return Document("", "", written_out(path, encoding))
         if found is Format.WEBPAGE and options.company is Company.MAIL:  # all of it may be evidence
             return Document("", "", clean(html_text(_markup(path, options))).strip())
         read = _AS_ONE_DOCUMENT.get(found) or _reader(found)
@@ -181,6 +185,23 @@ def _checked_prose(path: Path, options: ReadOptions) -> FileContents:
     return contents
 
 
+def _checked_data_file(path: Path, options: ReadOptions) -> FileContents:
+    check_size(path)
+    return read_data_file(path, options)
+
+
+def _records_or_data_file(path: Path, options: ReadOptions) -> FileContents:
+    """Among documents, JSON is read as records only if that loses none of it."""
+    if not takes_data_files(options) or overrides(options):
+        return read_json_lines(path, options)
+    if not options.tables:
+        with suppress(TartuiError):
+            records = read_json_lines(path, options)
+            if not records.skips and any(document.text for document in records.documents):
+                return records
+    return _checked_data_file(path, options)
+
+
 def _checked_writing(found: Format, path: Path, options: ReadOptions) -> FileContents:
     contents = read_office(found, whole_document, path, options)
     if options.company is not Company.MAIL:
@@ -216,7 +237,8 @@ _READERS: dict[Format, _Reader] = {
     Format.EMBASE_ROWS: read_embase_rows,
     Format.WORKBOOK: _checked_workbook,
     Format.MARKUP_WORKBOOK: read_markup_workbook,
-    Format.JSON: read_json_lines,
+    Format.JSON: _records_or_data_file,
+    Format.DATA_FILE: _checked_data_file,
     Format.BIBTEX: _read_bibtex,
     Format.ENDNOTE_XML: read_endnote_xml,
     Format.FEED: read_feed,

@@ -31,6 +31,7 @@ class Format(Enum):
     BIBTEX = auto()
     ENDNOTE_XML = auto()
     OTHER_XML = auto()
+    DATA_FILE = auto()
     FEED = auto()
     PDF = auto()
     PICTURE = auto()
@@ -88,6 +89,9 @@ _SUFFIXES: dict[AnyFormat, str] = {
     Format.OTHER_XML: ".xml",
 }
 _BY_SUFFIX = {suffix: each for each, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_DATA_SUFFIXES = (".log", ".ics", ".vcs", ".vcf")
+_NO_EVIDENCE = (".opt", ".lfp", ".msf")  # lists of a load file's images, and a mailbox's index
+_TEXTS = (Format.PROSE, Format.DATA_FILE, Format.TABLE, Format.JSON, Format.WEBPAGE)
 _BY_MEMBER = {
     "xl/workbook.xml": Format.WORKBOOK,
     "xl/workbook.bin": Format.WORKBOOK,
@@ -154,11 +158,17 @@ def is_readable(path: Path) -> bool:
     return bool(is_known or PICTURE_START.match(start) or load_file_at(path))
 
 
-def is_text_without_suffix(path: Path) -> bool:
-    if path.suffix or not path.is_file():
-        return False
+def is_evidence(path: Path, company: Company) -> bool:
+    """Whether a file of no readable kind is a text to review, going by what it lies among.
+
+    Among mail, any text may be evidence. Among exports, it is a README or the like.
+    """
+    is_data = path.suffix.lower() in _DATA_SUFFIXES
+    if company is not Company.MAIL or is_data:
+        return is_data and company is not Company.EXPORTS
     try:
-        return recognise(path, ReadOptions(company=Company.MAIL))[0] is Format.PROSE
+        is_file = path.is_file() and path.suffix.lower() not in _NO_EVIDENCE
+        return is_file and recognise(path, ReadOptions(company=company))[0] in _TEXTS
     except (TartuiError, OSError):
         return False
 
@@ -207,7 +217,7 @@ def recognise(
         return mail, None
     encoding: str | None = options.encoding or file_encoding(path)
     opening = _opening(path, replace(options, encoding=encoding))
-    found = _text_format(opening, suffix, options)
+    found = _text_format(opening, suffix, options, as_text)
     if found in (Format.WEBPAGE, Format.FEED):  # which declare their own encoding to their parsers
         encoding = options.encoding
     if as_text:
@@ -217,11 +227,25 @@ def recognise(
         return Format.PROSE, encoding
     if found in (*OFFICE, Format.MSG, Format.PST, Format.ASREVIEW):
         raise TartuiError(f"damaged, cut short or not really a {suffix} file")
+    if found is Format.OTHER_XML and takes_data_files(options):
+        return Format.DATA_FILE, encoding
+    if found is None and (suffix in _DATA_SUFFIXES or options.company is Company.MAIL):
+        return Format.DATA_FILE, encoding
     if found is Format.OTHER_XML:
-        raise TartuiError("XML in a layout that tartui does not read. Export it as RIS or CSV")
+        raise TartuiError(
+            "XML in a layout that tartui does not read. "
+            "Export it as RIS or CSV. "
+            "If it is one document, add it with --tables documents"
+        )
     if found is None:
         raise TartuiError(f"cannot read {suffix} files. `tartui add --help` lists the formats")
     return found, encoding
+
+
+def takes_data_files(options: ReadOptions) -> bool:
+    """Whether XML or JSON that holds no records is a document, and no export gone wrong."""
+    among_documents = options.company in (Company.MAIL, Company.DOCUMENTS)
+    return options.tables == "documents" or (among_documents and not options.tables)
 
 
 def _binary_or_mail(path: Path, start: bytes) -> AnyFormat | None:
@@ -292,13 +316,17 @@ def _mail_format(start: bytes) -> Format | None:
     return None
 
 
-def _text_format(opening: str, suffix: str, options: ReadOptions) -> AnyFormat | None:
+def _text_format(
+    opening: str, suffix: str, options: ReadOptions, as_text: bool
+) -> AnyFormat | None:
     named = _BY_SUFFIX.get(suffix)
     if suffix in MARKDOWN:
         return named
     is_markup = opening.lstrip().startswith("<") and not re.match(r"\s*<\d", opening)
     if is_markup and (found := _markup_format(opening, named)):
         return found
+    if as_text and named not in (Format.WEBPAGE, Format.FEED):
+        return None
     if EMBASE_ROWS.search(opening):
         return Format.EMBASE_ROWS
     if found := _signed_format(opening, named):

@@ -69,7 +69,7 @@ def test_archives_inside_archives_are_opened_around_a_damaged_one(tartui):
 
 @pytest.mark.parametrize("is_attached", [False, True])
 def test_archives_inside_each_other_share_their_limits(tartui, monkeypatch, is_attached):
-    monkeypatch.setattr(archive, "MAX_MEMBERS", 8)
+    monkeypatch.setattr(archive, "_ALWAYS_ALLOWED_MEMBERS", 8)
     inner = {f"{n}.zip": zipped({f"{m}.txt": f"{n} {m}" for m in range(3)}) for n in range(3)}
     deep = zipped({"a.txt": "a"})
     for _ in range(25):
@@ -79,7 +79,7 @@ def test_archives_inside_each_other_share_their_limits(tartui, monkeypatch, is_a
         path.write_bytes(bytes(mail(name, ("a.zip", content))) if is_attached else content)
         result = tartui("add", "p", path)
         assert limit in result.out + result.err
-        monkeypatch.setattr(archive, "MAX_MEMBERS", 100)
+        monkeypatch.setattr(archive, "_ALWAYS_ALLOWED_MEMBERS", 100)
 
 
 @pytest.mark.parametrize(("beside", "is_read"), [("a.eml", True), ("a.txt", False)])

@@ -91,6 +91,8 @@ class Storing:
     def _pairs(self, file: IncomingFile) -> Pairs:
         """With the documents that this very file gave before."""
         number, contents, pairs = file.plan.number, file.contents, Pairs()
+        if number not in self._planner.sources:
+            return pairs
         for older in self._planner.older_parts(number):
             pair_records(partial(self._project.documents_from, older), contents.documents, pairs)
         stored = partial(self._project.documents_from, number)

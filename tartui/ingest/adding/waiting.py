@@ -29,7 +29,7 @@ class WaitingFiles:
     @property
     def is_due(self) -> bool:
         late = time.monotonic() - self._since > _WAIT_SECONDS
-        return bool(self._files) and (late or self._weight > BATCH_WEIGHT // 8)
+        return bool(self._files) and (late or self._weight > BATCH_WEIGHT // 2)
 
     def put(self, file: FileResult) -> None:
         assert file.contents is not None

@@ -6,6 +6,7 @@ what it holds. A file that is embedded in an Office file is part of that file's 
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -56,7 +57,11 @@ class Gathering:
         """`on_scan` is shown each picture, and each PDF with scanned pages, while it is on disk."""
         self._on_scan, self._scanned_pages = on_scan, 0
         self._allowance, self._whole_document = Allowance(size), whole_document
-        self._options = replace(options, encoding=None, on_bytes_read=None, company=Company.MAIL)
+        self._given = options
+
+    @cached_property
+    def _options(self) -> ReadOptions:
+        return replace(self._given, encoding=None, on_bytes_read=None, company=Company.MAIL)
 
     def family(
         self, mail: Mail, native: Native, id: str, depth: int = 0, parent: str = ""

@@ -80,7 +80,7 @@ def _family(
     if held.problem:
         raise TartuiError(held.problem)
     content = held.data()
-    mail, native = open_mail(content, found), Native(held.name, held.digest())
+    mail, native = open_mail(content, found), Native(held.name, Held("", content).digest())
     return list(Gathering(len(content), options, whole).family(mail, native, id))
 
 

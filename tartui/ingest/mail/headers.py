@@ -1,6 +1,5 @@
 """A mail's headers, in whatever character set they were written."""
 
-import re
 from collections import defaultdict
 from email.message import Message
 
@@ -20,7 +19,7 @@ def raw_headers(part: Message) -> dict[str, list[str]]:
 
 def _unfolded(raw: str) -> str:
     value = raw if raw.isascii() else decoded(raw.encode("utf-8", "surrogateescape"))
-    return re.sub(r"\r?\n", "", value)
+    return value.replace("\r\n", "").replace("\n", "")
 
 
 def readable(raw: str) -> str:

@@ -49,10 +49,11 @@ def attachment_document(
 
 
 def _fields(message: Message) -> dict[str, str]:
-    raw, fields = raw_headers(message), {}
+    raw, fields = raw_headers(message), dict.fromkeys(_KEPT, "")
     for name in _KEPT:
-        values = raw[name.lower()] if name in _ADDRESSES else raw[name.lower()][:1]
-        fields[name] = ", ".join(filter(None, map(readable, values)))
+        if values := raw.get(name.lower()):
+            kept = values if name in _ADDRESSES else values[:1]
+            fields[name] = ", ".join(filter(None, map(readable, kept)))
     return fields
 
 

@@ -129,12 +129,22 @@ def _sort_parts(part: Message, texts: list[str], attached: list[Message]) -> Non
                 _sort_parts(inner, own if kind == "multipart/alternative" else texts, attached)
             alternatives.append("\n\n".join(own).strip())
         texts += _worth_keeping(alternatives)
-    elif part.get_content_disposition() == "attachment" or part.get_filename():
+    elif part.get_content_disposition() == "attachment" or _is_named(part):
         attached.append(part)
     elif kind.startswith(("text/", "multipart/")):
         texts.append(html_text(_text(part)) if kind == "text/html" else _text(part))
     else:
         attached.append(part)
+
+
+def _may_have(part: Message, parameter: str, header: str = "content-type") -> bool:
+    """A look that is much quicker than taking the header apart."""
+    return parameter in str(part.get(header, "")).lower()
+
+
+def _is_named(part: Message) -> bool:
+    may_be = _may_have(part, "name") or _may_have(part, "name", "content-disposition")
+    return may_be and bool(part.get_filename())
 
 
 def _worth_keeping(alternatives: list[str]) -> list[str]:
@@ -167,7 +177,7 @@ def _bytes(part: Message) -> bytes:
 
 def _text(part: Message) -> str:
     text = decoded(_bytes(part), part.get_content_charset())
-    if str(part.get_param("format")).lower() == "flowed":
+    if _may_have(part, "format") and str(part.get_param("format")).lower() == "flowed":
         return _unflowed(text, str(part.get_param("delsp")).lower() == "yes")
     return text
 
