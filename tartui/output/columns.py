@@ -1,14 +1,17 @@
 """The columns of an exported table: the citation's, the review's and the inputs' own."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from operator import attrgetter
 
 from tartui.model.document import Document
 from tartui.model.scans import OCR_CONFIDENCE
+from tartui.output.writers.blocks import Block, Column
 from tartui.store.documents.scans import holds_scans
 from tartui.store.project import Project
 
+_OF_THE_DOCUMENT = ("id", "title", "text", "file", "page")
+_ATTRIBUTES = ("authors", "date", "source")  # of a document, unless its details have them
 _CITATION = ("authors", "year", "date", "source", "doi")
 # Not in tables, which are passed around: a path tells of the user's machine.
 _PROVENANCE = ("original_title", "original_text", "source_path")
@@ -21,7 +24,7 @@ _ASREVIEW_READS = {"abstract", "authors", "keywords", "year", "doi", "url"}  # o
 
 
 class Columns:
-    """`headings` maps the keys of a `row` to a table's headings. JSON Lines uses the keys."""
+    """`headings` maps the columns' keys to a table's headings. JSON Lines uses the keys."""
 
     def __init__(self, project: Project, review_keys: Iterable[str], table: bool) -> None:
         own = ["id", "title", "text", *review_keys, "file", "page"]
@@ -68,20 +71,33 @@ class Columns:
             name = f"original_{name}".replace("(continued ", "(part ")
         self.headings[name], self._originals[name] = name, [column]
 
-    def row(self, document: Document, review: Mapping[str, Any]) -> dict[str, Any]:
-        row = {"id": document.id, "title": document.title, "text": document.text, **review}
-        row["file"], row["page"], fields = document.file, document.page, document.fields
+    def block(self, documents: Sequence[Document], review: Mapping[str, Column]) -> Block:
+        cells = dict(review)
+        cells |= {name: [*map(attrgetter(name), documents)] for name in _OF_THE_DOCUMENT}
         if self._with_scans:
-            sure = document.details.get(OCR_CONFIDENCE)
-            row["text_state"] = str(document.text_state)
-            row[OCR_CONFIDENCE] = int(sure) if sure else None
-        for key, columns in self._originals.items():
-            row[key] = fields.get(columns[0]) or "".join([fields.get(c, "") for c in columns[1:]])
+            sure = (document.details.get(OCR_CONFIDENCE) for document in documents)
+            cells["text_state"] = [str(document.text_state) for document in documents]
+            cells[OCR_CONFIDENCE] = [int(each) if each else None for each in sure]
+        fields, details = [d.fields for d in documents], [d.details for d in documents]
+        filled, known = set().union(*fields), set().union(*details)
+        blank = [""] * len(documents)
+        for key, (first, *others) in self._originals.items():
+            cells[key] = [each.get(first, "") for each in fields] if first in filled else blank
+            if filled.intersection(others):
+                joined = ("".join([each.get(name, "") for name in others]) for each in fields)
+                cells[key] = _or_else(cells[key], joined)
         for key, name in self._citation.items():
-            row[key] = row.get(key) or document.details.get(name) or getattr(document, name, "")
+            column: Column = [*map(attrgetter(name), documents)] if name in _ATTRIBUTES else blank
+            if name in known:
+                column = _or_else([each.get(name) for each in details], column)
+            cells[key] = _or_else(cells[key], column) if key in cells else column
         if self._copy_text:
-            row["abstract"] = document.text
-        return row
+            cells["abstract"] = cells["text"]
+        return [cells[key] for key in self.headings]
+
+
+def _or_else(column: Column, others: Iterable[str]) -> Column:
+    return [cell or other for cell, other in zip(column, others, strict=True)]
 
 
 def _in_one_source(project: Project, columns: list[str]) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tartui.model.errors import TartuiError, cause_of, check_new_name
+from tartui.output.writers.blocks import Block, in_blocks
 from tartui.output.writers.delimited import write_delimited
 from tartui.output.writers.json_lines import write_json_lines
 
@@ -71,17 +72,18 @@ def _sync_names(folder: Path) -> None:
 
 def write_table(path: Path, columns: Collection[str], rows: Iterable[Mapping[str, Any]]) -> int:
     """Write the format that the suffix names. `columns` are keys, or map those to headings."""
+    blocks = ([[row[key] for row in block] for key in columns] for block in in_blocks(rows))
+    return write_blocks(path, columns, blocks)
+
+
+def write_blocks(path: Path, columns: Collection[str], blocks: Iterable[Block]) -> int:
     headings = list(columns.values() if isinstance(columns, Mapping) else columns)
     suffix = path.suffix.lower()
     with replacing(path) as draft:
         if suffix == ".jsonl":
-            return write_json_lines(draft, ({key: row[key] for key in columns} for row in rows))
-        cells = (
-            ["; ".join(cell) if type(cell := row[key]) is list else cell for key in columns]
-            for row in rows
-        )
+            return write_json_lines(draft, list(columns), blocks)
         if suffix == ".xlsx":
             from tartui.output.writers.workbook import write_workbook
 
-            return write_workbook(draft, headings, cells)
-        return write_delimited(draft, headings, cells)
+            return write_workbook(draft, headings, blocks)
+        return write_delimited(draft, headings, blocks)

@@ -1,6 +1,7 @@
 """A project's documents with their labels, in the format that the file's name asks for."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import starmap
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,12 @@ from tartui.model.document import Document
 from tartui.model.source import Source
 from tartui.model.stage import Stage
 from tartui.output.columns import Columns
-from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing, write_table
+from tartui.output.destination import TABLE_SUFFIXES, check_destination, replacing, write_blocks
 from tartui.output.filling import filled_in
 from tartui.output.provenance import Provenance
-from tartui.output.review_columns import Cells, ReviewColumns, kinds_of
+from tartui.output.review_columns import ReviewColumns, kinds_of
 from tartui.output.tie_columns import TieColumns
+from tartui.output.writers.blocks import Column, in_blocks
 from tartui.output.writers.ris import tags_with_gains, write_ris
 from tartui.review.live import Review
 from tartui.store.documents.rows import whole_documents
@@ -55,47 +57,46 @@ def write_records(
     project, suffix = review.project, path.suffix.lower()
     reviews, provenance = ReviewColumns(review, labels), Provenance(project, review.size)
     ties = TieColumns(project, review.size)
+    chosen = [row for row in _rows_at_stage(review, rows) if row not in provenance.withdrawn]
+    if kinds is not None:
+        chosen = reviews.having(kinds, chosen)
+    if not duplicates:
+        chosen = [row for row in chosen if review.ledger.head(row) == row]
+    provenance_keys, tie_keys = [*provenance.cells(0, False)], [*ties.cells(0)]
 
-    def records() -> Iterator[tuple[Document, Cells]]:
-        for row, document in _documents(review, rows):
-            if row % 1000 == 0:
-                on_progress(row, review.size)
-            if row in provenance.withdrawn:
-                continue
-            values = reviews.of(row)
-            if kinds is not None and kinds.isdisjoint(kinds_of(values)):
-                continue
+    def blocks() -> Iterator[tuple[list[Document], dict[str, Column]]]:
+        done = 0
+        for block in in_blocks(chosen):
+            on_progress(done, len(chosen))
+            done += len(block)
+            documents = [document for *_, document in whole_documents(project.database, block)]
             if not duplicates:
-                if values["duplicate_of"] is not None:
-                    continue
-                if copies := provenance.copies(row):
-                    document = _for_group(document, copies, suffix)
+                groups = zip(documents, map(provenance.copies, block), strict=True)
+                documents = [_for_group(d, copies, suffix) if copies else d for d, copies in groups]
             if suffix == ".jsonl":
-                document.details["source_path"] = provenance.path(row)
-            values.update(provenance.cells(row, not duplicates))
-            values.update(ties.cells(row))
-            yield document, values
+                for row, document in zip(block, documents, strict=True):
+                    document.details["source_path"] = provenance.path(row)
+            cells = reviews.of(block)
+            if provenance_keys or tie_keys:
+                more = [provenance.cells(row, not duplicates) | ties.cells(row) for row in block]
+                cells |= {key: [each[key] for each in more] for key in more[0]}
+            yield documents, cells
 
     if suffix == ".ris":
         with replacing(path) as draft:
-            return write_ris(draft, records(), len(str(review.size)))
-    keys = [*reviews.keys, *ties.cells(0), *provenance.cells(0, False)]
+            return write_ris(draft, blocks(), len(str(review.size)))
+    keys = [*reviews.of([]), *tie_keys, *provenance_keys]
     columns = Columns(project, keys, table=suffix != ".jsonl")
-    return write_table(path, columns.headings, (columns.row(*record) for record in records()))
+    return write_blocks(path, columns.headings, starmap(columns.block, blocks()))
 
 
-def _documents(review: Review, wanted: Collection[int] | None) -> Iterator[tuple[int, Document]]:
+def _rows_at_stage(review: Review, wanted: Collection[int] | None) -> Iterable[int]:
     """All of them at screening. At full text, what screening has passed, with its copies."""
-    if review.stage is not Stage.SCREENING:
-        held, ledger = review.tally.in_scope, review.ledger
-        rows = [*np.flatnonzero(held).tolist(), *(r for r in ledger.copies if held[ledger.head(r)])]
-        rows = [row for row in rows if wanted is None or row in wanted]
-    elif wanted is None:
-        return enumerate(review.project.documents(review.size))
-    else:
-        rows = list(wanted)
-    found = whole_documents(review.project.database, sorted(rows))
-    return ((row, document) for row, _, document in found)
+    if review.stage is Stage.SCREENING:
+        return range(review.size) if wanted is None else sorted(wanted)
+    held, ledger = review.tally.in_scope, review.ledger
+    rows = [*np.flatnonzero(held).tolist(), *(r for r in ledger.copies if held[ledger.head(r)])]
+    return sorted(row for row in rows if wanted is None or row in wanted)
 
 
 def _for_group(head: Document, copies: list[Document], suffix: str) -> Document:
@@ -106,13 +107,6 @@ def _for_group(head: Document, copies: list[Document], suffix: str) -> Document:
         for copy in copies:
             filled.fields = copy.fields | filled.fields
     return filled
-
-
-def rows_of_record_kinds(
-    review: Review, labels: Labels, kinds: set[str], rows: Iterable[int]
-) -> list[int]:
-    columns = ReviewColumns(review, labels)
-    return [row for row in rows if not kinds.isdisjoint(kinds_of(columns.of(row)))]
 
 
 def page_rows(review: Review, labels: Labels, kinds: set[str]) -> list[int]:

@@ -1,13 +1,17 @@
 """What a review says of each record, as the cells of an export."""
 
 import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from tartui.model.arrays import Floats, Ints
 from tartui.model.document import Decision, Origin
 from tartui.model.ledger.entry import Entry
 from tartui.model.stage import Stage
+from tartui.output.writers.blocks import Column
 from tartui.review.live import Review
 from tartui.review.steering.wording import steering_note, steering_of
 from tartui.review.systematic.outcomes import Standing, TeamOutcomes
@@ -40,7 +44,7 @@ class ReviewColumns:
         self._review, self._ledger = review, review.ledger
         # Worked out once for a group, however many copies it has.
         self._states = {row: _state(labels, row) for row in labels.rows()}
-        self._rank()
+        self._read = [r for r, s in self._states.items() if s["decision"] and r < review.size]
         heads = sorted(set(map(self._ledger.head, self._ledger.copies)))
         self._heads = ids_and_titles(review.project.database, heads)
         self._machine = {row: labels.machine_decision(row) for row in labels.machine_rows()}
@@ -53,31 +57,37 @@ class ReviewColumns:
         if review.stage is Stage.FULL_TEXT:
             self._reports()
         self._blank |= _UNTOUCHED
-        screening = review.stage is Stage.SCREENING
-        self._suggestions = (
-            all_suggestions(review.project, review.topic, review.size) if screening else {}
-        )
-        self._steering = self._steering_notes() if screening else {}
-        self.keys = tuple(self.of(0))
 
-    def _rank(self) -> None:
+    @cached_property
+    def _suggestions(self) -> Mapping[int, object]:
+        review = self._review
+        screening = review.stage is Stage.SCREENING
+        return all_suggestions(review.project, review.topic, review.size) if screening else {}
+
+    @cached_property
+    def _ranks_and_scores(self) -> tuple[Ints, Floats | None]:
         """Rank is the reading order, and then the order in which the unread would come up."""
         review, tally = self._review, self._review.tally
         read = np.zeros(review.size, bool)
-        read[[r for r, state in self._states.items() if state["decision"] and r < len(read)]] = True
+        read[self._read] = True
         ranking = review.ranking()
-        self._steering_now = steering_of(ranking.influences)
-        self._scores = None if ranking.ranker in ("diverse", "scores", "") else ranking.scores
+        scores = None if ranking.ranker in ("diverse", "scores", "") else ranking.scores
         waiting = np.flatnonzero(~read & tally.in_scope)
         queue = waiting[np.argsort(-ranking.scores[waiting], kind="stable")]
         order = np.concatenate([tally.in_reading_order(read), queue])
-        self._ranks = np.zeros(review.size, np.int64)
-        self._ranks[order] = np.arange(1, len(order) + 1)
+        ranks = np.zeros(review.size, np.int64)
+        ranks[order] = np.arange(1, len(order) + 1)
+        return ranks, scores
 
-    def _steering_notes(self) -> dict[int | None, str]:
+    @cached_property
+    def _steering(self) -> dict[int | None, str]:
         """By batch, and under None for the order of the unread. Empty if scores never steered."""
-        batches = all_batches(self._review.project.database, self._review.topic)
-        steering = {None: self._steering_now} | {n: b.batch.steering for n, b in batches.items()}
+        review = self._review
+        if review.stage is not Stage.SCREENING:
+            return {}
+        batches = all_batches(review.project.database, review.topic)
+        now = steering_of(review.influences())
+        steering = {None: now} | {n: b.batch.steering for n, b in batches.items()}
         return {number: steering_note(each) for number, each in steering.items() if each}
 
     def _add(
@@ -144,27 +154,46 @@ class ReviewColumns:
         self._add("study", studies, always=True)
         self._add("pdf", {row: pdfs[digest].name for row, digest in attached.items()}, always=True)
 
-    def of(self, row: int) -> Cells:
-        head = self._ledger.head(row)
-        score = math.nan if self._scores is None else float(self._scores[head])
-        values = {
-            **self._blank,
-            **self._states.get(head, {}),
-            "rank": int(self._ranks[head]) or None,
-            "score": round(score, 6) if math.isfinite(score) else None,
-            "duplicate_of": None if head == row else self._heads[head][0],
-            "machine_decision": self._machine.get(head),
-        }
+    def having(self, kinds: set[str], rows: Iterable[int]) -> list[int]:
+        """Those of the rows that are of one of these kinds. It needs no ranking."""
+
+        def is_wanted(head: int) -> bool:
+            said = {"machine_decision": self._machine.get(head)}
+            return not kinds.isdisjoint(kinds_of(self._blank | self._states.get(head, {}) | said))
+
+        wanted = {head: is_wanted(head) for head in {*self._states, *self._machine}}
+        head_of, untouched = self._ledger.head, is_wanted(-1)
+        return [row for row in rows if wanted.get(head_of(row), untouched)]
+
+    def of(self, rows: Sequence[int]) -> dict[str, Column]:
+        """A cell of each column for each of these rows, of which there may be none."""
+        heads = list(map(self._ledger.head, rows))
+        cells = {key: [blank] * len(rows) for key, blank in self._blank.items()}
+        for line, state in enumerate(map(self._states.get, heads)):
+            if state:
+                for key, cell in state.items():
+                    cells[key][line] = cell
+        ranks, scores = self._ranks_and_scores if rows else (np.zeros(0, int), None)
+        cells["rank"] = [rank or None for rank in ranks[heads].tolist()]
+        cells["score"] = [None] * len(rows)
+        if scores is not None:
+            exact = scores[heads].tolist()
+            cells["score"] = [round(each, 6) if math.isfinite(each) else None for each in exact]
+        pairs = zip(rows, heads, strict=True)
+        cells["duplicate_of"] = [None if head == r else self._heads[head][0] for r, head in pairs]
+        cells["machine_decision"] = list(map(self._machine.get, heads))
         if self._suggestions:
-            suggestion = self._suggestions.get(head)
-            values |= {f"suggestion_{part}": getattr(suggestion, part, None) for part in _SUGGESTED}
+            suggestions = list(map(self._suggestions.get, heads))
+            for part in _SUGGESTED:
+                cells[f"suggestion_{part}"] = [getattr(each, part, None) for each in suggestions]
         if self._steering:
-            batch = values["batch"] or (0 if values["origin"] else None)
-            values["steered_by"] = self._steering.get(batch)
+            met = zip(cells["batch"], cells["origin"], strict=True)
+            batches = (batch or (0 if origin else None) for batch, origin in met)
+            cells["steered_by"] = list(map(self._steering.get, batches))
         if scope := self._review.scope:
-            in_scope = int(self._review.tally.in_scope[head])
-            values |= {"recall_concerns_only": scope, "in_scope": in_scope}
-        return values
+            cells["recall_concerns_only"] = [scope] * len(rows)
+            cells["in_scope"] = self._review.tally.in_scope[heads].astype(int).tolist()
+        return {**cells}
 
 
 def kinds_of(cells: Cells) -> tuple[str, ...]:

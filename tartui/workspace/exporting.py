@@ -10,14 +10,9 @@ from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
 from tartui.model.text import Tell, counted
 from tartui.output.destination import TABLE_SUFFIXES
-from tartui.output.export import (
-    SUFFIXES,
-    check_export,
-    page_rows,
-    rows_of_record_kinds,
-    write_records,
-)
+from tartui.output.export import SUFFIXES, check_export, page_rows, write_records
 from tartui.output.record_kinds import RecordKind
+from tartui.output.review_columns import ReviewColumns
 from tartui.review.live import Review
 from tartui.review.systematic.outcomes import Standing, TeamOutcomes
 from tartui.store.documents.families import with_families
@@ -85,6 +80,8 @@ def export_review(
         pages = [row for row in pages if wanted is None or row in wanted]
         if ranges:
             count = write_ranges(review, labels, pages, path, remarks.append)
+        elif not pages and only is None and rows is None and review.features.pages.any():
+            raise TartuiError(f"{path}: nothing to put in it, as no page is labelled relevant yet")
         else:
             count = write_pdf(review, labels, pages, path, password, remarks.append, ask_password)
     else:
@@ -109,7 +106,7 @@ def _with_families(
     withdrawn = review.project.withdrawn(review.size)
     chosen = set(range(review.size) if rows is None else rows).difference(withdrawn)
     if kinds:
-        chosen = set(rows_of_record_kinds(review, labels, kinds, chosen))
+        chosen = set(ReviewColumns(review, labels).having(kinds, chosen))
     whole = set(with_families(review.project.database, review.size, chosen))
     if added := len(whole) - len(chosen):
         tell(f"Completing the families added {counted(added, 'document')}, whatever their labels")

@@ -131,6 +131,12 @@ def test_a_source_that_moved_is_found_and_one_that_changed_is_refused(reviews, t
     assert "Breadth" not in PdfReader("out.pdf").pages[0].extract_text()
 
 
+def test_a_pdf_without_relevant_pages_says_so(reviews, tartui):
+    reviews(write_pdf("a.pdf", [prose("eels")]))
+    assert "no page is labelled relevant yet" in tartui("export", "p", "-o", "out.pdf").err
+    assert "no PDF pages" in tartui("export", "p", "-o", "out.pdf", "--only", "maybe").err
+
+
 def test_a_locked_source_needs_its_password(reviews, tartui):
     tartui("add", "p", write_pdf("a.pdf", [prose("eels")], "word"), "--password", "word")
     reviews().decide(0, Decision.RELEVANT)

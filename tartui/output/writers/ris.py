@@ -2,14 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from tartui.model.document import Document, Kind, TextState
 from tartui.model.names import names_in_cell
 from tartui.model.scans import OCR_CONFIDENCE
+from tartui.output.writers.blocks import Column
 
 _Line = tuple[str, str]
 _TAG = re.compile(r"[A-Z][A-Z0-9]")
@@ -17,6 +20,9 @@ _ASREVIEW = {1: "ASReview_relevant", 0: "ASReview_irrelevant", None: "ASReview_n
 _OLD_LABEL = re.compile(r"ASReview_(relevant|irrelevant|not_seen)\.? ?|^asreview_label: .*")
 _OLD_REVIEW = re.compile(r"(?:<p>)?tartui: (\{.*\})(?:</p>)?")
 _OLD_COPY = re.compile(r"tartui(:| rank )\S+|tartui:reason:.*")
+_ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d)?")
+_PAGE_DASH = re.compile(r"\s*[-–]+\s*")
+_OF_SCANS = {TextState.SCAN, TextState.OCR, TextState.POOR_OCR}
 _ONE_NAME_A_FIELD = ("bibtex", "medline", "pubmed_xml", "wos", "enw", "endnote_xml")
 _DETAILS = {"PY": "year", "VL": "volume", "IS": "issue", "DO": "doi", "SN": "issn", "UR": "url"}
 _OF_KIND = {Kind.MAIL: "ICOMM", Kind.ARTICLE: "NEWS"}
@@ -38,13 +44,20 @@ _TYPE_WORDS = {
     "ELEC": r"web ?(page|site)|online|^electronic$|trial registration",
 }
 _WEB_OF_SCIENCE = {"J": "JOUR", "B": "BOOK", "C": "CPAPER", "P": "PAT"}
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def write_ris(
-    path: Path, records: Iterable[tuple[Document, Mapping[str, Any]]], digits: int
+    path: Path, blocks: Iterable[tuple[Sequence[Document], Mapping[str, Column]]], digits: int
 ) -> int:
-    """Each document comes with its review. Ranks are padded to `digits`, to sort as text."""
-    return _write(path, (_record(document, review, digits) for document, review in records))
+    """Documents come with their review's columns. Ranks are padded to `digits`, to sort as text."""
+
+    def records() -> Iterator[list[_Line]]:
+        for documents, review in blocks:
+            for document, *cells in zip(documents, *review.values(), strict=True):
+                yield _record(document, dict(zip(review, cells, strict=True)), digits)
+
+    return _write(path, records())
 
 
 def write_citations(path: Path, documents: Iterable[Document]) -> int:
@@ -54,56 +67,64 @@ def write_citations(path: Path, documents: Iterable[Document]) -> int:
 
 def _write(path: Path, records: Iterable[Iterable[_Line]]) -> int:
     count = 0
-    with path.open("w", encoding="utf-8-sig", newline="\r\n") as file:
+    with path.open("wb", buffering=2**18) as file:
+        file.write(BOM_UTF8)
         for record in records:
             # A value stays on one line: a second could pass for a tag, or end the record.
             lines = [
-                f"{tag}  - {line}\n"
+                f"{tag}  - {line}\r\n"
                 for tag, value in record
-                if (line := value.replace("\n", " ").strip())
+                if value and (line := value.replace("\n", " ").strip())
             ]
-            file.write(f"{''.join(lines)}ER  - \n\n")
+            file.write(f"{''.join(lines)}ER  - \r\n\r\n".encode())
             count += 1
     return count
 
 
-def _record(document: Document, review: Mapping[str, Any], digits: int) -> Iterator[_Line]:
+def _record(document: Document, review: dict[str, Any], digits: int) -> list[_Line]:
     if document.details.get("format") == "ris":
         own, other_fields = _original(document)
     else:
-        own = list(_citation(document))
-        written = {document.id, document.authors, document.date, *(value for _, value in own)}
+        own = _citation(document)
+        written = {"", document.id, document.authors, document.date, *[value for _, value in own]}
         other_fields = {k: value for k, value in document.fields.items() if value not in written}
-    reference_type = next((value for tag, value in own if tag == "TY"), "") or ris_type(document)
-    yield from (("TY", reference_type), ("TI", document.title), ("AB", document.text))
-    yield "N1", _ASREVIEW[review["label"]]  # ASReview takes the first note that holds a label
-    yield from (line for line in own if line[0] not in ("TY", "ER"))
-
+    firsts = dict(reversed(own))
+    lines = [
+        ("TY", firsts.get("TY") or ris_type(document)),
+        ("TI", document.title),
+        ("AB", document.text),
+        ("N1", _ASREVIEW[review["label"]]),  # ASReview takes the first note that holds a label
+        *[line for line in own if line[0] not in ("TY", "ER")],
+    ]
     machine = review["machine_decision"]
     state = review["decision"] or (f"machine-{machine}" if machine else None)
     state = state or review.get("standing", "unread")
-    if not any(tag == "LB" for tag, _ in own):
-        yield "LB", f"tartui:{state}"
     marks = [f"tartui:{state}"]
+    if "LB" not in firsts:
+        lines.append(("LB", marks[0]))
     if reason := review.get("reason"):
         marks.append(f"tartui:reason:{reason}")
     if review["duplicate_of"] is not None:
         marks.append("tartui:duplicate")
-    if document.is_from_ocr or document.text_state is TextState.SCAN:
+    if document.text_state in _OF_SCANS:
         marks.append(f"tartui:{document.text_state.replace(' ', '-')}")
         sure = document.details.get(OCR_CONFIDENCE)
-        review = {**review, "text_state": document.text_state, OCR_CONFIDENCE: sure and int(sure)}
-    yield from (("KW", word) for word in (*marks, *review["tags"]) if ("KW", word) not in own)
-    # The record's own research notes became the start of the review's note when it was added.
-    written_notes = {value.strip(" |;") for tag, value in own if tag == "RN"}
-    yield from (("RN", line) for line in review["note"].split("\n") if line not in written_notes)
+        review |= {"text_state": document.text_state, OCR_CONFIDENCE: sure and int(sure)}
+    lines += [("KW", word) for word in (*marks, *review["tags"]) if ("KW", word) not in own]
+    if review["note"]:
+        # The record's own research notes became the start of the review's note when it was added.
+        written_notes = {value.strip(" |;") for tag, value in own if tag == "RN"}
+        lines += [("RN", line) for line in review["note"].split("\n") if line not in written_notes]
     if review["rank"]:
-        yield from ((tag, f"tartui rank {review['rank']:0{digits}}") for tag in ("C8", "M2"))
-    exact = {"id": document.id, **review, **({"fields": other_fields} if other_fields else {})}
-    exact = {key: value for key, value in exact.items() if value is not None or key == "decision"}
-    text = json.dumps(exact, ensure_ascii=False)
+        rank = f"tartui rank {review['rank']:0{digits}}"
+        lines += [("C8", rank), ("M2", rank)]
+    exact = {"id": document.id}
+    exact |= {key: value for key, value in review.items() if value is not None or key == "decision"}
+    text = _to_json(exact | {"fields": other_fields} if other_fields else exact)
     # Reference managers treat a note as HTML, in which runs of spaces collapse too.
-    yield "N1", "tartui: " + re.sub(r"[<>&]|(?<= ) ", lambda c: f"\\u{ord(c[0]):04x}", text)
+    if "<" in text or ">" in text or "&" in text or "  " in text:
+        text = re.sub(r"[<>&]|(?<= ) ", lambda c: f"\\u{ord(c[0]):04x}", text)
+    return [*lines, ("N1", f"tartui: {text}")]
 
 
 def tags_with_gains(head: Document, filled: Document) -> dict[str, str]:
@@ -142,19 +163,21 @@ def _original(document: Document) -> tuple[list[_Line], dict[str, Any]]:
     return lines, others
 
 
-def _citation(document: Document) -> Iterator[_Line]:
-    details = document.details
-    yield from (("AU", name) for name in _authors(document))
-    yield "T2", document.source
-    yield from ((tag, details.get(name, "")) for tag, name in _DETAILS.items())
-    if document.date != details.get("year"):
-        iso = re.match(r"\d{4}-\d\d(-\d\d)?", document.date)
-        yield "DA", iso[0].replace("-", "/") if iso else document.date
-    pages = details.get("pages", "") or str(document.page or "")
-    yield from zip(("SP", "EP"), re.split(r"\s*[-–]+\s*", pages, maxsplit=1), strict=False)
-    yield from (("KW", word) for word in details.get("keywords", "").split(";"))
-    yield "AN", details.get("pmid", "")
-    yield "ID", document.id
+def _citation(document: Document) -> list[_Line]:
+    """Only the tags that it has something for."""
+    details, date = document.details, document.date
+    lines = [("AU", name) for name in _authors(document)] if document.authors else []
+    lines.append(("T2", document.source))
+    lines += [(tag, details[name]) for tag, name in _DETAILS.items() if name in details]
+    if date and date != details.get("year"):
+        iso = _ISO_DATE.match(date)
+        lines.append(("DA", iso[0].replace("-", "/") if iso else date))
+    if pages := details.get("pages") or str(document.page or ""):
+        lines += zip(("SP", "EP"), _PAGE_DASH.split(pages, maxsplit=1), strict=False)
+    if "keywords" in details:
+        lines += [("KW", word) for word in details["keywords"].split(";")]
+    lines += [("AN", details.get("pmid", "")), ("ID", document.id)]
+    return [line for line in lines if line[1]]
 
 
 def _authors(document: Document) -> list[str]:
@@ -175,8 +198,13 @@ def ris_type(document: Document) -> str:
         return kind
     if form in ("medline", "pubmed_xml") and _is_in_a_book(document):
         return "BOOK" if document.source in ("", document.title) else "CHAP"
+    return _type_named(named) or ("JOUR" if document.source and document.page is None else "GEN")
+
+
+@lru_cache(maxsize=1_000)
+def _type_named(named: str) -> str:
     found = (k for k, words in _TYPE_WORDS.items() if k == named or re.search(words, named.lower()))
-    return next(found, "JOUR" if document.source and document.page is None else "GEN")
+    return next(found, "")
 
 
 def _is_in_a_book(document: Document) -> bool:
