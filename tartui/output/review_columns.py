@@ -12,6 +12,7 @@ from tartui.model.document import Decision, Origin
 from tartui.model.ledger.entry import Entry
 from tartui.model.stage import Stage
 from tartui.output.writers.blocks import Column
+from tartui.rankers.registry import make_ranker
 from tartui.review.live import Review
 from tartui.review.steering.wording import steering_note, steering_of
 from tartui.review.systematic.outcomes import Standing, TeamOutcomes
@@ -66,14 +67,14 @@ class ReviewColumns:
 
     @cached_property
     def _ranks_and_scores(self) -> tuple[Ints, Floats | None]:
-        """Rank is the reading order, and then the order in which the unread would come up."""
+        """Rank is the reading order, then the unread: best first, or else as they were added."""
         review, tally = self._review, self._review.tally
         read = np.zeros(review.size, bool)
         read[self._read] = True
-        ranking = review.ranking()
-        scores = None if ranking.ranker in ("diverse", "scores", "") else ranking.scores
-        waiting = np.flatnonzero(~read & tally.in_scope)
-        queue = waiting[np.argsort(-ranking.scores[waiting], kind="stable")]
+        queue, scores = np.flatnonzero(~read & tally.in_scope), None
+        if _has_guidance(review) and (ranking := review.ranking()).ranker != "diverse":
+            queue = queue[np.argsort(-ranking.scores[queue], kind="stable")]
+            scores = None if ranking.ranker in ("scores", "") else ranking.scores
         order = np.concatenate([tally.in_reading_order(read), queue])
         ranks = np.zeros(review.size, np.int64)
         ranks[order] = np.arange(1, len(order) + 1)
@@ -194,6 +195,13 @@ class ReviewColumns:
             cells["recall_concerns_only"] = [scope] * len(rows)
             cells["in_scope"] = self._review.tally.in_scope[heads].astype(int).tolist()
         return {**cells}
+
+
+def _has_guidance(review: Review) -> bool:
+    """Without any, a ranking would build all features only to shuffle the records."""
+    evidence = review.lessons().evidence(review.topic.criteria, review.topic.keywords)
+    is_ready = make_ranker(review.strategy.ranker).ready(evidence)
+    return bool(is_ready or evidence.query or review.influences())
 
 
 def kinds_of(cells: Cells) -> tuple[str, ...]:

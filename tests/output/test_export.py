@@ -38,6 +38,17 @@ def test_jsonl_holds_every_record_with_its_review(tartui, review):
         )
 
 
+def test_with_nothing_to_rank_by_the_unread_stay_in_order_and_no_features_are_built(tartui, review):
+    review.decide(2, Decision.IRRELEVANT)
+    cached = set(Path("p.tartui.cache").iterdir())
+    tartui("export", "p", "-o", "out.jsonl")
+    assert [r["rank"] for r in read_jsonl("out.jsonl")] == [2, 3, 1, *range(4, 161)]
+    assert set(Path("p.tartui.cache").iterdir()) == cached
+    review.describe(keywords=review.document(99).title)
+    tartui("export", "p", "-o", "out.jsonl")
+    assert read_jsonl("out.jsonl")[99]["rank"] < 50
+
+
 def test_csv_keeps_original_columns_and_runs_no_formula(tartui, reviews):
     rows = [("Title", "Abstract", "=head", "score"), ("=1+1", "@SUM(A1)", "-2+3", "-1.5")]
     reviews(write_csv("a.csv", rows)).annotate(0, "+cmd", ["=tag"])
