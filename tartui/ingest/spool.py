@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, TypeVar, overload
 
-from tartui.model.document import Document
+from tartui.model.document import Document, values_of
 
 BATCH_WEIGHT = 4_000_000
 _Item = TypeVar("_Item")
@@ -49,7 +49,8 @@ class Spool(Sequence[Document]):
                 self._file = tempfile.TemporaryFile()  # noqa: SIM115
                 weakref.finalize(self, self._file.close)
             self._file.seek(self._offsets[-1])
-            pickle.dump(self._newest, self._file, pickle.HIGHEST_PROTOCOL)
+            columns = list(zip(*map(values_of, self._newest), strict=True))  # quicker than rows
+            pickle.dump(columns, self._file, pickle.HIGHEST_PROTOCOL)
             self._offsets.append(self._file.tell())
             self._starts.append(len(self))
             self._newest, self._weight = [], 0
@@ -81,5 +82,5 @@ class Spool(Sequence[Document]):
             return self._newest
         if self._loaded[0] != number:
             self._file.seek(self._offsets[number])
-            self._loaded = number, pickle.load(self._file)
+            self._loaded = number, list(map(Document, *pickle.load(self._file)))
         return self._loaded[1]

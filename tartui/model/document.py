@@ -93,7 +93,7 @@ class Document:
     native: Native | None = field(default=None, compare=False)
 
     def __reduce__(self) -> tuple[type["Document"], tuple[object, ...]]:
-        return Document, _values(self)  # pickles in half the time of the default
+        return Document, values_of(self)  # pickles in half the time of the default
 
     @property
     def text_in_file(self) -> str:
@@ -139,7 +139,7 @@ class Document:
         return self.details.get(wanted, "")
 
 
-_values = attrgetter(*(each.name for each in fields(Document)))
+values_of = attrgetter(*(each.name for each in fields(Document)))
 
 STANDARD_COLUMNS = ("file", "source", "section", "date", "authors")
 MAIL_KINDS = (Kind.MAIL, Kind.ATTACHMENT)

@@ -25,7 +25,7 @@ def _stand_in(match: re.Match[str]) -> str:
 
 def clean(text: str) -> str:
     """Text that cannot steer a terminal: controls become visible, line breaks become `\\n`."""
-    if text.isprintable():
+    if text.isprintable() or text.replace("\n", " ").isprintable():
         return text
     return _UNSAFE.sub(_stand_in, _LINE_BREAKS.sub("\n", text))
 

@@ -82,7 +82,10 @@ class _Splitter:
                     yield from self._close()
                 if new != dialect.closer:
                     tag = new
-                    parts.setdefault(tag, []).extend(("\n", value))
+                    if tag in parts:
+                        parts[tag] += "\n", value
+                    else:
+                        parts[tag] = [value]
                     self._lines.append(number)
             after_gap = False
         for record in self._close():

@@ -99,7 +99,8 @@ def _whole_rows(file: TextIO, delimiter: str, header: Row) -> Iterator[Row]:
     full, short, line = 0, [], 0
     named = len(trimmed(header[1]))
     for line, cells in split_rows(file, delimiter):
-        cells = trimmed(cells, named)
+        if len(cells) > named:
+            cells = trimmed(cells, named)
         if line > header[0] and any(cells):
             if len(cells) < named:
                 short.append(line)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import compress, islice
 
 from tartui.ingest.contents import Skip, listed
 from tartui.ingest.records.builder import Cells, RecordFile
@@ -16,6 +16,7 @@ Fit = Callable[[list[str]], int]
 
 _EARLY_ROWS, _LATE_ROWS = 100, 2_000  # that hold something, and may be the header
 _GOOD_FIT = 2
+_LONGEST_NAME = 100
 _TOTALS = re.compile(r"(grand|sub)?totals?|sum|summe|gesamt")
 
 
@@ -60,7 +61,7 @@ def fits_well(header: Row, fit: Fit) -> bool:
 def _are_names(cells: list[str]) -> bool:
     """Unlike a record whose type is "Article" and whose source is "Journal"."""
     filled = list(filter(None, cells))
-    return len(filled) > 1 and not any(len(cell) > 100 or cell.isdigit() for cell in filled)
+    return len(filled) > 1 and not any(len(cell) > _LONGEST_NAME or cell.isdigit() for cell in filled)
 
 
 def check_header(names: list[str], options: ReadOptions) -> None:
@@ -87,14 +88,14 @@ def rows_under(header: Row, rows: Iterable[Row], skips: list[Skip]) -> Iterator[
     longest = max(map(len, names)) + 10  # of a header that is repeated in another spelling
     folded = [name.casefold() for name in names]
     for line, raw in rows:
-        cells = [clean(cell).strip() for cell in trimmed(raw)]
-        if line == header_line or not any(cells):
+        cells = [cell and clean(cell).strip() for cell in trimmed(raw)]
+        if line == header_line or not (length := max(map(len, cells), default=0)):
             continue
         if line < header_line:
             skips.append(Skip(line, "above the header"))
-        elif max(map(len, cells)) <= longest and trimmed(list(map(name_key, cells))) == keys:
+        elif length <= longest and trimmed(list(map(name_key, cells))) == keys:
             skips.append(Skip(line, "a repeated header"))
-        elif _is_other_header(cells, folded):
+        elif length <= _LONGEST_NAME and _is_other_header(cells, folded):
             raise TartuiError(
                 f"line {line}: a second header, with other columns. Add its rows as another file"
             )
@@ -105,8 +106,6 @@ def rows_under(header: Row, rows: Iterable[Row], skips: list[Skip]) -> Iterator[
 
 def _is_other_header(cells: list[str], names: list[str]) -> bool:
     """As where two exports were stacked: mostly the header's names, but in other places."""
-    if max(map(len, cells)) > 100:
-        return False
     filled = {place: cell.casefold() for place, cell in enumerate(cells) if cell}
     known = {place: cell for place, cell in filled.items() if cell in names}
     has_moved = any(names[place : place + 1] != [cell] for place, cell in known.items())
@@ -131,7 +130,7 @@ def records_in(
             long.append((line, len(cells)))
             record = _overlong(names, cells, content[0], roles, delimiter)
         else:
-            record = {n: cell for n, cell in zip(names, trimmed(cells), strict=False) if cell}
+            record = dict(compress(zip(names, cells, strict=False), trimmed(cells)))
         if record.keys().isdisjoint(content) and _is_remark(cells):
             record_file.skips.append(Skip(line, "a remark between records"))
             continue

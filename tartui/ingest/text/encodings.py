@@ -2,8 +2,10 @@
 
 import codecs
 import io
+from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, TextIO
@@ -29,7 +31,7 @@ _CODE_PAGES = {f"cp{number}": f"Windows-{number}" for number in (874, *range(125
     "big5hkscs": "Big5",
     "cp949": "EUC-KR",
 }
-_BLOCK = 64 * 1024
+_BLOCK = 16 * 1024
 _SAMPLE_LINES = 40
 _SHIFT_TO_JAPANESE = b"\x1b$"  # in ISO-2022-JP, all of whose bytes are ASCII
 
@@ -66,16 +68,24 @@ def mostly_fits(data: bytes, encoding: str) -> bool:
     return beyond_ascii >= 2 * text.count("\ufffd")
 
 
+def _fits(path: Path, encoding: str) -> bool:
+    with path.open("rb") as file:
+        try:
+            deque(codecs.iterdecode(iter(partial(file.read, _BLOCK), b""), encoding), maxlen=0)
+        except UnicodeDecodeError:
+            return False
+    return True
+
+
 def _stray_lines(path: Path, encoding: str) -> list[int]:
     """The line of each byte that the encoding lacks, until there are too many."""
+    if _fits(path, encoding):  # which is quicker to see than the lines
+        return []
     lines: list[int] = []
     with (
         path.open(encoding=encoding, errors="replace") as marked,
         path.open(encoding=encoding, errors="ignore") as bare,
     ):
-        if not any("\ufffd" in block for block in iter(lambda: marked.read(_BLOCK), "")):
-            return []  # which is quicker to see than the lines
-        marked.seek(0)
         for number, (longer, shorter) in enumerate(zip_longest(marked, bare, fillvalue=""), 1):
             lines += [number] * (len(longer) - len(shorter))
             if len(lines) > MAX_STRAY_BYTES:

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import orjson
+
 from tartui.model.document import Document, Kind, Relation, TextState
 from tartui.store.database import Database
 
@@ -18,14 +20,17 @@ READ = f"""{_OWN}, (
 # Calling an enum is slow.
 _KINDS = {kind.value: kind for kind in Kind}
 _TEXT_STATES = {state.value: state for state in TextState}
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _to_json(cells: dict[str, str]) -> str:
+    return orjson.dumps(cells, option=orjson.OPT_NON_STR_KEYS).decode()  # for subclasses of str
 
 
 def cells_of(d: Document) -> tuple[object, ...]:
     """For the columns `WRITTEN`."""
     return (
         d.id, d.title, d.text, d.file, d.page, d.source, d.section, d.date, d.authors,
-        _to_json(d.fields), _to_json(d.details), str(d.kind), str(d.text_state), d.unreadable,
+        _to_json(d.fields), _to_json(d.details), str(d.kind), str(d.text_state), int(d.unreadable),
     )  # fmt: skip
 
 
@@ -33,7 +38,7 @@ def document_from(cells: Sequence[Any]) -> Document:
     """From the columns `READ`."""
     *plain, fields, details, kind, state, parent = cells
     document = Document(*plain)
-    document.fields, document.details = json.loads(fields), json.loads(details)
+    document.fields, document.details = orjson.loads(fields), orjson.loads(details)
     document.kind, document.text_state = _KINDS[kind], _TEXT_STATES[state]
     document.parent = parent or ""
     return document
