@@ -10,11 +10,11 @@ from tartui.duplicates.loaded import Profiles
 from tartui.duplicates.matching import compare
 from tartui.duplicates.parting import part_different_things
 from tartui.duplicates.profile import Match, Profile, Strength
+from tartui.duplicates.ready_keys import ReadyKeys
 from tartui.duplicates.repeats import REPEATED, repeats
 from tartui.model.groups import Link, LinkState
 from tartui.model.text import counted
 from tartui.store import events
-from tartui.store.documents.rows import citations
 from tartui.store.groups import links as store
 from tartui.store.groups.grouping import Grouping
 from tartui.store.project import Project
@@ -35,7 +35,9 @@ class Found:
 
 
 def find_duplicates(
-    project: Project, on_progress: Callable[[int, int], None] | None = None
+    project: Project,
+    on_progress: Callable[[int, int], None] | None = None,
+    ready: ReadyKeys | None = None,
 ) -> Found:
     """Compare the new documents with all. Groups grow, and part only under newer rules.
 
@@ -49,9 +51,9 @@ def find_duplicates(
     parted = 0 if start else part_different_things(project)
     old = np.frombuffer(store.load_keys(database, keys.VERSION), "<u8")
     new, total = {}, size - start
-    for first in range(start, size, _CHUNK):
-        rows = range(first, min(first + _CHUNK, size))
-        new[rows.stop] = keys.keys_of((r, d.as_in_file()) for r, d in citations(database, rows))
+    runs = [range(first, min(first + _CHUNK, size)) for first in range(start, size, _CHUNK)]
+    for rows, packed in zip(runs, (ready or ReadyKeys()).by_run(project, runs), strict=True):
+        new[rows.stop] = packed
         report((rows.stop - start) // 2, total)
     before, search = project.heads(size), _Search(project, start)
     offered = len(store.pairs(database))

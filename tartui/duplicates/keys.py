@@ -64,7 +64,7 @@ def keys_of(documents: Iterable[tuple[int, Document]]) -> Ints:
         _hash(key) << 32 | row
         for row, document in documents
         if genre_of(document) is not Genre.PAGE
-        for key in _keys(Profile(document))
+        for key in _keys(Profile(document.as_in_file()))
     )
     return np.fromiter(packed, "<u8")
 
@@ -72,9 +72,11 @@ def keys_of(documents: Iterable[tuple[int, Document]]) -> Ints:
 def candidates(old: Ints, new: Ints) -> list[list[int]]:
     """The distinct sets of rows that share a key with a new row; overlapping ones come together."""
     shift = np.uint64(32)
-    keys = np.sort(np.concatenate([old[np.isin(old >> shift, new >> shift)], new]))
-    if not len(keys):
+    if not len(new):
         return []
+    wanted, held = np.sort(new >> shift), old >> shift
+    is_shared = wanted.take(wanted.searchsorted(held), mode="clip") == held
+    keys = np.sort(np.concatenate([old[is_shared], new]))
     keys = keys[np.r_[True, keys[1:] != keys[:-1]]]
     hashes, rows = keys >> shift, keys.astype(np.uint32)
     edges = np.flatnonzero(np.r_[True, hashes[1:] != hashes[:-1], True])

@@ -36,6 +36,7 @@ _SETTINGS = (
     "PRAGMA foreign_keys = ON",
     "PRAGMA synchronous = EXTRA",  # with FULL, a power cut can bring the deleted journal back
     "PRAGMA fullfsync = ON",  # on macOS, a plain fsync leaves the data in the drive's cache
+    "PRAGMA cache_spill = -64000",  # kB. Writing pages before the commit would lock readers out
 )
 
 

@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 
 from tartui.duplicates.parting import parted_notice
 from tartui.ingest.adding.importer import AFRESH, Account, import_files
+from tartui.ingest.adding.indexing import WORTH_INDEXING
 from tartui.ingest.counts import Counts
 from tartui.ingest.discovery import FileResult
 from tartui.ingest.formats import whole_text
@@ -32,7 +33,6 @@ from tartui.workspace.investigation.scans import prepared_for_ocr, read_added_sc
 if TYPE_CHECKING:
     from tartui.workspace.systematic.rounds import RoundSize
 
-_INDEXED_AT_ONCE = 2_000  # fewer documents take no time at the next search
 _LISTED_FILES = 30
 
 
@@ -135,7 +135,7 @@ def add_files(
     account = import_files(path, inputs, options, topic, search=search, on_step=on_step, jobs=jobs)
     scans = read_added_scans(path, account.files, options, on_step, jobs, ask)
     with Project(path) as opened:
-        if account.added >= _INDEXED_AT_ONCE:
+        if account.added >= WORTH_INDEXING:
             opened.search_engine.index.current(on_step)
         reckoning = reckon(opened.database) if holds_files(opened.database) else None
         return Addition(path, account, _rounds(opened), scans, reckoning)

@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
+from tartui.duplicates.ready_keys import ReadyKeys
 from tartui.ingest.adding.announcing import Announcer
 from tartui.ingest.adding.custody import CustodyKeeper
+from tartui.ingest.adding.indexing import Indexer
 from tartui.ingest.adding.planning import FilePlan, Outcome, Planner
 from tartui.ingest.adding.searches import ImportedSearch
 from tartui.ingest.adding.storing import Storing
@@ -16,6 +18,7 @@ from tartui.ingest.adding.waiting import WaitingFiles
 from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import ALREADY_ADDED, OWN_OUTPUT, FileResult, read_files, read_in_turn
 from tartui.ingest.links import find_inputs
+from tartui.model.document import Document
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.search import NO_CHANGE, SearchChange
@@ -25,6 +28,7 @@ from tartui.store.lock import turn_to_add
 from tartui.store.project import Project
 from tartui.store.topics import DEFAULT
 
+_BYTES_FOR_AN_INDEXER = 4_000_000  # less is indexed before its process would have started
 AFRESH = (
     "Every record came labelled, which would leave nothing to read, so the review starts afresh. "
     "Those labels stay as a field and do not train the ranker."
@@ -81,6 +85,8 @@ def import_files(
         run = _Import(path, files, options, topic, search, for_review, on_step, stack)
         if path.exists():
             run.open(must_be_related)
+        if not for_review:  # which is to open as soon as it can
+            run.start_indexer()
         run.read_and_store(jobs)
         return run.finish()
 
@@ -120,6 +126,8 @@ class _Import:
         self._planned: list[FilePlan] = []  # for every file, read or not
         self._plans: dict[FileResult, FilePlan] = {}
         self._announcer: Announcer | None = None  # once the project is open
+        self._keys = ReadyKeys()
+        self._indexer: Indexer | None = None
 
     def open(self, must_be_related: bool = False) -> Announcer:
         account = self._account
@@ -164,6 +172,11 @@ class _Import:
             self._plans[file] = plan
         elif plan.outcome not in (Outcome.SKIP, Outcome.REPEAT):  # it has failed already
             announcer.take_back(plan)
+
+    def start_indexer(self) -> None:
+        size = sum(file.size for file in self._account.files if file.pending)
+        if size >= _BYTES_FOR_AN_INDEXER:
+            self._indexer = self._stack.enter_context(closing(Indexer(self._path, size)))
 
     def read_and_store(self, jobs: int) -> None:
         account = self._account
@@ -210,7 +223,13 @@ class _Import:
     @cached_property
     def _storing(self) -> Storing:
         announcer = self._announcer or self.open()
-        return Storing(announcer, self._account.afresh, self._on_step)
+        return Storing(announcer, self._account.afresh, self._on_step, self._note_appended)
+
+    def _note_appended(self, rows: range, documents: list[Document]) -> None:
+        assert self._announcer
+        if self._indexer:
+            self._indexer.note_stored(len(rows))
+        self._keys.take(self._announcer.project, rows, documents)
 
     def _store_waiting(self) -> None:
         storing, waiting, self._waiting = self._storing, self._waiting, WaitingFiles()
@@ -224,21 +243,23 @@ class _Import:
         if announcer is None or not announcer.project.count():
             raise TartuiError("\n".join(file.describe() for file in account.files))
         project = announcer.project
-        _merge_duplicates(project, account, self._on_step)
+        _merge_duplicates(project, account, self._keys, self._on_step)
         self._search.record(self._planned)
         announcer.finish()
         self._custody.finish()
         account.total = project.count() - len(project.withdrawn(project.count()))
+        if self._indexer:
+            self._indexer.finish(self._on_step)
         return account
 
 
-def _merge_duplicates(project: Project, account: Account, on_step: OnStep) -> None:
+def _merge_duplicates(project: Project, account: Account, keys: ReadyKeys, on_step: OnStep) -> None:
     """Also when nothing was added, as an earlier import may have been stopped at this step."""
     if all(is_pdf(result.path) for result in account.files if result.digest):
         return  # pages are never duplicates
     from tartui.duplicates.detect import find_duplicates
 
-    found = find_duplicates(project, partial(on_step, "Finding duplicates"))
+    found = find_duplicates(project, partial(on_step, "Finding duplicates"), keys)
     copies = sorted(found.copies)
     account.merged, account.doubtful, account.parted = len(copies), found.doubtful, found.parted
     for counts in (result.counts for result in account.files if result.counts):

@@ -19,5 +19,8 @@ class IncomingFile:
     last_stamp: str  # the time of the labels of the files before it, which its own must follow
     counts: Counts
     rows: list[int] = field(default_factory=list)  # of its documents, old and new
+    renamed: dict[str, str] = field(
+        default_factory=dict
+    )  # ids, so that attachments find their mail
     databases: set[str] = field(default_factory=set)  # that its records name; "" for none
     holds_natives: bool = False  # so a part that it skips is a file, and no mere line

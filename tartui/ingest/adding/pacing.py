@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from tartui.store.database import Database
 
-_LOCK_SECONDS = 1.0
-_PAUSE_SECONDS = 0.11  # a waiting SQLite connection tries the lock every 0.1 s
+_LOCK_SECONDS = 0.5
+_PAUSE_SECONDS = 0.02  # a waiting `Database` tries the lock at each tick of the system's clock
 
 
 class Pacer:

@@ -4,8 +4,10 @@ A source gets its digest last. One without was interrupted, and adding its file 
 where it stopped.
 """
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from tartui.ingest.adding.announcing import Announcer
 from tartui.ingest.adding.custody import native_to_keep
@@ -29,13 +31,20 @@ from tartui.store.custody.exceptions import save_lost_parts
 from tartui.store.custody.places import natives_of, save_natives
 from tartui.store.versions import earlier_versions, revise
 
+_MOST_BATCHES = 4  # in a transaction. Each commit waits for the disk several times
+
 
 class Storing:
     """Writes one import's files into a project."""
 
     def __init__(
-        self, announcer: Announcer, withhold_labels: bool = False, on_step: OnStep = unwatched
+        self,
+        announcer: Announcer,
+        withhold_labels: bool = False,
+        on_step: OnStep = unwatched,
+        on_appended: Callable[[range, list[Document]], None] = lambda rows, documents: None,
     ) -> None:
+        self._on_appended = on_appended
         self._announcer, self._planner = announcer, announcer.planner
         self._project, self._withhold, self._on_step = announcer.project, withhold_labels, on_step
         self.pacer = Pacer(self._project.database)
@@ -101,39 +110,46 @@ class Storing:
         return pairs
 
     def _store_documents(self, file: IncomingFile, pairs: Pairs) -> None:
-        """Those with a pair are revised, and the others appended."""
-        project, documents = self._project, file.contents.documents
-        rows, counts, rereading = file.rows, file.counts, Rereading(file.saved, file.plan)
-        renamed: dict[str, str] = {}
+        documents, rereading = file.contents.documents, Rereading(file.saved, file.plan)
         # Two documents may swap their ids, so new ids are given all at once.
         parts = [list(documents)] if pairs and rereading.renames else in_batches(documents, weight)
-        for part in parts:
-            if len(part) < len(documents):
-                self._on_step(f"Storing {part[0].file}", len(rows), len(documents))
-            places = [pairs.get(position) for position in range(len(rows), len(rows) + len(part))]
-            again = {row: d for row, d in zip(places, part, strict=True) if row is not None}
-            if file.contents.is_export:
-                places = [
-                    self._exported_row(document) if row is None else row
-                    for document, row in zip(part, places, strict=True)
-                ]
-            fresh = [document for document, row in zip(part, places, strict=True) if row is None]
+        for together in _by_transaction(parts):
+            if len(together[0]) < len(documents):
+                self._on_step(f"Storing {together[0][0].file}", len(file.rows), len(documents))
             with self.pacer.writing():
-                if revised := rereading.revised(project, again, renamed):
-                    counts.revised += len(revise(project, revised))
-                counts.revised += self._take_scores(file, places, part)
-                # Another process may have added documents.
-                if (revised and rereading.renames) or len(self._ids) != project.count():
-                    self._ids = Ids(project.ids())
-                self._ids.assign(fresh, renamed, file.contents.own_ids)
-                counts.rows.append(project.append(file.plan.number, fresh))
-                new_rows = iter(counts.rows[-1])
-                rows += [next(new_rows) if row is None else row for row in places]
-                self._keep_natives(file, part)
-            counts.without_text += len([document for document in part if not document.text])
-            if "" not in file.databases:
-                file.databases.update(map(database_of, part))
-            counts.attachments += len([document for document in part if document.parent])
+                appended = [self._store_part(file, part, pairs, rereading) for part in together]
+            for rows, fresh in appended:
+                self._on_appended(rows, fresh)
+
+    def _store_part(
+        self, file: IncomingFile, part: list[Document], pairs: Pairs, rereading: Rereading
+    ) -> tuple[range, list[Document]]:
+        """Those with a pair are revised. The others are appended, and returned with their rows."""
+        project, rows, counts = self._project, file.rows, file.counts
+        places = list(map(pairs.get, range(len(rows), len(rows) + len(part))))
+        again = {row: d for row, d in zip(places, part, strict=True) if row is not None}
+        if file.contents.is_export:
+            places = [
+                self._exported_row(document) if row is None else row
+                for document, row in zip(part, places, strict=True)
+            ]
+        fresh = [document for document, row in zip(part, places, strict=True) if row is None]
+        if revised := rereading.revised(project, again, file.renamed):
+            counts.revised += len(revise(project, revised))
+        counts.revised += self._take_scores(file, places, part)
+        # Another process may have added documents.
+        if (revised and rereading.renames) or len(self._ids) != project.count():
+            self._ids = Ids(project.ids())
+        self._ids.assign(fresh, file.renamed, file.contents.own_ids)
+        counts.rows.append(project.append(file.plan.number, fresh))
+        new_rows = iter(counts.rows[-1])
+        rows += [next(new_rows) if row is None else row for row in places]
+        self._keep_natives(file, part)
+        counts.without_text += len([document for document in part if not document.text])
+        if "" not in file.databases:
+            file.databases.update(map(database_of, part))
+        counts.attachments += len([document for document in part if document.parent])
+        return counts.rows[-1], fresh
 
     def _take_scores(
         self, file: IncomingFile, places: list[int | None], part: list[Document]
@@ -213,3 +229,11 @@ class Storing:
         database, options = self._project.database, plan.chosen.text | plan.chosen.labels
         summary = f"{label} was {action}: {', '.join(parts)}."
         events.record(database, action, summary, file=label, documents=added, options=options)
+
+
+def _by_transaction(batches: Iterable[list[Document]]) -> Iterator[list[list[Document]]]:
+    """The first are small, so that indexing can begin."""
+    remaining, count = iter(batches), 1
+    while together := list(islice(remaining, count)):
+        yield together
+        count = min(2 * count, _MOST_BATCHES)

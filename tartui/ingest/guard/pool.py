@@ -154,8 +154,19 @@ class ReaderProcesses:
         size: int = 0,
     ) -> Generator[_Result, None, None]:
         """What a generator yields, as it is asked for."""
+        return self._items((read, job, False), kind, size)
+
+    def progress_of(
+        self, kind: str, work: Callable[..., None], job: object, size: int = 0
+    ) -> Generator[Any, None, None]:
+        """As `run` with `beats`, and yields what `work` passes to them."""
+        return self._items((work, job, True), kind, size)
+
+    def _items(
+        self, request: tuple[object, ...], kind: str, size: int
+    ) -> Generator[Any, None, None]:
         with self._process() as process:
-            for answer in process.answers((read, job, False), kind, size):
+            for answer in process.answers(request, kind, size):
                 if answer.says is Says.ITEM:
                     yield answer.value
 

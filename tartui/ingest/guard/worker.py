@@ -29,8 +29,10 @@ class _Answers:
         self._stream.flush()
         self._last_sent = time.monotonic()
 
-    def beat(self) -> None:
-        if time.monotonic() - self._last_sent > _BEAT_SECONDS:
+    def beat(self, progress: object = None) -> None:
+        if progress:
+            self.send(Says.ITEM, progress)
+        elif time.monotonic() - self._last_sent > _BEAT_SECONDS:
             self.send(Says.ALIVE)
 
 

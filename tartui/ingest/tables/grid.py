@@ -61,7 +61,9 @@ def fits_well(header: Row, fit: Fit) -> bool:
 def _are_names(cells: list[str]) -> bool:
     """Unlike a record whose type is "Article" and whose source is "Journal"."""
     filled = list(filter(None, cells))
-    return len(filled) > 1 and not any(len(cell) > _LONGEST_NAME or cell.isdigit() for cell in filled)
+    return len(filled) > 1 and not any(
+        len(cell) > _LONGEST_NAME or cell.isdigit() for cell in filled
+    )
 
 
 def check_header(names: list[str], options: ReadOptions) -> None:

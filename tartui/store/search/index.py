@@ -18,7 +18,9 @@ from tartui.store.documents.rows import CHUNK, whole_documents
 from tartui.store.search.entries import SCHEMA, VERSION, entry_for
 from tartui.store.search.lookup import IndexLookup
 
-_HEAP = 128_000_000
+INDEXING = "Indexing for search"
+_HEAP = 256_000_000  # for each thread; enough that a million abstracts need no merging
+_ROWS_FOR_TWO_THREADS = 1_000
 _SEAL = "seal.json"
 _EXTENT = """SELECT (SELECT coalesce(max(row) + 1, 0) FROM documents),
                     (SELECT coalesce(max(id), 0) FROM earlier_versions)"""
@@ -30,6 +32,9 @@ class IndexExtent(NamedTuple):
     size: int = 0
     revised: int = 0  # the last of the earlier versions
     key: str = ""
+
+
+_Opened = tuple[tantivy.Searcher, IndexExtent]
 
 
 class SearchIndex:
@@ -49,10 +54,10 @@ class SearchIndex:
     def current(self, on_step: OnStep = unwatched) -> IndexLookup:
         """It holds every document as the project has it now."""
         with self._lock:
-            extent = self._extent_at(*self.reach())
-            if self._lookup is None or extent != self._extent:
+            if self._lookup is None or self._extent != self._present():
                 self._lookup = None  # Windows deletes no file that is still mapped
-                self._lookup, self._extent = IndexLookup(self._open(extent, on_step)), extent
+                searcher, self._extent = self._open(on_step)
+                self._lookup = IndexLookup(searcher)
             return self._lookup
 
     def reach(self) -> tuple[int, int]:
@@ -62,6 +67,9 @@ class SearchIndex:
 
     def close(self) -> None:
         self._lookup = self._in_memory = None
+
+    def _present(self) -> IndexExtent:
+        return self._extent_at(*self.reach())
 
     def _extent_at(self, size: int, revised: int) -> IndexExtent:
         sql = """SELECT time, d.id, title, text FROM documents d JOIN inputs i ON i.id = input
@@ -75,20 +83,20 @@ class SearchIndex:
         """Whether this project once was what the index holds."""
         return held == self._extent_at(held.size, held.revised)
 
-    def _open(self, extent: IndexExtent, on_step: OnStep) -> tantivy.Searcher:
+    def _open(self, on_step: OnStep) -> _Opened:
         if self._folder:
             # tantivy raises ValueError for a full disk, and filelock the last where nothing locks.
             with suppress(OSError, ValueError, NotImplementedError), _turn_in(self._folder):
-                return self._on_disk(self._folder, extent, on_step)
+                return self._on_disk(self._folder, on_step)
             self._folder = None
         index, held, self._in_memory = self._in_memory, self._extent, None
         if index is None or not self._is_past(held):
             index, held = tantivy.Index(SCHEMA), IndexExtent()
-        searcher = self._extended(index, held, extent, on_step)
+        opened = self._extended(index, held, on_step)
         self._in_memory = index
-        return searcher
+        return opened
 
-    def _on_disk(self, folder: Path, extent: IndexExtent, on_step: OnStep) -> tantivy.Searcher:
+    def _on_disk(self, folder: Path, on_step: OnStep) -> _Opened:
         index, place, held = None, folder / secrets.token_hex(4), IndexExtent()
         with suppress(OSError, ValueError, KeyError, TypeError):
             seal = json.loads((folder / _SEAL).read_bytes())
@@ -101,32 +109,43 @@ class SearchIndex:
         if index is None:
             place.mkdir(0o700)
             index = tantivy.Index(SCHEMA, str(place))
-        searcher = self._extended(index, held, extent, on_step)
-        if not held.key or held.size < extent.size or held.revised < extent.revised:
+        searcher, extent = self._extended(index, held, on_step)
+        if extent != held:
             seal = {"name": place.name, "extent": extent, "files": _files_in(place)}
             (folder / _SEAL).write_text(json.dumps(seal), encoding="utf-8")
-        return searcher
+        return searcher, extent
 
-    def _extended(
-        self, index: tantivy.Index, held: IndexExtent, extent: IndexExtent, on_step: OnStep
-    ) -> tantivy.Searcher:
+    def _extended(self, index: tantivy.Index, held: IndexExtent, on_step: OnStep) -> _Opened:
+        """It also takes in what an import stores meanwhile, as each commit adds segments."""
         index.config_reader("manual")
-        sql = "SELECT DISTINCT document FROM earlier_versions WHERE id > ? AND document < ?"
-        revised = [row for (row,) in self._database.read(sql, (held.revised, held.size))]
-        if rows := [*revised, *range(held.size, extent.size)]:
-            writer = index.writer(_HEAP, num_threads=1)  # which works beside this thread
+        extent, first = self._present(), held.size
+        if extent[:2] != held[:2]:
+            threads = 1 if extent.size - held.size < _ROWS_FOR_TWO_THREADS else 2
+            writer = index.writer(threads * _HEAP, threads)  # which work beside this thread
             try:
-                for row in revised:
-                    writer.delete_documents_by_query(tantivy.Query.term_query(SCHEMA, "row", row))
-                for done, (row, _, document) in enumerate(whole_documents(self._database, rows)):
-                    if done % CHUNK == 0:
-                        on_step("Indexing for search", done, len(rows))
-                    writer.add_document(entry_for(row, document))
+                while extent[:2] != held[:2]:
+                    for done, row in enumerate(self._write(writer, held, extent)):
+                        if done % CHUNK == 0:
+                            on_step(INDEXING, max(row - first, 0), max(extent.size - first, 1))
+                    held, extent = extent, self._present()
                 writer.commit()
             finally:
                 writer.wait_merging_threads()  # and so let go of the index
         index.reload()
-        return index.searcher()
+        return index.searcher(), extent
+
+    def _write(
+        self, writer: tantivy.IndexWriter, held: IndexExtent, extent: IndexExtent
+    ) -> Iterator[int]:
+        """Yields each row as it comes to it."""
+        sql = "SELECT DISTINCT document FROM earlier_versions WHERE id > ? AND document < ?"
+        revised = [row for (row,) in self._database.read(sql, (held.revised, held.size))]
+        for row in revised:
+            writer.delete_documents_by_query(tantivy.Query.term_query(SCHEMA, "row", row))
+        rows = [*revised, *range(held.size, extent.size)]
+        for row, _, document in whole_documents(self._database, rows):
+            yield row
+            writer.add_document(entry_for(row, document))
 
 
 @contextmanager

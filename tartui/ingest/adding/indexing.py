@@ -1,0 +1,70 @@
+"""Extending the search index in another process, while an import stores documents.
+
+It only gives the index a head start. Whatever it leaves undone, the next user of the index does.
+"""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from tartui.ingest.guard.pool import ReaderProcesses
+from tartui.model.errors import TartuiError
+from tartui.model.watching import OnStep
+from tartui.store.project import Project
+from tartui.store.search.index import INDEXING
+
+WORTH_INDEXING = 2_000  # fewer documents take no time at the next search
+_REPORT_SECONDS = 0.1
+
+
+class Indexer:
+    def __init__(self, project: Path, size: int) -> None:
+        """`size` is the bytes that are being added."""
+        self._project, self._size = project.absolute(), size
+        self._processes, self._woken = ReaderProcesses(), threading.Event()
+        self._unindexed, self._is_last, self._progress = 0, False, (0, 1)
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._thread.start()
+
+    def note_stored(self, documents: int) -> None:
+        self._unindexed += documents
+        if self._unindexed >= WORTH_INDEXING:
+            self._unindexed = 0
+            self._woken.set()
+
+    def finish(self, on_step: OnStep) -> None:
+        """Wait for what it has begun."""
+        self._is_last = True
+        self._woken.set()
+        while self._thread.is_alive():
+            on_step(INDEXING, *self._progress)
+            self._thread.join(_REPORT_SECONDS)
+
+    def close(self) -> None:
+        self._is_last = True
+        self._processes.end()
+        self._woken.set()
+        self._thread.join()
+
+    def _has_work(self) -> bool:
+        self._woken.wait()
+        self._woken.clear()
+        return not self._is_last
+
+    def _work(self) -> None:
+        with suppress(TartuiError, OSError):
+            self._processes.run("search", _load_modules, None)
+            while self._has_work():
+                steps = self._processes.progress_of("search", _index, self._project, self._size)
+                for progress in steps:
+                    self._progress = progress
+
+
+def _load_modules(_: None) -> None:
+    """Unpickling this function does, while the first file is still being read."""
+
+
+def _index(path: Path, tell: Callable[[object], None]) -> None:
+    with Project(path) as project:
+        project.search_engine.index.current(lambda _, done, total: tell((done, total)))
