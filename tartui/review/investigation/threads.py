@@ -1,8 +1,9 @@
 """Which mails are one conversation, which answers which, and which hold all of its text."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import scipy
@@ -12,6 +13,8 @@ from tartui.review.investigation.quoting import MailText, bare_subject, has_pref
 from tartui.review.investigation.shingles import words_of
 
 _OPENING = 6  # words that a quote is looked up by
+_LONG_OPENING = 30  # for mails that all begin in the same way
+_STOCK = 3  # texts
 _REACH = 8  # forerunners, and mails just before it, that one mail is compared with
 _Words = tuple[str, ...]
 
@@ -66,16 +69,18 @@ class Threading:
 
     def _follow_quotes(self, rows: list[int]) -> None:
         """Among mails of one subject, oldest first, for those that the headers leave alone."""
+        waiting = {row for row in rows if row not in self._answers and self._quotes(row)}
+        if not waiting:
+            return
+        stock = _stock_lines(self._text(row).own for row in rows)
         sought: set[_Words] = set()
         first_to_quote: dict[int, int] = {}
-        waiting: set[int] = set()
-        for row in rows:
-            if row in self._answers or not (quotes := self._quotes(row)):
-                continue
-            waiting.add(row)
-            sought.update(quote[:_OPENING] for quote in quotes)
-            if self._text(row).quotes and len(quotes[0]) >= 2 * _OPENING:  # of a missing mail too
-                self._joined.merge(first_to_quote.setdefault(hash(quotes[0]), row), row)
+        for row in filter(waiting.__contains__, rows):
+            sought.update(key for quote in self._quotes(row) for key in _openings(quote))
+            for text in self._text(row).quotes[:_REACH]:  # of a missing mail too
+                words = tuple(words_of(text))
+                if len(words) >= 2 * _OPENING and not stock.issuperset(_lines(text)):
+                    self._joined.merge(first_to_quote.setdefault(hash(words), row), row)
         writers: defaultdict[_Words, deque[int]] = defaultdict(lambda: deque(maxlen=_REACH))
         # A reply without a date cannot be taken for the oldest.
         for row in sorted(rows, key=lambda r: r in waiting and not self._mails[r].sent):
@@ -83,9 +88,9 @@ class Threading:
                 break
             if row in waiting:
                 waiting.remove(row)
-                self._find_quoted(row, writers)
+                self._find_quoted(row, writers, stock)
             own = self._own(row)
-            for run in sought & (_runs(own, _OPENING) | {own}):
+            for run in sought & (_runs(own, _OPENING) | _openings(own)):
                 writers[run].append(row)
 
     def _own(self, row: int) -> _Words:
@@ -101,21 +106,34 @@ class Threading:
             return [tail for tail in tails if len(tail) >= _OPENING]
         return [words for quote in quotes if len(words := tuple(words_of(quote))) > 2]
 
-    def _find_quoted(self, row: int, writers: Mapping[_Words, deque[int]]) -> None:
+    def _find_quoted(self, row: int, writers: Mapping[_Words, deque[int]], stock: Set[str]) -> None:
         is_marked = bool(self._text(row).quotes)
         for quote in self._quotes(row):
             runs, best, most = _runs(quote, 3), None, 0.0
-            for writer in writers.get(quote[:_OPENING], ()):
+            alike = {writer for key in _openings(quote) for writer in writers.get(key, ())}
+            for writer in sorted(alike, key=lambda other: (self._mails[other].sent, other)):
                 own = _runs(self._own(writer), 3)
-                shared = len(runs & own)
+                if (likeness := len(runs & own) / len(runs | own)) < most:
+                    continue
                 # Without marks, a shared signature or disclaimer must not pass for a quote.
-                needed = min(len(runs), len(own)) / 2 if is_marked else len(own)
-                if shared >= needed and (likeness := shared / len(runs | own)) >= most:
+                if own <= runs or (is_marked and self._is_cut_from(writer, runs, own, stock)):
                     best, most = writer, likeness
             if best is not None:
                 self._answers[row] = best
                 self._joined.merge(best, row)
                 return
+
+    def _is_cut_from(
+        self, writer: int, quote: set[_Words], own: set[_Words], stock: Set[str]
+    ) -> bool:
+        """Whether the quote and the mail share much besides the lines that many mails have."""
+        stretches = groupby(_lines(self._text(writer).own), stock.__contains__)
+        usual = set[_Words]()
+        for is_stock, lines in stretches:
+            if is_stock:
+                usual |= _runs(tuple(words_of(" ".join(lines))), 3)
+        shared = len((quote & own) - usual)
+        return shared > 0 and 2 * shared >= min(len(quote - usual), len(own - usual))
 
     def _placed(self, rows: list[int]) -> list[ThreadPlace]:
         order = self._in_order(rows)
@@ -158,6 +176,20 @@ class Threading:
         if not is_forerunner and (not other.is_distinctive or other.own == text.own):
             return False  # two people may well give the same answer
         return text.quotes_all_of(other)
+
+
+def _lines(text: str) -> list[str]:
+    return list(filter(None, text.split("\n")))
+
+
+def _stock_lines(texts: Iterable[str]) -> set[str]:
+    """Those that several different texts have, such as a greeting, a signature or a disclaimer."""
+    counts = Counter(line for text in set(texts) for line in set(_lines(text)))
+    return {line for line, count in counts.items() if count >= _STOCK}
+
+
+def _openings(words: _Words) -> set[_Words]:
+    return {words[:_OPENING], words[:_LONG_OPENING]}
 
 
 def _runs(words: _Words, length: int) -> set[_Words]:

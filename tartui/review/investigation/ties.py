@@ -19,7 +19,7 @@ from tartui.store.documents.rows import cells_at, rows_of_kinds
 from tartui.store.project import Project
 
 NONE = -1
-_VERSION = 1  # raise it when threads or groups would come out differently
+_VERSION = 2  # raise it when threads or groups would come out differently
 
 
 @dataclass(frozen=True)

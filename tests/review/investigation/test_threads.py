@@ -70,6 +70,18 @@ def test_a_subject_is_not_enough_nor_a_repeated_text_nor_a_footer():
     assert threads() == []
 
 
+def test_mails_that_all_open_and_end_alike_are_told_apart_by_the_rest():
+    def report(number):
+        return f"Hi all, here are this week's figures.\nSold {number} of lot {number}.\n\n{FOOTER}"
+
+    for number in range(12):
+        write_mail(f"w{number}", report(number), minute=number, Message_ID="")
+    for name, number in (("old", 0), ("lost", 99)):
+        reply = f"Thanks\n{quoted(report(number))} Scanned for viruses."
+        write_mail(name, reply, "Re: Prices", 30, Message_ID="")
+    assert threads() == ["w0* old*"]
+
+
 @pytest.mark.parametrize(
     "quote",
     [ASKED + "0", ASKED.replace("raising", "cutting"), ASKED.split("\n")[0], "Not: " + ASKED],
