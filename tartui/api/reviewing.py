@@ -222,9 +222,14 @@ class OpenReview:
         top: int | None = None,
         k: int | None = None,
         by: str | None = None,
+        among: str | None = None,
     ) -> list[dict[str, Any]]:
-        """The `queries` of `tartui compare --json`."""
+        """The `queries` of `tartui compare --json`.
+
+        `among` limits the matches to a source file, or with "others" to all but the query's own.
+        """
         comparer = self._comparer
+        comparer.limit_matches(among)
         queries = comparer.queries_by_id(ids)
         queries += [QueryDocument.from_text(text)] if text is not None else []
         return comparer.matches(comparer.load(basis_from(k, by)), queries, clusters, top)

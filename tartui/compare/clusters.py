@@ -1,23 +1,24 @@
 """Clusters of a collection: by k-means or by a column, then split or renamed by the user."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from tartui.compare.digest import evenly
 from tartui.compare.index import Index
+from tartui.compare.k_means import fit_centres, nearest_centres
 from tartui.compare.naming import name_groups
 from tartui.features.latent import unit_vectors
 from tartui.model.arrays import Floats, Ints, best_first
 from tartui.model.errors import TartuiError
 from tartui.model.text import one_line
-from tartui.parallel import one_blas_thread
 
 DEFAULT_COUNT = 10
 MAX_CLUSTERS = 2_000
-_FIT_SAMPLE = 20_000
+_FIT_SAMPLE = 6_000
+_CENTRE_SAMPLE = 2_000  # of a cluster's members, which give its centre and its typical titles
 
 Basis = int | str  # a number of clusters, or a column
 
@@ -39,23 +40,14 @@ class Cluster:
 
 def _k_means(index: Index, rows: Ints, count: int, value: str = "") -> list[Cluster]:
     """Largest first. There are fewer than `count` if there are fewer distinct documents."""
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-
-    # In a small collection, the later directions are noise.
-    vectors = unit_vectors(index.directions[rows, : max(15, count, len(index) // 10)])
-    sample = vectors[
-        np.random.default_rng(0).permutation(len(rows))[: max(_FIT_SAMPLE, 20 * count)]
-    ]
-    model = KMeans(min(count, len(rows)), n_init=5 if count <= 30 else 1, random_state=0)
-    with warnings.catch_warnings(), one_blas_thread():
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        centres = unit_vectors(model.fit(sample).cluster_centers_)
-    # By angle, not distance: else the loosest cluster collects everything unusual.
-    owners = (vectors @ centres.T).argmax(axis=1)
-    groups = sorted((rows[owners == owner] for owner in np.unique(owners)), key=len, reverse=True)
-    names = name_groups(index.features.words, groups)
-    return [Cluster(name, group, value) for name, group in zip(names, groups, strict=True)]
+    useful = max(15, count, len(index) // 10)  # in a small collection, later directions are noise
+    sample = np.random.default_rng(0).permutation(rows)[: max(_FIT_SAMPLE, 20 * count)]
+    centres = fit_centres(unit_vectors(index.directions(sample)[:, :useful]), count)
+    owners = nearest_centres(index.digest.directions[:, :useful].take(rows, axis=0), centres)
+    groups = (rows[owners == owner] for owner in np.flatnonzero(np.bincount(owners)))
+    largest_first = sorted(groups, key=len, reverse=True)
+    names = name_groups(index, largest_first)
+    return [Cluster(name, group, value) for name, group in zip(names, largest_first, strict=True)]
 
 
 class Clustering:
@@ -68,7 +60,7 @@ class Clustering:
         self.clusters = list(clusters)
         self.sizes = np.array([len(self.members(n)) for n in range(len(clusters))], int)
         self._typical: dict[int, list[str]] = {}
-        self.owners = np.full(len(index), -1)
+        self.owners = np.full(len(index), -1, np.int16)
         for number, cluster in enumerate(clusters):
             self.owners[cluster.rows] = number
 
@@ -87,14 +79,16 @@ class Clustering:
 
     @cached_property
     def centres(self) -> Floats:
-        directions = self.index.directions
-        sums = [
-            directions[self.members(number)].sum(axis=0) for number in range(len(self.clusters))
-        ]
-        return unit_vectors(np.array(sums))
+        samples = map(self._sample, range(len(self.clusters)))
+        return unit_vectors(np.array([self.index.directions(rows).sum(axis=0) for rows in samples]))
+
+    def _sample(self, number: int) -> Ints:
+        return evenly(self.members(number), _CENTRE_SAMPLE)
 
     def joined(self, values: Sequence[str] | None = None) -> "Clustering":
         """With each unplaced document in the nearest cluster of its value, or in a new one."""
+        if self.owners.min() >= 0:
+            return self
         waiting: dict[str, list[int]] = {}
         for row in np.flatnonzero(self.owners < 0).tolist():
             waiting.setdefault(one_line(values[row]).casefold() if values else "", []).append(row)
@@ -106,7 +100,7 @@ class Clustering:
                 name = one_line(values[members[0]]) if values else ""
                 clusters.append(Cluster(name or "(none)", rows, value))
                 continue
-            nearest = (self.index.directions[rows] @ self.centres[homes].T).argmax(axis=1)
+            nearest = nearest_centres(self.index.digest.directions[rows], self.centres[homes])
             for place, home in enumerate(homes):
                 grown = np.concatenate([clusters[home].rows, rows[nearest == place]])
                 clusters[home] = replace(clusters[home], rows=grown)
@@ -133,13 +127,14 @@ class Clustering:
             self.index, [*others[:number], halves[0], *others[number + 1 :], halves[1]]
         )
 
-    def most_typical(self, number: int, count: int) -> Ints:
-        rows = self.members(number)
-        return rows[best_first(self.index.directions[rows] @ self.centres[number], count)]
+    def most_typical(self, number: int, rows: Ints, count: int) -> Ints:
+        """Of those rows, the nearest to the cluster's centre."""
+        return rows[best_first(self.index.closeness(self.centres[number], rows), count)]
 
     def typical_titles(self, number: int) -> list[str]:
         if number not in self._typical:
-            titles = (self.index.titles[row][:200] for row in self.most_typical(number, 100))
+            rows = self.most_typical(number, self._sample(number), 40)
+            titles = (title[:200] for title in self.index.titles(rows))
             self._typical[number] = list(dict.fromkeys(filter(None, titles)))[:10]
         return self._typical[number]
 

@@ -5,27 +5,30 @@ from collections.abc import Sequence
 import numpy as np
 import scipy
 
+from tartui.compare.index import Index
 from tartui.features import matrices
-from tartui.features.corpus import Corpus
+from tartui.features.corpus import tokenise
 from tartui.features.words import term_of
 from tartui.model.arrays import Ints, Mask, Sparse, best_first
 from tartui.model.text import is_unspaced
 
-_SAMPLE = 15_000
+_TITLES = 5_000
+_TEXT_LENGTH = 600  # characters
 _PHRASES_IN_A_LABEL = 4
 _TEXT_WEIGHT = 0.1
 _PAIR_BONUS = 2.0  # a phrase says more than a word that is as common
 
 
-def name_groups(words: Corpus, groups: Sequence[Ints]) -> list[str]:
+def name_groups(index: Index, groups: Sequence[Ints]) -> list[str]:
     """What each group's documents often say and those of the other groups seldom do."""
-    rng, most = np.random.default_rng(0), max(_SAMPLE // len(groups), 50)
+    rng, most = np.random.default_rng(0), max(_TITLES // len(groups), 50)
     samples = [rng.permutation(rows)[:most] for rows in groups]
-    corpus = words.subset(np.concatenate(samples))
+    wordings = index.wordings(np.concatenate(samples))
+    corpus = tokenise((title, _opening(text)) for title, text in wordings)
     telling = np.array(
         [
             (len(w) > 2 or is_unspaced(w)) and not w.isdigit() and bool(term_of(w))
-            for w in words.terms
+            for w in corpus.terms
         ],
         bool,
     )
@@ -48,7 +51,7 @@ def name_groups(words: Corpus, groups: Sequence[Ints]) -> list[str]:
 
     def phrase(column: int) -> list[str]:
         pair = column - singles
-        return [words.terms[t] for t in ([column] if pair < 0 else [firsts[pair], seconds[pair]])]
+        return [corpus.terms[t] for t in ([column] if pair < 0 else [firsts[pair], seconds[pair]])]
 
     everywhere, names, start = matrices.row_sums(present.T), [], 0
     for sample in samples:
@@ -59,6 +62,12 @@ def name_groups(words: Corpus, groups: Sequence[Ints]) -> list[str]:
         merit[singles:] *= _PAIR_BONUS
         names.append(_label([phrase(c) for c in best_first(merit, 40).tolist() if merit[c] > 0]))
     return names
+
+
+def _opening(text: str) -> str:
+    """It ends with a whole word."""
+    opening = text[:_TEXT_LENGTH]
+    return text if opening == text else opening.rpartition(" ")[0] or opening
 
 
 def _label(phrases: Sequence[list[str]]) -> str:

@@ -34,7 +34,7 @@ def unit_vectors(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)
 
 
-def latent_basis(weights: Sparse, count: int) -> Floats:
+def latent_basis(weights: Sparse, count: int, rounds: int = 4) -> Floats:
     """The leading right singular vectors, as terms × directions, by randomised subspace iteration.
 
     The small factorisations run on Gram matrices, and scikit-learn stays unloaded: importing it
@@ -44,7 +44,7 @@ def latent_basis(weights: Sparse, count: int) -> Floats:
     if weights.shape[0] > _BASIS_SAMPLE:
         weights = weights[np.sort(rng.choice(weights.shape[0], _BASIS_SAMPLE, replace=False))]
     span = rng.standard_normal((weights.shape[0], count + 10), np.float32)
-    for _ in range(4):
+    for _ in range(rounds):
         span = _orthonormal(weights @ (weights.T @ span))
     basis = _orthonormal(weights.T @ span)[:, :count]
     return np.pad(basis, ((0, 0), (0, count - basis.shape[1])))

@@ -8,38 +8,42 @@ from tartui.compare.clusters import Clustering
 from tartui.compare.comparison import Comparison
 from tartui.output.destination import write_table
 from tartui.output.export import check_export
+from tartui.review.comparing.project_index import cells_in_order
 from tartui.review.live import Review
 
 _COLUMNS = ("query", "rank", "id", "score", "title", "cluster", "cluster_label", "duplicate_of")
 
 
 def describe_matches(
-    comparison: Comparison, chosen: set[int], ids: Sequence[str], top: int | None = None
+    comparison: Comparison, chosen: set[int], review: Review, top: int | None = None
 ) -> dict[str, Any]:
-    clustering, rows = comparison.clustering, comparison.matches(chosen, top)
+    query, matches = comparison.query, comparison.matches(chosen, top)
+    rows = matches.rows.tolist()
+    cells = cells_in_order(review.project, "id, title", matches.rows)
+    ids = {query.row: query.document.id} | {row: c[0] for row, c in zip(rows, cells, strict=True)}
     found = zip(
-        rows.tolist(),
-        comparison.scores[rows].tolist(),
-        clustering.owners[rows].tolist(),
-        comparison.twins(rows.tolist()),
+        cells,
+        matches.scores.tolist(),
+        comparison.clustering.owners[matches.rows].tolist(),
+        comparison.twins(rows),
         strict=True,
     )
     return {
-        "id": comparison.query.document.id,
-        "title": comparison.query.document.title,
+        "id": query.document.id,
+        "title": query.document.title,
         "clusters": [number + 1 for number in sorted(chosen)],
-        "compared": int(comparison.compared(chosen).sum()),
+        "compared": comparison.count(chosen),
         "filtered": round(comparison.filtered_share(chosen), 4),
         "strong_match_left_out_in": [n + 1 for n in comparison.strong_left_out(chosen)],
         "matches": [
             {
-                "id": ids[row],
+                "id": name,
                 "score": round(score, 5),
-                "title": clustering.index.titles[row],
+                "title": title,
                 "cluster": owner + 1,
                 "duplicate_of": None if twin is None else ids[twin],
             }
-            for row, score, owner, twin in found
+            for (name, title), score, owner, twin in found
         ],
     }
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tartui.compare.clusters import Basis, Clustering
-from tartui.compare.comparison import Comparison, QueryDocument, compare
+from tartui.compare.comparison import Comparison, QueryDocument
 from tartui.compare.index import Index
 from tartui.ingest.records.columns import name_key
 from tartui.model.arrays import Ints
@@ -51,29 +51,26 @@ def _choose(comparison: Comparison, how: str, truth: Ints) -> set[int]:
     return comparison.chosen("all" if how == "none" else "auto")
 
 
-def _average_precision(comparison: Comparison, compared: np.ndarray, truth: Ints) -> float:
-    """Over the whole ranking of the compared documents; a match filtered out counts as 0."""
-    scores = np.where(compared, comparison.scores, -1)
-    places = [
-        1 + np.count_nonzero(scores > scores[row]) + np.count_nonzero(scores[:row] == scores[row])
-        for row in truth[compared[truth]]
-    ]
-    return average_precision(np.sort(places)) * len(places) / len(truth) if places else 0.0
+def _average_precision(ranked: Ints, truth: Ints) -> float:
+    """A true match that is not in the ranking counts as 0."""
+    places = 1 + np.flatnonzero(np.isin(ranked, truth))
+    return average_precision(places) * len(places) / len(truth) if len(places) else 0.0
 
 
 def _judge(comparison: Comparison, how: str, truth: Ints, same: np.ndarray) -> dict[str, float]:
     """`same` marks the documents whose text is the query's."""
     chosen = _choose(comparison, how, truth)
-    compared, listed = comparison.compared(chosen), comparison.matches(chosen)
+    compared, listed = comparison.compared(chosen), comparison.matches(chosen).rows
+    ranked = comparison.ranking(chosen).rows
     found = np.isin(truth, listed)
-    unfiltered = np.isin(truth, comparison.matches(comparison.chosen("all")))
+    unfiltered = np.isin(truth, comparison.matches(comparison.chosen("all")).rows)
     precision, recall = found.sum() / max(len(listed), 1), found.mean()
     figures: dict[str, Any] = {
         "precision": precision,
         "recall": recall,
         "f1": 2 * precision * recall / max(precision + recall, 1e-12),
-        "map": _average_precision(comparison, compared, truth),
-        "map_listed": _average_precision(comparison, np.isin(np.arange(len(same)), listed), truth),
+        "map": _average_precision(ranked, truth),
+        "map_listed": _average_precision(listed, truth),
         "listed": len(listed),
         "filtered": comparison.filtered_share(chosen),
         "pairs_kept": compared[truth].sum(),
@@ -82,13 +79,10 @@ def _judge(comparison: Comparison, how: str, truth: Ints, same: np.ndarray) -> d
     }
     # Each kind of pair is ranked as if the other kind were not in the collection.
     if (identical := same[truth]).any():
-        others = compared.copy()
-        others[truth[~identical]] = False
-        figures["map_identical"] = _average_precision(comparison, others, truth[identical])
+        others = ranked[~np.isin(ranked, truth[~identical])]
+        figures["map_identical"] = _average_precision(others, truth[identical])
     if not identical.all():
-        figures["map_different"] = _average_precision(
-            comparison, compared & ~same, truth[~identical]
-        )
+        figures["map_different"] = _average_precision(ranked[~same[ranked]], truth[~identical])
     return figures
 
 
@@ -96,7 +90,7 @@ def evaluate(
     dataset: Dataset, truth: dict[int, Ints], measures: Sequence[str], basis: Basis
 ) -> list[dict[str, Any]]:
     documents = dataset.documents
-    index = Index(dataset.features, [d.title for d in documents], [d.section for d in documents])
+    index = Index.of(dataset.features, documents)
     if isinstance(basis, int):
         clustering = Clustering.by_k_means(index, basis)
     else:
@@ -110,7 +104,8 @@ def evaluate(
     results = []
     for measure in measures:
         judged: dict[str, list[dict[str, float]]] = {how: [] for how in _FILTERS}
-        for row, comparison in zip(truth, compare(clustering, queries, measure), strict=True):
+        for row, query in zip(truth, queries, strict=True):
+            comparison = Comparison(clustering, query, measure)
             for how in _FILTERS:
                 judged[how].append(_judge(comparison, how, truth[row], texts == texts[row]))
         for how, figures in judged.items():
@@ -144,7 +139,7 @@ def _time(
     seconds = []
     for query, matches in zip(queries[:_TIMED_QUERIES], truth.values(), strict=False):
         started = time.perf_counter()
-        (comparison,) = compare(clustering, [query], measure)
+        comparison = Comparison(clustering, query, measure)
         comparison.matches(_choose(comparison, how, matches))
         seconds.append(time.perf_counter() - started)
     return 1000 * float(np.median(seconds))

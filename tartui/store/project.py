@@ -119,10 +119,6 @@ class Project:
     def texts_and_keywords(self, size: int, first: int) -> Iterator[tuple[str, str, str | None]]:
         return self._scan("title, text, json_extract(details, '$.keywords')", size, first)
 
-    def titles_and_sections(self, size: int) -> tuple[list[str], list[str]]:
-        rows = list(self._scan("title, section", size))
-        return [title for title, _ in rows], [section for _, section in rows]
-
     def pages(self, size: int) -> list[int]:
         """Each document's page number; 0 for one that is no page."""
         numbers = dict(self.database.read("SELECT row, page FROM documents WHERE page NOT NULL"))

@@ -1,24 +1,28 @@
 """Comparing within a project: its index, its saved clusters, and queries by id or file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tartui.compare.clusters import DEFAULT_COUNT, Basis, Cluster, Clustering
-from tartui.compare.comparison import Comparison, QueryDocument, compare
+from tartui.compare.comparison import Comparison, QueryDocument
 from tartui.compare.index import Index
 from tartui.features.collection import Features
+from tartui.model.arrays import Ints
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
 from tartui.output.export import check_export
 from tartui.output.matches import describe_matches
+from tartui.review.comparing.match_pool import MatchPool
+from tartui.review.comparing.project_index import project_index
 from tartui.review.live import Review
 from tartui.store.clusterings import basis_in_use, load_clusters, save_basis_in_use, save_clusters
+from tartui.store.documents.rows import ids_and_titles
 from tartui.store.project import Project
 
 
@@ -40,6 +44,8 @@ class Comparer:
     def __init__(self, review: Review) -> None:
         self._review, self._project = review, review.project
         self.measure = "default"
+        self.among = ""  # the source that matches must come from, or `OTHERS`
+        self._pool = MatchPool(review.project, review.size)
         self.reading = ReadOptions()  # for a file that is named as the query
         self.clustering: Clustering | None = None
         self.basis = self._noted_basis = _last_basis(review.project)
@@ -49,11 +55,19 @@ class Comparer:
         """Clusters of an earlier collection stay for the screens that show them, until a load."""
         if (collection := (self._review.size, self._review.revision)) != self._collection:
             self._collection, self._outdated = collection, True
-            vars(self).pop("ids", None)
+            self._pool = MatchPool(self._project, self._review.size)
 
-    @cached_property
-    def ids(self) -> list[str]:
-        return self._review.ids()
+    def id_of(self, row: int) -> str:
+        return ids_and_titles(self._project.database, [row])[row][0]
+
+    def row_with_id(self, typed: str) -> int | None:
+        row = self._project.row_of(typed)
+        return row if row is not None and row < self._review.size else None
+
+    @property
+    def sources(self) -> dict[int, str]:
+        """Those that matches can be limited to, by their numbers."""
+        return self._pool.sources
 
     @property
     def columns(self) -> list[str]:
@@ -99,20 +113,29 @@ class Comparer:
         _save(self._project, self.basis, clustering)
         self.clustering = clustering
 
-    def candidates(self) -> list[int]:
+    def candidates(self) -> Ints:
         """The documents that can be picked as the query."""
-        withdrawn = set(self._project.withdrawn(self._review.size))
-        return [row for row in range(self._review.size) if row not in withdrawn]
+        size = self._review.size
+        return np.delete(np.arange(size), self._project.withdrawn(size))
 
     def queries_by_id(self, ids: Sequence[str]) -> list[QueryDocument]:
         review = self._review
         return [QueryDocument(review.document(row), row) for row in map(review.row_of, ids)]
 
-    def compare(
-        self, clustering: Clustering, queries: Sequence[QueryDocument]
-    ) -> Iterator[Comparison]:
-        heads = self._project.heads(len(clustering.index))
-        return compare(clustering, queries, self.measure, heads)
+    def comparing(self, clustering: Clustering, query: QueryDocument) -> Callable[[], Comparison]:
+        """Work for any thread."""
+        measure, among, pool = self.measure, self.among, self._pool
+        size = len(clustering.index)
+        if size != pool.size:  # the screen still shows the clusters of an earlier collection
+            pool = MatchPool(self._project, size)
+        return lambda: Comparison(
+            clustering, query, measure, pool.heads, pool.among(among, query.row)
+        )
+
+    def limit_matches(self, among: str | None) -> None:
+        """To a source, or to `OTHERS`. Without one, every document can match."""
+        self._pool.check(among or "")
+        self.among = among or ""
 
     def matches(
         self,
@@ -122,10 +145,8 @@ class Comparer:
         top: int | None,
     ) -> list[dict[str, Any]]:
         """For each query, its matches in those clusters, as plain data."""
-        return [
-            describe_matches(comparison, comparison.chosen(clusters), self.ids, top)
-            for comparison in self.compare(clustering, queries)
-        ]
+        comparisons = (self.comparing(clustering, query)() for query in queries)
+        return [describe_matches(c, c.chosen(clusters), self._review, top) for c in comparisons]
 
     def check_destination(self, path: Path, query_file: Path | None) -> None:
         """Refuse before the long work, if the matches cannot be written there."""
@@ -144,7 +165,7 @@ def _open(project: Project, features: Features, index: Index | None, basis: Basi
     size = len(features)
     values = project.column(basis, size) if isinstance(basis, str) else None
     if index is None:
-        index = Index(features, *project.titles_and_sections(size))
+        index = project_index(project, features)
         index.withdrawn[project.withdrawn(size)] = True
         index.prepare()
     saved = []

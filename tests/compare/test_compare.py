@@ -147,7 +147,7 @@ def test_names_and_splits_outlive_the_cache_and_new_documents_join(reviews):
     before = comparing.load()
     comparing.keep(before.split(0).renamed(3, "Mine"))
     assert comparing.clustering.sizes[[0, 10]].sum() == before.sizes[0]
-    typical = review.document(before.most_typical(3, 1)[0])
+    typical = review.document(before.most_typical(3, before.members(3), 1)[0])
     shutil.rmtree("p.tartui.cache")
     write_csv("more.csv", [("title", "text"), (typical.title, typical.text)])
     after = Comparer(reviews("more.csv")).load()

@@ -26,6 +26,13 @@ def compare(
     clusters: Annotated[
         str | None, Option(help="auto, all, or numbers such as 3,7. Skips the screen.")
     ] = None,
+    among: Annotated[
+        str | None,
+        Option(
+            metavar="SOURCE",
+            help="Find matches only in this added file, or with 'others' in all but the query's.",
+        ),
+    ] = None,
     measure: Annotated[str, Option(help="default, simple or advanced.")] = "default",
     top: Annotated[
         int | None, Option(min=1, help="List this many, in place of the measure's cut-off.")
@@ -64,6 +71,7 @@ def compare(
     with Workspace.open(path) as workspace:
         review, comparer = workspace.open_review(topic, reviewer), workspace.comparer
         comparer.measure, comparer.reading = measure, reading
+        comparer.limit_matches(among)
         queries = [*comparer.queries_by_id(ids or []), *outside]
         if not headless:
             open_comparison(workspace, notices, next(iter(queries), None), basis)

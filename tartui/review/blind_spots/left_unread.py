@@ -13,6 +13,7 @@ from tartui.model.arrays import Floats, Ints, best_first
 from tartui.model.document import Document, Origin
 from tartui.model.errors import TartuiError
 from tartui.review.blind_spots.wording import SAMPLING
+from tartui.review.comparing.project_index import project_index
 from tartui.review.live import Review
 from tartui.review.tally import Tally
 from tartui.store.topics import DEFAULT, reviewer_names
@@ -56,7 +57,7 @@ def clustering_unread(review: Review) -> Callable[[], list[UnreadCluster]]:
         sampled = np.zeros(len(features), bool)
         sampled[read.order] = read.probed[read.order]
         rows = np.flatnonzero(read.unread | sampled)
-        index = Index(features, *project.titles_and_sections(len(features)))
+        index = project_index(project, features)
         count = min(max(len(rows) // _FEWEST_MEMBERS, 1), _MOST_CLUSTERS)
         clustering = Clustering.by_k_means(index, count, rows)
         closeness = np.maximum(clustering.centres @ _aim(index, query, read.finds), 0)
@@ -65,8 +66,8 @@ def clustering_unread(review: Review) -> Callable[[], list[UnreadCluster]]:
         for place in np.argsort(-closeness, kind="stable").tolist():
             cluster = clustering.clusters[place]
             if len(unread := cluster.rows[read.unread[cluster.rows]]):
-                typical = best_first(index.directions[unread] @ clustering.centres[place], 50)
-                titles = dict.fromkeys(project.heading(row) for row in unread[typical])
+                typical = clustering.most_typical(place, unread, 50)
+                titles = dict.fromkeys(project.heading(row) for row in typical)
                 clusters.append(
                     UnreadCluster(
                         number=len(clusters) + 1,
@@ -89,8 +90,8 @@ def _tally(review: Review) -> Tally:
 
 
 def _aim(index: Index, query: str, finds: Ints) -> Floats:
-    direction = index.directions_of(index.encode([Document("", "", query)]))[0]
-    return direction if direction.any() else unit_vectors(index.directions[finds].sum(axis=0))
+    direction = index.direction_of(index.weighted(index.text_of(Document("", "", query)).stems))
+    return direction if direction.any() else unit_vectors(index.directions(finds).sum(axis=0))
 
 
 def cluster_numbered(clusters: Sequence[UnreadCluster], number: int) -> UnreadCluster:

@@ -34,7 +34,7 @@ def draw_map(
 
     grid = [[(" ", "")] * width for _ in range(height)]
     rows = np.linspace(0, len(clustering.owners) - 1, width * height // 3).astype(int)
-    for row, (x, y) in zip(rows, locate(clustering.index.directions[rows]), strict=True):
+    for row, (x, y) in zip(rows, locate(clustering.index.directions(rows)), strict=True):
         grid[y][x + 1] = "·", "green" if clustering.owners[row] in chosen else "dim"
 
     def write(label: str, style: str, x: int, y: int) -> None:

@@ -28,7 +28,8 @@ class BrowseScreen(FilteredListScreen):
             found = self.review.search(typed)
             rows = [row for row in found if clustering.owners[row] == number]
         else:
-            rows = clustering.most_typical(number, int(clustering.sizes[number])).tolist()
+            members = clustering.members(number)
+            rows = clustering.most_typical(number, members, len(members)).tolist()
         return rows, f"Cluster {clustering.describe({number})} ({len(rows):,})"
 
     def describe(self, index: int) -> Text:

@@ -11,12 +11,14 @@ from textual.containers import Container, Vertical
 from tartui.compare.clusters import Basis, Clustering
 from tartui.compare.comparison import Comparison, QueryDocument
 from tartui.compare.measures import MEASURES
+from tartui.features.collection import LARGE
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 from tartui.output.gain_plot import gauge
 from tartui.ui.dialogs.base import Prompt
 from tartui.ui.keyboard.bindings import GENERAL_KEYS, key
 from tartui.ui.screens.base import ProjectScreen
+from tartui.ui.screens.compare.among import AmongDialog, among_in_words
 from tartui.ui.screens.compare.browse import BrowseScreen
 from tartui.ui.screens.compare.matches import MatchesScreen
 from tartui.ui.screens.compare.pick import PasteDialog, PickScreen
@@ -27,7 +29,9 @@ from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 from tartui.workspace.comparing import Comparer, query_from_file
 
-_NAME_COLUMN = 52
+_NAME_COLUMN, _LEAST_FOR_TITLES = 60, 24
+_TYPICAL_AHEAD = 50  # clusters
+_COMPARING = "Comparing…"
 _NEED_CLUSTERS = {"matches", "choose", "choose_all", "browse", "split", "rename"}
 
 
@@ -41,6 +45,7 @@ class ClusterScreen(ProjectScreen):
         key("enter", "matches", "matches", "Show the matches in the chosen clusters", True),
         key("space", "choose", "choose", "Choose or drop this cluster", True),
         key("slash", "pick", "search", "Pick the query by search or id", True),
+        key("o", "among", "which file", "Find matches in one file only, or in the others", True),
         key("a", "choose_all", "all", "Choose all clusters, or the suggested ones again"),
         key("v,right", "browse", "view", "Browse this cluster's documents", True),
         key("s", "split", "split", "Split this cluster in two", True),
@@ -59,6 +64,8 @@ class ClusterScreen(ProjectScreen):
         self.chosen: set[int] = set()
         self._order: list[int] = []
         self._busy = ""
+        self._comparing: object = None  # the newest such work
+        self._matches_wanted = False
         self._list = RowList(self._describe, id="clusters")
         self._reader = Reader("query")
         self._map = Panel(self._draw_map, "map", "Map")
@@ -91,28 +98,62 @@ class ClusterScreen(ProjectScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         """Keys that need the clusters do nothing while those are being made."""
+        if action == "among":
+            return len(self._comparer.sources) > 1
+        if action == "matches" and self._busy == _COMPARING:
+            return True
         return None if self._busy and action in _NEED_CLUSTERS else True
 
     def ask(self, query: QueryDocument | None, keep: set[int] | None = None) -> None:
         """Compare this query. The suggested clusters are chosen, unless `keep` names others."""
         self.asked, self.comparison, clustering = query, None, self._clustering
+        self._matches_wanted = False
         if query:
             self._reader.show(query.document, {}, None)
         else:
             self._reader.say("Press / to pick a document, p to paste a text or f to name a file.")
-        if clustering:
-            under_cursor = self._number if keep is not None else None
-            self._order, self.chosen = list(range(len(clustering.sizes))), keep or set()
-            if query:
-                (comparison,) = self._comparer.compare(clustering, [query])
-                suggested, closeness = comparison.suggested(), comparison.closeness
-                self._order.sort(key=lambda n: (n not in suggested, -closeness[n]))
-                self.comparison, self.chosen = comparison, suggested if keep is None else keep
-            cursor = 0 if under_cursor is None else self._order.index(under_cursor)
-            self._list.reset(len(self._order), cursor)
-            basis, measure = self._comparer.basis, self._comparer.measure
-            title = f"Clusters by {basis}" if isinstance(basis, str) else "Clusters"
-            self._list.caption(title, "" if measure == "default" else f"measure: {measure}")
+        if not clustering or self._busy not in ("", _COMPARING):
+            self._redraw()
+            return
+
+        def work() -> Comparison | None:
+            for number in range(min(len(clustering.sizes), _TYPICAL_AHEAD)):
+                clustering.typical_titles(number)
+            return comparing() if comparing else None
+
+        def show(comparison: Comparison | None) -> None:
+            if self._comparing is work:
+                self._show_busy("")
+                self._list_clusters(clustering, comparison, keep)
+                if self._matches_wanted and self.is_current:
+                    self.call_next(self.action_matches)
+
+        comparing = self._comparer.comparing(clustering, query) if query else None
+        self._comparing = work
+        if len(clustering.index) < LARGE:
+            show(work())
+        else:
+            self._show_busy(_COMPARING)
+            self.in_background("Comparing", work, show, partial(self._show_busy, ""))
+
+    def _list_clusters(
+        self, clustering: Clustering, comparison: Comparison | None, keep: set[int] | None
+    ) -> None:
+        under_cursor = self._number if keep is not None and self._order else None
+        self._order, self.chosen = list(range(len(clustering.sizes))), keep or set()
+        self.comparison = comparison
+        if comparison:
+            suggested, closeness = comparison.suggested(), comparison.closeness
+            self._order.sort(key=lambda n: (n not in suggested, -closeness[n]))
+            self.chosen = suggested if keep is None else keep
+        cursor = 0 if under_cursor is None else self._order.index(under_cursor)
+        self._list.reset(len(self._order), cursor)
+        comparer = self._comparer
+        title = f"Clusters by {comparer.basis}" if isinstance(comparer.basis, str) else "Clusters"
+        if comparer.among:
+            title += f", in {among_in_words(comparer.among, comparer.sources)} only"
+        measure = "" if comparer.measure == "default" else f"measure: {comparer.measure}"
+        self._list.caption(title, measure)
         self._redraw()
 
     def _redraw(self) -> None:
@@ -133,14 +174,15 @@ class ClusterScreen(ProjectScreen):
             (f" {number + 1:>2} ", "dim"),
             (cluster.name, "green" if picked else ""),
         )
-        if not self.narrow:
-            left.pad_right(max(_NAME_COLUMN - left.cell_len, 0))
-            left.append(f"  {' · '.join(self._clustering.typical_titles(number)[:3])}", "dim")
-        right = Text(f"{self._clustering.sizes[number]:>6,}")
+        right = Text(f"{(self.comparison or self._clustering).sizes[number]:>7,}")
         if self.comparison:
             closeness = float(self.comparison.closeness[number])
             right = Text.assemble(right, " ", (gauge(closeness, 8), "blue"), f" {closeness:.2f}")
-        return spread(left, right, self._list.size.width - 2)
+        width = self._list.size.width - 2
+        if width - right.cell_len >= _NAME_COLUMN + _LEAST_FOR_TITLES:
+            left.truncate(_NAME_COLUMN, overflow="ellipsis", pad=True)
+            left.append(f"  {' · '.join(self._clustering.typical_titles(number)[:3])}", "dim")
+        return spread(left, right, width)
 
     def _draw_map(self, panel: Panel) -> list[Text]:
         if self._clustering is None:
@@ -162,11 +204,11 @@ class ClusterScreen(ProjectScreen):
         if not self.chosen:
             return [Text("No cluster chosen: press space to choose one, or a for all.", "yellow")]
         share = self.comparison.filtered_share(self.chosen)
-        left = self.comparison.compared(self.chosen)
+        left = self.comparison.count(self.chosen)
         summary = Text.assemble(
             (gauge(share, 10), "blue"),
             (f" {share:.0%} filtered out", "bold"),
-            f": {int(left.sum()):,} left in {counted(len(self.chosen), 'cluster')}",
+            f": {left:,} left in {counted(len(self.chosen), 'cluster')}",
         )
         if missed := self.comparison.strong_left_out(self.chosen):
             names = self.comparison.clustering.describe(set(missed))
@@ -180,6 +222,7 @@ class ClusterScreen(ProjectScreen):
             self._show_busy("")
             use(clustering)
 
+        self._comparing = None
         self._show_busy(doing)
         self.in_background("Analysing", job, finish, partial(self._show_busy, ""))
 
@@ -191,6 +234,8 @@ class ClusterScreen(ProjectScreen):
     def _regroup(self, basis: Basis) -> None:
         def use(clustering: Clustering) -> None:
             self._comparer.adopt(basis, clustering)
+            self._order = []
+            self._list.reset(0)
             self.ask(self.asked)
 
         self._in_background("Indexing the collection…", self._comparer.loading(basis), use)
@@ -207,7 +252,9 @@ class ClusterScreen(ProjectScreen):
         self._redraw()
 
     async def action_matches(self) -> None:
-        if self.comparison is None:
+        if self._busy:
+            self._matches_wanted = True
+        elif self.comparison is None:
             await self.action_pick()
         elif self.chosen:
             await self.app.push_screen(MatchesScreen(self.comparison, self.chosen))
@@ -248,6 +295,15 @@ class ClusterScreen(ProjectScreen):
 
         label = f"A number of clusters, or a column: {', '.join(self._comparer.columns)}"
         await self.app.push_screen(Prompt("Cluster anew", label, "", regroup, "clusters"))
+
+    async def action_among(self) -> None:
+        comparer = self._comparer
+
+        def use(among: str) -> None:
+            comparer.limit_matches(among)
+            self.ask(self.asked)
+
+        await self.app.push_screen(AmongDialog(comparer.sources, comparer.among, use))
 
     async def action_pick(self) -> None:
         await self.app.push_screen(PickScreen())

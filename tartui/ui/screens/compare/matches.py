@@ -40,6 +40,7 @@ class MatchesScreen(ListScreen):
         super().__init__()
         self._comparison, self._chosen = comparison, set(chosen)
         self._top: int | None = None
+        self._scores: list[float] = []
         self._twins: list[int | None] = []
         self._query = Reader("query")
 
@@ -53,9 +54,10 @@ class MatchesScreen(ListScreen):
 
     def _fill(self) -> None:
         comparison = self._comparison
-        rows = comparison.matches(self._chosen, self._top).tolist()
+        matches = comparison.matches(self._chosen, self._top)
+        rows, self._scores = matches.rows.tolist(), matches.scores.tolist()
         self._twins = comparison.twins(rows)
-        compared = int(comparison.compared(self._chosen).sum())
+        compared = comparison.count(self._chosen)
         self.list.caption(
             f"{counted(len(rows), 'match', 'matches')} among {compared:,}", "+ lists more"
         )
@@ -63,12 +65,12 @@ class MatchesScreen(ListScreen):
 
     def describe(self, index: int) -> Text:
         row = self.rows[index]
-        score = float(self._comparison.scores[row])
+        score = self._scores[index]
         left = Text.assemble(f"{score:.2f} ", (gauge(score, 5), "blue"), " ", self.list_entry(row))
-        ids, cluster = self.workspace.comparer.ids, self._comparison.clustering.owners[row] + 1
-        right = Text(f"{ids[row][-24:]} · cluster {cluster:<2}", "dim")
+        id_of, cluster = self.workspace.comparer.id_of, self._comparison.clustering.owners[row] + 1
+        right = Text(f"{id_of(row)[-24:]} · cluster {cluster:<2}", "dim")
         if (twin := self._twins[index]) is not None:
-            other = "the query" if twin == self._comparison.query.row else ids[twin][-12:]
+            other = "the query" if twin == self._comparison.query.row else id_of(twin)[-12:]
             right = Text.assemble((f"duplicate of {other}  ", "yellow"), right)
         return spread(left, right, self.list.size.width - 2)
 
@@ -79,8 +81,7 @@ class MatchesScreen(ListScreen):
         query, row = self._comparison.query.document, self.row
         self._shared: dict[str, str] = {}
         if row is not None:
-            index, match = self._comparison.clustering.index, self.review.document(row)
-            self._shared = dict.fromkeys(index.shared_terms(query, match), KEYWORD)
+            self._shared = dict.fromkeys(self._comparison.shared_terms(row), KEYWORD)
         self._query.show(query, self._shared, None)
         super().show()
 
@@ -96,10 +97,10 @@ class MatchesScreen(ListScreen):
         self._fill()
 
     async def action_export(self) -> None:
-        comparison, ids = self._comparison, self.workspace.comparer.ids
+        comparison = self._comparison
 
         def write(path: Path) -> int:
-            result = describe_matches(comparison, self._chosen, ids, self._top)
+            result = describe_matches(comparison, self._chosen, self.review, self._top)
             return export_matches([result], comparison.clustering, self.review, path)
 
         await self.app.push_screen(ExportDialog(f"{self.workspace.path.stem}-matches.csv", write))

@@ -22,7 +22,7 @@ from tartui.ui.widgets.lines import spread
 def with_id(screen: ListScreen, index: int) -> Text:
     """Courses and reports often share a title."""
     row = screen.rows[index]
-    name = Text(screen.workspace.comparer.ids[row][-24:], "dim")
+    name = Text(screen.workspace.comparer.id_of(row)[-24:], "dim")
     return spread(screen.list_entry(row), name, screen.list.size.width - 2)
 
 
@@ -40,10 +40,9 @@ class PickScreen(QueryScreen):
     def find(self, typed: str) -> tuple[list[int], str]:
         comparer, self.results = self.workspace.comparer, None
         if not typed.strip():
-            return comparer.candidates(), "All documents"
-        if typed.strip() not in comparer.ids:
+            return comparer.candidates().tolist(), "All documents"
+        if (exact := comparer.row_with_id(typed.strip())) is None:
             return super().find(typed)
-        exact = comparer.ids.index(typed.strip())
         rows = [exact]
         with suppress(QueryError):  # an id need not be a valid query
             rows += [row for row in super().find(typed)[0] if row != exact]

@@ -1,0 +1,1 @@
+"""What comparing reads from a project."""
