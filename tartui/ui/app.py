@@ -13,6 +13,7 @@ from tartui.compare.comparison import QueryDocument
 from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
 from tartui.parallel import one_blas_thread
+from tartui.review.blind_spots.wording import on_screen
 from tartui.review.files import file_rows
 from tartui.ui.project_app import ProjectApp
 from tartui.ui.screens.base import ProjectScreen
@@ -96,7 +97,8 @@ class TartuiApp(ProjectApp):
     def _tell_if_done(self) -> None:
         progress = self.progress
         if progress.can_stop and progress.unread and not self._could_stop:
-            self.notify(" ".join(progress.advice), title=progress.verdict, markup=False, timeout=15)
+            advice = on_screen(" ".join(progress.advice))
+            self.notify(advice, title=progress.verdict, markup=False, timeout=15)
         self._could_stop = progress.can_stop
 
     async def _back_to_first_screen(self) -> None:

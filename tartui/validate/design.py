@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from math import ceil
 
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
 
 READ_SAMPLE, UNREAD_SAMPLE, ELUSION_SAMPLE = 400, 1600, 2395  # as in O'Halloran et al.
+SHARE, FEWEST = 0.25, 30  # of a stratum, where those sizes would repeat the review
 VALIDATOR = "validator"
 
 
@@ -41,11 +43,13 @@ class Request:
                 "--sample, and set its size with --unread"
             )
 
-    def sizes(self) -> tuple[int, int]:
-        """How many to draw from a stratum that was read, and from one that was not."""
-        if self.test == Method.ELUSION:
-            return 0, self.unread or ELUSION_SAMPLE
-        return self.sample or READ_SAMPLE, self.unread or UNREAD_SAMPLE
+    def sample_of(self, size: int, unseen: bool) -> int:
+        """How many to draw from a stratum of that size, which may have been discarded unseen."""
+        if self.test == Method.ELUSION and not unseen:
+            return 0
+        unread = ELUSION_SAMPLE if self.test == Method.ELUSION else UNREAD_SAMPLE
+        asked, most = (self.unread, unread) if unseen else (self.sample, READ_SAMPLE)
+        return min(size, asked or min(max(ceil(SHARE * size), FEWEST), most))
 
     def options(self) -> dict[str, str]:
         names = ("test", "of", "against", "sample", "unread", "seed")

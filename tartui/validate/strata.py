@@ -1,6 +1,6 @@
 """Dividing a collection by what one or two reviews made of it, and sampling each part."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -50,12 +50,11 @@ class Stratum:
 
 
 def draw(
-    codings: Sequence[Ints], read: int, unread: int, seed: int
+    codings: Sequence[Ints], sample_of: Callable[[int, bool], int], seed: int
 ) -> tuple[list[Stratum], list[tuple[int, int]]]:
     """The strata, and the shuffled sample as pairs of position and stratum.
 
-    `unread` documents come from a stratum that every review discarded unseen, and `read` from
-    each other one. A smaller stratum is taken whole.
+    `sample_of` is given a stratum's size, and whether every review discarded it unseen.
     """
     rng, shape = np.random.default_rng(seed), (len(Code),) * len(codings)
     keys = np.ravel_multi_index(tuple(codings), shape)
@@ -64,8 +63,8 @@ def draw(
     for key in np.unique(keys):
         positions = np.flatnonzero(keys == key)
         codes = tuple(Code(int(code)) for code in np.unravel_index(key, shape))
-        wanted = unread if DISCARDED_UNSEEN.issuperset(codes) else read
-        chosen = rng.choice(positions, min(wanted, len(positions)), replace=False)
+        wanted = sample_of(len(positions), DISCARDED_UNSEEN.issuperset(codes))
+        chosen = rng.choice(positions, wanted, replace=False)
         members += [(position, len(strata)) for position in chosen.tolist()]
         strata.append(Stratum(codes, len(positions), len(chosen)))
     return strata, [members[index] for index in rng.permutation(len(members))]

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +15,9 @@ from tartui.store.ledger import append_entries, read_entries
 from tartui.store.project import Project
 from tartui.store.samples import Sample, last_entry_time, load_samples, save_sample
 from tartui.store.topics import DEFAULT, Topic, load_topic
-from tartui.validate.codings import coding_of, codings_for, distinct_rows
+from tartui.validate.codings import Coding, coding_of, codings_for, distinct_rows
 from tartui.validate.design import VALIDATOR, Method, Request
+from tartui.validate.reach import reach
 from tartui.validate.strata import Code, Stratum, draw
 
 
@@ -144,10 +146,26 @@ def open_validation(
         raise TartuiError(f"{project.path}: no such sample to answer. Draw one with --output")
     sample = _draw_sample(project, question, request, tell)
     tell(f"Drew {counted(len(sample.members), 'document')} with seed {sample.design['seed']}")
-    return Validation(project, question, sample, validator)
+    validation = Validation(project, question, sample, validator)
+    tell(reach(validation.strata, validation.method))
+    return validation
 
 
-def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -> Sample:
+def foresee(project: Project, request: Request, topic: str, tell: Tell) -> dict[str, Any]:
+    """The size and reach of the sample that would be drawn. Nothing is recorded."""
+    question = load_topic(project.database, topic)
+    _, strata, members = _draw(project, question, request, 0, tell)
+    return {
+        "documents": sum(stratum.size for stratum in strata),
+        "sample": len(members),
+        "reach": reach(strata, Method(request.test or Method.CONFUSION)),
+    }
+
+
+def _draw(
+    project: Project, topic: Topic, request: Request, seed: int, tell: Tell
+) -> tuple[list[Coding], list[Stratum], list[tuple[int, int]]]:
+    """The reviews under test, their strata, and the sample as pairs of row and stratum."""
     codings = codings_for(project, topic, request.of, request.against, request.reading, tell)
     rows = distinct_rows(project, min(len(coding.codes) for coding in codings))
     for coding in codings:
@@ -161,10 +179,15 @@ def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -
                 "would outdate the sample. Draw it when the votes are in, or test one person's "
                 "labels with `tartui validate --of NAME`"
             )
-    seed = secrets.randbelow(10**9) if request.seed is None else request.seed
-    strata, members = draw([coding.codes[rows] for coding in codings], *request.sizes(), seed)
+    strata, members = draw([coding.codes[rows] for coding in codings], request.sample_of, seed)
     if not members:
         raise TartuiError(f"{project.path}: nothing is unread. Use the confusion test instead")
+    return codings, strata, [(int(rows[position]), stratum) for position, stratum in members]
+
+
+def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -> Sample:
+    seed = secrets.randbelow(10**9) if request.seed is None else request.seed
+    codings, strata, members = _draw(project, topic, request, seed, tell)
     design = {
         "test": request.test or Method.CONFUSION,
         "seed": seed,
@@ -178,5 +201,4 @@ def _draw_sample(project: Project, topic: Topic, request: Request, tell: Tell) -
     }
     if len(codings) > 1 and codings[1].topic:
         design["rival"] = {"topic": codings[1].topic, "reviewer": codings[1].reviewer}
-    placed = [(int(rows[position]), stratum) for position, stratum in members]
-    return save_sample(project.database, topic.id, design, placed)
+    return save_sample(project.database, topic.id, design, members)

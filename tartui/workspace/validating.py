@@ -8,7 +8,7 @@ from tartui.store.topics import Topic
 from tartui.validate.design import Request
 from tartui.validate.results import describe
 from tartui.validate.sheet import check_sheet, read_sheet, write_sheet
-from tartui.validate.validation import Validation, open_validation, validations
+from tartui.validate.validation import Validation, foresee, open_validation, validations
 from tartui.workspace.workspace import Workspace
 
 
@@ -37,6 +37,18 @@ def prepare_validation(
     elif sheet:
         tell(f"The sample is finished, so {sheet} was not written. --new draws another")
     return validation
+
+
+def foresee_validation(
+    workspace: Workspace, request: Request, topic: str, tell: Tell
+) -> dict[str, Any]:
+    """What a new sample would hold and could show, without drawing it."""
+    return foresee(workspace.project, request, topic, tell)
+
+
+def foreseen_words(foreseen: dict[str, Any]) -> str:
+    whole = counted(foreseen["documents"], "document")
+    return f"The sample would hold {foreseen['sample']:,} of {whole}. {foreseen['reach']}"
 
 
 def newest_validation(workspace: Workspace, topic: Topic) -> dict[str, Any] | None:

@@ -9,7 +9,7 @@ from tartui.api import simulate
 from tartui.model.read_options import ReadOptions
 from tartui.simulate.dataset import load_datasets
 from tartui.validate import estimates
-from tartui.validate.design import ELUSION_SAMPLE, READ_SAMPLE, UNREAD_SAMPLE
+from tartui.validate.design import Method, Request
 from tartui.validate.estimates import Count
 
 TRIALS = 1000
@@ -21,6 +21,7 @@ POPULATIONS = {
     "rare topic": [(500, 480), (8000, 15), (991_500, 150)],
     "poor review": [(2000, 1200), (5000, 600), (50_000, 1500)],
     "systematic review": [(120, 114), (2400, 6), (4000, 5)],
+    "small review": [(40, 38), (260, 2), (300, 1)],
 }
 # The nine pairs of those codes, for two reviews.
 PAIRED = [
@@ -31,14 +32,14 @@ rng = np.random.default_rng(0)
 recall, precision = cache(estimates.recall), cache(estimates.precision)
 
 
-def sample(size, relevant, wanted):
-    drawn = min(size, wanted)
+def sample(size, relevant, unseen, test=Method.CONFUSION):
+    drawn = Request(test).sample_of(size, unseen)
     return Count(size, drawn, int(rng.hypergeometric(relevant, size - relevant, drawn)))
 
 
 def confusion_sample(strata):
-    wanted = [READ_SAMPLE] * (len(strata) - 1) + [UNREAD_SAMPLE]
-    return tuple(sample(*stratum, size) for stratum, size in zip(strata, wanted, strict=True))
+    """The last stratum is the unread."""
+    return tuple(sample(*stratum, n == len(strata)) for n, stratum in enumerate(strata, 1))
 
 
 def normal_interval(counts):
@@ -107,7 +108,7 @@ def flattery(data):
             ]
             truth = (seen - missed) / (seen + eluded)
             confusion = recall(confusion_sample(strata), PRODUCED)
-            elusion = estimates.elusion(produced, [sample(unread, eluded, ELUSION_SAMPLE)])
+            elusion = estimates.elusion(produced, [sample(unread, eluded, True, Method.ELUSION)])
             held = [
                 low <= truth + 1e-9 and truth <= high + 1e-9
                 for low, high in (confusion.interval, confusion.narrow)
@@ -129,6 +130,8 @@ def flattery(data):
         )
 
 
-given = arguments(__doc__)
-coverage()
-flattery(given.data)
+given = arguments(__doc__, parts=("coverage", "flattery"))
+if "coverage" in given.only:
+    coverage()
+if "flattery" in given.only:
+    flattery(given.data)

@@ -72,12 +72,31 @@ def test_a_difference_in_recall_comes_from_what_one_review_alone_produced():
 
 def test_a_seed_fixes_a_sample_whose_strata_are_shuffled_together():
     codes = np.repeat([Code.RELEVANT, Code.IRRELEVANT, Code.UNREAD], [15, 200, 900])
-    strata, members = draw([codes], 40, 160, seed=1)
+    sizes = Request(sample=40, unread=160).sample_of
+    strata, members = draw([codes], sizes, seed=1)
     assert [(s.size, s.sampled) for s in strata] == [(15, 15), (200, 40), (900, 160)]
     assert all(codes[row] == strata[stratum].codes[0] for row, stratum in members)
     assert len(dict(members)) == 215
     assert {stratum for _, stratum in members[:60]} == {0, 1, 2}
-    assert members == draw([codes], 40, 160, seed=1)[1] != draw([codes], 40, 160, seed=2)[1]
+    assert members == draw([codes], sizes, seed=1)[1] != draw([codes], sizes, seed=2)[1]
+
+
+@pytest.mark.parametrize(
+    ("size", "read", "unread"), [(12, 12, 12), (90, 30, 30), (1000, 250, 250), (10**6, 400, 1600)]
+)
+def test_the_usual_sample_is_a_quarter_within_limits(size, read, unread):
+    assert [Request().sample_of(size, unseen) for unseen in (False, True)] == [read, unread]
+
+
+def test_a_dry_run_names_the_limit_that_a_faultless_sample_then_gives(tartui, reviews):
+    rows = [(f"Paper {n}", f"Text number {n}") for n in range(300)]
+    review = reviews(write_csv("papers.csv", [("title", "abstract"), *rows]))
+    review.decide_many({row: YES if row < 10 else NO for row in range(100)})
+    foreseen = tartui("validate", "p", "--dry-run", "--json").json
+    assert (foreseen["sample"], foreseen["documents"]) == (10 + 30 + 50, 300)
+    assert "no such sample" in tartui("validate", "p", "--answers", "papers.csv").err
+    least, _ = validated(tartui)["results"]["reviews"][0]["recall"]["interval"]
+    assert f"at least {int(100 * least)}%" in foreseen["reach"]
 
 
 @pytest.fixture

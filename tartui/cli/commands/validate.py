@@ -36,18 +36,27 @@ def validate(
         ),
     ] = None,
     sample: Annotated[
-        int | None, Option(min=1, help=f"Documents from each labelled stratum; else {READ_SAMPLE}.")
+        int | None,
+        Option(
+            min=1,
+            help=f"Documents from each labelled stratum; else a quarter, up to {READ_SAMPLE}.",
+        ),
     ] = None,
     unread: Annotated[
         int | None,
         Option(
-            min=1, help=f"Unread documents; else {UNREAD_SAMPLE}, or {ELUSION_SAMPLE} for elusion."
+            min=1,
+            help=f"Unread documents; else a quarter, up to {UNREAD_SAMPLE}, or {ELUSION_SAMPLE} "
+            "for elusion.",
         ),
     ] = None,
     seed: Annotated[
         int | None, Option(min=0, help="Decides the sample; else a random one, which is recorded.")
     ] = None,
     new: Annotated[bool, Option("--new", help="Draw another; the last is kept.")] = False,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Say what a new sample could show, and draw none.")
+    ] = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write the sample as a blind sheet to fill in.")
     ] = None,
@@ -59,11 +68,18 @@ def validate(
     """Estimate a review's recall and precision from a blind sample."""
     from tartui.validate.printout import printout
     from tartui.validate.results import describe
-    from tartui.workspace.validating import prepare_validation
+    from tartui.workspace.validating import foresee_validation, foreseen_words, prepare_validation
     from tartui.workspace.workspace import Workspace
 
     request = Request(test, of, against, sample, unread, seed, new, bool(answers), reading)
     with Workspace.open(project) as workspace:
+        if dry_run:
+            foreseen = foresee_validation(workspace, request, topic, tell)
+            if json:
+                print_json(foreseen)
+            else:
+                console().print(foreseen_words(foreseen))
+            return
         with progress_bar("Preparing the sample"):
             validation = prepare_validation(
                 workspace, request, topic, reviewer, tell, answers, output

@@ -9,6 +9,8 @@ from tartui.review.blind_spots.unsteered import HELD_BACK
 
 PROBING, SAMPLING = "Blind spot check", "Your sample"  # the phases of such batches begin so
 AHEAD = "Then comes a check of blind spots."
+_LOOK = "To look for a missed subject, press U"
+_LOOK_FROM_ANYWHERE = f"{_LOOK} in the review or run `tartui unread`."
 _MOST_NAMED = 3
 
 
@@ -43,7 +45,12 @@ def still_to_sample(spots: Sequence[BlindSpot]) -> str:
 
 def at_the_stop(spots: Sequence[BlindSpot]) -> str:
     checked = f"{counted(len(pooled(spots)), 'blind spot')} checked. " if spots else ""
-    return f"{checked}To look for a missed subject, press U in the review or run `tartui unread`."
+    return checked + _LOOK_FROM_ANYWHERE
+
+
+def on_screen(advice: str) -> str:
+    """Where a key will do, it names no command."""
+    return advice.replace(_LOOK_FROM_ANYWHERE, f"{_LOOK}.")
 
 
 def checked_lines(spots: Sequence[BlindSpot], unit: str = "document") -> list[str]:

@@ -7,11 +7,9 @@ from rich.text import Text
 from tartui.output.progress_text import (
     advice_paragraphs,
     gain_lines,
-    knee_gauge,
     knee_paragraphs,
-    stop_paragraphs,
 )
-from tartui.review.blind_spots.wording import AHEAD
+from tartui.review.blind_spots.wording import AHEAD, on_screen
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.steering.wording import influence_line
@@ -30,42 +28,43 @@ def score_paragraphs(review: Review) -> list[Text]:
     return [Text(influence_line(influence), "cyan") for influence in influences]
 
 
-def stop_lines(progress: Progress, panel: Panel, review: Review) -> list[Text]:
-    """Where room is short, the knee's explanation gives way to the advice."""
-    on_scores = score_paragraphs(review)
-    lines = panel.wrapped(*stop_paragraphs(progress), *on_scores)
-    if len(lines) <= panel.size.height:
-        return lines
+def screen_advice(progress: Progress) -> list[Text]:
+    """The verdict, then its grounds."""
     verdict, *grounds = advice_paragraphs(progress)
-    return panel.wrapped(verdict, knee_gauge(progress), *grounds, *on_scores)
+    return [verdict, *(Text(on_screen(each.plain), each.style) for each in grounds)]
 
 
-def _brief_lines(progress: Progress, panel: Panel, review: Review) -> list[Text]:
-    """The knee joins once there is one, and the rule's record once it allows a stop."""
-    left_out = {AHEAD, *([] if progress.enough_read else [progress.record])}
-    other = progress.other
-    if progress.enough_read or not (other and other.indicators[other.rule].met):
-        left_out.add(progress.other_verdict)
-    verdict, *grounds = (p for p in advice_paragraphs(progress) if p.plain not in left_out)
-    if progress.rule == "default" and not (progress.relevant or progress.enough_read):
-        grounds = [Text(_BEFORE_A_FIND, "dim"), *(Text(w, "yellow") for w in progress.warnings)]
+def stop_lines(progress: Progress, panel: Panel, review: Review, brief: bool = False) -> list[Text]:
+    """Where room is short, the gaps and then the knee's explanation give way to the advice."""
+    verdict, *grounds = screen_advice(progress)
+    knee = knee_paragraphs(progress)
+    if brief:
+        grounds = _of_the_moment(progress, grounds)
+        knee = knee if progress.indicators["knee"].value >= 2 else []
     grounds += score_paragraphs(review)
-    knee = knee_paragraphs(progress) if progress.knee and _has_slowed(progress) else []
     spaced = [line for each in grounds for line in (Text(), each)]
-    for paragraphs in ([*knee, *spaced], [*knee, *grounds], [*knee[:1], *grounds]):
+    for paragraphs in ([*knee, *spaced], [*knee, *spaced[:1], *grounds], [*knee[:1], *grounds]):
         if len(lines := panel.wrapped(verdict, *paragraphs)) <= panel.size.height:
             break
     return lines
 
 
-def _has_slowed(progress: Progress) -> bool:
-    return progress.indicators["knee"].value >= 2
+def _of_the_moment(progress: Progress, grounds: list[Text]) -> list[Text]:
+    """A rule's record matters once it allows a stop, and the other kind of recall if that does."""
+    if progress.enough_read:
+        return [each for each in grounds if each.plain != progress.other_verdict]
+    if progress.rule == "default" and not progress.relevant:
+        return [Text(_BEFORE_A_FIND, "dim"), *(Text(each, "yellow") for each in progress.warnings)]
+    left_out, other = {AHEAD, progress.record}, progress.other
+    if not (other and other.indicators[other.rule].met):
+        left_out.add(progress.other_verdict)
+    return [each for each in grounds if each.plain not in left_out]
 
 
 def progress_panels(
     progress: Callable[[], Progress], review: Callable[[], Review]
 ) -> tuple[Panel, Panel]:
     """Beside a document."""
-    stop = Panel(lambda panel: _brief_lines(progress(), panel, review()), "stop", "Stop?")
+    stop = Panel(lambda panel: stop_lines(progress(), panel, review(), True), "stop", "Stop?")
     stop.caption(subtitle="g tells more")
     return gain_panel(progress), stop

@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 
 from tartui.model.stage import RecallOf
-from tartui.output.progress_text import advice_paragraphs, rule_line, rule_paragraphs
+from tartui.output.progress_text import rule_line, rule_paragraphs
 from tartui.stopping.base import percent
 from tartui.stopping.default import INCLUDED
 from tartui.stopping.registry import RULES
@@ -20,7 +20,7 @@ from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.review.left_unread import LeftUnreadScreen
 from tartui.ui.widgets.lines import Panel
-from tartui.ui.widgets.progress import gain_panel, score_paragraphs, stop_lines
+from tartui.ui.widgets.progress import gain_panel, score_paragraphs, screen_advice, stop_lines
 from tartui.ui.widgets.row_list import RowList
 
 
@@ -89,7 +89,7 @@ class ProgressScreen(ProjectScreen):
         chosen = self._chosen if self._chosen in progress.indicators else progress.rule
         if self.has_class("plain"):
             return stop_lines(progress, panel, self.review)
-        verdict, *grounds = advice_paragraphs(progress)
+        verdict, *grounds = screen_advice(progress)
         rule = rule_paragraphs(progress.indicators[chosen])
         return panel.wrapped(verdict, *rule, Text(), *grounds, *score_paragraphs(self.review))
 

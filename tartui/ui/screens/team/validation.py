@@ -5,7 +5,9 @@ from typing import ClassVar
 
 from rich.console import RenderableType
 from rich.text import Text
+from textual import on
 from textual.app import ComposeResult
+from textual.content import Content
 from textual.widgets import Input, OptionList, Static
 
 from tartui.model.errors import TartuiError
@@ -14,14 +16,7 @@ from tartui.ui.keyboard.bindings import GENERAL_KEYS, PAGING_KEYS, SCROLLING_KEY
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.team.blind import BlindScreen
 from tartui.ui.widgets.pager import Pager
-from tartui.validate.design import (
-    ELUSION_SAMPLE,
-    READ_SAMPLE,
-    UNREAD_SAMPLE,
-    VALIDATOR,
-    Method,
-    Request,
-)
+from tartui.validate.design import VALIDATOR, Method, Request
 
 _ABOUT = (
     "A validation measures how many relevant documents the review has missed.",
@@ -31,6 +26,7 @@ _ABOUT = (
     "as it stood at the draw.",
     "Press enter to choose the test and the size of the sample.",
 )
+_USUAL_SIZE = "a quarter of them, or less in a large review"
 _TESTS = {
     Method.CONFUSION: "Confusion test: samples the read and the unread",
     Method.ELUSION: "Elusion test: samples only the unread, and tends to flatter",
@@ -45,6 +41,7 @@ def _size(typed: str) -> int | None:
 
 
 class DrawDialog(Dialog):
+    DEFAULT_CSS = "DrawDialog #reach { height: 6; margin-top: 1; color: $accent; }"
     heading = "Draw a blind sample"
     hint = "↑↓ test · tab switches · enter draws · esc cancels"
 
@@ -56,16 +53,42 @@ class DrawDialog(Dialog):
         yield Static("Who judges it? Best somebody who has not reviewed.")
         yield Input(self._validator)
         yield Static("Documents from each kind of label (confusion test only)")
-        yield Input(placeholder=str(READ_SAMPLE))
+        yield Input(placeholder=_USUAL_SIZE)
         yield Static("Unread documents")
-        yield Input(placeholder=f"{UNREAD_SAMPLE}, or {ELUSION_SAMPLE} for the elusion test")
+        yield Input(placeholder=_USUAL_SIZE)
         yield OptionList(*_TESTS.values())
+        yield Static(id="reach")
 
-    def save(self) -> None:
-        validator, read, unread = (field.value for field in self.query(Input))
+    def _request(self) -> Request:
+        _, read, unread = (field.value for field in self.query(Input))
         test = list(_TESTS)[self.chosen]
         sample = None if test is Method.ELUSION else _size(read)
-        self._draw(Request(test, sample=sample, unread=_size(unread), new=True), validator)
+        return Request(test, sample=sample, unread=_size(unread), new=True)
+
+    @on(Input.Changed)
+    @on(OptionList.OptionHighlighted)
+    def _foresee(self) -> None:
+        """Every sample stays on record, so its worth is told before it is drawn."""
+        from tartui.workspace.validating import foresee_validation, foreseen_words
+
+        workspace, topic = self.app.workspace, self.app.review.topic.name
+        line = self.query_one("#reach", Static)
+        try:
+            request = self._request()
+        except TartuiError:
+            line.update("")
+            return
+
+        def words() -> str:
+            try:
+                return foreseen_words(foresee_validation(workspace, request, topic, lambda _: None))
+            except TartuiError as refusal:
+                return str(refusal)
+
+        self.app.jobs.submit("Sizing the sample", words, lambda said: line.update(Content(said)))
+
+    def save(self) -> None:
+        self._draw(self._request(), self.query_one(Input).value)
 
 
 class ValidationScreen(ProjectScreen):
