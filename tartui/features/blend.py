@@ -3,23 +3,26 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from tartui.features import matrices
 from tartui.features.corpus import Corpus
-from tartui.model.arrays import Floats, Ints, Sparse
+from tartui.features.counts import Counts
+from tartui.features.threads import run_in_threads
+from tartui.model.arrays import Floats, Ints, Sparse, spans
 
 _TEXT_SHARE, _TITLE_SHARE = 0.65, 0.22
 _RARITY, _TITLE_RARITY = 0.65, 1.0  # powers of the idf: common words, too, tell a study's design
 _LENGTH, _LONGEST = 0.4, 12  # a power of a stem's length in bytes: long words name subjects
 _PAIR_WEIGHT = 1.2
+_BLOCK = 200_000  # values at a time
 
 
 @dataclass
 class Blend:
     """TF-IDF rows whose dot product is a sum of two cosines, the texts' and the titles'.
 
-    The pairs' columns come first. Then each stem has two, for the whole text and for the title,
-    so that the stems of later documents only add columns at the end.
+    The columns are those of `Counts`.
     """
 
     matrix: Sparse
@@ -43,29 +46,31 @@ class Blend:
         return shared
 
 
-def blended(corpus: Corpus, earlier: Blend | None = None) -> Blend:
-    """The rows of `earlier`, which covers the first documents, stay as they are."""
-    pairs = earlier.pairs if earlier else matrices.repeated_pairs(corpus)
-    first, width = earlier.matrix.shape[0] if earlier else 0, len(pairs) + 2 * len(corpus.terms)
-    rows = matrices.stacked((_counts(b, pairs, width) for b in corpus.blocks(first)), width)
-    frequency = matrices.document_frequency(rows)
-    if earlier:
-        frequency[: len(earlier.frequency)] += earlier.frequency
-    blend = Blend(rows, pairs, frequency, _column_weights(corpus, pairs, frequency))
-    matrices.weigh_in_place(
-        rows,
-        blend.weights,
-        (_TEXT_SHARE, _TITLE_SHARE),
-        lambda columns: (columns >= len(pairs)) & (columns - len(pairs)),  # odd: in the title
-    )
-    if earlier:
-        blend.matrix = matrices.stacked([earlier.matrix, rows], width)
-    return blend
+def blended(corpus: Corpus, counts: Counts) -> Blend:
+    pairs, columns, values = counts.pairs, counts.columns, np.empty(len(counts.columns), np.float32)
+    weights = _column_weights(corpus, pairs, counts.frequency)
+
+    def weigh(rows: tuple[int, int]) -> None:
+        starts = counts.starts[rows[0] : rows[1] + 1]
+        span = slice(starts[0], starts[-1])
+        block, held, starts = values[span], columns[span], starts - starts[0]
+        block[:] = counts.times[span]
+        matrices.log_weigh(block, held, weights)
+        in_titles = np.flatnonzero((held > len(pairs)) & (held & 1 != len(pairs) & 1))
+        titles = block[in_titles]
+        block[in_titles] = 0
+        matrices.scale_to_length(block, starts, _TEXT_SHARE)
+        matrices.scale_to_length(titles, np.searchsorted(in_titles, starts), _TITLE_SHARE)
+        block[in_titles] = titles
+
+    run_in_threads(weigh, spans(counts.starts, _BLOCK))
+    matrix = scipy.sparse.csr_matrix((values, columns, counts.starts), (len(corpus), len(weights)))
+    return Blend(matrix, pairs, counts.frequency, weights)
 
 
 def _column_weights(corpus: Corpus, pairs: Ints, frequency: Ints) -> Floats:
     idf = matrices.idf_of(frequency, len(corpus))
-    lengths = np.array([len(term.encode()) for term in corpus.terms], np.float32)
+    lengths = np.fromiter(map(len, map(str.encode, corpus.terms)), np.float32, corpus.width)
     stems = np.minimum(lengths, _LONGEST) ** _LENGTH
     first, second = matrices.pair_terms(pairs)
     weights, titles = idf**_RARITY, slice(len(pairs) + 1, None, 2)
@@ -73,14 +78,3 @@ def _column_weights(corpus: Corpus, pairs: Ints, frequency: Ints) -> Floats:
     weights[: len(pairs)] *= _PAIR_WEIGHT * np.sqrt(stems[first] * stems[second])
     weights[len(pairs) : len(pairs) + 2 * len(stems)] *= np.repeat(stems, 2)
     return weights
-
-
-def _counts(block: Corpus, pairs: Ints, width: int) -> Sparse:
-    rows, in_title = matrices.row_of_each(block.bounds[::2]), block.title_mask()
-    stems = len(pairs) + 2 * block.tokens
-    columns, paired = matrices.pair_columns(block, pairs)
-    return matrices.tally(
-        np.concatenate([rows, rows[paired], rows[in_title]]),
-        np.concatenate([stems, columns[paired], stems[in_title] + 1]),
-        (len(block), width),
-    )

@@ -13,16 +13,16 @@ import numpy as np
 import scipy
 
 from tartui.features.array_file import read_arrays, read_head, write_arrays
-from tartui.features.blend import Blend
 from tartui.features.corpus import Corpus
+from tartui.features.counts import Counts
 from tartui.features.latent import LatentSpace
 from tartui.features.narrow import Narrow
 from tartui.model.stems import stemmer_version
 
-VERSION = 6  # raise it when any cached array would come out differently
+VERSION = 7  # raise it when any cached array would come out differently
 _OF_EARLIER_VERSIONS = ("*.npz", "*.arrays")
 _DIGITS = 8  # of the number that tells a value's files apart
-_BUNDLES: dict[str, Any] = {kind.__name__: kind for kind in (Corpus, Narrow, Blend, LatentSpace)}
+_BUNDLES: dict[str, Any] = {kind.__name__: kind for kind in (Corpus, Narrow, Counts, LatentSpace)}
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from tartui.model.arrays import Ints
 _BLOCK_BYTES = 300_000  # keeps the temporary arrays in the CPU's cache
 _KEY_BYTES = 16
 _LOW_BYTES = (255 * np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1, np.uint8)).view(np.uint64)
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
 _SLOT_BITS = 20
 
 
@@ -103,8 +103,8 @@ class _Table:
 
 
 def _slots_of(keys: Any) -> Ints:
-    mixed = keys[:, 1] * _SCRAMBLE
+    mixed = keys[:, 1] * SCRAMBLE
     mixed ^= keys[:, 0]
-    mixed *= _SCRAMBLE
+    mixed *= SCRAMBLE
     mixed >>= 64 - _SLOT_BITS
     return np.asarray(mixed.view(np.int64))

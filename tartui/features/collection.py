@@ -11,7 +11,9 @@ from tartui.features import matrices
 from tartui.features.blend import Blend, blended
 from tartui.features.cache import Cache, Stored
 from tartui.features.corpus import Corpus, stemmed, tokenise
-from tartui.features.latent import LatentSpace, latent_space, nearest_neighbours
+from tartui.features.counts import counted
+from tartui.features.latent import LatentSpace, latent_space
+from tartui.features.neighbours import nearest_neighbours
 from tartui.model.arrays import Floats, Ints, Sparse
 from tartui.model.watching import OnStep, unwatched
 
@@ -134,8 +136,8 @@ class Features:
     def word_counts(self) -> Sparse:
         """Without lone letters and digits, like scikit-learn's vectorisers."""
         words = self.words
-        counted = np.array([len(word) > 1 or not word.isascii() for word in words.terms], bool)
-        return matrices.term_counts(words, counted[words.tokens])
+        telling = np.array([len(word) > 1 or not word.isascii() for word in words.terms], bool)
+        return matrices.term_counts(words, telling[words.tokens])
 
     @property
     def tfidf(self) -> Sparse:
@@ -156,9 +158,11 @@ class Features:
 
     @property
     def blend(self) -> Blend:
-        return self.derived(
-            "blend", lambda: blended(self.stems), extend=lambda old: blended(self.stems, old)
-        )
+        def build() -> Blend:
+            count = partial(counted, self.stems)
+            return blended(self.stems, self._obtain("counts", count, count))
+
+        return self.derived("blend", build, on_disk=False)
 
     @property
     def directions(self) -> Floats:

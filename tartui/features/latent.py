@@ -1,4 +1,4 @@
-"""What the unlabelled documents teach: latent directions and nearest neighbours."""
+"""What the unlabelled documents teach: latent directions."""
 
 from dataclasses import dataclass, replace
 from math import ceil
@@ -6,15 +6,12 @@ from math import ceil
 import numpy as np
 
 from tartui.features import matrices
-from tartui.features.matrices import row_span, stacked, strongest_in_rows, with_values
+from tartui.features.matrices import row_span
+from tartui.features.threads import run_in_threads
 from tartui.model.arrays import Floats, Ints, Sparse, spans
 
 _BASIS_SAMPLE = 20_000
-_PROBE_TERMS = 40
-_PROBE_POSTINGS = 50
-_BLOCK = 200_000  # values at a time
-_PROBE_ROWS = 200
-_POSTING_GROUPS = 6  # of columns: transposing all at once would triple the memory
+_BLOCK = 2_000_000  # values at a time
 
 
 @dataclass
@@ -69,43 +66,11 @@ def latent_space(
         earlier = LatentSpace(np.empty((0, count), np.float32), used, basis)
     first, vectors = len(earlier.vectors), np.empty((rows.shape[0], count), np.float32)
     vectors[:first] = earlier.vectors
-    for start, end in spans(rows.indptr[first:], 20 * _BLOCK):
-        block = row_span(rows, first + start, first + end)[:, terms[earlier.terms]]
-        vectors[first + start : first + end] = earlier.project(block)
+    columns, project = terms[earlier.terms], earlier.project
+
+    def place(span: tuple[int, int]) -> None:
+        start, end = first + span[0], first + span[1]
+        vectors[start:end] = project(row_span(rows, start, end)[:, columns])
+
+    run_in_threads(place, spans(rows.indptr[first:], _BLOCK))
     return replace(earlier, vectors=vectors)
-
-
-def nearest_neighbours(
-    weights: Sparse, count: int, frequency: Ints, usable: Floats, first: int = 0
-) -> Sparse:
-    """Each document's `count` most similar others, with the similarity, in linear time.
-
-    A document is compared through its strongest terms only, with the documents in which those
-    terms are strongest. The similarities are thus lower bounds on the cosines. `frequency` counts
-    each column's documents, and `usable` is 1 for each column that may serve. The rows before
-    `first` are left out of the result.
-    """
-    size, width = weights.shape
-    blocks = (
-        row_span(weights, first + a, first + b) for a, b in spans(weights.indptr[first:], _BLOCK)
-    )
-    usable_parts = (with_values(b, b.data * usable.take(b.indices)) for b in blocks)
-    probes = stacked((strongest_in_rows(part, _PROBE_TERMS) for part in usable_parts), width)
-    probes.eliminate_zeros()
-    probed = np.flatnonzero(matrices.document_frequency(probes))
-    starts = np.append(0, np.cumsum(frequency[probed]))
-    groups = (
-        probed[a:b] for a, b in spans(starts, max(weights.nnz // _POSTING_GROUPS, 10 * _BLOCK))
-    )
-    transposed = (weights[:, group].T.tocsr() for group in groups)
-    postings = stacked((strongest_in_rows(part, _PROBE_POSTINGS) for part in transposed), size)
-    probes = probes[:, probed]
-
-    def nearest(start: int) -> Sparse:
-        block = row_span(probes, start, start + _PROBE_ROWS) @ postings
-        block.data[block.indices == first + start + matrices.row_of_each(block.indptr)] = 0
-        return strongest_in_rows(block, count)
-
-    graph = stacked(map(nearest, range(0, size - first, _PROBE_ROWS)), size)
-    graph.eliminate_zeros()
-    return graph

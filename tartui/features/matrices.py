@@ -1,43 +1,65 @@
 """Counting and weighting terms, as sparse matrices with a row for each document."""
 
-from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from math import ceil
 
 import numpy as np
 import scipy
+from numpy.typing import DTypeLike
 
+from tartui.features.chunks import SCRAMBLE
 from tartui.features.corpus import Corpus
-from tartui.model.arrays import Floats, Ints, Mask, Sparse, spans
+from tartui.features.threads import in_threads, run_in_threads
+from tartui.model.arrays import Floats, Ints, Mask, Sparse, spans, starts_of
 
 _BLOCK = 200_000  # values at a time
+_SLICES = 3  # times the values that are wanted of a row
 _PAIR_SAMPLE = 50_000  # documents from which the pairs are chosen
 
 
-def row_of_each(starts: Ints) -> Ints:
+def row_of_each(starts: Ints, dtype: DTypeLike = np.int64) -> Ints:
     """For each item, the row that it lies in."""
-    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    return np.repeat(np.arange(len(starts) - 1, dtype=dtype), np.diff(starts))
 
 
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     """How often each (row, column) occurs. One sort in NumPy beats SciPy's sort of each row."""
-    cells, counts = np.unique(rows << 32 | columns, return_counts=True)
-    starts = np.searchsorted(cells, np.arange(shape[0] + 1) << 32)
-    parts = (counts.astype(np.float32), cells.astype(np.int32), starts.astype(np.int32))
+    bits = shape[1].bit_length()
+    narrowest = np.uint32 if (shape[0] + 1) << bits <= 2**32 else np.uint64
+    cells = rows.astype(narrowest)
+    cells <<= bits
+    cells |= columns.astype(narrowest)
+    cells.sort()
+    opens = np.ones(len(cells) + 1, bool)
+    np.not_equal(cells[1:], cells[:-1], out=opens[1:-1])
+    runs = np.flatnonzero(opens)
+    cells = cells.take(runs[:-1])
+    starts = np.searchsorted(cells, np.arange(shape[0] + 1, dtype=narrowest) << bits)
+    cells &= 2**bits - 1
+    parts = (np.diff(runs).astype(np.float32), cells.astype(np.int32), starts.astype(np.int32))
     return scipy.sparse.csr_matrix(parts, (shape[0], max(shape[1], 1)))
 
 
 def stacked(blocks: Iterable[Sparse], width: int = 1) -> Sparse:
-    """The blocks' rows in one matrix of at least that width, without holding them twice."""
-    values, columns, starts = array("f"), array("i"), [np.zeros(1, np.int64)]
+    """The blocks' rows in one matrix of at least that width."""
+    values, columns, sizes = ([np.zeros(0, kind)] for kind in (np.float32, np.int32, np.int32))
     for block in blocks:
         width = max(width, block.shape[1])
-        starts.append(block.indptr[1:].astype(np.int64) + len(values))
-        values.frombytes(block.data.astype(np.float32, copy=False).data.cast("B"))
-        columns.frombytes(block.indices.astype(np.int32, copy=False).data.cast("B"))
-    bounds = np.concatenate(starts)
-    parts = (np.asarray(values), np.asarray(columns), bounds)
-    return scipy.sparse.csr_matrix(parts, (len(bounds) - 1, max(width, 1)))
+        values.append(block.data)
+        columns.append(block.indices)
+        sizes.append(np.diff(block.indptr))
+    starts, all_values = starts_of(np.concatenate(sizes)), np.concatenate(values, dtype=np.float32)
+    del values  # so that only half of the matrix is ever held twice
+    parts = (all_values, np.concatenate(columns, dtype=np.int32), starts)
+    return scipy.sparse.csr_matrix(parts, (len(starts) - 1, max(width, 1)))
+
+
+def kept_values(matrix: Sparse, places: Ints) -> Sparse:
+    """Only those at these places, which ascend, among the matrix's values."""
+    starts = np.searchsorted(places, matrix.indptr).astype(matrix.indptr.dtype)
+    parts = (matrix.data.take(places), matrix.indices.take(places), starts)
+    return scipy.sparse.csr_matrix(parts, matrix.shape)
 
 
 def row_span(matrix: Sparse, start: int, end: int) -> Sparse:
@@ -51,12 +73,13 @@ def row_span(matrix: Sparse, start: int, end: int) -> Sparse:
 def count_matrix(columns: Ints, starts: Ints, width: int, keep: Mask | None = None) -> Sparse:
     """Row i counts the values in `columns[starts[i]:starts[i+1]]`, of those marked in `keep`."""
 
-    def block(first: int, end: int) -> Sparse:
+    def block(rows_from_to: tuple[int, int]) -> Sparse:
+        first, end = rows_from_to
         span, rows = slice(starts[first], starts[end]), row_of_each(starts[first : end + 1])
         kept = slice(None) if keep is None else keep[span]
         return tally(rows[kept], columns[span][kept], (end - first, width))
 
-    return stacked((block(*span) for span in spans(starts, _BLOCK)), width)
+    return stacked(in_threads(block, spans(starts, _BLOCK)), width)
 
 
 def term_counts(corpus: Corpus, keep: Mask | None = None) -> Sparse:
@@ -78,30 +101,55 @@ def pair_terms(codes: Ints) -> tuple[Ints, Ints]:
 
 def repeated_pairs(corpus: Corpus) -> Ints:
     """Sorted codes of the pairs that occur twice or more; a lone pair links no two documents."""
-    if len(corpus) > _PAIR_SAMPLE:
-        corpus = corpus.subset(np.arange(0, len(corpus), ceil(len(corpus) / _PAIR_SAMPLE)))
-    codes, adjacent = pair_codes(corpus)
-    codes = codes[adjacent]
+    rows = np.arange(0, len(corpus), ceil(len(corpus) / _PAIR_SAMPLE) or 1)
+
+    def codes_of(span: tuple[int, int]) -> Ints:
+        codes, adjacent = pair_codes(corpus.subset(rows[slice(*span)]))
+        return np.compress(adjacent, codes)
+
+    starts = starts_of(np.diff(corpus.bounds[::2])[rows])
+    codes = np.concatenate([np.zeros(0, np.int64), *in_threads(codes_of, spans(starts, _BLOCK))])
     codes.sort()
-    repeats = codes[1:][codes[1:] == codes[:-1]]
+    repeats = np.compress(codes[1:] == codes[:-1], codes[1:])
     return np.compress(np.diff(repeats, prepend=-1) > 0, repeats)
 
 
-def pair_columns(corpus: Corpus, pairs: Ints) -> tuple[Ints, Mask]:
-    """For each token, the place in `pairs` of the pair that it opens, and whether it has one."""
+def pair_slots(pairs: Ints) -> Ints:
+    """A hash table of each pair's place, for `pair_columns`. Where pairs collide it holds -1."""
+    slots = np.zeros(2 << (3 * len(pairs)).bit_length(), np.int32)
+    taken, places = _slots_of(pairs, slots), np.arange(len(pairs))
+    slots[taken] = places
+    slots[taken[slots[taken] != places]] = -1
+    return slots
+
+
+def _slots_of(codes: Ints, slots: Ints) -> Ints:
+    mixed = codes.view(np.uint64) * SCRAMBLE
+    mixed >>= 65 - len(slots).bit_length()
+    return np.asarray(mixed.view(np.int64))
+
+
+def pair_columns(corpus: Corpus, pairs: Ints, slots: Ints | None = None) -> tuple[Ints, Mask]:
+    """For each token, the place in `pairs` of the pair that it opens, and whether it has one.
+
+    The `pair_slots` spare most of the searching, and are worth making for many documents.
+    """
     codes, known = pair_codes(corpus)
-    order = np.argsort(codes)  # a search for sorted keys stays in the CPU's cache
-    columns = np.empty(len(codes), np.int32)
-    columns[order] = np.searchsorted(pairs, codes[order])
+    columns = (
+        np.full(len(codes), -1, np.int32) if slots is None else slots.take(_slots_of(codes, slots))
+    )
+    sought = np.flatnonzero(columns < 0)
+    sought = sought[np.argsort(codes[sought])]  # a search for sorted keys stays in the CPU's cache
+    columns[sought] = np.searchsorted(pairs, codes[sought])
     known &= pairs.take(columns, mode="clip") == codes if len(pairs) else False
     return columns, known
 
 
 def pair_counts(corpus: Corpus, pairs: Ints, among: Mask | None = None) -> Sparse:
     def blocks() -> Iterator[Sparse]:
-        start = 0
+        start, slots = 0, pair_slots(pairs) if len(corpus.stream) > len(pairs) else None
         for block in corpus.blocks():
-            columns, keep = pair_columns(block, pairs)
+            columns, keep = pair_columns(block, pairs, slots)
             if among is not None:
                 keep &= among[start : start + len(keep)]
             start += len(keep)
@@ -111,11 +159,13 @@ def pair_counts(corpus: Corpus, pairs: Ints, among: Mask | None = None) -> Spars
 
 
 def document_frequency(counts: Sparse) -> Ints:
-    frequency = np.zeros(counts.shape[1], np.int64)
-    step = max(10 * _BLOCK, len(frequency))  # bincount copies its input to 64 bits
-    for start in range(0, counts.nnz, step):
-        frequency += np.bincount(counts.indices[start : start + step], minlength=len(frequency))
-    return frequency
+    return column_frequency(counts.indices[: counts.nnz], counts.shape[1])
+
+
+def column_frequency(columns: Ints, width: int) -> Ints:
+    step = max(10 * _BLOCK, 2 * width)  # bincount copies its input to 64 bits
+    blocks = (columns[start : start + step] for start in range(0, len(columns), step))
+    return sum(in_threads(partial(np.bincount, minlength=width), blocks), np.zeros(width, np.int64))
 
 
 def idf_of(frequency: Ints, documents: int) -> Floats:
@@ -147,13 +197,32 @@ def unit_rows(matrix: Sparse, floor: float = 1e-12) -> Sparse:
 
 
 def log_weighted(counts: Sparse, idf: Floats) -> Sparse:
-    return with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices])
+    values = counts.data.astype(np.float32)
+    log_weigh(values, counts.indices, idf)
+    return with_values(counts, values)
 
 
 def strongest_in_rows(matrix: Sparse, count: int) -> Sparse:
-    """Only the `count` largest of each row's positive values; the earlier column wins a tie."""
-    blocks = (row_span(matrix, *span) for span in spans(matrix.indptr, _BLOCK))
-    return stacked((_strongest(block, count) for block in blocks), matrix.shape[1])
+    """Only the `count` largest of each row's positive values; the earlier value wins a tie."""
+    blocks = (row_span(matrix, *span) for span in spans(matrix.indptr, 2 * _BLOCK))
+    strongest = (_strongest(_contenders(block, count), count) for block in blocks)
+    return stacked(strongest, matrix.shape[1])
+
+
+def _contenders(block: Sparse, count: int) -> Sparse:
+    """Without most of the values that cannot be among the largest, which spares sorting them.
+
+    A long row is cut into slices. If `count` of these reach some value, no smaller one matters.
+    """
+    sizes, slices = np.diff(block.indptr), _SLICES * count
+    long = np.flatnonzero(sizes > 4 * slices)
+    if 2 * sizes[long].sum() <= block.nnz:
+        return block
+    edges = block.indptr[long, None] + sizes[long, None] * np.arange(slices + 1) // slices
+    peaks = np.maximum.reduceat(np.append(block.data, np.float32(0)), edges.ravel())
+    floors = np.full(len(sizes), -np.inf, peaks.dtype)
+    floors[long] = np.sort(peaks.reshape(edges.shape)[:, :-1])[:, -count]
+    return kept_values(block, np.flatnonzero(block.data >= np.repeat(floors, sizes)))
 
 
 def _strongest(block: Sparse, count: int) -> Sparse:
@@ -175,26 +244,34 @@ def _strongest(block: Sparse, count: int) -> Sparse:
     return scipy.sparse.csr_matrix((values[places], block.indices[places], starts), block.shape)
 
 
-def weigh_in_place(
-    counts: Sparse,
-    idf: Floats,
-    shares: tuple[float, ...] = (1.0,),
-    part_of: Callable[[Ints], Ints] | None = None,
-) -> Sparse:
-    """TF-IDF, where a row's columns of part p have the squared length `shares[p]`.
+def weigh_in_place(counts: Sparse, idf: Floats) -> Sparse:
+    """TF-IDF rows of length 1. In place, as a second copy of a million rows takes gigabytes."""
 
-    In place, as a second copy of a million rows would take gigabytes.
-    """
-    for start, end in spans(counts.indptr, _BLOCK):
-        starts = counts.indptr[start : end + 1]
+    def weigh(rows: tuple[int, int]) -> None:
+        starts = counts.indptr[rows[0] : rows[1] + 1]
         span = slice(starts[0], starts[-1])
-        columns, values = counts.indices[span], counts.data[span]
-        values[:] = (1 + np.log(values)) * idf.take(columns)
-        parts = len(shares) * row_of_each(starts) + (part_of(columns) if part_of else 0)
-        squares = np.bincount(parts, values**2, len(shares) * (end - start))
-        factors = np.sqrt(shares / np.maximum(squares.reshape(end - start, -1), 1e-12))
-        values *= factors.astype(np.float32).take(parts)
+        values, starts = counts.data[span], starts - starts[0]
+        log_weigh(values, counts.indices[span], idf)
+        scale_to_length(values, starts, 1.0)
+
+    run_in_threads(weigh, spans(counts.indptr, _BLOCK))
     return counts
+
+
+def log_weigh(counts: Floats, columns: Ints, idf: Floats) -> None:
+    """Turn counts into (1 + ln tf) × idf."""
+    np.log(counts, out=counts)
+    counts += 1
+    counts *= idf.take(columns)
+
+
+def scale_to_length(values: Floats, starts: Ints, squared_length: float) -> None:
+    """Of each row, whose values begin at one of the `starts`."""
+    sizes = np.diff(starts)
+    filled = np.flatnonzero(sizes)
+    squares = np.add.reduceat(np.square(values).astype(np.float64), starts[filled])
+    factors = np.sqrt(squared_length / np.maximum(squares, 1e-12)).astype(np.float32)
+    values *= np.repeat(factors, sizes[filled])
 
 
 def tfidf(counts: Sparse) -> Sparse:

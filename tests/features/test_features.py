@@ -108,8 +108,8 @@ def trained(review):
 
 def test_reopening_builds_no_features(review, reviews, monkeypatch):
     scores = trained(review)
-    for builder in ("tokenise", "matrices", "blended", "latent_space"):
-        monkeypatch.setattr(f"tartui.features.collection.{builder}", None)
+    for builder in ("collection.tokenise", "counts.matrices", "collection.latent_space"):
+        monkeypatch.setattr(f"tartui.features.{builder}", None)
     assert trained(reviews()) == pytest.approx(scores)
 
 
@@ -139,7 +139,7 @@ def test_a_large_collections_features_are_extended(review, reviews, monkeypatch,
     assert np.argsort(-trained(grown))[:2].tolist() in ([0, 160], [160, 0])
     features = grown.features
     assert (features.stems.terms, *features.stems.tokens) == (fresh.terms, *fresh.tokens)
-    assert (features.blend.matrix[:160].data == review.features.blend.matrix.data).all()
+    assert (features.blend.matrix[:160].indices == review.features.blend.matrix.indices).all()
     assert features.neighbours[160].argmax() == 0
     assert features.neighbours[161].argmax() == 160  # by a word that the cache did not know
     assert features.directions[160] @ features.directions[0] > 0.9
@@ -165,7 +165,7 @@ def test_the_blend_is_a_sum_of_two_cosines(screening):
 def test_the_size_of_the_blocks_changes_nothing(screening, monkeypatch):
     whole = screening.features
     expected = [whole.blend.matrix, whole.neighbours, whole.stem_counts]
-    for name in ("corpus._BLOCK_TOKENS", "matrices._BLOCK", "latent._BLOCK"):
+    for name in ("corpus._BLOCK_TOKENS", "matrices._BLOCK", "blend._BLOCK", "neighbours._BLOCK"):
         monkeypatch.setattr(f"tartui.features.{name}", 500)
     cut = Features(lambda: whole.words, whole.pages)
     for one, other in zip(

@@ -7,8 +7,8 @@ import numpy as np
 import scipy
 
 from tartui.features.collection import Features
-from tartui.features.latent import nearest_neighbours
 from tartui.features.matrices import averaging, document_frequency, row_sums, tfidf, with_values
+from tartui.features.neighbours import nearest_neighbours
 from tartui.model.arrays import Floats, Sparse
 from tartui.model.specs import parameter
 from tartui.rankers.base import Evidence, Fit, Ranker

@@ -7,7 +7,8 @@ import numpy as np
 
 from tartui.features import matrices
 from tartui.features.collection import LARGE, NEIGHBOURS, Features, kept
-from tartui.features.latent import nearest_neighbours, unit_vectors
+from tartui.features.latent import unit_vectors
+from tartui.features.neighbours import nearest_neighbours
 from tartui.model.arrays import Floats, Ints, Mask, Sparse
 
 _REGIONS, _DIRECTIONS, _ROUNDS = 12, 20, 10
