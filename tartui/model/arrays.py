@@ -1,6 +1,7 @@
 """Names for the array types that cross module borders."""
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, TypeAlias
 
@@ -21,6 +22,11 @@ def best_first(scores: Floats, count: int) -> Ints:
     if count < len(scores):
         candidates = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
     return candidates[np.argsort(-scores[candidates], kind="stable")[:count]]
+
+
+def packed(rows: Ints) -> Sequence[int]:
+    """Plain numbers, without the objects that make a list of a million slow to build and drop."""
+    return array("q", rows.astype(np.int64, copy=False).tobytes())
 
 
 def spans(starts: Ints, size: int) -> Iterator[tuple[int, int]]:

@@ -11,6 +11,7 @@ from tartui.model.batch import Batch
 from tartui.model.document import Decision, Document, Origin
 from tartui.model.errors import TartuiError
 from tartui.model.ledger.entry import Entry
+from tartui.model.query.hits import Hits
 from tartui.model.stage import Stage, check_decision
 from tartui.model.text import clean, one_line
 from tartui.review.batch_index import BatchIndex
@@ -43,6 +44,8 @@ class Labelling:
             require_round(project.database, round)
         self.asked_round = round
         self.project = project
+        self.ledger: Ledger
+        self.tally: Tally
         self.changes = 0  # how often anything has changed that a ranking depends on
         self.on_change: Callable[[], None] = lambda: None
         name = one_line(reviewer or "") or topics.DEFAULT
@@ -76,21 +79,36 @@ class Labelling:
         self._load()
         self._changed()
 
-    def _load(self) -> None:
+    def regroup(self) -> None:
+        """Like `reload`, when only the groups have changed: the labels need not be read again."""
+        if self.arrived or self.outdated:
+            return self.reload()
+        self._load(same_labels=True)
+        self._changed()
+
+    def _load(self, same_labels: bool = False) -> None:
         database, heads = self.project.database, self.project.heads(self.size)
         self.scope = ""
         self._load_round()
         in_scope = self._eligible(heads) & self.in_round
         in_scope[list(heads)] = False  # a group is read once, as its head
         in_scope[self.project.withdrawn(self.size)] = False
-        person = self.reviewer if self.blind else None
-        self.ledger = Ledger(database, self.topic.id, person, heads, self.stage)
-        self.tally = Tally(in_scope, self.topic.scope)
-        # The team's view takes its protocol's sample from whoever has led the reading.
+        if same_labels and (regrouped := self.ledger.regrouped(heads)):
+            self.ledger, self.tally = regrouped[0], self.tally.regrouped(in_scope, *regrouped)
+        else:
+            person = self.reviewer if self.blind else None
+            self.ledger = Ledger(database, self.topic.id, person, heads, self.stage)
+            self.tally = Tally(in_scope, self.topic.scope)
+        self.tally.update(self.ledger, self.ledger.sync())
+        if not same_labels or len(self.rounds) > 1:  # a group belongs to the round of its oldest
+            self._load_batches()
+
+    def _load_batches(self) -> None:
+        """The team's view takes its protocol's sample from whoever has led the reading."""
+        database = self.project.database
         reader = self.reviewer if self.blind else busiest_reviewer(database, self.topic)
         batches = load_batches(database, self.topic, reader or self.reviewer, stage=self.stage)
         self._batch_index = BatchIndex(batches, self.round_rows, self.strategy)
-        self.tally.update(self.ledger, self.ledger.sync())
 
     def _load_round(self) -> None:
         """`round` is None unless the review is about one of several."""
@@ -132,11 +150,17 @@ class Labelling:
         """The error for an unknown id suggests likely ones."""
         return self.project.require_row(document_id)
 
+    def tags_in_use(self) -> list[str]:
+        """Each as often as it is used, from the document that changed last."""
+        rows = self.tally.newest_first(self.tally.annotated).tolist()
+        return [tag for entry in filter(None, map(self.ledger.latest, rows)) for tag in entry.tags]
+
     def search(self, typed: str) -> list[int]:
         """The rows that match, best first. Raises QueryError."""
-        return self.searching(typed)()
+        rows: list[int] = self.searching(typed)().all().tolist()
+        return rows
 
-    def searching(self, typed: str) -> Callable[[], list[int]]:
+    def searching(self, typed: str) -> Callable[[], Hits]:
         """Work that any thread can do. It sees only the tags and labels that this reviewer sees."""
         return self.project.searching(typed, self.size, self.ledger)
 

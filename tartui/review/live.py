@@ -78,9 +78,9 @@ class Review(SharedLabelling):
         twin.share_features_of(self)
         return twin
 
-    def _load(self) -> None:
+    def _load(self, same_labels: bool = False) -> None:
         """New documents and new texts need new features, and a changed source a new ranking."""
-        super()._load()
+        super()._load(same_labels)
         vars(self).pop("_rows_of_then", None)
         size, revision = self._loaded or (self.size, self.revision)
         self._loaded = self.size, self.revision
@@ -90,7 +90,8 @@ class Review(SharedLabelling):
             self._drop_features()
         self._unreadable = np.array(self.project.unreadable(self.size), int)
         self._scores = TopicScores(self.project, self.size)
-        self._steered = SteeredBatches(self.project.database)
+        if not same_labels:
+            self._steered = SteeredBatches(self.project.database)
         self._scores_seen = self._scores_state()
         self._enough: tuple[int, bool] | None = None  # at that count of `changes`
         self._drop_look_ahead()

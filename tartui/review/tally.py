@@ -1,7 +1,7 @@
 """The ledger's present state as arrays, from which training data and curves are cut."""
 
 from collections.abc import Sequence
-from copy import copy
+from copy import copy, deepcopy
 
 import numpy as np
 
@@ -39,12 +39,20 @@ class Tally:
         self._in_turn = np.zeros(size, bool)
         self._probed = np.zeros(size, bool)
         self._by_other_ranker = np.zeros(size, bool)
+        self.annotated = np.zeros(size, bool)  # with a note or tags
+        self._reasons = np.zeros(size, np.int32)
+        self._reason_numbers = {"": 0}
+        self._changed_by = np.zeros(size, np.int32)  # the id of the newest entry
 
     def update(self, ledger: Ledger, rows: set[int]) -> None:
         for row in rows:
             if row >= len(self.codes):
                 continue  # added by another process since this one opened the project
-            self.codes[row] = _CODES[ledger.decision(row)]
+            latest, numbers = ledger.latest(row), self._reason_numbers
+            self.codes[row] = _CODES[latest.decision if latest else None]
+            self.annotated[row] = bool(latest and (latest.note or latest.tags))
+            self._reasons[row] = numbers.setdefault(latest.reason if latest else "", len(numbers))
+            self._changed_by[row] = ledger.changed_by(row)
             self._machine_codes[row] = _CODES[ledger.machine_decision(row)]
             if first := ledger.first_decision(row):
                 self._places[row], self._batches[row] = first.place, first.batch or 0
@@ -62,6 +70,15 @@ class Tally:
         twin.codes = self.codes.copy()
         return twin
 
+    def regrouped(self, in_scope: Mask, ledger: Ledger, moved: set[int]) -> "Tally":
+        """For other groups of duplicates. It shares nothing with the copies that jobs hold."""
+        twin = deepcopy(self)
+        twin.in_scope = in_scope
+        for labels in (twin.codes, twin._machine_codes, twin.annotated):
+            labels[list(moved)] = 0
+        twin.update(ledger, set(map(ledger.head, moved)))
+        return twin
+
     def having(self, code: int) -> Mask:
         return np.asarray((self.codes == code) & self.in_scope)
 
@@ -72,9 +89,12 @@ class Tally:
     def count(self, code: int) -> int:
         return int(np.count_nonzero(self.having(code)))
 
+    def by_machine(self, code: int) -> Mask:
+        return np.asarray(self._machine_codes == code)
+
     def count_by_machine(self, code: int) -> int:
         """Unread documents that the model has classified so."""
-        return int(np.count_nonzero((self._machine_codes == code) & self.unread))
+        return int(np.count_nonzero(self.by_machine(code) & self.unread))
 
     @property
     def size(self) -> int:
@@ -91,6 +111,18 @@ class Tally:
     def in_reading_order(self, chosen: Mask) -> Ints:
         rows = np.flatnonzero(chosen)
         return rows[np.argsort(self._places[rows])]
+
+    def newest_first(self, chosen: Mask) -> Ints:
+        """By their last change."""
+        rows = np.flatnonzero(chosen)
+        return rows[np.argsort(-self._changed_by[rows])]
+
+    def with_reason(self, reason: str) -> Mask:
+        return np.asarray(self._reasons == self._reason_numbers.get(reason, -1))
+
+    def reasons_among(self, chosen: Mask) -> set[str]:
+        counts = np.bincount(self._reasons[chosen], minlength=len(self._reason_numbers))
+        return {reason for reason, number in self._reason_numbers.items() if counts[number]}
 
     @property
     def _decided(self) -> Mask:

@@ -169,16 +169,20 @@ def _relate(database: Database, topic: int, entries: list[Entry]) -> None:
 def _view_of(database: Database, topic: int, stage: Stage, rows: set[int]) -> LedgerView:
     """The team's view of just these documents' groups."""
     heads = {row: head for head, *copies in groups_with(database, rows) for row in copies}
-    members = json.dumps([*rows, *heads, *heads.values()])
+    entries = entries_on(database, topic, stage, [*rows, *heads, *heads.values()])
+    view = LedgerView(None, heads, read_forks(database) if entries else ())
+    view.take(entries)
+    return view
+
+
+def entries_on(database: Database, topic: int, stage: Stage, rows: Sequence[int]) -> list[Entry]:
+    """Those on these documents, with all that they replace."""
     condition = """topic = ? AND id IN (
         WITH RECURSIVE held AS (
             SELECT id FROM decisions WHERE document IN (SELECT value FROM json_each(?))
             UNION SELECT replaced FROM replacements JOIN held ON entry = held.id
         ) SELECT id FROM held)"""
-    entries = _read(database, stage, condition, (topic, members))
-    view = LedgerView(None, heads, read_forks(database) if entries else ())
-    view.take(entries)
-    return view
+    return _read(database, stage, condition, (topic, json.dumps(rows)))
 
 
 def insert_entries(database: Database, topic: int, entries: Sequence[Entry]) -> None:

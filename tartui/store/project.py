@@ -7,9 +7,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from tartui.model.arrays import Ints
 from tartui.model.document import NEWS_COLUMNS, STANDARD_COLUMNS, Document
 from tartui.model.errors import TartuiError
 from tartui.model.ledger.view import LedgerView
+from tartui.model.query.hits import Hits
 from tartui.model.query.parser import quoted_words
 from tartui.model.text import one_line
 from tartui.store.database import Database
@@ -119,10 +121,13 @@ class Project:
     def texts_and_keywords(self, size: int, first: int) -> Iterator[tuple[str, str, str | None]]:
         return self._scan("title, text, json_extract(details, '$.keywords')", size, first)
 
-    def pages(self, size: int) -> list[int]:
+    def pages(self, size: int) -> Ints:
         """Each document's page number; 0 for one that is no page."""
-        numbers = dict(self.database.read("SELECT row, page FROM documents WHERE page NOT NULL"))
-        return [numbers.get(row, 0) for row in range(size)]
+        sql = "SELECT row, page FROM documents WHERE page NOT NULL"
+        found = {row: page for row, page in self.database.read(sql) if row < size}
+        numbers = np.zeros(size, int)
+        numbers[list(found)] = list(found.values())
+        return numbers
 
     def kinds(self, size: int) -> list[str]:
         """Each document's publication type, or else its `Kind`."""
@@ -196,18 +201,18 @@ class Project:
 
     def search(self, typed: str, size: int) -> list[int]:
         """Rows that match, best first. It sees no tags or labels."""
-        return self.searching(typed, size, LedgerView())()
+        rows: list[int] = self.searching(typed, size, LedgerView())().all().tolist()
+        return rows
 
-    def searching(self, typed: str, size: int, ledger: LedgerView) -> Callable[[], list[int]]:
+    def searching(self, typed: str, size: int, ledger: LedgerView) -> Callable[[], Hits]:
         """Raises QueryError for what it does not understand. Any thread can do the rest."""
         find = self.search_engine.finding(typed, ledger)
 
-        def rows() -> list[int]:
-            found = find()
-            kept: list[int] = found[(found < size) & ~np.isin(found, self.withdrawn(size))].tolist()
-            return kept
+        def present() -> Hits:
+            withdrawn = np.array(self.withdrawn(size), int)
+            return find().where(lambda rows: (rows < size) & ~np.isin(rows, withdrawn))
 
-        return rows
+        return present
 
     def _scan(self, columns: str, size: int | None, first: int = 0) -> Iterator[Any]:
         end = self.count() if size is None else size

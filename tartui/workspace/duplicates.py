@@ -18,7 +18,7 @@ from tartui.workspace.workspace import Workspace
 
 
 class Duplicates:
-    """If the workspace has a review open, changes bear its reviewer's name, and it is reloaded."""
+    """If the workspace has a review open, changes bear its reviewer's name, and it follows them."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._project = workspace, workspace.project
@@ -115,4 +115,4 @@ class Duplicates:
 
     def _reload(self) -> None:
         if self._review:
-            self._review.reload()
+            self._review.regroup()

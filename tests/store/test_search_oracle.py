@@ -63,6 +63,7 @@ def random_query(chance, depth):
 def test_random_queries_agree_with_brute_force(reviews, monkeypatch, cramped):
     if cramped:  # as with many hits, and with prefixes that have many words
         monkeypatch.setattr(lookup, "RANKED", 5)
+        monkeypatch.setattr(lookup, "_HALVED_FROM", 2)
         monkeypatch.setattr(planning, "_MOST_SPELLED_OUT", 1)
         monkeypatch.setattr(planning, "_MOST_FORMS", 5)
         monkeypatch.setattr(planning, "_MOST_SCORED_FORMS", 1)

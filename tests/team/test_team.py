@@ -132,6 +132,6 @@ async def test_history_lists_the_machines_decisions_apart(review):
     review.decide_many({1: NO, 2: YES}, Origin.MACHINE)
     async with running(review) as app:
         await app.press("h")
-        assert app.screen.rows == [0]
+        assert list(app.screen.rows) == [0]
         await app.press(*"fffff")
-        assert app.screen.rows == [2, 1] and "decided by machine (2)" in app.text
+        assert list(app.screen.rows) == [2, 1] and "decided by machine (2)" in app.text

@@ -78,7 +78,7 @@ async def test_history_filters_by_reason(review):
         await app.press("h")
         for rows in ([2, 0], [1], [3], [3, 2, 1, 0]):
             await app.press("r")
-            assert app.screen.rows == rows
+            assert list(app.screen.rows) == rows
 
 
 async def test_a_colleagues_new_reason_is_shown_before_it_is_used(review, reviews):

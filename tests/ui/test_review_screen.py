@@ -123,11 +123,11 @@ async def test_notes_tags_history_and_relabelling(review):
         await app.press("m", "y", "n", "h")
         assert "History: all (3)" in app.text
         await app.press("f", "f", "f")
-        assert app.screen.rows == [first]
+        assert list(app.screen.rows) == [first]
         await app.press("y", "f", "f", "slash")
         await app.type("#design")
         await app.press("enter")
-        assert app.screen.rows == [first]
+        assert list(app.screen.rows) == [first]
         entry = review.ledger.latest(first)
         assert (entry.decision, entry.origin, entry.tags) == (
             "relevant",

@@ -1,7 +1,8 @@
 from conftest import read_jsonl, write_csv
 from screens import running
 
-from tartui.ui.screens.review import search
+from tartui.store.search import lookup
+from tartui.ui.screens import listing
 
 
 async def test_results_open_at_the_hit_and_can_be_worked_on(reviews):
@@ -29,8 +30,8 @@ async def test_results_open_at_the_hit_and_can_be_worked_on(reviews):
         assert "within the limit: read 0 of 2" in app.text
 
 
-async def test_enter_leaves_a_large_projects_first_search_to_the_background(review, monkeypatch):
-    monkeypatch.setattr(search, "LARGE", 1)
+async def test_enter_leaves_a_large_projects_search_to_the_background(review, monkeypatch):
+    monkeypatch.setattr(listing, "LARGE", 1)
     async with running(review) as app:
         await app.press("slash")
         screen = app.screen
@@ -39,4 +40,18 @@ async def test_enter_leaves_a_large_projects_first_search_to_the_background(revi
         screen.on_input_submitted()
         assert not screen.rows
         await app.settle()
-        assert screen.rows == review.search("reminder") and screen.list.has_focus
+        assert list(screen.rows) == review.search("reminder") and screen.list.has_focus
+
+
+async def test_the_other_hits_follow_the_best_and_the_cursor_stays(review, monkeypatch):
+    monkeypatch.setattr(lookup, "RANKED", 5)
+    everything = review.search("reminder")
+    async with running(review) as app:
+        await app.press("slash")
+        screen = app.screen
+        screen.search_for("reminder")
+        assert list(screen.rows) == everything[:5] != everything
+        screen.list.action_move(2)
+        await app.settle()
+        assert list(screen.rows) == everything and screen.row == everything[2]
+        assert f" {len(everything)} results" in app.text and "At least" not in app.text

@@ -1,8 +1,10 @@
 """A topic's entries by document, and their present state as the team or one reviewer sees it."""
 
 from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 from operator import attrgetter
+from typing import Self
 
 from tartui.model.document import Decision, Origin
 from tartui.model.ledger import policy
@@ -72,6 +74,26 @@ class LedgerView:
                 self._present.pop(head, None)
                 self._first.pop(head, None)
         return touched
+
+    def regrouped(self, heads: Mapping[int, int]) -> tuple[Self, set[int]] | None:
+        """A view for other groups of duplicates, and the old and new heads that differ.
+
+        It takes this one's place. None if it would need entries that this one has left out.
+        """
+        moves = self._heads.items() ^ heads.items()
+        touched = {row for move in moves for row in move}
+        if not self._withdrawn.isdisjoint(touched):
+            return None
+        twin = copy(self)
+        twin._heads, twin._present, twin._first = heads, {}, {}
+        shelves = twin._seen, twin._corrections, twin._by_machine = (
+            self._seen.copy(), self._corrections.copy(), self._by_machine.copy(),
+        )  # fmt: skip
+        for shelf in shelves:
+            moving = [entry for head in touched for entry in shelf.pop(head, ())]
+            for entry in sorted(moving, key=attrgetter("id")):
+                shelf.setdefault(twin.head(entry.row), []).append(entry)
+        return twin, touched
 
     def _shelf(self, entry: Entry) -> dict[int, list[Entry]] | None:
         if entry.origin is _VALIDATION:
@@ -193,10 +215,11 @@ class LedgerView:
             self._first[head] = min(labelled, key=_TIME) if labelled else None
         return self._first[head]
 
-    def newest_first(self) -> list[Entry]:
-        """The present state of each of the `rows`, the one that changed last first."""
-        rows = sorted(self.rows(), key=lambda row: -self._seen[row][-1].id)
-        return list(filter(None, map(self.latest, rows)))
+    def changed_by(self, row: int) -> int:
+        """The id of its newest entry that stands, or 0. A person's goes before the machine's."""
+        head = self._heads.get(row, row)
+        entries = self._seen.get(head) or self._by_machine.get(head)
+        return entries[-1].id if entries else 0
 
     def last_labelled(self, reviewer: str) -> int | None:
         """The head of the reviewer's newest label that is not undone."""

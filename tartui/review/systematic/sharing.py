@@ -28,6 +28,7 @@ class SharedLabelling(Labelling, ABC):
     """Without `votes_needed`, every reviewer is offered every record."""
 
     reads_on = False  # whether first votes are offered although the team has read enough
+    _team: TeamVotes | None
 
     @abstractmethod
     def _draw(self, offerable: Mask) -> Batch:
@@ -36,19 +37,22 @@ class SharedLabelling(Labelling, ABC):
     @abstractmethod
     def _team_has_read_enough(self) -> bool: ...
 
-    def _load(self) -> None:
-        super()._load()
+    def _load(self, same_labels: bool = False) -> None:
+        team = self._team if same_labels else None
+        super()._load(same_labels)
         self._in_view: int | None = None
         self._asked_for = self._batch_index.asked_for()  # they are offered even after the stop
         self._full_text_begun = topics.has_begun(self.project.database, self.topic, Stage.FULL_TEXT)
         self._take_terms()
+        if team and team.regroup(self.project.heads(self.size), self.tally.in_scope):
+            self._team = team
 
     def _take_terms(self) -> None:
         plan = self.topic.plan
         self.votes_needed, pilot = plan.votes_at(self.stage), plan.pilot_at(self.stage)
         self._terms = self.votes_needed, pilot
         self.pilot = pilot_rows(self.project, pilot, self.size)
-        self._team: TeamVotes | None = None
+        self._team = None
         self._note_sizes_met()
 
     def _note_sizes_met(self) -> None:

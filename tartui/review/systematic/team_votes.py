@@ -1,6 +1,6 @@
 """Everybody's votes at one stage as arrays, which follow the ledger entry by entry."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -34,6 +34,19 @@ class TeamVotes:
         touched = self.outcomes.ledger.sync()
         self._update(touched)
         return bool(touched)
+
+    def regroup(self, heads: Mapping[int, int], in_scope: Mask) -> bool:
+        """Follow other groups of duplicates. False if the votes must be loaded anew for that."""
+        if regrouped := self.outcomes.ledger.regrouped(heads):
+            ledger, moved = regrouped
+            self.outcomes.ledger = ledger
+            self._tally = self._tally.regrouped(in_scope, ledger, moved)
+            for state in (self.votes, self.awaiting, self.closed, self.disputed):
+                state[list(moved)] = 0
+            for voted in self._voted.values():
+                voted[list(moved)] = False
+            self._update(set(map(ledger.head, moved)))
+        return bool(regrouped)
 
     def _update(self, touched: set[int]) -> None:
         ledger = self.outcomes.ledger

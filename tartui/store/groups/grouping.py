@@ -13,7 +13,7 @@ from tartui.model.ledger.view import LedgerView
 from tartui.store.documents.rows import ids_and_titles
 from tartui.store.events import Action, record
 from tartui.store.groups import links as duplicates
-from tartui.store.ledger import ledgers_held, read_entries, read_forks
+from tartui.store.ledger import entries_on, ledgers_held, read_entries, read_forks
 from tartui.store.project import Project, withdrawn_rows
 from tartui.store.topics import DEFAULT
 
@@ -29,7 +29,7 @@ class NotMergedError(TartuiError):
 class Grouping(Partition):
     """The project's groups, changed in memory until `save`; or only those of `rows`."""
 
-    def __init__(self, project: Project, rows: Iterable[int] | None = None) -> None:
+    def __init__(self, project: Project, rows: Sequence[int] | None = None) -> None:
         self._database = database = project.database
         self._version = database.value("PRAGMA data_version")
         if rows is None:
@@ -45,7 +45,10 @@ class Grouping(Partition):
         self._said: dict[int, _Said] = {}
         heads = {row: group[0] for group in groups for row in group}
         for topic, stage in ledgers_held(database):
-            entries = read_entries(database, topic, stage=stage)
+            if rows:
+                entries = entries_on(database, topic, stage, list(heads))
+            else:  # any groups may be written
+                entries = read_entries(database, topic, stage=stage)
             view = self._views[topic, stage] = LedgerView(None, heads, read_forks(database))
             view.take(entries)
             for entry in standing(entries):
@@ -212,7 +215,7 @@ def restorer(project: Project, rows: Sequence[int], reviewer: str = "") -> Calla
             if members != {row for one in rows for row in duplicates.all_members(database, one)}:
                 raise TartuiError("The group has gained a copy since, so this cannot be undone.")
             if links := list(reverted()):
-                _arrange(project, Grouping(project, ()), list(by_head.values()), links)
+                _arrange(project, Grouping(project, rows), list(by_head.values()), links)
                 _log(project, Action.DUPLICATES_UNDONE, "Undid the choice on {}", rows, reviewer)
 
     return restore

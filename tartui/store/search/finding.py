@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from tartui.model.arrays import Ints
 from tartui.model.ledger.view import LedgerView
 from tartui.model.query.fields import COLUMN, DETAILS, LISTED, OUTSIDE, column_field
+from tartui.model.query.hits import Hits
 from tartui.model.query.judged import NamedRows, judged_rows
 from tartui.model.query.parser import parse, pointing
 from tartui.model.query.tree import Node, QueryError, Term, terms_of
@@ -36,10 +36,10 @@ class SearchEngine:
     def parse(self, typed: str) -> Node | None:
         return parse(typed, frozenset(self.columns()))
 
-    def finding(self, typed: str, ledger: LedgerView) -> Callable[[], Ints]:
+    def finding(self, typed: str, ledger: LedgerView) -> Callable[[], Hits]:
         """Reads tags and labels now. Any thread can do the rest, which gives the best first."""
         if (tree := self.parse(typed)) is None:
-            return lambda: np.zeros(0, int)
+            return lambda: Hits(np.zeros(0, int))
         columns = self.columns()
         try:
             named = {t: self._rows_named(t, ledger) for t in terms_of(tree) if t.field in OUTSIDE}
@@ -48,9 +48,9 @@ class SearchEngine:
         except QueryError as error:
             raise pointing(error, typed) from None
 
-        def find() -> Ints:
+        def find() -> Hits:
             lookup = self.index.current()
-            return lookup.rows(QueryPlanner(self._database, lookup, columns, named).query(tree))
+            return lookup.hits(QueryPlanner(self._database, lookup, columns, named).query(tree))
 
         return find
 

@@ -214,7 +214,8 @@ class QueryPlanner:
 
     def _by_reading(self, field: str, node: Term | Near) -> Query:
         possible = self._possible(field, node)
-        found = whole_documents(self._database, sorted(self._lookup.rows(possible).tolist()))
+        candidates = sorted(self._lookup.hits(possible).all().tolist())
+        found = whole_documents(self._database, candidates)
         texts = ((row, fields.texts_of(document).get(field, "")) for row, _, document in found)
         rows = [row for row, text in texts if FieldText(field, text).holds(node)]
         return _joined(Occur.Must, [possible, _one_of("row", rows)])

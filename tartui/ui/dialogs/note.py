@@ -33,7 +33,7 @@ class NoteDialog(Dialog):
     def fields(self) -> ComposeResult:
         ledger = self.app.review.ledger
         entry = ledger.latest(self._row)
-        uses = Counter(tag for other in ledger.newest_first() for tag in other.tags)
+        uses = Counter(self.app.review.tags_in_use())
         tags = [tag for tag, _ in uses.most_common()]
         yield record_name(self.app.review, self._row)
         yield Static("Note")

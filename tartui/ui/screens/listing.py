@@ -1,6 +1,7 @@
 """A list beside a preview: of anything, of documents, and narrowed by a line of text."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -11,7 +12,9 @@ from textual.timer import Timer
 from textual.widgets import Input
 
 from tartui.compare.comparison import QueryDocument
+from tartui.features.collection import LARGE
 from tartui.model.document import Decision, Document, Kind, Origin
+from tartui.model.query.hits import Hits
 from tartui.model.query.tree import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.abstract import AbstractDialog
@@ -73,13 +76,13 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
 
     def __init__(self, rows: Iterable[int] = ()) -> None:
         super().__init__()
-        self.rows = list(rows)
+        self.rows: Sequence[int] = list(rows)
 
     @property
     def row(self) -> int | None:
         return self.rows[self.list.cursor] if self.rows else None
 
-    def fill(self, rows: list[int], cursor: int = 0) -> None:
+    def fill(self, rows: Sequence[int], cursor: int = 0) -> None:
         self.rows = rows
         self.list.reset(len(rows), cursor)
         self.show()
@@ -229,10 +232,26 @@ class FilteredListScreen(ListScreen):
     placeholder = ""
     _pause: Timer | None = None
     _refusal = ""
+    _submitted = ""
+    _ahead: tuple[str, int, Hits] | None = None  # with the review's count of changes
 
-    def find(self, typed: str) -> tuple[list[int], str]:
+    def find(self, typed: str) -> tuple[Sequence[int], str]:
         """The rows for this text, and a title for the list."""
         raise NotImplementedError
+
+    def hits_of(self, typed: str) -> Hits:
+        """For `find`. As a rule they have been found in the background. Raises QueryError."""
+        if self._ahead and self._ahead[:2] == (typed, self.review.changes):
+            return self._ahead[2]
+        self.review.sync()
+        return self.review.searching(typed)()
+
+    def remember(self, typed: str, hits: Hits) -> None:
+        self._ahead = typed, self.review.changes, hits
+
+    def search_ahead(self, search: Callable[[], Hits]) -> Hits:
+        """As much of the search as `find` will need. It runs in the background."""
+        return Hits(search().all())
 
     @property
     def typed(self) -> str:
@@ -275,17 +294,45 @@ class FilteredListScreen(ListScreen):
         return self._pause is not None
 
     def typing_paused(self) -> None:
-        self.refill()
+        """The index may have to be built first, so typing does not wait for the search."""
+        typed = self.typed
+        try:
+            search = self.review.searching(typed) if typed.strip() else None
+        except QueryError:
+            search = None
+
+        def show(hits: Hits | None) -> None:
+            if self.outdated and typed == self.typed:
+                if hits:
+                    self.remember(typed, hits)
+                self.refill()
+                if typed == self._submitted:
+                    self.action_focus_list()
+
+        if search:
+            self.list.caption("Searching…")
+            self.in_background("Searching", partial(self.search_ahead, search), show)
+        else:
+            show(None)
 
     def search_for(self, text: str) -> None:
-        self.query_one(Input).value = text
-        self.refill()
+        field = self.query_one(Input)
+        with field.prevent(Input.Changed):
+            field.value = text
+        self.on_input_changed()
         self.action_focus_list()
 
     def on_input_submitted(self) -> None:
         self.action_focus_list()
 
     def action_focus_list(self) -> None:
+        """In a large project the list gets the focus once the search is done."""
+        self._submitted = ""
+        if self._pause and self.typed.strip() and self.review.size >= LARGE:
+            self._pause.stop()
+            self._submitted = self.typed
+            self.typing_paused()
+            return
         if self.outdated:
             self.refill()
         if self.rows:

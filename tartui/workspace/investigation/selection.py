@@ -43,7 +43,7 @@ def tagged_rows(review: Review, tags: str | Iterable[str]) -> set[int]:
     for tag in names:
         found = review.search('tag:"{}"'.format(tag.replace('"', " ")))
         if not found and tag.casefold() not in map(str.casefold, review.topic.plan.tags):
-            used = distinct(t for entry in review.ledger.newest_first() for t in entry.tags)
+            used = distinct(review.tags_in_use())
             known = f"In use: {first_few(sorted(used), 20)}" if used else "No tag is in use"
             raise TartuiError(f"no document has the tag '{tag}'. {known}")
         rows.update(found)

@@ -1,14 +1,15 @@
 """The hits of one search: how they are shown and ordered, and what can be done with them all."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from tartui.model.arrays import packed
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError
 from tartui.model.query.fields import texts_of
+from tartui.model.query.hits import Hits
 from tartui.model.query.orders import HitOrder
-from tartui.model.query.periods import periods_of
 from tartui.model.query.places import FieldText, Span
 from tartui.model.query.tree import terms_of, wanted_parts
 from tartui.model.stage import Stage
@@ -17,11 +18,10 @@ from tartui.output.export import SUFFIXES, check_export
 from tartui.review.live import Review
 from tartui.store.documents.rows import cells_at
 from tartui.workspace.exporting import Exported, export_review
-from tartui.workspace.searching.rows import rows_matching
+from tartui.workspace.searching.rows import hits_for
+from tartui.workspace.searching.sorting import in_order
 
 _LEAD, _SNIPPET = 12, 200  # characters before the hit, and in all
-_DATE = "coalesce(nullif(date, ''), json_extract(nullif(details, ''), '$.year'), '')"
-_SORTED_BY = {HitOrder.SENDER: "authors", HitOrder.TITLE: "substr(title, 1, 100)"}
 
 
 class HitLine(NamedTuple):
@@ -33,38 +33,26 @@ class HitLine(NamedTuple):
 
 
 class SearchResults:
-    def __init__(self, review: Review, typed: str, rows: list[int] | None = None) -> None:
-        """`rows` are the hits, best first, if they have been found already."""
+    def __init__(self, review: Review, typed: str, hits: Hits | None = None) -> None:
+        """It searches, unless the `hits` have been found already."""
         self._review, self.typed = review, typed
-        self.rows = rows_matching(review, typed) if rows is None else rows
+        self.hits = hits or hits_for(review, typed)
         self._wanted = list(wanted_parts(review.project.search_engine.parse(typed)))
         self._terms = [term for part in self._wanted for term in terms_of(part)]
 
-    def ordered(self, order: HitOrder) -> list[int]:
-        """Any thread may call it. What lacks a date, sender or title comes last."""
-        if order is HitOrder.BEST:
-            return self.rows
-        rows = sorted(self.rows)
-        if order is HitOrder.ADDED:
-            return rows
-        cells = self._cells(_SORTED_BY.get(order, _DATE))
-        keys: dict[str, Any]
-        if order in _SORTED_BY:
-            keys = {cell: cell.casefold().lstrip("\"'<[") for cell in cells.values() if cell}
-        else:
-            dates = list(set(cells.values()))
-            periods = zip(dates, periods_of(dates), strict=True)
-            keys = {cell: (period[0], cell) for cell, period in periods if period}
-        known = (row for row in rows if cells[row] in keys)
-        first = sorted(known, key=lambda row: keys[cells[row]], reverse=order is HitOrder.NEWEST)
-        return first + [row for row in rows if cells[row] not in keys]
+    @property
+    def rows(self) -> Sequence[int]:
+        """All of them, best first."""
+        return packed(self.hits.all())
 
-    def _cells(self, column: str) -> dict[int, str]:
-        return dict(cells_at(self._review.project.database, f"row, {column}", sorted(self.rows)))
+    def ordered(self, order: HitOrder) -> Sequence[int]:
+        """Any thread may call it."""
+        return packed(in_order(self._review.project.database, self.hits.all(), order))
 
     def describe(self, order: HitOrder = HitOrder.BEST) -> dict[str, Any]:
-        ids = self._cells("id")
-        return {"hits": len(self.rows), "ids": [ids[row] for row in self.ordered(order)]}
+        rows = self.ordered(order)
+        ids = dict(cells_at(self._review.project.database, "row, id", sorted(rows)))
+        return {"hits": len(rows), "ids": [ids[row] for row in rows]}
 
     def marks(self, text: str, field: str = "text") -> list[Span]:
         """Where the wanted words stand in a piece of a field."""

@@ -9,6 +9,7 @@ import numpy as np
 from tartui.ingest.text.encodings import decode
 from tartui.model.arrays import Ints
 from tartui.model.errors import TartuiError
+from tartui.model.query.hits import Hits
 from tartui.model.query.tree import QueryError
 from tartui.output.destination import write_table
 from tartui.output.export import check_export
@@ -33,7 +34,7 @@ class TermsReport:
         lines = _lines_of(terms) if isinstance(terms, Path) else terms
         review.sync()
         searches = self._searches(lines)
-        hits = {term: np.array(search(), np.int32) for term, search in searches.items()}
+        hits = {term: search().all().astype(np.int32) for term, search in searches.items()}
         finders = np.zeros(review.size, np.int32)
         for rows in hits.values():
             finders[rows] += 1
@@ -51,7 +52,7 @@ class TermsReport:
         self.documents = int(present.sum())
         self.without_text = len(review.project.unreadable(review.size))
 
-    def _searches(self, lines: Sequence[str]) -> dict[str, Callable[[], list[int]]]:
+    def _searches(self, lines: Sequence[str]) -> dict[str, Callable[[], Hits]]:
         """All are understood before any is run. A repeated line counts once."""
         searches, problems, place = {}, [], f"{self._file}: " if self._file else ""
         for number, line in enumerate(lines, 1):

@@ -1,6 +1,6 @@
 """Ways to name the query of a comparison."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import ClassVar
 
@@ -37,7 +37,7 @@ class PickScreen(QueryScreen):
     def describe(self, index: int) -> Text:
         return with_id(self, index)
 
-    def find(self, typed: str) -> tuple[list[int], str]:
+    def find(self, typed: str) -> tuple[Sequence[int], str]:
         comparer, self.results = self.workspace.comparer, None
         if not typed.strip():
             return comparer.candidates().tolist(), "All documents"

@@ -47,7 +47,7 @@ class PagesScreen(ListScreen):
         if self._anchor is None:
             return []
         first, last = sorted((self._anchor, self.list.cursor))
-        return self.rows[first : last + 1]
+        return list(self.rows[first : last + 1])
 
     def describe(self, index: int) -> Text:
         row, run = self.rows[index], self._run

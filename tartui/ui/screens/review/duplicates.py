@@ -269,8 +269,8 @@ class CopyPicker(FilteredListScreen):
         review = self.review
         heading = review.heading(self._head)
         longest = sorted(quoted_words(heading), key=len)[-6:]
-        found = review.search(typed.strip() or " OR ".join(longest))
-        heads = dict.fromkeys(map(review.ledger.head, found[:500]))
+        found = self.hits_of(typed if typed.strip() else " OR ".join(longest)).so_far
+        heads = dict.fromkeys(map(review.ledger.head, found[:500].tolist()))
         return [row for row in heads if row != self._head], f"Merge with: {heading}"
 
     def when_empty(self) -> str:

@@ -1,32 +1,16 @@
 """What has been labelled, newest first, for checking and relabelling."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import ClassVar
 
 from rich.text import Text
 
-from tartui.model.document import Decision
-from tartui.model.ledger.entry import Entry
+from tartui.model.arrays import Ints, Mask, packed
 from tartui.model.query.tree import QueryError
-from tartui.model.stage import Stage
+from tartui.review import history
 from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.listing import FilteredListScreen
-
-_FILTERS: dict[str, Callable[[Entry], object]] = {
-    "all": lambda entry: entry.decision or entry.note or entry.tags,
-    "relevant": lambda entry: entry.decision is Decision.RELEVANT,
-    "not relevant": lambda entry: entry.decision is Decision.IRRELEVANT,
-    "maybe": lambda entry: entry.decision is Decision.MAYBE,
-    "unavailable": lambda entry: entry.decision is Decision.UNAVAILABLE,
-    "with notes or tags": lambda entry: entry.note or entry.tags,
-}
-_BY_MACHINE = "decided by machine"
-
-
-def _mentions(entry: Entry, needle: str) -> bool:
-    written = " ".join([entry.note, entry.reason, *entry.tags])
-    return needle in written.casefold() or needle == entry.reviewer.casefold()
 
 
 class HistoryScreen(FilteredListScreen):
@@ -37,41 +21,27 @@ class HistoryScreen(FilteredListScreen):
         key("slash", "focus_filter", "search", "Search the history", True),
     )
     placeholder = "/ searches text, reasons, notes, tags and reviewers"
-    _filter = "all"
+    _filter = history.ALL
     _reason: str | None = None  # "" stands for the exclusions without one
 
-    def find(self, typed: str) -> tuple[list[int], str]:
-        review, name = self.review, self._filter
-        ledger, needle = review.ledger, typed.strip().lstrip("#").casefold()
-        matching = set(map(ledger.head, self._search(typed, needle)))
-        if name == _BY_MACHINE:
-            rows = [row for row in ledger.machine_rows() if not needle or row in matching]
-            rows.sort(key=lambda row: ledger.machine_decision(row) is not Decision.RELEVANT)
-        else:
-            rows = [
-                ledger.head(e.row)
-                for e in filter(_FILTERS[name], ledger.newest_first())
-                if not needle or ledger.head(e.row) in matching or _mentions(e, needle)
-            ]
-        rows = [row for row in rows if row < review.size]
-        if review.stage is Stage.FULL_TEXT:  # without those that screening has excluded since
-            rows = [row for row in rows if review.tally.in_scope[row]]
+    def find(self, typed: str) -> tuple[Sequence[int], str]:
+        name = self._filter
+        rows = history.history_rows(self.review, name, self._reason)
+        if typed.strip().lstrip("#"):
+            rows = rows[self._matching(rows, typed)]
         if self._reason is not None:
-            rows = [row for row in rows if self._reason_of(row) == self._reason]
             name = f"{name}, {self._reason or 'no reason'}"
-        return rows, f"History: {name} ({len(rows):,})"
+        return packed(rows), f"History: {name} ({len(rows):,})"
 
-    def _reason_of(self, row: int) -> str:
-        entry = self.review.ledger.latest(row)
-        return entry.reason if entry else ""
-
-    def _search(self, typed: str, needle: str) -> list[int]:
+    def _matching(self, rows: Ints, typed: str) -> Mask:
         """A note, tag or name is looked for as it is written, even if it is no valid query."""
+        review = self.review
+        written = history.mentioning(review, rows, typed)
         try:
-            return self.review.search(typed)
+            return written | history.among_hits(review, rows, self.hits_of(typed).all())
         except QueryError:
-            if any(_mentions(entry, needle) for entry in self.review.ledger.newest_first()):
-                return []
+            if history.mentioning(review, history.history_rows(review, history.ALL), typed).any():
+                return written
             raise
 
     def describe(self, index: int) -> Text:
@@ -87,14 +57,13 @@ class HistoryScreen(FilteredListScreen):
         return self.with_margin(super().describe(index), margin)
 
     def when_empty(self) -> str:
-        if self._filter == "all" and not self.typed.strip():
+        if self._filter == history.ALL and not self.typed.strip():
             return "Your labels will be listed here. Press esc to go back and give some."
         return "Nothing here. Press f for another filter, or esc to go back."
 
     def action_next_filter(self) -> None:
-        names = [*_FILTERS, _BY_MACHINE] if self.review.ledger.machine_rows() else list(_FILTERS)
-        names.remove("maybe" if self.review.stage is Stage.FULL_TEXT else "unavailable")
-        self._filter = dict(pairwise(names)).get(self._filter, "all")
+        names = history.filter_names(self.review)
+        self._filter = dict(pairwise(names)).get(self._filter, history.ALL)
         self._reason = None
         self.refill()
 
@@ -105,11 +74,9 @@ class HistoryScreen(FilteredListScreen):
 
     def action_next_reason(self) -> None:
         """Through the reasons that were given, in the list's order, and back to everything."""
-        given = {
-            e.reason for e in filter(_FILTERS["not relevant"], self.review.ledger.newest_first())
-        }
+        given = history.reasons_given(self.review)
         order = dict.fromkeys([*self.review.topic.plan.reasons, *sorted(given, reverse=True)])
         steps = [None, *(reason for reason in order if reason in given or reason == self._reason)]
         self._reason = dict(pairwise(steps)).get(self._reason)
-        self._filter = "all" if self._reason is None else "not relevant"
+        self._filter = history.ALL if self._reason is None else history.EXCLUDED
         self.refill()

@@ -1,15 +1,15 @@
 """Search, with labelling from the results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import ClassVar
 
 from rich.text import Text
 
-from tartui.features.collection import LARGE
+from tartui.model.arrays import packed
 from tartui.model.document import Document
+from tartui.model.query.hits import Hits
 from tartui.model.query.orders import HitOrder
-from tartui.model.query.tree import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.base import Prompt
 from tartui.ui.dialogs.export import FileName
@@ -47,46 +47,41 @@ class QueryScreen(FilteredListScreen):
 
     AUTO_FOCUS = "#filter"
     results: SearchResults | None = None
-    _ahead: tuple[str, list[int]] = ("", [])
-    _submitted = ""
+    _order = HitOrder.BEST
 
     def typing_paused(self) -> None:
-        """The index may have to be built first, so typing does not wait."""
-        typed = self.typed
-        if self.results and self.results.typed == typed:  # they keep their order and cursor
+        if self.results and self.results.typed == self.typed:  # they keep their order and cursor
             self._cancel_pause()
-            return
-        try:
-            find = self.review.searching(typed)
-        except QueryError:
-            self.refill()
-            return
-
-        def show(rows: list[int]) -> None:
-            if self.outdated and typed == self.typed:
-                self._ahead = typed, rows
-                self.refill()
-                if typed == self._submitted:
-                    self.action_focus_list()
-
-        self.list.caption("Searching…")
-        self.in_background("Searching", find, show)
-
-    def action_focus_list(self) -> None:
-        """The first search of a large project may build its index, which must not stop the keys."""
-        self._submitted = ""
-        if self.outdated and self.typed.strip() and not self.results and self.review.size >= LARGE:
-            self._submitted = self.typed
-            self.typing_paused()
+            self.list.caption(self._title(self.results))
+            if self._submitted == self.typed:
+                self.action_focus_list()
         else:
-            super().action_focus_list()
+            super().typing_paused()
 
-    def find(self, typed: str) -> tuple[list[int], str]:
-        (searched, rows), self._ahead, self.results = self._ahead, ("", []), None
+    def search_ahead(self, search: Callable[[], Hits]) -> Hits:
+        return search()
+
+    def find(self, typed: str) -> tuple[Sequence[int], str]:
+        """The best hits are listed at once, and the others follow below them."""
+        self.results, self._order = None, HitOrder.BEST
         if not typed.strip():
             return [], "Results"
-        self.results = SearchResults(self.review, typed, rows if typed == searched else None)
-        return self.results.rows, counted(len(self.results.rows), "result")
+        results = self.results = SearchResults(self.review, typed, self.hits_of(typed))
+        rows, title = packed(results.hits.so_far), self._title(results)
+        if not results.hits.complete:
+            self.in_background("Counting", results.hits.all, lambda _: self._extend(results))
+        return rows, title
+
+    def _title(self, results: SearchResults) -> str:
+        least = "" if results.hits.complete else "At least "
+        return least + counted(len(results.hits.so_far), "result") + _ORDERS[self._order]
+
+    def _extend(self, results: SearchResults) -> None:
+        if results is self.results and self._order is HitOrder.BEST:
+            self.remember(results.typed, results.hits)
+            rows, title = self.find(results.typed)
+            self.list.caption(title)
+            self.fill(rows, self.list.cursor)
 
     def sought_in(self, document: Document) -> SoughtText | None:
         results = self.results
@@ -108,11 +103,9 @@ class SearchScreen(QueryScreen):
         key("l", "limit", "limit review", "Review only the results"),
     )
     placeholder = "Type a search, and press enter to label the results"
-    _order = HitOrder.BEST
 
-    def find(self, typed: str) -> tuple[list[int], str]:
+    def find(self, typed: str) -> tuple[Sequence[int], str]:
         rows, title = super().find(typed)
-        self._order = HitOrder.BEST
         if self.results:
             self._line = lru_cache(maxsize=256)(self.results.line)
             lines = [self._line(row) for row in rows[:_SAMPLED_LINES]]
@@ -153,9 +146,9 @@ class SearchScreen(QueryScreen):
         assert results
         order = self._order = orders[(orders.index(self._order) + 1) % len(orders)]
 
-        def show(rows: list[int]) -> None:
+        def show(rows: Sequence[int]) -> None:
             if (results, order) == (self.results, self._order):
-                self.list.caption(counted(len(rows), "result") + _ORDERS[order])
+                self.list.caption(self._title(results))
                 self.fill(rows)
 
         self.list.caption("Sorting…")
