@@ -23,11 +23,12 @@ HERE = Path(__file__).parents[1]
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="the script forks")
-def test_a_killed_job_can_be_repeated_and_leaves_nothing_behind():
-    command = [sys.executable, HERE / "kills.py", "3"]
+def test_a_killed_or_starved_job_can_be_repeated_and_leaves_nothing_behind():
+    command = [sys.executable, HERE / "kills.py", "1"]
     run = subprocess.run(command, capture_output=True, text=True, timeout=300, encoding="utf-8")
     assert not run.returncode, run.stderr
-    assert sum(json.loads(run.stdout).values())
+    struck, refused = zip(*json.loads(run.stdout).values(), strict=True)
+    assert sum(struck) and sum(refused)
 
 
 def test_a_commit_is_flushed_with_its_folder(review):
