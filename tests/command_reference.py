@@ -4,6 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from tartui.cli.app import NAMES, command_tree
+from tartui.cli.help_pages import help_entry
 from tartui.cli.options import READING_HELP
 
 PAGE = Path(__file__).parent.parent / "docs" / "reference" / "commands.md"
@@ -41,7 +42,7 @@ def entries_of(command):
     context = command.context_class(command)
     entries = []
     for parameter in command.params:
-        typed, meaning = parameter.get_help_record(context)
+        typed, meaning = help_entry(parameter, context)
         entries.append((typed.replace("|", "\\|"), " ".join(meaning.split())))
     return entries
 

@@ -1,5 +1,6 @@
 """Help pages that put long lists under headings, so that a newcomer can skip most of them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -21,16 +22,38 @@ _OPTIONS_UNDER = {
 }
 _HEADING_OF = {f"--{n}": heading for heading, own in _OPTIONS_UNDER.items() for n in own.split()}
 
+# Typer names Python's types, which say nothing to somebody who does not program.
+_TYPE = re.compile(r" <(?:list\[)?([\w|-]+)[^>]*>")
+_PLACEHOLDERS = {"str": "TEXT", "path": "PATH", "int": "N", "float": "NUMBER"}
+_RANGE = re.compile(r" +\[[\d.<=]*x[<>][\d.<=]+\]|; [\d.<=]*x[<>][\d.<=]+(?=\])")
+
+
+def help_entry(parameter: Any, ctx: Any) -> tuple[str, str]:
+    """What is typed, and its meaning. A range is left to the error for a value outside it."""
+    typed, meaning = parameter.get_help_record(ctx)
+    if parameter.param_type_name == "option":
+        typed = _TYPE.sub(lambda kind: f" {_PLACEHOLDERS.get(kind[1].lower(), kind[1])}", typed)
+    else:
+        typed = _TYPE.sub(lambda kind: f" {kind[1]}" if "|" in kind[1] else "", _capitals(typed))
+    return typed, _RANGE.sub("", meaning)
+
+
+def _capitals(usage: str) -> str:
+    name, gap, kind = usage.partition(" ")
+    return re.sub(r"[{}]", "", name).upper() + gap + kind
+
 
 class HeadedCommand(TyperCommand):
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        return [_capitals(piece) for piece in super().collect_usage_pieces(ctx)]
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[Any]] = {h: [] for h in ("Arguments", "Options", *_OPTIONS_UNDER)}
         for parameter in self.get_params(ctx):
             heading = "Options" if parameter.param_type_name == "option" else "Arguments"
             if len(self.params) > _SHORT_LIST:
                 heading = _HEADING_OF.get(parameter.opts[0], heading)
-            if entry := parameter.get_help_record(ctx):
-                sections[heading].append(entry)
+            sections[heading].append(help_entry(parameter, ctx))
         write_sections(sections, formatter)
 
 

@@ -91,7 +91,7 @@ def add(
 def sources(
     project: options.ProjectArgument,
     named: Annotated[
-        _Names, Argument(metavar="[SOURCE]", help="Sources to show in full, or to correct.")
+        _Names, Argument(metavar="SOURCE", help="Sources to show in full, or to correct.")
     ] = None,
     database: _Database = None,
     kind: _Kind = None,

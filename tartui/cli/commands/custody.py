@@ -14,7 +14,7 @@ _Tags = list[str] | None
 
 def custody(
     project: options.ProjectArgument,
-    ids: Annotated[list[str] | None, Argument(metavar="[ID]", help="Documents to show.")] = None,
+    ids: Annotated[list[str] | None, Argument(metavar="ID", help="Documents to show.")] = None,
     json: options.Json = False,
 ) -> None:
     """Show documents' custodians, paths and hashes, or the sum of all files."""

@@ -45,7 +45,7 @@ def status(
     out, progress = console(), measured.progress
     out.print(*measured.lines(), "", sep="\n")
     if overview:
-        out.print(*overview.lines(), "", sep="\n")
+        out.print(*overview.lines(project), "", sep="\n")
     if not progress.indicators:  # the full-text stage has no curve and no rules
         out.print(progress.verdict, *progress.advice, sep="\n")
         return

@@ -13,7 +13,7 @@ def threads(
     project: options.ProjectArgument,
     id: Annotated[
         str | None,
-        Argument(metavar="[ID]", help="Only this document's, with how its near-duplicates differ."),
+        Argument(metavar="ID", help="Only this document's, with how its near-duplicates differ."),
     ] = None,
     json: options.Json = False,
 ) -> None:

@@ -1,9 +1,11 @@
 """A systematic review at a glance: its stages, what waits for whom, and the next step."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -207,12 +209,13 @@ class Overview:
             del stage["way"]
         return {"stages": stages, "next_step": self.next_step.words}
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, project: Path) -> Iterator[str]:
         for stage in self.stages:
             yield f"{'✓' if stage.done else ' '} {stage.name:<10} {stage.summary}"
             yield from (f"{'':13}{words}" for words in stage.waiting)
         words, way = self.next_step
         name, _, rest = way.command.partition(" ")
-        command = f"tartui {name} PROJECT {rest}".strip()
+        typed = str(project) if re.fullmatch(r"[\w./\\:-]+", str(project)) else f'"{project}"'
+        command = f"tartui {name} {typed} {rest}".strip()
         then = f", then press {way.key}" if name == "review" and way.key else ""
         yield f"Next: {words} (`{command}`{then})"
