@@ -55,6 +55,7 @@ SCREENS = {
     "FilesScreen": ("Files", "Press `f` in a review of PDFs."),
     "ExceptionsScreen": ("Files not read", "Press `!` in a review of mail or files."),
     "InboxScreen": ("The inbox", "Press `i` in a review of news."),
+    "FeedsScreen": ("Feeds", "Press `F` in the inbox."),
     "NewsletterScreen": ("The newsletter", "Press `w` in the inbox."),
     "ClusterScreen": ("Clusters", "Press `c` on a document, or run `tartui compare`."),
     "PickScreen": ("Picking a query", "Press `/` among the clusters."),

@@ -1,8 +1,9 @@
 """Fetching every source's new articles into a project."""
 
-from collections import Counter
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from datetime import date
 from functools import partial
 from time import monotonic
@@ -15,8 +16,9 @@ from tartui.model.errors import TartuiError
 from tartui.model.source import Source
 from tartui.model.text import counted
 from tartui.model.watching import OnProgress
-from tartui.news.articles import Followed, complete, follow, list_items
+from tartui.news.articles import Followed, Follower, complete, list_items, needs_only_text
 from tartui.news.corrections import Known, corrected
+from tartui.news.failures import record_answer
 from tartui.news.subscriptions import choose_feeds
 from tartui.news.tasks import FetchResult, Task, plain_link, recognise, sighting, tasks_from
 from tartui.store import feeds as store
@@ -45,13 +47,14 @@ class _ArticleWriter:
         cause = "other items have the same link" if task.item.link else ""
         if followed:
             cause = complete(task.item, followed, task.from_page, self._strays)
-        if followed and followed.passing and task.corrects:
-            # The feed's own words show at once, and the next fetch asks for the page again.
-            task.version, feed.validators = task.version._replace(title=""), {}
-        elif followed and followed.passing and (task.from_page or document.unreadable):
-            task.result.skipped[f"{cause} (left for the next fetch)"] += 1
+        if followed and followed.passing:
             feed.validators = {}
-            return
+            if not task.corrects and (task.from_page or document.unreadable):
+                task.result.skipped[f"{cause} (left for the next fetch)"] += 1
+                return
+            # The feed's own words show at once, and the next fetch asks for the page again.
+            task.version = task.version._replace(title="")
+            cause += " (the next fetch tries again)"
         document.source = document.file = feed.name
         document.section, document.date = feed.section, document.date or date.today().isoformat()
         document.details |= {name: v for name, v in store.feed_details(feed).items() if v}
@@ -107,7 +110,10 @@ class _ArticleWriter:
             result.corrected += 1
             if cause and document.text == task.item.document.text:
                 result.summary_only[cause] += 1
-            summary = f"{result.feed.name} corrected article {document.id}: {document.title}"
+            # A page that was out of reach may have come with no change in the feed.
+            is_late = not known.before.title and known.before.summary == known.now.summary
+            verb = "gave the full text of" if is_late else "corrected"
+            summary = f"{result.feed.name} {verb} article {document.id}: {document.title}"
             record(project.database, Action.CORRECTED, summary, id=document.id)
 
 
@@ -123,6 +129,23 @@ def _list(web: Web, result: FetchResult) -> Listing | None:
         feed.name = feed.name or listing.title[:80] or urlsplit(feed.url).hostname or ""
         result.notes = listing.notes
     return listing
+
+
+@contextmanager
+def _following(
+    web: Web, pool: ThreadPoolExecutor, tasks: Sequence[Task]
+) -> Iterator[dict[str, Future[Followed]]]:
+    """The pages by plain link: one that several feeds carry is followed once."""
+    by_link = defaultdict(list)
+    for task in tasks:
+        if task.own_link:
+            by_link[plain_link(task.item.link)].append(task)
+    with closing(Follower(web, len(by_link))) as follower:
+        pages = {}
+        for link, sharing in by_link.items():
+            only_text = all(needs_only_text(task.item, task.from_page) for task in sharing)
+            pages[link] = pool.submit(follower.follow, sharing[0].item.link, only_text)
+        yield pages
 
 
 def fetch_feeds(
@@ -141,21 +164,19 @@ def fetch_feeds(
             listings = pool.map(partial(_list, web), results)
             for result, listing in zip(results, listings, strict=True):
                 with database.writing():
+                    record_answer(database, result.feed, result.problem)
                     tasks += tasks_from(project, result, listing) if listing else ()
             tasks = mixed_by_host(tasks, lambda task: task.item.link)
-            pages = {}  # a link that several feeds carry is followed once
-            for task in tasks:
-                if task.own_link and (link := plain_link(task.item.link)) not in pages:
-                    pages[link] = pool.submit(follow, web, task.item)
-            for done, task in enumerate(tasks):
-                on_progress(done, len(tasks))
-                page = pages[plain_link(task.item.link)] if task.own_link else None
-                writer.take(task, page.result() if page else None)
+            with _following(web, pool, tasks) as pages:
+                for done, task in enumerate(tasks):
+                    on_progress(done, len(tasks))
+                    page = pages[plain_link(task.item.link)] if task.own_link else None
+                    writer.take(task, page.result() if page else None)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         writer.save()
         store.save_pauses(database, web.pauses)
-    for result in results:  # only now may a source answer "unchanged" next time
-        result.feed.problem = result.problem
-        store.record_fetch(database, result.feed)
+    with database.writing():
+        for result in results:  # only now may a source answer "unchanged" next time
+            store.save_validators(database, result.feed)
     return results

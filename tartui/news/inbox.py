@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from tartui.model.arrays import Floats, Ints, Mask
+from tartui.model.arrays import Floats, Ints, Mask, best_first
 from tartui.model.dates import UNDATED, day_numbers
 from tartui.model.document import Decision, Origin
 from tartui.model.specs import name_in
+from tartui.news.failures import FeedState, feed_states
+from tartui.news.issues import Issue, load_issues
 from tartui.rankers.semi_supervised.three_class_svm import UNIVERSUM, marked
 from tartui.review import tally
 from tartui.review.live import Review
-from tartui.store.feeds import Feed, first_recent_row, load_feeds
+from tartui.store.feeds import first_recent_row, first_row_after
 from tartui.store.groups.links import members
 
 PAGE_SIZE = 10
@@ -36,6 +39,7 @@ class InboxView:
     """`new` keeps what came within a week of the last addition; days are ordinals."""
 
     new: bool = True
+    after_issue: bool = False  # only what came after the newsletter's last issue
     since: int | None = None
     until: int | None = None
     source: str | None = None
@@ -62,6 +66,33 @@ class InboxPage:
     stored: bool = False
 
 
+class Choices(NamedTuple):
+    """A column's distinct values, and each article's place among them."""
+
+    names: list[str]
+    places: Ints
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> "Choices":
+        names = sorted(set(cells), key=str.lower)
+        place = {name: number for number, name in enumerate(names)}
+        return cls(names, np.fromiter(map(place.__getitem__, cells), np.int32, len(cells)))
+
+    def having(self, name: str) -> Mask:
+        having: Mask = self.places == (self.names.index(name) if name in self.names else -1)
+        return having
+
+
+def _first_in_order(scores: Floats, ranks: Ints | None, count: int) -> Ints:
+    """By rising rank if there are ranks, and then by falling score, without sorting them all."""
+    if ranks is None or count <= 0:
+        return best_first(scores, count)
+    last = np.partition(ranks, count - 1)[count - 1]
+    ahead, level = np.flatnonzero(ranks < last), np.flatnonzero(ranks == last)
+    ahead = ahead[np.lexsort((-scores[ahead], ranks[ahead]))]
+    return np.concatenate([ahead, level[best_first(scores[level], count - len(ahead))]])
+
+
 class Inbox:
     """A story passes a filter if any of its copies does."""
 
@@ -80,15 +111,32 @@ class Inbox:
         self._ledger, self.size = review.ledger, review.size
         for cached in ("days", "latest_day", "_last_week", "sources", "source_types"):
             vars(self).pop(cached, None)
-        self._heads = np.arange(self.size)
         copies = review.project.heads(self.size)
-        self._heads[list(copies)] = list(copies.values())
-        self.copies = np.bincount(np.array(list(copies.values()), int), minlength=self.size)
+        self._copy_rows = np.array(list(copies), int)
+        self._copy_heads = np.array(list(copies.values()), int)
+        self.copies = np.bincount(self._copy_heads, minlength=self.size)
         self._universum = ~self._any_copy(~marked(self._column(UNIVERSUM)))
         self._first_new = first_recent_row(review.project.database, NEW_FOR_DAYS)
+        self._found: dict[str, Mask] = {}  # by the search that is being paged through
+        self.read_feeds()
 
-    def feeds(self) -> list[Feed]:
-        return load_feeds(self.review.project.database)
+    def read_feeds(self) -> None:
+        self.feeds: list[FeedState] = feed_states(self.review.project.database)
+
+    @property
+    def failing(self) -> list[FeedState]:
+        """The one that has failed longest comes first."""
+        failing = (state for state in self.feeds if state.failing_since)
+        return sorted(failing, key=lambda state: state.failing_since)
+
+    def last_issue(self) -> Issue | None:
+        return next(reversed(load_issues(self.review)), None)
+
+    def _first_row(self, view: InboxView) -> int:
+        if view.after_issue and (issue := self.last_issue()):
+            row = first_row_after(self.review.project.database, issue.written.isoformat())
+            return self.size if row is None else row
+        return self._first_new if view.new else 0
 
     def other_sources(self, row: int) -> list[str]:
         """Of the story's first few copies."""
@@ -123,31 +171,34 @@ class Inbox:
         ]
 
     @cached_property
-    def sources(self) -> np.ndarray:
-        return np.array(self._column("source"), object)
+    def sources(self) -> Choices:
+        return Choices.of(self._column("source"))
 
     @cached_property
-    def source_types(self) -> np.ndarray:
-        return np.array(self._column("source_type"), object)
+    def source_types(self) -> Choices:
+        return Choices.of(self._column("source_type"))
 
     def _any_copy(self, passing: Mask) -> Mask:
-        stories = np.zeros(self.size, bool)
-        stories[self._heads[passing]] = True
+        stories = passing.copy()
+        stories[self._copy_rows] = False
+        stories[self._copy_heads[passing[self._copy_rows]]] = True
         return stories
 
     def matching(self, view: InboxView) -> Mask:
-        passing = np.arange(self.size) >= (self._first_new if view.new else 0)
+        passing = np.ones(self.size, bool)
+        passing[: self._first_row(view)] = False
         if view.since or view.until:
             passing &= self.days >= (view.since or UNDATED + 1)
             passing &= self.days <= (view.until or self.days.max())
         if view.source is not None:
-            passing &= self.sources == view.source
+            passing &= self.sources.having(view.source)
         if view.source_type is not None:
-            passing &= self.source_types == view.source_type
+            passing &= self.source_types.having(view.source_type)
         if view.search:
-            found = np.zeros(self.size, bool)
-            found[self.review.search(view.search)] = True
-            passing &= found
+            if view.search not in self._found:
+                self._found = {view.search: np.zeros(self.size, bool)}
+                self._found[view.search][self.review.search(view.search)] = True
+            passing &= self._found[view.search]
         labels = self.review.tally
         stories = self._any_copy(passing) & labels.in_scope
         if view.label is not LabelFilter.ANY:
@@ -158,7 +209,9 @@ class Inbox:
         """Scores and their ranker. Until new articles are ranked, they come last."""
         ranking = self.review.last_adopted
         scores, ranker = (ranking.scores, ranking.ranker) if ranking else (np.zeros(0), "")
-        return np.pad(scores, (0, self.size - len(scores)), constant_values=-np.inf), ranker
+        if missing := self.size - len(scores):
+            scores = np.pad(scores, (0, missing), constant_values=-np.inf)
+        return scores, ranker
 
     def turn_to(self, start: int) -> None:
         """The page that starts there, or the last one, by the newest ranking."""
@@ -166,26 +219,25 @@ class Inbox:
         view, unread = self.view, self.review.tally.unread
         scores, ranker = self._ranking()
         matching = self.matching(view)
-        filtering = name_in(ranker) == _FILTERING_RANKER
-        held_back = matching & unread & (self._universum | (filtering & (scores <= 0)))
+        unwanted = self._universum
+        if name_in(ranker) == _FILTERING_RANKER:
+            unwanted = unwanted | (scores <= 0)
+        held_back = matching & unread & unwanted
         rows = np.flatnonzero(held_back if view.hidden else matching & ~held_back)
-        rows = rows[np.argsort(-scores[rows], kind="stable")]
-        if view.by_date or view.hidden:
-            first_key = -self.days[rows] if view.by_date else self._universum[rows]
-            rows = rows[np.argsort(first_key, kind="stable")]
         if start >= len(rows):
             start = (len(rows) - 1) // PAGE_SIZE * PAGE_SIZE
-        start = max(start, 0)
-        shown = rows[start : start + PAGE_SIZE]
-        others = unread & ~self._universum
-        others[shown] = False
-        best_left = scores[shown].min(initial=np.inf) >= scores[others].max(initial=-np.inf)
-        self.page = InboxPage(
-            shown.tolist(), start, len(rows), int(held_back.sum()), bool(best_left), ranker
-        )
+        start, ranks = max(start, 0), None
+        if view.by_date or view.hidden:
+            ranks = -self.days[rows] if view.by_date else self._universum[rows].astype(np.int32)
+        count = min(start + PAGE_SIZE, len(rows))
+        shown = rows[_first_in_order(scores[rows], ranks, count)[start:]]
+        better = (scores > scores[shown].min(initial=np.inf)) & unread & ~self._universum
+        better[shown] = False
+        hidden = int(np.count_nonzero(held_back))
+        self.page = InboxPage(shown.tolist(), start, len(rows), hidden, not better.any(), ranker)
 
     def look(self, view: InboxView) -> None:
-        self.view = view
+        self.view, self._found = view, {}
         self.turn_to(0)
 
     def next_page(self) -> None:

@@ -3,26 +3,17 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import date
 from urllib.parse import quote
 
-import numpy as np
-
 from tartui.ingest.text.feed import web_link
-from tartui.model.dates import day_numbers, iso_day
-from tartui.model.document import Document, Kind
-from tartui.model.errors import TartuiError
-from tartui.model.text import clean, counted, one_line
-from tartui.news.digest import OTHER, summary_of, themes_of
+from tartui.model.dates import iso_day
+from tartui.model.document import Document
+from tartui.model.text import clean, one_line
+from tartui.news.selection import Lineup
+from tartui.news.summaries import summary_of
+from tartui.news.themes import OTHER, themes_of
 from tartui.review.live import Review
-from tartui.review.tally import RELEVANT
 from tartui.store.documents.summaries import Edit, load_edits, save_edit
-from tartui.store.feeds import day_added
-from tartui.store.groups.links import members
-from tartui.store.versions import revision_times
-
-WEEK = 7
-_MOST_ARTICLES = 2_000
 
 
 @dataclass(frozen=True)
@@ -40,7 +31,7 @@ class Story:
 
 @dataclass(frozen=True)
 class Newsletter:
-    """`stories` are in order, theme by theme. `outside` counts the relevant of other days."""
+    """`stories` are in order, theme by theme. `outside` counts those left for later issues."""
 
     title: str
     since: str
@@ -59,85 +50,43 @@ def link_of(document: Document) -> str:
     return quote(web_link(cell), safe="%/:?#@!$&*+,;=~")
 
 
-def _relevant_stories(review: Review) -> dict[int, list[Document]]:
-    """Each relevant story's copies; examples are not news."""
-    review.sync()
-    project, tally, stories = review.project, review.tally, {}
-    for row in np.flatnonzero((tally.codes == RELEVANT) & tally.in_scope).tolist():
-        copies = map(project.document, members(project.database, row))
-        if articles := [copy for copy in copies if copy.kind is not Kind.EXAMPLE]:
-            stories[row] = articles
-    return stories
-
-
-def compose(
-    review: Review,
-    since: int | None = None,
-    until: int | None = None,
-    days: int | None = None,
-    title: str | None = None,
-) -> Newsletter:
-    """Days are ordinals. Without any, it is the week up to the newest relevant article.
-
-    An article without a date counts from the day on which it was added.
-    """
-    project, stories = review.project, _relevant_stories(review)
-    if not stories:
-        raise TartuiError(f"{project.path}: no article is marked relevant yet. Tick some first")
-    cells = [copies[0].date for copies in stories.values()]
-    # The other articles' dates settle whether day or month comes first.
-    written = day_numbers(cells + project.column("date", review.size))[: len(cells)].tolist()
-    dated = {
-        row: day or date.fromisoformat(day_added(project.database, row)).toordinal()
-        for row, day in zip(stories, written, strict=True)
-    }
-    newest = max(dated.values())
-    if since and until and since > until:
-        raise TartuiError("the period's first day is after its last")
-    if since:
-        until = until or (since + days - 1 if days else max(newest, since))
-    else:  # one article dated next year must not push the others out
-        end = until or min(newest, date.today().toordinal())
-        end = until or max((day for day in dated.values() if day <= end + 1), default=newest)
-        since, until = max(end - (days or WEEK) + 1, 1), end
-    until = min(until, date.max.toordinal())
-    rows = [row for row, day in dated.items() if since <= day <= until]
-    if not 0 < len(rows) <= _MOST_ARTICLES:
-        raise TartuiError(
-            f"{counted(len(rows), 'relevant article')} from {iso_day(since)} to {iso_day(until)}; "
-            f"a newsletter takes 1 to {_MOST_ARTICLES:,}. The relevant ones are dated "
-            f"{iso_day(min(dated.values()))} to {iso_day(newest)}"
-        )
-    rows.sort(key=lambda row: -dated[row])
-    edits, told, revised = _edits(review), [], revision_times(project.database)
-    themes = themes_of(review.features, {row: stories[row][0] for row in rows})
-    for row, found in zip(rows, themes, strict=True):
-        (first, *copies), edit = stories[row], edits.get(row, Edit())
-        entry, text = review.ledger.latest(row), max((d.text for d in stories[row]), key=len)
-        headline = first.title
-        # Other sources' copies of a corrected story may still have the mistake.
-        if corrected := revised.keys() & members(project.database, row):
-            latest = project.document(max(corrected, key=revised.__getitem__))
-            headline, text = latest.title, latest.text
+def draft(review: Review, selection: Lineup, title: str | None = None) -> Newsletter:
+    """With automatic themes and summaries only. This is the slow part, and `edited` the quick."""
+    stories, told = selection.stories, []
+    # Other sources' copies of a corrected story may still have the mistake.
+    leading = {row: story.corrected or story.copies[0] for row, story in stories.items()}
+    for (row, story), theme in zip(
+        stories.items(), themes_of(review.features, leading), strict=True
+    ):
+        (first, *copies), headline = story.copies, leading[row].title
+        text = (story.corrected or max(story.copies, key=lambda copy: len(copy.text))).text
         others = [copy.source for copy in copies if copy.source not in ("", first.source)]
         told.append(
             Story(
                 row=row,
                 id=first.id,
-                theme=edit.theme or next(iter(entry.tags if entry else ()), found),
-                title=one_line(headline)[:300] or project.heading(row)[:100],
-                link=next(filter(None, map(link_of, stories[row])), ""),
+                theme=theme,
+                title=one_line(headline)[:300] or review.project.heading(row)[:100],
+                link=next(filter(None, map(link_of, story.copies)), ""),
                 source=first.source or first.file,
                 also_in=list(dict.fromkeys(others)),
-                date=iso_day(dated[row]),
-                summary=edit.summary or summary_of(headline, text),
+                date=iso_day(story.day),
+                summary=summary_of(headline, text),
             )
         )
-    name = review.topic.name if review.topic.name != "default" else project.path.stem
-    heading = one_line(title or f"Newsletter: {name}")
-    return Newsletter(
-        heading, iso_day(since), iso_day(until), _by_theme(told), len(dated) - len(rows)
-    )
+    name = review.topic.name if review.topic.name != "default" else review.project.path.stem
+    days = iso_day(selection.since), iso_day(selection.until)
+    return Newsletter(one_line(title or f"Newsletter: {name}"), *days, told, selection.outside)
+
+
+def edited(review: Review, letter: Newsletter) -> Newsletter:
+    """A draft with the user's own themes, tags and summaries, theme by theme."""
+    edits, told = _edits(review), []
+    for story in letter.stories:
+        edit, entry = edits.get(story.row, Edit()), review.ledger.latest(story.row)
+        theme = edit.theme or next(iter(entry.tags if entry else ()), story.theme)
+        told.append(replace(story, theme=theme, summary=edit.summary or story.summary))
+    return replace(letter, stories=_by_theme(told))
 
 
 def _by_theme(stories: list[Story]) -> list[Story]:

@@ -29,9 +29,9 @@ def _site(url: str) -> str:
     return (urlsplit(url).hostname or "").removeprefix("www.")
 
 
-def parse_section(html: bytes | str, url: str) -> tuple[Listing, str]:
+def parse_section(markup: str, url: str) -> tuple[Listing, str]:
     """The page's articles, and the address of the feed that it advertises, if any."""
-    tree = page_tree(html)
+    tree = page_tree(markup)
     if tree is None:
         return Listing("", [], is_page=True), ""
     base = web_link("".join(tree.xpath("//base/@href")[:1]), url) or url

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tartui.model.clock import now
 from tartui.store.database import Database
+from tartui.store.events import Action, Event
 
 
 @dataclass
@@ -73,11 +74,28 @@ def delete_feed(database: Database, feed: Feed) -> None:
     database.write("DELETE FROM feeds WHERE id = ?", (feed.id,))
 
 
-def record_fetch(database: Database, feed: Feed) -> None:
-    database.write(
-        "UPDATE feeds SET name = ?, validators = ?, fetched = ?, problem = ? WHERE id = ?",
-        (feed.name, json.dumps(feed.validators), now(), feed.problem, feed.id),
+def record_answer(database: Database, feed: Feed, problem: str) -> None:
+    sql = "UPDATE feeds SET name = ?, fetched = ?, problem = ? WHERE id = ?"
+    database.write(sql, (feed.name, now(), problem, feed.id))
+
+
+def save_validators(database: Database, feed: Feed) -> None:
+    sql = "UPDATE feeds SET validators = ? WHERE id = ?"
+    database.write(sql, (json.dumps(feed.validators), feed.id))
+
+
+def last_answer(database: Database, feed: Feed) -> tuple[str, str]:
+    """Its time and its problem, which another process may have changed since `feed` was loaded."""
+    rows = database.read("SELECT fetched, problem FROM feeds WHERE id = ?", (feed.id,))
+    return rows[0] if rows else ("", "")
+
+
+def events_of(database: Database, action: Action) -> list[Event]:
+    """Oldest first, also in a merged project."""
+    sql = (
+        "SELECT details, topic, reviewer, time, key FROM events WHERE action = ? ORDER BY time, id"
     )
+    return [Event(action, json.loads(text), *rest) for text, *rest in database.read(sql, (action,))]
 
 
 def article_counts(database: Database) -> dict[int, int]:
@@ -137,6 +155,14 @@ def first_recent_row(database: Database, days: int) -> int:
         (days,),
     )
     return int(row or 0)
+
+
+def first_row_after(database: Database, moment: str) -> int | None:
+    """Where the documents begin that were added later."""
+    sql = """SELECT min(row) FROM documents
+             WHERE input = (SELECT min(id) FROM inputs WHERE julianday(time) > julianday(?))"""
+    row: int | None = database.value(sql, (moment,))
+    return row
 
 
 def day_added(database: Database, row: int) -> str:

@@ -1,9 +1,12 @@
 """Which addresses may be followed, and how they and their failures are shown."""
 
-import httpx
+from typing import TYPE_CHECKING
 
 from tartui.model.errors import TartuiError
 from tartui.model.text import one_line
+
+if TYPE_CHECKING:
+    import httpx
 
 
 class WebError(TartuiError):
@@ -14,8 +17,10 @@ class WebError(TartuiError):
         self.cause, self.passing = one_line(cause), passing
 
 
-def web_url(text: str) -> httpx.URL:
+def web_url(text: str) -> "httpx.URL":
     """The address, if it is one that may be followed."""
+    import httpx  # slow to load, and showing an address needs none of it
+
     try:
         url = httpx.URL(text.strip())
         usable = url.scheme in ("http", "https") and url.host and 0 <= (url.port or 0) < 65_536

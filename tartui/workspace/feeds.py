@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tartui.model.text import one_line
 from tartui.model.watching import OnProgress
+from tartui.news.failures import feed_states
 from tartui.news.fetch import fetch_feeds
 from tartui.news.subscriptions import choose_feeds, describe_feed, feeds_named
 from tartui.news.tasks import FetchResult
@@ -55,7 +56,8 @@ def list_feeds(workspace: Workspace) -> list[dict[str, Any]]:
         describe_feed(feed)
         | {"articles": counts.get(feed.id, 0)}
         | {"fetched": feed.fetched or None, "error": feed.problem or None}
-        for feed in load_feeds(database)
+        | {"failing_since": since or None}
+        for feed, since in feed_states(database)
     ]
 
 

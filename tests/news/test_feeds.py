@@ -133,6 +133,45 @@ def test_a_failing_source_is_reported_while_the_rest_go_on(site, fetch, tartui):
     assert "neither a feed" in tartui("feed", "list", "p").out
 
 
+def test_a_failure_is_dated_from_the_first_of_its_run(site, fetch, tartui):
+    def since():
+        return tartui("feed", "list", "p", "--json").json["feeds"][0]["failing_since"]
+
+    fetch(f"{site.url}/rss")
+    first = since()
+    fetch()
+    assert since() == first is not None
+    site.pages["/rss"] = rss(item("cheese"))
+    fetch()
+    assert since() is None
+    del site.pages["/rss"]
+    fetch()
+    assert since() > first
+
+
+def test_a_page_that_was_down_comes_with_the_next_fetch(site, fetch):
+    page, site.pages["/cheese"] = site.pages["/cheese"], (500, {}, "")
+    site.pages["/rss"] = rss(item("cheese"))
+    fetch(f"{site.url}/rss")
+    assert STORIES["cheese"] not in stored()[0].text
+    site.pages["/cheese"] = page
+    fetch()
+    assert [STORIES["cheese"] in document.text for document in stored()] == [True]
+
+
+def test_pages_read_in_other_processes_give_the_same_articles(site, fetch, monkeypatch):
+    described = item("cheese", author="A. Writer", pubDate="Mon, 03 Mar 2025 10:00:00 GMT")
+    site.pages["/rss"] = rss(described, item("bridge"), item("gone"))
+    fetch(f"{site.url}/rss")
+    here = stored()
+    Path("p.tartui").unlink()
+    monkeypatch.setattr("tartui.news.articles._MANY_LINKS", 1)
+    monkeypatch.setattr("tartui.ingest.text.webpage._trafilatura", None)  # so not in this one
+    fetch(f"{site.url}/rss")
+    assert stored() == here
+    assert STORIES["cheese"] in here[0].text
+
+
 def test_links_to_other_private_hosts_and_schemes_are_not_followed(sites, fetch):
     site, other = sites
     Path("notes.txt").write_text("my own notes", encoding="utf-8")

@@ -1,5 +1,7 @@
 import csv
+import re
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pytest
@@ -114,7 +116,7 @@ async def test_tick_finish_and_undo(desk):
     async with running(desk, inbox=True) as app:
         first = list(app.screen.rows)
         assert app.text.count("[ ]") == 10
-        await app.press("space", "down", "space", "space", "down", "y")
+        await app.press("space", "space", "up", "space", "y")
         assert (desk.tally.count(RELEVANT), desk.tally.read, app.screen.rows) == (2, 2, first)
         await app.press("enter")
         assert desk.tally.count(IRRELEVANT) == 8
@@ -153,6 +155,30 @@ async def test_fetching_from_the_inbox(desk, monkeypatch):
             assert "On the zeppelin" in app.text
 
 
+async def test_a_failing_feed_is_in_view_until_it_is_removed(desk, monkeypatch):
+    with serving() as site:
+        confine(monkeypatch, site)
+        async with running(desk, inbox=True) as app:
+            await app.press("F", "a")
+            await app.type(f"{site.url}/rss")
+            await app.press("enter", "escape", "g")
+            assert f"/rss has been failing since {date.today().year}-" in app.text
+            assert "404 Not Found" in app.text
+            await app.press("F", "X", "enter", "escape")
+            assert "failing" not in app.text
+
+
+def test_pages_by_date_are_those_of_a_full_sort(desk):
+    scores, inbox = desk.ranking().scores, Inbox(desk, replace(EVERYTHING, by_date=True))
+    rows = inbox.matching(inbox.view).nonzero()[0]
+    listed = []
+    for start in range(0, inbox.page.listed, 10):
+        inbox.turn_to(start)
+        listed += inbox.page.rows
+    shown = [row for row in rows if not NEWS[row]["universum"]]
+    assert listed == sorted(shown, key=lambda row: (-inbox.days[row], -scores[row]))
+
+
 async def test_editing_and_writing_the_newsletter(desk, tmp_path):
     async with running(desk, inbox=True) as app:
         await app.press("w")
@@ -162,6 +188,14 @@ async def test_editing_and_writing_the_newsletter(desk, tmp_path):
         await app.press("ctrl+s", "E")
         await app.type("Alerts")
         await app.press("enter", "x", "enter")
-    (written,) = tmp_path.glob("p-2025-03-0?.html")
+        assert "already written" in app.text
+        await app.press("escape", "space", "w")
+        assert "Issue 2" in app.text
+        await app.press("p", "down", "enter")
+        assert re.search("Issue 1 · .* · 2 articles", app.text)
+        await app.press("escape", "d")
+        assert "since the last issue" in app.text
+        assert app.screen.rows == []
+    (written,) = tmp_path.glob("p-issue-1.html")
     assert "<p>Urgent." in written.read_text(encoding="utf-8")
     assert ">Alerts</h2>" in written.read_text(encoding="utf-8")

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from email import message_from_bytes, policy
 from pathlib import Path
 
@@ -8,10 +9,17 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from tartui import api
+from tartui.features.words import terms_in
+from tartui.model.document import Document
+from tartui.model.errors import TartuiError
 from tartui.model.text import one_line
-from tartui.news.digest import summary_of
+from tartui.news.headings import heading_of
 from tartui.news.newsletter import Newsletter, Story
 from tartui.news.newsletter_formats import as_html, as_mail, as_markdown
+from tartui.news.selection import Period, issuing, select
+from tartui.news.summaries import summary_of
+from tartui.review.live import Review
 from tartui.store.project import Project
 
 PIECES = [
@@ -48,6 +56,83 @@ def test_periods(letter):
     assert len(letter("--since", "3 March 2025", "--days", 1, "--json").json["stories"]) == 3
     assert "are dated 2025-03-03 to 2025-03-09" in letter("--until", "2020-01-01").err
     assert "year-month-day" in letter("--since", "03/04/2025").err
+
+
+def ids(outcome):
+    return {story["id"] for story in outcome.json["stories"]}
+
+
+def tick(name):
+    with api.open_review("p") as review:
+        review.label(name, True)
+
+
+def test_each_article_is_in_one_issue_whenever_it_was_ticked(letter):
+    everything = ids(letter("--json"))  # a preview, which is no issue
+    first = letter("--since", "2025-03-05", "--days", 2, "-o", "1.md", "--json")
+    second = letter("-o", "2.md", "--json")
+    assert (first.json["issue"], second.json["issue"]) == (1, 2)
+    assert ids(second) == everything - ids(first) != set()
+    assert ids(letter("-o", "2.html", "--json")) == ids(second)  # in another format
+    tick("4")  # dated before both
+    assert letter("-o", "missing/3.md").code == 1
+    assert letter("-o", "3.eml", "--sender", "a@b.example\nBcc: c").code == 1
+    assert ids(letter("-o", "3.md", "--json")) == {"4"}
+    assert ids(letter("--issue", 1, "--json")) == ids(first)
+    assert "The last is issue 3" in letter("--issue", 4).err
+
+
+def test_the_last_issue_can_be_replaced_and_is_not_sent_twice(letter, monkeypatch):
+    first = ids(letter("--record", "--json"))
+    tick("4")
+    anew = letter("--redo", "-o", "1.md", "--json")
+    assert (anew.json["issue"], ids(anew)) == (1, first | {"4"})
+    monkeypatch.setattr("tartui.news.selection._ONE_SITTING", timedelta(seconds=-1))
+    assert "no article has been marked relevant since issue 1" in letter("-o", "2.md").err
+    assert not Path("2.md").exists()
+
+
+def test_of_two_editors_only_one_writes_the_issue(letter):
+    with Project(Path("p.tartui")) as project:
+        review = Review(project)
+        lineup = select(review, Period())
+        letter("-o", "1.md")
+        with pytest.raises(TartuiError, match="meanwhile"), issuing(review, lineup):
+            pass
+
+
+def test_a_merge_that_renumbers_articles_keeps_their_issue(letter, tartui):
+    letter("-o", "1.md")
+    own = [("id", "title", "text", "date", "label"), (1, "Ours", "Of our desk.", "2025-03-04", 1)]
+    tartui("add", "q", write_csv("own.csv", own))
+    tartui("add", "q", SAMPLES / "news.csv")
+    assert tartui("merge", "q", "p").code == 0
+    assert [s["title"] for s in tartui("newsletter", "q", "--json").json["stories"]] == ["Ours"]
+
+
+@pytest.mark.parametrize(
+    ("stories", "heading"),
+    [
+        (
+            {
+                "ICO COFFEE QUOTAS IN DOUBT": "Talks on coffee quotas in London have stalled.",
+                "BRAZIL REJECTS COFFEE QUOTAS": "Brazil will not hear of coffee quotas, it said.",
+            },
+            "Coffee quotas",
+        ),
+        (
+            {
+                "EC FERRY SINKS OFF ZEEBRUGGE": "A ferry sank near Zeebrugge, the EC said.",
+                "FERRY CLAIMS MOUNT": "Insurers of the ferry expect claims.",
+            },
+            "EC ferry sinks off Zeebrugge",
+        ),
+        ({"Ferry sinks": "It was windy.", "Claims mount": "It was windy."}, ""),
+    ],
+)
+def test_a_heading_is_a_shared_phrase_or_a_headline(stories, heading):
+    articles = [Document("", title, text) for title, text in stories.items()]
+    assert heading_of(articles, dict.fromkeys(terms_in("coffee quota ferry windy"), 1.0)) == heading
 
 
 def test_edits_are_kept_in_every_format(letter):

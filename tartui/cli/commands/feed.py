@@ -57,7 +57,9 @@ def list_feeds(project: options.ProjectArgument, json: options.Json = False) -> 
     else:
         table = plain_table("", ["No.", "Source", "Type", "Section", "Fetched, UTC", "Articles"], 5)
         for feed in listed:
-            lines = [(feed["name"], "bold"), (feed["url"], ""), (feed["error"], "red")]
+            since = (feed["failing_since"] or "")[:16].replace("T", " ")
+            failure = since and f"Failing since {since}: {feed['error']}"
+            lines = [(feed["name"], "bold"), (feed["url"], ""), (failure, "red")]
             section = [feed["section"], "(Universum)" if feed["universum"] else ""]
             fetched = feed["fetched"][:16].replace("T", " ") if feed["fetched"] else "not yet"
             table.add_row(

@@ -1,8 +1,10 @@
 """`tartui newsletter`."""
 
+from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -11,7 +13,8 @@ from tartui.cli.terminal import print_json, progress_bar, tell
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
 
-_EDITING, _MAIL = "Editing (kept in the project)", "Mail"
+if TYPE_CHECKING:
+    from tartui.news.selection import Lineup
 
 
 def newsletter(
@@ -20,12 +23,21 @@ def newsletter(
         Path | None, Option("--output", "-o", help="OUT.html, .md or .eml; else print Markdown.")
     ] = None,
     since: Annotated[
-        str | None, Option(metavar="DATE", help="The first day, as year-month-day.")
+        str | None, Option(metavar="DATE", help="A first day, in place of the last issue.")
     ] = None,
     until: Annotated[
         str | None, Option(metavar="DATE", help="The last day; else the newest find's.")
     ] = None,
-    days: Annotated[int | None, Option(min=1, help="The period's length; else 7.")] = None,
+    days: Annotated[int | None, Option(min=1, help="A number of days; 7 with --until.")] = None,
+    issue: Annotated[
+        int | None, Option(min=1, metavar="NUMBER", help="Write an earlier issue again.")
+    ] = None,
+    redo: Annotated[
+        bool, Option("--redo", help="Replace the last issue, adding what was ticked since.")
+    ] = False,
+    record: Annotated[
+        bool | None, Option(help="Count it as an issue; else only if it goes to a file.")
+    ] = None,
     title: Annotated[str | None, Option(help="The heading, and the mail's subject.")] = None,
     summary: Annotated[
         list[str] | None,
@@ -44,38 +56,63 @@ def newsletter(
     reviewer: options.OneReviewer = None,
     json: options.Json = False,
 ) -> None:
-    """Write a period's relevant articles, summarised and grouped by theme."""
+    """Write the relevant articles since the last issue, summarised and grouped by theme."""
     from tartui.model.dates import typed_day
     from tartui.news import newsletter_formats as formats
-    from tartui.news.newsletter import compose, edit_stories
+    from tartui.news.newsletter import draft, edit_stories, edited
+    from tartui.news.selection import NothingNew, Period, issuing, select
     from tartui.workspace.workspace import Workspace
 
     if since and until and days:
         raise TartuiError("give two of --since, --until and --days at most")
+    if issue and (since or until or days or redo):
+        raise TartuiError("--issue takes no other period, and no --redo")
     first, last = (typed_day(day) if day else None for day in (since, until))
     summaries, themes = _texts_by_id("summary", summary), _texts_by_id("theme", theme)
-    with Workspace.open(project) as workspace, progress_bar("Summarising"):
-        review = workspace.open_labels(topic, reviewer)
-        if output:
-            formats.check_newsletter_path(review, output)
-        edit_stories(
-            review,
-            {review.row_of(name): text for name, text in themes.items()},
-            {review.row_of(name): text for name, text in summaries.items()},
-        )
-        letter = compose(review, first, last, days, title)
+    recorded = bool(output) if record is None else record
+    with Workspace.open(project) as workspace:
+        with progress_bar("Summarising"):
+            review = workspace.open_labels(topic, reviewer)
+            if output:
+                formats.check_newsletter_path(review, output)
+            edit_stories(
+                review,
+                {review.row_of(name): text for name, text in themes.items()},
+                {review.row_of(name): text for name, text in summaries.items()},
+            )
+            try:
+                selection = select(review, Period(first, last, days, issue, redo))
+            except NothingNew as error:
+                raise TartuiError(f"{error}. --issue NUMBER writes an issue again") from error
+            letter = edited(review, draft(review, selection, title))
+        with issuing(review, selection) if recorded else nullcontext():
+            if output:
+                formats.write_newsletter(letter, output, sender, recipient or ())
+            elif not json:
+                print(formats.as_markdown(letter), end="", flush=True)
     if output:
-        formats.write_newsletter(letter, output, sender, recipient or ())
         tell(f"Wrote {counted(len(letter.stories), 'article')} of {letter.period} to {output}")
-    elif not json:
-        print(formats.as_markdown(letter), end="")
-    if letter.outside:
-        tell(f"Left out {counted(letter.outside, 'relevant article')} of other days; see --since")
+    tell(*_remarks(selection, recorded))
     if json:
         described = asdict(letter)
         for story in described["stories"]:
             del story["row"]
-        print_json(described)
+        counts = recorded or not selection.is_new
+        print_json(described | {"issue": selection.number if counts else None})
+
+
+def _remarks(selection: "Lineup", recorded: bool) -> Iterator[str]:
+    number = selection.number
+    if selection.is_new and recorded:
+        yield f"This is issue {number}. --redo replaces it; else the next run begins a new one"
+    elif selection.is_new:
+        yield f"This is a preview. With --record it counts as issue {number}"
+    elif number:
+        yield f"This is issue {number} again"
+    if selection.repeated:
+        yield f"An earlier issue has had {selection.repeated:,} of these articles"
+    if selection.outside:
+        yield f"Left out {counted(selection.outside, 'relevant article')}, for the next issue"
 
 
 def _texts_by_id(option: str, typed: list[str] | None) -> dict[str, str]:

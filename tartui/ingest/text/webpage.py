@@ -8,6 +8,7 @@ from typing import Any
 from lxml import etree
 
 from tartui.ingest.contents import FileContents, single
+from tartui.ingest.text.charsets import decoded
 from tartui.ingest.text.encodings import decode, encoding_of
 from tartui.ingest.text.markup import LEVEL, SHIFTS, html_text, with_powers
 from tartui.model.document import Document
@@ -23,29 +24,46 @@ def _trafilatura() -> Any:
     return trafilatura
 
 
-def page_tree(html: bytes | str) -> Any:
+def markup_of(html: bytes | str, charset: str | None = None) -> str:
+    """`charset` is what the page's server said."""
+    if isinstance(html, str):
+        return html
+    return decoded(html, charset) if charset else html.decode(encoding_of(html, None), "replace")
+
+
+def page_tree(markup: str) -> Any:
     """None if it is no whole page."""
-    return _trafilatura().load_html(_markup(html))
+    return _trafilatura().load_html(markup)
 
 
-def _markup(html: bytes | str) -> str:
-    return html if isinstance(html, str) else html.decode(encoding_of(html, None), "replace")
+def page_document(
+    html: bytes | str, url: str | None = None, charset: str | None = None, only_text: bool = False
+) -> Document:
+    """Its id is empty. The title is the headline; `fields` has the page's own <title>.
 
-
-def page_document(html: bytes | str, url: str = "") -> Document:
-    """Its id is empty. The title is the headline; `fields` has the page's own <title>."""
-    tree = page_tree(html)
+    Finding the headline, date and authors is up to half of the work, which `only_text` saves.
+    """
+    markup = markup_of(html, charset)
+    tree = page_tree(markup)
     if tree is None:  # a fragment, which has no menus to leave out
-        return Document("", "", clean(html_text(_markup(html))))
+        return Document("", "", clean(html_text(markup)))
     _write_out_powers(tree)
+    document = Document("", "", "") if only_text else _described(tree, url)
+    text = _trafilatura().extract(tree, url, include_comments=False, favor_recall=True)
+    document.text = clean(
+        text or html_text(etree.tostring(tree, encoding="unicode", method="html"))
+    )
+    return document
+
+
+def _described(tree: Any, url: str | None) -> Document:
     page_title = one_line(tree.findtext(".//title") or "")
-    about = _trafilatura().extract_metadata(tree, url or None, extensive=False)
-    text = _trafilatura().extract(tree, url or None, include_comments=False, favor_recall=True)
+    about = _trafilatura().extract_metadata(tree, url, extensive=False)
     fields = {"page_title": page_title, "url": one_line(url or about.url or "")}
     return Document(
         id="",
         title=one_line(about.title or "") or page_title,
-        text=clean(text or html_text(etree.tostring(tree, encoding="unicode", method="html"))),
+        text="",
         source=one_line(about.sitename or ""),
         date=about.date or "",
         authors=one_line(about.author or ""),

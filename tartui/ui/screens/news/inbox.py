@@ -30,10 +30,11 @@ from tartui.ui.widgets.lines import Panel
 if TYPE_CHECKING:
     from tartui.workspace.feeds import Fetched
 
+_READ_AT_ONCE = 2_000  # articles, whose sources can be listed within a key press
 _KEYS = [
     *section(
         "Label",
-        deciding("space", "tick", "tick", "Tick as relevant, or untick"),
+        deciding("space", "tick", "tick", "Tick or untick it, and go on"),
         deciding("enter", "finish", "rest: not", "The rest: not relevant; go on"),
     ),
     *(replace(each, show=each.key == "u") for each in DOCUMENT_KEYS if each.section == "Label"),
@@ -49,7 +50,7 @@ _KEYS = [
         "Find",
         key("slash", "search", "search", "Search by keywords", True),
         key("f", "filter", "filter", "Filter: source, label, date"),
-        key("d", "period", "days", "Days: new, latest, week, all"),
+        key("d", "period", "days", "Choose which days to list"),
         key("s", "sort", "sort", "Sort by rank or by date"),
         key("v", "hidden", "hidden", "View what is hidden"),
         key("a", "everything", "all", "All articles, or new unread"),
@@ -60,6 +61,7 @@ _KEYS = [
         "Steer",
         key("w", "newsletter", "newsletter", "Write the newsletter", True),
         key("g", "fetch", "fetch", "Get new articles from feeds", True),
+        key("F", "feeds", "feeds", "List, add or remove feeds"),
         key("e", "criteria", "criteria", "Edit criteria and keywords", True),
         key("r", "ranker", "ranker", "Switch the ranker"),
         key("I", "sources", "", "Imports: list or withdraw"),
@@ -76,6 +78,7 @@ class InboxScreen(ListScreen):
     InboxScreen #rows { min-height: 12; max-height: 12; }
     InboxScreen #desk { width: 34%; height: 1fr; padding: 0 1; border: round $secondary;
         border-title-color: $primary; border-title-style: bold; }
+    InboxScreen #failures { height: 2; padding: 0 1; }
     InboxScreen.narrow #desk { display: none; }
     """
     HELP = (
@@ -90,9 +93,8 @@ class InboxScreen(ListScreen):
         self._message = Text()
         self._left_pages: list[tuple[InboxView, InboxPage]] = []
         self._status = Panel(self._draw_status, "status")
-        self._desk = Panel(
-            lambda panel: panel.wrapped(*inbox_text.desk(self.inbox)), "desk", "Desk"
-        )
+        self._desk = Panel(self._draw_desk, "desk", "Desk")
+        self._failures = Panel(self._draw_failures, "failures")
 
     @property
     def key_target(self) -> object:
@@ -100,6 +102,7 @@ class InboxScreen(ListScreen):
 
     def body(self) -> ComposeResult:
         self.inbox = self.workspace.open_inbox()
+        yield self._failures
         yield self.list
         yield Horizontal(self.reader, self._desk)
         yield self._status
@@ -134,6 +137,17 @@ class InboxScreen(ListScreen):
         self.reader.caption(inbox_text.also_in(self.inbox, self.row))
         self._status.redraw()
         self._desk.redraw()
+        self._failures.display = bool(self.inbox.failing)
+        self._failures.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.inbox.read_feeds()
+
+    def _draw_desk(self, panel: Panel) -> list[Text]:
+        return panel.wrapped(*inbox_text.desk(self.inbox, panel.size.width))
+
+    def _draw_failures(self, panel: Panel) -> list[Text]:
+        return inbox_text.failures(self.inbox, panel.size.width)
 
     def _draw_status(self, panel: Panel) -> list[Text]:
         return [inbox_text.status(self.inbox, self._message, panel.size.width)]
@@ -159,7 +173,7 @@ class InboxScreen(ListScreen):
             self._open_page(self.list.cursor + step)
 
     def action_tick(self) -> None:
-        self._labelled(self.inbox.toggle, 0)
+        self._labelled(self.inbox.toggle, 1)
 
     def action_decide(self, word: str, reason: str = "") -> None:
         self._labelled(lambda row: self.inbox.decide([row], Decision(word), reason), 1)
@@ -195,12 +209,15 @@ class InboxScreen(ListScreen):
 
     def action_period(self) -> None:
         view, latest = self.inbox.view, self.inbox.latest_day
-        recent = [(False, latest), (False, latest - 6)] if latest else []
-        periods = [(True, None), *recent, (False, None)]
-        present = (view.new, view.since)
-        following = periods.index(present) + 1 if present in periods else 0
-        new, since = periods[following % len(periods)]
-        self._look(replace(view, new=new, since=since, until=None))
+        always = replace(view, new=False, after_issue=False, since=None, until=None)
+        periods = [
+            replace(always, new=True),
+            *([replace(always, after_issue=True)] if self.inbox.last_issue() else []),
+            *(replace(always, since=latest - days) for days in (0, 6) if latest),
+            always,
+        ]
+        following = periods.index(view) + 1 if view in periods else 0
+        self._look(periods[following % len(periods)])
 
     async def action_search(self) -> None:
         def use(typed: str) -> None:
@@ -212,7 +229,20 @@ class InboxScreen(ListScreen):
         )
 
     async def action_filter(self) -> None:
-        await self.app.push_screen(FilterDialog(self.inbox, self._look))
+        def ask(_: object) -> None:
+            if self.is_current:
+                self.app.push_screen(FilterDialog(inbox, self._look))
+
+        inbox = self.inbox
+        if inbox.size < _READ_AT_ONCE:
+            await self.app.push_screen(FilterDialog(inbox, self._look))
+        else:
+            self.in_background("Listing sources", lambda: (inbox.sources, inbox.source_types), ask)
+
+    async def action_feeds(self) -> None:
+        from tartui.ui.screens.news.feeds import FeedsScreen  # slow to import
+
+        await self.app.push_screen(FeedsScreen(self.inbox))
 
     async def action_criteria(self) -> None:
         await self.app.push_screen(CriteriaDialog(), self._rank_anew)
@@ -254,19 +284,17 @@ class InboxScreen(ListScreen):
             self.call_later(self.report, Text(f"Fetching article {done + 1:,} of {total:,}…"))
 
         if not self.workspace.has_feeds:
-            self.report(Text("No feeds yet: add some with `tartui feed add`"))
+            self.report(Text("No feeds yet: press F to add one"))
         elif not self.workspace.jobs.busy(FETCHING):
             self.report(Text("Fetching the feeds…"))
             done = partial(self._fetched, self.review.size)
             fetch_in_background(self.workspace, show_progress, done, partial(self.report, Text()))
 
     def _fetched(self, earlier_size: int, fetched: "Fetched") -> None:
-        failures = [result.describe() for result in fetched.results if result.problem]
-        if len(failures) > 3:
-            failures[3:] = [f"and {len(failures) - 3} more: see `tartui feed list`"]
-        if warnings := failures + fetched.notices:
-            self.notify("\n".join(warnings), severity="warning", markup=False, timeout=15)
+        if fetched.notices:
+            self.notify("\n".join(fetched.notices), severity="warning", markup=False, timeout=15)
         if self.is_attached:
+            self.inbox.read_feeds()
             if not self.rows:
                 self._rank_anew()
             self.report(Text(f"Fetched {counted(self.review.size - earlier_size, 'new article')}"))

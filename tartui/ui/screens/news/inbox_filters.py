@@ -1,6 +1,6 @@
 """Narrowing the inbox."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -11,16 +11,16 @@ from textual.widgets import Input, Select, Static
 
 from tartui.model.dates import iso_day, typed_day
 from tartui.model.errors import TartuiError
-from tartui.news.inbox import Inbox, InboxView, LabelFilter
+from tartui.news.inbox import Choices, Inbox, InboxView, LabelFilter
 from tartui.ui.dialogs.base import Dialog
 
 _MOST_CHOICES = 2_000
 
 
-def _choice(name: str, values: Iterable[str], chosen: str | None) -> Select[str]:
-    options = [(Content(value or "(none)"), value) for value in sorted(set(values), key=str.lower)]
+def _choice(name: str, choices: Choices, chosen: str | None) -> Select[str]:
+    options = [(Content(value or "(none)"), value) for value in choices.names[:_MOST_CHOICES]]
     present = Select.NULL if chosen is None else chosen
-    return Select(options[:_MOST_CHOICES], prompt="any", value=present, id=name, compact=True)
+    return Select(options, prompt="any", value=present, id=name, compact=True)
 
 
 class FilterDialog(Dialog):
@@ -62,4 +62,5 @@ class FilterDialog(Dialog):
         }
         view = self._inbox.view
         new = view.new and not (since or until) and chosen["label"] is LabelFilter.UNREAD
+        view = replace(view, after_issue=view.after_issue and not (since or until))
         self._use(replace(view, new=new, since=since, until=until, **chosen))

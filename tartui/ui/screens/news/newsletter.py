@@ -1,19 +1,21 @@
 """The newsletter before it is written: its period, themes and summaries."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.widgets import Input, Static, TextArea
+from textual.widgets import Input, OptionList, Static, TextArea
 
 from tartui.model.dates import typed_day
 from tartui.model.errors import TartuiError
 from tartui.model.text import counted
-from tartui.news.newsletter import Newsletter, Story, compose, edit_stories
+from tartui.news.issues import load_issues
+from tartui.news.newsletter import Newsletter, Story, draft, edit_stories, edited
 from tartui.news.newsletter_formats import byline, check_newsletter_path, write_newsletter
+from tartui.news.selection import WEEK, Lineup, Period, issuing, select
 from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.dialogs.export import ExportDialog
 from tartui.ui.keyboard.bindings import GENERAL_KEYS, PAGING_KEYS, key
@@ -43,9 +45,41 @@ class StoryDialog(Dialog):
         self._on_saved()
 
 
+class PeriodDialog(Dialog):
+    heading = "Period"
+    hint = "↑↓ choose · enter applies · esc cancels"
+
+    def __init__(self, issues: int, use: Callable[[Period], None]) -> None:
+        super().__init__()
+        self._use = use
+        self._periods = {"Since the last issue" if issues else "All so far": Period()}
+        if issues:
+            self._periods[f"Issue {issues} anew, with what was ticked since"] = Period(redo=True)
+        self._periods["The latest week"] = Period(days=WEEK)
+        for number in range(issues, 0, -1):
+            self._periods[f"Issue {number} as it was"] = Period(issue=number)
+
+    def fields(self) -> ComposeResult:
+        choices = OptionList(*self._periods)
+        choices.can_focus, choices.styles.max_height = False, 8
+        yield choices
+        yield Static("Or type the days, such as 2025-03-03 to 2025-03-09")
+        yield Input()
+
+    def save(self) -> None:
+        typed = self.query_one(Input).value.strip()
+        since, until = [*(typed_day(day) for day in typed.split(" to ", 1) if day), None, None][:2]
+        if since and until and since > until:
+            raise TartuiError("The first day is after the last.")
+        self._use(Period(since, until) if typed else list(self._periods.values())[self.chosen])
+
+
 class NewsletterScreen(ListScreen):
     DEFAULT_CSS = "NewsletterScreen.wide #rows { min-width: 55%; }"
-    HELP = "The period's relevant articles, theme by theme. What you edit is kept in the project."
+    HELP = (
+        "The relevant articles that no issue has had yet, theme by theme. What you edit is kept "
+        "in the project. Once you export it, the next issue begins."
+    )
     BINDINGS: ClassVar = [
         key("enter,e", "edit", "edit", "Edit the summary and the theme", True),
         key("E", "rename", "rename theme", "Rename this theme, or join it to another", True),
@@ -57,30 +91,53 @@ class NewsletterScreen(ListScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.letter: Newsletter | None = None
+        self._drafted: tuple[Lineup, Newsletter] | None = None
         self._stories: list[Story] = []
-        self._problem = "Summarising…"
-        self._period: list[int] = []
+        self._problem = ""
 
     def on_mount(self) -> None:
-        self.show()
-        self.call_after_refresh(self._open)
+        self._open(Period())
 
-    def _open(self) -> None:
-        try:
-            self._refill(self._period)
-        except TartuiError as error:
-            self._problem = f"{error}. Press esc to go back."
-            self.show()
+    def _open(self, period: Period) -> None:
+        def compose() -> tuple[Lineup, Newsletter] | TartuiError:
+            own = review.of_round(review.asked_round)  # this thread must have its own
+            try:
+                selection = select(own, period)
+                return selection, draft(own, selection)
+            except TartuiError as error:
+                return error
 
-    def _refill(self, period: list[int]) -> None:
-        since, until = [*period, None, None][:2]
-        letter = compose(self.review, since, until)
-        self.letter, self._stories, self._period = letter, letter.stories, period
-        rows = [story.row for story in letter.stories]
+        def adopt(outcome: tuple[Lineup, Newsletter] | TartuiError) -> None:
+            if isinstance(outcome, TartuiError):
+                self._say(f"Nothing to write: {outcome}.\n\nPress p for another period, or esc.")
+            else:
+                self._drafted = outcome
+                self._refill()
+
+        review = self.review
+        self._say("Summarising…")
+        self.in_background("Summarising", compose, adopt)
+
+    def _say(self, problem: str) -> None:
+        self._drafted, self._stories, self._problem = None, [], problem
+        self.list.caption("Newsletter", "")
+        self.fill([])
+
+    def _refill(self) -> None:
+        if not self._drafted:
+            return
+        selection, letter = self._drafted
+        self._stories = edited(self.review, letter).stories
+        rows = [story.row for story in self._stories]
+        name = f"Issue {selection.number}" if selection.number else "Newsletter"
+        remarks = [
+            selection.number and not selection.is_new and "already written",
+            selection.repeated and f"{selection.repeated:,} in an earlier issue",
+            selection.outside and f"{selection.outside:,} left for the next",
+        ]
         self.list.caption(
-            f"Newsletter · {letter.period} · {counted(len(rows), 'article')}",
-            f"{letter.outside:,} more on other days" if letter.outside else "",
+            f"{name} · {letter.period} · {counted(len(rows), 'article')}",
+            " · ".join(str(remark) for remark in remarks if remark),
         )
         self.fill(rows, rows.index(self.row) if self.row in rows else 0)
 
@@ -105,32 +162,32 @@ class NewsletterScreen(ListScreen):
     async def action_edit(self) -> None:
         if self._stories:
             story = self._stories[self.list.cursor]
-            await self.app.push_screen(StoryDialog(story, partial(self._refill, self._period)))
+            await self.app.push_screen(StoryDialog(story, self._refill))
 
     async def action_rename(self) -> None:
         def use(name: str) -> None:
             themes = {story.row: name for story in self._stories if story.theme == theme}
             edit_stories(self.review, themes, {})
-            self._refill(self._period)
+            self._refill()
 
         if self._stories:
             theme = self._stories[self.list.cursor].theme
             await self.app.push_screen(Prompt("Theme", "Its name", theme, use))
 
     async def action_period(self) -> None:
-        def use(typed: str) -> None:
-            self._refill([typed_day(day) for day in typed.split(" to ", 1) if day])
-
-        present = f"{self.letter.since} to {self.letter.until}" if self.letter else ""
-        label = "FIRST to LAST, as year-month-day; empty for the latest week"
-        await self.app.push_screen(Prompt("Period", label, present, use, "applies"))
+        await self.app.push_screen(PeriodDialog(len(load_issues(self.review)), self._open))
 
     async def action_export(self) -> None:
         def write(path: Path) -> int:
             check_newsletter_path(self.review, path)
-            write_newsletter(letter, path)
+            with issuing(self.review, selection):
+                write_newsletter(edited(self.review, letter), path)
+            self._drafted = replace(selection, is_new=False), letter
+            self._refill()
             return len(letter.stories)
 
-        if self.letter:
-            letter, name = self.letter, f"{self.workspace.path.stem}-{self.letter.until}.html"
+        if self._drafted:
+            selection, letter = self._drafted
+            ending = f"issue-{selection.number}" if selection.number else letter.until
+            name = f"{self.workspace.path.stem}-{ending}.html"
             await self.app.push_screen(ExportDialog(name, write, ".html, .md or .eml", "article"))
