@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from tartui.ingest.archive import MAX_DEPTH, Allowance, is_visible, unpack
 from tartui.ingest.contents import FileContents, is_pdf
@@ -29,7 +29,7 @@ from tartui.model.errors import TartuiError, cause_of
 from tartui.model.read_options import Company, ReadOptions
 from tartui.model.text import one_line
 from tartui.model.watching import OnStep, unwatched
-from tartui.store.places import place_of
+from tartui.store.places import place_in, place_of
 
 APART = ":"  # in a digest, before what tells a search from another that gave the same file
 ALREADY_ADDED = "already added"
@@ -44,6 +44,7 @@ _COMPANION = re.compile(
 _EXPORTS = (".ris", ".bib", ".nbib", ".enw", ".csv", ".xml")
 MAX_BYTES = 4 * 1024**3
 _MEGABYTE = 1024**2
+_BLOCK = 64 * 1024
 _LARGE_BYTES = 10 * _MEGABYTE  # such a file takes long enough to show its own progress
 
 
@@ -199,14 +200,20 @@ def still_holds(place: str, digest: str) -> bool:
     try:
         if not path.is_absolute():  # another operating system's
             return False
-        return _digest(path) == digest if path.is_file() else any(map(Path.is_file, path.parents))
+        if not path.is_file():
+            return any(map(Path.is_file, path.parents))
+        with path.open("rb") as file:
+            return _digest(file) == digest
     except OSError:
         return False
 
 
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _digest(file: BinaryIO, start: bytes = b"") -> str:
+    """`hashlib.file_digest` takes longer to make its buffer than a mail takes to hash."""
+    digest = hashlib.sha256(start)
+    while block := file.read(_BLOCK):
+        digest.update(block)
+    return digest.hexdigest()
 
 
 def _is_archive(result: FileResult) -> bool:
@@ -271,20 +278,23 @@ def _skip_companions(members: list[FileResult]) -> None:
 def _walk(folder: Path, with_hidden: bool) -> Iterator[FileResult]:
     """Without tartui's projects, caches and drafts."""
     unlisted: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=unlisted.append):
-        below = Path(parent).relative_to(folder).parts
+    for walked, folders, names in os.walk(folder, onerror=unlisted.append):
+        parent = Path(walked)
+        below, real = parent.relative_to(folder).parts, place_of(parent)
         is_hidden = any(part.startswith(".") for part in below)
         custodian = one_line(below[0]) if below and not below[0].startswith(".") else ""
         kept = (f for f in folders if ".tartui." not in f and not f.startswith(".tartui"))
         folders[:] = sorted(f for f in kept if with_hidden or f[0] != ".")
-        for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
+        for link in filter(Path.is_symlink, (parent / name for name in folders)):
             yield FileResult(link, False, skipped=_LINK, custodian=custodian)
         for name in sorted(name for name in names if ".tartui" not in name):
-            result = FileResult(Path(parent, name), named=False, custodian=custodian)
+            result = FileResult(parent / name, named=False, custodian=custodian)
             try:
+                if not result.path.is_symlink():  # which spares resolving each of its folders
+                    result.place = place_in(real, name)
                 if is_hidden or name.startswith((".", "~$")):
                     result.skipped = HIDDEN
-                elif result.path.suffix.lower() != ".zip" and not is_readable(result.path):
+                elif not is_readable(result.path):
                     result.skipped = _OTHER_KIND
             except OSError as error:
                 result.problem = cause_of(error)
@@ -295,7 +305,6 @@ def _walk(folder: Path, with_hidden: bool) -> Iterator[FileResult]:
 
 def _inspect(result: FileResult, with_own: bool) -> None:
     try:
-        result.was_met = os.path.lexists(result.path)
         about = result.path.stat()
         result.size = about.st_size
         if not stat.S_ISREG(about.st_mode):
@@ -304,11 +313,15 @@ def _inspect(result: FileResult, with_own: bool) -> None:
             result.problem = "the file is empty"
         elif result.size > MAX_BYTES:
             result.problem = f"over the limit of {MAX_BYTES // 1024**3} GB a file. Split it"
-        elif not (with_own or result.named) and is_own_output(result.path):
-            result.skipped = OWN_OUTPUT
         else:
-            result.digest = _digest(result.path)
+            with result.path.open("rb", buffering=0) as file:
+                start = file.read(_BLOCK)
+                if not (with_own or result.named) and is_own_output(start):
+                    result.skipped = OWN_OUTPUT
+                else:
+                    result.digest = _digest(file, start)
     except OSError as error:
+        result.was_met = os.path.lexists(result.path)
         result.problem = cause_of(error)
 
 

@@ -139,18 +139,20 @@ MARKDOWN = (".md", ".markdown")
 _ZIP_START = b"PK\x03\x04"
 _OLD_OFFICE_START = b"\xd0\xcf\x11\xe0"
 # How tartui's reports, newsletters and PDFs begin. Its tables are known by their columns.
-_OWN_OUTPUT = re.compile(
-    rb'<meta name="generator" content="tartui|\nX-Mailer: tartui|/Creator \(tartui\)'
-    rb"|tEXtSoftware\0tartui"
-    rb"|\A# .*\s+.* \xc2\xb7 [\d,]+ articles?\s+## "
+_OWN_MARKS = (
+    b'<meta name="generator" content="tartui',
+    b"\nX-Mailer: tartui",
+    b"/Creator (tartui)",
+    b"tEXtSoftware\0tartui",
 )
+_NEWSLETTER = re.compile(rb"# .*\s+.* \xc2\xb7 [\d,]+ articles?\s+## ")
 
 
 def is_readable(path: Path) -> bool:
     """Whether a file met in a folder is worth reading. Mail folders name their files anyhow."""
-    if path.suffix.lower() in (*_BY_SUFFIX, ".zip"):
+    if (suffix := path.suffix.lower()) in _BY_SUFFIX or suffix == ".zip":
         return True
-    if (path.suffix[1:].isalpha() and path.suffix.lower() != ".dat") or not path.is_file():
+    if (suffix[1:].isalpha() and suffix != ".dat") or not path.is_file():
         return False
     with path.open("rb") as file:
         start = file.read(_OPENING)
@@ -193,9 +195,9 @@ def container_format(path: Path) -> AnyFormat | None:
     return found if is_archive or found in (*MAILS, *MAIL_STORES, *OFFICE) else None
 
 
-def is_own_output(path: Path) -> bool:
-    with path.open("rb") as file:
-        return _OWN_OUTPUT.search(file.read(2000)) is not None
+def is_own_output(start: bytes) -> bool:
+    start = start[:2000]
+    return bool(_NEWSLETTER.match(start)) or any(mark in start for mark in _OWN_MARKS)
 
 
 def recognise(

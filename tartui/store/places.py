@@ -1,9 +1,10 @@
 """Paths as a project recorded them, perhaps on another operating system."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Collection
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 from tartui.model.text import clean
 
@@ -14,10 +15,16 @@ def place_of(path: Path) -> str:
     return clean(str(path.resolve()))
 
 
+def place_in(folder: str, name: str) -> str:
+    """Of a file that is no link, in the folder with that place."""
+    return os.path.join(folder, clean(name))  # noqa: PTH118 (several times as fast)
+
+
 def parts_of(place: str) -> tuple[str, ...]:
     """The folders and the name, without drive or root."""
-    path = PureWindowsPath(place) if _ON_WINDOWS.match(place) else PurePosixPath(place)
-    return path.parts[1:] if path.anchor else path.parts
+    if _ON_WINDOWS.match(place):
+        return PureWindowsPath(place).parts[1:]
+    return tuple(filter(None, place.split("/")))
 
 
 def short_names(places: Collection[str]) -> dict[str, str]:

@@ -1,8 +1,9 @@
 """Sources into and out of the project file, whose table for them is named `inputs`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from itertools import chain
 from typing import Any
 
 from tartui.model.source import Source
@@ -39,11 +40,35 @@ class SourceTable:
         sql = "SELECT round FROM inputs WHERE NOT withdrawn ORDER BY round DESC LIMIT 1"
         return int(self._database.value(sql) or 1)
 
+    def places(self) -> list[tuple[int, str, str]]:
+        """Each one's number, name and path."""
+        return self._database.read("SELECT id, name, path FROM inputs ORDER BY id")
+
+    def digests(self) -> set[str]:
+        """Of the files that are stored or awaited."""
+        return set(chain(*self._database.read("SELECT digest, awaited FROM inputs"))) - {""}
+
     def add(self, source: Source) -> int:
-        values = vars(source) | {"first_digest": source.first_digest or source.digest}
-        values["round"] = source.round or self.present_round()
-        sql = f"INSERT INTO inputs ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
-        return self._database.write(sql, _cells(values))
+        return self.add_all([source])[0]
+
+    def add_all(self, sources: Iterable[Source]) -> list[int]:
+        """Returns their numbers."""
+        sql = (
+            f"INSERT INTO inputs ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
+        )
+        numbers = []
+        with self._database.writing() as connection:
+            for source in sources:
+                values = vars(source) | {"first_digest": source.first_digest or source.digest}
+                values["round"] = source.round or self.present_round()
+                numbers.append(connection.execute(sql, _cells(values)).lastrowid or 0)
+        return numbers
+
+    def finish(self, numbers: Iterable[int]) -> None:
+        """Those of them that are stored whole await nothing more."""
+        sql = """UPDATE inputs SET awaited = ''
+                 WHERE id IN (SELECT value FROM json_each(?)) AND digest != ''"""
+        self._database.write(sql, (json.dumps(list(numbers)),))
 
     def update(self, number: int, **changes: Any) -> None:
         """`changes` are fields of `Source`."""
@@ -59,8 +84,10 @@ class SourceTable:
 
 def _source(cells: Sequence[Any]) -> Source:
     values = dict(zip(_COLUMNS, cells, strict=True))
-    values |= {name: json.loads(values[name]) for name in _AS_JSON}
-    values |= {name: bool(values[name]) for name in ("labels_withheld", "withdrawn", "supplement")}
+    as_json = json.loads(f"[{','.join([values[name] for name in _AS_JSON])}]")
+    values.update(zip(_AS_JSON, as_json, strict=True))
+    for name in ("labels_withheld", "withdrawn", "supplement"):
+        values[name] = bool(values[name])
     return Source(**values)
 
 

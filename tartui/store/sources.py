@@ -52,13 +52,20 @@ def _databases(sources: dict[int, Source]) -> tuple[dict[str, str], dict[str, st
 
 
 def source_labels(sources: dict[int, Source]) -> dict[int, str]:
-    """For example "a/export.ris", and "export.ris (2)" for a second file at one place."""
-    names = short_names({source.path for source in sources.values()})
+    return labels_of([(number, source.name, source.path) for number, source in sources.items()])
+
+
+def labels_of(sources: Sequence[tuple[int, str, str]]) -> dict[int, str]:
+    """For example "a/export.ris", and "export.ris (2)" for a second file at one place.
+
+    `sources` has each one's number, name and path.
+    """
+    names = short_names({path for _, _, path in sources})
     labels, seen = {}, Counter[str]()
-    for number, source in sources.items():
-        label = one_line(names[source.path]) or source.name
+    for number, name, path in sources:
+        label = one_line(names[path]) or name
         seen[label] += 1
-        labels[number] = f"{label} ({seen[label]})" if source.path and seen[label] > 1 else label
+        labels[number] = f"{label} ({seen[label]})" if path and seen[label] > 1 else label
     return labels
 
 

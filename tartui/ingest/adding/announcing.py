@@ -5,7 +5,7 @@ as unfinished until the file is stored and its duplicates are found.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from tartui.ingest.adding.options import SavedOptions
 from tartui.ingest.adding.pairing import pair_later_state
 from tartui.ingest.adding.planning import FilePlan, Outcome, Planner, SourceChange
 from tartui.ingest.discovery import ALREADY_ADDED, SET_ASIDE
-from tartui.model.clock import time_after
+from tartui.model.clock import now, time_after
 from tartui.model.document import Document
 from tartui.model.source import ListedSource, Source
 from tartui.model.text import counted, one_line
@@ -36,7 +36,7 @@ class Announcer:
     @cached_property
     def labels(self) -> dict[int, str]:
         """Of the sources. Not to be asked for before each has its place."""
-        return sources.source_labels(self._sources.all())
+        return sources.labels_of(self._sources.places())
 
     @cached_property
     def _listed(self) -> dict[int, ListedSource]:
@@ -44,8 +44,10 @@ class Announcer:
 
     def announce(self, plans: Sequence[FilePlan]) -> None:
         with self.project.database.writing():
+            known = [plan for plan in plans if plan.number or plan.outcome is Outcome.REPEAT]
+            self._add_sources([p for p in plans if not p.number and p.outcome is Outcome.READ])
             self._give_places(plans)
-            for plan in plans:
+            for plan in known:
                 self._change_source(plan)
                 if plan.outcome in (Outcome.READ, Outcome.CHECK):
                     self._await(plan)
@@ -124,10 +126,20 @@ class Announcer:
     def finish(self) -> None:
         """Once the duplicates among the new documents have been found."""
         if self._to_finish:
-            with self.project.database.writing():
-                for number in self._to_finish:
-                    if self._sources.get(number).digest:
-                        self._sources.update(number, awaited="")
+            self._sources.finish(self._to_finish)
+
+    def _add_sources(self, plans: Sequence[FilePlan]) -> None:
+        time = now()
+        new = (
+            Source(
+                one_line(plan.file.path.name), plan.file.place, "", [], "", time=time,
+                awaited=plan.file.digest, round=self._round,
+                options=SavedOptions(underway=vars(plan.chosen)).as_json(),
+            )
+            for plan in plans
+        )  # fmt: skip
+        for plan, number in zip(plans, self._sources.add_all(new), strict=True):
+            plan.number = number
 
     def _give_places(self, plans: Sequence[FilePlan]) -> None:
         firsts: dict[str, FilePlan] = {}
@@ -138,10 +150,6 @@ class Announcer:
                 plan.number = first.number
                 if file.place != first.file.place:
                     plan.changes.add(SourceChange.NOTE_COPY)
-            elif not plan.number:
-                name = one_line(file.path.name)
-                source = Source(name, file.place, "", [], "", round=self._round)
-                plan.number = self._sources.add(source)
             elif SourceChange.RELINK in plan.changes:
                 for number in (*self.planner.older_parts(plan.number), plan.number):
                     sources.relink(self.project, number, file.place)
@@ -166,7 +174,7 @@ class Announcer:
 
     def _await(self, plan: FilePlan) -> None:
         self._sources.update(plan.number, awaited=plan.file.digest)
-        self._save_options(plan.number, underway=asdict(plan.chosen))
+        self._save_options(plan.number, underway=vars(plan.chosen))
 
     def _set_aside(self, number: int) -> None:
         self._save_options(number, min_pages=self.planner.options.min_pages)

@@ -1,7 +1,7 @@
 """Recording who held each file of an import, and which files gave no document."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from tartui.ingest.adding.planning import FilePlan, Planner, SourceChange
@@ -47,7 +47,9 @@ class CustodyKeeper:
             file, number = plan.file, plan.number
             if not (number and file.digest):
                 continue
-            stored = known = custodian_at(database, number, file.place)
+            stored = known = FilePlace(file.place)
+            if number in self._planner.sources:
+                stored = known = custodian_at(database, number, file.place)
             if plan.earlier and not known.custodian:
                 known = custodian_at(database, plan.earlier, file.place)
             name = self._given or file.custodian
@@ -87,27 +89,29 @@ class CustodyKeeper:
         causes = self._causes()
         changes = self._news(causes)
         standing = {(_place(file), file.digest) for file in causes}
+        earlier = [f for key, f in self._known.items() if not (f.cleared or key in standing)]
+        self._save(changes + list(self._cleared(earlier)) if earlier else changes)
+        clear_those_read(self._database)
+
+    def _cleared(self, earlier: Iterable[UnreadFile]) -> Iterator[UnreadFile]:
         met = {_place(file) for file in self._files}
         around = {place[:end] for place in met for end, c in enumerate(place) if c in "/\\"}
         alike = {(parts_of(_place(file))[-1:], file.digest) for file in self._files}
-        for key, old in self._known.items():
-            if old.cleared or key in standing:
-                continue
+        for old in earlier:
             anothers = self._given and old.custodian not in ("", self._given)
             moved = (parts_of(old.path)[-1:], old.digest) in alike and _is_gone(old.path)
             if (old.path in met or old.path in around or moved) and not anothers:
-                changes.append(old.as_cleared())
-        self._save(changes)
-        clear_those_read(self._database)
+                yield old.as_cleared()
 
     def _causes(self) -> dict[FileResult, str]:
-        sources = self._planner.project.sources.all().values()
-        held = {digest for s in sources for digest in (s.digest, s.awaited) if digest}
-        read = {place.path for each in file_places(self._database).values() for place in each}
+        held = self._planner.project.sources.digests()
+        unread = [file for file in self._files if (file.part_of or file).digest not in held]
+        places = file_places(self._database) if unread else {}
+        read = {place.path for each in places.values() for place in each}
         causes = {}
-        for file in self._files:
+        for file in unread:
             owner = file.part_of or file
-            if owner.digest in held or (not file.digest and file.place in read):
+            if not file.digest and file.place in read:
                 continue
             first = self._identical[file.digest][0] if file.digest else file
             if file.part_of:

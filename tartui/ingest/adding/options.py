@@ -1,6 +1,6 @@
 """The options that a source was read with, which hold until the user gives others."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from tartui.model.read_options import ReadOptions
@@ -26,7 +26,7 @@ class ChosenOptions:
         return cls(text, labels, topic)
 
     def applied_to(self, options: ReadOptions) -> ReadOptions:
-        return replace(options, **self.text, **self.labels)
+        return replace(options, **self.text, **self.labels) if self.text or self.labels else options
 
 
 @dataclass
@@ -44,7 +44,7 @@ class SavedOptions:
         return cls(**source.options)
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value or name == "text"}
+        return {name: value for name, value in vars(self).items() if value or name == "text"}
 
     def completed(self, given: ChosenOptions) -> ChosenOptions:
         """The given options, and the remembered ones for all that they leave open."""

@@ -86,9 +86,10 @@ class Planner:
 
     def chosen_for(self, file: FileResult, number: int = 0) -> ChosenOptions:
         """The given options, completed by those that this source was read with."""
-        saved = SavedOptions.of(self.sources[number]) if number else SavedOptions()
-        chosen = saved.completed(self._given)
-        return replace(chosen, text={}) if is_pdf(file.path) else chosen
+        chosen = self._given
+        if number:
+            chosen = SavedOptions.of(self.sources[number]).completed(chosen)
+        return replace(chosen, text={}) if chosen.text and is_pdf(file.path) else chosen
 
     def older_parts(self, number: int) -> list[int]:
         """The sources in which an older release left the earlier records of the same file."""
@@ -182,7 +183,7 @@ class Planner:
 
     def _claim_announced(self, file: FileResult) -> int:
         """A source at the file's place that an interrupted import never began; else 0."""
-        for number in reversed(self._by_place[file.place]):
+        for number in reversed(self._by_place.get(file.place, ())):
             source = self.sources[number]
             if source.unfinished and not source.digest and not self.project.rows_from(number):
                 return self._claim(number)
@@ -190,7 +191,7 @@ class Planner:
 
     def _claim_earlier(self, file: FileResult, own: int) -> int:
         """The latest other source at the file's place; else 0."""
-        here = [number for number in self._by_place[file.place] if number != own]
+        here = [number for number in self._by_place.get(file.place, ()) if number != own]
         return self._claim(here[-1]) if here and not self.sources[here[-1]].withdrawn else 0
 
     def _claim(self, number: int) -> int:
