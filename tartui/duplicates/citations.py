@@ -5,6 +5,7 @@ A comparison gives True (they agree), False (they differ) or None (cannot tell).
 
 from rapidfuzz.distance import Indel
 
+from tartui.duplicates.folding import words
 from tartui.duplicates.profile import Profile
 from tartui.model.names import is_organisation, names_in_cell
 
@@ -130,6 +131,8 @@ def shared_words(one: Profile, other: Profile) -> float | None:
     """The share of the shorter abstract's words that the longer has."""
     if min(len(one.document.text), len(other.document.text)) < _SHORTEST_ABSTRACT:
         return None
+    if one.document.text == other.document.text:
+        return 1.0 if words(one.document.text[:_SHORTEST_ABSTRACT]) or one.vocabulary else None
     smaller = min(len(one.vocabulary), len(other.vocabulary))
     return len(one.vocabulary & other.vocabulary) / smaller if smaller else None
 

@@ -22,6 +22,7 @@ from tartui.store.project import Project
 _CHUNK = 10_000
 _ALL_PAIRS_UP_TO = 8  # records under one key; past that, only neighbours in sorted order
 _NEIGHBOURS = 3
+_SETS_AT_ONCE = 200
 _LABELLED_DIFFERENTLY = "copies, but labelled differently"
 
 
@@ -59,9 +60,10 @@ def find_duplicates(
     offered = len(store.pairs(database))
     candidates = keys.candidates(old, np.concatenate(list(new.values())))
     for done, sharing in enumerate(candidates):
-        search.examine(sharing)
-        if done % 500 == 0:
+        if done % _SETS_AT_ONCE == 0:
             report(total * (len(candidates) + done) // (2 * len(candidates)), total)
+            search.look_ahead(candidates[done : done + _SETS_AT_ONCE])
+        search.examine(sharing)
     search.save()
     copies = sorted(project.heads(size).keys() - before.keys())
     found = Found(copies, max(len(store.pairs(database)) - offered, 0), parted)
@@ -95,6 +97,11 @@ class _Search:
             for other in rows[position : position + reach]:
                 if max(one, other) >= self._start and not self._groups.together(one, other):
                     yield min(one, other), max(one, other)
+
+    def look_ahead(self, coming: list[list[int]]) -> None:
+        """One query for many small sets is quicker than one for each."""
+        small = (rows for rows in coming if len(rows) <= _ALL_PAIRS_UP_TO)
+        self._profiles.load(sorted({row for rows in small for row in rows}))
 
     def examine(self, rows: list[int]) -> None:
         rows = [row for row in rows if row not in self._withdrawn]

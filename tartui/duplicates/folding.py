@@ -10,7 +10,8 @@ from tartui.model.text import is_unspaced
 _KEPT = "+#"  # HER2+ is not HER2-, nor C# C++
 _ASCII = bytes(
     ord(c.lower() if c.isalnum() or c in _KEPT else " ") for c in map(chr, range(128))
-).ljust(256)
+) + bytes(range(128, 256))
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^!-\x7f]*")  # with the spaces between such words
 _SPELLED = {
     "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d", "þ": "th",
     "ـ": "", "\u00ad": "", "\u200c": "", "\u200d": "",
@@ -49,9 +50,10 @@ _LETTERS = _Letters()
 
 def words(text: str) -> list[str]:
     """Lower-case words. In scripts without spaces, each character counts as one."""
-    if text.isascii():
-        return text.encode().translate(_ASCII).decode().split()
-    return unicodedata.normalize("NFKD", text).casefold().translate(_LETTERS).split()
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).casefold()
+        text = _BEYOND_ASCII.sub(lambda run: run[0].translate(_LETTERS), text)
+    return text.encode().translate(_ASCII).decode().split()
 
 
 def plain(text: str) -> str:

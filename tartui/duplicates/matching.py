@@ -127,7 +127,7 @@ def _articles(one: Profile, other: Profile) -> Match | None:
     if not short.phrases or _days_apart(one, other) > _DAYS_OF_NEWS:
         return None
     if len(short.text_words) < _SHORTEST_STORY:
-        same = one.title == other.title and one.text_words == other.text_words
+        same = one.title == other.title and one.has_the_words_of(other)
         return Match(Strength.CERTAIN, "same title and text") if same else None
     shared = len(short.phrases & long.phrases)
     if shared < 0.8 * len(short.phrases) or shared < 0.4 * len(long.phrases):

@@ -161,11 +161,14 @@ class Profile:
 
     @cached_property
     def vocabulary(self) -> set[str]:
-        return set(words(self.document.text))
+        return set(self.text_words)
 
     @cached_property
     def phrases(self) -> set[tuple[str, str]]:
         return set(pairwise(self.text_words))
+
+    def has_the_words_of(self, other: "Profile") -> bool:
+        return self.document.text == other.document.text or self.text_words == other.text_words
 
     def changes_figures_of(self, other: "Profile") -> bool:
         """A text may add numbers, unless it is so short that they are all it has to say."""

@@ -228,7 +228,7 @@ def _by_content(one: Profile, other: Profile, title: TitleLikeness) -> Match | N
         return None
     dates = len(first.date) == len(second.date) and first.date != second.date
     if not dates and not contradict(one, other):
-        if one.title == other.title and one.text_words == other.text_words:
+        if one.title == other.title and one.has_the_words_of(other):
             return Match(Strength.CERTAIN, "same title and text")
         if distinctive and same_abstract(one, other):
             return Match(Strength.LIKELY, "same title, nearly the same text")

@@ -25,6 +25,7 @@ _SPELLINGS = {
 }
 # A column of such a name, in one file, must not hide the subjects and bodies of all mail.
 _WITH_COLUMN = {name: (_SPELLINGS[name], COLUMN + name) for name in ("subject", "body")}
+_RECIPIENT_COLUMNS = [(name, COLUMN + name) for name in RECIPIENTS]
 _SEARCHED = {"": USUAL, "to": RECIPIENTS, **_WITH_COLUMN}
 LISTED = "title, text, from, to, cc, bcc, author, source, file, id, doi, date, year, tag and label"
 DETAILS = ("keywords", "pmid", "type", "language")  # columns under one name in every format
@@ -55,9 +56,9 @@ def texts_of(document: Document) -> dict[str, str]:
     for name, cell in document.fields.items():
         field = column_field(name)
         texts[field] = f"{texts[field]}\n{cell}" if texts.get(field, cell) != cell else cell
-    for name in RECIPIENTS:
-        if recipients := texts.get(COLUMN + name):
-            texts[name] = recipients
+    for name, field in _RECIPIENT_COLUMNS:
+        if field in texts:
+            texts[name] = texts[field]
     texts["authors"] = document.authors or texts.get(f"{COLUMN}from", "")
     texts["title"], texts["text"], texts["id"] = document.title, document.text, document.id
     texts["source"], texts["file"] = document.source, "\n".join(file_names(document))

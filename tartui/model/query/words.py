@@ -24,7 +24,7 @@ _PIECE = regex.compile(
     rf"({_BETWEEN_UNSPACED})|[{UNSPACED}][\u3099\u309a]?|(?:(?![{UNSPACED}])[\p{{L}}\p{{N}}\p{{M}}\p{{Co}}\xad])+"
 )
 _UNSPACED = re.compile(f"([{UNSPACED}])")
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # found far sooner than with +
 _NO_WORD = regex.compile(rf"(?V1)[^{WORD_CHARACTER}{UNSPACED}]")
 _IGNORED = re.compile(
     "[\xad\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0652\ufe00-\ufe0f]"
