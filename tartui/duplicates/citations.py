@@ -113,9 +113,9 @@ def same_journal(one: Profile, other: Profile) -> bool | None:
     joined = "".join(short)
     if Indel.normalized_similarity(joined, "".join(long)) > 0.92:
         return True
-    for name, words in ((short, long), (long, short)):
+    for name, others in ((short, long), (long, short)):
         initials = "".join(word[0] for word in name)
-        if [initials] == words or (len(initials) > 2 and initials in words):
+        if [initials] == others or (len(initials) > 2 and initials in others):
             return True
     if all(_abbreviates(a, b) or _abbreviates(b, a) for a, b in zip(short, long, strict=False)):
         return True if len(short) == len(long) or len(short) > 1 else None

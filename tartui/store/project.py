@@ -16,7 +16,15 @@ from tartui.model.query.parser import quoted_words
 from tartui.model.text import one_line
 from tartui.store.database import Database
 from tartui.store.documents.relations import relate_new
-from tartui.store.documents.rows import CHUNK, READ, WRITTEN, cells_at, cells_of, document_from
+from tartui.store.documents.rows import (
+    CHUNK,
+    READ,
+    WRITTEN,
+    cells_at,
+    cells_of,
+    document_from,
+    first_and_last,
+)
 from tartui.store.search.finding import SearchEngine
 from tartui.store.source_table import SourceTable
 
@@ -58,9 +66,7 @@ class Project:
 
     def identity(self, size: int) -> str:
         """A key for the first `size` documents, which changes if one of them is read again."""
-        sql = """SELECT time, d.id, title, text FROM documents d JOIN inputs i ON i.id = input
-                 WHERE row IN (0, ?) ORDER BY row"""
-        ends = self.database.read(sql, (size - 1,))
+        ends = first_and_last(self.database, size)
         sql = "SELECT count(*), max(replaced) FROM earlier_versions WHERE document < ?"
         revised = self.database.read(sql, (size,))
         return hashlib.sha256(repr((size, ends, revised)).encode()).hexdigest()

@@ -131,7 +131,7 @@ def add_files(
 ) -> Addition:
     """The project is created if there is something to add."""
     path = project_path(project)
-    options = _with_score_column(prepared_for_ocr(options), path, topic)
+    options = _completed(options, path, topic)
     account = import_files(path, inputs, options, topic, search=search, on_step=on_step, jobs=jobs)
     scans = read_added_scans(path, account.files, options, on_step, jobs, ask)
     with Project(path) as opened:
@@ -149,23 +149,28 @@ def _rounds(project: Project) -> Sequence["RoundSize"]:
     return round_sizes(project)
 
 
-def _with_score_column(options: ReadOptions, project: Path, topic: str) -> ReadOptions:
-    """Unless another is given, later files are read with the one that the topic has."""
+def _completed(options: ReadOptions, project: Path, topic: str) -> ReadOptions:
+    """Unless another is given, later files are read with the score column that the topic has."""
     column = one_line(options.score_column or "")
     if column.casefold() in DROPPING:
-        column = ""
-        if project.is_file():
-            with Project(project, create=True) as opened:  # a killed `add` may have left it empty
-                if spelled(topic, topic_names(opened.database)):
-                    column = load_topic(opened.database, topic).plan.score_column
-    return replace(options, score_column=column or None)
+        column = _score_column(project, topic)
+    return replace(prepared_for_ocr(options), score_column=column or None)
+
+
+def _score_column(project: Path, topic: str) -> str:
+    """Empty also if the project or the topic is not there yet."""
+    if not project.is_file():
+        return ""
+    with Project(project, create=True) as opened:  # a killed `add` may have left it empty
+        known = spelled(topic, topic_names(opened.database))
+        return load_topic(opened.database, known).plan.score_column if known else ""
 
 
 def steer_by_column(project: Path, topic: str, column: str | None) -> list[str]:
     """After files were added: name the score column, or tell how the named one stands now."""
+    if column is None and not _score_column(project, topic):
+        return []
     with Project(project) as opened:
-        if column is None and not spelled(topic, topic_names(opened.database)):
-            return []
         line = choose_column(opened, load_topic(opened.database, topic, create=True), column)
     return [line] if line else []
 
@@ -210,7 +215,7 @@ def prepare_project(
         with Project(path) as opened:
             notices = opened.sources.unfinished_notices()
         return Prepared(path, notices, notices)
-    options = _with_score_column(prepared_for_ocr(options), path, topic)
+    options = _completed(options, path, topic)
     account = import_files(
         path,
         inputs,

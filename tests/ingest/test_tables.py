@@ -92,6 +92,34 @@ def test_a_cell_of_a_megabyte():
     assert len(read(f'title,text\nA,"{"word, " * 200_000}x"\n').documents[0].text) == 1_200_001
 
 
+@pytest.mark.parametrize("last", ["Total,,3", "Grand total:,2,", ",TOTAL,1.5", "Total (n = 2)"])
+def test_a_last_row_of_totals_is_skipped_and_reported(last):
+    reading = read(f"title,abstract,cited\nTotal,,1\nB,b,2\n{last}\n")
+    assert [d.title for d in reading.documents] == ["Total", "B"]
+    assert reading.remarks() == ["skipped a row of totals: line 4"]
+
+
+@pytest.mark.parametrize("last", ["Total hip replacement,,3", "Total,A film.,", "Summer,,"])
+def test_a_last_record_may_begin_like_a_total(last):
+    reading = read(f"title,abstract,cited\nB,b,2\n{last}\n")
+    assert (len(reading.documents), reading.remarks()) == (2, [])
+
+
+@pytest.mark.parametrize("end", ["", "\n"])
+@pytest.mark.parametrize("table", ["title,abstract\nA,a\nB,b", "title\nA\nB"])
+def test_a_code_fence_around_a_table_is_skipped_and_reported(table, end):
+    reading = read(f"```csv\n{table}\n```{end}")
+    assert [d.title for d in reading.documents] == ["A", "B"]
+    assert reading.remarks() == ["skipped a code fence: lines 1, 5"]
+
+
+def test_a_chat_around_fenced_tables_gives_no_record():
+    fenced = '```\ntitle,abstract\nA,"see\n```\nx"\n```\nAnd more:\n~~~\nB,b\n~~~\nAnything else?'
+    reading = read(f"Here it is:\n{fenced}")
+    assert [(d.title, d.text) for d in reading.documents] == [("A", "see\n```\nx"), ("B", "b")]
+    assert "skipped text after the code fence: lines 8, 12" in reading.remarks()
+
+
 def test_what_is_skipped_is_reported():
     reading = read("Export\nid,title,abstract\n1,A,a\nnot yet screened\n2,,\nTotal,,\n---\n")
     assert [d.id for d in reading.documents] == ["1", "2"]

@@ -35,6 +35,7 @@ DELIMITERS = ",;\t|"
 EMBASE_ROWS = re.compile(r'^"?TITLE"?([,;\t]).*\n(.*\n){0,2}"?AUTHOR NAMES"?\1', re.MULTILINE)
 _HEADER_CHARACTERS = 1_000_000
 _NO_DELIMITER = "\x1f"  # a one-column file is not cut at its commas
+_FENCE = re.compile(r"(?:`{3,}|~{3,}) ?\w*\s*\Z")  # as around a table pasted from a chat
 _FORMULA_GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
 
 
@@ -44,7 +45,7 @@ def read_table(path: Path, options: ReadOptions) -> FileContents:
         delimiter, (line, names) = _find_header(file.read(_HEADER_CHARACTERS), header_fit(options))
         check_header(names, options)
         file.seek(0)
-        rows = _whole_rows(file, delimiter, (line, names))
+        rows = _whole_rows(file, delimiter, (line, names), record_file.skips)
         if EXPORT_COLUMNS.issubset(names):
             names = _unguarded(names)
             rows = ((number, _unguarded(cells)) for number, cells in rows)
@@ -61,7 +62,7 @@ def read_cells(text: str, fit: Fit) -> tuple[list[str], list[Row]]:
     """The header, and rows of its width, for a small table of any kind."""
     delimiter, header = _find_header(text[:_HEADER_CHARACTERS], fit)
     width, rows = len(header[1]), []
-    for line, cells in rows_under(header, _whole_rows(_lines(text), delimiter, header), []):
+    for line, cells in rows_under(header, _whole_rows(_lines(text), delimiter, header, []), []):
         if len(cells) > width:
             raise TartuiError(f"line {line}: {len(cells)} cells under a header of {width}")
         rows.append((line, cells + [""] * (width - len(cells))))
@@ -94,13 +95,21 @@ def _unguarded(cells: list[str]) -> list[str]:
     return [_FORMULA_GUARD.sub("", cell) if cell[:1] == "'" else cell for cell in cells]
 
 
-def _whole_rows(file: TextIO, delimiter: str, header: Row) -> Iterator[Row]:
+def _whole_rows(file: TextIO, delimiter: str, header: Row, skips: list[Skip]) -> Iterator[Row]:
     """Refuses a file that stops in mid-row, unless short rows are its habit."""
     full, short, line = 0, [], 0
-    named = len(trimmed(header[1]))
+    named, is_fenced, is_outside = len(trimmed(header[1])), False, False
     for line, cells in split_rows(file, delimiter):
         if len(cells) > named:
             cells = trimmed(cells, named)
+        if cells and _FENCE.match(cells[0]) and not any(cells[1:]):
+            skips.append(Skip(line, "a code fence"))
+            is_outside = is_fenced and line > header[0] and not is_outside
+            is_fenced |= line < header[0]
+            continue
+        if is_outside and len(cells) != named and any(cells):
+            skips.append(Skip(line, "text after the code fence"))
+            continue
         if line > header[0] and any(cells):
             if len(cells) < named:
                 short.append(line)

@@ -17,7 +17,11 @@ Fit = Callable[[list[str]], int]
 _EARLY_ROWS, _LATE_ROWS = 100, 2_000  # that hold something, and may be the header
 _GOOD_FIT = 2
 _LONGEST_NAME = 100
-_TOTALS = re.compile(r"(grand|sub)?totals?|sum|summe|gesamt")
+_TOTAL = re.compile(
+    r"\W*(?:(?:grand|sub)\W?)?(?:totals?|totale|totaal|sum|summe|gesamt(?:summe|ergebnis)?|"
+    r"合计|合計|总计|합계|итого)(?:\W+(?:records|rows|count|general|général|n))?[\W\d_]*",
+    re.IGNORECASE,
+)
 
 
 def header_fit(options: ReadOptions) -> Fit:
@@ -121,10 +125,10 @@ def records_in(
     names, named = distinct_names(header[1]), len(trimmed(header[1]))
     roles, width = find_roles(names[:named], record_file.options), len(names)
     content = [roles[role][0] for role in ("text", "title") if role in roles]
-    short, long, count = [], [], 0
-    for line, cells in rows_under(header, rows, record_file.skips):
+    short, long, count, skips = [], [], 0, record_file.skips
+    for line, cells in _above_totals(rows_under(header, rows, skips), skips):
         if not any(cells[:named]):
-            record_file.skips.append(Skip(line, "a stray cell beside the table"))
+            skips.append(Skip(line, "a stray cell beside the table"))
             continue
         if not delimiter:
             names += (f"column_{n}" for n in range(len(names) + 1, len(cells) + 1))
@@ -134,7 +138,7 @@ def records_in(
         else:
             record = dict(compress(zip(names, cells, strict=False), trimmed(cells)))
         if record.keys().isdisjoint(content) and _is_remark(cells):
-            record_file.skips.append(Skip(line, "a remark between records"))
+            skips.append(Skip(line, "a remark between records"))
             continue
         if delimiter and len(cells) < named:
             short.append(line)
@@ -155,6 +159,21 @@ def records_in(
         record_file.notes.append(f"fewer cells than the header, the rest taken as empty: {at}")
 
 
+def _above_totals(rows: Iterable[Row], skips: list[Skip]) -> Iterator[Row]:
+    """Without the rows at the end that say "Total" and hold numbers. Earlier ones may be titles."""
+    held: list[Row] = []
+    for row in rows:
+        filled = filter(None, row[1])
+        if _TOTAL.fullmatch(next(filled)) and not any(map(str.isalpha, "".join(filled))):
+            held.append(row)
+            continue
+        if held:
+            yield from held
+            held = []
+        yield row
+    skips += (Skip(line, "a row of totals") for line, _ in held)
+
+
 def _overlong(names: list[str], cells: list[str], text: str, roles: Roles, delimiter: str) -> Cells:
     """Most likely the text was cut at a delimiter. If not, it still shows all that shifted."""
     start = names.index(text)
@@ -167,5 +186,5 @@ def _overlong(names: list[str], cells: list[str], text: str, roles: Roles, delim
 def _is_remark(cells: list[str]) -> bool:
     """Whether a row without title or text is a heading, a total or a rule, and so no record."""
     heading = " " in cells[0] and not any(cells[1:])
-    total = _TOTALS.fullmatch(name_key(cells[0])) is not None
+    total = _TOTAL.fullmatch(cells[0]) is not None
     return heading or total or not any(character.isalnum() for character in "".join(cells))

@@ -69,6 +69,13 @@ def ids_and_titles(database: Database, rows: Sequence[int]) -> dict[int, tuple[s
     return {row: (document_id, title) for row, document_id, title in found}
 
 
+def first_and_last(database: Database, size: int) -> list[Any]:
+    """Of the first `size` documents, as much as tells them from those of another project."""
+    sql = """SELECT time, d.id, title, text FROM documents d JOIN inputs i ON i.id = input
+             WHERE row IN (0, ?) ORDER BY row"""
+    return database.read(sql, (size - 1,))
+
+
 def groups_with(database: Database, rows: Iterable[int]) -> list[list[int]]:
     """The groups of duplicates that these documents are in, each with its head first."""
     sql = """SELECT duplicate_of, row FROM documents WHERE duplicate_of IN (

@@ -14,7 +14,7 @@ import tantivy
 
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.database import Database
-from tartui.store.documents.rows import CHUNK, whole_documents
+from tartui.store.documents.rows import CHUNK, first_and_last, whole_documents
 from tartui.store.search.entries import SCHEMA, VERSION, entry_for
 from tartui.store.search.lookup import IndexLookup
 
@@ -72,9 +72,7 @@ class SearchIndex:
         return self._extent_at(*self.reach())
 
     def _extent_at(self, size: int, revised: int) -> IndexExtent:
-        sql = """SELECT time, d.id, title, text FROM documents d JOIN inputs i ON i.id = input
-                 WHERE row IN (0, ?) ORDER BY row"""
-        ends = self._database.read(sql, (size - 1,))
+        ends = first_and_last(self._database, size)
         sql = "SELECT document, replaced FROM earlier_versions WHERE id = ?"
         facts = VERSION, ends, self._database.read(sql, (revised,))
         return IndexExtent(size, revised, hashlib.sha256(repr(facts).encode()).hexdigest())
