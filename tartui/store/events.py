@@ -22,6 +22,8 @@ class Action(StrEnum):
     ROUND_OPENED = "round opened"
     FETCHED = "fetched"
     CORRECTED = "corrected"
+    FEED_FAILED = "feed failed"
+    NEWSLETTER_ISSUED = "newsletter issued"
     ABSTRACT_PASTED = "abstract pasted"
     DUPLICATES_FOUND = "duplicates found"
     DUPLICATES_MERGED = "duplicates merged"
