@@ -1,8 +1,10 @@
 """Counting and weighting terms, as sparse matrices with a row for each document."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import partial
 from math import ceil
+from typing import Any
 
 import numpy as np
 import scipy
@@ -14,6 +16,7 @@ from tartui.features.threads import in_threads, run_in_threads
 from tartui.model.arrays import Floats, Ints, Mask, Sparse, spans, starts_of
 
 _BLOCK = 200_000  # values at a time
+_SHARED_PRODUCT = 8_000_000  # values
 _SLICES = 3  # times the values that are wanted of a row
 _PAIR_SAMPLE = 50_000  # documents from which the pairs are chosen
 
@@ -26,7 +29,7 @@ def row_of_each(starts: Ints, dtype: DTypeLike = np.int64) -> Ints:
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     """How often each (row, column) occurs. One sort in NumPy beats SciPy's sort of each row."""
     bits = shape[1].bit_length()
-    narrowest = np.uint32 if (shape[0] + 1) << bits <= 2**32 else np.uint64
+    narrowest: Any = np.uint32 if (shape[0] + 1) << bits <= 2**32 else np.uint64
     cells = rows.astype(narrowest)
     cells <<= bits
     cells |= columns.astype(narrowest)
@@ -63,11 +66,26 @@ def kept_values(matrix: Sparse, places: Ints) -> Sparse:
 
 
 def row_span(matrix: Sparse, start: int, end: int) -> Sparse:
-    """`matrix[start:end]`, without SciPy's check of every column."""
+    """`matrix[start:end]` on the same memory, which SciPy's slicing and constructor would copy."""
     starts = matrix.indptr[start : end + 1]
-    span = slice(starts[0], starts[-1])
-    parts = (matrix.data[span], matrix.indices[span], starts - starts[0])
-    return scipy.sparse.csr_matrix(parts, (len(starts) - 1, matrix.shape[1]))
+    span, rows = (
+        slice(*starts[[0, -1]]),
+        scipy.sparse.csr_matrix((len(starts) - 1, matrix.shape[1])),
+    )
+    rows.data, rows.indices, rows.indptr = (
+        matrix.data[span],
+        matrix.indices[span],
+        starts - starts[0],
+    )
+    return rows
+
+
+def product(matrix: Sparse, vector: Floats) -> Floats:
+    """`matrix @ vector`, on several threads if that is worth it."""
+    if matrix.nnz < _SHARED_PRODUCT:
+        return np.asarray(matrix @ vector)
+    blocks = (row_span(matrix, *span) for span in spans(matrix.indptr, _SHARED_PRODUCT // 2))
+    return np.concatenate(list(in_threads(lambda block: block @ vector, blocks)))
 
 
 def count_matrix(columns: Ints, starts: Ints, width: int, keep: Mask | None = None) -> Sparse:
@@ -178,8 +196,9 @@ def smooth_idf(counts: Sparse) -> Floats:
 
 def with_values(matrix: Sparse, values: Floats) -> Sparse:
     """A matrix with the same non-zero places, which it shares, and other values."""
-    parts = (values.astype(np.float32, copy=False), matrix.indices, matrix.indptr)
-    return type(matrix)(parts, matrix.shape)
+    other = copy(matrix)
+    other.data = values.astype(np.float32, copy=False)
+    return other
 
 
 def scale_rows(matrix: Sparse, factors: Floats) -> Sparse:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tartui.features.collection import Features
+from tartui.features.matrices import product
 from tartui.model.arrays import Floats, Ints, best_first
 
 _PRIOR = 2.0  # imagined relevant documents that are like the collection as a whole
@@ -18,7 +19,7 @@ class LikenessToFinds:
         self._matrix, self._frequency = blend.matrix, np.maximum(blend.frequency, 1)
         self._votes = blend.linking / blend.weights  # takes them out of the matrix again
         self._votes[: len(blend.pairs)] *= _PAIR_WEIGHT
-        self._totals = np.maximum(self._matrix @ self._votes, 1e-9)
+        self._totals = np.maximum(product(self._matrix, self._votes), 1e-9)
         self._postings: dict[int, Ints] = {}
         self._found = b""
         self.scores: Floats = np.zeros(len(features), np.float32)
@@ -64,7 +65,7 @@ class LikenessToFinds:
         """
         shares, weights = self._frequency[columns] / len(self._totals), np.zeros_like(self._votes)
         weights[columns] = np.log1p(holders / (_PRIOR * shares)) * self._votes[columns]
-        means = self._matrix @ weights / self._totals
+        means = product(self._matrix, weights) / self._totals
         return np.asarray(np.maximum(means - means.mean(), 0) / max(means.std(), 1e-9))
 
     def _keyed(self, columns: Ints, holders: Ints, found: int) -> Floats:

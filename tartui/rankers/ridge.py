@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tartui.features.matrices import with_values
+from tartui.features.matrices import product, with_values
 from tartui.model.arrays import Floats, Ints, Sparse
 
 _MOST_STEPS = 300
@@ -35,18 +35,18 @@ class DualRidge:
         )
         self.duals[rows] = duals
         weights = emphasised.T @ duals
-        return self.sparse @ weights + self.dense @ (duals @ z), weights
+        return product(self.sparse, weights) + self.dense @ (duals @ z), weights
 
 
 def conjugate_gradients(
-    product: Callable[[Floats], Floats],
+    multiply: Callable[[Floats], Floats],
     goal: Floats,
     guess: Floats,
     scale: Floats | float,
     slack: float,
 ) -> Floats:
     """With a diagonal preconditioner. Importing SciPy's takes as long as a small simulation."""
-    residual, enough = goal - product(guess), slack**2 * (goal @ goal)
+    residual, enough = goal - multiply(guess), slack**2 * (goal @ goal)
     direction, earlier = np.zeros_like(goal), 1.0
     for _ in range(_MOST_STEPS):
         if residual @ residual <= enough:
@@ -54,7 +54,7 @@ def conjugate_gradients(
         scaled = scale * residual
         progress = float(residual @ scaled)
         direction = scaled + progress / earlier * direction
-        image = product(direction)
+        image = multiply(direction)
         step = progress / float(direction @ image)
         guess, residual, earlier = guess + step * direction, residual - step * image, progress
     return guess

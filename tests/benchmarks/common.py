@@ -1,16 +1,20 @@
 """What the benchmarks share: arguments, large collections, and measuring a process."""
 
 import argparse
+import compileall
 import csv
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 csv.field_size_limit(10**8)
+# As pip has done for the peers. A checkout that writes no bytecode compiles at every start.
+compileall.compile_dir(Path(find_spec("tartui").origin).parent, quiet=2)
 
 TARTUI = [sys.executable, "-m", "tartui"]
 _SCRATCH = tempfile.TemporaryDirectory()

@@ -167,6 +167,9 @@ def test_the_size_of_the_blocks_changes_nothing(screening, monkeypatch):
     expected = [whole.blend.matrix, whole.neighbours, whole.stem_counts]
     for name in ("corpus._BLOCK_TOKENS", "matrices._BLOCK", "blend._BLOCK", "neighbours._BLOCK"):
         monkeypatch.setattr(f"tartui.features.{name}", 500)
+    monkeypatch.setattr(matrices, "_SHARED_PRODUCT", 500)
+    weights = whole.blend.weights
+    assert (matrices.product(expected[0], weights) == expected[0] @ weights).all()
     cut = Features(lambda: whole.words, whole.pages)
     for one, other in zip(
         [cut.blend.matrix, cut.neighbours, cut.stem_counts], expected, strict=True
