@@ -89,6 +89,7 @@ class FileResult:
     counts: Counts | None = None  # once it is stored
     custodian: str = ""  # the first folder below the one that was added
     was_met: bool = True  # not so a mistyped name, or a remark on a whole folder
+    is_known: bool = False  # the project has it, or another file from its place
     neighbours: Neighbours | None = None  # of a load file
     part_of: "FileResult | None" = None  # the load file that names it
 
@@ -374,6 +375,7 @@ def _read_pdfs(
         jobs=jobs,
         scheduler=options.scheduler,
         ask_password=options.ask_password,
+        replacing={result.path for result in results if result.is_known},
     )
     with closing(outcomes):
         for result, outcome in zip(results, outcomes, strict=True):

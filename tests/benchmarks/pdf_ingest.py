@@ -1,4 +1,7 @@
-"""Adding PDFs against a plain pypdf loop, and memory from 1,000 to 100,000 pages."""
+"""Adding PDFs against a plain pypdf loop, and memory from 1,000 to 100,000 pages.
+
+OCR is off, as pypdf reads no scans either.
+"""
 
 import argparse
 import sys
@@ -7,6 +10,7 @@ from pathlib import Path
 import pypdfium2 as pdfium
 from common import SCRATCH, TARTUI, measure, report
 
+SHORT = 4  # pages
 PYPDF = """
 import pathlib, sys, pypdf
 for path in sorted(pathlib.Path(sys.argv[1]).glob("*.pdf")):
@@ -25,6 +29,18 @@ def copies(originals, count):
     return folder
 
 
+def cut_up(originals):
+    folder = SCRATCH / "short-files"
+    folder.mkdir()
+    for path in originals:
+        whole = pdfium.PdfDocument(path)
+        for start in range(0, len(whole), SHORT):
+            part = pdfium.PdfDocument.new()
+            part.import_pages(whole, list(range(len(whole))[start : start + SHORT]))
+            part.save(folder / f"{start}-{path.name}")
+    return folder
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of real data")
@@ -38,10 +54,14 @@ def main():
     least = None
     for count in sorted({1, -(-given.pages // (10 * pages)), -(-given.pages // pages)}):
         folder = copies(originals, count)
-        seconds, memory, _ = measure(*TARTUI, "add", SCRATCH / f"p{count}", folder)
+        seconds, memory, _ = measure(*TARTUI, "add", SCRATCH / f"p{count}", folder, "--no-ocr")
         least = least or memory
         report(f"Pages a second, {count * pages:,} pages", count * pages / seconds, peer, "")
         report("  peak memory of one process; peer: the first run", memory, least, "MB")
+    folder = cut_up(originals)
+    peer = pages / measure(sys.executable, "-c", PYPDF, folder)[0]
+    seconds = measure(*TARTUI, "add", SCRATCH / "short", folder, "--no-ocr")[0]
+    report(f"Pages a second, in files of {SHORT} pages", pages / seconds, peer, "")
 
 
 if __name__ == "__main__":

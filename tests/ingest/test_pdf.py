@@ -149,7 +149,7 @@ def test_only_a_few_files_are_read_ahead():
     paths = (taken.append(n) or CATALOGS[0] for n in range(1000))
     with closing(read_pdfs(paths, jobs=1)) as outcomes:
         next(outcomes)
-    assert len(taken) == 3
+    assert len(taken) < 10
 
 
 def test_a_typed_password_is_asked_for_again_and_then_tried_on_other_files():

@@ -167,6 +167,7 @@ class _Import:
         if file.contents or file.pending:
             file.options = plan.chosen.applied_to(self._options)
             known = announcer.planner.sources.get(plan.earlier or plan.number)
+            file.is_known = known is not None
             if known and known.columns and not file.options.tables:  # it stays what it was
                 file.options = replace(file.options, tables="records")
             self._plans[file] = plan

@@ -82,9 +82,11 @@ class Matcher:
 
     def _by_doi(self, own: list[int]) -> tuple[int | None, str]:
         clues = self._clues
-        if agreed := [row for row in own if row in clues.titled]:
-            return self._one_of(agreed, BY_DOI, "several records have its DOI and title")
         printed = clues.claimed(Claim.OWN)
+        agreed = [row for row in own if row in clues.titled]
+        # A sequel begins with the title of its forerunner, and cites that.
+        if any(clues.titled[r].alone or r in printed or clues.has_abstract(r) for r in agreed):
+            return self._one_of(agreed, BY_DOI, "several records have its DOI and title")
         if clues.titled and not printed:
             return self._by_title()
         if any(clues.is_distinctive(row) for row in clues.titled):

@@ -13,6 +13,8 @@ class PdfJob:
     name: str
     passwords: tuple[str, ...] = field(default=(), repr=False)
     min_pages: int = 0
+    with_opening: bool = False
+    may_replace: bool = False  # a scan in the project, with which its pages are to be compared
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,6 @@ from pypdfium2 import raw
 
 from tartui.ingest.pdf.columns import Line, in_reading_order, is_prose
 from tartui.ingest.pdf.forms import entries_on
-from tartui.ingest.pdf.scans import thumbnail
 
 HYPHEN = "\ufffe"  # PDFium's mark for a hyphen at a line's end, which it joins to the next line
 _LINE = re.compile(f"[^\\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
@@ -60,7 +59,7 @@ class PageLayout:
     pictured: bool = False
     damaged: bool = False
     entries: list[str] = field(default_factory=list)  # a form's answers, and notes
-    thumbnail: str = ""  # of a scan
+    is_on_image: bool = False  # as the text that OCR has given a scan is
 
     @property
     def only_in_margins(self) -> bool:
@@ -88,11 +87,7 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> PageLayout:
         label = pdf.get_page_label(index)
     except UnicodeDecodeError:
         label = ""
-    result = PageLayout(lines, box.bottom, box.top, label, pictured, entries=entries)
-    if is_scan or pictured:
-        with suppress(pdfium.PdfiumError), closing(pdf[index]) as shown:
-            result.thumbnail = thumbnail(shown)
-    return result
+    return PageLayout(lines, box.bottom, box.top, label, pictured, False, entries, is_scan)
 
 
 def _is_scan(page: Any, box: Any) -> bool:

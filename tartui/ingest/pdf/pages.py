@@ -1,7 +1,7 @@
 """One PDF as a document for each page. `pool` runs this where a crash does no harm."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import pypdfium2 as pdfium
@@ -17,6 +17,7 @@ from tartui.ingest.pdf.headings import (
 from tartui.ingest.pdf.job import Opening, PdfJob, PdfOutcome
 from tartui.ingest.pdf.lines import PageLayout, read_page
 from tartui.ingest.pdf.margins import take_margins
+from tartui.ingest.pdf.scans import thumbnail
 from tartui.ingest.pdf.words import Reflow, plain
 from tartui.model.document import Document, Kind, TextState
 from tartui.model.text import counted, one_line
@@ -46,13 +47,18 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
         for index in range(count):
             pages.append(read_page(pdf, index))
             on_page()
-        outline, opening = bookmarks(pdf), _opening(pdf, pages)
-    if all(page.damaged for page in pages):
-        return PdfOutcome(problem="damaged: none of its pages can be read")
-    documents = []
-    for document in _documents(one_line(job.name), pages, outline):
-        documents.append(document)
-        on_page()
+        if all(page.damaged for page in pages):
+            return PdfOutcome(problem="damaged: none of its pages can be read")
+        opening, documents = _opening(pdf, pages) if job.with_opening else None, []
+        for index, document in enumerate(_documents(one_line(job.name), pages, bookmarks(pdf))):
+            may_be_read_scan = job.may_replace and (
+                pages[index].pictured or pages[index].is_on_image
+            )
+            if may_be_read_scan or document.text_state is TextState.SCAN:  # drawing it is slow
+                with suppress(pdfium.PdfiumError), closing(pdf[index]) as shown:
+                    document.details["scan"] = thumbnail(shown)
+            documents.append(document)
+            on_page()
     contents = FileContents(documents, [None] * count, "page", notes=_notes(pages, documents))
     return PdfOutcome(contents, opening=opening)
 
@@ -109,7 +115,6 @@ def _documents(
             "page_label": one_line(label),
             "headings": "\n".join(heading.text for heading in headings),
             "running": "\n".join(one_line(plain(line)) for line in margin.running),
-            "scan": page.thumbnail,
         }
         document = Document(f"{file}#{number}", title, text, file, number, file, section)
         document.details = {name: value for name, value in details.items() if value}

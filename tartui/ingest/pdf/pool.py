@@ -1,7 +1,7 @@
 """Reading many PDFs at once in guarded processes, here or on a Dask cluster."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Container, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,6 +17,7 @@ from tartui.model.read_options import ReadOptions
 from tartui.parallel import dask_client, workers_failed
 
 _PASSWORD_TRIES = 3
+_FILES_AHEAD = 8  # for each worker, so that none waits for a long file or for the caller
 # PDFium makes and frees many small objects for each page.
 _ALLOCATOR = "glibc.malloc.tcache_count=4096:glibc.malloc.top_pad=8388608"
 
@@ -63,13 +64,21 @@ def read_pdfs(
     jobs: int = 1,
     scheduler: str | None = None,
     ask_password: AskPassword | None = None,
+    replacing: Container[Path] = (),
+    with_opening: bool = False,
 ) -> Generator[PdfOutcome, None, None]:
-    """An outcome for each path, in order, read only a few files ahead of the caller."""
+    """An outcome for each path, in order, read only a few files ahead of the caller.
+
+    Those in `replacing` may be scans of the project that have since been through OCR.
+    """
     passwords = [password] if password else []
     with _on_cluster(scheduler) if scheduler else _on_cores(jobs) as (submit, workers):
 
         def start(path: Path, *tried: str) -> "Future[PdfOutcome]":
-            return submit(PdfJob(path.absolute(), path.name, (*tried, *passwords), min_pages))
+            keys, may_replace = (*tried, *passwords), path in replacing
+            return submit(
+                PdfJob(path.absolute(), path.name, keys, min_pages, with_opening, may_replace)
+            )
 
         def unlock(path: Path, outcome: PdfOutcome) -> PdfOutcome:
             if passwords:  # one may have been typed since this file was started
@@ -85,7 +94,7 @@ def read_pdfs(
             return outcome
 
         started = ((path, start(path)) for path in paths)
-        ahead = deque(islice(started, 2 * workers))
+        ahead = deque(islice(started, _FILES_AHEAD * workers))
         while ahead:
             path, future = ahead.popleft()
             outcome = future.result()

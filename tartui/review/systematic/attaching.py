@@ -278,6 +278,7 @@ class Attacher:
             password=self._reading.password,
             ask_password=self._reading.ask_password,
             jobs=self._jobs,
+            with_opening=True,
         )
         with closing(outcomes):
             for done, (file, outcome) in enumerate(zip(files, outcomes, strict=True)):

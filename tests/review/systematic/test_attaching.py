@@ -69,7 +69,7 @@ def id_for(index, front, name="download.pdf"):
 
 
 def matched(index, path):
-    outcome = extract(PdfJob(path, path.name))
+    outcome = extract(PdfJob(path, path.name, with_opening=True))
     texts = [page.text for page in outcome.contents.documents]
     return id_for(index, Front(outcome.opening, texts), path.name)
 
