@@ -1,6 +1,8 @@
 """A project's documents with their labels, in the format that the file's name asks for."""
 
+import hashlib
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import starmap
 from pathlib import Path
 
@@ -37,10 +39,10 @@ def check_export(
     sources += load_pdfs(project.database).values()
     protected = [project.path, *(Path(source.path) for source in sources), *other_inputs]
     if path.is_file():
-        from tartui.ingest.discovery import find_files  # loads every reader
-
-        if find_files([path])[0].digest in {source.digest for source in sources}:
-            protected.append(path)
+        with suppress(OSError), path.open("rb") as file:  # writing it says what is wrong
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+            if any(source.digest.startswith(digest) for source in sources):
+                protected.append(path)
     check_destination(path, suffixes, protected)
 
 

@@ -72,9 +72,9 @@ class ReviewColumns:
         read = np.zeros(review.size, bool)
         read[self._read] = True
         queue, scores = np.flatnonzero(~read & tally.in_scope), None
-        if _has_guidance(review) and (ranking := review.ranking()).ranker != "diverse":
+        if _has_guidance(review) and (ranking := review.bare_ranking()).ranker != "diverse":
             queue = queue[np.argsort(-ranking.scores[queue], kind="stable")]
-            scores = None if ranking.ranker in ("scores", "") else ranking.scores
+            scores = None if ranking.ranker == "scores" else ranking.scores
         order = np.concatenate([tally.in_reading_order(read), queue])
         ranks = np.zeros(review.size, np.int64)
         ranks[order] = np.arange(1, len(order) + 1)
@@ -199,6 +199,8 @@ class ReviewColumns:
 
 def _has_guidance(review: Review) -> bool:
     """Without any, a ranking would build all features only to shuffle the records."""
+    if review.stage is not Stage.SCREENING:
+        return False
     evidence = review.lessons().evidence(review.topic.criteria, review.topic.keywords)
     is_ready = make_ranker(review.strategy.ranker).ready(evidence)
     return bool(is_ready or evidence.query or review.influences())

@@ -15,6 +15,7 @@ from tartui.model.document import Kind
 from tartui.model.errors import TartuiError
 from tartui.model.stage import Stage
 from tartui.model.watching import OnStep, unwatched
+from tartui.rankers.base import Evidence
 from tartui.rankers.outside import Influence
 from tartui.rankers.registry import make_ranker, with_parameters
 from tartui.review.batch_index import BatchIndex
@@ -199,19 +200,33 @@ class Review(SharedLabelling):
     def _rows_of_then(self) -> Ints:
         return present_rows(self.round_rows.end, self.project.heads(self.size))
 
+    def _fitting(self, loop: Loop, tally: Tally) -> Callable[[], tuple[Evidence, Ranking]]:
+        criteria, keywords = self.topic.criteria, self.topic.keywords
+        hidden, hurried = self._batch_index.history.hidden.copy(), self.hurried
+        scores = partial(self._scores.current, replace(self.topic), hurried)
+
+        def fit() -> tuple[Evidence, Ranking]:
+            evidence = replace(tally.evidence(criteria, keywords, hidden), hurried=hurried)
+            with self._training_lock:  # a ranker keeps what it learnt from one fit to the next
+                return evidence, loop.rank(evidence, scores())
+
+        return fit
+
+    def bare_ranking(self) -> Ranking:
+        """The scores of `ranking`, perhaps without what only the next batch and the stop need."""
+        if self.newest_ranking:
+            return self.ranking()
+        return self._fitting(self.loop_for(self.strategy), self.lessons())()[1]
+
     def training(self) -> Callable[[], Ranking]:
         loop, tally, index = self._loop, self.lessons(), self._batch_index
         judged = self.team.evidence(self.tally) if self.votes_needed else tally
-        criteria, keywords = self.topic.criteria, self.topic.keywords
-        hidden, hurried = index.history.hidden.copy(), self.hurried
         last_forecast = index.forecasts[-1] if index.forecasts else None
         lookout, steered = self._lookout(loop.strategy), self._steered.numbers(self.topic)
-        scores = partial(self._scores.current, replace(self.topic), hurried)
+        fit = self._fitting(loop, tally)
 
         def train() -> Ranking:
-            evidence = replace(tally.evidence(criteria, keywords, hidden), hurried=hurried)
-            with self._training_lock:  # a ranker keeps what it learnt from one fit to the next
-                ranking = loop.rank(evidence, scores())
+            evidence, ranking = fit()
             unread, forecast = evidence.unlabelled, None
             curve, rows = tally.curve()
             if loop.strategy.best_first and forecast_is_due(curve.hits, last_forecast):

@@ -101,6 +101,8 @@ class Validation:
         rows = distinct_rows(self.project, len(now))
         if not np.array_equal(counts, np.bincount(now[rows], minlength=len(Code))):
             return True
+        if time == last_entry_time(self.project.database):
+            return False
         then = coding_of(self.project, topic, reviewer, time, staged).codes
         return not np.array_equal(now[rows], then[rows])
 

@@ -27,6 +27,11 @@ class Lineage:
         for fork in forks:
             self._forks[fork.reviewer].append(fork)
 
+    def copy(self) -> "Lineage":
+        twin = Lineage()
+        twin._replacing, twin._forks = self._replacing.copy(), self._forks
+        return twin
+
     def add(self, entry: Entry) -> None:
         """An entry stays here when it is undone: whoever replaced it also replaced its past."""
         self._replacing[entry.id] = entry
@@ -44,8 +49,9 @@ class Lineage:
 
     def current(self, entries: list[Entry], step: Step) -> list[Entry]:
         """Those that none of the others replaces."""
-        if len(entries) < 2 or not (replaced := self.replaced_by(entries, step)):
+        if len(entries) < 2 or not any(map(step, entries)):
             return entries
+        replaced = self.replaced_by(entries, step)
         # Copies that were upgraded apart can disagree on which of two came first. Both then stand.
         replaced = self.replaced_by([e for e in entries if e.id not in replaced], step)
         return [entry for entry in entries if entry.id not in replaced]

@@ -16,10 +16,11 @@ from tartui.model.ledger.lineage import Lineage, Step
 
 _LABELS: Step = attrgetter("replaces")
 _NOTES: Step = attrgetter("rewrites")
+_IMPORTED = Origin.IMPORTED  # an enum is slow to look into
 
 
 def _among_votes(entry: Entry) -> tuple[int, ...]:
-    return entry.replaces if entry.is_vote else ()
+    return entry.replaces if entry.replaces and entry.is_vote else ()
 
 
 def sees(lineage: Lineage, person: str, entry: Entry) -> bool:
@@ -36,9 +37,7 @@ def labels(lineage: Lineage, person: str | None, entries: Sequence[Entry]) -> li
     For one person, a vote of their own that no settlement has replaced comes before all else.
     """
     seen = _seen(lineage, person, [entry for entry in entries if entry.decision])
-    found = lineage.current(
-        [entry for entry in seen if entry.origin is not Origin.IMPORTED], _LABELS
-    )
+    found = lineage.current([entry for entry in seen if entry.origin is not _IMPORTED], _LABELS)
     if person and (own := [e for e in found if e.is_vote and lineage.owns(person, e)]):
         return _as_corrected(lineage, own, entries)
     return found or lineage.current(seen, _LABELS)

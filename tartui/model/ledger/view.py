@@ -1,10 +1,11 @@
 """A topic's entries by document, and their present state as the team or one reviewer sees it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from copy import copy
 from dataclasses import replace
 from operator import attrgetter
-from typing import Self
+from typing import Any, Self
 
 from tartui.model.document import Decision, Origin
 from tartui.model.ledger import policy
@@ -41,6 +42,19 @@ class LedgerView:
         self._by_machine: dict[int, list[Entry]] = {}
         self._present: dict[int, Entry] = {}  # kept, as a group is asked for once for each member
         self._first: dict[int, Entry | None] = {}
+        # What others have worked out from the entries, by kind and row, until anything changes.
+        self.conclusions = defaultdict[Hashable, dict[int, Any]](dict)
+
+    def copy(self) -> Self:
+        """One that goes on by itself. That is many times quicker than reading the entries again."""
+        twin = copy(self)
+        twin._lineage, twin._standing = self._lineage.copy(), self._standing.copy()
+        twin._present, twin._first = self._present.copy(), self._first.copy()
+        twin._seen, twin._corrections, twin._by_machine = (
+            {head: entries.copy() for head, entries in shelf.items()}
+            for shelf in (self._seen, self._corrections, self._by_machine)
+        )
+        return twin
 
     def head(self, row: int) -> int:
         return self._heads.get(row, row)
@@ -69,6 +83,8 @@ class LedgerView:
             else:
                 continue
             touched.add(head)
+        if touched:
+            self.conclusions = defaultdict(dict)  # not cleared, as a copy may share them
         if self._present or self._first:
             for head in touched:
                 self._present.pop(head, None)
@@ -86,6 +102,7 @@ class LedgerView:
             return None
         twin = copy(self)
         twin._heads, twin._present, twin._first = heads, {}, {}
+        twin.conclusions = defaultdict(dict)
         shelves = twin._seen, twin._corrections, twin._by_machine = (
             self._seen.copy(), self._corrections.copy(), self._by_machine.copy(),
         )  # fmt: skip

@@ -79,8 +79,14 @@ class FullTextReview(Review):
 
     stage = Stage.FULL_TEXT
 
+    def __init__(self, *given: Any, screened: Ledger | None = None, **options: Any) -> None:
+        """`screened` is the team's view of screening, if that has just been read."""
+        self._screened = screened and screened.copy()
+        super().__init__(*given, **options)
+
     def _eligible(self, heads: dict[int, int]) -> Mask:
-        ledger = Ledger(self.project.database, self.topic.id, None, heads)
+        ledger = self._screened or Ledger(self.project.database, self.topic.id, None, heads)
+        self._screened = None  # the groups may have changed by the next time
         ledger.sync()
         self._screening_plan = load_topic(self.project.database, self.topic.name).plan
         self.screening = TeamOutcomes(ledger, self._screening_plan)

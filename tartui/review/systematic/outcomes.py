@@ -41,24 +41,32 @@ class TeamOutcomes:
     def __init__(self, ledger: Ledger, plan: Plan) -> None:
         self.ledger, self._plan = ledger, plan
         self.votes_needed = plan.votes_at(ledger.stage) or 1
+        self._terms = repr((self.votes_needed, plan.reasons, plan.corrections))
 
     def of(self, row: int) -> TeamOutcome:
+        known: dict[int, TeamOutcome] = self.ledger.conclusions[self._terms]
+        if row not in known:
+            if not (decision := self.ledger.decision(row)):
+                return _UNREAD
+            known[row] = self._of_labelled(row, decision)
+        return known[row]
+
+    def _of_labelled(self, row: int, decision: Decision) -> TeamOutcome:
         """A settlement or an imported label decides a record however few have voted."""
         ledger = self.ledger
-        if not (decision := ledger.decision(row)):
-            return _UNREAD
         labels, votes = ledger.labels(row), len(ledger.votes(row))
         if votes < self.votes_needed and all(label.is_vote for label in labels):
             return TeamOutcome(Standing.AWAITING, votes)
         if ledger.conflict(row):
             return TeamOutcome(Standing.CONFLICT, votes)
         reasons = {label.reason for label in labels if label.reason}
-        return TeamOutcome(Standing.DECIDED, votes, decision, self._primary(reasons))
+        reason = self._primary(reasons) if reasons else ""
+        return TeamOutcome(Standing.DECIDED, votes, decision, reason)
 
     def _primary(self, reasons: set[str]) -> str:
         """Screeners may differ in their reasons. The one that comes first in the list counts."""
         places = {reason: self._plan.place_of(reason) for reason in reasons}
-        return min(reasons, key=lambda r: (places[r] is None, places[r], r), default="")
+        return min(reasons, key=lambda r: (places[r] is None, places[r], r))
 
     def passed(self) -> list[int]:
         return sorted(row for row in self.ledger.rows() if self.of(row).passed)

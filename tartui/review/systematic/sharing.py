@@ -72,8 +72,12 @@ class SharedLabelling(Labelling, ABC):
     def team(self) -> TeamVotes:
         """Everybody's votes. It is loaded when first asked for, and kept up by `sync`."""
         if self._team is None:
-            database, heads = self.project.database, self.project.heads(self.size)
-            ledger = Ledger(database, self.topic.id, None, heads, self.stage)
+            database = self.project.database
+            if self.blind:
+                heads = self.project.heads(self.size)
+                ledger = Ledger(database, self.topic.id, None, heads, self.stage)
+            else:
+                ledger = self.ledger.copy()
             self._team = TeamVotes(
                 TeamOutcomes(ledger, self.topic.plan),
                 Tally(self.tally.in_scope, self.topic.scope),

@@ -57,9 +57,12 @@ def unite(ours: Sequence[Filed], theirs: Iterable[Filed], people: People, first_
 
 def _extend_to_repeats(union: Union, entries: Sequence[Filed], first_id: int) -> None:
     """A first label that was given alike in two copies is one: its correction ends both."""
+    correcting = [entry for _, entry in entries if entry.replaces or entry.rewrites]
+    corrected = {number for e in correcting for number in (*e.replaces, *e.rewrites)}
+    rows = {entry.row for _, entry in entries if entry.id in corrected}
     alike = defaultdict(list)
     for topic, e in entries:
-        if _is_first_label(e):
+        if e.row in rows and _is_first_label(e):
             who = None if e.origin is Origin.IMPORTED else e.reviewer.casefold()
             alike[topic, e.stage, e.row, who, e.decision, e.reason, e.note, e.tags].append(e.id)
     repeats = {number: ids for ids in alike.values() if len(ids) > 1 for number in ids}
@@ -69,7 +72,7 @@ def _extend_to_repeats(union: Union, entries: Sequence[Filed], first_id: int) ->
         others = {each for number in ids for each in repeats.get(number, ())} - undone
         return tuple({*ids, *others})
 
-    for _, entry in entries:
+    for entry in correcting:
         if any(number in repeats for number in (*entry.replaces, *entry.rewrites)):
             wider = replace(
                 entry, replaces=extended(entry.replaces), rewrites=extended(entry.rewrites)

@@ -55,8 +55,9 @@ class StageSummary:
 class _StageState:
     """The team's counts, and what the viewer can do. It tells nobody's decision on a record."""
 
-    def __init__(self, given: Review, stage: Stage, reuse: bool) -> None:
-        view = partial(REVIEWS[stage], given.project, given.topic.name, round=given.asked_round)
+    def __init__(self, given: Review, stage: Stage, reuse: bool, **options: Any) -> None:
+        kind, topic = REVIEWS[stage], given.topic.name
+        view = partial(kind, given.project, topic, round=given.asked_round, **options)
         reuse = reuse and given.stage is stage and not given.blind
         self.team = team = given if reuse else view(None)
         self.stage, self.progress = stage, team.progress()
@@ -117,7 +118,8 @@ class Overview:
     def __init__(self, review: Review, reuse: bool = False) -> None:
         self._project, self._blind = review.project, review.blind
         self._screening = _StageState(review, Stage.SCREENING, reuse)
-        self._full_text = _StageState(review, Stage.FULL_TEXT, reuse)
+        screened = self._screening.team.ledger
+        self._full_text = _StageState(review, Stage.FULL_TEXT, reuse, screened=screened)
         held = np.flatnonzero(self._full_text.team.tally.in_scope).tolist()
         self._with_pdf = len(rows_with_full_text(self._project.database).keys() & held)
         self._other_rounds = list(_unfinished_rounds(review))

@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from tartui.model.errors import TartuiError
+from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.review.labelling import Labelling
-from tartui.review.systematic.outcomes import load_outcomes
+from tartui.review.systematic.outcomes import TeamOutcomes, load_outcomes
 from tartui.review.systematic.partners import Partner, Partners
 from tartui.review.systematic.studies import link_reports, linked_studies, unlink_report
 from tartui.store.topics import DEFAULT
@@ -52,7 +53,10 @@ class Studies:
 
     @cached_property
     def _passed(self) -> list[int]:
-        return load_outcomes(self._project, self._review.topic).passed()
+        review = self._review
+        if review.blind or review.stage is not Stage.SCREENING:
+            return load_outcomes(self._project, review.topic).passed()
+        return TeamOutcomes(review.ledger, review.topic.plan).passed()
 
     def partners(self, row: int) -> list[Partner]:
         """The reports of its study, and then all others, the likeliest first."""
