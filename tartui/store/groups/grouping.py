@@ -10,6 +10,7 @@ from tartui.model.errors import TartuiError
 from tartui.model.groups import Link, LinkState, Partition, amendments, groups_from
 from tartui.model.ledger.entry import standing
 from tartui.model.ledger.view import LedgerView
+from tartui.model.stage import Stage
 from tartui.store.documents.rows import ids_and_titles
 from tartui.store.events import Action, record
 from tartui.store.groups import links as duplicates
@@ -39,21 +40,18 @@ class Grouping(Partition):
             groups = [duplicates.all_members(database, row) for row in rows]
         super().__init__(groups, duplicates.links(database, LinkState.APART))
         self._changed: set[int] = set()
-        self._labelled: set[int] = set()
-        self._views: dict[tuple[int, str], LedgerView] = {}
+        self._views: dict[tuple[int, Stage], LedgerView] = {}
         self._answers: defaultdict[int, _Said] = defaultdict(dict)
         self._said: dict[int, _Said] = {}
         heads = {row: group[0] for group in groups for row in group}
         for topic, stage in ledgers_held(database):
-            if rows:
-                entries = entries_on(database, topic, stage, list(heads))
-            else:  # any groups may be written
+            if rows is None:
                 entries = read_entries(database, topic, stage=stage)
+            else:
+                entries = entries_on(database, topic, stage, list(heads))
             view = self._views[topic, stage] = LedgerView(None, heads, read_forks(database))
             view.take(entries)
             for entry in standing(entries):
-                if entry.decision and entry.origin is not Origin.MACHINE:
-                    self._labelled.add(entry.row)
                 if entry.origin is Origin.VALIDATION:
                     answers = self._answers[self.first(entry.row)]
                     given = answers.setdefault((topic, stage, True), set())
@@ -110,15 +108,24 @@ class Grouping(Partition):
         found = self._database.read(sql, (json.dumps([row for rows in groups for row in rows]),))
         lengths, stored = ({row[0]: row[column] for row in found} for column in (1, 2))
         changes, withdrawn = [], set(withdrawn_rows(self._database))
+        labelled = self._labelled_among(list(lengths))
         for rows in groups:
             full = 0.7 * max(lengths[row] for row in rows)
             head = max(
                 rows,
-                key=lambda r: (r not in withdrawn, r in self._labelled, lengths[r] >= full, -r),
+                key=lambda r: (r not in withdrawn, r in labelled, lengths[r] >= full, -r),
             )
             wanted = ((None if row == head else head, row) for row in rows)
             changes += [(value, row) for value, row in wanted if stored[row] != value]
         self._database.write_many("UPDATE documents SET duplicate_of = ? WHERE row = ?", changes)
+
+    def _labelled_among(self, rows: list[int]) -> set[int]:
+        return {
+            entry.row
+            for topic, stage in self._views
+            for entry in standing(entries_on(self._database, topic, stage, rows))
+            if entry.decision and entry.origin is not Origin.MACHINE
+        }
 
 
 def regroup(project: Project) -> None:

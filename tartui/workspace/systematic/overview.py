@@ -59,11 +59,11 @@ class _StageState:
         kind, topic = REVIEWS[stage], given.topic.name
         view = partial(kind, given.project, topic, round=given.asked_round, **options)
         reuse = reuse and given.stage is stage and not given.blind
-        self.team = team = given if reuse else view(None)
+        self.team = team = given if reuse else view(reviewer=None)
         self.stage, self.progress = stage, team.progress()
         self.votes = team.topic.plan.votes_at(stage)
         shares_work = given.blind and self.votes
-        self.work = (view(given.reviewer) if shares_work else team).team_work()
+        self.work = (view(reviewer=given.reviewer) if shares_work else team).team_work()
         outcomes, held = TeamOutcomes(team.ledger, team.topic.plan), team.tally.in_scope
         rows = (row for row in team.ledger.rows() if row < team.size and held[row])
         self.outcomes = {row: outcomes.of(row) for row in rows}
