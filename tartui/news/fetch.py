@@ -1,12 +1,13 @@
 """Fetching every source's new articles into a project."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, contextmanager
 from datetime import date
 from functools import partial
 from time import monotonic
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 from tartui.ingest.ids import Ids
@@ -28,7 +29,10 @@ from tartui.store.versions import revise
 from tartui.web.client import Limits, Web, mixed_by_host
 from tartui.web.urls import WebError, without_password
 
+_T = TypeVar("_T")
+
 _THREADS = 8
+_REPORT_EVERY = 0.25  # seconds
 _SAVE_EVERY = 10.0  # seconds: what an interruption costs at most
 
 
@@ -148,6 +152,13 @@ def _following(
         yield pages
 
 
+def _awaited(future: Future[_T], report: Callable[[], object]) -> _T:
+    """`report` is called meanwhile, and may raise to end the fetch."""
+    while not wait([future], _REPORT_EVERY).done:
+        report()
+    return future.result()
+
+
 def fetch_feeds(
     project: Project, only: Sequence[str], limits: Limits | None, on_progress: OnProgress
 ) -> list[FetchResult]:
@@ -158,24 +169,24 @@ def fetch_feeds(
     results = [FetchResult(feed) for feed in (choose_feeds(project, only) if only else feeds)]
     web = Web([feed.url for feed in feeds], limits, store.load_pauses(database))
     pool, writer = ThreadPoolExecutor(_THREADS), _ArticleWriter(project)
-    try:
-        with web:
-            tasks: list[Task] = []
-            listings = pool.map(partial(_list, web), results)
-            for result, listing in zip(results, listings, strict=True):
-                with database.writing():
-                    record_answer(database, result.feed, result.problem)
-                    tasks += tasks_from(project, result, listing) if listing else ()
-            tasks = mixed_by_host(tasks, lambda task: task.item.link)
-            with _following(web, pool, tasks) as pages:
-                for done, task in enumerate(tasks):
-                    on_progress(done, len(tasks))
-                    page = pages[plain_link(task.item.link)] if task.own_link else None
-                    writer.take(task, page.result() if page else None)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        writer.save()
-        store.save_pauses(database, web.pauses)
+    with web, ExitStack() as ending:  # the last of these comes first
+        ending.callback(pool.shutdown, wait=False, cancel_futures=True)
+        ending.callback(lambda: store.save_pauses(database, web.pauses))
+        tasks: list[Task] = []
+        listings = [pool.submit(_list, web, result) for result in results]
+        for result, asked in zip(results, listings, strict=True):
+            listing = _awaited(asked, partial(on_progress, 0, 0))
+            with database.writing():
+                record_answer(database, result.feed, result.problem)
+                tasks += tasks_from(project, result, listing) if listing else ()
+        tasks = mixed_by_host(tasks, lambda task: task.item.link)
+        pages = ending.enter_context(_following(web, pool, tasks))
+        ending.callback(writer.save)
+        for done, task in enumerate(tasks):
+            report = partial(on_progress, done, len(tasks))
+            report()
+            page = pages[plain_link(task.item.link)] if task.own_link else None
+            writer.take(task, _awaited(page, report) if page else None)
     with database.writing():
         for result in results:  # only now may a source answer "unchanged" next time
             store.save_validators(database, result.feed)

@@ -124,6 +124,16 @@ def _headline(article: Document, articles: Sequence[Document]) -> str:
     return shorten(title, _LONGEST, placeholder="…").lstrip("…") or title[:_LONGEST]
 
 
+def _speaking_for_most(
+    articles: Sequence[Document], merits: Mapping[str, float]
+) -> Iterator[Document]:
+    """Those whose headline has a word that marks the group and that most of its articles use."""
+    texts = (f"{article.title} {article.text[:_READ]}" for article in articles)
+    holders = Counter(term for text in texts for term in set(terms_in(text)) - _NO_THEME)
+    common = {term for term in merits if 2 * holders[term] > len(articles)}
+    return (article for article in articles if not common.isdisjoint(terms_in(article.title)))
+
+
 def heading_of(
     articles: Sequence[Document], merits: Mapping[str, float], taken: Iterable[str] = ()
 ) -> str:
@@ -136,7 +146,7 @@ def heading_of(
         if not one & other & merits.keys():
             return ""
     used = {heading.casefold() for heading in taken}
-    headlines = (_headline(article, articles) for article in articles)
+    headlines = (_headline(article, articles) for article in _speaking_for_most(articles, merits))
     for candidates in (_shared_phrases(articles, merits), headlines):
         for heading in candidates:
             if heading and heading.casefold() not in used:

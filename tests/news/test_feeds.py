@@ -12,7 +12,9 @@ from tartui.model.dates import day_numbers, iso_day
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import clean
+from tartui.news.fetch import fetch_feeds
 from tartui.store.project import Project
+from tartui.web.client import Limits
 from tartui.workspace.examples import split_newsletter
 
 STORIES = {
@@ -170,6 +172,19 @@ def test_pages_read_in_other_processes_give_the_same_articles(site, fetch, monke
     fetch(f"{site.url}/rss")
     assert stored() == here
     assert STORIES["cheese"] in here[0].text
+
+
+def test_a_fetch_that_is_called_off_keeps_what_it_has(site, fetch, tartui):
+    def call_off(done, total):
+        if done == 1:
+            raise TartuiError("cancelled")
+
+    site.pages["/rss"] = rss(item("cheese"), item("bridge"), item("ferry"))
+    tartui("feed", "add", "p", f"{site.url}/rss")
+    with Project(Path("p.tartui")) as project, pytest.raises(TartuiError, match="cancelled"):
+        fetch_feeds(project, (), Limits(delay=0.05), call_off)
+    assert len(stored()) == 1
+    assert fetch().json["added"] == 2
 
 
 def test_links_to_other_private_hosts_and_schemes_are_not_followed(sites, fetch):

@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from tartui.model.document import Decision
+from tartui.model.errors import TartuiError
 from tartui.model.query.parser import wanted_words
 from tartui.model.text import counted
 from tartui.news.inbox import EVERYTHING, InboxPage, InboxView
@@ -18,7 +19,15 @@ from tartui.ui.dialogs.base import Prompt
 from tartui.ui.dialogs.criteria import CriteriaDialog
 from tartui.ui.dialogs.export import ReviewExportDialog
 from tartui.ui.dialogs.ranker import RankerDialog
-from tartui.ui.keyboard.bindings import BACK_KEY, DOCUMENT_KEYS, HELP_KEY, deciding, key, section
+from tartui.ui.keyboard.bindings import (
+    BACK_KEY,
+    DOCUMENT_KEYS,
+    HELP_KEY,
+    deciding,
+    key,
+    pair,
+    section,
+)
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.news import inbox_text
 from tartui.ui.screens.news.inbox_filters import FilterDialog
@@ -35,20 +44,26 @@ _KEYS = [
     *section(
         "Label",
         deciding("space", "tick", "tick", "Tick or untick it, and go on"),
-        deciding("enter", "finish", "rest: not", "The rest: not relevant; go on"),
+        deciding("enter", "finish", "reject rest", "Mark the rest not relevant, and go on"),
     ),
     *(replace(each, show=each.key == "u") for each in DOCUMENT_KEYS if each.section == "Label"),
     *section(
         "Read",
-        key("right", "flip(1)", "next", "Next page, without labelling"),
-        key("left", "flip(-1)", "previous", "Previous page"),
-        key("full_stop,pagedown", "page(1)", "text down", "Scroll the text down"),
-        key("comma,pageup,b", "page(-1)", "text up", "Scroll the text up"),
+        *pair(
+            "Turn pages without labelling",
+            key("left", "flip(-1)", "previous", "Previous page"),
+            key("right", "flip(1)", "next", "Next page, without labelling"),
+        ),
+        *pair(
+            "Scroll the article",
+            key("comma,pageup,b", "page(-1)", "text up", "Scroll the text up"),
+            key("full_stop,pagedown", "page(1)", "text down", "Scroll the text down"),
+        ),
         key("o", "browser", "open", "Open it in the browser"),
     ),
     *section(
         "Find",
-        key("slash", "search", "search", "Search by keywords", True),
+        key("slash", "search", "search", "Search by keywords"),
         key("f", "filter", "filter", "Filter: source, label, date"),
         key("d", "period", "days", "Choose which days to list"),
         key("s", "sort", "sort", "Sort by rank or by date"),
@@ -59,13 +74,13 @@ _KEYS = [
     *(each for each in DOCUMENT_KEYS if each.action in ("compare", "words", "abstract")),
     *section(
         "Steer",
-        key("w", "newsletter", "newsletter", "Write the newsletter", True),
+        key("w", "newsletter", "write", "Write the newsletter", True),
         key("g", "fetch", "fetch", "Get new articles from feeds", True),
-        key("F", "feeds", "feeds", "List, add or remove feeds"),
+        key("F", "feeds", "feeds", "List, add or remove feeds", True),
         key("e", "criteria", "criteria", "Edit criteria and keywords", True),
         key("r", "ranker", "ranker", "Switch the ranker"),
         key("I", "sources", "", "Imports: list or withdraw"),
-        key("x", "export", "export", "Export the labels", True),
+        key("x", "export", "export", "Export the labels"),
         key("i", "review", "review", "Go to the review screen", True),
     ),
     HELP_KEY,
@@ -281,8 +296,13 @@ class InboxScreen(ListScreen):
         from tartui.workspace.feeds import FETCHING, fetch_in_background  # slow to import
 
         def show_progress(done: int, total: int) -> None:
-            self.call_later(self.report, Text(f"Fetching article {done + 1:,} of {total:,}…"))
+            if not app.is_running:  # else the program would go on until the last page had come
+                raise TartuiError("cancelled")
+            if total and done != shown[0]:
+                shown[0] = done
+                self.call_later(self.report, Text(f"Fetching article {done + 1:,} of {total:,}…"))
 
+        app, shown = self.app, [-1]
         if not self.workspace.has_feeds:
             self.report(Text("No feeds yet: press F to add one"))
         elif not self.workspace.jobs.busy(FETCHING):

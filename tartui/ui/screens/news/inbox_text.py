@@ -71,12 +71,14 @@ def status(inbox: Inbox, message: Text, width: int) -> Text:
     hidden = inbox.page.hidden
     if not message and inbox.page.ranker == "diverse":
         message = Text("Not ranked yet: tick one, or press e", "dim")
-    keys = [("f", "filter"), ("d", "days")]
+    keys = [("/", "search"), ("f", "filter"), ("d", "days")]
     if hidden or inbox.view.hidden:
         keys.insert(0, ("v", "inbox" if inbox.view.hidden else f"{hidden:,} hidden"))
     if width >= 96:
         keys += [("s", "sort"), ("←→", "pages"), (", .", "scroll"), ("o", "open")]
-    hints = (key_hint(name, what) for name, what in keys)
+    hints = [key_hint(name, what) for name, what in keys]
+    while hints and Text("  ").join([message, *hints]).cell_len > width:  # the message comes first
+        hints.pop()
     return spread(message, Text("  ").join(hints), width)
 
 
@@ -95,7 +97,7 @@ def failures(inbox: Inbox, width: int) -> list[Text]:
     first, name = failing[0], Text(failing[0].name)
     name.truncate(width - 52, overflow="ellipsis")
     since = f" has been failing since {local_time(first.failing_since)}:"
-    more = f"{len(failing) - 1:,} more failing" if len(failing) > 1 else "feeds"
+    more = f"lists {len(failing):,} failing" if len(failing) > 1 else "feeds"
     return [
         Text.assemble("✗ ", name, since, style="bold red"),
         spread(Text(f"  {first.feed.problem}", "red"), key_hint("F", more), width),

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -20,6 +21,13 @@ from tartui.ui.dialogs.base import Dialog, Prompt
 from tartui.ui.dialogs.export import ExportDialog
 from tartui.ui.keyboard.bindings import GENERAL_KEYS, PAGING_KEYS, key
 from tartui.ui.screens.listing import ListScreen
+
+
+class _Entry(NamedTuple):
+    """A line of the list: a story, or the heading of the theme that begins with it."""
+
+    story: Story
+    is_heading: bool = False
 
 
 class StoryDialog(Dialog):
@@ -75,7 +83,10 @@ class PeriodDialog(Dialog):
 
 
 class NewsletterScreen(ListScreen):
-    DEFAULT_CSS = "NewsletterScreen.wide #rows { min-width: 55%; }"
+    DEFAULT_CSS = """
+    NewsletterScreen #listing RowList { min-width: 50%; }
+    NewsletterScreen.narrow #listing RowList { min-height: 50%; }
+    """
     HELP = (
         "The relevant articles that no issue has had yet, theme by theme. What you edit is kept "
         "in the project. Once you export it, the next issue begins."
@@ -92,7 +103,7 @@ class NewsletterScreen(ListScreen):
     def __init__(self) -> None:
         super().__init__()
         self._drafted: tuple[Lineup, Newsletter] | None = None
-        self._stories: list[Story] = []
+        self._entries: list[_Entry] = []
         self._problem = ""
 
     def on_mount(self) -> None:
@@ -119,7 +130,7 @@ class NewsletterScreen(ListScreen):
         self.in_background("Summarising", compose, adopt)
 
     def _say(self, problem: str) -> None:
-        self._drafted, self._stories, self._problem = None, [], problem
+        self._drafted, self._entries, self._problem = None, [], problem
         self.list.caption("Newsletter", "")
         self.fill([])
 
@@ -127,8 +138,10 @@ class NewsletterScreen(ListScreen):
         if not self._drafted:
             return
         selection, letter = self._drafted
-        self._stories = edited(self.review, letter).stories
-        rows = [story.row for story in self._stories]
+        present = self._entries[self.list.cursor] if self._entries else None
+        self._entries = []
+        for _, (first, *others) in groupby(edited(self.review, letter).stories, lambda s: s.theme):
+            self._entries += [_Entry(first, is_heading=True), *map(_Entry, (first, *others))]
         name = f"Issue {selection.number}" if selection.number else "Newsletter"
         remarks = [
             selection.number and not selection.is_new and "already written",
@@ -136,43 +149,60 @@ class NewsletterScreen(ListScreen):
             selection.outside and f"{selection.outside:,} left for the next",
         ]
         self.list.caption(
-            f"{name} · {letter.period} · {counted(len(rows), 'article')}",
+            f"{name} · {letter.period} · {counted(len(letter.stories), 'article')}",
             " · ".join(str(remark) for remark in remarks if remark),
         )
-        self.fill(rows, rows.index(self.row) if self.row in rows else 0)
+        rows = [entry.story.row for entry in self._entries]
+        if present and present.story.row in rows:  # the cursor follows its story to a new theme
+            place = rows.index(present.story.row)
+            self.fill(rows, place + (self._entries[place].is_heading and not present.is_heading))
+        else:
+            self.fill(rows, 1)
 
     def describe(self, index: int) -> Text:
-        story = self._stories[index]
-        theme = Text(story.theme, "cyan")
-        theme.truncate(24, overflow="ellipsis", pad=True)
-        return self.with_margin(Text(story.title), theme)
+        story, is_heading = self._entries[index]
+        return Text(story.theme, "bold cyan") if is_heading else Text(f"  {story.title}")
+
+    def _theme(self) -> list[Story]:
+        """The stories of the theme under the cursor."""
+        theme = self._entries[self.list.cursor].story.theme
+        return [e.story for e in self._entries if e.story.theme == theme and not e.is_heading]
 
     def show(self) -> None:
         self.list.repaint()
-        if not self._stories:
+        if not self._entries:
+            self.reader.caption("")
             self.reader.say(self._problem)
             return
-        story = self._stories[self.list.cursor]
+        story, is_heading = self._entries[self.list.cursor]
+        self.reader.caption("Theme" if is_heading else story.theme)
+        if is_heading:
+            advice = "Press enter to rename it. The name of another theme joins the two."
+            size = Text(counted(len(self._theme()), "article"), "dim")
+            self.reader.say(Text(story.theme, "bold"), size, "", advice)
+            return
         text = self.review.document(story.row).text[:5000]
-        self.reader.caption(story.theme)
         heading = Text(story.title, "bold"), Text(byline(story), "dim")
         link, article = Text(story.link, "blue"), Text(f"The article: {text}", "dim")
         self.reader.say(*heading, "", story.summary, "", link, "", article)
 
     async def action_edit(self) -> None:
-        if self._stories:
-            story = self._stories[self.list.cursor]
-            await self.app.push_screen(StoryDialog(story, self._refill))
+        if self._entries:
+            story, is_heading = self._entries[self.list.cursor]
+            if is_heading:
+                await self.action_rename()
+            else:
+                await self.app.push_screen(StoryDialog(story, self._refill))
 
     async def action_rename(self) -> None:
         def use(name: str) -> None:
-            themes = {story.row: name for story in self._stories if story.theme == theme}
-            edit_stories(self.review, themes, {})
+            edit_stories(self.review, {story.row: name for story in stories}, {})
             self._refill()
 
-        if self._stories:
-            theme = self._stories[self.list.cursor].theme
-            await self.app.push_screen(Prompt("Theme", "Its name", theme, use))
+        if self._entries:
+            stories = self._theme()
+            label = "Its heading (empty brings back the automatic one)"
+            await self.app.push_screen(Prompt("Theme", label, stories[0].theme, use))
 
     async def action_period(self) -> None:
         await self.app.push_screen(PeriodDialog(len(load_issues(self.review)), self._open))
