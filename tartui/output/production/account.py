@@ -8,8 +8,9 @@ from typing import Any
 
 from tartui.model.text import counted, first_few
 
-CLEARED = "not privileged"  # the tag that lets a mail out, whatever it quotes
-REPEATS, QUOTES = "repeats the text of", "quotes"  # they begin the reason of one that lacks it
+CLEARED = "not privileged"  # the tag that lets a document out, whatever it quotes or came with
+# They begin the reason of one that lacks it.
+REPEATS, QUOTES, ATTACHED = "repeats the text of", "quotes", "also attached to"
 
 
 class Treatment(StrEnum):
@@ -61,10 +62,11 @@ class Production:
                 yield f"{treatment.capitalize()}, {len(lines):,}: {first_few(lines, 3)}"
         if not self.treated(Treatment.WITHHELD):
             yield "Nothing is withheld."
-        if any(
-            line.reason.startswith((REPEATS, QUOTES)) for line in self.treated(Treatment.WITHHELD)
-        ):
+        reasons = [line.reason for line in self.treated(Treatment.WITHHELD)]
+        if any(reason.startswith((REPEATS, QUOTES)) for reason in reasons):
             yield f"To produce what repeats or quotes a withheld text, tag it '{CLEARED}'."
+        if any(reason.startswith(ATTACHED) for reason in reasons):
+            yield f"To produce a file that a withheld mail also carries, tag it '{CLEARED}'."
         if self.treated(Treatment.WARNING):
             yield "Read those with a warning before you hand it over."
         if self.repeated:

@@ -150,9 +150,16 @@ class Volume:
                 database, Action.PRODUCED, summary, volume=self._target.name, prefix=bates.prefix,
                 first=bates.first, last=bates.first + size - 1, numbers=account.numbers,
             )  # fmt: skip
-        if self._target.exists():
-            self._target.rmdir()
-        draft.rename(self._target)
+        try:
+            if self._target.exists():
+                self._target.rmdir()
+            draft.rename(self._target)
+        except OSError as error:
+            raise TartuiError(
+                f"{self._target}: cannot be written: {cause_of(error)}. Its numbers are on record, "
+                f"so produce it again with --start {bates.first} --reuse-numbers, and without "
+                "--only-new"
+            ) from error
 
 
 def _numbered_members(family: Family, withholding: Withholding) -> Family:

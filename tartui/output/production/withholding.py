@@ -7,7 +7,7 @@ from tartui.duplicates.envelope import instant
 from tartui.model.document import Document, Kind, Origin
 from tartui.model.ledger.entry import standing
 from tartui.model.ledger.view import LedgerView
-from tartui.output.production.account import QUOTES, REPEATS
+from tartui.output.production.account import ATTACHED, QUOTES, REPEATS
 from tartui.output.production.items import Family, Kinship
 from tartui.output.production.passages import LENGTH, Footers, Passages
 from tartui.store.custody.places import FILE_KINDS, holdings_of, rows_with_hash
@@ -51,11 +51,11 @@ class Withholding:
         new = set(marked)
         while new:
             new = self._spread(sorted(new))
-        self._attached: list[int] = []
+        self._attached: dict[int, str] = {}  # each with the name of what it is attached to
         for row in list(self.reasons):
             for below in kinship.below(row)[1:]:
                 if self._withhold(below, f"attached to {self._names[row]}, which is withheld"):
-                    self._attached.append(below)
+                    self._attached[below] = self._names[row]
 
     def _withhold(self, row: int, reason: str) -> bool:
         """Whether that is news."""
@@ -111,8 +111,7 @@ class Withholding:
         for row in quoting.keys() - self.reasons.keys():
             notes = self.warnings if row in self._cleared else self.reasons
             notes[row] = f"{QUOTES} {self._names[quoting[row]]}, which is withheld"
-        for row in set(self._attached_elsewhere(going)) - self.reasons.keys():
-            self.warnings.setdefault(row, "also attached to a document that is withheld")
+        self._follow_attachments(set(going))
 
     def _passages_of(self, rows: Iterable[int]) -> Passages:
         """Files first and then the oldest mails, as wording is likeliest to begin there."""
@@ -169,13 +168,27 @@ class Withholding:
             self._withhold(row, f"{REPEATS} {self._names[repeats[row]]}")
         return {row: counts.most_common(1)[0][0] for row, counts in quoted.items() if counts}
 
-    def _attached_elsewhere(self, produced: Iterable[int]) -> set[int]:
-        """A file is not secret everywhere because a privileged mail had it attached."""
-        going = set(produced) - self.reasons.keys()
-        attached = holdings_of(self._database, self._attached)
-        same = rows_with_hash(self._database, (each[0].digest for each in attached.values()))
-        copies = (copy for row in self._attached for copy in self._kinship.group(row))
-        return going.intersection([*same, *copies])
+    def _follow_attachments(self, going: Set[int]) -> None:
+        """Counsel's draft may also lie on a shared disk, where nothing shows what it is."""
+        attached, copies = holdings_of(self._database, list(self._attached)), defaultdict(list)
+        digests = {row: own[0].digest for row, own in attached.items() if own}
+        same = holdings_of(self._database, rows_with_hash(self._database, digests.values()))
+        for row, own in same.items():
+            copies[own[0].digest if own else ""].append(row)
+        seen = set[int]()
+        for row, name in self._attached.items():
+            if row in seen:
+                continue
+            digest = digests.get(row, "")
+            rows = {*self._kinship.group(row), *(copies[digest] if digest else ())}
+            seen.update(copies[digest] if digest else ())
+            is_cleared = not rows.isdisjoint(self._cleared)
+            notes = self.warnings if is_cleared else self.reasons
+            for copy in sorted(going & rows):
+                if copy not in self.reasons:
+                    notes[copy] = f"{ATTACHED} {name}, which is withheld"
+            if digest and not is_cleared:
+                self.hashes.setdefault(digest, f"an attachment of {name}")
 
     def covers(self, rows: Collection[int]) -> bool:
         return all(row in self.reasons for row in rows)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from tartui.model.document import Decision
@@ -14,6 +15,7 @@ from tartui.output.production.numbering import Bates, earlier_volumes
 from tartui.output.production.volume import Volume, VolumeOptions
 from tartui.output.production.withholding import tags_by_row
 from tartui.review.live import Review
+from tartui.store.lock import turn_at
 from tartui.workspace.exporting import as_team
 from tartui.workspace.investigation.selection import selected_rows, tags_named
 from tartui.workspace.searching.rows import rows_matching
@@ -38,7 +40,15 @@ def next_bates(review: Review) -> Bates:
 def produce(
     review: Review, folder: Path, options: ProductionOptions, on_step: OnStep = unwatched
 ) -> Production:
-    """By the team's labels and tags, whoever asks."""
+    """By the team's labels and tags, whoever asks. Two at once would take the same numbers."""
+    waiting = partial(on_step, "Waiting for another production", 0, 1)
+    with turn_at(review.project, "producing", waiting):
+        return _produce(review, folder, options, on_step)
+
+
+def _produce(
+    review: Review, folder: Path, options: ProductionOptions, on_step: OnStep
+) -> Production:
     volume, team = Volume(review.project, folder, options), as_team(review)
     remarks = team.project.sources.unfinished_notices()
     if options.tags or options.query is not None:

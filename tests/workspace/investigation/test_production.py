@@ -195,6 +195,19 @@ def test_a_mail_that_repeats_a_withheld_one_goes_out_once_it_is_cleared():
     assert [line["id"] for line in account["warnings"]] == ["f.eml"]
 
 
+def test_a_file_that_a_withheld_mail_carries_goes_out_elsewhere_only_once_it_is_cleared():
+    files = {"a.eml": mail("Advice", None, ("draft.docx", MEMO)), "draft.docx": MEMO}
+    files |= {"b.eml": mail("Sent on", None, ("d.docx", MEMO)), "c.docx": word("Kept", m_docx=MEMO)}
+    api.add("p", put(files))
+    tag("a.eml")
+    assert list(produce()["numbers"]) == ["b.eml"]
+    assert not holds("out", "zanzibar")
+    tag("draft.docx", ["not privileged"])
+    account = produce("second")
+    assert set(account["numbers"]) == {"b.eml", "b.eml/1", "c.docx", "draft.docx"}
+    assert {line["id"] for line in account["warnings"]} == {"b.eml/1", "draft.docx"}
+
+
 def test_privilege_is_known_by_its_usual_tags():
     claims = ["priv", "AC_Priv", "partly privileged", "Attorney-Client", "work product"]
     others = ["privacy", "non-privileged", "unprivileged", "no privilege", "Not priv"]
