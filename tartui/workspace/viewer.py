@@ -6,11 +6,9 @@ import sys
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tartui.ingest.full_texts.locating import locate
 from tartui.model.errors import TartuiError
-from tartui.store.documents.scans import scan_at
 from tartui.store.full_texts import attached_to, load_pdf
 from tartui.store.pages import find_pdf, page_source
 from tartui.workspace.workspace import Workspace
@@ -29,27 +27,6 @@ def show_in_viewer(workspace: Workspace, row: int) -> str:
     source = page_source(project, row)
     workspace.jobs.submit("Opening the PDF", lambda: open_file(find_pdf(project, source)))
     return f"Go to page {page} of {source.file}"
-
-
-def show_scan(workspace: Workspace, row: int) -> str:
-    """A picture or a PDF that is one document, wherever its file lies."""
-    from tartui.ingest.ocr.originals import originals
-    from tartui.ingest.ocr.pictures import PICTURE_START, picture_suffix
-
-    project, document = workspace.project, workspace.project.document(row)
-
-    def show() -> None:
-        for _, _, content in originals(project, scan_at(project.database, row)):
-            if isinstance(content, TartuiError):
-                raise TartuiError(f"{document.id}: {content}")
-            # Its bytes choose the program that opens it, never the name that a sender gave it.
-            suffix = picture_suffix(content) if PICTURE_START.match(content) else ".pdf"
-            _unpacked.append(folder := TemporaryDirectory(ignore_cleanup_errors=True))
-            (copy := Path(folder.name, f"scan{suffix}")).write_bytes(content)
-            open_file(copy)
-
-    workspace.jobs.submit("Opening the scan", show)
-    return f"Opening {document.id}"
 
 
 def show_full_text(workspace: Workspace, row: int) -> str:

@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 
 from tartui.model.errors import TartuiError
-from tartui.model.scans import EMBEDDED_SCANS, SCANNED_PAGES
 from tartui.model.stage import Stage
 from tartui.model.text import one_line
 from tartui.review.live import Review
@@ -26,7 +25,7 @@ from tartui.workspace.investigation.relatives import Kin
 from tartui.workspace.jobs import Callback
 from tartui.workspace.systematic.reading import has_full_text
 from tartui.workspace.systematic.records import open_doi
-from tartui.workspace.viewer import show_full_text, show_in_viewer, show_scan
+from tartui.workspace.viewer import show_full_text, show_in_viewer
 from tartui.workspace.workspace import Workspace
 
 T = TypeVar("T")
@@ -179,8 +178,6 @@ class ReadingScreen(DocumentScreen):
         if (row := self.row) is not None:
             document = self.review.document(row)
             opener = show_native if self.is_file_or_mail else open_doi
-            if SCANNED_PAGES in document.details and EMBEDDED_SCANS not in document.details:
-                opener = show_scan
             if document.page:
                 opener = show_in_viewer
             if self.review.stage is Stage.FULL_TEXT and has_full_text(self.workspace, row):

@@ -8,8 +8,11 @@ from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
 from tartui.ingest.containers.natives import NativeFile, native_files
+from tartui.ingest.ocr.pictures import PICTURE_START, picture_suffix
 from tartui.model.errors import TartuiError, cause_of
+from tartui.model.scans import EMBEDDED_SCANS, SCANNED_PAGES
 from tartui.store.custody.places import holdings_of
+from tartui.store.documents.scans import scan_at
 from tartui.store.project import Project
 from tartui.workspace import viewer
 from tartui.workspace.workspace import Workspace
@@ -51,7 +54,9 @@ def open_native(workspace: Workspace, id: str) -> Path:
 
 
 def _open(project: Project, row: int) -> Path:
-    native = _native_of(project, row)
+    details = project.document(row).details
+    is_scan = SCANNED_PAGES in details and EMBEDDED_SCANS not in details
+    native = _scan_of(project, row) if is_scan else _native_of(project, row)
     name = harmless_name(native)
     try:
         _folders.append(TemporaryDirectory(prefix="tartui-", ignore_cleanup_errors=True))
@@ -64,6 +69,17 @@ def _open(project: Project, row: int) -> Path:
         raise TartuiError(f"no temporary copy can be written: {cause_of(error)}") from error
     viewer.open_file(path)
     return path
+
+
+def _scan_of(project: Project, row: int) -> NativeFile:
+    """Wherever OCR would find it. Its bytes name it, as scanners and senders name files anyhow."""
+    from tartui.ingest.ocr.originals import originals
+
+    [(_, _, content)] = originals(project, scan_at(project.database, row))
+    if isinstance(content, TartuiError):
+        raise content
+    suffix = picture_suffix(content) if PICTURE_START.match(content) else ".pdf"
+    return NativeFile(f"scan{suffix}", content)
 
 
 def _native_of(project: Project, row: int) -> NativeFile:
