@@ -1,5 +1,6 @@
 """ZIP files, which workbooks, Word files and ASReview projects are, opened within limits."""
 
+import errno
 import re
 import shutil
 import zipfile
@@ -22,6 +23,7 @@ _ALWAYS_ALLOWED_BYTES = 50 * 1024**2
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _LOCKED, _IN_UTF8 = 0x1, 0x800  # among a member's flags
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LITTER = ("Thumbs.db", "desktop.ini", ".DS_Store", "")
 _UNSAFE = re.compile(r'[<>:"|?*/\\]|^\.+$|^$')
 _DEVICE = re.compile(r"(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE)
@@ -115,6 +117,8 @@ def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, target: Path) ->
     except _DAMAGE:
         return DAMAGED
     except OSError as error:
+        if error.errno in _NO_ROOM:  # which is no fault of the file, and must not be kept as one
+            raise
         return cause_of(error)
     return ""
 

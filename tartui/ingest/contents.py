@@ -9,6 +9,8 @@ from typing import NamedTuple
 from tartui.model.document import Decision, Document, Kind
 from tartui.model.text import counted, first_few, one_line
 
+UNREAD_EMBEDDED = "unread_embedded"  # a detail: the embedded files that gave no text, and why
+
 
 class Skip(NamedTuple):
     line: int

@@ -255,6 +255,9 @@ def _members(
             members += _members(result, with_own, allowance, depth + 1) if is_archive else [result]
     except TartuiError as error:
         return [replace(archive, digest="", problem=str(error))]
+    except OSError as error:
+        problem = f"cannot be unpacked in {tempfile.gettempdir()}: {cause_of(error)}"
+        return [replace(archive, digest="", problem=problem)]
     _skip_companions([result for result in members if result.pending])
     if not any(result.pending for result in members):
         problem = "no file in this archive can be read"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tartui.ingest.containers.gathering import check_size
 from tartui.ingest.containers.readers import read_mail, read_mail_store, read_office
-from tartui.ingest.contents import FileContents
+from tartui.ingest.contents import UNREAD_EMBEDDED, FileContents
 from tartui.ingest.guard.pool import guarded
 from tartui.ingest.load_files.layout import load_file_at
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
@@ -109,6 +109,8 @@ def _joined(parts: Sequence[Document]) -> Document:
     whole = Document("", "", "\n".join(part.text for part in parts).strip())
     scans = (part for part in parts if part.text_state is TextState.SCAN and not part.parent)
     mark_scanned(whole, (number for part in scans for number in scanned_pages(part)))
+    if parts and UNREAD_EMBEDDED in parts[0].details:
+        whole.details[UNREAD_EMBEDDED] = parts[0].details[UNREAD_EMBEDDED]
     return whole
 
 

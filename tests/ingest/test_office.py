@@ -2,6 +2,7 @@
 
 import struct
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,9 @@ from test_readers import read, zipped
 from test_word import links, part, run
 
 from tartui.ingest.formats import whole_text
+from tartui.ingest.office.compound import unwrapped
+from tartui.ingest.office.old_formats import _objects_on_slides
+from tartui.ingest.office.pictures import _pictures
 from tartui.ingest.office.rtf import rtf_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -82,6 +86,26 @@ def test_embedded_files_and_alt_chunks_are_text_and_an_unread_one_is_named():
     assert contents.notes == [
         "embedded and not read: oleObject2.bin (an object of another program)"
     ]
+
+
+def test_an_object_on_an_old_slide_is_found_and_its_macros_are_not():
+    def record(content):
+        content = struct.pack("<I", len(content)) + zlib.compress(content)
+        return struct.pack("<HHI", 0x10, 0x1011, len(content)) + content
+
+    sheet, macros = compound({"Package": b"packedword"}), compound({"PROJECTwm": b"Module1"})
+    stream = struct.pack("<HHI", 15, 1000, 3) + b"abc" + record(macros) + record(sheet)
+    [held] = _objects_on_slides(stream)
+    assert [each.data() for each in unwrapped(held)] == [b"packedword"]
+
+
+def test_a_picture_in_an_old_workbook_is_put_together():
+    png = b"\x89PNG" + bytes(range(200))
+    blip = b"\0\x6e\x1e\xf0" + struct.pack("<I", 17 + len(png)) + bytes(17) + png
+    records = ((0x809, b""), (0xEB, blip[:99]), (0x3C, blip[99:]), (0xFC, b"a"), (0x3C, b"b"))
+    stream = b"".join(struct.pack("<HH", kind, len(data)) + data for kind, data in records)
+    Path("a.xls").write_bytes(compound({"Workbook": stream}))
+    assert [held.data() for held in _pictures(Path("a.xls"))] == [png]
 
 
 def test_files_embedded_in_each_other_have_a_limit():

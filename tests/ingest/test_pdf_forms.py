@@ -5,10 +5,20 @@ from fpdf import FPDF
 from PIL import Image
 from pypdf import PdfWriter
 from pypdf.annotations import FreeText
-from pypdf.generic import ArrayObject, DictionaryObject, NameObject, NumberObject, TextStringObject
+from pypdf.generic import (
+    ArrayObject,
+    BooleanObject,
+    DictionaryObject,
+    NameObject,
+    NumberObject,
+    StreamObject,
+    TextStringObject,
+)
 
+from tartui import api
 from tartui.ingest.pdf.job import PdfJob
 from tartui.ingest.pdf.pages import extract
+from tests.matter_files import mail, put
 
 
 def printed(picture=None):
@@ -17,6 +27,7 @@ def printed(picture=None):
     if picture:
         pdf.image(picture, 0, 0, pdf.w, pdf.h)
     pdf.set_font("helvetica")
+    pdf.set_y(pdf.h / 2)
     pdf.multi_cell(0, text="Claim for travel costs. " * 12)
     return bytes(pdf.output())
 
@@ -66,5 +77,32 @@ def test_answers_outlive_the_form_that_declared_them():
 
 
 @pytest.mark.parametrize("picture", [None, Image.linear_gradient("L")])
-def test_a_scan_with_text_gets_a_thumbnail_and_a_printed_page_none(picture):
-    assert ("scan" in page_of(printed(picture)).details) == (picture is not None)
+def test_a_scan_with_text_gets_a_thumbnail_only_to_be_compared(picture):
+    [page] = extract(PdfJob(printed(picture), "a.pdf", may_replace=True)).contents.documents
+    assert ("scan" in page.details) == (picture is not None)
+    assert "scan" not in page_of(printed(picture)).details
+
+
+def test_the_answers_of_a_form_that_exists_only_as_xfa():
+    writer, form = PdfWriter(io.BytesIO(printed())), StreamObject()
+    form.set_data(
+        '<?xml version="1.0"?><x:xdp xmlns:x="urn:x"><x:template>Layout</x:template><x:datasets>'
+        "<x:data><claim><City>Łódź</City><Empty/></claim></x:data></x:datasets></x:xdp>".encode()
+    )
+    writer.root_object[NameObject("/NeedsRendering")] = BooleanObject(True)
+    writer.root_object[NameObject("/AcroForm")] = DictionaryObject(
+        {NameObject("/XFA"): writer._add_object(form)}
+    )
+    writer.write(output := io.BytesIO())
+    assert page_of(output.getvalue()).text.splitlines()[1:] == ["City: Łódź"]
+
+
+def test_a_pdf_with_embedded_files_is_an_exception_loose_or_attached():
+    writer = PdfWriter(io.BytesIO(printed()))
+    writer.add_attachment("prices.xlsx", b"PK")
+    writer.add_attachment("Press.joboptions", b"<<>>")
+    writer.write(output := io.BytesIO())
+    put({"a.pdf": output.getvalue(), "b.eml": mail("See", None, ("b.pdf", output.getvalue()))})
+    api.add("p", "m")
+    causes = [each["cause"] for each in api.exceptions("p")["exceptions"]]
+    assert causes == ["embedded and not read: prices.xlsx"] * 2

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from tartui.ingest.adding.planning import FilePlan, Planner, SourceChange
-from tartui.ingest.containers.gathering import UNREAD_EMBEDDED
+from tartui.ingest.contents import UNREAD_EMBEDDED
 from tartui.ingest.discovery import FileResult
 from tartui.model.clock import now, time_after
 from tartui.model.document import Document, Native

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from tartui.ingest.archive import MAX_DEPTH, Allowance, is_no_litter
 from tartui.ingest.containers.held import Held, joined
 from tartui.ingest.containers.opening import held_in, open_mail
+from tartui.ingest.contents import UNREAD_EMBEDDED
 from tartui.ingest.guard.pool import guarded
 from tartui.ingest.mail.messages import attachment_document, mail_document
 from tartui.ingest.mail.parts import Attached, Mail
@@ -26,7 +27,6 @@ from tartui.model.scans import EMBEDDED_SCANS, mark_scanned, scanned_pages
 from tartui.model.text import counted, one_line
 
 MAX_BYTES = 200 * 1024**2
-UNREAD_EMBEDDED = "unread_embedded"  # a detail: the embedded files that gave no text, and why
 _SHOWN_HEADERS = ("From", "To", "Cc", "Bcc", "Date")
 # Handed in, because containers are among the formats that it reads.
 WholeDocument = Callable[[Path, ReadOptions], Document]

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 
 from tartui.ingest.archive import Allowance
-from tartui.ingest.containers.gathering import UNREAD_EMBEDDED, Gathering, WholeDocument
+from tartui.ingest.containers.gathering import Gathering, WholeDocument
 from tartui.ingest.containers.held import Held
 from tartui.ingest.containers.opening import held_in, open_mail
-from tartui.ingest.contents import FileContents, Skip, single
+from tartui.ingest.contents import UNREAD_EMBEDDED, FileContents, Skip, single
 from tartui.ingest.guard.ahead import read_ahead
 from tartui.ingest.recognition import AnyFormat, Format
 from tartui.ingest.spool import Spool

@@ -26,7 +26,7 @@ from tartui.store.custody.places import SEPARATOR
 
 _NEW_LINE = "®"  # in Concordance's cells
 _TIME = re.compile(r"(?i)\b(\d{1,2}):(\d\d)(?::\d\d)?\s*([ap]m)?")
-_SLASHED = re.compile(r"\s*(\d{1,2})/\d{1,2}/\d")
+_SLASHED = re.compile(r"\s*(\d{1,2})/(\d{1,2})/\d")
 # Handed in, because a native may be of any format.
 NativeReader = Callable[[Path, ReadOptions], Document]
 
@@ -47,6 +47,11 @@ def read_load_file(
         raise TartuiError("a load file without a whole record")
     if not load_file.has_header:
         notes.append("it has no header, so only its control numbers, text and natives are known")
+    if records.doubtful_date:
+        notes.append(
+            f"its dates, such as {records.doubtful_date}, are read with the month first. "
+            "If the day comes first, write them as year-month-day"
+        )
     if lacking:
         notes.append(f"{counted(len(lacking), 'exception')}: {first_few(lacking, 3)}")
     labels = [None] * len(documents)
@@ -108,8 +113,11 @@ class _Records:
         self._parents = parents_in(load_file, whole_rows())
         self._with_attachments = set(self._parents.values())
         # Load files are American unless a date shows otherwise.
-        slashed = filter(None, map(_SLASHED.match, dates))
+        slashed = list(filter(None, map(_SLASHED.match, sorted(dates))))
         cells = [*dates, *(() if any(int(m[1]) > 12 for m in slashed) else ["12/31/2000"])]
+        is_settled = any(max(int(m[1]), int(m[2])) > 12 for m in slashed)
+        doubtful = (m.string for m in slashed if int(m[1]) != int(m[2]) and not is_settled)
+        self.doubtful_date = one_line(next(doubtful, ""))
         self._days = dict(zip(cells, map(iso_day, day_numbers(cells).tolist()), strict=True))
 
     def __iter__(self) -> Iterator[Document]:

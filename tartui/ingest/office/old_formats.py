@@ -2,7 +2,10 @@
 
 import json
 import re
+import struct
+import zlib
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,9 +14,10 @@ import office_oxide
 import olefile
 from rapidfuzz.distance import Indel
 
+from tartui.ingest.containers.held import Held
 from tartui.ingest.office.compound import objects_in
 from tartui.ingest.office.text import OfficeText, deletions, lines
-from tartui.model.errors import LOCKED, TartuiError
+from tartui.model.errors import DAMAGED, LOCKED, TartuiError
 
 OldFormat = Literal["doc", "ppt", "xls"]
 _FIELD = re.compile(
@@ -24,6 +28,9 @@ _FIELD = re.compile(
 _PPT_TEXT = re.compile(rb"\x9f\x0f\x04\0\0\0[\x02\x04]\0{5}(?:(\xa8)|\xa0)\x0f(...\0)", re.S)
 _PPT_ASIDE = re.compile(rb"[\x0f\x3f\x4f]\0(?:\xe0\x2e|\xd9\x0f)(..\0\0)", re.S)
 _PPT_STRING = re.compile(rb"[\x10\x20]\0\xba\x0f(..\0\0)", re.S)
+_PPT_HEADER, _PPT_OBJECT = struct.Struct("<HHI"), 0x1011
+_LARGEST_OBJECT = 256 * 1024**2
+_MACROS = "PROJECTwm".encode("utf-16-le")
 
 
 def old_office_text(path: Path, format: OldFormat) -> OfficeText:
@@ -37,12 +44,15 @@ def old_office_text(path: Path, format: OldFormat) -> OfficeText:
     text, about = document.plain_text(), _metadata(document.to_ir_json())
     title, authors, date = (about.get(name) or "" for name in ("title", "author", "created"))
     with olefile.OleFileIO(str(path)) as file:
+        embedded = list(objects_in(file))
         if format == "doc":
             text = lines([text.rstrip(), deletions(_deleted(content, text))])
         elif format == "ppt":
-            beside = dict.fromkeys(_beside_slides(file.openstream("PowerPoint Document").read()))
+            stream = file.openstream("PowerPoint Document").read()
+            beside = dict.fromkeys(_beside_slides(stream))
             text = lines([text.rstrip(), *(line for line in beside if line not in text)])
-        return OfficeText(format, text, title, authors, date[:10], list(objects_in(file)))
+            embedded += _objects_on_slides(stream)
+        return OfficeText(format, text, title, authors, date[:10], embedded)
 
 
 def _metadata(described: str) -> dict[str, Any]:
@@ -77,6 +87,25 @@ def _beside_slides(stream: bytes) -> Iterator[str]:
     for text in texts:
         if not text.startswith("Click to edit"):
             yield from (line.strip() for line in text.splitlines() if len(line.strip()) > 2)
+
+
+def _objects_on_slides(stream: bytes) -> Iterator[Held]:
+    """Each is a compound file in a record at the top level. So are the macros."""
+    start, numbers = 0, count(1)
+    while start + _PPT_HEADER.size <= len(stream):
+        instance, kind, size = _PPT_HEADER.unpack_from(stream, start)
+        start += _PPT_HEADER.size + size
+        if kind != _PPT_OBJECT:
+            continue
+        name, content = f"Object {next(numbers)}", stream[start - size : start]
+        try:
+            if instance:  # it is packed, and begins with its size
+                content = zlib.decompressobj().decompress(content[4:], _LARGEST_OBJECT)
+        except zlib.error:
+            yield Held(name, problem=DAMAGED)
+        else:
+            if _MACROS not in content:
+                yield Held(name, content)
 
 
 def _following(stream: bytes, header: re.Match[bytes]) -> bytes:

@@ -1,6 +1,7 @@
 """The pictures in an Office file, and which of them are scans."""
 
 import re
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ _IN_RTF = re.compile(
 # [MS-ODRAW]: the record of a JPEG or PNG has its size, one or two hashes and a byte, then the file.
 _IN_COMPOUND = re.compile(rb"[\x1d\x1e]\xf0(....)(?:.{17}|.{33})(?=\x89PNG|\xff\xd8\xff)", re.S)
 _STREAMS = ("Data", "WordDocument", "Pictures")
+_XLS_HEADER, _XLS_DRAWINGS, _XLS_CONTINUED, _XLS_END = struct.Struct("<HH"), 0xEB, 0x3C, 0x0A
 
 
 def add_pictures(office: OfficeText, path: Path, beat: Callable[[], None]) -> None:
@@ -60,11 +62,26 @@ def _in_package(path: Path) -> Iterator[Held]:
 
 def _in_compound(path: Path) -> Iterator[bytes]:
     with olefile.OleFileIO(str(path)) as file:
-        for stream in (file.openstream(name).read() for name in _STREAMS if file.exists(name)):
+        streams = [file.openstream(name).read() for name in _STREAMS if file.exists(name)]
+        if file.exists("Workbook"):
+            streams.append(b"".join(_drawings(file.openstream("Workbook").read())))
+        for stream in streams:
             end = 0
             while found := _IN_COMPOUND.search(stream, end):
                 end = max(found.end(1) + int.from_bytes(found[1], "little"), found.end())
                 yield stream[found.end() : end]
+
+
+def _drawings(workbook: bytes) -> Iterator[bytes]:
+    """[MS-XLS] cuts them into records of 8 kB, all before the end of the workbook's own part."""
+    start, is_drawing = 0, False
+    while start + _XLS_HEADER.size <= len(workbook):
+        kind, size = _XLS_HEADER.unpack_from(workbook, start)
+        start += _XLS_HEADER.size + size
+        if kind == _XLS_END:
+            return
+        if is_drawing := kind == _XLS_DRAWINGS or (is_drawing and kind == _XLS_CONTINUED):
+            yield workbook[start - size : start]
 
 
 def _in_rtf(path: Path) -> Iterator[bytes]:

@@ -47,7 +47,7 @@ def office_text(job: tuple[Path, Format], beat: Callable[[], None]) -> OfficeTex
 
 
 def _files(held: Held) -> list[Held]:
-    is_object = held.name.endswith(".bin") or held.name.startswith("Object ")
+    is_object = not held.problem and (held.name.endswith(".bin") or held.name.startswith("Object "))
     try:
         return unwrapped(held) if is_object else [held]
     except (OSError, ValueError):  # as olefile reports damage

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from ctypes import POINTER, cast, create_string_buffer
+from ctypes import POINTER, c_ulong, cast, create_string_buffer
 from typing import Any
 
 from pypdfium2 import raw
@@ -30,6 +30,28 @@ def entries_on(page: Any, form: Any) -> list[str]:
     if count and form:
         raw.FORM_OnBeforeClosePage(page, form)
     return list(dict.fromkeys(filter(None, entries)))
+
+
+def xfa_entries(pdf: Any) -> list[str]:
+    """The answers in a form that exists only as XML, whose pages just ask for Adobe's reader."""
+    if raw.FPDF_GetFormType(pdf) != raw.FORMTYPE_XFA_FULL:
+        return []
+    from lxml import etree  # slow to load
+
+    content, size = b"", c_ulong()
+    for index in range(raw.FPDF_GetXFAPacketCount(pdf)):
+        raw.FPDF_GetXFAPacketContent(pdf, index, None, 0, size)
+        packet = create_string_buffer(size.value)
+        raw.FPDF_GetXFAPacketContent(pdf, index, packet, size.value, size)
+        content += packet.raw
+    parser = etree.XMLParser(resolve_entities=False, recover=True)
+    root = etree.fromstring(b"<all>%s</all>" % re.sub(rb"<\?xml[^>]*>", b"", content), parser)
+    return [
+        f"{value.tag.rpartition('}')[2]}: {answer}"
+        for data in root.iterfind(".//{*}datasets/{*}data")
+        for value in data.iter("{*}*")
+        if (answer := clean(value.text or "").strip())
+    ]
 
 
 def _field(widget: Any, form: Any) -> str:

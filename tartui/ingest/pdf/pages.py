@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import pypdfium2 as pdfium
 
-from tartui.ingest.contents import FileContents, listed
+from tartui.ingest.contents import UNREAD_EMBEDDED, FileContents, listed
+from tartui.ingest.pdf.forms import xfa_entries
 from tartui.ingest.pdf.headings import (
     body_size,
     bookmarks,
@@ -49,6 +50,8 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
             on_page()
         if all(page.damaged for page in pages):
             return PdfOutcome(problem="damaged: none of its pages can be read")
+        pages[0].entries += xfa_entries(pdf)
+        embedded = "; ".join(_embedded_names(pdf))
         opening, documents = _opening(pdf, pages) if job.with_opening else None, []
         for index, document in enumerate(_documents(one_line(job.name), pages, bookmarks(pdf))):
             may_be_read_scan = job.may_replace and (
@@ -60,7 +63,20 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
             documents.append(document)
             on_page()
     contents = FileContents(documents, [None] * count, "page", notes=_notes(pages, documents))
+    if embedded:
+        documents[0].details[UNREAD_EMBEDDED] = embedded
+        contents.notes.append(f"embedded and not read: {embedded}. Save them from a PDF viewer")
     return PdfOutcome(contents, opening=opening)
+
+
+def _embedded_names(pdf: pdfium.PdfDocument) -> Iterator[str]:
+    """As in a portfolio. Acrobat also embeds its own settings."""
+    for index in range(pdf.count_attachments()):
+        name = "a file"
+        with suppress(pdfium.PdfiumError, UnicodeDecodeError):
+            name = one_line(pdf.get_attachment(index).get_name()) or name
+        if not name.endswith(".joboptions"):
+            yield name
 
 
 def _opening(pdf: pdfium.PdfDocument, pages: Sequence[PageLayout]) -> Opening:

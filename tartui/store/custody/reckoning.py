@@ -132,14 +132,18 @@ def _lost(place: FilePlace, inside: str, cause: str) -> ExceptedFile:
 def _lacks(database: Database, sizes: dict[int, int]) -> defaultdict[int, list[_Lack]]:
     """By source, the documents that lack text. A PDF has one entry for all its pages."""
     sql = """SELECT input, row, id, duplicate_of NOT NULL, kind, page, text_state,
-                    coalesce(problem, '')
+                    coalesce(problem, ''), unreadable
              FROM documents LEFT JOIN natives ON document = row WHERE row IN (
                  SELECT row FROM documents WHERE unreadable
                  UNION SELECT document FROM natives WHERE problem != '') ORDER BY row"""
     lacks, pages = defaultdict(list), defaultdict(list)
-    for number, row, name, is_copy, kind, page, state, problem in database.read(sql):
+    of_whole_pdf: dict[int, _Lack] = {}
+    for number, row, name, is_copy, kind, page, state, problem, unreadable in database.read(sql):
         if kind == Kind.PAGE:
-            pages[number].append((row, name, page, state))
+            if problem:
+                of_whole_pdf[number] = _Lack(row, name, problem, False)
+            if unreadable:
+                pages[number].append((row, name, page, state))
         elif kind in FILE_KINDS:
             usual = _STATES.get(state, "" if kind == Kind.MAIL else _NO_TEXT)
             if cause := problem or usual:
@@ -152,5 +156,9 @@ def _lacks(database: Database, sizes: dict[int, int]) -> defaultdict[int, list[_
         ]
         if causes or len(unread) == sizes[number]:
             row, name, *_ = next((each for each in unread if each[3] in _STATES), unread[0])
+            if whole := of_whole_pdf.pop(number, None):
+                causes.append(whole.cause)
             lacks[number].append(_Lack(row, name, "; ".join(causes) or _NO_TEXT, False))
+    for number, whole in of_whole_pdf.items():
+        lacks[number].append(whole)
     return lacks
