@@ -1,7 +1,5 @@
 """A collection tokenised once into integer term ids."""
 
-from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +8,8 @@ from itertools import chain, count
 import numpy as np
 
 from tartui.features.chunks import chunked
-from tartui.features.narrow import Narrow, joined, narrowed
+from tartui.features.narrow import Joiner, Narrow, narrowed
+from tartui.features.rewriting import Rewriter
 from tartui.features.words import terms_of, words_in
 from tartui.model.arrays import Ints, ranges, spans, starts_of
 
@@ -64,10 +63,11 @@ class Corpus:
         """Both sets of documents. The terms keep their ids, and new ones come last."""
         ids = dict(zip(self.terms, count()))
         renumbered = np.array([ids.setdefault(term, len(ids)) for term in other.terms], np.int32)
-        parts = self.stream, renumbered[other.tokens]
-        runs = (part if isinstance(part, Narrow) else narrowed(part, np.uint16) for part in parts)
+        runs = Joiner(np.uint16)
+        for part in (self.stream, renumbered[other.tokens]):
+            runs.add(part if isinstance(part, Narrow) else narrowed(part, np.uint16))
         bounds = np.concatenate([self.bounds, other.bounds[1:] + len(self.stream)])
-        return Corpus(joined(runs, np.uint16), bounds, list(ids))
+        return Corpus(runs.joined(), bounds, list(ids))
 
     def title_mask(self) -> np.ndarray:
         """For each token, whether it stands in a title."""
@@ -80,52 +80,20 @@ def tokenise(documents: Iterable[tuple[str, str]], stems: bool = False) -> Corpu
     The text is only cut at ASCII punctuation. Unicode word breaks then run once for each
     distinct chunk, and NumPy puts the resulting words in its places.
     """
-    rewriter = _Rewriter()
-    for ids, ends, new in chunked(documents):
-        chunks = [[chunk] if chunk.isascii() else words_in(chunk) for chunk in new]
-        words = list(chain.from_iterable(chunks))
-        rewriter.learn(terms_of(words) if stems else words, list(map(len, chunks)))
-        rewriter.append(ids, ends)
-    return rewriter.corpus()
+    rewriter = Rewriter()
+
+    def blocks() -> Iterator[tuple[Ints, Ints]]:
+        for ids, ends, new in chunked(documents):
+            chunks = [[chunk] if chunk.isascii() else words_in(chunk) for chunk in new]
+            words = list(chain.from_iterable(chunks))
+            rewriter.learn(terms_of(words) if stems else words, list(map(len, chunks)))
+            yield ids, ends
+
+    return Corpus(*rewriter.rewritten(blocks()))
 
 
 def stemmed(words: Corpus) -> Corpus:
     """The same documents as stems, without stop words."""
-    rewriter = _Rewriter()
+    rewriter = Rewriter()
     rewriter.learn(terms_of(words.terms), [1] * words.width)
-    for block in words.blocks():
-        rewriter.append(block.tokens, block.bounds[1:])
-    return rewriter.corpus()
-
-
-class _Rewriter:
-    """Builds a corpus from tokens that each stand for any number of its terms."""
-
-    def __init__(self) -> None:
-        self._ids = defaultdict(count().__next__, {"": -1})
-        self._terms = array("i")  # of every token in turn
-        self._firsts, self._sizes = array("q"), array("q")  # of each token's terms
-        self._runs: list[Narrow] = []
-        self._ends: list[Ints] = [np.zeros(1, np.int64)]
-
-    def learn(self, terms: list[str], sizes: list[int]) -> None:
-        """The next tokens stand for so many of these terms each, less empty strings."""
-        ids = np.fromiter(map(self._ids.__getitem__, terms), np.int32, len(terms))
-        bounds = starts_of(ids >= 0)[starts_of(sizes)] + len(self._terms)
-        self._terms.frombytes(ids[ids >= 0].tobytes())
-        self._firsts.frombytes(bounds[:-1].tobytes())
-        self._sizes.frombytes(np.diff(bounds).tobytes())
-
-    def append(self, tokens: Ints, ends: Ints) -> None:
-        """`ends` counts the tokens up to the end of each title and text."""
-        kept = np.flatnonzero(np.asarray(self._sizes).take(tokens) > 0)
-        tokens = tokens.take(kept)
-        sizes = np.asarray(self._sizes).take(tokens)
-        starts = starts_of(sizes)
-        picks = ranges(np.asarray(self._firsts).take(tokens), sizes, starts)
-        self._runs.append(narrowed(np.asarray(self._terms).take(picks), np.uint16))
-        self._ends.append(starts[np.searchsorted(kept, ends)] + self._ends[-1][-1])
-
-    def corpus(self) -> Corpus:
-        stream = joined(self._runs, np.uint16)
-        return Corpus(stream, np.concatenate(self._ends), list(self._ids)[1:])
+    return Corpus(*rewriter.rewritten((b.tokens, b.bounds[1:]) for b in words.blocks()))

@@ -8,7 +8,7 @@ import numpy as np
 
 from tartui.features import matrices
 from tartui.features.corpus import Corpus
-from tartui.features.narrow import Narrow, joined, narrowed
+from tartui.features.narrow import Joiner, Narrow, narrowed
 from tartui.features.threads import in_threads
 from tartui.model.arrays import Ints, starts_of
 
@@ -38,15 +38,15 @@ def counted(corpus: Corpus, earlier: Counts | None = None) -> Counts:
     rows = _rows(corpus, len(earlier.starts) - 1 if earlier else 0, pairs, width)
     most = 2 * len(corpus.stream) + np.diff(corpus.bounds)[::2].sum()
     columns, used = np.empty(most, np.int32), 0  # the part that stays unused takes no memory
-    sizes, times = [np.zeros(0, np.int32)], []
+    sizes, times = [np.zeros(0, np.int32)], Joiner(np.uint8)
     for row_sizes, held, row_times in chain(known, rows):
         columns[used : (used := used + len(held))] = held
         sizes.append(row_sizes)
-        times.append(row_times)
+        times.add(row_times)
     columns.resize(used, refcheck=False)  # SciPy would copy a small view of a large array
     frequency = matrices.column_frequency(columns, width).astype(np.int32)
     starts = starts_of(np.concatenate(sizes))
-    return Counts(starts, columns, joined(times, np.uint8), pairs, frequency)
+    return Counts(starts, columns, times.joined(), pairs, frequency)
 
 
 def _rows(corpus: Corpus, first: int, pairs: Ints, width: int) -> Iterator[_Rows]:

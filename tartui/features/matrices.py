@@ -1,6 +1,6 @@
 """Counting and weighting terms, as sparse matrices with a row for each document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import partial
 from math import ceil
@@ -17,6 +17,7 @@ from tartui.model.arrays import Floats, Ints, Mask, Sparse, spans, starts_of
 
 _BLOCK = 200_000  # values at a time
 _SHARED_PRODUCT = 8_000_000  # values
+_SLOT_LEVELS = 3
 _SLICES = 3  # times the values that are wanted of a row
 _PAIR_SAMPLE = 50_000  # documents from which the pairs are chosen
 
@@ -106,7 +107,9 @@ def term_counts(corpus: Corpus, keep: Mask | None = None) -> Sparse:
 
 def pair_codes(corpus: Corpus) -> tuple[Ints, Mask]:
     """A code for each token with its successor, and whether the two share a title or text."""
-    codes = corpus.tokens.astype(np.int64) << 32 | np.roll(corpus.tokens, -1)
+    codes = corpus.tokens.astype(np.int64)
+    codes <<= 32
+    codes[:-1] |= corpus.tokens[1:]
     adjacent = np.ones(len(codes), bool)
     adjacent[corpus.bounds[corpus.bounds > 0] - 1] = False
     return codes, adjacent
@@ -126,46 +129,56 @@ def repeated_pairs(corpus: Corpus) -> Ints:
         return np.compress(adjacent, codes)
 
     starts = starts_of(np.diff(corpus.bounds[::2])[rows])
-    codes = np.concatenate([np.zeros(0, np.int64), *in_threads(codes_of, spans(starts, _BLOCK))])
+    codes, used = np.empty(starts[-1], np.int64), 0
+    for some in in_threads(codes_of, spans(starts, _BLOCK)):
+        codes[used : (used := used + len(some))] = some
+    codes = codes[:used]
     codes.sort()
-    repeats = np.compress(codes[1:] == codes[:-1], codes[1:])
-    return np.compress(np.diff(repeats, prepend=-1) > 0, repeats)
+    repeated = codes[1:] == codes[:-1]
+    repeated[1:] &= ~repeated[:-1]
+    return np.compress(repeated, codes[1:])
 
 
-def pair_slots(pairs: Ints) -> Ints:
-    """A hash table of each pair's place, for `pair_columns`. Where pairs collide it holds -1."""
-    slots = np.zeros(2 << (3 * len(pairs)).bit_length(), np.int32)
-    taken, places = _slots_of(pairs, slots), np.arange(len(pairs))
-    slots[taken] = places
-    slots[taken[slots[taken] != places]] = -1
-    return slots
+def pair_slots(pairs: Ints) -> list[Ints]:
+    """Hash tables of each pair's place. Where pairs collide, -1 passes them on to the next."""
+    tables, places = list[Ints](), np.arange(len(pairs))
+    for level in range(_SLOT_LEVELS):
+        tables.append(slots := np.zeros(2 << (2 * len(places)).bit_length(), np.int32))
+        taken = _slots_of(pairs[places], slots, level)
+        slots[taken] = places
+        slots[taken[slots[taken] != places]] = -1
+        places = places[slots[taken] < 0]
+    return tables
 
 
-def _slots_of(codes: Ints, slots: Ints) -> Ints:
-    mixed = codes.view(np.uint64) * SCRAMBLE
+def _slots_of(codes: Ints, slots: Ints, level: int) -> Ints:
+    mixed = codes.view(np.uint64) * np.uint64(pow(int(SCRAMBLE), level + 1, 2**64))
     mixed >>= 65 - len(slots).bit_length()
     return np.asarray(mixed.view(np.int64))
 
 
-def pair_columns(corpus: Corpus, pairs: Ints, slots: Ints | None = None) -> tuple[Ints, Mask]:
+def pair_columns(corpus: Corpus, pairs: Ints, tables: Sequence[Ints] = ()) -> tuple[Ints, Mask]:
     """For each token, the place in `pairs` of the pair that it opens, and whether it has one.
 
-    The `pair_slots` spare most of the searching, and are worth making for many documents.
+    The `tables` of `pair_slots` spare nearly all searching, and are worth it for many documents.
     """
     codes, known = pair_codes(corpus)
-    columns = (
-        np.full(len(codes), -1, np.int32) if slots is None else slots.take(_slots_of(codes, slots))
-    )
-    sought = np.flatnonzero(columns < 0)
-    sought = sought[np.argsort(codes[sought])]  # a search for sorted keys stays in the CPU's cache
-    columns[sought] = np.searchsorted(pairs, codes[sought])
+    columns, sought, left = np.empty(len(codes), np.int32), np.arange(len(codes)), codes
+    for level, slots in enumerate(tables):
+        columns[sought if level else slice(None)] = found = slots.take(
+            _slots_of(left, slots, level)
+        )
+        collided = np.flatnonzero(found < 0)
+        sought, left = sought.take(collided), left.take(collided)
+    order = np.argsort(left)  # a search for sorted keys stays in the CPU's cache
+    columns[sought[order]] = np.searchsorted(pairs, left[order])
     known &= pairs.take(columns, mode="clip") == codes if len(pairs) else False
     return columns, known
 
 
 def pair_counts(corpus: Corpus, pairs: Ints, among: Mask | None = None) -> Sparse:
     def blocks() -> Iterator[Sparse]:
-        start, slots = 0, pair_slots(pairs) if len(corpus.stream) > len(pairs) else None
+        start, slots = 0, pair_slots(pairs) if len(corpus.stream) > len(pairs) else []
         for block in corpus.blocks():
             columns, keep = pair_columns(block, pairs, slots)
             if among is not None:

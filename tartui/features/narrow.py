@@ -1,12 +1,14 @@
 """Long runs of numbers that are nearly all small, in a byte or two each."""
 
-from collections.abc import Iterable
+from array import array
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from tartui.model.arrays import Ints
+
+_PIECE = 2**20  # numbers that are copied at a time, as that holds the GIL
 
 
 @dataclass
@@ -26,7 +28,7 @@ class Narrow:
         if isinstance(where, slice):
             start, end, _ = where.indices(len(self))
             span = slice(*self._ranks(np.array([start, end])))
-            numbers[self.places[span] - start] = self.large[span]
+            numbers[self.places[span].astype(np.intp) - start] = self.large[span]
         else:
             marked = np.flatnonzero(numbers == np.iinfo(self.small.dtype).max)
             numbers[marked] = self.large[self._ranks(where[marked])]
@@ -44,12 +46,20 @@ def narrowed(numbers: Ints, dtype: type[np.unsignedinteger[Any]]) -> Narrow:
     return Narrow(small, places, numbers[places].astype(np.int32))
 
 
-def joined(parts: Iterable[Narrow], dtype: type[np.unsignedinteger[Any]]) -> Narrow:
-    runs = [narrowed(np.zeros(0, np.int32), dtype), *parts]
-    *starts, end = np.cumsum([0, *map(len, runs)])
-    places = np.concatenate([run.places + start for run, start in zip(runs, starts, strict=True)])
-    return Narrow(
-        np.concatenate([run.small for run in runs]),
-        places.astype(np.uint32 if end < 2**32 else np.int64),
-        np.concatenate([run.large for run in runs]),
-    )
+class Joiner:
+    """Makes one of many runs, without holding them twice."""
+
+    def __init__(self, dtype: type[np.unsignedinteger[Any]]) -> None:
+        self._small = array(np.dtype(dtype).char)
+        self._places: list[Ints] = [np.zeros(0, np.int64)]
+        self._large: list[Ints] = [np.zeros(0, np.int32)]
+
+    def add(self, run: Narrow) -> None:
+        self._places.append(run.places.astype(np.int64) + len(self._small))
+        self._large.append(run.large)
+        for start in range(0, len(run), _PIECE):
+            self._small.frombytes(run.small[start : start + _PIECE].data.cast("B"))
+
+    def joined(self) -> Narrow:
+        places = np.concatenate(self._places).astype(np.min_scalar_type(len(self._small)))
+        return Narrow(np.asarray(self._small), places, np.concatenate(self._large))

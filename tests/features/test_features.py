@@ -50,6 +50,12 @@ def test_more_terms_than_two_bytes_can_number():
     assert corpus.subset([100, 93]).tokens.tolist() == [69_999, 70_000, 1, *range(65_100, 65_800)]
 
 
+def test_a_word_may_occur_more_often_than_a_byte_can_count():
+    blend = features_of("fox " * 300 + "cub", "fox cub").blend
+    fox, cub = (blend.matrix[0].toarray()[0] / blend.weights)[blend.stem_columns]
+    assert fox / cub == pytest.approx(1 + np.log(300))
+
+
 def test_tfidf_is_scikit_learns():
     texts = ["the cat sat on the mat", "the dog sat", "a cat and a dog and a dog"]
     ours = features_of(*texts).tfidf
