@@ -348,13 +348,16 @@ def read_in_turn(
     ):
         for done, result in enumerate(pending):
             on_step("Reading", done, len(pending))
-            if result in pdfs:
-                yield next(read_pdfs)
-            elif result in small:
-                yield next(read_small)
-            else:
+            skipped = result.skipped  # since, as another import has added it
+            if result in pdfs or result in small:
+                next(read_pdfs if result in pdfs else read_small)
+            elif not skipped:
                 own = _options_for(result.options or options, result.named, company, jobs)
-                yield _read_here(result, own, on_step)
+                _read_here(result, own, on_step)
+            if skipped:
+                result.contents, result.problem, result.skipped = None, "", skipped
+            else:
+                yield result
 
 
 def _is_small_document(result: FileResult, company: Company) -> bool:
@@ -408,12 +411,11 @@ def _read_asked(file: _Asked) -> tuple[FileContents | None, str]:
     return contents, problem
 
 
-def _read_here(result: FileResult, options: ReadOptions, on_step: OnStep) -> FileResult:
+def _read_here(result: FileResult, options: ReadOptions, on_step: OnStep) -> None:
     options = replace(options, neighbours=result.neighbours)
     if result.size > _LARGE_BYTES:
         options = replace(options, on_bytes_read=partial(_report_bytes, result, on_step))
     result.contents, result.problem = _read(result.path, options)
-    return result
 
 
 def _read(path: Path, options: ReadOptions) -> tuple[FileContents | None, str]:

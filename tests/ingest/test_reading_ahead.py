@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from mails import write_mail
 
+from tartui.ingest.adding.importer import import_files
+from tartui.ingest.adding.waiting import WaitingFiles
 from tartui.ingest.discovery import find_files, read_in_turn
 from tartui.ingest.guard import ahead, pool
 from tartui.model.read_options import ReadOptions
@@ -64,3 +66,15 @@ def test_an_attachment_that_crashes_its_reader_costs_only_itself(monkeypatch):
     assert [each.title for each in documents if not each.text] == ["odd.pdf"]
     assert len(documents) == 14
     assert "odd.pdf (skipped: it crashed the PDF reader)" in account
+
+
+def test_files_that_another_import_adds_to_a_new_project_meanwhile(monkeypatch):
+    path = write_mails(b"", as_mailbox=False)
+    monkeypatch.setattr(WaitingFiles, "is_due", True)
+
+    def add_first(step, done, total):
+        if (step, done) == ("Reading", 0):
+            import_files(Path("p.tartui"), [path], ReadOptions())
+
+    account = import_files(Path("p.tartui"), [path], ReadOptions(), on_step=add_first)
+    assert (account.added, account.total) == (0, 14)

@@ -133,8 +133,8 @@ def test_what_is_missing_is_an_exception_until_it_is_there():
 @pytest.mark.parametrize(("other", "is_told"), [("5/6/2024", True), ("5/26/2024", False)])
 def test_the_account_says_how_doubtful_dates_are_read(other, is_told):
     rows = ["DOCID", "DATE", "Extracted Text"], ["A1", "3/4/2024", "One"], ["A2", other, "Two"]
-    [file] = api.add("p", put({"a.dat": dat(*rows)}))
-    assert any("3/4/2024, are read with the month first" in n for n in file["notes"]) == is_told
+    [line] = api.add("p", put({"a.dat": dat(*rows)}))
+    assert ("3/4/2024, are read with the month first" in line) == is_told
 
 
 def test_a_table_with_control_numbers_and_no_files_stays_records():
