@@ -5,7 +5,7 @@ from functools import partial
 from threading import Semaphore
 from urllib.parse import urlsplit
 
-from tartui.features.words import terms_in
+from tartui.features.words import term_of, terms_in, word_spans
 from tartui.ingest.guard.pool import ReaderLost, ReaderProcesses, ReaderWontStart
 from tartui.ingest.text.charsets import decoded
 from tartui.ingest.text.feed import ORIGINAL_TEXT, Item, Listing, parse_feed
@@ -103,8 +103,15 @@ class Follower:
 
 def tells_the_story(page: Document, item: Document) -> bool:
     promised = set(terms_in(f"{item.title} {item.text[:1000]}"))
-    shared = promised.intersection(terms_in(page.text[:20_000]))
-    return len(promised) < _TELLING_TERMS or len(shared) >= _SHARED_TERMS * len(promised)
+    if len(promised) < _TELLING_TERMS:
+        return True
+    text, shared = page.text[:20_000], set[str]()
+    for start, end in word_spans(text):  # the first sentence mostly settles it
+        if (term := term_of(text[start:end].lower())) in promised:
+            shared.add(term)
+            if len(shared) >= _SHARED_TERMS * len(promised):
+                return True
+    return False
 
 
 def complete(item: Item, followed: Followed, from_page: bool, strays: set[str]) -> str:

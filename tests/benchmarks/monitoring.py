@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import json
 import random
 import sys
 import time
@@ -34,24 +35,31 @@ def articles(real, count, rng):
         yield first, " ".join(head[: len(head) // 2] + tail[len(tail) // 2 :])
 
 
-def publish(site, fresh, template):
-    """Each article takes the place of a saved page's paragraphs, among its menus and scripts."""
+def frame_of(saved):
+    """A real page, with a mark in the place of its paragraphs among its menus and scripts."""
     from lxml import html
 
-    page = html.fromstring(template)
+    page = html.fromstring(saved.read_text(encoding="utf-8"))
     first, *others = max((list(e.iterchildren("p")) for e in page.iter()), key=len)
     for element in (first, *others):
         element.clear()
     first.text = "ARTICLE-TEXT"
-    frame, items = html.tostring(page, encoding="unicode"), []
+    return html.tostring(page, encoding="unicode")
+
+
+def publish(site, fresh, frames, details):
+    """`details` is what the feed says of each item besides its title and link."""
+    items = []
     for number, (source, text) in enumerate(fresh):
-        site.pages[f"/{number}"] = frame.replace("ARTICLE-TEXT", escape(text))
-        items.append(f"<item><title>{escape(source['title'])}</title><link>/{number}</link></item>")
+        page = frames[number % len(frames)].replace("ARTICLE-TEXT", escape(text))
+        site.pages[f"/{number}"] = page.encode()
+        title = escape(source["title"])
+        items.append(f"<item><title>{title}</title><link>/{number}</link>{details}</item>")
     site.pages["/rss"] = f"<rss version='2.0'><channel>{''.join(items)}</channel></rss>"
 
 
 def plain_fetch(site, count):
-    """The peer: httpx and trafilatura in a loop, storing nothing."""
+    """The peer: httpx and trafilatura in a loop, seeking no date or author, storing nothing."""
     import httpx
     import trafilatura
 
@@ -60,6 +68,18 @@ def plain_fetch(site, count):
         for number in range(count):
             trafilatura.extract(client.get(f"{site.url}/{number}").text)
     return time.perf_counter() - started
+
+
+def fetch(what, fresh, details=""):
+    frames = [frame_of(page) for page in sorted((given.data / "formats" / "html").glob("*.html"))]
+    with serving() as site:
+        publish(site, fresh, frames, details)
+        feed = f"{site.url}/rss"
+        measure(*TARTUI, "feed", "add", project, feed)
+        command = ("feed", "fetch", project, feed, "--delay", 0, "--json")
+        seconds, _, output = measure(*TARTUI, *command)
+        assert json.loads(output)["added"] == len(fresh), output
+        report(f"fetch {len(fresh):,} pages, {what}", seconds, plain_fetch(site, len(fresh)), "s")
 
 
 def rebuild(texts, labels):
@@ -93,15 +113,10 @@ with table.open("w", newline="", encoding="utf-8") as file:
 measure(*TARTUI, "add", project, table)
 measure(sys.executable, "-c", OPEN, project)
 
-with serving() as site:
-    publish(site, new, (given.data / "formats" / "html" / "washington_post.html").read_bytes())
-    measure(*TARTUI, "feed", "add", project, f"{site.url}/rss")
-    seconds, _, output = measure(*TARTUI, "feed", "fetch", project, "--delay", 0, "--json")
-    print(output.strip())
-    report(
-        f"fetch, extract and store {len(new):,} pages", seconds, plain_fetch(site, len(new)), "s"
-    )
+fetch("seeking their dates and authors", new)
 whole, _, output = measure(sys.executable, "-c", OPEN, project)
 peer = rebuild([text for _, text in old + new], labels)
 report(f"rank {len(new):,} new among {len(old):,}", float(output), peer, "s")
 report("the same, with starting Python", whole, peer, "s")
+details = "<pubDate>Mon, 03 Mar 2025 10:00:00 GMT</pubDate><author>A. Writer</author>"
+fetch("whose feed has dates and authors", list(articles(real, len(new), rng)), details)

@@ -13,7 +13,6 @@ from tartui.ui.keyboard.bindings import GENERAL_KEYS, key
 from tartui.ui.screens.listing import PreviewScreen
 from tartui.ui.screens.news.inbox_text import failure, local_time
 from tartui.web.urls import without_password
-from tartui.workspace.feeds import add_feeds, remove_feeds
 
 
 class FeedsScreen(PreviewScreen):
@@ -65,6 +64,8 @@ class FeedsScreen(PreviewScreen):
 
     async def action_add(self) -> None:
         def use(typed: str) -> None:
+            from tartui.workspace.feeds import add_feeds  # slow to import
+
             if not typed:
                 raise TartuiError("Type or paste an address.")
             added = add_feeds(self.workspace.path, [typed])
@@ -77,6 +78,8 @@ class FeedsScreen(PreviewScreen):
 
     async def action_remove(self) -> None:
         def use(typed: str) -> None:
+            from tartui.workspace.feeds import remove_feeds
+
             remove_feeds(self.workspace, [typed])
             self._refill()
 

@@ -30,6 +30,7 @@ from tartui.ui.keyboard.bindings import (
 )
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.news import inbox_text
+from tartui.ui.screens.news.feeds import FeedsScreen
 from tartui.ui.screens.news.inbox_filters import FilterDialog
 from tartui.ui.screens.review.search import SYNTAX
 from tartui.ui.screens.sources.listing import SourcesScreen
@@ -255,8 +256,6 @@ class InboxScreen(ListScreen):
             self.in_background("Listing sources", lambda: (inbox.sources, inbox.source_types), ask)
 
     async def action_feeds(self) -> None:
-        from tartui.ui.screens.news.feeds import FeedsScreen  # slow to import
-
         await self.app.push_screen(FeedsScreen(self.inbox))
 
     async def action_criteria(self) -> None:
