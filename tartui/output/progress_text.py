@@ -56,10 +56,15 @@ def rule_line(indicator: Indicator, width: int) -> Text:
     return line
 
 
+def has_slowed(progress: Progress) -> bool:
+    """Whether there is a knee worth showing."""
+    return progress.indicators["knee"].value >= 2
+
+
 def knee_gauge(progress: Progress) -> Text:
     """How far finds have slowed, against what the knee rule asks for."""
     knee = progress.indicators["knee"]
-    figure = f"{int(knee.value)}× slower" if knee.value >= 2 else "not yet"
+    figure = f"{int(knee.value)}× slower" if has_slowed(progress) else "not yet"
     share = min(knee.value / knee.threshold, 1)  # any rule is met once everything is read
     return gauge_text(replace(knee, figure=figure, share=share, met=knee.met and share == 1), 6)
 
@@ -68,7 +73,7 @@ def knee_paragraphs(progress: Progress) -> list[Text]:
     """The gauge, and the counts behind it."""
     knee, place = progress.indicators["knee"], progress.knee
     words = knee.meaning
-    if place and knee.value >= 2:
+    if place and has_slowed(progress):
         before = int(np.count_nonzero(progress.hits <= place))
         words = (
             f"You found {before:,} in the first {place:,} read, up to the knee, and "
@@ -93,7 +98,7 @@ def status_text(progress: Progress, width: int) -> Text:
         parts.append(Text(f"{progress.needed:,}{or_more} to read"))
     if unfound and progress.unread:
         parts.append(Text(f"~{unfound.likely:,} unfound ({unfound.low:,} to {unfound.high:,})"))
-    for part in parts if progress.sampling else [*parts, knee]:
+    for part in [*parts, knee] if has_slowed(progress) and not progress.sampling else parts:
         if line.cell_len + 2 + part.cell_len <= width:
             line.pad_right(width - line.cell_len - knee.cell_len if part is knee else 2)
             line.append_text(part)

@@ -97,7 +97,7 @@ class TartuiApp(ProjectApp):
     def _tell_if_done(self) -> None:
         progress = self.progress
         if progress.can_stop and progress.unread and not self._could_stop:
-            advice = on_screen(" ".join(progress.advice))
+            advice = on_screen(" ".join([*progress.outlook, *progress.warnings, progress.record]))
             self.notify(advice, title=progress.verdict, markup=False, timeout=15)
         self._could_stop = progress.can_stop
 

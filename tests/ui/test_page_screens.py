@@ -42,6 +42,14 @@ async def test_turning_pages_and_labelling_a_run(catalog):
         assert catalog.tally.read == 0
 
 
+async def test_the_review_moves_on_from_a_page_that_a_run_has_labelled(catalog):
+    async with running(catalog) as ui:
+        first = ui.screen.row
+        await ui.press("p", NEXT, "y", "escape", "n")
+        assert catalog.ledger.decision(first) is Decision.RELEVANT
+        assert catalog.tally.read == 3
+
+
 async def test_turning_stops_at_the_end_of_a_file(reviews):
     review = reviews(write_pdf("a.pdf", [prose("eels")]), write_pdf("b.pdf", [prose("ferns")]))
     review.describe(keywords="eels")

@@ -29,7 +29,7 @@ async def test_a_pilot_is_set_judged_and_leads_to_its_conflicts(reviews, unlabel
         await app.press("B")
         assert "ann and bob agreed on 1 of 2 (50%)" in app.text and "bob ✓ ann ✗" in app.text
         await app.press("C", "y", "escape", "escape")
-        assert "votes: none 158, one 0, two 2" in app.text
+        assert "team: 2 have their votes" in app.text
 
 
 async def test_others_votes_leave_the_open_document_and_bring_new_work(reviews):

@@ -67,6 +67,7 @@ def validate(
 ) -> None:
     """Estimate a review's recall and precision from a blind sample."""
     from tartui.validate.printout import printout
+    from tartui.validate.reach import reach
     from tartui.validate.results import describe
     from tartui.workspace.validating import foresee_validation, foreseen_words, prepare_validation
     from tartui.workspace.workspace import Workspace
@@ -90,6 +91,9 @@ def validate(
 
             outdated = "The review has changed since this sample was drawn. --new draws another."
             notices = [outdated] if validation.outdated() else []
+            if not validation.answers:
+                size = f"The sample holds {validation.total:,}."
+                notices.append(f"{size} {reach(validation.strata, validation.method)}")
             workspace.open_review(validation.topic.name, validation.validator)
             open_screen(workspace, notices, lambda: BlindScreen(validation), sum_up=False)
         elif asking:

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Checkbox, Input, OptionList, Static
 
 from tartui.model.errors import TartuiError
 from tartui.review.live import Review
@@ -20,6 +20,13 @@ from tartui.ui.project_app import ProjectApp
 def record_name(review: Review, row: int) -> Static:
     """The line that says which record a dialog is about."""
     return Static(Content(review.heading(row)), classes="record")
+
+
+class Tick(Checkbox):
+    """Textual's own shows its mark in both states, and tells them apart by colour alone."""
+
+    def render(self) -> Content:
+        return Content.assemble("[x] " if self.value else "[ ] ", self.label)
 
 
 class Dialog(ModalScreen[None]):

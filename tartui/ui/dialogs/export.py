@@ -12,14 +12,14 @@ from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.review.live import Review
 from tartui.review.tally import MAYBE, UNAVAILABLE, UNREAD
-from tartui.ui.dialogs.base import Dialog, Prompt
+from tartui.ui.dialogs.base import Dialog, Prompt, Tick
 from tartui.ui.keyboard.bindings import When
 from tartui.ui.typed_path import typed_path
 from tartui.workspace.exporting import as_team, export_review, has_colleagues, suggested_name
 
 _RECORDS: dict[Stage, dict[str, list[str] | None]] = {
     Stage.SCREENING: {
-        "Every record": None,
+        "Everything": None,
         "Relevant": ["relevant"],
         "Relevant and maybe": ["relevant", "maybe"],
         "Not relevant": ["irrelevant"],
@@ -27,7 +27,7 @@ _RECORDS: dict[Stage, dict[str, list[str] | None]] = {
         "Unread": ["unread"],
     },
     Stage.FULL_TEXT: {
-        "Every report": None,
+        "Everything": None,
         "Included": ["relevant"],
         "Excluded, with reasons": ["irrelevant"],
         "Unavailable": ["unavailable"],
@@ -77,19 +77,12 @@ class ExportDialog(Prompt):
         self.notify(f"Wrote {counted(self._write(path), self._noun)} to {path}", markup=False)
 
 
-class _Tick(Checkbox):
-    """Textual's own shows its mark in both states, and tells them apart by colour alone."""
-
-    def render(self) -> Content:
-        return Content.assemble("[x] " if self.value else "[ ] ", self.label)
-
-
 class ReviewExportDialog(Dialog):
     """Writes the labels of the open stage, on another thread. Closing the dialog cancels that."""
 
     DEFAULT_CSS = "ReviewExportDialog #state { display: none; color: $accent; }"
     heading = "Export"
-    hint = "enter writes · ↑↓ chooses records · esc cancels"
+    hint = "enter writes · ↑↓ chooses which · esc cancels"
     closes_on_save = False
 
     def __init__(self) -> None:
@@ -100,11 +93,11 @@ class ReviewExportDialog(Dialog):
     def fields(self) -> ComposeResult:
         review = self.app.review
         screening = review.stage is Stage.SCREENING
-        formats = [".xlsx for Excel", ".csv", ".tsv", ".jsonl"]
+        formats = [".csv", ".xlsx (Excel)", ".tsv", ".jsonl"]
         if self.app.has_come(When.REFERENCES, self):
-            formats.insert(1, ".ris for Zotero or EndNote")
+            formats.insert(2, ".ris (Zotero, EndNote)")
         if screening and self.app.has_come(When.PDFS, self):
-            formats.insert(1, ".pdf for the relevant pages")
+            formats.insert(2, ".pdf (relevant pages)")
         yield Static(f"File name: {', '.join(formats)}")
         yield Input(suggested_name(review))
         self._choices = _choices(review)
@@ -118,16 +111,16 @@ class ReviewExportDialog(Dialog):
                 compact=True,
             )
         if self.app.workspace.relatives.has_mail(review):
-            yield _Tick(
+            yield Tick(
                 "With whole families: mails and their attachments", id="families", compact=True
             )
         if review.ledger.copies:
             label = "One record for each group of duplicates"
-            yield _Tick(label, not screening, id="one-a-group", compact=True)
+            yield Tick(label, not screening, id="one-a-group", compact=True)
         if has_colleagues(review):
             note = f"These are {review.reviewer}'s own labels, unless you tick this (tab, space):"
             yield Static(Content.styled(note, "dim"))
-            yield _Tick("The team's labels, with everyone's votes", id="team", compact=True)
+            yield Tick("The team's labels, with everyone's votes", id="team", compact=True)
         yield Static(id="state")
 
     def _ticked(self, name: str) -> bool:

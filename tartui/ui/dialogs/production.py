@@ -6,11 +6,12 @@ from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
-from textual.widgets import Checkbox, Input, Static
+from textual.widgets import Input, Static
 
 from tartui.model.errors import TartuiError
 from tartui.model.text import clean
 from tartui.output.production.account import Production
+from tartui.ui.dialogs.base import Tick
 from tartui.ui.dialogs.stoppable import StoppableDialog
 from tartui.workspace.investigation.producing import ProductionOptions, next_bates, produce
 
@@ -44,7 +45,7 @@ class ProductionDialog(StoppableDialog):
         ):
             field = Input(value, placeholder, id=name)
             yield Horizontal(Static(label, classes="label"), field, classes="field")
-        yield from (Checkbox(label, id=name, compact=True) for name, label in _SWITCHES.items())
+        yield from (Tick(label, id=name, compact=True) for name, label in _SWITCHES.items())
         yield Static(id="state")
 
     def _entered(self) -> tuple[Path, ProductionOptions]:
@@ -53,7 +54,7 @@ class ProductionDialog(StoppableDialog):
             raise TartuiError("Name a new folder.")
         if typed["start"] and not typed["start"].isdecimal():
             raise TartuiError("The first number must be a whole number.")
-        on = {name: self.query_one(f"#{name}", Checkbox).value for name in _SWITCHES}
+        on = {name: self.query_one(f"#{name}", Tick).value for name in _SWITCHES}
         return Path(typed["folder"].strip("\"'")).expanduser(), ProductionOptions(
             prefix=typed["prefix"],
             start=int(typed["start"]) if typed["start"] else None,

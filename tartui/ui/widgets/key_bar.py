@@ -38,7 +38,7 @@ class KeyBar(Panel):
                 hints[binding.action] = binding.description, hint
         shown = [hints[action] for action in sorted(hints, key=order.index)]
         gap, width = Text("  "), self.size.width
-        right = gap.join(hint for label, hint in shown if label in _ALWAYS)
+        right = gap.join(hint for word in _ALWAYS for label, hint in shown if label == word)
         left = [hint for label, hint in shown if label not in _ALWAYS]
         while left and gap.join([*left, right]).cell_len > width:
             left.pop()

@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 from rich.text import Text
 
+from tartui.output.gain_plot import gauge
 from tartui.output.progress_text import (
     advice_paragraphs,
     gain_lines,
+    has_slowed,
     knee_paragraphs,
 )
 from tartui.review.blind_spots.wording import AHEAD, on_screen
@@ -16,6 +18,8 @@ from tartui.review.steering.wording import influence_line
 from tartui.ui.widgets.lines import Panel
 
 _BEFORE_A_FIND = "After your first find, this panel estimates how many are left."
+_TO_AIM = "To aim at that, press g and then e."
+_WIDEST_GAUGE = 30
 
 
 def gain_panel(progress: Callable[[], Progress]) -> Panel:
@@ -34,17 +38,29 @@ def screen_advice(progress: Progress) -> list[Text]:
     return [verdict, *(Text(on_screen(each.plain), each.style) for each in grounds)]
 
 
+def apart(paragraphs: list[Text]) -> list[Text]:
+    """Each after an empty line."""
+    return [line for each in paragraphs for line in (Text(), each)]
+
+
+def _way_to_go(progress: Progress, width: int) -> list[Text]:
+    """How much of the reading is done, if nothing more is found."""
+    if not (progress.relevant and progress.needed) or progress.sampling or progress.team:
+        return []
+    return [Text(gauge(progress.read / (progress.read + progress.needed), width), "blue")]
+
+
 def stop_lines(progress: Progress, panel: Panel, review: Review, brief: bool = False) -> list[Text]:
     """Where room is short, the gaps and then the knee's explanation give way to the advice."""
     verdict, *grounds = screen_advice(progress)
-    knee = knee_paragraphs(progress)
-    if brief:
-        grounds = _of_the_moment(progress, grounds)
-        knee = knee if progress.indicators["knee"].value >= 2 else []
-    grounds += score_paragraphs(review)
-    spaced = [line for each in grounds for line in (Text(), each)]
-    for paragraphs in ([*knee, *spaced], [*knee, *spaced[:1], *grounds], [*knee[:1], *grounds]):
-        if len(lines := panel.wrapped(verdict, *paragraphs)) <= panel.size.height:
+    knee = knee_paragraphs(progress) if has_slowed(progress) or not brief else []
+    grounds = [
+        *(_of_the_moment(progress, grounds) if brief else grounds),
+        *score_paragraphs(review),
+    ]
+    head = [verdict, *_way_to_go(progress, min(panel.size.width, _WIDEST_GAUGE))]
+    for paragraphs in ([*apart(grounds), Text(), *knee], [*grounds, *knee], [*grounds, *knee[:1]]):
+        if len(lines := panel.wrapped(*head, *paragraphs)) <= panel.size.height:
             break
     return lines
 
@@ -55,10 +71,11 @@ def _of_the_moment(progress: Progress, grounds: list[Text]) -> list[Text]:
         return [each for each in grounds if each.plain != progress.other_verdict]
     if progress.rule == "default" and not progress.relevant:
         return [Text(_BEFORE_A_FIND, "dim"), *(Text(each, "yellow") for each in progress.warnings)]
-    left_out, other = {AHEAD, progress.record}, progress.other
-    if not (other and other.indicators[other.rule].met):
-        left_out.add(progress.other_verdict)
-    return [each for each in grounds if each.plain not in left_out]
+    left_out = AHEAD, progress.record, progress.other_verdict
+    grounds = [each for each in grounds if each.plain not in left_out]
+    if (other := progress.other) and other.indicators[other.rule].met:
+        grounds.append(Text(f"{progress.other_verdict} {_TO_AIM}", "dim"))
+    return grounds
 
 
 def progress_panels(

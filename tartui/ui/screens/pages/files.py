@@ -39,6 +39,7 @@ class FilesScreen(PreviewScreen):
         self._states = sorted(file_states(self.review), key=lambda s: places.get(s.rows, 0))
         self.list.reset(len(self._states), self.list.cursor)
         self.list.caption(files_summary(self._states) if self._states else "Files")
+        self.refresh_bindings()
         self.show()
 
     def describe(self, index: int) -> Text:
@@ -83,6 +84,9 @@ class FilesScreen(PreviewScreen):
             yield Text(scans_warning(len(scans)), "dim")
         for row in best:
             yield Text(f"\n{review.document(row).text[:_GLIMPSE]}", "dim")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "scans" or any(state.unread_scans for state in self._states)
 
     async def action_open(self, finds: bool) -> None:
         if not self._states:

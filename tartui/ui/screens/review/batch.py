@@ -13,6 +13,7 @@ from tartui.model.stage import Stage
 from tartui.model.text import counted, one_line
 from tartui.output.progress_text import status_text
 from tartui.review.blind_spots.wording import PROBING, SAMPLING, why_shown
+from tartui.review.systematic.team_work import TeamWork
 from tartui.review.tally import MAYBE
 from tartui.team.pilot_results import PilotResults
 from tartui.ui.keyboard.bindings import When
@@ -29,6 +30,10 @@ _FOLLOW_SECONDS = 2  # others may be voting meanwhile
 _NO_CRITERIA = "Press e to say what you are looking for."
 
 
+def _votes_words(team: TeamWork) -> str:
+    return f"team: {team.by_votes[-1] + team.without_votes:,} have their votes"
+
+
 class ReviewScreen(ListScreen):
     HELP = (
         "Label the document shown and the next one appears. Each label is saved at once and "
@@ -42,6 +47,7 @@ class ReviewScreen(ListScreen):
         super().__init__()
         self.shown_batch: Batch | None = None
         self._last_action = Text()
+        self._left_unlabelled: int | None = None
         self._in_pilot = bool(self.review.pilot_left())
         self.list.can_focus = False
         self._status = Panel(self._draw_status, "status")
@@ -82,8 +88,16 @@ class ReviewScreen(ListScreen):
             words = ". ".join([*PilotResults(self.review).lines()[1:], "Press B for more."])
             self.notify(words, title="You have judged the pilot", markup=False, timeout=15)
 
+    def on_screen_suspend(self) -> None:
+        row = self.row
+        self._left_unlabelled = None if row is None or self.review.ledger.decision(row) else row
+
     def on_screen_resume(self) -> None:
+        """If its document was labelled on another screen, the next key must not label it again."""
+        row, left, self._left_unlabelled = self.row, self._left_unlabelled, None
         with self.app.reporting():
+            if row is not None and row == left and self.review.ledger.decision(row):
+                self.advance()
             self._open(self.row)
         self._criteria[1].set_class(len(self._criteria_line()) > 76, "long")
         for panel in self._criteria:
@@ -196,9 +210,9 @@ class ReviewScreen(ListScreen):
         elif progress.enough_read and progress.team and progress.team.conflicts:
             hints = [("C", "conflicts")]
         if progress.team and not progress.can_stop:
-            hints = [("B", progress.team.counts_line().lower()), *hints[:1]]
+            hints = [("B", _votes_words(progress.team)), *hints[:1]]
         if (is_record and progress.enough_read) or (self.row is None and self.review.has_stages):
-            hints = [*hints[:2], ("O", "next step")]
+            hints = [*hints, ("O", "next step")]
         line = spread(self._last_action, Text("  ").join(key_hint(*h) for h in hints), width)
         return [status_text(progress, width), line] if self.narrow else [line]
 

@@ -5,7 +5,6 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 
-from tartui.model.text import counted
 from tartui.output.gain_plot import gauge
 from tartui.review.blind_spots.left_unread import (
     SAMPLE,
@@ -26,10 +25,7 @@ class LeftUnreadScreen(PreviewScreen):
         f"criteria. A sample is a batch of {SAMPLE}. If it holds a relevant document, the review "
         "goes on to others like it."
     )
-    DEFAULT_CSS = """
-    LeftUnreadScreen #advice { height: 1; padding: 0 1; }
-    LeftUnreadScreen.narrow #listing #rows { height: 12; }
-    """
+    DEFAULT_CSS = "LeftUnreadScreen #advice { height: 1; padding: 0 1; }"
     BINDINGS: ClassVar = [
         key("enter,s", "sample", "sample", f"Read {SAMPLE} documents of this cluster next", True),
         key("pagedown", "page(1)", "", ""),
@@ -67,9 +63,7 @@ class LeftUnreadScreen(PreviewScreen):
         cluster = self.clusters[index]
         name = Text.assemble((f"{cluster.number:>2} ", "dim"), cluster.label)
         margin = Text.assemble(
-            (f"{cluster.sampled:,} sampled " if cluster.sampled else "", "dim"),
-            f"{cluster.unread:>5,} ",
-            (gauge(cluster.closeness, 6), "blue"),
+            (f"{cluster.unread:>5,} unread ", "dim"), (gauge(cluster.closeness, 6), "blue")
         )
         return self.with_margin(name, margin)
 
@@ -77,11 +71,11 @@ class LeftUnreadScreen(PreviewScreen):
         if not self.clusters:
             return
         cluster = self.clusters[self.list.cursor]
-        counts = counted(cluster.unread, "unread document")
-        if cluster.sampled:
-            counts += f" · {cluster.found:,} relevant among {cluster.sampled:,} sampled"
-        self.reader.caption(f"Typical titles of cluster {cluster.number}", counts)
+        self.reader.caption(f"Typical titles of cluster {cluster.number}")
         paragraphs = [Text(f"• {title}") for title in cluster.typical]
+        if cluster.sampled:
+            sampled = f"Samples so far: {cluster.sampled:,} read, {cluster.found:,} relevant"
+            paragraphs += [Text(), Text(sampled, "dim")]
         if checked := checked_lines(self.app.progress.blind_spots):
             paragraphs += [Text(), Text("Blind spots, which the review checks by itself", "bold")]
         self.reader.say(*paragraphs, *(Text(line, "dim") for line in checked))

@@ -20,7 +20,13 @@ from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.review.left_unread import LeftUnreadScreen
 from tartui.ui.widgets.lines import Panel
-from tartui.ui.widgets.progress import gain_panel, score_paragraphs, screen_advice, stop_lines
+from tartui.ui.widgets.progress import (
+    apart,
+    gain_panel,
+    score_paragraphs,
+    screen_advice,
+    stop_lines,
+)
 from tartui.ui.widgets.row_list import RowList
 
 
@@ -91,7 +97,11 @@ class ProgressScreen(ProjectScreen):
             return stop_lines(progress, panel, self.review)
         verdict, *grounds = screen_advice(progress)
         rule = rule_paragraphs(progress.indicators[chosen])
-        return panel.wrapped(verdict, *rule, Text(), *grounds, *score_paragraphs(self.review))
+        grounds += score_paragraphs(self.review)
+        spaced = panel.wrapped(verdict, *apart(grounds), Text(), *rule)
+        if len(spaced) <= panel.size.height:
+            return spaced
+        return panel.wrapped(verdict, *rule, Text(), *grounds)
 
     def show_progress(self) -> None:
         names = self._names
