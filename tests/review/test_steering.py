@@ -70,7 +70,7 @@ def test_a_column_steers_and_every_account_says_so(truth, tartui):
     assert all(truth[name] for name in order[:6])
     assert scores["name"] == "column Guess" and scores["agreement"] > 0.9 and scores["weight"] > 0
     assert tartui("status", "p", "--json").json["scores"][0]["agreement"] == scores["agreement"]
-    assert "in 100 pairs" in tartui("status", "p").out
+    assert "times in 100" in " ".join(tartui("status", "p").out.split())
     api.export("p", "out.jsonl")
     notes = {row["id"]: row["steered_by"] for row in read_jsonl("out.jsonl")}
     assert notes[order[0]] == "column Guess (first order)" and all(notes.values())

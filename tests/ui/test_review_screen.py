@@ -197,6 +197,16 @@ async def test_progress_is_a_key_away_when_narrow_and_in_view_when_wide(review, 
             assert all(part in app.text for part in ("Knee", "1,000", "p = "))
 
 
+async def test_the_stop_panel_is_quiet_at_the_start_and_g_has_the_rest(review):
+    async with running(review, LARGE) as app:
+        assert "After your first find" in app.text
+        await app.press("y")
+        assert "unfound" in app.text
+        assert not any(words in app.text for words in ("Knee", "guarantee", "finally"))
+        await app.press("g")
+        assert all(words in app.text for words in ("Knee", "guarantee", "finally"))
+
+
 async def test_help_palette_and_export(review):
     async with running(review) as app:
         assert "q quit" in app.text

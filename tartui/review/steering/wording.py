@@ -25,15 +25,17 @@ def influence_line(influence: "Influence") -> str:
 def _agreement(influence: "Influence") -> str:
     if influence.agreement is None:
         return "too few labels yet to tell how well they agree with you"
-    return f"they agree with you on {round(100 * influence.agreement)} in 100 pairs"
+    return (
+        f"they put a find above a rejected record {round(100 * influence.agreement)} times in 100"
+    )
 
 
 def _weight(influence: "Influence") -> str:
     if influence.weight is None:
         return "They set the order until the ranker has a find to learn from"
     if not influence.weight:
-        return "They have no weight now"
-    return f"Their weight is {influence.weight:.2f}, against the ranker's 1"
+        return "They do not affect the order now"
+    return f"They count {influence.weight:.2f} times as much as the ranker"
 
 
 def steering_of(influences: Iterable["Influence"]) -> Steering:

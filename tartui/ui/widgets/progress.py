@@ -15,7 +15,7 @@ from tartui.review.blind_spots.wording import AHEAD, on_screen
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.review.steering.wording import influence_line
-from tartui.ui.widgets.lines import Panel
+from tartui.ui.widgets.lines import Lines, Panel
 
 _BEFORE_A_FIND = "After your first find, this panel estimates how many are left."
 _TO_AIM = "To aim at that, press g and then e."
@@ -50,7 +50,7 @@ def _way_to_go(progress: Progress, width: int) -> list[Text]:
     return [Text(gauge(progress.read / (progress.read + progress.needed), width), "blue")]
 
 
-def stop_lines(progress: Progress, panel: Panel, review: Review, brief: bool = False) -> list[Text]:
+def stop_lines(progress: Progress, panel: Lines, review: Review, brief: bool = False) -> list[Text]:
     """Where room is short, the gaps and then the knee's explanation give way to the advice."""
     verdict, *grounds = screen_advice(progress)
     knee = knee_paragraphs(progress) if has_slowed(progress) or not brief else []
@@ -66,12 +66,13 @@ def stop_lines(progress: Progress, panel: Panel, review: Review, brief: bool = F
 
 
 def _of_the_moment(progress: Progress, grounds: list[Text]) -> list[Text]:
-    """A rule's record matters once it allows a stop, and the other kind of recall if that does."""
+    """Without what only qualifies a stop, until there is one."""
     if progress.enough_read:
         return [each for each in grounds if each.plain != progress.other_verdict]
+    unreadable = progress.warnings[-1:] if progress.unreadable else []
+    left_out = {AHEAD, progress.record, progress.other_verdict, *unreadable}
     if progress.rule == "default" and not progress.relevant:
-        return [Text(_BEFORE_A_FIND, "dim"), *(Text(each, "yellow") for each in progress.warnings)]
-    left_out = AHEAD, progress.record, progress.other_verdict
+        grounds = [Text(_BEFORE_A_FIND, "dim"), *(Text(w, "yellow") for w in progress.warnings)]
     grounds = [each for each in grounds if each.plain not in left_out]
     if (other := progress.other) and other.indicators[other.rule].met:
         grounds.append(Text(f"{progress.other_verdict} {_TO_AIM}", "dim"))

@@ -16,10 +16,10 @@ from tartui.stopping.base import percent
 from tartui.stopping.default import INCLUDED
 from tartui.stopping.registry import RULES
 from tartui.ui.dialogs.base import Dialog
-from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, key
+from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, PAGING_KEYS, key
 from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.review.left_unread import LeftUnreadScreen
-from tartui.ui.widgets.lines import Panel
+from tartui.ui.widgets.pager import Pager
 from tartui.ui.widgets.progress import (
     apart,
     gain_panel,
@@ -54,6 +54,7 @@ class ProgressScreen(ProjectScreen):
         Binding("up,k", "rules(-1)", show=False),
         key("e", "target", "edit the target and rule", "Set the recall target and the rule", True),
         key("U", "left_unread", "left unread", "Left unread, by subject", True),
+        *PAGING_KEYS,
         HELP_KEY,
         replace(BACK_KEY, key="escape,q,g"),
     ]
@@ -63,7 +64,8 @@ class ProgressScreen(ProjectScreen):
         self._chosen = "knee"
         self._gain = gain_panel(lambda: self.app.progress)
         self._rules = RowList(self._rule_line, "rules")
-        self._stop = Panel(self._draw_stop, "stop", "Stop?")
+        self._stop = Pager("stop")
+        self._stop.caption("Stop?")
 
     def body(self) -> ComposeResult:
         yield Grid(self._gain, self._stop, self._rules, id="measures")
@@ -76,7 +78,7 @@ class ProgressScreen(ProjectScreen):
     def _show_rules(self, shown: bool) -> None:
         self.set_class(not shown, "plain")
         self.set_focus(self._rules if shown else None)
-        self._stop.redraw()
+        self._show_stop()
 
     def action_rules(self, step: int = 0) -> None:
         self._show_rules(bool(step) or self.has_class("plain"))
@@ -90,8 +92,14 @@ class ProgressScreen(ProjectScreen):
         indicators = list(self.app.progress.indicators.values())
         return rule_line(indicators[index % len(indicators)], self._rules.size.width - 1)
 
-    def _draw_stop(self, panel: Panel) -> list[Text]:
-        progress = self.app.progress
+    def _show_stop(self) -> None:
+        self._stop.start(lambda width: self._stop_lines())
+
+    def action_page(self, step: int) -> None:
+        self._stop.scroll_pages(step)
+
+    def _stop_lines(self) -> list[Text]:
+        progress, panel = self.app.progress, self._stop
         chosen = self._chosen if self._chosen in progress.indicators else progress.rule
         if self.has_class("plain"):
             return stop_lines(progress, panel, self.review)
@@ -109,11 +117,11 @@ class ProgressScreen(ProjectScreen):
         self.query_one(Grid).styles.grid_rows = f"1fr {len(names) + 2}"
         self._rules.reset(len(names), names.index(self._chosen))
         self._gain.redraw()
-        self._stop.redraw()
+        self._show_stop()
 
     def on_row_list_moved(self) -> None:
         self._chosen = self._names[self._rules.cursor]
-        self._stop.redraw()
+        self._show_stop()
 
     async def action_left_unread(self) -> None:
         await self.app.push_screen(LeftUnreadScreen())
