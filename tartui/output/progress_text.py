@@ -86,9 +86,15 @@ def knee_paragraphs(progress: Progress) -> list[Text]:
     return [knee_gauge(progress), Text(words, "dim")]
 
 
+def without_vague_estimate(progress: Progress) -> Progress:
+    """Early on, the range of the unfound takes in most of the unread, and tells nothing."""
+    vague = progress.unfound and progress.unfound.high > progress.unread / 2
+    return replace(progress, unfound=None) if vague and not progress.enough_read else progress
+
+
 def status_text(progress: Progress, width: int) -> Text:
     """The gist on one line: the verdict, and as much of the rest as fits."""
-    line, unfound = verdict_text(progress), progress.unfound
+    line, unfound = verdict_text(progress), without_vague_estimate(progress).unfound
     knee = knee_gauge(progress)
     parts = []
     if progress.sampling:

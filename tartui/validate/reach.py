@@ -24,7 +24,7 @@ def best_lower_limit(strata: Sequence[Stratum], method: Method) -> float:
 
 def reach(strata: Sequence[Stratum], method: Method) -> str:
     if all(stratum.sampled == stratum.size for stratum in strata):
-        return "That is the whole collection, so it gives the exact recall as the validator sees it."
+        return "That is the whole collection, so the recall that it gives is exact."
     least = f"{floor(100 * best_lower_limit(strata, method))}%"
     if method is Method.ELUSION:
         return (

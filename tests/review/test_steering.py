@@ -161,4 +161,4 @@ async def test_the_screen_tells_the_agreement_and_the_weight(truth, reviews):
     review.steer_by("Guess")
     read(truth, 45, review.project.path)
     async with running(review, size=(160, 48)) as driver:
-        assert "Scores of column Guess" in driver.text and "weight" in driver.text
+        assert "Scores of column Guess" in driver.text and "ranker" in driver.text

@@ -201,10 +201,10 @@ async def test_the_stop_panel_is_quiet_at_the_start_and_g_has_the_rest(review):
     async with running(review, LARGE) as app:
         assert "After your first find" in app.text
         await app.press("y")
-        assert "unfound" in app.text
-        assert not any(words in app.text for words in ("Knee", "guarantee", "finally"))
+        assert "For 95% recall, read" in app.text
+        assert not any(words in app.text for words in ("Knee", "unfound", "guarantee", "finally"))
         await app.press("g")
-        assert all(words in app.text for words in ("Knee", "guarantee", "finally"))
+        assert all(words in app.text for words in ("Knee", "unfound", "guarantee", "finally"))
 
 
 async def test_help_palette_and_export(review):

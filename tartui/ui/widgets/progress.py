@@ -10,6 +10,7 @@ from tartui.output.progress_text import (
     gain_lines,
     has_slowed,
     knee_paragraphs,
+    without_vague_estimate,
 )
 from tartui.review.blind_spots.wording import AHEAD, on_screen
 from tartui.review.live import Review
@@ -17,7 +18,7 @@ from tartui.review.progress import Progress
 from tartui.review.steering.wording import influence_line
 from tartui.ui.widgets.lines import Lines, Panel
 
-_BEFORE_A_FIND = "After your first find, this panel estimates how many are left."
+_BEFORE_A_FIND = "After your first find, this panel says how far there is to go."
 _TO_AIM = "To aim at that, press g and then e."
 _WIDEST_GAUGE = 30
 
@@ -52,7 +53,7 @@ def _way_to_go(progress: Progress, width: int) -> list[Text]:
 
 def stop_lines(progress: Progress, panel: Lines, review: Review, brief: bool = False) -> list[Text]:
     """Where room is short, the gaps and then the knee's explanation give way to the advice."""
-    verdict, *grounds = screen_advice(progress)
+    verdict, *grounds = screen_advice(without_vague_estimate(progress) if brief else progress)
     knee = knee_paragraphs(progress) if has_slowed(progress) or not brief else []
     grounds = [
         *(_of_the_moment(progress, grounds) if brief else grounds),
