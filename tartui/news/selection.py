@@ -21,7 +21,7 @@ from tartui.store.versions import earlier_versions, revision_times
 
 WEEK = 7
 _MOST_ARTICLES = 2_000
-_ONE_SITTING = timedelta(hours=3)
+_ONE_SITTING = timedelta(minutes=30)
 
 
 @dataclass(frozen=True)

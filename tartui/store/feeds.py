@@ -160,7 +160,7 @@ def first_recent_row(database: Database, days: int) -> int:
 def first_row_after(database: Database, moment: str) -> int | None:
     """Where the documents begin that were added later."""
     sql = """SELECT min(row) FROM documents
-             WHERE input = (SELECT min(id) FROM inputs WHERE julianday(time) > julianday(?))"""
+             WHERE input IN (SELECT id FROM inputs WHERE julianday(time) > julianday(?))"""
     row: int | None = database.value(sql, (moment,))
     return row
 
