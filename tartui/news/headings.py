@@ -17,7 +17,7 @@ _MOST_WORDS, _LONGEST = 4, 90
 _TOKEN = re.compile(r"(?:\w\.){2,}|\w+(?:[-'’]\w+)*|\S")
 _OWNER = re.compile("['’][sS]$")
 _MANY, _MOST = 0.35, 0.6  # shares of a group's articles
-_TOO_MANY_FOR_A_HEADLINE = 10
+_SEVERAL, _A_CROWD = 4, 10  # articles, for which one headline speaks worse than a common word
 _NO_THEME = frozenset(
     terms_in(
         """january february march april june july august september october november december
@@ -91,7 +91,7 @@ def _shared_phrases(articles: Sequence[Document], merits: Mapping[str, float]) -
         named = [in_headlines[word] / len(articles) for word in words]
         is_name = all(word[0].isupper() for word in spelling.split())
         if len(words) == 1:  # "Taiwan" and "Recalls" will do, but not "Scheme"
-            is_broad = len(articles) >= _TOO_MANY_FOR_A_HEADLINE
+            is_broad = len(articles) >= (_SEVERAL if named[0] == 1 else _A_CROWD)
             fits = named[0] >= _MOST and (is_name or is_broad or spelling.endswith("s"))
         elif is_name:
             fits = share >= _MOST and max(named) >= 0.5
