@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from test_mail import attach, mail
 from test_readers import pairs, read
 
+from tartui.ingest.mail.parts import parse_mail
 from tartui.ingest.text.charsets import header_text
 
 
@@ -89,3 +90,8 @@ def test_the_digest_of_attachments_goes_by_names_and_contents():
     scan = bytes(range(32))
     assert digest("a.jpg", scan) == digest("a.jpg", scan)
     assert len({digest("a.jpg", scan), digest("b.jpg", scan), digest("a.jpg", scan * 2)}) == 3
+
+
+def test_a_soft_line_break_in_a_mail_whose_lines_end_as_on_an_old_mac():
+    content = b"Subject: A\rContent-Transfer-Encoding: quoted-printable\r\rR=\rival follows\r"
+    assert parse_mail(content, bytes).text == "Rival follows"

@@ -86,7 +86,8 @@ def _concordance_rows(file: TextIO, delimiter: str, quote: str) -> Iterator[tupl
                 return
 
     for number, line in enumerate(file, 1):
-        lines.append(line := line.rstrip("\n\x1a"))
+        line = line.rstrip("\n\x1a")
+        lines.append(line := bare if (bare := line.rstrip(" \t")).endswith(quote) else line)
         _, parted, last = line.rpartition(delimiter if delimiter == "\x14" else delimiter + quote)
         if parted and delimiter != "\x14":
             last = quote + last

@@ -106,6 +106,8 @@ def _attached(parts: list[Message]) -> Iterator[Attached]:
 
 
 def _parsed(content: bytes) -> Message:
+    if b"\n" not in content:  # as on old Macs; decoders would drop what follows a soft line break
+        content = content.replace(b"\r", b"\n")
     # The parser of the default policy is several times slower, and raises on odd headers.
     message = email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip())
     if not message.keys():

@@ -137,6 +137,11 @@ def test_the_account_says_how_doubtful_dates_are_read(other, is_told):
     assert ("3/4/2024, are read with the month first" in line) == is_told
 
 
+def test_spaces_after_a_row_are_passed_over():
+    content = dat(["DOCID", "Extracted Text"], ["A1", "One"], ["A2", "Two"]).replace("\r", " \r")
+    assert "2 documents" in api.add("p", put({"a.dat": content}))[0]
+
+
 def test_a_table_with_control_numbers_and_no_files_stays_records():
     assert read("Control Number,Title,Text\nA1,Eels,They swim\n", "a.csv")[0].kind == "record"
 
