@@ -1,6 +1,5 @@
 """The app of an open project: which screen it opens on, and the ways between its desks."""
 
-import gc
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -56,7 +55,7 @@ class TartuiApp(ProjectApp):
     def open(self) -> None:
         """Run, with training kept to one core and quick to hand the interpreter back."""
         sys.setswitchinterval(0.0005)
-        gc.freeze()  # else a full collection walks every loaded module between two keys
+        self.key_queue.collector.take_over()
         with one_blas_thread():
             self.run()
 

@@ -1,11 +1,18 @@
-"""Every command and the screen at three sizes. The peer is the same job at a tenth of the size."""
+"""Every command and screen at three sizes. The peer is the same job at the size before.
+
+`--only 1000000 screens` is one size without the commands. Sizes and parts can each be left out.
+"""
 
 import sys
+import time
 
 from common import SCRATCH, TARTUI, arguments, collection, measure, relevant_ids, report
 from terminal import Terminal, key_times
+from tour import tour
 
-given = arguments(__doc__, parts=["10000", "100000", "1000000"])
+SIZES, PARTS = ["10000", "100000", "1000000"], ["screens", "commands"]
+given = arguments(__doc__, parts=SIZES + PARTS)
+sizes, parts = ([each for each in kind if each in given.only] or kind for kind in (SIZES, PARTS))
 LABELLING = """
 import json, sys
 from pathlib import Path
@@ -16,7 +23,7 @@ from tartui.store.project import Project
 relevant, count = set(json.loads(Path(sys.argv[2]).read_text())), int(sys.argv[3])
 with Project(Path(sys.argv[1])) as project:
     review, ids = Review(project), project.ids()
-    review.configure(batch=count // 20)
+    review.configure(batch=count // 10)
     while review.tally.read < count:
         review.ranking()
         rows = review.unread_in(review.open_batch())
@@ -24,6 +31,8 @@ with Project(Path(sys.argv[1])) as project:
             row: Decision.RELEVANT if ids[row] in relevant else Decision.IRRELEVANT for row in rows
         })
     review.configure(batch=None)
+    checked = review.tally.in_reading_order(review.tally.codes > 0)[::10].tolist()
+    Review(project, reviewer="checker").decide_many(dict.fromkeys(checked, Decision.RELEVANT))
 """
 earlier = {}
 
@@ -39,33 +48,50 @@ def run(job, *arguments, **how):
     show(f"{job}, peak memory", memory, "MB")
 
 
-for size in map(int, given.only):
-    source, project = collection(given.data, size), SCRATCH / f"{size}.tartui"
-    relevant = relevant_ids(source)
-    run("import", "review", source, "--project", project, "--query", "depression", may_fail=True)
-    terminal = Terminal(*TARTUI, "review", project)
-    show("first open", terminal.wait_for_next_document(), "s")
-    show("key p95 while features are built", key_times(terminal, relevant, 100, 0.05), "ms")
-    terminal.quit()
-    run("remaining features", "export", project, "-o", SCRATCH / "few.csv", "--only", "relevant")
+def review(*arguments):
+    return Terminal(*TARTUI, "review", *arguments, "--reviewer", "default")
 
-    (SCRATCH / "relevant.json").write_text(str(sorted(relevant)).replace("'", '"'))
-    measure(sys.executable, "-c", LABELLING, project, SCRATCH / "relevant.json", size // 20)
-    for visit in ("open after other labels", "reopen"):
-        terminal = Terminal(*TARTUI, "review", project)
-        show(visit, terminal.wait_for_next_document(), "s")
-        show(f"{visit}, key p95", key_times(terminal, relevant, 200, 0.05), "ms")
-        if visit == "reopen":
-            show("history", terminal.wait_for("h", "Filter|filter"), "s")
-            terminal.wait_for("\x1b", "Batch")
-            show("stopping screen", terminal.wait_for("g", "explains"), "s")
-            terminal.wait_for("\x1b", "Batch")
-            terminal.wait_for("/", "Type a search")
-            show("search", terminal.wait_for("treatment\r", r"[\d,]+ results"), "s")
-            terminal.wait_for("\x1b", "Batch")
-        show(f"{visit}, peak memory", terminal.quit(), "MB")
+
+def visit(name, terminal, keys):
+    show(name, terminal.wait_for_next_document(), "s")
+    show(f"{name}, key p95", key_times(terminal, relevant, keys, 0.05), "ms")
+
+
+def leave(name, terminal):
+    started = time.perf_counter()
+    show(f"{name}, peak memory", terminal.quit(), "MB")
+    show(f"{name}, quitting", time.perf_counter() - started, "s")
+
+
+def screens():
+    for name in ("open after other labels", "reopen"):
+        visit(name, terminal := review(project), 60)
+        if name == "reopen":
+            for figure in tour(terminal):
+                show(*figure)
+        leave(name, terminal)
+    visit("open with two votes", terminal := review(project, "--votes", 2), 40)
+    terminal.quit()
+
+
+def commands():
     run("status", "status", project)
+    run("search", "search", project, "patients")
     run("export", "export", project, "-o", SCRATCH / "all.csv")
     run("report", "report", project, "-o", SCRATCH / "report.html")
     run("first compare", "compare", project, "1", "--json")
     run("compare", "compare", project, "2", "--json")
+
+
+for size in map(int, sizes):
+    source, project = collection(given.data, size), SCRATCH / f"{size}.tartui"
+    relevant = relevant_ids(source)
+    first = review(source, "--project", project, "--query", "depression")
+    visit("file to first document", first, 100)  # the neighbours are built meanwhile
+    leave("first visit", first)
+    (SCRATCH / "relevant.json").write_text(str(sorted(relevant)).replace("'", '"'))
+    measure(sys.executable, "-c", LABELLING, project, SCRATCH / "relevant.json", size // 20)
+    if "screens" in parts:
+        screens()
+    if "commands" in parts:
+        commands()

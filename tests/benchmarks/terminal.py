@@ -9,10 +9,12 @@ import struct
 import subprocess
 import termios
 import time
+from pathlib import Path
 
 import numpy as np
 
 WARM_UP = 20  # keys: the screen holds back the first rapid ones, to tell them from a held key
+SILENCE = 0.025  # seconds, after which a key counts as answered
 
 
 class Terminal:
@@ -27,7 +29,7 @@ class Terminal:
 
     def wait_for_next_document(self):
         started, output = time.perf_counter(), b""
-        while select.select([self.end], [], [], 120)[0]:
+        while select.select([self.end], [], [], 300)[0]:
             output += os.read(self.end, 1 << 20)
             if ids := [
                 i for i in re.findall(rb"csv \xc2\xb7 id (\d+)\D", output) if i != self.shown
@@ -38,14 +40,41 @@ class Terminal:
 
     def wait_for(self, keys, pattern):
         """Seconds from typing the keys until the pattern is drawn."""
-        self.idle(0.5)
         started, output = time.perf_counter(), b""
         os.write(self.end, keys.encode())
         while not re.search(pattern.encode(), output):
-            if not select.select([self.end], [], [], 15)[0]:
+            if time.perf_counter() - started > 15 or not select.select([self.end], [], [], 15)[0]:
                 raise TimeoutError(output[-500:])
             output += os.read(self.end, 1 << 20)
         return time.perf_counter() - started
+
+    def press(self, keys):
+        """Seconds until the last of what the keys have drawn. It needs Linux."""
+        started = drawn = time.perf_counter()
+        os.write(self.end, keys.encode())
+        while True:
+            worked = self._screen_work()
+            if select.select([self.end], [], [], SILENCE if drawn > started else 0.5)[0]:
+                os.read(self.end, 1 << 20)
+                drawn = time.perf_counter()
+            elif self._screen_work() == worked:
+                return drawn - started
+
+    def _screen_work(self):
+        """The CPU time of the screen's thread in steps of 2 ms, if it is asleep."""
+        task = Path(f"/proc/{self.process.pid}/task/{self.process.pid}")
+        asleep = (task / "stat").read_text().rpartition(")")[2].split()[0] == "S"
+        return int((task / "schedstat").read_text().split()[0]) // 2_000_000 if asleep else object()
+
+    def settle(self, most):
+        """Seconds until the background jobs are done, up to `most`."""
+        started, clock = time.perf_counter(), ~self.process.pid << 3 | 2  # the process's CPU time
+        while (waited := time.perf_counter() - started) < most:
+            worked = time.clock_gettime(clock)
+            self.idle(0.1)
+            if time.clock_gettime(clock) - worked < 0.005:
+                break
+        return waited
 
     def idle(self, seconds):
         until = time.perf_counter() + seconds

@@ -52,6 +52,7 @@ class Dialog(ModalScreen[None]):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
+        self.add_class(self.app.width_class)
         with VerticalScroll(classes="dialog", can_focus=False) as box:
             box.border_title, box.border_subtitle = self.heading, self.hint
             yield from self.fields()

@@ -9,6 +9,7 @@ from textual.app import App
 from textual.message_pump import MessagePump
 
 from tartui.ui.keyboard.arrivals import Arrivals, Stroke, Typed, wait_at_most
+from tartui.ui.keyboard.collecting import LOOK_EVERY, PauseCollector
 from tartui.ui.keyboard.guard import KeyGuard
 
 _PATIENCE = 0.2  # a widget that is being removed never answers
@@ -26,6 +27,7 @@ class KeyQueue:
         self.guard = KeyGuard(app, self._waiting)
         self._released: events.Event | None = None
         self._handling = False
+        self.collector = PauseCollector()
 
     @property
     def busy(self) -> bool:
@@ -44,8 +46,10 @@ class KeyQueue:
         return False
 
     async def release_in_turn(self) -> None:
+        self._app.set_interval(LOOK_EVERY, self.collector.collect_if_idle)
         while True:
             stroke = await self._waiting.take()
+            self.collector.last_key_at = stroke.time
             self._handling = True
             if event := await self.guard.admit(stroke):
                 await self._release(event)

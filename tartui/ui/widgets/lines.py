@@ -1,11 +1,12 @@
 """Widgets that draw Rich text line by line: no markup is parsed and no layout is redone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from rich.style import Style
 from rich.text import Text
 from textual.content import Content
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -20,25 +21,51 @@ class Lines(Widget):
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
         self._on_screen: dict[int, Text | None] = {}
-        self._base_style = Style()
+        self._to_draw: dict[int, Text | None] = {}  # as `repaint` found them
+        self._to_draw_for = Size()
+        self._held_size: Size | None = None
+        self._base_style: Style | None = None
         self._captions: dict[str, str] = {}
 
     def line(self, y: int) -> Text | None:
         raise NotImplementedError
 
+    @property
+    def size(self) -> Size:
+        """Textual works it out anew each time, and every line asks."""
+        return super().size if self._held_size is None else self._held_size
+
+    @contextmanager
+    def _holding_size(self) -> Iterator[Size]:
+        before, self._held_size = self._held_size, self.size
+        try:
+            yield self._held_size
+        finally:
+            self._held_size = before
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._base_style = None
+
     def repaint(self) -> None:
         """Refresh only the lines that changed: drawing is most of what a key press costs."""
-        (width, height), drawn = self.size, self._on_screen
-        changed = (y for y in range(height) if y not in drawn or not _same(drawn[y], self.line(y)))
-        if regions := [Region(0, y, width, 1) for y in changed]:
-            self.refresh(*regions)
+        with self._holding_size() as size:
+            lines, drawn = ((y, self.line(y)) for y in range(size.height)), self._on_screen
+            changed = {y: text for y, text in lines if y not in drawn or not _same(drawn[y], text)}
+        self._to_draw, self._to_draw_for = changed, size
+        if changed:
+            self.refresh(*(Region(0, y, size.width, 1) for y in changed))
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._base_style = self.rich_style
-        return super().render_lines(crop)
+        with self._holding_size() as size:
+            if size != self._to_draw_for:
+                self._to_draw = {}
+            return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        width, text = self.size.width, self.line(y)
+        if self._base_style is None:
+            self._base_style = self.rich_style
+        width, text = self.size.width, self._to_draw.pop(y) if y in self._to_draw else self.line(y)
         self._on_screen[y] = text
         if text is None:
             return Strip.blank(width, self._base_style)

@@ -46,12 +46,6 @@ class DuplicatesScreen(LabellingScreen):
         "A group is read once and shares its label. A doubtful pair is read twice unless you merge "
         "it. No record is ever deleted, and later imports keep your choices."
     )
-    CSS = """
-    DuplicatesScreen #items { layout: horizontal; }
-    DuplicatesScreen #items #rows { width: 35%; }
-    DuplicatesScreen.narrow #items { layout: vertical; }
-    DuplicatesScreen.narrow #items #rows { width: 1fr; height: 6; }
-    """
     AUTO_FOCUS = "#rows"
     BINDINGS: ClassVar = [
         deciding("s", "merge", "same", "The same: merge the pair"),
