@@ -77,7 +77,7 @@ def test_version_and_rankers(tartui):
     assert "C=3.0" in tartui("rankers", "svm").out
 
 
-@pytest.mark.parametrize(("name", "size"), [("screening", 160), ("catalog", 36), ("courses", 110)])
+@pytest.mark.parametrize(("name", "size"), [("screening", 400), ("catalog", 36), ("courses", 110)])
 def test_each_demo_finds_its_sample(tartui, name, size):
     assert "needs a terminal" in tartui("demo", name).err
     assert tartui("status", f"demo-{name}", "--json").json["unread"] == size

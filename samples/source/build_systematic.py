@@ -18,6 +18,7 @@ FOLLOW_UP = {
     "against 80%. Too few patients lost sight for a comparison.",
 }
 RELEVANT = [10, 161, 46, 59, 60, 74, 79, 92, 8, 144, 148, 157]
+FOUND_LATER = [1, 2, 4, 5, 6, 9, 46, 59]  # the last two were found before
 OTHERS = {
     "Wrong population": [3, 7, 26, 90, 101, 111, 128, 132, 134, 138, 139, 33, 67, 73],
     "Wrong intervention": [105, 61, 15, 109],
@@ -64,12 +65,11 @@ LIMITS = (
 )
 
 
-def records() -> dict[int, dict[str, str]]:
+def records(numbers: list[int]) -> dict[int, dict[str, str]]:
     with (SAMPLES / "screening.csv").open(encoding="utf-8", newline="") as file:
         known = {int(row["id"]): row for row in [*csv.DictReader(file), FOLLOW_UP]}
     for number in (10, 161):
         known[number]["abstract"] += f" Trial registration: {TRIAL}."
-    numbers = [*RELEVANT, 39, *(number for listed in OTHERS.values() for number in listed)]
     return {n: known[n] | {"doi": f"10.5555/synthetic.{n}"} for n in sorted(numbers)}
 
 
@@ -119,12 +119,14 @@ def write_report(number: int, record: dict[str, str]) -> None:
 
 def main() -> None:
     (OUTPUT / "pdfs").mkdir(parents=True, exist_ok=True)
-    held, cited = records(), (161, 74, 14)
+    others = [number for listed in OTHERS.values() for number in listed]
+    held, cited = records([*RELEVANT, 39, *others]), (161, 74, 14)
     searched = [record for number, record in held.items() if number not in cited[1:]]
     write_export("medical.ris", [r for place, r in enumerate(searched) if place % 4 != 3])
     write_export("nursing.ris", [r for place, r in enumerate(searched) if place % 2])
     write_export("trials.ris", [held[number] for number in (10, 39, 79, 147, 148)])
     write_export("citations.ris", [held[number] for number in cited])
+    write_export("update.ris", list(records(FOUND_LATER).values()))
     write_votes(held)
     for number in METHODS:
         write_report(number, held[number])

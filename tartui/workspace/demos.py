@@ -28,10 +28,15 @@ class Demo:
     notice: str
     criteria: str = ""
     keywords: str = ""
+    further_samples: tuple[str, ...] = ()
 
     @property
     def path(self) -> Path:
         return _sample(self.sample)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [self.path, *map(_sample, self.further_samples)]
 
 
 def _sample(name: str) -> Path:
@@ -51,6 +56,7 @@ DEMOS = {
         "A synthetic sample. y and n label, ? helps.",
         _REMINDERS,
         "reminder, appointment, attendance",
+        ("screening_wider.csv",),
     ),
     DemoName.CATALOG: Demo(
         "find the few pages that matter in PDFs",
@@ -93,10 +99,8 @@ def copy_samples(folder: Path) -> None:
 
     try:
         folder.mkdir(parents=True)
-        for name in ["README.md", *(demo.sample for demo in DEMOS.values())]:
-            (shutil.copytree if _sample(name).is_dir() else shutil.copyfile)(
-                _sample(name), folder / name
-            )
+        for path in [_sample("README.md"), *(p for demo in DEMOS.values() for p in demo.paths)]:
+            (shutil.copytree if path.is_dir() else shutil.copyfile)(path, folder / path.name)
     except FileExistsError as error:
         raise TartuiError(f"{folder} exists already. Name a new folder") from error
     except OSError as error:

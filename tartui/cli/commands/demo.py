@@ -33,7 +33,7 @@ def demo(
         _systematic(project)
         return
     with progress_bar("Setting up"):
-        path = prepare_project([DEMOS[name].path], project, ReadOptions(), "default").path
+        path = prepare_project(DEMOS[name].paths, project, ReadOptions(), "default").path
     with Workspace.open(path) as workspace:
         notices = [DEMOS[name].notice]
         if query := open_demo(workspace, name):
