@@ -24,7 +24,7 @@ def fit_centres(vectors: Floats, count: int) -> Floats:
     return unit_vectors(max(tries, key=lambda sums: np.linalg.norm(sums, axis=1).sum()))
 
 
-def _seeds(vectors: Floats, count: int, rng: np.random.Generator) -> Floats:
+def _seeds(vectors: Floats, count: int, rng: "np.random.Generator") -> Floats:
     """k-means++: of a few vectors drawn far from the seeds so far, the one that helps most."""
     seeds, gaps = list[int](), np.asarray(vectors.any(axis=1), np.float32)
     while len(seeds) < count and (total := gaps.sum(dtype=np.float64)):

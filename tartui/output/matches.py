@@ -1,25 +1,24 @@
 """A comparison's result as plain data."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tartui.compare.clusters import Clustering
 from tartui.compare.comparison import Comparison
-from tartui.output.destination import write_table
-from tartui.output.export import check_export
 from tartui.review.comparing.project_index import cells_in_order
-from tartui.review.live import Review
+from tartui.store.project import Project
 
-_COLUMNS = ("query", "rank", "id", "score", "title", "cluster", "cluster_label", "duplicate_of")
+MATCH_COLUMNS = (
+    "query", "rank", "id", "score", "title", "cluster", "cluster_label", "duplicate_of",
+)  # fmt: skip
 
 
 def describe_matches(
-    comparison: Comparison, chosen: set[int], review: Review, top: int | None = None
+    comparison: Comparison, chosen: set[int], project: Project, top: int | None = None
 ) -> dict[str, Any]:
     query, matches = comparison.query, comparison.matches(chosen, top)
     rows = matches.rows.tolist()
-    cells = cells_in_order(review.project, "id, title", matches.rows)
+    cells = cells_in_order(project, "id, title", matches.rows)
     ids = {query.row: query.document.id} | {row: c[0] for row, c in zip(rows, cells, strict=True)}
     found = zip(
         cells,
@@ -60,18 +59,10 @@ def describe_clusters(clustering: Clustering) -> list[dict[str, Any]]:
     ]
 
 
-def export_matches(
-    results: Sequence[dict[str, Any]], clustering: Clustering, review: Review, path: Path
-) -> int:
-    check_export(review.project, path)
-    rows = (
-        {
-            "query": result["id"],
-            "rank": rank,
-            **match,
-            "cluster_label": clustering.clusters[match["cluster"] - 1].name,
-        }
-        for result in results
-        for rank, match in enumerate(result["matches"], 1)
-    )
-    return write_table(path, _COLUMNS, rows)
+def match_rows(
+    results: Sequence[dict[str, Any]], clustering: Clustering
+) -> Iterator[dict[str, Any]]:
+    for result in results:
+        for rank, match in enumerate(result["matches"], 1):
+            label = clustering.clusters[match["cluster"] - 1].name
+            yield {"query": result["id"], "rank": rank, **match, "cluster_label": label}

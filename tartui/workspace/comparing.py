@@ -1,10 +1,10 @@
 """Comparing within a project: its index, its saved clusters, and queries by id or file."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,14 +16,16 @@ from tartui.model.arrays import Ints
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
-from tartui.output.export import check_export
-from tartui.output.matches import describe_matches
+from tartui.output.matches import MATCH_COLUMNS, describe_matches, match_rows
 from tartui.review.comparing.match_pool import MatchPool
 from tartui.review.comparing.project_index import project_index
-from tartui.review.live import Review
+from tartui.review.project_features import project_features
 from tartui.store.clusterings import basis_in_use, load_clusters, save_basis_in_use, save_clusters
 from tartui.store.documents.rows import ids_and_titles
 from tartui.store.project import Project
+
+if TYPE_CHECKING:
+    from tartui.review.live import Review
 
 
 def _key(basis: Basis) -> str:
@@ -35,13 +37,21 @@ def _last_basis(project: Project) -> Basis:
     return name if kind == "column" else int(name or DEFAULT_COUNT)
 
 
+class _AsOpened:
+    """What comparing needs of a review, without the labels and rankers that are slow to load."""
+
+    def __init__(self, project: Project) -> None:
+        self.project, self.revision, self.size = project, project.revision(), project.count()
+        self.features = project_features(project, self.size)
+
+
 class Comparer:
     """The clusters and measure in use for a review's project.
 
     Unless a basis is named, the clusters are those used last, so their numbers keep their meaning.
     """
 
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: "Review | _AsOpened") -> None:
         self._review, self._project = review, review.project
         self.measure = "default"
         self.among = ""  # the source that matches must come from, or `OTHERS`
@@ -119,8 +129,8 @@ class Comparer:
         return np.delete(np.arange(size), self._project.withdrawn(size))
 
     def queries_by_id(self, ids: Sequence[str]) -> list[QueryDocument]:
-        review = self._review
-        return [QueryDocument(review.document(row), row) for row in map(review.row_of, ids)]
+        project = self._project
+        return [QueryDocument(project.document(row), row) for row in map(project.require_row, ids)]
 
     def comparing(self, clustering: Clustering, query: QueryDocument) -> Callable[[], Comparison]:
         """Work for any thread."""
@@ -146,19 +156,37 @@ class Comparer:
     ) -> list[dict[str, Any]]:
         """For each query, its matches in those clusters, as plain data."""
         comparisons = (self.comparing(clustering, query)() for query in queries)
-        return [describe_matches(c, c.chosen(clusters), self._review, top) for c in comparisons]
+        return [describe_matches(c, c.chosen(clusters), self._project, top) for c in comparisons]
 
-    def check_destination(self, path: Path, query_file: Path | None) -> None:
+    def check_destination(self, path: Path, query_file: Path | None = None) -> None:
         """Refuse before the long work, if the matches cannot be written there."""
+        from tartui.output.export import check_export  # loads the rankers
+
         check_export(self._project, path, [query_file] if query_file else [])
 
-    def limit_review(self, comparison: Comparison, chosen: set[int]) -> None:
-        """Limit the review to these clusters. Without criteria, the query becomes them."""
-        review, clustering, query = self._review, comparison.clustering, comparison.query.document
-        rows = np.flatnonzero(np.isin(clustering.owners, list(chosen))).tolist()
-        review.set_scope(rows if len(rows) < review.size else None, clustering.describe(chosen))
-        if not review.topic.criteria and not review.topic.keywords:
-            review.describe(f"Documents like: {query.title}\n{query.text[:2000]}")
+    def export(self, results: Sequence[dict[str, Any]], clustering: Clustering, path: Path) -> int:
+        from tartui.output.destination import write_table
+
+        self.check_destination(path)
+        return write_table(path, MATCH_COLUMNS, match_rows(results, clustering))
+
+
+@contextmanager
+def open_comparer(path: Path) -> Iterator[Comparer]:
+    """For a command that only compares."""
+    with Project(path) as project:
+        if not project.count():
+            raise TartuiError(f"{path}: holds no documents yet. Use `tartui add`")
+        yield Comparer(_AsOpened(project))
+
+
+def limit_review(review: "Review", comparison: Comparison, chosen: set[int]) -> None:
+    """Limit the review to these clusters. Without criteria, the query becomes them."""
+    clustering, query = comparison.clustering, comparison.query.document
+    rows = np.flatnonzero(np.isin(clustering.owners, list(chosen))).tolist()
+    review.set_scope(rows if len(rows) < review.size else None, clustering.describe(chosen))
+    if not review.topic.criteria and not review.topic.keywords:
+        review.describe(f"Documents like: {query.title}\n{query.text[:2000]}")
 
 
 def _open(project: Project, features: Features, index: Index | None, basis: Basis) -> Clustering:

@@ -53,9 +53,8 @@ def compare(
     from tartui.compare.clusters import basis_from
     from tartui.compare.comparison import QueryDocument
     from tartui.compare.measures import measure_named
-    from tartui.output.matches import describe_clusters, export_matches
-    from tartui.workspace.comparing import query_from_file
-    from tartui.workspace.workspace import Workspace
+    from tartui.output.matches import describe_clusters
+    from tartui.workspace.comparing import Comparer, open_comparer, query_from_file
 
     measure_named(measure)  # refuse a typo before a long import
     basis = basis_from(k, by)
@@ -67,15 +66,24 @@ def compare(
     if headless and not count and not list_clusters:
         raise TartuiError("name what to compare: an id, --text or --file (or --list-clusters)")
     path, notices = project_for([source], project, reading, topic or "default")
-    reviewer, topic = seat_for(path, "default" if headless and not reviewer else reviewer, topic)
-    with Workspace.open(path) as workspace:
-        review, comparer = workspace.open_review(topic, reviewer), workspace.comparer
+
+    def queries_for(comparer: Comparer) -> list[QueryDocument]:
         comparer.measure, comparer.reading = measure, reading
         comparer.limit_matches(among)
-        queries = [*comparer.queries_by_id(ids or []), *outside]
-        if not headless:
-            open_comparison(workspace, notices, next(iter(queries), None), basis)
-            return
+        return [*comparer.queries_by_id(ids or []), *outside]
+
+    if not headless:
+        from tartui.workspace.workspace import Workspace
+
+        reviewer, topic = seat_for(path, reviewer, topic)
+        with Workspace.open(path) as workspace:
+            workspace.open_review(topic, reviewer)
+            open_comparison(
+                workspace, notices, next(iter(queries_for(workspace.comparer)), None), basis
+            )
+        return
+    with open_comparer(path) as comparer:
+        queries = queries_for(comparer)
         if output:
             comparer.check_destination(output, file)
         choice = "auto" if clusters is None else clusters
@@ -84,7 +92,7 @@ def compare(
             results = comparer.matches(clustering, queries, choice, top)
             listing = describe_clusters(clustering) if list_clusters or json else []
             if output:
-                written = export_matches(results, clustering, review, output)
+                written = comparer.export(results, clustering, output)
                 tell(f"Wrote {counted(written, 'match', 'matches')} to {output}")
         if not comparer.remembered:
             tell(

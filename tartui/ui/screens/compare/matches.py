@@ -12,13 +12,14 @@ from textual.containers import Horizontal, Vertical
 from tartui.compare.comparison import Comparison
 from tartui.model.text import counted
 from tartui.output.gain_plot import gauge
-from tartui.output.matches import describe_matches, export_matches
+from tartui.output.matches import describe_matches
 from tartui.ui.dialogs.export import ExportDialog
 from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, key
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.styling import KEYWORD
 from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader
+from tartui.workspace.comparing import limit_review
 
 _MORE = 20
 
@@ -100,12 +101,12 @@ class MatchesScreen(ListScreen):
         comparison = self._comparison
 
         def write(path: Path) -> int:
-            result = describe_matches(comparison, self._chosen, self.review, self._top)
-            return export_matches([result], comparison.clustering, self.review, path)
+            result = describe_matches(comparison, self._chosen, self.review.project, self._top)
+            return self.workspace.comparer.export([result], comparison.clustering, path)
 
         await self.app.push_screen(ExportDialog(f"{self.workspace.path.stem}-matches.csv", write))
 
     def action_review(self) -> None:
-        self.workspace.comparer.limit_review(self._comparison, self._chosen)
+        limit_review(self.review, self._comparison, self._chosen)
         self.list.caption(subtitle="Starting the review…")
         self.app.open_review()
