@@ -4,13 +4,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tartui.cli.terminal import agrees, ask_password, step_bar, tell
 from tartui.model.read_options import ReadOptions
 from tartui.model.search import SearchChange
 from tartui.model.watching import OnStep
 from tartui.parallel import JOBS
-from tartui.workspace.adding import Addition, add_files, prepare_project
+from tartui.workspace.starting import prepare_project
+
+if TYPE_CHECKING:
+    from tartui.workspace.adding import Addition
 
 
 def add_to(
@@ -20,7 +24,9 @@ def add_to(
     topic: str,
     jobs: int | None,
     search: SearchChange,
-) -> Addition:
+) -> "Addition":
+    from tartui.workspace.adding import add_files  # loads every reader
+
     options = replace(options, ask_password=ask_password)
     with resumable() as on_step:
         addition = add_files(project, inputs, options, topic, on_step, jobs or JOBS, search, agrees)

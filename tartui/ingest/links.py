@@ -8,15 +8,11 @@ from pathlib import Path
 from tartui.ingest.discovery import FileResult, find_files
 from tartui.ingest.text.encodings import decode
 from tartui.model.errors import TartuiError
+from tartui.model.text import is_url
 from tartui.model.watching import OnStep
 
 _LIST_SUFFIXES = {".txt", ".csv", ".tsv", ".urls", ".list", ""}
 _LIST_BYTES = 10_000_000
-_URL = re.compile(r"(?i)https?://\S+")
-
-
-def is_url(text: str) -> bool:
-    return _URL.match(text.strip()) is not None
 
 
 def listed_urls(path: Path) -> list[str] | None:

@@ -46,3 +46,7 @@ def first_few(items: Sequence[object], shown: int) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def is_url(text: str) -> bool:
+    return re.match(r"(?i)https?://\S", text.strip()) is not None

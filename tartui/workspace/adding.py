@@ -1,12 +1,9 @@
-"""Adding files or another copy to a project, and finding the project for what was named."""
+"""Adding files or another copy to a project."""
 
-import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, Any, NamedTuple
-from urllib.parse import unquote, urlsplit
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from tartui.duplicates.parting import parted_notice
 from tartui.ingest.adding.importer import AFRESH, Account, import_files
@@ -14,7 +11,6 @@ from tartui.ingest.adding.indexing import WORTH_INDEXING
 from tartui.ingest.counts import Counts
 from tartui.ingest.discovery import FileResult
 from tartui.ingest.formats import whole_text
-from tartui.ingest.links import is_url
 from tartui.ingest.ocr.account import OcrAccount
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -25,7 +21,7 @@ from tartui.review.steering.sources import DROPPING, choose_column
 from tartui.store.custody.places import holds_files
 from tartui.store.custody.reckoning import Reckoning, reckon
 from tartui.store.project import Project
-from tartui.store.project_path import SUFFIX, is_project, project_path
+from tartui.store.project_path import project_path
 from tartui.store.topics import load_topic, spelled, topic_names
 from tartui.workspace.investigation.ocr_languages import AskToFetch
 from tartui.workspace.investigation.scans import prepared_for_ocr, read_added_scans
@@ -187,34 +183,17 @@ def with_string_from(path: Path | None, search: SearchChange) -> SearchChange:
         raise TartuiError(f"{path}: {error}") from error
 
 
-class Prepared(NamedTuple):
-    path: Path
-    lines: list[str]  # the whole account
-    notices: list[str]  # for a screen
-
-
-def prepare_project(
-    named: Sequence[Path | str],
-    project: Path | None,
+def add_for_review(
+    path: Path,
+    inputs: Sequence[Path | str],
     options: ReadOptions,
     topic: str,
-    on_step: OnStep = unwatched,
-    jobs: int = 1,
-    ask: AskToFetch | None = None,
-) -> Prepared:
-    """Read the files that are `named` into the project among them, into `project`, or else into
-    one that is named after the first."""
-    projects = [Path(name) for name in named if not is_url(str(name)) and is_project(Path(name))]
-    inputs = [name for name in named if Path(name) not in projects]
-    if project:
-        projects.append(project)
-    if len(projects) > 1:
-        raise TartuiError("name one project only")
-    path = project_path(projects[0]) if projects else Path(_name_of(str(inputs[0])) + SUFFIX)
-    if not inputs:
-        with Project(path) as opened:
-            notices = opened.sources.unfinished_notices()
-        return Prepared(path, notices, notices)
+    on_step: OnStep,
+    jobs: int,
+    ask: AskToFetch | None,
+    must_be_related: bool,
+) -> Addition | None:
+    """None if the project holds all of it already."""
     options = _completed(options, path, topic)
     account = import_files(
         path,
@@ -222,21 +201,11 @@ def prepare_project(
         options,
         topic,
         for_review=True,
-        must_be_related=not projects,
+        must_be_related=must_be_related,
         on_step=on_step,
         jobs=jobs,
     )
     scans = read_added_scans(path, account.files, options, on_step, jobs, ask)
     if not (account.changed or scans.read) and not any(result.problem for result in account.files):
-        return Prepared(path, [f"Resuming {path}"], [])
-    addition = Addition(path, account, scans=scans)
-    return Prepared(path, list(addition.lines()), addition.notices())
-
-
-def _name_of(source: str) -> str:
-    if is_url(source):
-        address = urlsplit(source)
-        name = PurePosixPath(unquote(address.path)).stem or address.hostname or ""
-        return re.sub(r"[^\w.-]+", "_", name).strip(".")[:60] or "download"
-    path = Path(os.path.abspath(source))  # noqa: PTH100 (a link keeps its own name)
-    return path.name if path.is_dir() else path.stem
+        return None
+    return Addition(path, account, scans=scans)

@@ -72,12 +72,13 @@ def test_a_shortlist_finds_what_scoring_everything_finds(monkeypatch):
         assert review.compare(*asked, clusters="all") == whole
 
 
-def test_comparing_again_loads_no_sparse_matrices(tartui):
+def test_comparing_again_loads_nothing_slow(tartui):
     tartui("compare", COURSES, "ENV250")
     command = [sys.executable, "-X", "importtime", "-m", "tartui", "compare", "courses", "STA101"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "numpy" in loaded
-    assert "scipy.sparse" not in loaded
+    for slow in ("scipy.sparse", "tartui.ingest", "tartui.rankers"):
+        assert slow not in loaded
 
 
 @pytest.fixture

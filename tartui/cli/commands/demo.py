@@ -21,7 +21,7 @@ def demo(
     ] = None,
 ) -> None:
     """Try tartui on a small synthetic collection."""
-    from tartui.workspace.adding import prepare_project
+    from tartui.workspace.starting import prepare_project
     from tartui.workspace.workspace import Workspace
 
     if samples:
