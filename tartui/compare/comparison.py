@@ -69,6 +69,7 @@ class Comparison:
         index = clustering.index
         self.query, self.clustering, self._measure = query, clustering, measure_named(measure)
         self._heads = np.arange(len(index)) if heads is None else heads
+        self._among = among
         self._eligible = ~index.withdrawn if among is None else among & ~index.withdrawn
         if query.row is not None:
             self._eligible[query.row] = False
@@ -115,10 +116,18 @@ class Comparison:
                 return set(range(len(self.sizes)))
         return self.clustering.chosen_from(clusters)
 
-    def compared(self, chosen: set[int]) -> Mask:
+    def _within(self, chosen: set[int]) -> Mask:
         wanted = np.zeros(len(self.sizes), bool)
         wanted[list(chosen)] = True
-        return wanted.take(self.clustering.owners) & self._eligible
+        return wanted.take(self.clustering.owners)
+
+    def members(self, chosen: set[int]) -> Ints:
+        """The documents of those clusters and of the wanted source, with the query if it is one."""
+        within = self._within(chosen)
+        return np.flatnonzero(within if self._among is None else within & self._among)
+
+    def compared(self, chosen: set[int]) -> Mask:
+        return self._within(chosen) & self._eligible
 
     def count(self, chosen: set[int]) -> int:
         return int(self.sizes[list(chosen)].sum())

@@ -17,12 +17,12 @@ from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
 from tartui.output.matches import MATCH_COLUMNS, describe_matches, match_rows
-from tartui.review.comparing.match_pool import MatchPool
+from tartui.review.comparing.match_pool import OTHERS, MatchPool
 from tartui.review.comparing.project_index import project_index
 from tartui.review.project_features import project_features
 from tartui.store.clusterings import basis_in_use, load_clusters, save_basis_in_use, save_clusters
 from tartui.store.documents.rows import ids_and_titles
-from tartui.store.project import Project
+from tartui.store.project import Project, require_column
 
 if TYPE_CHECKING:
     from tartui.review.live import Review
@@ -78,6 +78,12 @@ class Comparer:
     def sources(self) -> dict[int, str]:
         """Those that matches can be limited to, by their numbers."""
         return self._pool.sources
+
+    @property
+    def among_in_words(self) -> str:
+        """Such as "in theirs.csv only"; "" if any document can match."""
+        name = self.sources.get(int(self.among)) if self.among.isdecimal() else self.among
+        return self.among and f"in {'other files' if name == OTHERS else name} only"
 
     @property
     def columns(self) -> list[str]:
@@ -164,6 +170,12 @@ class Comparer:
 
         check_export(self._project, path, [query_file] if query_file else [])
 
+    def export_matches(
+        self, comparison: Comparison, chosen: set[int], top: int | None, path: Path
+    ) -> int:
+        result = describe_matches(comparison, chosen, self._project, top)
+        return self.export([result], comparison.clustering, path)
+
     def export(self, results: Sequence[dict[str, Any]], clustering: Clustering, path: Path) -> int:
         from tartui.output.destination import write_table
 
@@ -180,18 +192,20 @@ def open_comparer(path: Path) -> Iterator[Comparer]:
         yield Comparer(_AsOpened(project))
 
 
-def limit_review(review: "Review", comparison: Comparison, chosen: set[int]) -> None:
+def limit_review(review: "Review", comparison: Comparison, chosen: set[int], among: str) -> None:
     """Limit the review to these clusters. Without criteria, the query becomes them."""
     clustering, query = comparison.clustering, comparison.query.document
-    rows = np.flatnonzero(np.isin(clustering.owners, list(chosen))).tolist()
-    review.set_scope(rows if len(rows) < review.size else None, clustering.describe(chosen))
+    rows = comparison.members(chosen).tolist()
+    limit = ", ".join(filter(None, [clustering.describe(chosen), among]))
+    review.set_scope(rows if len(rows) < review.size else None, limit)
     if not review.topic.criteria and not review.topic.keywords:
         review.describe(f"Documents like: {query.title}\n{query.text[:2000]}")
 
 
 def _open(project: Project, features: Features, index: Index | None, basis: Basis) -> Clustering:
     size = len(features)
-    values = project.column(basis, size) if isinstance(basis, str) else None
+    if isinstance(basis, str):
+        require_column(basis, project.column_names(), str(project.path))
     if index is None:
         index = project_index(project, features)
         index.withdrawn[project.withdrawn(size)] = True
@@ -205,7 +219,9 @@ def _open(project: Project, features: Features, index: Index | None, basis: Basi
         # Clusters that were made from too few documents to reach their number are redone.
         if isinstance(basis, int) and len(saved) < basis and unplaced > size / 2:
             clustering = Clustering.by_k_means(index, basis)
-        clustering = clustering.joined(values)
+        clustering = clustering.joined(
+            project.column(basis, size) if isinstance(basis, str) else None
+        )
         with suppress(TartuiError):  # in a read-only project the same clusters are made again
             _save(project, basis, clustering)
     with suppress(TartuiError):

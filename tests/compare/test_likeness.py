@@ -11,7 +11,8 @@ from screens import running
 from tartui import api
 from tartui.compare import comparison
 from tartui.model.errors import TartuiError
-from tartui.ui.screens.compare import clusters
+from tartui.ui.screens.compare import browse, clusters
+from tartui.ui.screens.compare import matches as match_list
 
 NOTICE = (
     "Priority goes to students enrolled in the specialist programme, who must register online "
@@ -112,7 +113,8 @@ def test_others_depends_on_each_query(two_catalogues):
 
 @pytest.mark.parametrize("large", [0, 1000])
 async def test_the_screen_limits_the_matches(two_catalogues, reviews, monkeypatch, large):
-    monkeypatch.setattr(clusters, "LARGE", large)
+    for screen in (browse, clusters, match_list):
+        monkeypatch.setattr(screen, "LARGE", large)
     review = reviews()
     (query,) = clusters.Comparer(review).queries_by_id(["ENV250"])
     async with running(review, first=clusters.ClusterScreen(query)) as app:
@@ -120,3 +122,8 @@ async def test_the_screen_limits_the_matches(two_catalogues, reviews, monkeypatc
         assert "in theirs.csv only" in app.text
         await app.press("enter", "plus")
         assert {review.document(row).id for row in app.screen.rows} in ({"a", "b"}, {"a", "b", "c"})
+        await app.press("escape", "v")
+        assert len(app.screen.rows) > 3
+        await app.press("escape", "enter", "l")
+        assert review.scope.endswith("in theirs.csv only")
+        assert review.tally.size <= 3

@@ -12,12 +12,6 @@ from tartui.ui.dialogs.base import Dialog
 _LISTED = 50  # sources
 
 
-def among_in_words(among: str, sources: Mapping[int, str]) -> str:
-    if among == OTHERS:
-        return "other files"
-    return sources.get(int(among), among) if among.isdecimal() else among
-
-
 class AmongDialog(Dialog):
     heading = "Where should the matches come from?"
     hint = "enter chooses · esc cancels"

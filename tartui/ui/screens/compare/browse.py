@@ -1,10 +1,13 @@
 """The documents of one cluster."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 from rich.text import Text
 
 from tartui.compare.clusters import Clustering
+from tartui.features.collection import LARGE
+from tartui.model.arrays import packed
 from tartui.ui.keyboard.bindings import document_keys, key
 from tartui.ui.screens.compare.pick import with_id
 from tartui.ui.screens.listing import FilteredListScreen
@@ -21,19 +24,36 @@ class BrowseScreen(FilteredListScreen):
     def __init__(self, clustering: Clustering, number: int) -> None:
         super().__init__()
         self._clustering, self._number = clustering, number
+        self._typical_first: Sequence[int] | None = None
 
-    def find(self, typed: str) -> tuple[list[int], str]:
-        clustering, number = self._clustering, self._number
-        if typed.strip():
-            found = self.review.search(typed)
-            rows = [row for row in found if clustering.owners[row] == number]
+    def on_mount(self) -> None:
+        def order() -> Sequence[int]:
+            members = self._clustering.members(self._number)
+            return packed(self._clustering.most_typical(self._number, members, len(members)))
+
+        def show(rows: Sequence[int]) -> None:
+            self._typical_first = rows
+            if not self.typed.strip():
+                self.refill()
+
+        if self.review.size < LARGE:
+            self._typical_first = order()
         else:
-            members = clustering.members(number)
-            rows = clustering.most_typical(number, members, len(members)).tolist()
-        return rows, f"Cluster {clustering.describe({number})} ({len(rows):,})"
+            self.in_background("Sorting", order, show)
+
+    def find(self, typed: str) -> tuple[Sequence[int], str]:
+        clustering, number, rows = self._clustering, self._number, self._typical_first
+        if typed.strip():
+            found = self.hits_of(typed).all()
+            found = found[found < len(clustering.owners)]
+            rows = packed(found[clustering.owners[found] == number])
+        count = "sorting…" if rows is None else f"{len(rows):,}"
+        return rows or [], f"Cluster {clustering.describe({number})} ({count})"
 
     def describe(self, index: int) -> Text:
         return with_id(self, index)
 
     def when_empty(self) -> str:
+        if self._typical_first is None:
+            return ""
         return "Nothing in this cluster matches. Try fewer words, or esc for the other clusters."

@@ -18,7 +18,7 @@ from tartui.output.gain_plot import gauge
 from tartui.ui.dialogs.base import Prompt
 from tartui.ui.keyboard.bindings import GENERAL_KEYS, key
 from tartui.ui.screens.base import ProjectScreen
-from tartui.ui.screens.compare.among import AmongDialog, among_in_words
+from tartui.ui.screens.compare.among import AmongDialog
 from tartui.ui.screens.compare.browse import BrowseScreen
 from tartui.ui.screens.compare.matches import MatchesScreen
 from tartui.ui.screens.compare.pick import PasteDialog, PickScreen
@@ -150,8 +150,7 @@ class ClusterScreen(ProjectScreen):
         self._list.reset(len(self._order), cursor)
         comparer = self._comparer
         title = f"Clusters by {comparer.basis}" if isinstance(comparer.basis, str) else "Clusters"
-        if comparer.among:
-            title += f", in {among_in_words(comparer.among, comparer.sources)} only"
+        title = ", ".join(filter(None, [title, comparer.among_in_words]))
         measure = "" if comparer.measure == "default" else f"measure: {comparer.measure}"
         self._list.caption(title, measure)
         self._redraw()

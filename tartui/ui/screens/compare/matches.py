@@ -2,17 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import ClassVar
 
+import numpy as np
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
-from tartui.compare.comparison import Comparison
+from tartui.compare.comparison import Comparison, Matches
+from tartui.features.collection import LARGE
+from tartui.model.arrays import Floats, packed
 from tartui.model.text import counted
 from tartui.output.gain_plot import gauge
-from tartui.output.matches import describe_matches
 from tartui.ui.dialogs.export import ExportDialog
 from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, key
 from tartui.ui.screens.listing import ListScreen
@@ -41,7 +43,8 @@ class MatchesScreen(ListScreen):
         super().__init__()
         self._comparison, self._chosen = comparison, set(chosen)
         self._top: int | None = None
-        self._scores: list[float] = []
+        self._scores: Floats = np.zeros(0)
+        self._finding = True
         self._twins: list[int | None] = []
         self._query = Reader("query")
 
@@ -54,19 +57,30 @@ class MatchesScreen(ListScreen):
         self._fill()
 
     def _fill(self) -> None:
-        comparison = self._comparison
-        matches = comparison.matches(self._chosen, self._top)
-        rows, self._scores = matches.rows.tolist(), matches.scores.tolist()
-        self._twins = comparison.twins(rows)
-        compared = comparison.count(self._chosen)
-        self.list.caption(
-            f"{counted(len(rows), 'match', 'matches')} among {compared:,}", "+ lists more"
-        )
-        self.fill(rows, self.list.cursor)
+        comparison, top = self._comparison, self._top
+
+        def find() -> tuple[Matches, list[int | None]]:
+            matches = comparison.matches(self._chosen, top)
+            return matches, comparison.twins(packed(matches.rows))
+
+        def show(found: tuple[Matches, list[int | None]]) -> None:
+            matches, self._twins = found
+            self._scores, self._finding = matches.scores, False
+            title = counted(len(matches.rows), "match", "matches")
+            title += f" among {comparison.count(self._chosen):,}"
+            title = ", ".join(filter(None, [title, self.workspace.comparer.among_in_words]))
+            self.list.caption(title, "+ lists more")
+            self.fill(packed(matches.rows), self.list.cursor)
+
+        if self.review.size < LARGE:
+            show(find())
+        else:
+            self.list.caption("Comparing…")
+            self.in_background("Comparing", find, show)
 
     def describe(self, index: int) -> Text:
         row = self.rows[index]
-        score = self._scores[index]
+        score = float(self._scores[index])
         left = Text.assemble(f"{score:.2f} ", (gauge(score, 5), "blue"), " ", self.list_entry(row))
         id_of, cluster = self.workspace.comparer.id_of, self._comparison.clustering.owners[row] + 1
         right = Text(f"{id_of(row)[-24:]} · cluster {cluster:<2}", "dim")
@@ -87,6 +101,8 @@ class MatchesScreen(ListScreen):
         super().show()
 
     def when_empty(self) -> str:
+        if self._finding:
+            return ""
         return "No strong match in these clusters. Press + for weaker ones, or esc for others."
 
     def action_page(self, step: int) -> None:
@@ -98,15 +114,12 @@ class MatchesScreen(ListScreen):
         self._fill()
 
     async def action_export(self) -> None:
-        comparison = self._comparison
-
-        def write(path: Path) -> int:
-            result = describe_matches(comparison, self._chosen, self.review.project, self._top)
-            return self.workspace.comparer.export([result], comparison.clustering, path)
-
+        comparer = self.workspace.comparer
+        write = partial(comparer.export_matches, self._comparison, self._chosen, self._top)
         await self.app.push_screen(ExportDialog(f"{self.workspace.path.stem}-matches.csv", write))
 
     def action_review(self) -> None:
-        limit_review(self.review, self._comparison, self._chosen)
+        among = self.workspace.comparer.among_in_words
+        limit_review(self.review, self._comparison, self._chosen, among)
         self.list.caption(subtitle="Starting the review…")
         self.app.open_review()

@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import ClassVar
 
+import numpy as np
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Static, TextArea
 
 from tartui.compare.comparison import QueryDocument
+from tartui.model.arrays import packed
 from tartui.model.query.tree import QueryError
 from tartui.model.text import counted
 from tartui.ui.dialogs.base import Dialog
@@ -40,13 +42,14 @@ class PickScreen(QueryScreen):
     def find(self, typed: str) -> tuple[Sequence[int], str]:
         comparer, self.results = self.workspace.comparer, None
         if not typed.strip():
-            return comparer.candidates().tolist(), "All documents"
+            return packed(comparer.candidates()), "All documents"
         if (exact := comparer.row_with_id(typed.strip())) is None:
             return super().find(typed)
-        rows = [exact]
+        rows = np.array([exact])
         with suppress(QueryError):  # an id need not be a valid query
-            rows += [row for row in super().find(typed)[0] if row != exact]
-        return rows, counted(len(rows), "result")
+            found = np.asarray(super().find(typed)[0], int)
+            rows = np.append(rows, found[found != exact])
+        return packed(rows), counted(len(rows), "result")
 
 
 class PasteDialog(Dialog):
