@@ -236,10 +236,11 @@ def test_a_simulation_reports_every_rule(tartui):
 async def test_the_screen_shows_every_rule_and_sets_the_target(review, screening, size):
     next(row for count, row in enumerate(labelling(review, screening.truth())) if count == 35)
     async with running(review, size) as app:
-        assert all(part in app.text for part in ("Keep going", "unfound", "Knee"))
+        assert "Keep going" in app.text
+        assert "guarantee" not in app.text
         await app.press("g", "down")
         assert all(RULES[name].name in app.text for name in rules_of(""))
-        assert all(part in app.text for part in ("guarantee", "For 95% recall", "Stops at 120"))
+        assert all(part in app.text for part in ("guarantee", "unfound", "Stops at 120"))
         await app.press("e", "5", "enter")
         assert "from 10% to 100%" in app.text
         await app.press("0", "enter")
