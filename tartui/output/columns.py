@@ -32,7 +32,9 @@ class Columns:
         own += ["text_state", OCR_CONFIDENCE] if self._with_scans else []
         self.headings = {name: name for name in own}
         self._originals: dict[str, list[str]] = {}
-        text_names = {i.text_column for i in project.sources.all().values() if not i.withdrawn}
+        sources = project.sources.all().values()
+        self._layouts = {tuple(source.columns) for source in sources}
+        text_names = {source.text_column for source in sources if not source.withdrawn}
         if len(text_names) == 1 and (name := min(text_names)) and name.casefold() not in own:
             self.headings["text"] = name
         reserved = set(own)
@@ -60,7 +62,7 @@ class Columns:
             name = f"original_{name}"  # "in press" is no year to a program that wants a number
         once = table and folded in _ASREVIEW_READS
         twin = next((key for key in self._originals if key.casefold() == name.casefold()), None)
-        if once and twin and not _in_one_source(project, [*self._originals[twin], column]):
+        if once and twin and not self._in_one_source([*self._originals[twin], column]):
             self._originals[twin].append(column)
             return
         taken = {*self.headings, *self.headings.values()}
@@ -70,6 +72,9 @@ class Columns:
         ):
             name = f"original_{name}".replace("(continued ", "(part ")
         self.headings[name], self._originals[name] = name, [column]
+
+    def _in_one_source(self, columns: list[str]) -> bool:
+        return any(len({*columns}.intersection(layout)) > 1 for layout in self._layouts)
 
     def block(self, documents: Sequence[Document], review: Mapping[str, Column]) -> Block:
         cells = dict(review)
@@ -98,7 +103,3 @@ class Columns:
 
 def _or_else(column: Column, others: Iterable[str]) -> Column:
     return [cell or other for cell, other in zip(column, others, strict=True)]
-
-
-def _in_one_source(project: Project, columns: list[str]) -> bool:
-    return any(len({*columns} & {*source.columns}) > 1 for source in project.sources.all().values())

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 from urllib.parse import unquote
 
@@ -61,7 +62,11 @@ class KnownPaper:
             return self.doi == other.doi
         if self.pmid and other.pmid:
             return self.pmid == other.pmid
-        return bool(self.title) and _folded(self.title) == _folded(other.title)
+        return bool(self.title) and self._folded_title == other._folded_title
+
+    @cached_property
+    def _folded_title(self) -> str:
+        return _folded(self.title)
 
 
 def _bare(doi: str) -> str:

@@ -1,5 +1,6 @@
 """The rounds of a review. A source belongs to one, and a record to the first that found it."""
 
+import json
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -27,9 +28,9 @@ def require_round(database: Database, number: int) -> None:
 def sources_by_row(project: Project, size: int) -> Ints:
     """The number of each document's source."""
     numbers = np.zeros(size, np.int64)
-    for number in project.sources.all():
-        rows = np.array(project.rows_from(number), np.int64)
-        numbers[rows[rows < size]] = number
+    sql = "SELECT input, json_group_array(row) FROM documents WHERE +row < ? GROUP BY input"
+    for number, rows in project.database.read(sql, (size,)):  # the plus keeps it on the index
+        numbers[json.loads(rows)] = number
     return numbers
 
 
