@@ -59,18 +59,17 @@ def write_records(
     project, suffix = review.project, path.suffix.lower()
     reviews, provenance = ReviewColumns(review, labels), Provenance(project, review.size)
     ties = TieColumns(project, review.size)
-    chosen = [row for row in _rows_at_stage(review, rows) if row not in provenance.withdrawn]
+    chosen: Iterable[int] = _rows_at_stage(review, rows)
+    chosen = (row for row in chosen if row not in provenance.withdrawn)
     if kinds is not None:
         chosen = reviews.having(kinds, chosen)
     if not duplicates:
-        chosen = [row for row in chosen if review.ledger.head(row) == row]
+        chosen = (row for row in chosen if review.ledger.head(row) == row)
     provenance_keys, tie_keys = [*provenance.cells(0, False)], [*ties.cells(0)]
 
     def blocks() -> Iterator[tuple[list[Document], dict[str, Column]]]:
-        done = 0
         for block in in_blocks(chosen):
-            on_progress(done, len(chosen))
-            done += len(block)
+            on_progress(block[0], review.size)
             documents = [document for *_, document in whole_documents(project.database, block)]
             if not duplicates:
                 groups = zip(documents, map(provenance.copies, block), strict=True)

@@ -1,7 +1,7 @@
 """What a review says of each record, as the cells of an export."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -155,7 +155,7 @@ class ReviewColumns:
         self._add("study", studies, always=True)
         self._add("pdf", {row: pdfs[digest].name for row, digest in attached.items()}, always=True)
 
-    def having(self, kinds: set[str], rows: Iterable[int]) -> list[int]:
+    def having(self, kinds: set[str], rows: Iterable[int]) -> Iterator[int]:
         """Those of the rows that are of one of these kinds. It needs no ranking."""
 
         def is_wanted(head: int) -> bool:
@@ -164,7 +164,7 @@ class ReviewColumns:
 
         wanted = {head: is_wanted(head) for head in {*self._states, *self._machine}}
         head_of, untouched = self._ledger.head, is_wanted(-1)
-        return [row for row in rows if wanted.get(head_of(row), untouched)]
+        return (row for row in rows if wanted.get(head_of(row), untouched))
 
     def of(self, rows: Sequence[int]) -> dict[str, Column]:
         """A cell of each column for each of these rows, of which there may be none."""

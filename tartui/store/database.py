@@ -55,7 +55,7 @@ class Database:
     """
 
     def __init__(self, path: Path, create: bool = False, untouched: bool = False) -> None:
-        """Reads a copy if the file must stay `untouched`, or is old and cannot be upgraded."""
+        """Reads a copy if the file is old, and must stay `untouched` or cannot be upgraded."""
         self.path, self._untouched = path, untouched
         self._place = path.absolute()  # which cannot pass for ":memory:" or a "file:" address
         self._refusal = self._loss = ""
@@ -180,12 +180,16 @@ class Database:
                 if _code(error.__cause__) not in _UNWRITABLE or not self.path.stat().st_size:
                     raise
                 refusal = str(error)
-        self._version(create=False)
-        self._switch_to_copy()
-        self._migrate(create=False)
+        if self._version(create=False) < len(schema.MIGRATIONS) or not self._untouched:
+            self.switch_to_copy()
+            self._migrate(create=False)
         self._refusal = refusal
 
-    def _switch_to_copy(self) -> None:
+    def changes_by_others(self) -> int:
+        """A number that differs once another connection has written."""
+        return int(self.value("PRAGMA data_version"))
+
+    def switch_to_copy(self) -> None:
         """SQLite keeps a nameless database private, and it is gone however the process ends."""
         with self._explained(), closing(self._connection) as source:
             self._threads.connection = sqlite3.connect("", isolation_level=None)

@@ -161,6 +161,7 @@ def read_labelled(path: Path, options: ReadOptions, tell: Tell) -> FileContents:
 
 def _from_project(project: Project, topic: Topic, path: Path, tell: Tell) -> Coding:
     with Project(path, untouched=True) as other:
+        other.database.switch_to_copy()  # they may be labelling
         name = spelled(topic.name, topic_names(other.database)) or DEFAULT
         theirs = coding_of(other, load_topic(other.database, name)).codes
         rows = match_projects(other, project)

@@ -126,6 +126,7 @@ class File(Copy):
         super().__init__(name, rng)
         self.project = stack.enter_context(Project(Path("p.tartui"), untouched=True))
         self.project.path, self.database = Path(f"{name}.tartui"), self.project.database
+        self.database.switch_to_copy()
         self.database._refusal = ""
         self.monkeypatch = monkeypatch
 

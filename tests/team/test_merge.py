@@ -18,6 +18,7 @@ from tartui.store.clusterings import load_clusters, save_clusters
 from tartui.store.documents.summaries import Edit, save_edit
 from tartui.store.groups import grouping
 from tartui.store.project import Project
+from tartui.team.merge import projects
 from tartui.team.merge.projects import merge_projects
 from tartui.validate.design import Request
 from tartui.validate.validation import open_validation
@@ -206,6 +207,22 @@ def test_a_validator_can_work_in_a_copy_and_verdicts_on_duplicates_come_along(ta
     merge("a", "b")
     assert tartui("validate", "a", "--json").json == tartui("validate", "b", "--json").json
     assert state("a") == {"forest": YES}
+
+
+@pytest.mark.parametrize("step", ["copy_custody", "copy_relations"])
+def test_a_copy_that_is_worked_in_meanwhile_is_taken_as_of_one_moment(copies, monkeypatch, step):
+    label("b", {0: YES}, "per")
+    original = getattr(projects, step)
+
+    def go_on_there(*arguments):
+        monkeypatch.setattr(projects, step, original)
+        api.add("b", write_csv("more.csv", [("title", "abstract"), ("glacier", "All on ice")]))
+        label("b", {6: NO}, "per")
+        original(*arguments)
+
+    monkeypatch.setattr(projects, step, go_on_there)
+    account = merge_projects(Path("a"), Path("b"))
+    assert (account.added, account.topics[0].entries) == (1, {"per": 2})
 
 
 def test_an_old_project_is_merged_without_being_upgraded(tartui):

@@ -76,22 +76,42 @@ def merge_projects(path: Path, other_path: Path, default_as: str = "") -> MergeA
         if other_path.exists() and path.samefile(other_path):
             raise TartuiError(f"{other_path}: that is the project itself. Name another copy")
         with Project(other_path, untouched=True) as other, turn_to_add(project):
-            size = project.count()
-            rows = match_projects(other, project)
-            if size and not rows:
-                raise TartuiError(
-                    f"{other_path}: shares no document with {path}. If the two belong together, "
-                    "first add its files with `tartui add`"
-                )
-            with project.database.writing():
-                if project.count() != size:  # by a feed
-                    rows = match_projects(other, project)
-                account = copy_work(project, other, rows, one_line(default_as))
+            try:
+                account = _merge(project, other, one_line(default_as))
+            except _ChangedError:
+                other.database.switch_to_copy()  # not at once, as it may hold gigabytes of text
+                account = _merge(project, other, one_line(default_as))
             if find_duplicates(project).copies:
                 regroup(project)
         for merged in account.topics:
             topic = load_topic(project.database, merged.name)
             merged.conflicts = len(conflicts(ledger.load_ledger(project, topic.id)))
+    return account
+
+
+class _ChangedError(Exception):
+    """Somebody wrote to the other project while it was being read."""
+
+
+def _merge(project: Project, other: Project, default_as: str) -> MergeAccount:
+    size, state = project.count(), other.database.changes_by_others()
+    try:
+        rows = match_projects(other, project)
+        if size and not rows:
+            raise TartuiError(
+                f"{other.path}: shares no document with {project.path}. If the two belong "
+                "together, first add its files with `tartui add`"
+            )
+        with project.database.writing():
+            if project.count() != size:  # by a feed
+                rows = match_projects(other, project)
+            account = copy_work(project, other, rows, default_as)
+            if other.database.changes_by_others() != state:
+                raise _ChangedError
+    except Exception as error:  # parts of two states fit together in no foreseeable way
+        if other.database.changes_by_others() != state:
+            raise _ChangedError from error
+        raise
     return account
 
 
