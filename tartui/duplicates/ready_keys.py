@@ -11,19 +11,24 @@ from tartui.model.document import Document
 from tartui.store.documents.rows import citations
 from tartui.store.project import Project
 
+_AT_ONCE = 200  # for single mails, NumPy's calls would cost more than the keys
+
 
 class ReadyKeys:
     def __init__(self) -> None:
         self._rows, self._keys = array("q"), bytearray()
+        self._waiting: dict[int, Document] = {}
         self._revision: int | None = None  # of the project's texts, when the first were taken
 
     def take(self, project: Project, rows: range, documents: Sequence[Document]) -> None:
         """Of documents just stored. An attachment's depend on whether its mail was found."""
         if self._revision is None:
             self._revision = project.revision().texts
-        known = {row: d for row, d in zip(rows, documents, strict=True) if not d.parent}
-        self._rows.extend(known)
-        self._keys += keys_of(known.items()).tobytes()
+        self._waiting |= {row: d for row, d in zip(rows, documents, strict=True) if not d.parent}
+        if len(self._waiting) >= _AT_ONCE:
+            self._rows.extend(self._waiting)
+            self._keys += keys_of(self._waiting.items()).tobytes()
+            self._waiting = {}
 
     def by_run(self, project: Project, runs: Sequence[range]) -> Iterator[Ints]:
         """The keys of each run of rows. Those that are not ready are made now."""

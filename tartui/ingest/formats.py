@@ -14,7 +14,6 @@ from tartui.ingest.guard.pool import guarded
 from tartui.ingest.load_files.layout import load_file_at
 from tartui.ingest.many_records import refuse_many_records, refuse_rows
 from tartui.ingest.ocr.pictures import read_picture
-from tartui.ingest.pdf.pool import read_pdf_bytes
 from tartui.ingest.recognition import (
     ADVICE,
     MAIL_STORES,
@@ -44,11 +43,9 @@ from tartui.ingest.tables.html_tables import (
     read_markup_document,
     read_markup_workbook,
 )
-from tartui.ingest.tables.workbook import read_workbook, workbook_headers
 from tartui.ingest.text.charsets import decoded
 from tartui.ingest.text.data_files import read_data_file, written_out
 from tartui.ingest.text.encodings import check_encoding, encoding_of
-from tartui.ingest.text.feed import read_feed
 from tartui.ingest.text.markup import html_text
 from tartui.ingest.text.prose import read_prose
 from tartui.ingest.text.webpage import read_webpage
@@ -143,10 +140,14 @@ def _records_if_export(found: AnyFormat, path: Path, options: ReadOptions) -> Fi
 
 
 def _workbook_headers(path: Path) -> list[list[str]]:
+    from tartui.ingest.tables.workbook import workbook_headers  # its library is slow to load
+
     return guarded.run("Office", workbook_headers, path.absolute(), size=path.stat().st_size)
 
 
 def _checked_workbook(path: Path, options: ReadOptions) -> FileContents:
+    from tartui.ingest.tables.workbook import read_workbook
+
     if path.suffix.lower() not in (".xlsx", ".xlsm"):  # whose XML is checked before it is read
         _workbook_headers(path)  # a trial, in which a crash costs nothing
     return read_workbook(path, options)
@@ -217,6 +218,18 @@ def _read_bibtex(path: Path, options: ReadOptions) -> FileContents:
     return read_bibtex(path, options)
 
 
+def _read_feed(path: Path, options: ReadOptions) -> FileContents:
+    from tartui.ingest.text.feed import read_feed  # loads NumPy
+
+    return read_feed(path, options)
+
+
+def _read_pdf(path: Path, options: ReadOptions) -> FileContents:
+    from tartui.ingest.pdf.pool import read_pdf_bytes  # slow to load
+
+    return read_pdf_bytes(path.read_bytes(), path.name, options.password)
+
+
 def _refuse_zip(path: Path, options: ReadOptions) -> FileContents:
     raise TartuiError(f"a ZIP archive. {ADVICE.get(path.suffix.lower(), ADVICE['.zip'])}")
 
@@ -243,8 +256,8 @@ _READERS: dict[Format, _Reader] = {
     Format.DATA_FILE: _checked_data_file,
     Format.BIBTEX: _read_bibtex,
     Format.ENDNOTE_XML: read_endnote_xml,
-    Format.FEED: read_feed,
-    Format.PDF: lambda path, how: read_pdf_bytes(path.read_bytes(), path.name, how.password),
+    Format.FEED: _read_feed,
+    Format.PDF: _read_pdf,
     Format.PICTURE: read_picture,
     Format.PROSE: _checked_prose,
     Format.WEBPAGE: _checked_webpage,

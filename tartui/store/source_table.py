@@ -1,15 +1,16 @@
 """Sources into and out of the project file, whose table for them is named `inputs`."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any
 
 from tartui.model.source import Source
 from tartui.store.database import Database
 
 _COLUMNS = [each.name for each in fields(Source)]
+_LISTED = "IN (SELECT value FROM json_each(?))"
 _AS_JSON = ("columns", "options", "search_edits")
 
 
@@ -23,9 +24,13 @@ class SourceTable:
         rows = self._database.read(f"SELECT id, {', '.join(_COLUMNS)} FROM inputs ORDER BY id")
         return {number: _source(cells) for number, *cells in rows}
 
+    def some(self, numbers: Iterable[int]) -> dict[int, Source]:
+        sql = f"SELECT id, {', '.join(_COLUMNS)} FROM inputs WHERE id {_LISTED}"
+        rows = self._database.read(sql, (json.dumps(list(numbers)),))
+        return {number: _source(cells) for number, *cells in rows}
+
     def get(self, number: int) -> Source:
-        sql = f"SELECT {', '.join(_COLUMNS)} FROM inputs WHERE id = ?"
-        return _source(self._database.read(sql, (number,))[0])
+        return self.some([int(number)])[number]
 
     def unfinished(self) -> list[str]:
         """The names of the files whose import is under way, or was stopped and not taken up."""
@@ -66,14 +71,18 @@ class SourceTable:
 
     def finish(self, numbers: Iterable[int]) -> None:
         """Those of them that are stored whole await nothing more."""
-        sql = """UPDATE inputs SET awaited = ''
-                 WHERE id IN (SELECT value FROM json_each(?)) AND digest != ''"""
+        sql = f"UPDATE inputs SET awaited = '' WHERE id {_LISTED} AND digest != ''"
         self._database.write(sql, (json.dumps(list(numbers)),))
 
     def update(self, number: int, **changes: Any) -> None:
         """`changes` are fields of `Source`."""
-        sql = f"UPDATE inputs SET {', '.join(f'{name} = ?' for name in changes)} WHERE id = ?"
-        self._database.write(sql, [*_cells(changes), number])
+        self.update_all({number: changes})
+
+    def update_all(self, changes: Mapping[int, dict[str, Any]]) -> None:
+        """By number."""
+        for names, alike in groupby(changes.items(), lambda change: tuple(change[1])):
+            sql = f"UPDATE inputs SET {', '.join(f'{name} = ?' for name in names)} WHERE id = ?"
+            self._database.write_many(sql, ([*_cells(own), number] for number, own in alike))
 
     def delete(self, number: int) -> None:
         """One without documents."""

@@ -101,7 +101,7 @@ def store_read_files(project: Project, files: Sequence[FileResult], topic: str) 
         if plan.outcome is Outcome.REPEAT:
             plan.file.contents, plan.file.skipped = None, ALREADY_ADDED
         else:
-            storing.store(plan)
+            storing.store([plan])
     announcer.finish()
 
 
@@ -236,8 +236,7 @@ class _Import:
         storing, waiting, self._waiting = self._storing, self._waiting, WaitingFiles()
         for are_small, batch in waiting.batches(self._on_step):
             with storing.pacer.writing() if are_small else nullcontext():
-                for file in batch:
-                    storing.store(self._plans[file])
+                storing.store([self._plans[file] for file in batch])
 
     def finish(self) -> Account:
         account, announcer = self._account, self._announcer

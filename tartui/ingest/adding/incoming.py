@@ -15,9 +15,9 @@ class IncomingFile:
     contents: FileContents
     source: Source  # as it was before
     saved: SavedOptions  # the source's, to be saved again at the end
-    first_new_row: int
-    last_stamp: str  # the time of the labels of the files before it, which its own must follow
     counts: Counts
+    first_new_row: int = 0
+    last_stamp: str = ""  # the time of the labels of the files before it, which its own must follow
     rows: list[int] = field(default_factory=list)  # of its documents, old and new
     renamed: dict[str, str] = field(
         default_factory=dict

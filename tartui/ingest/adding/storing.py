@@ -4,10 +4,10 @@ A source gets its digest last. One without was interrupted, and adding its file 
 where it stopped.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from tartui.ingest.adding.announcing import Announcer
 from tartui.ingest.adding.custody import native_to_keep
@@ -23,7 +23,6 @@ from tartui.ingest.ids import Ids
 from tartui.ingest.records.databases import database_of
 from tartui.ingest.spool import in_batches, weight
 from tartui.model.document import Document, Kind, Native
-from tartui.model.source import Source
 from tartui.model.text import counted
 from tartui.model.watching import OnStep, unwatched
 from tartui.store import events
@@ -51,51 +50,49 @@ class Storing:
         self._labels: dict[str, ImportedLabels] = {}  # by topic
         self._ids, self._old_rows, self._last_stamp = Ids(), self._project.count(), ""
 
-    def store(self, plan: FilePlan) -> None:
-        """The file gets its counts, and lets go of its documents."""
-        file, topic = self._begin(plan), plan.chosen.topic
-        self._store_documents(file, plan.pairs or self._pairs(file))
-        if not self._withhold:
-            if topic not in self._labels:
-                self._labels[topic] = ImportedLabels(
-                    self._project, topic, self._old_rows, self.pacer
-                )
-            self._labels[topic].store(file, self._planner.resuming)
-            self._last_stamp = max([self._last_stamp, *file.saved.label_times])
+    def store(self, plans: Sequence[FilePlan]) -> None:
+        """Each file gets its counts, and lets go of its documents."""
+        files = self._begin(plans)
+        for file in files:
+            file.first_new_row, file.last_stamp = self._project.count(), self._last_stamp
+            self._store_documents(file, file.plan.pairs or self._pairs(file))
+            if not self._withhold:
+                self._store_labels(file)
         with self.pacer.writing():
-            self._complete(file)
-            self._record(plan, file.source, file.counts)
-        plan.file.counts = file.counts
-        plan.file.contents = replace(
-            file.contents, documents=[], labels=[], annotations={}, own_ids=set()
-        )
+            self._project.sources.update_all({f.plan.number: self._complete(f) for f in files})
+            events.save_events(self._project.database, filter(None, map(self._event, files)))
+        for file in files:
+            contents, file.plan.file.counts = file.contents, file.counts
+            contents.documents, contents.labels = [], []
+            contents.annotations, contents.own_ids = {}, set()
 
-    def _begin(self, plan: FilePlan) -> IncomingFile:
-        contents, project = plan.file.contents, self._project
-        assert contents is not None
-        self._announcer.compare_with_earlier(plan)
-        if plan.earlier:
-            self._announcer.join_earlier(plan)
-        contents.notes += plan.notes
-        source = project.sources.get(plan.number)
-        if not source.first_digest:
-            project.sources.update(
-                plan.number,
-                first_digest=plan.file.digest,
-                labels_withheld=self._withhold,
-                columns=contents.columns,
-                text_column=contents.text_column,
-            )
-        counts = Counts(read=len(contents.documents))
-        return IncomingFile(
-            plan,
-            contents,
-            source,
-            SavedOptions.of(source),
-            project.count(),
-            self._last_stamp,
-            counts,
-        )
+    def _begin(self, plans: Sequence[FilePlan]) -> list[IncomingFile]:
+        for plan in plans:
+            self._announcer.compare_with_earlier(plan)
+            if plan.earlier:
+                self._announcer.join_earlier(plan)
+        sources, files, begun = self._project.sources.some(p.number for p in plans), [], {}
+        for plan in plans:
+            contents, source = plan.file.contents, sources[plan.number]
+            assert contents is not None
+            contents.notes += plan.notes
+            if not source.first_digest:
+                begun[plan.number] = {
+                    "first_digest": plan.file.digest,
+                    "labels_withheld": self._withhold,
+                    "columns": contents.columns,
+                    "text_column": contents.text_column,
+                }
+            counts = Counts(read=len(contents.documents))
+            files.append(IncomingFile(plan, contents, source, SavedOptions.of(source), counts))
+        self._project.sources.update_all(begun)
+        return files
+
+    def _store_labels(self, file: IncomingFile) -> None:
+        if (topic := file.plan.chosen.topic) not in self._labels:
+            self._labels[topic] = ImportedLabels(self._project, topic, self._old_rows, self.pacer)
+        self._labels[topic].store(file, self._planner.resuming)
+        self._last_stamp = max([self._last_stamp, *file.saved.label_times])
 
     def _pairs(self, file: IncomingFile) -> Pairs:
         """With the documents that this very file gave before."""
@@ -190,26 +187,24 @@ class Storing:
         same = any((d.title, d.text.split()) == wording for d in (project.document(row), *earlier))
         return row if same else None
 
-    def _complete(self, file: IncomingFile) -> None:
+    def _complete(self, file: IncomingFile) -> dict[str, Any]:
+        """Returns the changes to its source."""
         plan, source, contents, counts = file.plan, file.source, file.contents, file.counts
         columns, text_column = contents.columns, contents.text_column
         if source.columns and not counts.revised:  # the stored documents keep their fields
             columns = list(dict.fromkeys([*source.columns, *(columns if counts.added else ())]))
             text_column = source.text_column
-        self._project.sources.update(
-            plan.number,
-            digest=plan.file.digest,
-            options=replace(file.saved, text=plan.chosen.text, underway=None).as_json(),
-            columns=columns,
-            text_column=text_column,
-        )
-        if file.holds_natives:
+        if file.holds_natives and (contents.skips or source.first_digest):
             lost = {f"line {line}": f"skipped {reason}" for line, reason in contents.skips}
             save_lost_parts(self._project.database, plan.number, lost)
+        file.saved.text, file.saved.underway = plan.chosen.text, None
+        changes = {"digest": plan.file.digest, "options": file.saved.as_json()}
         if len(file.databases) == 1 and "database" not in source.search_edits:
-            self._project.sources.update(plan.number, database=min(file.databases))
+            changes["database"] = min(file.databases)
+        return changes | {"columns": columns, "text_column": text_column}
 
-    def _record(self, plan: FilePlan, source: Source, counts: Counts) -> None:
+    def _event(self, file: IncomingFile) -> events.Event | None:
+        plan, source, counts = file.plan, file.source, file.counts
         label, action = self._announcer.labels[plan.number], events.Action.IMPORTED
         added = counts.added
         parts = [f"{counted(added, 'document')} added"]
@@ -217,7 +212,7 @@ class Storing:
             action = events.Action.READ_AGAIN
             parts.append(f"{counts.revised:,} changed")
             if not counts.changed:
-                return
+                return None
         elif stored := counts.read - added:
             parts.append(f"{stored:,} in the project already")
         if source.round > 1:
@@ -226,9 +221,10 @@ class Storing:
             parts.append(f"{counted(counts.labels, 'label')} taken over")
         if counts.taken_back:
             parts.append(f"{counted(counts.taken_back, 'label')} taken back")
-        database, options = self._project.database, plan.chosen.text | plan.chosen.labels
         summary = f"{label} was {action}: {', '.join(parts)}."
-        events.record(database, action, summary, file=label, documents=added, options=options)
+        options = plan.chosen.text | plan.chosen.labels
+        details = {"summary": summary, "file": label, "documents": added, "options": options}
+        return events.Event(action, details)
 
 
 def _by_transaction(batches: Iterable[list[Document]]) -> Iterator[list[list[Document]]]:

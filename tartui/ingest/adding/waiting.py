@@ -35,7 +35,7 @@ class WaitingFiles:
         assert file.contents is not None
         documents, start = file.contents.documents, len(self._spool)
         if isinstance(documents, Spool) and documents.is_on_disk:
-            waiting = _Waiting(file, BATCH_WEIGHT, None)
+            waiting = _Waiting(file, BATCH_WEIGHT + 1, None)  # a batch of its own
         else:
             for document in documents:
                 self._spool.append(document)

@@ -2,8 +2,10 @@
 
 import os
 import re
+import stat
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,15 +48,19 @@ class Neighbours:
         is_absolute = re.match(r"/|\\\\|\w:", written)
         raise TartuiError((_OUTSIDE if is_absolute else "is missing") + self._advice)
 
+    @cached_property
+    def _real(self) -> Path:
+        return self._folder.resolve()
+
     def _find(self, parts: Sequence[str], above: bool) -> Neighbour | None:
-        path = root = self._folder.resolve().parent if above else self._folder.resolve()
+        path = root = self._real.parent if above else self._real
         for part in parts:
             listing = self._listing(path)
             if (name := listing.get(part) or listing.get(_key(part))) is None:
                 return None
             path /= name
-            is_junction = getattr(path.lstat(), "st_reparse_tag", 0) != 0
-            is_link = path.is_symlink() or is_junction
+            about = path.lstat()
+            is_link = stat.S_ISLNK(about.st_mode) or getattr(about, "st_reparse_tag", 0) != 0
             if is_link and not Path(os.path.realpath(path)).is_relative_to(root):
                 raise TartuiError(_OUTSIDE)
         return Neighbour(path.relative_to(root).as_posix(), path) if path.is_file() else None

@@ -139,7 +139,7 @@ def random_folder(rng, folder):
             held.append(None)
         else:
             name = {"hidden": f".{number}.txt", "empty": f"{number}.txt"}.get(kind, f"{number}.exe")
-            files[name] = "" if kind == "empty" else "x"
+            files[name] = b"" if kind == "empty" else bytes(range(256))
             held.append(None)
     put(files | {"own.txt": f"The notes of {folder}"}, f"m/{folder}")
     return [*held, folder]
