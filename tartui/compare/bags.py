@@ -13,7 +13,7 @@ from tartui.features import matrices
 from tartui.features.corpus import Corpus
 from tartui.model.arrays import Floats, Ints, Sparse
 
-_HASH_BITS = 17
+_HASH_BITS = 16
 HASHED_COLUMNS = 2**_HASH_BITS
 _SCRAMBLE = np.uint32(0x9E3779B1)
 _SPACE = ord(" ")
@@ -21,71 +21,79 @@ _SPACE = ord(" ")
 
 @dataclass(frozen=True)
 class Bags:
-    """Each of `size` documents has a value for each column that it holds, in order of rows."""
+    """Sparse rows: the columns that document i holds, and their values, begin at `starts[i]`."""
 
-    size: int
-    rows: Ints
-    columns: Ints
     values: Floats
+    columns: Ints
+    starts: Ints
+    width: int
 
     @classmethod
-    def of(cls, size: int, rows: Ints, columns: Ints, worth: Floats | None = None) -> "Bags":
-        """From single mentions: 1 + ln of their number. One may be `worth` less than 1."""
-        mentions = rows << 32 | columns
-        cells, counts = np.unique(mentions, return_counts=True)
-        totals = counts if worth is None else np.bincount(np.searchsorted(cells, mentions), worth)
-        values = totals.astype(np.float32)
-        values = np.minimum(values, 1) + np.log(np.maximum(values, 1))
-        return cls(size, (cells >> 32).astype(np.int32), cells.astype(np.int32), values)
+    def of(
+        cls, rows: Ints, columns: Ints, shape: tuple[int, int], worth: Floats | None = None
+    ) -> "Bags":
+        """From single mentions: 1 + ln of their number. A lone document's may be `worth` less."""
+        counts, held, starts = matrices.tallied(rows, columns, shape)
+        if worth is not None:
+            counts = np.bincount(np.searchsorted(held, columns), worth).astype(np.float32)
+        values = np.minimum(counts, 1) + np.log(np.maximum(counts, 1))
+        return cls(values, held, starts, max(shape[1], 1))
 
     def sums(self, values: Floats) -> Floats:
         """For each document, of values that stand for its cells."""
-        return np.bincount(self.rows, values, self.size).astype(np.float32)
+        sums, filled = np.zeros(len(self.starts) - 1, np.float32), np.diff(self.starts) > 0
+        sums[filled] = np.add.reduceat(values, self.starts[:-1][filled])
+        return sums
+
+    def spread(self, values: Floats) -> Floats:
+        """For each cell, its document's value."""
+        return np.repeat(values, np.diff(self.starts))
 
     def weighted(self, weights: Floats) -> "Bags":
         """With these weights for the columns, and then scaled to length 1."""
         values = self.values * weights.take(self.columns)
-        return replace(self, values=values / np.sqrt(self.sums(values**2)).take(self.rows))
+        values /= self.spread(np.sqrt(self.sums(values**2)))
+        return replace(self, values=values)
 
-    def values_at(self, columns: Ints, width: int) -> Floats:
-        """Of a lone document; 0 for the columns that it lacks."""
-        table = np.zeros(width, np.float32)
-        table[self.columns] = self.values
-        return table.take(columns)
+    def _values_of(self, query: "Bags") -> Floats:
+        """For each cell, what a lone document has in that column."""
+        table = np.zeros(self.width, np.float32)
+        table[query.columns] = query.values
+        return table.take(self.columns)
 
-    def products(self, query: "Bags", width: int) -> Floats:
-        return self.sums(self.values * query.values_at(self.columns, width))
+    def products(self, query: "Bags") -> Floats:
+        return self.sums(self.values * self._values_of(query))
 
-    def coverage(self, query: "Bags", width: int) -> Floats:
+    def coverage(self, query: "Bags") -> Floats:
         """The share of the query's weight that each document holds, however long it is."""
-        return self.sums(query.values_at(self.columns, width)) / max(
-            float(query.values.sum()), 1e-9
-        )
+        return self.sums(self._values_of(query)) / max(float(query.values.sum()), 1e-9)
 
-    def matrix(self, width: int) -> Sparse:
-        starts = np.searchsorted(self.rows, np.arange(self.size + 1, dtype=np.int32))
-        return scipy.sparse.csr_matrix((self.values, self.columns, starts), (self.size, width))
+    def matrix(self) -> Sparse:
+        parts = self.values, self.columns, self.starts
+        return scipy.sparse.csr_matrix(parts, (len(self.starts) - 1, self.width))
 
 
 def stem_bags(stems: Corpus, worth: Floats | None = None) -> Bags:
     """A stem in the title counts three times."""
-    rows, in_title = matrices.row_of_each(stems.bounds[::2]), np.flatnonzero(stems.title_mask())
+    rows = matrices.row_of_each(stems.bounds[::2], np.int32)
+    in_title = np.flatnonzero(stems.title_mask())
 
     def with_title(values: np.ndarray) -> np.ndarray:
         return np.concatenate([values, *[values[in_title]] * 2])
 
     worth = None if worth is None else with_title(worth)
-    return Bags.of(len(stems), with_title(rows), with_title(stems.tokens), worth)
+    return Bags.of(with_title(rows), with_title(stems.tokens), (len(stems), stems.width), worth)
 
 
-def phrase_bags(stems: Corpus, pairs: Ints, width: int, worth: Floats | None = None) -> Bags:
-    """The stems, and from column `width` on, those of the `pairs` that occur."""
-    rows = matrices.row_of_each(stems.bounds[::2])
+def phrase_bags(stems: Corpus, pairs: Ints, worth: Floats | None = None) -> Bags:
+    """The stems, and after their columns, those of the `pairs`."""
+    rows = matrices.row_of_each(stems.bounds[::2], np.int32)
     columns, paired = matrices.pair_columns(stems, pairs)
     if worth is not None:
         worth = np.concatenate([worth, np.minimum(worth, np.roll(worth, -1))[paired]])
-    columns = np.concatenate([stems.tokens, width + columns[paired]])
-    return Bags.of(len(stems), np.concatenate([rows, rows[paired]]), columns, worth)
+    columns = np.concatenate([stems.tokens, stems.width + columns[paired]])
+    shape = len(stems), stems.width + len(pairs)
+    return Bags.of(np.concatenate([rows, rows[paired]]), columns, shape, worth)
 
 
 def _letters(titles: Sequence[str]) -> tuple[Ints, Ints, Ints]:
@@ -102,9 +110,9 @@ def trigram_bags(titles: Sequence[str]) -> Bags:
     """Each letter of a word with its two neighbours, hashed."""
     codes, places, rows = _letters(titles)
     hashes = ((codes[:-2] * _SCRAMBLE + codes[1:-1]) * _SCRAMBLE + codes[2:]) * _SCRAMBLE
-    return Bags.of(len(titles), rows, hashes[places - 1] >> 32 - _HASH_BITS)
+    return Bags.of(rows, hashes[places - 1] >> 32 - _HASH_BITS, (len(titles), HASHED_COLUMNS))
 
 
 def character_bags(titles: Sequence[str]) -> Bags:
     codes, places, rows = _letters(titles)
-    return Bags.of(len(titles), rows, codes[places] % HASHED_COLUMNS)
+    return Bags.of(rows, codes[places] % HASHED_COLUMNS, (len(titles), HASHED_COLUMNS))

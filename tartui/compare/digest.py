@@ -1,7 +1,8 @@
-"""What comparing keeps of a collection: some 200 bytes a document, and the weights of terms."""
+"""What comparing keeps of a collection: some 250 bytes a document, and the weights of terms."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
@@ -12,13 +13,14 @@ from tartui.compare.bags import HASHED_COLUMNS, Bags, stem_bags, trigram_bags
 from tartui.features import matrices
 from tartui.features.corpus import Corpus
 from tartui.features.latent import latent_basis, unit_vectors
-from tartui.model.arrays import Floats, Ints
+from tartui.features.threads import in_threads
+from tartui.model.arrays import Floats, Ints, Mask, Sparse
 
 STEPS = 127  # a number from -1 to 1 is kept in a byte
 _LATENT = 128
 _LATENT_TERMS = 12_000
 _SAMPLE, _SAMPLE_TOKENS = 10_000, 1_500_000
-_RARE = 50  # documents; so short a list of postings is kept whole
+_RARE = 30  # documents; so short a list of postings is kept whole
 _BLOCKS_AT_ONCE = 8
 
 
@@ -29,7 +31,7 @@ class Digest(NamedTuple):
     basis_rows: Ints  # for each stem, its row in `basis`, whose last row is 0
     basis: Floats
     directions: Ints  # of each document in the latent space, in `STEPS`
-    # For each stem, the documents in which it weighs more than their average stem, and how much.
+    # For each stem, the documents in which it stands out, and its weight there.
     starts: Ints
     holders: Ints
     weights: Ints
@@ -40,39 +42,36 @@ def evenly(rows: Ints, most: int) -> Ints:
 
 
 def digest_of(stems: Corpus, titles: Callable[[Ints], Sequence[str]]) -> Digest:
-    size, width = len(stems), max(len(stems.terms), 1)
+    size = len(stems)
     most = min(_SAMPLE, size * _SAMPLE_TOKENS // max(int(stems.bounds[-1]), 1))
     rows = evenly(np.arange(size), max(most, 2 * _LATENT))
-    sample = stems.subset(rows)
-    with ThreadPoolExecutor(2) as pool:
-        blocks = list(pool.map(stem_bags, stems.blocks()))
-        frequency = np.zeros(width, np.int64)
-        for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
-            columns = [block.columns for block in blocks[first : first + _BLOCKS_AT_ONCE]]
-            frequency += np.bincount(np.concatenate(columns), minlength=width)
-        idf = matrices.idf_of(frequency, size)
+    blocks = list(in_threads(stem_bags, stems.blocks()))
+    frequency = np.zeros(blocks[0].width, np.int64)
+    for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
+        columns = [block.columns for block in blocks[first : first + _BLOCKS_AT_ONCE]]
+        frequency += np.bincount(np.concatenate(columns), minlength=len(frequency))
+    idf, sample = matrices.idf_of(frequency, size), stems.subset(rows)
+    with ThreadPoolExecutor(1) as pool:
         fitting = pool.submit(_basis, sample, idf, min(_LATENT, 2 + size // 2))
-        pairing = pool.submit(_pairs, sample)
+        pairs, pair_idf = _pairs(sample)
         trigrams = np.bincount(trigram_bags(titles(rows)).columns, minlength=HASHED_COLUMNS)
-        (basis_rows, basis), (pairs, pair_idf) = fitting.result(), pairing.result()
-        precise, rare = basis.astype(np.float32), frequency <= _RARE
+        rare = frequency <= _RARE
+        postings = scipy.sparse.vstack([_strong(b.weighted(idf), rare) for b in blocks]).tocsc()
+        basis_rows, basis = fitting.result()
+    precise = basis.astype(np.float32)
 
-        def condensed(number: int) -> tuple[Ints, Bags]:
-            bags = blocks[number] = blocks[number].weighted(idf)
-            latent = Bags(bags.size, bags.rows, basis_rows.take(bags.columns), bags.values)
-            directions = _in_steps(unit_vectors(latent.matrix(len(basis)) @ precise))
-            blocks[number] = strong = _strong(bags, rare)
-            return directions, strong
+    def directions(block: Bags) -> Ints:
+        bags = block.weighted(idf)
+        latent = replace(bags, columns=basis_rows.take(bags.columns), width=len(basis))
+        return _in_steps(unit_vectors(latent.matrix() @ precise))
 
-        directions, strong = zip(*pool.map(condensed, range(len(blocks))), strict=True)
-    postings = scipy.sparse.vstack([bags.matrix(width) for bags in strong]).tocsc()
     return Digest(
-        np.concatenate([idf, pair_idf]),
+        np.concatenate([idf[: stems.width], pair_idf]),
         pairs,
         matrices.idf_of(trigrams, len(rows)).astype(np.float16),
         basis_rows,
         basis,
-        np.concatenate(directions),
+        np.concatenate(list(in_threads(directions, blocks))),
         postings.indptr,
         postings.indices,
         postings.data,
@@ -83,23 +82,25 @@ def _in_steps(values: Floats) -> np.ndarray:
     return np.asarray(np.rint(values * STEPS), np.int8)
 
 
-def _strong(bags: Bags, rare: np.ndarray) -> Bags:
-    means = bags.sums(bags.values) / np.maximum(np.bincount(bags.rows, minlength=bags.size), 1)
-    bars = (0.999 * means).astype(np.float32)  # stems of equal weight all stay
-    kept = np.flatnonzero((bags.values >= bars.take(bags.rows)) | rare.take(bags.columns))
+def _strong(bags: Bags, rare: Mask) -> Sparse:
+    """Each document's stems that stand out in it. If all weigh the same, all do."""
+    sizes = np.maximum(np.diff(bags.starts), 1).astype(np.float32)
+    bars = bags.spread(0.999 / np.sqrt(sizes))  # the root of the mean square, in a row of length 1
+    kept = np.flatnonzero((bags.values >= bars) | rare.take(bags.columns))
     weights = np.maximum(_in_steps(bags.values.take(kept)), 1)
-    return Bags(bags.size, bags.rows.take(kept), bags.columns.take(kept), weights)
+    starts = np.searchsorted(kept, bags.starts).astype(np.int32)
+    return Bags(weights, bags.columns.take(kept), starts, bags.width).matrix()
 
 
 def _basis(sample: Corpus, idf: Floats, count: int) -> tuple[Ints, Floats]:
-    """Over the stems that most documents hold."""
-    weights = stem_bags(sample).weighted(idf).matrix(len(idf))
+    """Over the stems that most documents hold. In a sizeable sample, one document is too few."""
+    weights = stem_bags(sample).weighted(idf).matrix()
     frequency = matrices.document_frequency(weights)
     used = np.sort(np.argsort(-frequency, kind="stable")[:_LATENT_TERMS])
-    used = used[frequency[used] > (len(sample) > 2 * _LATENT)]
+    used = used[frequency[used] >= (2 if len(sample) >= _LATENT else 1)]
     basis_rows = np.full(len(idf), len(used), np.int32)
     basis_rows[used] = np.arange(len(used))
-    basis = latent_basis(weights[:, used], count, rounds=1)
+    basis = latent_basis(weights[:, used], count, rounds=3)
     return basis_rows, np.pad(basis, ((0, 1), (0, 0))).astype(np.float16)
 
 

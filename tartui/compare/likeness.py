@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tartui.compare.bags import HASHED_COLUMNS, Bags, phrase_bags, trigram_bags
+from tartui.compare.bags import Bags, phrase_bags, trigram_bags
 from tartui.compare.boilerplate import worth_of_stems
 from tartui.compare.index import Encoded, Index
 from tartui.features.corpus import Corpus
@@ -36,7 +36,7 @@ class _Subject:
 
     def _phrases(self, stems: Corpus, worth: Floats | None = None) -> Bags:
         digest = self._index.digest
-        return phrase_bags(stems, digest.pairs, len(digest.basis_rows), worth).weighted(digest.idf)
+        return phrase_bags(stems, digest.pairs, worth).weighted(digest.idf)
 
     @cached_property
     def _own_phrases(self) -> Bags:
@@ -44,11 +44,11 @@ class _Subject:
 
     def scores(self, rows: Ints, stems: Corpus) -> Floats:
         """Without the title's part."""
-        phrases, width = self._phrases(stems), len(self._index.digest.idf)
+        phrases = self._phrases(stems)
         # A product of matrices may round equal rows differently, and copies must tie.
         latent = (self._index.directions(rows) * self.direction).sum(axis=1)
-        scores = _PHRASES * phrases.products(self._own_phrases, width) ** 0.7
-        scores += _COVERAGE * phrases.coverage(self.stems, width)
+        scores = _PHRASES * phrases.products(self._own_phrases) ** 0.7
+        scores += _COVERAGE * phrases.coverage(self.stems)
         return np.asarray(scores + _LATENT * np.clip(latent, 0, 1))
 
 
@@ -83,7 +83,7 @@ class Likeness:
         titles, sections = index.lowered(rows)
         if query.title:
             trigrams = trigram_bags(titles).weighted(index.digest.trigram_idf)
-            scores += _TITLE * trigrams.products(self._title, HASHED_COLUMNS)
+            scores += _TITLE * trigrams.products(self._title)
         else:
             scores /= 1 - _TITLE
         # "Algebra I" and "Algebra II" read alike, yet the one follows the other.

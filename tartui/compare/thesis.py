@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tartui.compare.bags import HASHED_COLUMNS, character_bags
+from tartui.compare.bags import character_bags
 from tartui.compare.index import Encoded, Index
 from tartui.features import matrices
 from tartui.features.corpus import Corpus
@@ -45,7 +45,7 @@ def _characters(index: Index) -> tuple[Sparse, Floats]:
     def build() -> tuple[Sparse, Floats]:
         titles, starts = _titles(index), range(0, len(index), _TITLES_AT_ONCE)
         bags = (character_bags(titles[start : start + _TITLES_AT_ONCE]) for start in starts)
-        rows = matrices.stacked(each.matrix(HASHED_COLUMNS) for each in bags)
+        rows = matrices.stacked(each.matrix() for each in bags)
         return rows.T.tocsr(), np.diff(rows.indptr).astype(np.float32)
 
     return index.features.derived("title-characters", build)

@@ -28,7 +28,12 @@ def row_of_each(starts: Ints, dtype: DTypeLike = np.int64) -> Ints:
 
 
 def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
-    """How often each (row, column) occurs. One sort in NumPy beats SciPy's sort of each row."""
+    """How often each (row, column) occurs."""
+    return scipy.sparse.csr_matrix(tallied(rows, columns, shape), (shape[0], max(shape[1], 1)))
+
+
+def tallied(rows: Ints, columns: Ints, shape: tuple[int, int]) -> tuple[Floats, Ints, Ints]:
+    """The counts, columns and row starts of `tally`. One sort beats SciPy's sort of each row."""
     bits = shape[1].bit_length()
     narrowest: Any = np.uint32 if (shape[0] + 1) << bits <= 2**32 else np.uint64
     cells = rows.astype(narrowest)
@@ -41,8 +46,7 @@ def tally(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Sparse:
     cells = cells.take(runs[:-1])
     starts = np.searchsorted(cells, np.arange(shape[0] + 1, dtype=narrowest) << bits)
     cells &= 2**bits - 1
-    parts = (np.diff(runs).astype(np.float32), cells.astype(np.int32), starts.astype(np.int32))
-    return scipy.sparse.csr_matrix(parts, (shape[0], max(shape[1], 1)))
+    return np.diff(runs).astype(np.float32), cells.astype(np.int32), starts.astype(np.int32)
 
 
 def stacked(blocks: Iterable[Sparse], width: int = 1) -> Sparse:
