@@ -12,7 +12,7 @@ from tartui.compare.index import Encoded, Index
 from tartui.features.corpus import Corpus
 from tartui.model.arrays import Floats, Ints
 
-_PHRASES, _COVERAGE, _LATENT, _TITLE = 0.32, 0.22, 0.28, 0.18
+_PHRASES, _COVERAGE, _LATENT, _TITLE = 0.27, 0.27, 0.28, 0.18
 _OTHER_PART, _ONE_PART, _OTHER_SECTION = 0.6, 0.92, 0.97
 _LATENT_IN_ESTIMATE = 0.4
 _WITNESSES = 200  # the nearest documents, among which boilerplate is looked for
