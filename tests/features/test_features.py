@@ -13,6 +13,7 @@ from tartui.features import matrices
 from tartui.features.collection import Features
 from tartui.features.corpus import stemmed, tokenise
 from tartui.features.latent import latent_basis
+from tartui.features.neighbours import nearest_neighbours
 from tartui.features.query import bm25
 from tartui.features.wording import wording
 from tartui.features.words import terms_in
@@ -73,6 +74,16 @@ def test_topics_capture_what_the_exact_decomposition_does(screening):
     weights = matrices.tfidf(screening.features.stem_counts)
     exact = np.linalg.svd(weights.toarray(), compute_uv=False)[:10]
     assert np.linalg.norm(weights @ latent_basis(weights, 10)) > 0.98 * np.linalg.norm(exact)
+
+
+@given(st.lists(st.lists(st.integers(0, 3), min_size=5, max_size=5), min_size=1, max_size=8))
+def test_few_neighbours_have_their_exact_similarities(rows):
+    dense = np.array(rows, np.float32)
+    weights, expected = sparse.csr_matrix(dense), dense @ dense.T * (1 - np.eye(len(dense)))
+    frequency = matrices.document_frequency(weights)
+    for first in (0, len(rows) // 2):
+        found = nearest_neighbours(weights, len(rows), frequency, np.ones(5, np.float32), first)
+        assert found.toarray().tolist() == expected[first:].tolist()
 
 
 def test_neighbours_are_similar_others():
