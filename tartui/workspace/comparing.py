@@ -88,7 +88,8 @@ class Comparer:
     @property
     def columns(self) -> list[str]:
         """Some that could serve as the basis."""
-        return [*self._project.column_names()[:20], "file"]
+        names = [name for name in self._project.column_names() if name.casefold() != "id"]
+        return [*names[:20], "file"]
 
     @property
     def remembered(self) -> bool:

@@ -29,8 +29,7 @@ from tartui.ui.widgets.reader import Reader
 from tartui.ui.widgets.row_list import RowList
 from tartui.workspace.comparing import Comparer, query_from_file
 
-_NAME_COLUMN, _LEAST_FOR_TITLES = 60, 24
-_TYPICAL_AHEAD = 50  # clusters
+_WIDE_ENOUGH_FOR_BARS = 72
 _COMPARING = "Comparing…"
 _NEED_CLUSTERS = {"matches", "choose", "choose_all", "browse", "split", "rename"}
 
@@ -38,7 +37,7 @@ _NEED_CLUSTERS = {"matches", "choose", "choose_all", "browse", "split", "rename"
 class ClusterScreen(ProjectScreen):
     HELP = (
         "The clusters that probably hold the matches are chosen already, so enter is usually all "
-        "it takes. The bar shows how close each cluster is to the query, which is ★ on the map."
+        "it takes. Each has its number of documents and its closeness to the query (★ on the map)."
     )
     AUTO_FOCUS = "#clusters"
     BINDINGS: ClassVar = [
@@ -116,11 +115,6 @@ class ClusterScreen(ProjectScreen):
             self._redraw()
             return
 
-        def work() -> Comparison | None:
-            for number in range(min(len(clustering.sizes), _TYPICAL_AHEAD)):
-                clustering.typical_titles(number)
-            return comparing() if comparing else None
-
         def show(comparison: Comparison | None) -> None:
             if self._comparing is work:
                 self._show_busy("")
@@ -128,11 +122,12 @@ class ClusterScreen(ProjectScreen):
                 if self._matches_wanted and self.is_current:
                     self.call_next(self.action_matches)
 
-        comparing = self._comparer.comparing(clustering, query) if query else None
-        self._comparing = work
-        if len(clustering.index) < LARGE:
-            show(work())
+        work = self._comparing = self._comparer.comparing(clustering, query) if query else None
+        if work is None or len(clustering.index) < LARGE:
+            show(work() if work else None)
         else:
+            if keep is None:  # the list may be of other clusters, or in another query's order
+                self._list_clusters(clustering, None, None)
             self._show_busy(_COMPARING)
             self.in_background("Comparing", work, show, partial(self._show_busy, ""))
 
@@ -152,7 +147,8 @@ class ClusterScreen(ProjectScreen):
         title = f"Clusters by {comparer.basis}" if isinstance(comparer.basis, str) else "Clusters"
         title = ", ".join(filter(None, [title, comparer.among_in_words]))
         measure = "" if comparer.measure == "default" else f"measure: {comparer.measure}"
-        self._list.caption(title, measure)
+        figures = "documents, and closeness to the query" if comparison else "documents"
+        self._list.caption(title, measure or figures)
         self._redraw()
 
     def _redraw(self) -> None:
@@ -173,14 +169,12 @@ class ClusterScreen(ProjectScreen):
             (f" {number + 1:>2} ", "dim"),
             (cluster.name, "green" if picked else ""),
         )
-        right = Text(f"{(self.comparison or self._clustering).sizes[number]:>7,}")
-        if self.comparison:
+        width, sizes = self._list.size.width - 2, (self.comparison or self._clustering).sizes
+        right = Text(f"{sizes[number]:>{len(f'{sizes.max():,}')},}")
+        if self.comparison:  # the names need the room more than the bar does
             closeness = float(self.comparison.closeness[number])
-            right = Text.assemble(right, " ", (gauge(closeness, 8), "blue"), f" {closeness:.2f}")
-        width = self._list.size.width - 2
-        if width - right.cell_len >= _NAME_COLUMN + _LEAST_FOR_TITLES:
-            left.truncate(_NAME_COLUMN, overflow="ellipsis", pad=True)
-            left.append(f"  {' · '.join(self._clustering.typical_titles(number)[:3])}", "dim")
+            bar = f"{gauge(closeness, 8)} " if width >= _WIDE_ENOUGH_FOR_BARS else ""
+            right = Text.assemble(right, "  ", (bar, "blue"), f"{closeness:.2f}")
         return spread(left, right, width)
 
     def _draw_map(self, panel: Panel) -> list[Text]:
@@ -233,8 +227,6 @@ class ClusterScreen(ProjectScreen):
     def _regroup(self, basis: Basis) -> None:
         def use(clustering: Clustering) -> None:
             self._comparer.adopt(basis, clustering)
-            self._order = []
-            self._list.reset(0)
             self.ask(self.asked)
 
         self._in_background("Indexing the collection…", self._comparer.loading(basis), use)

@@ -83,7 +83,7 @@ class MatchesScreen(ListScreen):
         score = float(self._scores[index])
         left = Text.assemble(f"{score:.2f} ", (gauge(score, 5), "blue"), " ", self.list_entry(row))
         id_of, cluster = self.workspace.comparer.id_of, self._comparison.clustering.owners[row] + 1
-        right = Text(f"{id_of(row)[-24:]} · cluster {cluster:<2}", "dim")
+        right = Text(id_of(row)[-24:] + ("" if self.narrow else f" · cluster {cluster:<2}"), "dim")
         if (twin := self._twins[index]) is not None:
             other = "the query" if twin == self._comparison.query.row else id_of(twin)[-12:]
             right = Text.assemble((f"duplicate of {other}  ", "yellow"), right)
