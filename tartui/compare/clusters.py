@@ -1,6 +1,7 @@
 """Clusters of a collection: by k-means or by a column, then split or renamed by the user."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -109,9 +110,10 @@ class Clustering:
     def renamed(self, number: int, name: str) -> "Clustering":
         if not one_line(name):
             raise TartuiError("a cluster needs a name")
-        clusters = list(self.clusters)
-        clusters[number] = replace(clusters[number], name=one_line(name))
-        return Clustering(self.index, clusters)
+        renamed = copy(self)
+        renamed.clusters = list(self.clusters)
+        renamed.clusters[number] = replace(self.clusters[number], name=one_line(name))
+        return renamed
 
     def split(self, number: int) -> "Clustering":
         """The smaller half goes to the end, so all other clusters keep their numbers."""

@@ -1,7 +1,7 @@
 """Clusters live in the project, not the cache: users name, split and refer to them by number."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tartui.store.database import Database
@@ -13,9 +13,10 @@ def load_clusters(database: Database, basis: str) -> list[dict[str, Any]]:
     return clusters
 
 
-def save_clusters(database: Database, basis: str, clusters: list[dict[str, Any]]) -> None:
+def save_clusters(database: Database, basis: str, clusters: Iterable[dict[str, Any]]) -> None:
     sql = "INSERT OR REPLACE INTO clusterings VALUES (?, ?)"
-    database.write(sql, (basis, json.dumps(clusters)))
+    # One at a time, since no other thread runs while the encoder does.
+    database.write(sql, (basis, f"[{', '.join(json.dumps(cluster) for cluster in clusters)}]"))
 
 
 def basis_in_use(database: Database) -> str:

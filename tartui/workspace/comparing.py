@@ -12,7 +12,7 @@ from tartui.compare.clusters import DEFAULT_COUNT, Basis, Cluster, Clustering
 from tartui.compare.comparison import Comparison, QueryDocument
 from tartui.compare.index import Index
 from tartui.features.collection import Features
-from tartui.model.arrays import Ints
+from tartui.model.arrays import packed
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import one_line
@@ -66,6 +66,10 @@ class Comparer:
         if (collection := (self._review.size, self._review.revision)) != self._collection:
             self._collection, self._outdated = collection, True
             self._pool = MatchPool(self._project, self._review.size)
+            try:
+                self._pool.check(self.among)
+            except TartuiError:  # that source has been withdrawn
+                self.among = ""
 
     def id_of(self, row: int) -> str:
         return ids_and_titles(self._project.database, [row])[row][0]
@@ -125,15 +129,17 @@ class Comparer:
         self.adopt(basis, clustering)
         return clustering
 
-    def keep(self, clustering: Clustering) -> None:
-        """Save clusters that the user has split or renamed."""
+    def keep(self, clustering: Clustering) -> Clustering:
+        """Save clusters that the user has split or renamed. Any thread can do it."""
         _save(self._project, self.basis, clustering)
         self.clustering = clustering
+        return clustering
 
-    def candidates(self) -> Ints:
+    def candidates(self) -> Sequence[int]:
         """The documents that can be picked as the query."""
         size = self._review.size
-        return np.delete(np.arange(size), self._project.withdrawn(size))
+        withdrawn = self._project.withdrawn(size)
+        return packed(np.delete(np.arange(size), withdrawn)) if withdrawn else range(size)
 
     def queries_by_id(self, ids: Sequence[str]) -> list[QueryDocument]:
         project = self._project
@@ -232,7 +238,7 @@ def _open(project: Project, features: Features, index: Index | None, basis: Basi
 
 
 def _save(project: Project, basis: Basis, clustering: Clustering) -> None:
-    plain = [{**vars(cluster), "rows": cluster.rows.tolist()} for cluster in clustering.clusters]
+    plain = ({**vars(cluster), "rows": cluster.rows.tolist()} for cluster in clustering.clusters)
     save_clusters(project.database, _key(basis), plain)
 
 

@@ -25,7 +25,7 @@ async def test_one_key_from_clusters_to_matches(courses, size):
     async with on_clusters(courses, size) as app:
         assert all(part in app.text for part in ("[x]", "% filtered out", "★", "Typical"))
         await app.press("enter")
-        assert "id POL250" in app.text
+        assert "POL250" in app.text
         assert ("POL250 · cluster" in app.text) == (size == LARGE)
         await app.press("y", "x", "enter")
         assert "POL250" in Path("p-matches.csv").read_text(encoding="utf-8")

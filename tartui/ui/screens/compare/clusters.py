@@ -257,23 +257,22 @@ class ClusterScreen(ProjectScreen):
             await self.app.push_screen(BrowseScreen(self._clustering, self._number))
 
     def action_split(self) -> None:
-        if self._clustering is None:
+        if (clustering := self._clustering) is None:
             return
-        number, added = self._number, len(self._order)
+        number, added, keep = self._number, len(self._order), self._comparer.keep
 
-        def use(clustering: Clustering) -> None:
-            self._comparer.keep(clustering)
+        def use(_: Clustering) -> None:
             self.ask(self.asked, self.chosen | ({added} if number in self.chosen else set()))
 
-        self._in_background("Splitting…", partial(self._clustering.split, number), use)
+        self._in_background("Splitting…", lambda: keep(clustering.split(number)), use)
 
     async def action_rename(self) -> None:
         if (clustering := self._clustering) is None:
             return
 
         def rename(name: str) -> None:
-            self._comparer.keep(clustering.renamed(self._number, name))
-            self.ask(self.asked, self.chosen)
+            save = partial(self._comparer.keep, clustering.renamed(self._number, name))
+            self._in_background("Saving…", save, lambda _: self.ask(self.asked, self.chosen))
 
         name = clustering.clusters[self._number].name
         await self.app.push_screen(Prompt("Rename", f"Cluster {self._number + 1}", name, rename))
@@ -313,4 +312,4 @@ class ClusterScreen(ProjectScreen):
     def action_next_measure(self) -> None:
         names = list(MEASURES)
         self._comparer.measure = names[(names.index(self._comparer.measure) + 1) % len(names)]
-        self.ask(self.asked, self.chosen if self._order else None)
+        self.ask(self.asked, self.chosen if self.comparison else None)

@@ -42,7 +42,7 @@ class PickScreen(QueryScreen):
     def find(self, typed: str) -> tuple[Sequence[int], str]:
         comparer, self.results = self.workspace.comparer, None
         if not typed.strip():
-            return packed(comparer.candidates()), "All documents"
+            return comparer.candidates(), "All documents"
         if (exact := comparer.row_with_id(typed.strip())) is None:
             return super().find(typed)
         rows = np.array([exact])
