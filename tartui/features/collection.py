@@ -24,6 +24,7 @@ Texts = Callable[[int], Iterable[tuple[str, str]]]
 LATENT_DIRECTIONS = 50
 NEIGHBOURS = 10
 LARGE = 10_000  # documents; with fewer, everything is built afresh in a second or so
+_COUNTS_KEPT_FROM = 25_000  # documents; fewer are counted in a tenth of a second or so
 _REPORT_EVERY = 256  # documents
 _GROWTH = 1.25  # past this factor, the pairs, weights and latent directions are chosen anew
 
@@ -160,7 +161,8 @@ class Features:
     def blend(self) -> Blend:
         def build() -> Blend:
             count = partial(counted, self.stems)
-            return blended(self.stems, self._obtain("counts", count, count))
+            keep = len(self) >= _COUNTS_KEPT_FROM
+            return blended(self.stems, self._obtain("counts", count, count) if keep else count())
 
         return self.derived("blend", build, on_disk=False)
 

@@ -58,8 +58,11 @@ def _orthonormal(vectors: Floats) -> Floats:
 def latent_space(
     rows: Sparse, terms: Ints, count: int, earlier: LatentSpace | None = None
 ) -> LatentSpace:
-    """`terms` has each term's column. The basis and vectors of `earlier` stay as they are."""
-    if earlier is None:
+    """`terms` has each term's column. The basis and vectors of `earlier` stay as they are.
+
+    A basis that is larger than the vectors is not kept: so few documents are soon placed anew.
+    """
+    if earlier is None or not len(earlier.basis):
         sample = rows[:: ceil(rows.shape[0] / _BASIS_SAMPLE)][:, terms]
         used = np.flatnonzero(matrices.document_frequency(sample))
         basis = latent_basis(matrices.unit_rows(sample[:, used]), count)
@@ -73,4 +76,6 @@ def latent_space(
         vectors[start:end] = project(row_span(rows, start, end)[:, columns])
 
     run_in_threads(place, spans(rows.indptr[first:], _BLOCK))
+    if len(earlier.basis) > len(vectors):
+        return LatentSpace(vectors, np.empty(0, np.int64), np.empty((0, count), np.float32))
     return replace(earlier, vectors=vectors)

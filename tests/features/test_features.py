@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from tartui.features import matrices
 from tartui.features.collection import Features
 from tartui.features.corpus import stemmed, tokenise
-from tartui.features.latent import latent_basis
+from tartui.features.latent import latent_basis, latent_space
 from tartui.features.neighbours import nearest_neighbours
 from tartui.features.query import bm25
 from tartui.features.wording import wording
@@ -124,6 +124,7 @@ def trained(review):
 
 
 def test_reopening_builds_no_features(review, reviews, monkeypatch):
+    monkeypatch.setattr("tartui.features.collection._COUNTS_KEPT_FROM", 100)
     scores = trained(review)
     for builder in ("collection.tokenise", "counts.matrices", "collection.latent_space"):
         monkeypatch.setattr(f"tartui.features.{builder}", None)
@@ -145,7 +146,11 @@ def test_added_documents_make_the_cache_stale(review, reviews):
     assert len(trained(reviews("more.csv"))) == 161
 
 
-def test_a_large_collections_features_are_extended(review, reviews, monkeypatch, screening):
+@pytest.mark.parametrize("counts_from", [100, 1000])
+def test_a_large_collections_features_are_extended(
+    review, reviews, monkeypatch, screening, counts_from
+):
+    monkeypatch.setattr("tartui.features.collection._COUNTS_KEPT_FROM", counts_from)
     monkeypatch.setattr("tartui.features.collection.LARGE", 100)
     trained(review)
     twin = screening.documents[0]
@@ -156,10 +161,19 @@ def test_a_large_collections_features_are_extended(review, reviews, monkeypatch,
     assert np.argsort(-trained(grown))[:2].tolist() in ([0, 160], [160, 0])
     features = grown.features
     assert (features.stems.terms, *features.stems.tokens) == (fresh.terms, *fresh.tokens)
-    assert (features.blend.matrix[:160].indices == review.features.blend.matrix.indices).all()
+    assert (len(features.blend.pairs) == len(review.features.blend.pairs)) == (counts_from == 100)
     assert features.neighbours[160].argmax() == 0
     assert features.neighbours[161].argmax() == 160  # by a word that the cache did not know
     assert features.directions[160] @ features.directions[0] > 0.9
+
+
+@pytest.mark.parametrize(("terms", "kept"), [(20, True), (60, False)])
+def test_a_latent_basis_serves_added_documents_unless_it_is_larger_than_theirs(terms, kept):
+    rows, columns = sparse.random(50, terms, 0.5, "csr", np.float32, 0), np.arange(terms)
+    earlier = latent_space(rows[:40], columns, 5)
+    grown = latent_space(rows, columns, 5, earlier).vectors
+    expected = earlier.project(rows) if kept else latent_space(rows, columns, 5).vectors
+    assert bool(len(earlier.basis)) == kept and grown == pytest.approx(expected, abs=1e-6)
 
 
 def test_the_blend_is_a_sum_of_two_cosines(screening):
