@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tartui.features.collection import Features
+from tartui.features.collection import LARGE, Features
 from tartui.features.query import diverse_order
 from tartui.model.arrays import Floats, Ints, Mask
 from tartui.rankers.base import Evidence, Fit
@@ -20,6 +20,7 @@ from tartui.stopping.base import GainCurve
 from tartui.stopping.forecast import Forecast, calibrated, logistic, sum_up
 
 _PRESUMED_IRRELEVANT = 100
+_MATCHES_TO_START = 500  # more than anybody reads while the features are built
 
 
 class Loop:
@@ -38,6 +39,7 @@ class Loop:
         self._ranker = make_ranker(strategy.ranker)
         self._columns = {name: column(name) for name in self._ranker.columns()}
         self._true_total = true_total
+        self._order_all = False  # the first opening may leave what matches no query unordered
         self._outside = OutsideScores(features, self._fit_afresh)
         self._ranker.check(self._columns, simulated=true_total is not None)
 
@@ -52,6 +54,7 @@ class Loop:
 
     def rank(self, evidence: Evidence, scores: Mapping[str, Floats] | None = None) -> Ranking:
         """Outside `scores`, by name and with NaN for none, join a ranker that takes them."""
+        self._order_all |= bool(scores)  # they are joined with the whole order
         own = self._own_ranking(evidence)
         if not (scores and self._ranker.takes_scores):
             return own
@@ -98,10 +101,19 @@ class Loop:
 
     def _opening(self, evidence: Evidence) -> Ranking:
         """Documents that match the query come first, then a diverse sample."""
-        spread = diverse_order(self.features, self.strategy.seed)
+        may_wait, self._order_all = not self._order_all, True
         if evidence.query and (matches := query_match(self.features, evidence.query)).any():
+            if may_wait and self._matches_suffice(matches, evidence):
+                return Ranking(Fit(np.where(matches > 0, matches, -1)), "bm25")
+            spread = diverse_order(self.features, self.strategy.seed)
             return Ranking(Fit(np.where(matches > 0, matches, spread - 1)), "bm25")
-        return Ranking(Fit(spread), "diverse")
+        return Ranking(Fit(diverse_order(self.features, self.strategy.seed)), "diverse")
+
+    def _matches_suffice(self, matches: Floats, evidence: Evidence) -> bool:
+        """Whether a reader can start on them, while the next ranking builds the slow features."""
+        waiting = evidence.hurried and len(self.features) >= LARGE and self.strategy.best_first
+        enough = max(_MATCHES_TO_START, self.strategy.batch or 0)
+        return waiting and bool(np.count_nonzero(matches[evidence.unlabelled]) >= enough)
 
     def _balanced(self, evidence: Evidence) -> Evidence:
         relevant = evidence.relevant

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -19,6 +20,8 @@ from tartui.features.wording import wording
 from tartui.features.words import terms_in
 from tartui.model.read_options import ReadOptions
 from tartui.review.live import Review
+from tartui.review.loop import Loop
+from tartui.review.strategy import Strategy
 from tartui.simulate.dataset import load_datasets
 from tartui.workspace.last_ranking import keep_ranking, last_ranking
 
@@ -224,6 +227,23 @@ def test_a_large_project_reopens_on_its_last_ranking(review, reviews, monkeypatc
     assert last_ranking(reviews(reviewer="other")) is None
     review.decide(1, "irrelevant")
     assert last_ranking(reviews()) is None
+
+
+def test_a_large_review_opens_on_its_matches_before_the_slow_features(review, monkeypatch):
+    monkeypatch.setattr("tartui.review.loop.LARGE", 100)
+    monkeypatch.setattr("tartui.review.loop._MATCHES_TO_START", 5)
+    features, none = review.features, np.zeros(0, int)
+    loop = Loop(features, Strategy(), list)
+
+    def order(query):
+        evidence = loop.evidence(none, none > 0, none, np.arange(160), query)
+        return loop.rank(replace(evidence, hurried=True)).order.tolist()
+
+    matches = np.count_nonzero(bm25(features, "reminders"))
+    first = order("reminders")
+    assert 5 <= matches < 150 and not features.has("blend")
+    later = order("reminders")
+    assert features.has("latent") and first[:matches] == later[:matches] and first != later
 
 
 def test_building_features_reports_its_progress(review):
