@@ -166,7 +166,8 @@ def find_files(
 
 def _admit_evidence(files: list[FileResult]) -> None:
     if others := [file for file in files if file.skipped == _OTHER_KIND]:
-        company = company_of(file.path for file in files if file.pending)
+        readable = [file.path for file in files if file.pending]
+        company = company_of(readable) if readable else Company.DOCUMENTS
         for file in others:
             if is_evidence(file.path, company):
                 file.skipped = ""

@@ -190,7 +190,10 @@ def _checked_prose(path: Path, options: ReadOptions) -> FileContents:
 
 def _checked_data_file(path: Path, options: ReadOptions) -> FileContents:
     check_size(path)
-    return read_data_file(path, options)
+    contents = read_data_file(path, options)
+    if options.company is Company.DOCUMENTS and path.suffix.lower() in (".xml", ".json"):
+        contents.notes.append("read as one document, as no records are known in it")
+    return contents
 
 
 def _records_or_data_file(path: Path, options: ReadOptions) -> FileContents:

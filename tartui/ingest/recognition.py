@@ -163,11 +163,11 @@ def is_readable(path: Path) -> bool:
 def is_evidence(path: Path, company: Company) -> bool:
     """Whether a file of no readable kind is a text to review, going by what it lies among.
 
-    Among mail, any text may be evidence. Among exports, it is a README or the like.
+    Among mail, any text may be evidence. Among exports or tables, it is a README or the like.
     """
     is_data = path.suffix.lower() in _DATA_SUFFIXES
     if company is not Company.MAIL or is_data:
-        return is_data and company is not Company.EXPORTS
+        return is_data and company in (Company.MAIL, Company.DOCUMENTS)
     try:
         is_file = path.is_file() and path.suffix.lower() not in _NO_EVIDENCE
         return is_file and recognise(path, ReadOptions(company=company))[0] in _TEXTS

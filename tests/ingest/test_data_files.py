@@ -57,9 +57,13 @@ def test_among_other_documents_only_the_usual_kinds_are():
     assert unread == {"purge.sql", "tool.exe"}
 
 
-def test_among_exports_none_is():
-    Path("mail", "a.ris").write_text("TY  - JOUR\nTI  - Naps\nER  - \n")
-    assert [name for name, result in read("mail").items() if isinstance(result, list)] == ["a.ris"]
+@pytest.mark.parametrize(
+    ("export", "content"),
+    [("a.ris", "TY  - JOUR\nTI  - Naps\nER  - \n"), ("a.csv", "title\nNaps\n")],
+)
+def test_among_exports_none_is(export, content):
+    Path("mail", export).write_text(content)
+    assert [name for name, result in read("mail").items() if isinstance(result, list)] == [export]
 
 
 def test_a_named_file_of_unknown_records_is_one_document_only_if_asked():
