@@ -1,7 +1,7 @@
 """The ledger's present state as arrays, from which training data and curves are cut."""
 
 from collections.abc import Sequence
-from copy import copy, deepcopy
+from copy import copy
 
 import numpy as np
 
@@ -71,8 +71,8 @@ class Tally:
         return twin
 
     def regrouped(self, in_scope: Mask, ledger: Ledger, moved: set[int]) -> "Tally":
-        """For other groups of duplicates. It shares nothing with the copies that jobs hold."""
-        twin = deepcopy(self)
+        """It takes this one's place, for other groups of duplicates."""
+        twin = self.copy()
         twin.in_scope = in_scope
         for labels in (twin.codes, twin._machine_codes, twin.annotated):
             labels[list(moved)] = 0

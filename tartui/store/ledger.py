@@ -107,10 +107,13 @@ def reasons_given(database: Database, topic: int) -> list[str]:
     return [reason for (reason,) in database.read(sql, (topic,))]
 
 
-def ledgers_held(database: Database) -> list[tuple[int, Stage]]:
-    """Each topic and stage that has entries."""
-    rows = database.read("SELECT DISTINCT topic, stage FROM decisions")
-    return [(topic, Stage(stage)) for topic, stage in rows]
+def ledgers_held(database: Database, rows: Sequence[int] | None = None) -> list[tuple[int, Stage]]:
+    """Each topic and stage that has entries, on any documents or on these."""
+    sql, values = "SELECT DISTINCT topic, stage FROM decisions", list[str]()
+    if rows is not None:
+        sql += " WHERE document IN (SELECT value FROM json_each(?))"
+        values.append(json.dumps(rows))
+    return [(topic, Stage(stage)) for topic, stage in database.read(sql, values)]
 
 
 def read_forks(database: Database) -> list[Fork]:

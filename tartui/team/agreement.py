@@ -72,10 +72,9 @@ def _independent_votes(ledger: Ledger, row: int) -> Iterator[tuple[str, str, Dec
 def agreements(ledger: Ledger, rows: Iterable[int] | None = None) -> list[Agreement]:
     """Of each pair with documents in common, in the team's ledger; the largest overlap first."""
     tables: defaultdict[tuple[str, str], Counter[tuple[Decision, Decision]]] = defaultdict(Counter)
-    for row in ledger.rows() if rows is None else rows:
-        if len(ledger.history(row)) > 1:
-            for a, b, one, other in _independent_votes(ledger, row):
-                tables[a, b][one, other] += 1
+    for row in ledger.relabelled() if rows is None else rows:
+        for a, b, one, other in _independent_votes(ledger, row):
+            tables[a, b][one, other] += 1
     found = []
     for pair, table in tables.items():
         agreed = sum(table[decision, decision] for decision in Decision)

@@ -59,8 +59,7 @@ def is_confirmed(ledger: Ledger, row: int) -> bool:
 
 
 def _confirmed(ledger: Ledger) -> set[int]:
-    relabelled = (row for row in ledger.rows() if len(ledger.history(row)) > 1)
-    return {row for row in relabelled if is_confirmed(ledger, row)}
+    return {row for row in ledger.relabelled() if is_confirmed(ledger, row)}
 
 
 def doubting_by_language_model(review: Review) -> Callable[[], dict[int, Suggestion]]:

@@ -39,8 +39,9 @@ class Conflicts:
         return agreements(self.ledger)
 
     def settled(self) -> list[int]:
-        rows = (row for row in self.ledger.rows() if row < len(self._listed) and self._listed[row])
-        return [row for row in rows if is_settled(self.ledger, row)]
+        rows = self.ledger.rows_with(Origin.RESOLVED)
+        listed = (row for row in rows if row < len(self._listed) and self._listed[row])
+        return [row for row in listed if is_settled(self.ledger, row)]
 
     def describe(self) -> list[dict[str, Any]]:
         documents = {row: self._review.document(row) for row in sorted(self.open)}

@@ -133,6 +133,16 @@ class LedgerView:
         """The heads that have a label, a note or tags by a person or from a file."""
         return [row for row, entries in self._seen.items() if entries]
 
+    def rows_with(self, origin: Origin) -> list[int]:
+        """Those of the `rows` that have an entry of that origin."""
+        found = (row for row, entries in self._seen.items() for e in entries if e.origin is origin)
+        return list(dict.fromkeys(found))
+
+    def relabelled(self) -> list[int]:
+        """Those of the `rows` that have been labelled more than once."""
+        several = (row for row, entries in self._seen.items() if len(entries) > 1)
+        return [row for row in several if len(self.history(row)) > 1]
+
     def machine_rows(self) -> list[int]:
         """The heads that have a `machine_decision`."""
         return [row for row in self._by_machine if self.machine_decision(row)]

@@ -26,7 +26,8 @@ def island_groups(features: Features, languages: Sequence[Group]) -> Iterator[Gr
     islands, leaks = islands_of(features)
     for number, leak in enumerate(leaks, 1):
         members = islands == number
-        if all(language.members[members].mean() <= 0.5 for language in languages):
+        shared = (np.count_nonzero(language.members & members) for language in languages)
+        if 2 * max(shared, default=0) <= np.count_nonzero(members):
             suspicion = 1.0 if leak < REMOTE else 0.5
             yield Group(Cause.ISLAND, "on a subject apart from the rest", members, None, suspicion)
 

@@ -42,7 +42,9 @@ class SharedLabelling(Labelling, ABC):
         super()._load(same_labels)
         self._in_view: int | None = None
         self._asked_for = self._batch_index.asked_for()  # they are offered even after the stop
-        self._full_text_begun = topics.has_begun(self.project.database, self.topic, Stage.FULL_TEXT)
+        if not same_labels:
+            database = self.project.database
+            self._full_text_begun = topics.has_begun(database, self.topic, Stage.FULL_TEXT)
         self._take_terms()
         if team and team.regroup(self.project.heads(self.size), self.tally.in_scope):
             self._team = team

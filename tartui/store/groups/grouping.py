@@ -44,7 +44,7 @@ class Grouping(Partition):
         self._answers: defaultdict[int, _Said] = defaultdict(dict)
         self._said: dict[int, _Said] = {}
         heads = {row: group[0] for group in groups for row in group}
-        for topic, stage in ledgers_held(database):
+        for topic, stage in ledgers_held(database, None if rows is None else list(heads)):
             if rows is None:
                 entries = read_entries(database, topic, stage=stage)
             else:
@@ -122,7 +122,7 @@ class Grouping(Partition):
     def _labelled_among(self, rows: list[int]) -> set[int]:
         return {
             entry.row
-            for topic, stage in self._views
+            for topic, stage in ledgers_held(self._database, rows)
             for entry in standing(entries_on(self._database, topic, stage, rows))
             if entry.decision and entry.origin is not Origin.MACHINE
         }

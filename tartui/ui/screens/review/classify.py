@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from tartui.model.text import counted
 from tartui.output.files_text import classification_lines
 from tartui.review import classify
-from tartui.review.tally import RELEVANT
+from tartui.review.tally import IRRELEVANT, RELEVANT
 from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, deciding
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.widgets.lines import Panel
@@ -65,7 +65,7 @@ class ClassifyScreen(ListScreen):
         if self._proposal is None:
             return [Text(self._waiting, "bold")]
         first, *others = classification_lines(self._proposal)
-        standing = len(self.review.ledger.machine_rows())
+        standing = sum(map(self.review.tally.count_by_machine, (RELEVANT, IRRELEVANT)))
         state = "Enter records this as machine decisions, which do not count as read."
         if standing:
             state = f"{counted(standing, 'machine decision')}. Enter updates, w withdraws them."
