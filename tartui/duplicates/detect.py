@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import filterfalse
 
 import numpy as np
 
@@ -51,19 +52,20 @@ def find_duplicates(
         return Found()
     parted = 0 if start else part_different_things(project)
     old = np.frombuffer(store.load_keys(database, keys.VERSION), "<u8")
-    new, total = {}, size - start
+    new, total, ready = {}, size - start, ready or ReadyKeys()
     runs = [range(first, min(first + _CHUNK, size)) for first in range(start, size, _CHUNK)]
-    for rows, packed in zip(runs, (ready or ReadyKeys()).by_run(project, runs), strict=True):
+    for rows, packed in zip(runs, ready.by_run(project, runs), strict=True):
         new[rows.stop] = packed
         report((rows.stop - start) // 2, total)
     before, search = project.heads(size), _Search(project, start)
     offered = len(store.pairs(database))
     candidates = keys.candidates(old, np.concatenate(list(new.values())))
-    for done, sharing in enumerate(candidates):
-        if done % _SETS_AT_ONCE == 0:
-            report(total * (len(candidates) + done) // (2 * len(candidates)), total)
-            search.look_ahead(candidates[done : done + _SETS_AT_ONCE])
-        search.examine(sharing)
+    for done in range(0, len(candidates), _SETS_AT_ONCE):
+        report(total * (len(candidates) + done) // (2 * len(candidates)), total)
+        coming = list(filterfalse(ready.glances.rule_out, candidates[done : done + _SETS_AT_ONCE]))
+        search.look_ahead(coming)
+        for sharing in coming:
+            search.examine(sharing)
     search.save()
     copies = sorted(project.heads(size).keys() - before.keys())
     found = Found(copies, max(len(store.pairs(database)) - offered, 0), parted)

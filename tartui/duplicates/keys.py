@@ -8,6 +8,7 @@ import numpy as np
 
 from tartui.duplicates.envelope import instant
 from tartui.duplicates.folding import words
+from tartui.duplicates.glances import Glances
 from tartui.duplicates.profile import Genre, Profile, genre_of
 from tartui.model.arrays import Ints
 from tartui.model.document import Document, Kind
@@ -58,15 +59,17 @@ def _hash(key: str) -> int:
     return crc32(key.encode())
 
 
-def keys_of(documents: Iterable[tuple[int, Document]]) -> Ints:
+def keys_of(documents: Iterable[tuple[int, Document]], glances: Glances | None = None) -> Ints:
     """Each key's hash in the upper half of an integer, and its row in the lower."""
-    packed = (
-        _hash(key) << 32 | row
-        for row, document in documents
-        if genre_of(document) is not Genre.PAGE
-        for key in _keys(Profile(document.as_in_file()))
-    )
-    return np.fromiter(packed, "<u8")
+    packed = []
+    for row, document in documents:
+        if genre_of(document) is not Genre.PAGE:
+            profile = Profile(document.as_in_file())
+            for key in _keys(profile):
+                packed.append(_hash(key) << 32 | row)
+            if glances:
+                glances.keep(row, profile)
+    return np.array(packed, "<u8")
 
 
 def candidates(old: Ints, new: Ints) -> list[list[int]]:

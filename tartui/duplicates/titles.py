@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA, Indel, Levenshtein
 
 from tartui.duplicates.profile import Profile
 
+_CLOSE_RATIO = 0.85
 _SMALL_WORDS = {"the", "a", "an", "of", "and", "or", "s", "in", "for", "on"}
 _FRONT_MATTER = {"editor", "editors", "editorial", "preface", "foreword", "issue", "president"}
 # A notice about a paper repeats its title.
@@ -47,9 +48,9 @@ def likeness(one: Profile, other: Profile) -> TitleLikeness:
     short, long = sorted((one.title, other.title), key=len)
     ratio = Indel.normalized_similarity(short, long, score_cutoff=0.7)
     contained = len(short.encode()) >= 12 and short in long
-    if not (ratio or contained):
-        return TitleLikeness.UNLIKE
-    if ratio > 0.85 and _only_spelling_differs(one.title_words, other.title_words):
+    if not (ratio > _CLOSE_RATIO or contained):
+        return TitleLikeness.LOOSE if ratio else TitleLikeness.UNLIKE
+    if ratio > _CLOSE_RATIO and _only_spelling_differs(one.title_words, other.title_words):
         return TitleLikeness.SAME
     if notice_in_one(one, other) or _opposes(one, other) or _opposes(other, one):
         return TitleLikeness.LOOSE
@@ -57,6 +58,11 @@ def likeness(one: Profile, other: Profile) -> TitleLikeness:
         return TitleLikeness.EXTENDED
     close = ratio >= 0.9 and _parts(one) == _parts(other)
     return TitleLikeness.CLOSE if close else TitleLikeness.LOOSE
+
+
+def may_be_close(one: str, other: str) -> bool:
+    """Whether the `likeness` of two profiles with these titles can be more than loose."""
+    return Indel.normalized_similarity(one, other) > _CLOSE_RATIO or one in other or other in one
 
 
 def _opposes(profile: Profile, other: Profile) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import orjson
 
 from tartui.model.arrays import Ints
 from tartui.model.document import NEWS_COLUMNS, STANDARD_COLUMNS, Document
@@ -155,6 +156,9 @@ class Project:
     def ids(self) -> list[str]:
         rows = self.database.read("SELECT row, id FROM documents")
         return [document_id for _, document_id in sorted(rows)]
+
+    def unordered_ids(self) -> list[str]:
+        return list(orjson.loads(self.database.value("SELECT json_group_array(id) FROM documents")))
 
     def row_of(self, document_id: str) -> int | None:
         sql = "SELECT row FROM documents WHERE id = ?"

@@ -8,8 +8,11 @@ from screens import LARGE, SMALL, running
 
 from tartui.duplicates import detect
 from tartui.duplicates.detect import find_duplicates
+from tartui.duplicates.glances import Glances
+from tartui.duplicates.keys import keys_of
 from tartui.duplicates.matching import compare
 from tartui.duplicates.profile import Profile, Strength
+from tartui.duplicates.ready_keys import ReadyKeys
 from tartui.model.document import Decision, Document, Kind
 from tartui.model.errors import TartuiError
 from tartui.model.source import Source
@@ -17,6 +20,7 @@ from tartui.review.live import Review
 from tartui.store.groups import grouping
 from tartui.store.groups import links as duplicates
 from tartui.store.project import Project
+from tartui.store.versions import revise
 
 TITLE = "Text reminders for hand hygiene on surgical wards: a randomised trial"
 ABSTRACT = (
@@ -226,6 +230,42 @@ def test_labels_given_during_the_search_count(project):
     calls = []
     assert find_duplicates(project, label).doubtful == 1
     assert groups(project) == {}
+
+
+_PAPERS = st.builds(
+    paper,
+    st.sampled_from(
+        [TITLE, TITLE[:45], TITLE[:45] + " and clinics", TITLE[:50] + "a cohort study", ""]
+    ),
+    st.sampled_from([ABSTRACT, ""]),
+    doi=st.sampled_from(["", "10.1/a", "10.1/b"]),
+    pmid=st.sampled_from(["", "", "0", "7"]),
+    pages=st.sampled_from(["", "201-209", "202-209", "S201"]),
+    registry=st.sampled_from(["", "", "NCT00000001"]),
+)
+
+
+@given(_PAPERS, _PAPERS)
+def test_a_glance_never_rules_out_a_match(one, other):
+    glances = Glances()
+    keys_of([(3, one), (7, other)], glances)
+    assert not (glances.rule_out([3, 7]) and verdict(one, other))
+
+
+def test_a_glance_rules_out_only_references_that_it_has_seen():
+    glances, mail = Glances(), written("mail", "Budget", STORY)
+    keys_of([(1, paper()), (2, mail), (4, paper("Okapi and their calves", pages="7"))], glances)
+    assert [glances.rule_out([1, row]) for row in (2, 3, 4, 5)] == [False, False, True, False]
+    assert not glances.rule_out([0, 4])
+
+
+def test_keys_made_while_storing_are_not_used_once_a_text_has_changed(project, monkeypatch):
+    monkeypatch.setattr("tartui.duplicates.ready_keys._AT_ONCE", 1)
+    ready, documents = ReadyKeys(), [paper(), Document("", "On something else", "")]
+    store(project, *documents)
+    ready.take(project, range(2), documents)
+    revise(project, {1: replace(documents[0], id="r1")})
+    assert find_duplicates(project, ready=ready).copies == [1]
 
 
 def test_a_note_on_one_copy_keeps_the_label_on_the_other(project):

@@ -1,15 +1,18 @@
 """The index is derived: whatever happens to it, a search gives the project's answer."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from conftest import write_csv
 
 from tartui import api
+from tartui.store.project import Project
 from tartui.store.search import index
 
 FOLDER = Path("p.tartui.cache/search")
@@ -95,5 +98,40 @@ def test_an_open_review_follows_what_another_has_indexed(indexed):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_what_is_stored_or_changed_during_indexing_is_taken_in(indexed):
+    def meanwhile(step, done, total):
+        if not indexed:
+            add("c", "late okapi")
+            with api.open_review("p") as review:
+                review.set_abstract("b0", "stripes")
+
+    add("b", "okapi again")
+    with Project(Path("p.tartui")) as project:
+        assert project.search_engine.index.current(meanwhile).size == 5
+    indexed.clear()
+    assert (ids("okapi"), ids("stripes"), indexed) == (["a0", "a1", "b0", "c0"], ["b0"], [])
+
+
+@pytest.mark.parametrize("starts", [True, False])
+def test_a_large_import_is_indexed_by_another_process_or_else_afterwards(
+    indexed, monkeypatch, starts
+):
+    def wait_for_the_index(*arguments):
+        while starts and json.loads((FOLDER / "seal.json").read_text() or "{}") == sealed:
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    sealed, deadline = json.loads((FOLDER / "seal.json").read_text()), time.monotonic() + 60
+    monkeypatch.setattr("tartui.ingest.adding.importer._BYTES_FOR_AN_INDEXER", 1)
+    monkeypatch.setattr("tartui.ingest.adding.importer._merge_duplicates", wait_for_the_index)
+    for module in ("ingest.adding.indexing", "workspace.adding"):
+        monkeypatch.setattr(f"tartui.{module}.WORTH_INDEXING", 2)
+    if not starts:
+        monkeypatch.setattr("tartui.ingest.guard.pool._COMMAND", [sys.executable, "-c", ""])
+    add("b", "okapi again", "tapir again")
+    assert indexed == ([] if starts else [3, 4])
+    assert ids("again") == ["b0", "b1"]
+
+
 def test_only_its_owner_can_read_it(indexed):
     assert FOLDER.stat().st_mode & 0o077 == 0

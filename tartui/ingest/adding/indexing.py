@@ -3,6 +3,8 @@
 It only gives the index a head start. Whatever it leaves undone, the next user of the index does.
 """
 
+import os
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -54,15 +56,17 @@ class Indexer:
 
     def _work(self) -> None:
         with suppress(TartuiError, OSError):
-            self._processes.run("search", _load_modules, None)
+            self._processes.run("search", _get_ready, None)
             while self._has_work():
                 steps = self._processes.progress_of("search", _index, self._project, self._size)
                 for progress in steps:
                     self._progress = progress
 
 
-def _load_modules(_: None) -> None:
-    """Unpickling this function does, while the first file is still being read."""
+def _get_ready(_: None) -> None:
+    """Unpickling this function loads the modules, while the first file is still being read."""
+    if sys.platform != "win32":
+        os.nice(5)  # the import has one thread, and would else be left to finish on one core
 
 
 def _index(path: Path, tell: Callable[[object], None]) -> None:

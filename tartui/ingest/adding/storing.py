@@ -136,7 +136,7 @@ class Storing:
         counts.revised += self._take_scores(file, places, part)
         # Another process may have added documents.
         if (revised and rereading.renames) or len(self._ids) != project.count():
-            self._ids = Ids(project.ids())
+            self._ids = Ids(project.unordered_ids())
         self._ids.assign(fresh, file.renamed, file.contents.own_ids)
         counts.rows.append(project.append(file.plan.number, fresh))
         new_rows = iter(counts.rows[-1])

@@ -215,15 +215,18 @@ class _Builder:
         details = details_of(cells, roles, self._record_file.format)
         if self._record_file.document_kind is Kind.ARTICLE:
             del details["format"]  # an article is the same from a table as from a feed
-        own_id = next((cells[name] for name in roles.get("id", ()) if name in cells), "")
+        own_id, verbatim = (
+            next(filter(None, map(cells.get, roles.get("id", ()))), ""),
+            _is_own(state),
+        )
         document = Document(
             id=" ".join(((state and state.id) or own_id).split()),
             source=first(cells, roles, "source").partition("\n")[0],
             section=first(cells, roles, "section"),
             date=first(cells, roles, "date").partition("\n")[0].rstrip("/"),
             authors=items_of(first(cells, roles, "authors")),
-            title=" ".join(self._take(cells, details, "title", _is_own(state)).split()),
-            text=self._take(cells, details, "text", _is_own(state)),
+            title=" ".join(self._take(cells, details, "title", verbatim).split()),
+            text=self._take(cells, details, "text", verbatim),
             file=self._file,
             fields=cells,
             details=details,

@@ -21,7 +21,7 @@ _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?=\d{4}$|\D|$)")
 _DASHES = re.compile(r"\s*[-‐-―]+\s*")
 _AS_WRITTEN = ("volume", "issue", "issn", "url", "type", "language")
 _PMID = re.compile(r"(?:https?://\S*/)?(0*[1-9]\d*)(?:\.0|/)?")
-_BETWEEN_ITEMS = re.compile(r"(?:[\n；]|;(?![a-z]))[\s;；]*")  # and not the end of an entity
+_BETWEEN_ITEMS = re.compile(r"[\n；;](?<!;(?=[a-z]))[\s;；]*")  # and not the end of an entity
 
 
 def is_placeholder(cell: str) -> bool:

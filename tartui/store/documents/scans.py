@@ -28,7 +28,8 @@ class StoredScan(NamedTuple):
 
 def waiting_scans(database: Database) -> dict[int, StoredScan]:
     """By row, those that have not been through OCR."""
-    return _scans(database, f"unreadable AND text_state = '{TextState.SCAN}'")
+    unreadable = "SELECT row FROM documents WHERE unreadable"  # so that its index is used
+    return _scans(database, f"row IN ({unreadable}) AND text_state = '{TextState.SCAN}'")
 
 
 def scans_read(database: Database) -> dict[int, StoredScan]:
