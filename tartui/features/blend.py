@@ -7,7 +7,7 @@ import scipy
 
 from tartui.features import matrices
 from tartui.features.corpus import Corpus
-from tartui.features.counts import Counts
+from tartui.features.counts import BlendCounts
 from tartui.features.threads import run_in_threads
 from tartui.model.arrays import Floats, Ints, Sparse, spans
 
@@ -22,7 +22,7 @@ _BLOCK = 200_000  # values at a time
 class Blend:
     """TF-IDF rows whose dot product is a sum of two cosines, the texts' and the titles'.
 
-    The columns are those of `Counts`.
+    The columns are those of `BlendCounts`.
     """
 
     matrix: Sparse
@@ -46,7 +46,7 @@ class Blend:
         return shared
 
 
-def blended(corpus: Corpus, counts: Counts) -> Blend:
+def blended(corpus: Corpus, counts: BlendCounts) -> Blend:
     pairs, columns, values = counts.pairs, counts.columns, np.empty(len(counts.columns), np.float32)
     weights = _column_weights(corpus, pairs, counts.frequency)
 

@@ -14,15 +14,17 @@ import scipy
 
 from tartui.features.array_file import read_arrays, read_head, write_arrays
 from tartui.features.corpus import Corpus
-from tartui.features.counts import Counts
+from tartui.features.counts import BlendCounts
 from tartui.features.latent import LatentSpace
 from tartui.features.narrow import Narrow
 from tartui.model.stems import stemmer_version
 
-VERSION = 7  # raise it when any cached array would come out differently
+VERSION = 9  # raise it when any cached array would come out differently
 _OF_EARLIER_VERSIONS = ("*.npz", "*.arrays")
 _DIGITS = 8  # of the number that tells a value's files apart
-_BUNDLES: dict[str, Any] = {kind.__name__: kind for kind in (Corpus, Narrow, Counts, LatentSpace)}
+_BUNDLES: dict[str, Any] = {
+    kind.__name__: kind for kind in (Corpus, Narrow, BlendCounts, LatentSpace)
+}
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ _Rows = tuple[Ints, Ints, Narrow]  # their sizes, their columns and the times
 
 
 @dataclass
-class Counts:
+class BlendCounts:
     """Sparse rows. Weighing them again is nearly as quick as reading their weights would be.
 
     The pairs' columns come first. Then each stem has two, for the whole text and for the title,
@@ -30,7 +30,7 @@ class Counts:
     frequency: Ints  # the documents that hold each column
 
 
-def counted(corpus: Corpus, earlier: Counts | None = None) -> Counts:
+def counted(corpus: Corpus, earlier: BlendCounts | None = None) -> BlendCounts:
     """The pairs and rows of `earlier`, which covers the first documents, stay as they are."""
     pairs = earlier.pairs if earlier else matrices.repeated_pairs(corpus)
     known = [(np.diff(earlier.starts), earlier.columns, earlier.times)] if earlier else []
@@ -46,7 +46,7 @@ def counted(corpus: Corpus, earlier: Counts | None = None) -> Counts:
     columns.resize(used, refcheck=False)  # SciPy would copy a small view of a large array
     frequency = matrices.column_frequency(columns, width).astype(np.int32)
     starts = starts_of(np.concatenate(sizes))
-    return Counts(starts, columns, times.joined(), pairs, frequency)
+    return BlendCounts(starts, columns, times.joined(), pairs, frequency)
 
 
 def _rows(corpus: Corpus, first: int, pairs: Ints, width: int) -> Iterator[_Rows]:
