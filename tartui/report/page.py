@@ -3,12 +3,12 @@
 import base64
 import gzip
 import hashlib
-import json
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import orjson
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
@@ -76,5 +76,4 @@ def _packed_csv(log: list[dict[str, Any]], scratch: Path) -> str:
 def _for_script(log: list[dict[str, Any]]) -> Markup:
     """JSON that cannot end its <script>."""
     data = {"columns": audit.COLUMNS, "rows": [list(row.values()) for row in log]}
-    encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-    return Markup(encoded.replace("<", "\\u003c"))
+    return Markup(orjson.dumps(data).replace(b"<", b"\\u003c").decode())
