@@ -3,10 +3,8 @@
 import hashlib
 import os
 import re
-import shutil
 import stat
 import tempfile
-import weakref
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -24,6 +22,7 @@ from tartui.ingest.load_files.claims import claimed_files
 from tartui.ingest.load_files.layout import load_file_at
 from tartui.ingest.load_files.neighbours import Neighbours, PackedNeighbours
 from tartui.ingest.recognition import is_evidence, is_own_output, is_readable, is_zip
+from tartui.ingest.scratch import Scratch
 from tartui.ingest.tables.choice import company_of
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.read_options import Company, ReadOptions
@@ -48,20 +47,12 @@ _BLOCK = 64 * 1024
 _LARGE_BYTES = 10 * _MEGABYTE  # such a file takes long enough to show its own progress
 
 
-class _Scratch:
-    """A temporary folder that lasts for as long as anything refers to it."""
-
-    def __init__(self) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix="tartui-"))
-        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
-
-
 class Packed(NamedTuple):
     """Where in which archive a file was."""
 
     archive: Path
     name: str
-    scratch: _Scratch
+    scratch: Scratch
 
 
 class _Asked(NamedTuple):
@@ -231,7 +222,7 @@ def _members(
     archive: FileResult, with_own: bool, allowance: Allowance | None = None, depth: int = 1
 ) -> list[FileResult]:
     """They are taken like a folder's files. Archives inside it share its limits."""
-    scratch, members = _Scratch(), []
+    scratch, members = Scratch(), []
     allowance, outer = allowance or Allowance(archive.size), archive.packed
     unpacked = []
     try:

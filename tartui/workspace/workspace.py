@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakSet
 
+from tartui.ingest.scratch import remove_leftovers
 from tartui.model.errors import TartuiError
 from tartui.model.plan import votes_named
 from tartui.model.stage import Stage, stage_named
@@ -52,6 +53,7 @@ class Workspace:
     review: Review
 
     def __init__(self, project: Project) -> None:
+        remove_leftovers()  # such as an attachment that was open when a review was killed
         self.project, self.path = project, project.path
         self.on_step: OnStep = unwatched  # hears how far features have been built
         self.jobs = Jobs(project.database.disconnect)

@@ -18,6 +18,7 @@ from tartui.ingest.adding.waiting import WaitingFiles
 from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import ALREADY_ADDED, OWN_OUTPUT, FileResult, read_files, read_in_turn
 from tartui.ingest.links import find_inputs
+from tartui.ingest.scratch import remove_leftovers
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -79,6 +80,7 @@ def import_files(
     """
     if search.checked().get("round", 1) > 1 and not path.exists():
         raise TartuiError(f"{path}: no such project. A new one begins with round 1")
+    remove_leftovers()
     files = find_inputs(path, inputs, on_step)
     _skip_repeats(files)
     with ExitStack() as stack:

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from tartui.ingest.scratch import scratch_folder
+
 Wanted = Callable[[str], bool]  # by its name
 
 
@@ -43,7 +45,8 @@ class Held(NamedTuple):
 def temporary_file(name: str) -> Iterator[Path]:
     """An empty one. A sender chose the name, so no more than a plain suffix reaches the disk."""
     suffix = PurePosixPath(name).suffix
-    handle, made = tempfile.mkstemp(suffix if re.fullmatch(r"\.\w{1,8}", suffix) else "")
+    plain = suffix if re.fullmatch(r"\.\w{1,8}", suffix) else ""
+    handle, made = tempfile.mkstemp(plain, dir=scratch_folder())
     os.close(handle)
     try:
         yield Path(made)

@@ -5,7 +5,6 @@ reads that batch, where each risky reader has a process of its own again. So a f
 crashes its reader still costs only itself.
 """
 
-import tempfile
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -38,12 +37,9 @@ def read_ahead(
         yield from (read(item) for batch, _ in batches for item in batch)
         return
     processes, threads = ReaderProcesses(), ThreadPoolExecutor(jobs)
-    # A process that is ended cannot remove its copies of attachments.
-    scratch = tempfile.TemporaryDirectory(prefix="tartui-", ignore_cleanup_errors=True)
 
     def start(batch: list[_Item], size: int) -> "Future[list[_Result]]":
-        job = read, batch, scratch.name
-        return threads.submit(processes.run, "file", _read_batch, job, True, size)
+        return threads.submit(processes.run, "file", _read_batch, (read, batch), True, size)
 
     try:
         started = ((batch, start(batch, size)) for batch, size in batches)
@@ -59,7 +55,6 @@ def read_ahead(
     finally:
         processes.end()
         threads.shutdown(cancel_futures=True)
-        scratch.cleanup()
 
 
 def _batches(
@@ -77,9 +72,9 @@ def _batches(
 
 
 def _read_batch(
-    job: tuple[Callable[[_Item], _Result], list[_Item], str], beat: Callable[[], None]
+    job: tuple[Callable[[_Item], _Result], list[_Item]], beat: Callable[[], None]
 ) -> list[_Result]:
-    (read, batch, tempfile.tempdir), results = job, []
+    (read, batch), results = job, []
     guarded.stay_inside(beat)
     for item in batch:
         results.append(read(item))

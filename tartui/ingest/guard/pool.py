@@ -16,6 +16,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, TypeVar
 
 from tartui.ingest.guard.replies import Reply, Says, as_refusal
+from tartui.ingest.scratch import LENT, Scratch
 from tartui.model.errors import TartuiError
 
 SILENT_SECONDS = 20.0  # an ordinary page or mail takes a few milliseconds
@@ -39,6 +40,8 @@ class _Process:
     def __init__(self, tunables: str) -> None:
         environment = {"GLIBC_TUNABLES": tunables} | dict(os.environ)
         environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+        self._scratch = Scratch()  # as a process that is ended cannot remove its copies
+        environment[LENT] = str(self._scratch.path)
         self._process = subprocess.Popen(
             _COMMAND,
             stdin=subprocess.PIPE,
@@ -96,6 +99,7 @@ class _Process:
     def end(self) -> None:
         self._process.kill()
         self._process.wait()
+        self._scratch.remove()
         self._wanted.release()
         with suppress(OSError):
             assert self._process.stdin

@@ -1,7 +1,6 @@
 """One picture through Tesseract. It runs in a worker process, where a crash does no harm."""
 
 import shutil
-import tempfile
 from contextlib import chdir
 from functools import cache
 from pathlib import Path
@@ -24,6 +23,7 @@ from tartui.ingest.ocr.tidying import (
 from tartui.ingest.pdf.columns import Line
 from tartui.ingest.pdf.lines import HYPHEN
 from tartui.ingest.pdf.words import Reflow
+from tartui.ingest.scratch import Scratch
 from tartui.model.errors import TartuiError
 
 _DOTS_AN_INCH = 300
@@ -66,7 +66,7 @@ def tesseract_for(language: str) -> Any:
 
 def loaded_tesseract(files: dict[str, Path]) -> Any:
     """It wants all languages in one folder, and on Windows a path to it in ASCII."""
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+    with Scratch() as folder, chdir(folder):
         for code, file in files.items():
             shutil.copyfile(file, Path(code + file.suffix))
         try:

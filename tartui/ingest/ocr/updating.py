@@ -1,7 +1,6 @@
 """Giving a project's stored scans their text. They keep their ids and labels."""
 
 import shutil
-import tempfile
 import time
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
@@ -15,6 +14,7 @@ from tartui.ingest.ocr.originals import Original, originals
 from tartui.ingest.ocr.page_reader import PageReader, awaited
 from tartui.ingest.ocr.recognised import Recognised
 from tartui.ingest.ocr.wording import with_ocr
+from tartui.ingest.scratch import Scratch
 from tartui.model.document import TextState
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -57,10 +57,10 @@ class ScanUpdate:
         self._report()
         waiting, ahead = deque[_Underway](), 0
         # The reader ends first, as Windows deletes no file that is open.
-        with tempfile.TemporaryDirectory(prefix="tartui-") as folder, self._reader:
+        with Scratch() as folder, self._reader:
             try:
                 for number, original in enumerate(originals(self._project, scans)):
-                    for each in list(self._start(original, Path(folder, str(number)))):
+                    for each in list(self._start(original, folder / str(number))):
                         waiting.append(each)
                         ahead += len(each.pages)
                     while waiting and ahead > _PAGES_AHEAD * self._reader.pool.workers:

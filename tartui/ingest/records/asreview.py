@@ -3,7 +3,6 @@
 import json
 import shutil
 import sqlite3
-import tempfile
 import zipfile
 from collections.abc import Callable
 from contextlib import closing
@@ -14,6 +13,7 @@ from tartui.ingest.archive import member_bytes, open_archive
 from tartui.ingest.contents import Annotation, FileContents
 from tartui.ingest.recognition import Format, recognise
 from tartui.ingest.records.builder import Cells, RecordFile, read_columns
+from tartui.ingest.scratch import Scratch
 from tartui.ingest.spool import Spool
 from tartui.ingest.text.markup import plain_text
 from tartui.model.document import Decision
@@ -30,9 +30,9 @@ _ReadFile = Callable[[Path, ReadOptions], FileContents]
 
 def read_asreview(path: Path, read_file: _ReadFile) -> FileContents:
     """`read_file` reads the dataset inside, which may be in any format."""
-    with open_archive(path) as archive, tempfile.TemporaryDirectory() as folder:
+    with open_archive(path) as archive, Scratch() as folder:
         try:
-            return _read(_Archive(archive, Path(folder)), path, read_file)
+            return _read(_Archive(archive, folder), path, read_file)
         except _DAMAGE as error:
             raise TartuiError("a damaged ASReview project") from error
 

@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks: every visible sheet that holds documents."""
 
 import re
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ import python_calamine as calamine
 from tartui.ingest.contents import FileContents
 from tartui.ingest.records.builder import RecordFile, read_columns
 from tartui.ingest.records.columns import distinct_names
+from tartui.ingest.scratch import Scratch
 from tartui.ingest.tables.binary_sheets import refuse_far_cells
 from tartui.ingest.tables.grid import Row, check_header, header_among, header_fit, records_in
 from tartui.ingest.tables.sparse_sheets import Place, condense, unpacked
@@ -90,8 +90,8 @@ def _sheets(path: Path) -> Iterator[_Sheet]:
     with path.open("rb") as file:
         is_zip = file.read(2) == b"PK"
     refuse_far_cells(path, is_zip)
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(folder, "workbook")
+    with Scratch() as folder:
+        copy = folder / "workbook"
         places = condense(path, copy) if is_zip else None
         with _opened(path if places is None else copy) as book:
             for about in book.sheets_metadata:

@@ -5,10 +5,10 @@ import sys
 import zipfile
 from contextlib import suppress
 from pathlib import Path, PurePath
-from tempfile import TemporaryDirectory
 
 from tartui.ingest.containers.natives import NativeFile, native_files
 from tartui.ingest.ocr.pictures import PICTURE_START, picture_suffix
+from tartui.ingest.scratch import Scratch
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.scans import EMBEDDED_SCANS, SCANNED_PAGES
 from tartui.store.custody.places import holdings_of
@@ -38,7 +38,7 @@ _SCRIPT_STARTS = (b"#!", b"[desktop entry", b"[internetshortcut", b"<")
 _INSTALLER = bytes.fromhex("84100c0000000000c000000000000046")  # the class id of an .msi file
 _MACROS = "_VBA_PROJECT".encode("utf-16-le")
 _FROM_ELSEWHERE = "[ZoneTransfer]\r\nZoneId=3\r\n"  # Office then opens it in Protected View
-_folders: list[TemporaryDirectory[str]] = []  # they are removed when the program ends
+_folders: list[Scratch] = []  # they are removed when the program ends
 
 
 def show_native(workspace: Workspace, row: int) -> str:
@@ -59,8 +59,8 @@ def _open(project: Project, row: int) -> Path:
     native = _scan_of(project, row) if is_scan else _native_of(project, row)
     name = harmless_name(native)
     try:
-        _folders.append(TemporaryDirectory(prefix="tartui-", ignore_cleanup_errors=True))
-        (path := Path(_folders[-1].name, name)).write_bytes(native.content)
+        _folders.append(Scratch())
+        (path := _folders[-1].path / name).write_bytes(native.content)
         if sys.platform == "win32":
             with suppress(OSError):  # only NTFS has such streams
                 Path(f"{path}:Zone.Identifier").write_text(_FROM_ELSEWHERE, newline="")
