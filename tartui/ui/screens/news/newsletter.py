@@ -23,7 +23,7 @@ from tartui.ui.keyboard.bindings import GENERAL_KEYS, PAGING_KEYS, key
 from tartui.ui.screens.listing import ListScreen
 
 
-class _Entry(NamedTuple):
+class _Listed(NamedTuple):
     """A line of the list: a story, or the heading of the theme that begins with it."""
 
     story: Story
@@ -103,7 +103,7 @@ class NewsletterScreen(ListScreen):
     def __init__(self) -> None:
         super().__init__()
         self._drafted: tuple[Lineup, Newsletter] | None = None
-        self._entries: list[_Entry] = []
+        self._entries: list[_Listed] = []
         self._problem = ""
 
     def on_mount(self) -> None:
@@ -141,7 +141,7 @@ class NewsletterScreen(ListScreen):
         present = self._entries[self.list.cursor] if self._entries else None
         self._entries = []
         for _, (first, *others) in groupby(edited(self.review, letter).stories, lambda s: s.theme):
-            self._entries += [_Entry(first, is_heading=True), *map(_Entry, (first, *others))]
+            self._entries += [_Listed(first, is_heading=True), *map(_Listed, (first, *others))]
         name = f"Issue {selection.number}" if selection.number else "Newsletter"
         remarks = [
             selection.number and not selection.is_new and "already written",
