@@ -58,6 +58,9 @@ def test_periods(letter):
     assert "year-month-day" in letter("--since", "03/04/2025").err
 
 
+NEXT = ("--since", "last")
+
+
 def ids(outcome):
     return {story["id"] for story in outcome.json["stories"]}
 
@@ -70,14 +73,14 @@ def tick(name):
 def test_each_article_is_in_one_issue_whenever_it_was_ticked(letter):
     everything = ids(letter("--json"))  # a preview, which is no issue
     first = letter("--since", "2025-03-05", "--days", 2, "-o", "1.md", "--json")
-    second = letter("-o", "2.md", "--json")
+    second = letter(*NEXT, "-o", "2.md", "--json")
     assert (first.json["issue"], second.json["issue"]) == (1, 2)
     assert ids(second) == everything - ids(first) != set()
-    assert ids(letter("-o", "2.html", "--json")) == ids(second)  # in another format
+    assert ids(letter(*NEXT, "-o", "2.html", "--json")) == ids(second)  # in another format
     tick("4")  # dated before both
-    assert letter("-o", "missing/3.md").code == 1
-    assert letter("-o", "3.eml", "--sender", "a@b.example\nBcc: c").code == 1
-    assert ids(letter("-o", "3.md", "--json")) == {"4"}
+    assert letter(*NEXT, "-o", "missing/3.md").code == 1
+    assert letter(*NEXT, "-o", "3.eml", "--sender", "a@b.example\nBcc: c").code == 1
+    assert ids(letter(*NEXT, "-o", "3.md", "--json")) == {"4"}
     assert ids(letter("--issue", 1, "--json")) == ids(first)
     assert "The last is issue 3" in letter("--issue", 4).err
 
@@ -88,8 +91,9 @@ def test_the_last_issue_can_be_replaced_and_is_not_sent_twice(letter, monkeypatc
     anew = letter("--redo", "-o", "1.md", "--json")
     assert (anew.json["issue"], ids(anew)) == (1, first | {"4"})
     monkeypatch.setattr("tartui.news.selection._ONE_SITTING", timedelta(seconds=-1))
-    assert "no article has been marked relevant since issue 1" in letter("-o", "2.md").err
+    assert "no article has been marked relevant since issue 1" in letter(*NEXT, "-o", "2.md").err
     assert not Path("2.md").exists()
+    assert ids(letter("-o", "week.md", "--json")) == ids(anew)  # the latest week, as ever
 
 
 def test_of_two_editors_only_one_writes_the_issue(letter):
@@ -107,7 +111,8 @@ def test_a_merge_that_renumbers_articles_keeps_their_issue(letter, tartui):
     tartui("add", "q", write_csv("own.csv", own))
     tartui("add", "q", SAMPLES / "news.csv")
     assert tartui("merge", "q", "p").code == 0
-    assert [s["title"] for s in tartui("newsletter", "q", "--json").json["stories"]] == ["Ours"]
+    stories = tartui("newsletter", "q", *NEXT, "--json").json["stories"]
+    assert [story["title"] for story in stories] == ["Ours"]
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,8 @@ from tartui.model.text import counted
 if TYPE_CHECKING:
     from tartui.news.selection import Lineup
 
+_LAST_ISSUE = ("last", "last-issue", "last issue")
+
 
 def newsletter(
     project: options.ProjectArgument,
@@ -23,12 +25,13 @@ def newsletter(
         Path | None, Option("--output", "-o", help="OUT.html, .md or .eml; else print Markdown.")
     ] = None,
     since: Annotated[
-        str | None, Option(metavar="DATE", help="A first day, in place of the last issue.")
+        str | None,
+        Option(metavar="DATE|last", help="The first day, or last for all since the last issue."),
     ] = None,
     until: Annotated[
         str | None, Option(metavar="DATE", help="The last day; else the newest find's.")
     ] = None,
-    days: Annotated[int | None, Option(min=1, help="A number of days; 7 with --until.")] = None,
+    days: Annotated[int | None, Option(min=1, help="A number of days; else 7.")] = None,
     issue: Annotated[
         int | None, Option(min=1, metavar="NUMBER", help="Write an earlier issue again.")
     ] = None,
@@ -56,17 +59,23 @@ def newsletter(
     reviewer: options.OneReviewer = None,
     json: options.Json = False,
 ) -> None:
-    """Write the relevant articles since the last issue, summarised and grouped by theme."""
+    """Write a period's relevant articles, summarised and grouped by theme."""
     from tartui.model.dates import typed_day
     from tartui.news import newsletter_formats as formats
     from tartui.news.newsletter import draft, edit_stories, edited
-    from tartui.news.selection import NothingNew, Period, issuing, select
+    from tartui.news.selection import WEEK, NothingNew, Period, issuing, select
     from tartui.workspace.workspace import Workspace
 
     if since and until and days:
         raise TartuiError("give two of --since, --until and --days at most")
     if issue and (since or until or days or redo):
         raise TartuiError("--issue takes no other period, and no --redo")
+    if since and since.strip().lower() in _LAST_ISSUE:
+        if until or days:
+            raise TartuiError("--since last takes no other period")
+        since = None
+    elif not (since or until or days or issue or redo):
+        days = WEEK
     first, last = (typed_day(day) if day else None for day in (since, until))
     summaries, themes = _texts_by_id("summary", summary), _texts_by_id("theme", theme)
     recorded = bool(output) if record is None else record
@@ -104,7 +113,7 @@ def newsletter(
 def _remarks(selection: "Lineup", recorded: bool) -> Iterator[str]:
     number = selection.number
     if selection.is_new and recorded:
-        yield f"This is issue {number}. --redo replaces it; else the next run begins a new one"
+        yield f"This is issue {number}. --redo replaces it, and --since last begins the next"
     elif selection.is_new:
         yield f"This is a preview. With --record it counts as issue {number}"
     elif number:
@@ -112,7 +121,8 @@ def _remarks(selection: "Lineup", recorded: bool) -> Iterator[str]:
     if selection.repeated:
         yield f"An earlier issue has had {selection.repeated:,} of these articles"
     if selection.outside:
-        yield f"Left out {counted(selection.outside, 'relevant article')}, for the next issue"
+        left_out = counted(selection.outside, "relevant article")
+        yield f"Left out {left_out} of other days. --since last takes all that no issue has had"
 
 
 def _texts_by_id(option: str, typed: list[str] | None) -> dict[str, str]:
