@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -5,7 +6,9 @@ from conftest import read_jsonl
 from test_natives import mail
 from test_office import saved
 from test_readers import zipped
+from test_sources import records
 
+from tartui import api
 from tartui.ingest import archive
 
 LEDGER = "Date,Description,Amount\n2024-01-02,Coffee,12\n2024-01-03,Cocoa,9\n"
@@ -55,6 +58,33 @@ def test_a_table_that_was_read_as_records_stays_so_when_it_grows(tartui):
     Path("in/l.csv").write_text(LEDGER + "2024-01-04,Tea,3\n")
     file = added(tartui, "in")["l.csv"]
     assert (file["read"], file["merged"]) == (3, 2)
+
+
+def test_the_other_reading_of_a_table_withdraws_the_first_and_keeps_its_labels(tartui):
+    def labels(project="p"):
+        return {record["id"]: record["decision"] for record in records(project)}
+
+    folder(e_csv=EXPORT)
+    added(tartui, "in/e.csv", "--custodian", "Lee", "--database", "Embase")
+    with api.open_review("p") as review:
+        review.label("1", "relevant")
+    as_records = labels()
+    shutil.copy("p.tartui", "colleague.tartui")
+    [note] = added(tartui, "in/e.csv", "--tables", "documents")["e.csv"]["notes"]
+    assert "as records is withdrawn, with 2 documents" in note
+    with api.open_review("p") as review:
+        review.label("e.csv", "irrelevant")
+    shutil.copy("in/e.csv", "copy.csv")
+    added(tartui, "in/e.csv", "copy.csv")
+    api.merge("colleague", "p")
+    assert labels() == labels("colleague") == {"e.csv": "irrelevant"}
+    assert records()[0]["custodians"] == ["Lee"]
+    for reading, expected in [("records", as_records), ("documents", {"e.csv": "irrelevant"})] * 2:
+        assert added(tartui, "in/e.csv", "--tables", reading)["e.csv"]["added"] == 0
+        assert labels() == expected
+        assert added(tartui, "in/e.csv")["e.csv"]["skipped"] == "already added"
+    assert [source["database"] for source in api.sources("p")] == ["Embase"] * 2
+    assert "Only part" not in tartui("status", "p").out
 
 
 def test_archives_inside_archives_are_opened_around_a_damaged_one(tartui):

@@ -12,13 +12,14 @@ from typing import Any
 from tartui.ingest.adding.options import SavedOptions
 from tartui.ingest.adding.pairing import pair_later_state
 from tartui.ingest.adding.planning import FilePlan, Outcome, Planner, SourceChange
+from tartui.ingest.adding.readings import TableReading
 from tartui.ingest.discovery import ALREADY_ADDED, SET_ASIDE
 from tartui.model.clock import now, time_after
 from tartui.model.document import Document
 from tartui.model.source import ListedSource, Source
 from tartui.model.text import counted, one_line
 from tartui.store import events, sources
-from tartui.store.custody.places import custodian_at, save_place
+from tartui.store.custody.places import custodian_at, file_places, save_place
 
 _WITHDRAWN = "withdrawn (name it in `tartui add` to restore it)"
 
@@ -98,6 +99,42 @@ class Announcer:
                 save_place(self.project.database, plan.number, place)
             self._sources.update(plan.number, digest="")
             self._await(plan)
+
+    def change_reading(self, plan: FilePlan) -> None:
+        """If a known table is now read in the other way, its source gives way to another."""
+        old, file, readings = plan.number, plan.file, self.planner.readings
+        if old not in self.planner.sources or not (file.contents and file.contents.documents):
+            return
+        reading, before = TableReading.giving(file.contents.documents[0].kind), readings.of(old)
+        saved = SavedOptions.of(self.planner.sources[old])
+        if before in (None, reading) or not saved.changes_text(plan.chosen):
+            return
+        with self.project.database.writing():
+            self._save_options(old, underway=None)
+            sources.set_withdrawn(self.project, [self._listed[old]], True)
+            withdrawn = counted(self._listed[old].records, "document")
+            plan.notes.append(f"its reading {before} is withdrawn, with {withdrawn} and any labels")
+            if number := readings.source_for(file.digest, reading):
+                source = self.planner.sources[number]
+                file.digest = source.awaited or source.digest
+                sources.set_withdrawn(self.project, [self._listed[number]], False)
+                plan.notes.append(f"its reading {reading} is restored")
+            else:
+                file.digest = reading.marked(file.digest)
+                number = self._sources.add(_unread(self._sources.get(old)))
+            self._share_places(old, number)
+            plan.number = number
+            self._await(plan)
+        self._to_finish.add(number)
+        vars(self).pop("labels", None)
+
+    def _share_places(self, old: int, new: int) -> None:
+        own, *copies = places = file_places(self.project.database, [old])[old]
+        sources.relink(self.project, new, own.path)
+        for copy in copies:
+            sources.record_copy(self.project.database, new, copy.path)
+        for place in places:
+            save_place(self.project.database, new, place)
 
     def take_back(self, plan: FilePlan) -> None:
         """For an announced file that gives no documents."""
@@ -188,3 +225,11 @@ class Announcer:
     def _save_options(self, number: int, **changes: Any) -> None:
         saved = replace(SavedOptions.of(self._sources.get(number)), **changes)
         self._sources.update(number, options=saved.as_json())
+
+
+def _unread(source: Source) -> Source:
+    """A new source for the same file and the same search."""
+    return replace(
+        source, digest="", first_digest="", columns=[], text_column="", options={},
+        labels_withheld=False, withdrawn=False, decided="", supplement=False, time=now(),
+    )  # fmt: skip

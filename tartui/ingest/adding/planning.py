@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 from tartui.ingest.adding.options import ChosenOptions, SavedOptions
 from tartui.ingest.adding.pairing import Pairs
+from tartui.ingest.adding.readings import Readings
 from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import FileResult, still_holds
 from tartui.model.read_options import ReadOptions
@@ -59,6 +60,7 @@ class Planner:
     def __init__(self, project: Project, options: ReadOptions, topic: str, resuming: bool) -> None:
         self.project, self.options, self.resuming = project, options, resuming
         self.sources = project.sources.all()  # as they were before this import
+        self.readings = Readings(project, self.sources)
         self.claimed: set[int] = set()  # the sources that one of its files is, or may be
         self._given = ChosenOptions.of(options, topic)
         self._copies = copies_by_source(project.database)
@@ -72,6 +74,7 @@ class Planner:
         numbers.pop("", None)
         known: defaultdict[int, list[FileResult]] = defaultdict(list)
         for file in files:
+            file.digest = self.readings.digest_in_force(file.digest)
             known[numbers.get(file.digest, 0)].append(file)
         unknown = known.pop(0, [])
         # An archive counts as one file, as it may hold some that never could be read.
@@ -191,7 +194,8 @@ class Planner:
 
     def _claim_earlier(self, file: FileResult, own: int) -> int:
         """The latest other source at the file's place; else 0."""
-        here = [number for number in self._by_place.get(file.place, ()) if number != own]
+        others = (number for number in self._by_place.get(file.place, ()) if number != own)
+        here = [number for number in others if not self.readings.gave_way(number)]
         return self._claim(here[-1]) if here and not self.sources[here[-1]].withdrawn else 0
 
     def _claim(self, number: int) -> int:

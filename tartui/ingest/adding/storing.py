@@ -71,6 +71,8 @@ class Storing:
             self._announcer.compare_with_earlier(plan)
             if plan.earlier:
                 self._announcer.join_earlier(plan)
+            else:
+                self._announcer.change_reading(plan)
         sources, files, begun = self._project.sources.some(p.number for p in plans), [], {}
         for plan in plans:
             contents, source = plan.file.contents, sources[plan.number]

@@ -140,6 +140,11 @@ def rows_with_hash(database: Database, digests: Iterable[str]) -> list[int]:
     return [row for (row,) in database.read(sql, (json.dumps(list(filter(None, digests))),))]
 
 
+def kinds_from(database: Database, source: int) -> list[str]:
+    sql = "SELECT DISTINCT kind FROM documents WHERE input = ?"
+    return [kind for (kind,) in database.read(sql, (source,))]
+
+
 def holds_files(database: Database) -> bool:
     """Whether it is a collection of mail or files, rather than of references or news."""
     sql = f"""SELECT EXISTS (SELECT 1 FROM custodians WHERE given) OR EXISTS (
