@@ -51,8 +51,8 @@ def _choose(comparison: Comparison, how: str, truth: Ints) -> set[int]:
     return comparison.chosen("all" if how == "none" else "auto")
 
 
-def _average_precision(ranked: Ints, truth: Ints) -> float:
-    """A true match that is not in the ranking counts as 0."""
+def ranked_precision(ranked: Ints, truth: Ints) -> float:
+    """Average precision, in which a true match that is not in the ranking counts as 0."""
     places = 1 + np.flatnonzero(np.isin(ranked, truth))
     return average_precision(places) * len(places) / len(truth) if len(places) else 0.0
 
@@ -69,8 +69,8 @@ def _judge(comparison: Comparison, how: str, truth: Ints, same: np.ndarray) -> d
         "precision": precision,
         "recall": recall,
         "f1": 2 * precision * recall / max(precision + recall, 1e-12),
-        "map": _average_precision(ranked, truth),
-        "map_listed": _average_precision(listed, truth),
+        "map": ranked_precision(ranked, truth),
+        "map_listed": ranked_precision(listed, truth),
         "listed": len(listed),
         "filtered": comparison.filtered_share(chosen),
         "pairs_kept": compared[truth].sum(),
@@ -80,9 +80,9 @@ def _judge(comparison: Comparison, how: str, truth: Ints, same: np.ndarray) -> d
     # Each kind of pair is ranked as if the other kind were not in the collection.
     if (identical := same[truth]).any():
         others = ranked[~np.isin(ranked, truth[~identical])]
-        figures["map_identical"] = _average_precision(others, truth[identical])
+        figures["map_identical"] = ranked_precision(others, truth[identical])
     if not identical.all():
-        figures["map_different"] = _average_precision(ranked[~same[ranked]], truth[~identical])
+        figures["map_different"] = ranked_precision(ranked[~same[ranked]], truth[~identical])
     return figures
 
 
