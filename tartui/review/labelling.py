@@ -160,6 +160,10 @@ class Labelling:
         rows: list[int] = self.searching(typed)().all().tolist()
         return rows
 
+    def prepare_search(self) -> None:
+        """Open the index, or build it. Any thread can do that."""
+        self.project.search_engine.index.current()
+
     def searching(self, typed: str) -> Callable[[], Hits]:
         """Work that any thread can do. It sees only the tags and labels that this reviewer sees."""
         return self.project.searching(typed, self.size, self.ledger)

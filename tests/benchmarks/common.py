@@ -26,7 +26,7 @@ def _absolute(name):
     return Path(name).absolute()
 
 
-def arguments(description, asreview=False, parts=(), set_aside=False):
+def arguments(description, asreview=False, parts=(), set_aside=False, made=False):
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=_absolute, help="the folder of real data")
     if asreview:
@@ -35,6 +35,8 @@ def arguments(description, asreview=False, parts=(), set_aside=False):
         parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     if set_aside:
         parser.add_argument("--set-aside", action="store_true", help="the reviews never tuned on")
+    if made:
+        parser.add_argument("--made", type=_absolute, help="synthetic.py's file for the one size")
     parsed = parser.parse_args()
     if not (parsed.data / "screening").is_dir():
         print(f"Skipped: {parsed.data} has no screening folder.")

@@ -1,6 +1,6 @@
 """Every command and screen at three sizes. The peer is the same job at the size before.
 
-`--only 1000000 screens` is one size without the commands. Sizes and parts can each be left out.
+`--only 1000000 screens` is one size without the commands. `--made FILE` saves writing its CSV.
 """
 
 import sys
@@ -11,7 +11,7 @@ from terminal import Terminal, key_times
 from tour import tour
 
 SIZES, PARTS = ["10000", "100000", "1000000"], ["screens", "commands"]
-given = arguments(__doc__, parts=SIZES + PARTS)
+given = arguments(__doc__, parts=SIZES + PARTS, made=True)
 sizes, parts = ([each for each in kind if each in given.only] or kind for kind in (SIZES, PARTS))
 LABELLING = """
 import json, sys
@@ -84,7 +84,7 @@ def commands():
 
 
 for size in map(int, sizes):
-    source, project = collection(given.data, size), SCRATCH / f"{size}.tartui"
+    source, project = given.made or collection(given.data, size), SCRATCH / f"{size}.tartui"
     relevant = relevant_ids(source)
     first = review(source, "--project", project, "--query", "depression")
     visit("file to first document", first, 100)  # the neighbours are built meanwhile

@@ -49,12 +49,12 @@ class Terminal:
         return time.perf_counter() - started
 
     def press(self, keys):
-        """Seconds until the last of what the keys have drawn. It needs Linux."""
+        """Seconds until the last of what the keys have drawn; 0 for nothing. It needs Linux."""
         started = drawn = time.perf_counter()
         os.write(self.end, keys.encode())
         while True:
             worked = self._screen_work()
-            if select.select([self.end], [], [], SILENCE if drawn > started else 0.5)[0]:
+            if select.select([self.end], [], [], SILENCE if drawn > started else 0.2)[0]:
                 os.read(self.end, 1 << 20)
                 drawn = time.perf_counter()
             elif self._screen_work() == worked:

@@ -1,41 +1,43 @@
 """A walk through the screens and dialogs, which times every key."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from searching import SEARCHES
 
-ESC, ENTER, DOWN, UP, RIGHT, PAGE_DOWN = "\x1b", "\r", "\x1b[B", "\x1b[A", "\x1b[C", "\x1b[6~"
+ESC, ENTER, DOWN, UP, PAGE_DOWN = "\x1b", "\r", "\x1b[B", "\x1b[A", "\x1b[6~"
 CLEAR = "\x15"
-MOVES = [DOWN] * 6 + [PAGE_DOWN, UP]
+MOVES = [DOWN, DOWN, UP, DOWN, PAGE_DOWN, UP]
 LABELS = [*"nynnu"]
-TYPING = [*"risk", DOWN]
-PATIENCE = 20  # seconds, for what a screen works out in the background
+TYPING = [*"risks"]
+PATIENCE = 12  # seconds, for what a screen works out in the background
 
 
 class Visit(NamedTuple):
     name: str
     opening: str
-    keys: list[str]
+    keys: Sequence[str] = ()  # each must draw something
 
 
 VISITS = [
-    Visit("review", "", [RIGHT, DOWN, UP, *"nunyu"] * 2),
+    Visit("review", "", [*"nunyu"] * 2),
     Visit("history", "h", MOVES + LABELS + ["f"] * 5),
-    Visit("stopping", "g", MOVES),
+    Visit("stopping", "g", [DOWN, UP] * 3),
     Visit("duplicates", "d", [*MOVES, *"asuufff"]),
-    Visit("sources", "I", [DOWN, UP]),
-    Visit("overview", "O", [DOWN, UP]),
+    Visit("sources", "I"),
+    Visit("overview", "O"),
     Visit("conflicts", "C", MOVES + LABELS + ["f", "f"]),
-    Visit("votes", "B", [DOWN, UP]),
-    Visit("validation", "V", [DOWN, UP]),
-    Visit("second opinion", "S", [DOWN, UP]),
+    Visit("votes", "B"),
+    Visit("validation", "V"),
+    Visit("second opinion", "S"),
     Visit("export", "x", TYPING),
     Visit("report", "P", TYPING),
     Visit("note", "t", TYPING),
     Visit("criteria", "e", TYPING),
-    Visit("topics", "T", [DOWN, UP]),
-    Visit("help", "?", [DOWN, UP]),
+    Visit("topics", "T", ["\t", *TYPING]),
+    Visit("ranker", "r", [DOWN, UP] * 3),
+    Visit("help", "?"),
     Visit("palette", "\x10", TYPING),
     Visit("recheck", "R", MOVES + LABELS),
     Visit("classify", "a", MOVES),
@@ -44,13 +46,17 @@ VISITS = [
 ]
 
 
-def _p95(terminal, keys):
+def _keys(terminal, name, keys):
+    """Their 95th percentile, if any of them draws something."""
     times = []
     for key in keys:
-        terminal.idle(0.12)  # a quicker repeat could be a held key
-        terminal.settle(0.5)
+        terminal.idle(0.03)  # with the settling, too slow for a held key
+        terminal.settle(0.3)
         times.append(1000 * terminal.press(key))
-    return np.percentile(times, 95)
+    if drawn := list(filter(None, times)):
+        yield f"{name}, key p95", np.percentile(drawn, 95), "ms"
+    if "u" in keys:
+        terminal.idle(2)  # until its notice has gone
 
 
 def _close(terminal):
@@ -60,6 +66,7 @@ def _close(terminal):
 
 def _searching(terminal):
     yield "search opens", 1000 * terminal.press("/"), "ms"
+    terminal.settle(PATIENCE)
     for typed in SEARCHES:
         terminal.press(CLEAR)
         terminal.idle(0.3)
@@ -68,21 +75,30 @@ def _searching(terminal):
         yield f"  {typed[:30]}", 1000 * seconds, "ms"
         terminal.settle(2)
         if typed == '"the"':
-            yield "search results, key p95", _p95(terminal, MOVES + LABELS), "ms"
+            yield from _keys(terminal, "search results", MOVES + LABELS)
         terminal.press("/")
         terminal.press("\x05")  # to the end of the line
     _close(terminal)
+
+
+def _full_text(terminal):
+    yield "full text is ready", terminal.wait_for("F", "full text: "), "s"
+    terminal.settle(PATIENCE)
+    yield from _keys(terminal, "full text", [*"yyuy-u"])
+    yield "screening is ready again", terminal.wait_for("F", r"found [\d,]+"), "s"
+    terminal.settle(PATIENCE)
 
 
 def tour(terminal):
     """From the review screen. Yields what was measured, the figure and its unit."""
     terminal.settle(PATIENCE)
     yield from _searching(terminal)
+    yield from _full_text(terminal)
     for name, opening, keys in VISITS:
         if opening:
             yield f"{name} opens", 1000 * terminal.press(opening), "ms"
             if (waited := terminal.settle(PATIENCE)) > 0.3:
                 yield f"{name} is ready{', or not yet' * (waited >= PATIENCE)}", waited, "s"
-        yield f"{name}, key p95", _p95(terminal, keys), "ms"
+        yield from _keys(terminal, name, keys)
         if opening:
             _close(terminal)

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from rich.text import Text
 
+from tartui.features.collection import LARGE
 from tartui.model.arrays import packed
 from tartui.model.document import Document
 from tartui.model.query.hits import Hits
@@ -48,6 +49,10 @@ class QueryScreen(FilteredListScreen):
     AUTO_FOCUS = "#filter"
     results: SearchResults | None = None
     _order = HitOrder.BEST
+
+    def on_mount(self) -> None:
+        if self.review.size >= LARGE:  # while the search is being typed
+            self.in_background("Preparing the search", self.review.prepare_search, lambda _: None)
 
     def typing_paused(self) -> None:
         if self.results and self.results.typed == self.typed:  # they keep their order and cursor
