@@ -16,21 +16,23 @@ sizes, parts = ([each for each in kind if each in given.only] or kind for kind i
 LABELLING = """
 import json, sys
 from pathlib import Path
-from tartui.model.document import Decision
+from tartui.model.document import Decision, Origin
 from tartui.review.live import Review
 from tartui.store.project import Project
 
 relevant, count = set(json.loads(Path(sys.argv[2]).read_text())), int(sys.argv[3])
 with Project(Path(sys.argv[1])) as project:
     review, ids = Review(project), project.ids()
-    review.configure(batch=count // 10)
-    while review.tally.read < count:
-        review.ranking()
-        rows = review.unread_in(review.open_batch())
-        review.decide_many({
-            row: Decision.RELEVANT if ids[row] in relevant else Decision.IRRELEVANT for row in rows
-        })
-    review.configure(batch=None)
+    for share in (0.02, 0.08, 0.3, 0.6):
+        order = review.ranking().order
+        rows = order[review.tally.unread[order]][: int(share * count)].tolist()
+        with project.database.writing():
+            for start in range(0, len(rows), 10):
+                review.offer(dict.fromkeys(rows[start : start + 10], Origin.RANKED), "default")
+            review.decide_many({
+                row: Decision.RELEVANT if ids[row] in relevant else Decision.IRRELEVANT
+                for row in rows
+            })
     checked = review.tally.in_reading_order(review.tally.codes > 0)[::10].tolist()
     Review(project, reviewer="checker").decide_many(dict.fromkeys(checked, Decision.RELEVANT))
 """
