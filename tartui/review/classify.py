@@ -135,11 +135,12 @@ def classifying(review: Review) -> Callable[[], Classification]:
         unread = evidence.unlabelled
         evidence = replace(evidence, unlabelled=unread[~review.team.awaiting[unread]])
     loop = review.loop_for(review.strategy)
-    unreadable = np.intersect1d(evidence.unlabelled, review.project.unreadable(review.size))
+    without_text = np.array(review.project.unreadable(review.size), int)
 
     def work() -> Classification:
         accepted, check = accepted_by(loop, evidence)
-        rows = np.setdiff1d(evidence.unlabelled, unreadable)
+        left_out = np.isin(evidence.unlabelled, without_text)
+        rows, unreadable = evidence.unlabelled[~left_out], evidence.unlabelled[left_out]
         yes = accepted[rows]
         return Classification(rows[yes], rows[~yes], unreadable.astype(np.intp), check)
 

@@ -48,15 +48,17 @@ class Terminal:
             output += os.read(self.end, 1 << 20)
         return time.perf_counter() - started
 
-    def press(self, keys):
+    def press(self, keys, first_frame=False):
         """Seconds until the last of what the keys have drawn; 0 for nothing. It needs Linux."""
         started = drawn = time.perf_counter()
         os.write(self.end, keys.encode())
         while True:
             worked = self._screen_work()
-            if select.select([self.end], [], [], SILENCE if drawn > started else 0.2)[0]:
+            if select.select([self.end], [], [], SILENCE if drawn > started else 0.4)[0]:
                 os.read(self.end, 1 << 20)
                 drawn = time.perf_counter()
+                if first_frame:
+                    return drawn - started
             elif self._screen_work() == worked:
                 return drawn - started
 

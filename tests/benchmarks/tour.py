@@ -9,8 +9,9 @@ from searching import SEARCHES
 ESC, ENTER, DOWN, UP, PAGE_DOWN = "\x1b", "\r", "\x1b[B", "\x1b[A", "\x1b[6~"
 CLEAR = "\x15"
 MOVES = [DOWN, DOWN, UP, DOWN, PAGE_DOWN, UP]
-LABELS = [*"nynnu"]
-TYPING = [*"risks"]
+# No deciding key comes twice in a row: the screen would wait to tell that from a held key.
+LABELS, DECIDING = [*"nynyu"], "nyuas-"
+TYPING = [*"trick"]
 PATIENCE = 12  # seconds, for what a screen works out in the background
 
 
@@ -24,7 +25,7 @@ VISITS = [
     Visit("review", "", [*"nunyu"] * 2),
     Visit("history", "h", MOVES + LABELS + ["f"] * 5),
     Visit("stopping", "g", [DOWN, UP] * 3),
-    Visit("duplicates", "d", [*MOVES, *"asuufff"]),
+    Visit("duplicates", "d", [*MOVES, *"ausufff"]),
     Visit("sources", "I"),
     Visit("overview", "O"),
     Visit("conflicts", "C", MOVES + LABELS + ["f", "f"]),
@@ -52,7 +53,8 @@ def _keys(terminal, name, keys):
     for key in keys:
         terminal.idle(0.03)  # with the settling, too slow for a held key
         terminal.settle(0.3)
-        times.append(1000 * terminal.press(key))
+        # After a label, the first frame has the next document, and later ones the new verdict.
+        times.append(1000 * terminal.press(key, first_frame=key in DECIDING))
     if drawn := list(filter(None, times)):
         yield f"{name}, key p95", np.percentile(drawn, 95), "ms"
     if "u" in keys:
@@ -84,7 +86,7 @@ def _searching(terminal):
 def _full_text(terminal):
     yield "full text is ready", terminal.wait_for("F", "full text: "), "s"
     terminal.settle(PATIENCE)
-    yield from _keys(terminal, "full text", [*"yyuy-u"])
+    yield from _keys(terminal, "full text", [*"y-yuy-"])
     yield "screening is ready again", terminal.wait_for("F", r"found [\d,]+"), "s"
     terminal.settle(PATIENCE)
 
