@@ -24,6 +24,7 @@ _CHUNK = 10_000
 _ALL_PAIRS_UP_TO = 8  # records under one key; past that, only neighbours in sorted order
 _NEIGHBOURS = 3
 _SETS_AT_ONCE = 200
+_LINKS_AT_ONCE = 2_000  # in a transaction, for which a reviewer's label has to wait
 _LABELLED_DIFFERENTLY = "copies, but labelled differently"
 
 
@@ -120,7 +121,7 @@ class _Search:
         ]
         for match, one, other in sorted(matches, key=lambda found: -found[0].strength):
             self._link(one, other, match)
-        if len(self._links) >= _CHUNK:
+        if len(self._links) >= _LINKS_AT_ONCE:
             self.save()
 
     def _link(self, one: int, other: int, match: Match) -> None:
