@@ -14,9 +14,10 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tartui.ingest.archive import MAX_DEPTH, Allowance, is_visible, unpack
+from tartui.ingest.containers.readers import add_pdf_attachments
 from tartui.ingest.contents import FileContents, is_pdf
 from tartui.ingest.counts import Counts
-from tartui.ingest.formats import read_file
+from tartui.ingest.formats import read_file, whole_document
 from tartui.ingest.guard.ahead import read_ahead
 from tartui.ingest.load_files.claims import claimed_files
 from tartui.ingest.load_files.layout import load_file_at
@@ -379,6 +380,9 @@ def _read_pdfs(
         for result, outcome in zip(results, outcomes, strict=True):
             result.contents = outcome.contents
             result.problem, result.skipped = outcome.problem, outcome.skipped
+            if result.contents:
+                unlocking = replace(options, typed_passwords=outcome.passwords)
+                add_pdf_attachments(result.contents, whole_document, result.path, unlocking)
             yield result
 
 

@@ -8,7 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from tartui.ingest.containers.gathering import check_size
-from tartui.ingest.containers.readers import read_mail, read_mail_store, read_office
+from tartui.ingest.containers.readers import (
+    add_pdf_attachments,
+    read_mail,
+    read_mail_store,
+    read_office,
+)
 from tartui.ingest.contents import UNREAD_EMBEDDED, FileContents
 from tartui.ingest.guard.pool import guarded
 from tartui.ingest.load_files.layout import load_file_at
@@ -68,6 +73,8 @@ def read_file(path: Path, options: ReadOptions) -> FileContents:
     read = partial(_read_table, found) if found in _TABLE_AS_DOCUMENT else _reader(found)
     contents = read(path, replace(options, encoding=encoding) if encoding else options)
     contents.notes += notes
+    if found is Format.PDF:
+        add_pdf_attachments(contents, whole_document, path, options)
     return contents
 
 

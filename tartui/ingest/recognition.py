@@ -195,6 +195,12 @@ def container_format(path: Path) -> AnyFormat | None:
     return found if is_archive or found in (*MAILS, *MAIL_STORES, *OFFICE) else None
 
 
+def holds_pdf(path: Path) -> bool:
+    """Whatever its name."""
+    with path.open("rb") as file:
+        return _binary_or_mail(path, file.read(_OPENING)) is Format.PDF
+
+
 def is_own_output(start: bytes) -> bool:
     start = start[:2000]
     return bool(_NEWSLETTER.match(start)) or any(mark in start for mark in _OWN_MARKS)

@@ -84,6 +84,11 @@ class Project:
         sql = "SELECT row FROM documents WHERE input = ?"
         return sorted(row for (row,) in self.database.read(sql, (source,)))
 
+    def pages_from(self, source: int) -> list[int]:
+        """A PDF's rows, without those of the files that are embedded in it."""
+        sql = "SELECT row FROM documents WHERE input = ? AND page NOT NULL"
+        return sorted(row for (row,) in self.database.read(sql, (source,)))
+
     def withdrawn(self, size: int) -> list[int]:
         return [row for row in withdrawn_rows(self.database) if row < size]
 

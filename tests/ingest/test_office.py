@@ -17,6 +17,7 @@ from tartui.ingest.formats import whole_text
 from tartui.ingest.office.compound import unwrapped
 from tartui.ingest.office.old_formats import _objects_on_slides
 from tartui.ingest.office.pictures import _pictures
+from tartui.ingest.office.text import OfficeText
 from tartui.ingest.office.rtf import rtf_text
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
@@ -102,10 +103,13 @@ def test_an_object_on_an_old_slide_is_found_and_its_macros_are_not():
 def test_a_picture_in_an_old_workbook_is_put_together():
     png = b"\x89PNG" + bytes(range(200))
     blip = b"\0\x6e\x1e\xf0" + struct.pack("<I", 17 + len(png)) + bytes(17) + png
+    blip += b"\x40\x3d\x1a\xf0" + struct.pack("<I", 50) + bytes(49) + b"\xfe"  # an empty EMF
     records = ((0x809, b""), (0xEB, blip[:99]), (0x3C, blip[99:]), (0xFC, b"a"), (0x3C, b"b"))
     stream = b"".join(struct.pack("<HH", kind, len(data)) + data for kind, data in records)
     Path("a.xls").write_bytes(compound({"Workbook": stream}))
-    assert [held.data() for held in _pictures(Path("a.xls"))] == [png]
+    office = OfficeText("xls", "")
+    assert [held.data() for held in _pictures(Path("a.xls"), office)] == [png]
+    assert office.metafiles == 1
 
 
 def test_files_embedded_in_each_other_have_a_limit():

@@ -15,10 +15,8 @@ from pypdf.generic import (
     TextStringObject,
 )
 
-from tartui import api
 from tartui.ingest.pdf.job import PdfJob
 from tartui.ingest.pdf.pages import extract
-from tests.matter_files import mail, put
 
 
 def printed(picture=None):
@@ -95,14 +93,3 @@ def test_the_answers_of_a_form_that_exists_only_as_xfa():
     )
     writer.write(output := io.BytesIO())
     assert page_of(output.getvalue()).text.splitlines()[1:] == ["City: Łódź"]
-
-
-def test_a_pdf_with_embedded_files_is_an_exception_loose_or_attached():
-    writer = PdfWriter(io.BytesIO(printed()))
-    writer.add_attachment("prices.xlsx", b"PK")
-    writer.add_attachment("Press.joboptions", b"<<>>")
-    writer.write(output := io.BytesIO())
-    put({"a.pdf": output.getvalue(), "b.eml": mail("See", None, ("b.pdf", output.getvalue()))})
-    api.add("p", "m")
-    causes = [each["cause"] for each in api.exceptions("p")["exceptions"]]
-    assert causes == ["embedded and not read: prices.xlsx"] * 2

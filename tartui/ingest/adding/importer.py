@@ -257,7 +257,8 @@ class _Import:
 
 def _merge_duplicates(project: Project, account: Account, keys: ReadyKeys, on_step: OnStep) -> None:
     """Also when nothing was added, as an earlier import may have been stopped at this step."""
-    if all(is_pdf(result.path) for result in account.files if result.digest):
+    attached = any(result.counts.attachments for result in account.files if result.counts)
+    if not attached and all(is_pdf(result.path) for result in account.files if result.digest):
         return  # pages are never duplicates
     from tartui.duplicates.detect import find_duplicates
 

@@ -96,7 +96,9 @@ def pair_later_state(stored: Stored, contents: FileContents, score_column: str) 
     """None unless the file is the stored one saved anew or put through OCR, perhaps with more."""
     documents, may_change = contents.documents, {contents.label_column, score_column}
     if documents and documents[0].page:
-        return _pair_pages(list(stored()), documents)
+        pages = [(row, old) for row, old in stored() if old.page]
+        paired = _pair_pages(pages, [document for document in documents if document.page])
+        return None if paired is None or pair_records(stored, documents, paired) else paired
     pairs: Pairs = {}
     if pair_records(stored, documents, pairs) or not pairs:
         return None

@@ -13,9 +13,11 @@ from tartui.ingest.adding.pairing import Pairs
 from tartui.ingest.adding.readings import Readings
 from tartui.ingest.contents import is_pdf
 from tartui.ingest.discovery import FileResult, still_holds
+from tartui.model.document import Kind
 from tartui.model.read_options import ReadOptions
 from tartui.model.source import Source
 from tartui.store.custody.exceptions import lacks_named_files
+from tartui.store.custody.places import kinds_from
 from tartui.store.project import Project
 from tartui.store.sources import copies_by_source
 
@@ -146,7 +148,7 @@ class Planner:
     def _is_too_short(self, file: FileResult, number: int) -> bool:
         if not (self.options.min_pages and self.sources[number].digest and is_pdf(file.path)):
             return False
-        pages = sum(len(self.project.rows_from(n)) for n in (*self.older_parts(number), number))
+        pages = sum(len(self.project.pages_from(n)) for n in (*self.older_parts(number), number))
         return pages < self.options.min_pages
 
     def _outcome_of_known(self, plan: FilePlan) -> Outcome:
@@ -164,7 +166,9 @@ class Planner:
         return Outcome.SKIP
 
     def _may_unlock(self, plan: FilePlan) -> bool:
-        if not self.options.password or is_pdf(plan.file.path):
+        if not self.options.password:
+            return False
+        if Kind.ATTACHMENT not in kinds_from(self.project.database, plan.number):
             return False
         stored = self.project.documents_from(plan.number)
         return any(document.parent and document.unreadable for _, document in stored)

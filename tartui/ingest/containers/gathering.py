@@ -1,10 +1,11 @@
 """The documents in containers.
 
 A mail is a document, and so is each of its attachments. An archive or a mail store gives way to
-what it holds. A file that is embedded in an Office file is part of that file's text.
+what it holds. A file that is embedded in an Office file is part of that file's text, and one
+that is embedded in a PDF is that PDF's attachment.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
@@ -18,7 +19,7 @@ from tartui.ingest.contents import UNREAD_EMBEDDED
 from tartui.ingest.guard.pool import guarded
 from tartui.ingest.mail.messages import attachment_document, mail_document
 from tartui.ingest.mail.parts import Attached, Mail
-from tartui.ingest.recognition import MAILS, OFFICE, AnyFormat, container_format
+from tartui.ingest.recognition import MAILS, OFFICE, AnyFormat, Format, container_format, holds_pdf
 from tartui.ingest.text.prose import first_line
 from tartui.model.document import Document, Native, TextState
 from tartui.model.errors import TartuiError
@@ -37,6 +38,7 @@ class _Opened(NamedTuple):
     native: Native
     depth: int
     content: Mail | Document | TartuiError
+    embedded: Sequence["_Opened"] = ()  # in a PDF
 
 
 def check_size(path: Path) -> None:
@@ -73,17 +75,48 @@ class Gathering:
         head.parent = parent
         yield head, ""
         for attached in (each for each in mail.attached if not each.is_decor):
-            for name, own, inner_depth, content in self._attached(attached, native, depth + 1):
-                own_id = f"{id}/{next(numbers)}"
-                if isinstance(content, Mail):
-                    yield from self.family(content, own, own_id, inner_depth, id)
-                    continue
-                read = content if isinstance(content, Document) else Document("", "", "")
-                document = attachment_document(head, own_id, name, read, attached.digest)
-                document.native = own
-                cause = f"{name} ({content})" if isinstance(content, TartuiError) else name
-                is_scan = document.text_state is TextState.SCAN  # which OCR is yet to read
-                yield document, "" if document.text or is_scan else cause
+            for opened in self._attached(attached, native, depth + 1):
+                yield from self._members(opened, head, f"{id}/{next(numbers)}", attached.digest)
+
+    def pdf_attachments(self, path: Path, first_page: Document) -> Iterator[tuple[Document, str]]:
+        """As `family`, for the files in a PDF that was added page by page."""
+        embedded = self._take_embedded(path, first_page, "", 1)
+        yield from self._below(replace(first_page, title=first_page.file), embedded)
+
+    def _members(
+        self, opened: _Opened, parent: Document, id: str, digest: str
+    ) -> Iterator[tuple[Document, str]]:
+        name, native, depth, content, embedded = opened
+        if isinstance(content, Mail):
+            yield from self.family(content, native, id, depth, parent.id)
+            return
+        read = content if isinstance(content, Document) else Document("", "", "")
+        document = attachment_document(parent, id, name, read, digest)
+        document.native = native
+        cause = f"{name} ({content})" if isinstance(content, TartuiError) else name
+        is_scan = document.text_state is TextState.SCAN  # which OCR is yet to read
+        yield document, "" if document.text or is_scan else cause
+        yield from self._below(document, embedded)
+
+    def _below(self, pdf: Document, embedded: Sequence[_Opened]) -> Iterator[tuple[Document, str]]:
+        for number, opened in enumerate(embedded, 1):
+            yield from self._members(opened, pdf, f"{pdf.id}/{number}", opened.native.digest)
+
+    def _take_embedded(self, path: Path, pdf: Document, place: str, depth: int) -> list[_Opened]:
+        """If they cannot be had, the PDF's document goes on naming them as unread."""
+        if UNREAD_EMBEDDED not in pdf.details or depth > MAX_DEPTH or not holds_pdf(path):
+            return []
+        try:
+            files = list(held_in(path, Format.PDF, self._options, self._allowance, bool))
+        except TartuiError as error:
+            pdf.details[UNREAD_EMBEDDED] += f" ({error})"
+            return []
+        del pdf.details[UNREAD_EMBEDDED]
+        return [
+            opened
+            for held in files
+            for opened in self._opened(held, held.name, joined(place, held.name), depth)
+        ]
 
     def office_document(self, path: Path, found: AnyFormat, depth: int = 0) -> Document:
         from tartui.ingest.office.reading import office_text
@@ -109,12 +142,14 @@ class Gathering:
             document.details["content_digest"] = Held("", path).digest()  # its text tells little
         if office.illustrations:
             unread.append(counted(office.illustrations, "illustration"))
+        if office.metafiles:
+            unread.append(counted(office.metafiles, "Windows metafile"))
         if unread:
             document.details[UNREAD_EMBEDDED] = "; ".join(unread)
         return document
 
     def _embedded_texts(self, opened: _Opened, unread: list[str]) -> Iterator[str]:
-        name, native, depth, content = opened
+        name, native, depth, content, embedded = opened
         if isinstance(content, Mail):
             for document, cause in self.family(content, native, "", depth):
                 headers = (f"{n}: {v}" for n, v in document.fields.items() if n in _SHOWN_HEADERS)
@@ -127,6 +162,8 @@ class Gathering:
             unread += filter(None, [content.details.get(UNREAD_EMBEDDED, lacking)])
         else:
             unread.append(f"{name} ({content})")
+        for inner in embedded:
+            yield from self._embedded_texts(inner, unread)
 
     def _attached(self, attached: Attached, mail: Native, depth: int) -> Iterator[_Opened]:
         held = Held(attached.place, attached.content, attached.problem)
@@ -146,7 +183,9 @@ class Gathering:
             with held.on_disk() as path:
                 found = container_format(path)
                 if found is None:
-                    yield _Opened(name, native, depth, self._plain_file(path))
+                    document = self._plain_file(path)
+                    embedded = self._take_embedded(path, document, place, depth + 1)
+                    yield _Opened(name, native, depth, document, embedded)
                 elif found in MAILS:
                     yield _Opened(name, native, depth, open_mail(held.data(), found))
                 elif depth > MAX_DEPTH:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from tartui.ingest.archive import Allowance, safe_name
 from tartui.ingest.containers.held import Held, joined
 from tartui.ingest.containers.opening import held_in
-from tartui.ingest.recognition import Format, container_format
+from tartui.ingest.recognition import Format, container_format, holds_pdf
 from tartui.model.errors import TartuiError, cause_of
 from tartui.model.read_options import ReadOptions
 
@@ -88,7 +88,7 @@ class _Descent:
 
         with held.on_disk() as path:
             # A mail that was added under a name such as "note.txt" has attachments too.
-            found = container_format(path) or Format.MAIL
+            found = container_format(path) or (Format.PDF if holds_pdf(path) else Format.MAIL)
             allowance = Allowance(max(self._size, path.stat().st_size))
             for inner in held_in(path, found, ReadOptions(), allowance, wanted):
                 if not inner.problem:

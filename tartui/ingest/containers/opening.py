@@ -35,7 +35,7 @@ def _unpacked_winmail(content: bytes) -> bytes:
 def held_in(
     path: Path, found: AnyFormat, options: ReadOptions, allowance: Allowance, wanted: Wanted
 ) -> Iterator[Held]:
-    """The files of an archive, the mails of a store, or the attachments of a mail."""
+    """The files of an archive or a PDF, the mails of a store, or the attachments of a mail."""
     if found is Format.ZIP:
         for name, extract in packed_files(path, allowance):
             if wanted(name):
@@ -47,6 +47,12 @@ def held_in(
                 yield Held(name, content, line=line)
     elif found is Format.PST:
         yield from stored_mails(path, wanted)
+    elif found is Format.PDF:
+        from tartui.ingest.pdf.pool import files_in_pdf  # slow to load
+
+        files = files_in_pdf(path, options)
+        allowance.spend(sum(len(held.data()) for held in files), len(files))
+        yield from (held for held in files if wanted(held.name))
     elif found in MAILS:
         attached = open_mail(path.read_bytes(), found).attached
         yield from (Held(each.place, each.content) for each in attached if wanted(each.place))

@@ -14,7 +14,7 @@ from tartui.ingest.guard.ahead import read_ahead
 from tartui.ingest.recognition import AnyFormat, Format
 from tartui.ingest.spool import Spool
 from tartui.model.document import Document, Kind, Native, TextState
-from tartui.model.errors import TartuiError
+from tartui.model.errors import TartuiError, cause_of
 from tartui.model.read_options import ReadOptions
 from tartui.model.text import first_few, one_line
 
@@ -56,6 +56,29 @@ def read_mail_store(
         raise TartuiError("no mail in it")
     contents.skips = skips
     return contents
+
+
+def add_pdf_attachments(
+    pages: FileContents, whole: WholeDocument, path: Path, options: ReadOptions
+) -> None:
+    """The files that are embedded in a PDF follow its pages, attached to the first."""
+    first = pages.documents[0]
+    if UNREAD_EMBEDDED not in first.details:
+        return
+    names, count = first.details[UNREAD_EMBEDDED], len(pages.documents)
+    try:
+        gathering = Gathering(path.stat().st_size, options, whole)
+        attached = _contents(path, [list(gathering.pdf_attachments(path, first))])
+    except (TartuiError, OSError) as error:  # which must not cost the PDF its pages
+        cause = cause_of(error) if isinstance(error, OSError) else error
+        first.details[UNREAD_EMBEDDED] = f"{names} ({cause})"
+    else:
+        pages.documents = [*pages.documents, *attached.documents]
+        pages.labels += attached.labels
+        pages.columns += attached.columns
+        pages.notes += attached.notes
+        pages.without_text = {count + at: cause for at, cause in attached.without_text.items()}
+    pages.notes += _on_embedded([first.details.get(UNREAD_EMBEDDED, "")])
 
 
 def _stored_family(

@@ -15,6 +15,7 @@ class OfficeText:
     date: str = ""
     embedded: list[Held] = field(default_factory=list)
     illustrations: int = 0  # pictures that are neither scans nor logos
+    metafiles: int = 0  # drawings in Windows' own formats
 
 
 def lines(pieces: Iterable[str]) -> str:

@@ -14,9 +14,12 @@ _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOSEN = (raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 
 
-def entries_on(page: Any, form: Any) -> list[str]:
-    """A line for each answer or note. `form` is None if the file declares no form."""
-    count, entries = raw.FPDFPage_GetAnnotCount(page), []
+def entries_on(page: Any, form: Any) -> tuple[list[str], bool]:
+    """A line for each answer or note, and whether a file is clipped to the page.
+
+    `form` is None if the file declares no form.
+    """
+    count, entries, has_file = raw.FPDFPage_GetAnnotCount(page), [], False
     if count and form:
         raw.FORM_OnAfterLoadPage(page, form)
     for index in range(count):
@@ -26,10 +29,12 @@ def entries_on(page: Any, form: Any) -> list[str]:
             entries.append(_field(annotation, form))
         elif kind in _TYPED_ON:
             entries.append(_string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents"))
+        elif kind == raw.FPDF_ANNOT_FILEATTACHMENT:
+            has_file = True
         raw.FPDFPage_CloseAnnot(annotation)
     if count and form:
         raw.FORM_OnBeforeClosePage(page, form)
-    return list(dict.fromkeys(filter(None, entries)))
+    return list(dict.fromkeys(filter(None, entries))), has_file
 
 
 def xfa_entries(pdf: Any) -> list[str]:

@@ -35,3 +35,4 @@ class PdfOutcome:
     skipped: str = ""
     locked: bool = False
     opening: Opening | None = None
+    passwords: tuple[str, ...] = field(default=(), repr=False)  # among which is its own

@@ -60,6 +60,7 @@ class PageLayout:
     damaged: bool = False
     entries: list[str] = field(default_factory=list)  # a form's answers, and notes
     is_on_image: bool = False  # as the text that OCR has given a scan is
+    has_file: bool = False  # clipped to it
 
     @property
     def only_in_margins(self) -> bool:
@@ -77,7 +78,7 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> PageLayout:
         text = _Text(handle)
         lines = text.lines()
         raw.FPDF_GetPageBoundingBox(page, box)
-        entries, is_scan = entries_on(page, pdf.formenv), _is_scan(page, box)
+        (entries, has_file), is_scan = entries_on(page, pdf.formenv), _is_scan(page, box)
     finally:
         raw.FPDFText_ClosePage(handle)
         raw.FPDF_ClosePage(page)
@@ -87,7 +88,9 @@ def read_page(pdf: pdfium.PdfDocument, index: int) -> PageLayout:
         label = pdf.get_page_label(index)
     except UnicodeDecodeError:
         label = ""
-    return PageLayout(lines, box.bottom, box.top, label, pictured, False, entries, is_scan)
+    return PageLayout(
+        lines, box.bottom, box.top, label, pictured, False, entries, is_scan, has_file
+    )
 
 
 def _is_scan(page: Any, box: Any) -> bool:

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import pypdfium2 as pdfium
 
+from tartui.ingest.containers.held import Held
 from tartui.ingest.contents import UNREAD_EMBEDDED, FileContents, listed
+from tartui.ingest.pdf.embedded import embedded_in
 from tartui.ingest.pdf.forms import xfa_entries
 from tartui.ingest.pdf.headings import (
     body_size,
@@ -21,6 +23,7 @@ from tartui.ingest.pdf.margins import take_margins
 from tartui.ingest.pdf.scans import thumbnail
 from tartui.ingest.pdf.words import Reflow, plain
 from tartui.model.document import Document, Kind, TextState
+from tartui.model.errors import TartuiError
 from tartui.model.text import counted, one_line
 
 MAX_PAGES = 100_000
@@ -51,7 +54,8 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
         if all(page.damaged for page in pages):
             return PdfOutcome(problem="damaged: none of its pages can be read")
         pages[0].entries += xfa_entries(pdf)
-        embedded = "; ".join(_embedded_names(pdf))
+        with_files = (index for index, page in enumerate(pages) if page.has_file)
+        embedded = "; ".join(dict.fromkeys(name for name, _ in embedded_in(pdf, with_files)))
         opening, documents = _opening(pdf, pages) if job.with_opening else None, []
         for index, document in enumerate(_documents(one_line(job.name), pages, bookmarks(pdf))):
             may_be_read_scan = job.may_replace and (
@@ -65,18 +69,28 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
     contents = FileContents(documents, [None] * count, "page", notes=_notes(pages, documents))
     if embedded:
         documents[0].details[UNREAD_EMBEDDED] = embedded
-        contents.notes.append(f"embedded and not read: {embedded}. Save them from a PDF viewer")
-    return PdfOutcome(contents, opening=opening)
+    return PdfOutcome(contents, opening=opening, passwords=job.passwords)
 
 
-def _embedded_names(pdf: pdfium.PdfDocument) -> Iterator[str]:
-    """As in a portfolio. Acrobat also embeds its own settings."""
-    for index in range(pdf.count_attachments()):
-        name = "a file"
-        with suppress(pdfium.PdfiumError, UnicodeDecodeError):
-            name = one_line(pdf.get_attachment(index).get_name()) or name
-        if not name.endswith(".joboptions"):
-            yield name
+def embedded_files(job: PdfJob, beat: Callable[[], None]) -> list[Held]:
+    """A file that is both listed and clipped to a page comes once."""
+    pdf, files = open_pdf(job), dict[Held, None]()
+    if isinstance(pdf, PdfOutcome):
+        raise TartuiError(pdf.problem)
+    with pdf:
+        for name, attachment in embedded_in(pdf, _beating(range(len(pdf)), beat)):
+            try:
+                files[Held(name, bytes(attachment.get_data()))] = None
+            except pdfium.PdfiumError:
+                files[Held(name, problem="empty, damaged or only a link")] = None
+            beat()
+    return list(files)
+
+
+def _beating(pages: range, beat: Callable[[], None]) -> Iterator[int]:
+    for index in pages:
+        yield index
+        beat()
 
 
 def _opening(pdf: pdfium.PdfDocument, pages: Sequence[PageLayout]) -> Opening:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from tartui.ingest.containers.held import Held
 from tartui.ingest.contents import FileContents
 from tartui.ingest.guard.pool import ReaderProcesses, ReaderWontStart, guarded
 from tartui.ingest.pdf.job import PdfJob, PdfOutcome
@@ -38,6 +39,17 @@ def _read_one(job: PdfJob, processes: ReaderProcesses = guarded) -> PdfOutcome:
         raise
     except TartuiError as error:
         return PdfOutcome(problem=str(error))
+
+
+def _embedded_files(job: PdfJob, beat: Callable[[], None]) -> list[Held]:
+    from tartui.ingest.pdf.pages import embedded_files
+
+    return embedded_files(job, beat)
+
+
+def files_in_pdf(path: Path, options: ReadOptions) -> list[Held]:
+    job = PdfJob(path.absolute(), path.name, (options.password or "", *options.typed_passwords))
+    return guarded.run("PDF", _embedded_files, job, beats=True, size=path.stat().st_size)
 
 
 def read_pdf_bytes(data: bytes, name: str, password: str | None = None) -> FileContents:

@@ -51,6 +51,11 @@ class Kinship:
         self.children, self._groups = defaultdict[int, list[int]](list), dict[int, list[int]]()
         for child, parent in sorted(self.parents.items()):
             self.children[parent].append(child)
+        self._first_pages: dict[int, int] = {}  # of PDFs with embedded files, which hang on those
+        parents = cells_at(project.database, "row, kind, input", sorted(self.children))
+        for row, kind, source in parents:
+            if kind == Kind.PAGE:
+                self._first_pages |= dict.fromkeys(project.pages_from(source), row)
         for row, head in sorted(self.heads.items()):
             self._groups.setdefault(head, [head]).append(row)
 
@@ -60,7 +65,7 @@ class Kinship:
     def top(self, row: int) -> int:
         while row in self.parents:
             row = self.parents[row]
-        return row
+        return self._first_pages.get(row, row)
 
     def below(self, row: int) -> list[int]:
         """Itself, and then each attachment followed by its own."""
@@ -86,7 +91,7 @@ class Kinship:
             elif source not in pdfs:
                 pdfs.add(source)
                 file = name.rpartition("#")[0] or name
-                items[row] = VolumeItem(self.project.rows_from(source), file, Kind.PAGE)
+                items[row] = VolumeItem(self.project.pages_from(source), file, Kind.PAGE)
         self._add_custody(items)
         for row, item in items.items():
             item.parent = items[self.parents[row]] if row in self.parents else None

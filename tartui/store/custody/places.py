@@ -24,7 +24,9 @@ _PLACES = """
         UNION ALL SELECT input, path, 1 FROM input_copies WHERE input {among}
     ) p LEFT JOIN custodians c ON c.input = p.input AND c.path = p.path ORDER BY is_copy, p.path"""
 _LISTED = "IN (SELECT value FROM json_each(?1))"
-KIND_OF_SOURCE = "(SELECT kind FROM documents WHERE input = inputs.id LIMIT 1)"
+KIND_OF_SOURCE = """coalesce(
+    (SELECT kind FROM documents WHERE input = inputs.id AND page NOT NULL LIMIT 1),
+    (SELECT kind FROM documents WHERE input = inputs.id LIMIT 1))"""
 
 
 class FilePlace(NamedTuple):

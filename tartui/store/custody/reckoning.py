@@ -82,9 +82,11 @@ class _Lack(NamedTuple):
 def reckon(database: Database) -> Reckoning:
     places, total = file_places(database), Reckoning()
     sizes = dict(database.read("SELECT input, count(*) FROM documents GROUP BY input"))
-    sql = "SELECT input FROM documents WHERE duplicate_of NOT NULL"
+    sql = "SELECT input, count(*) FROM documents WHERE page NOT NULL GROUP BY input"
+    pages = Counter(dict(database.read(sql)))
+    sql = "SELECT input FROM documents WHERE duplicate_of NOT NULL AND page IS NULL"
     repeats = Counter(number for (number,) in database.read(sql))
-    lacks, lost = _lacks(database, sizes), defaultdict(list)
+    lacks, lost = _lacks(database, pages), defaultdict(list)
     for number, inside, cause in lost_parts(database):
         lost[number].append((inside, cause))
     rows = [lack.row for each in lacks.values() for lack in each]
@@ -92,8 +94,8 @@ def reckon(database: Database) -> Reckoning:
     sql = f"""SELECT id, substr(digest, 1, 64), withdrawn, json_extract(options, '$.min_pages'),
                      {KIND_OF_SOURCE} FROM inputs WHERE path != ''"""
     for number, digest, withdrawn, least_pages, kind in database.read(sql):
-        here, are_files = places[number], kind in FILE_KINDS
-        size = sizes[number] if are_files else 1
+        here, are_files = places[number], kind in (*FILE_KINDS, Kind.PAGE)
+        size = sizes[number] - max(pages[number] - 1, 0) if are_files else 1
         if withdrawn and not least_pages:
             total.withdrawn += (size + len(lost[number])) * len(here)
         elif withdrawn or not digest:
@@ -129,7 +131,7 @@ def _lost(place: FilePlace, inside: str, cause: str) -> ExceptedFile:
     return ExceptedFile(f"{place.path}/{inside}", cause, place.custodian)
 
 
-def _lacks(database: Database, sizes: dict[int, int]) -> defaultdict[int, list[_Lack]]:
+def _lacks(database: Database, page_counts: Counter[int]) -> defaultdict[int, list[_Lack]]:
     """By source, the documents that lack text. A PDF has one entry for all its pages."""
     sql = """SELECT input, row, id, duplicate_of NOT NULL, kind, page, text_state,
                     coalesce(problem, ''), unreadable
@@ -154,7 +156,7 @@ def _lacks(database: Database, sizes: dict[int, int]) -> defaultdict[int, list[_
             for wanted, cause in _STATES.items()
             if (at := [page for *_, page, state in unread if state == wanted])
         ]
-        if causes or len(unread) == sizes[number]:
+        if causes or len(unread) == page_counts[number]:
             row, name, *_ = next((each for each in unread if each[3] in _STATES), unread[0])
             if whole := of_whole_pdf.pop(number, None):
                 causes.append(whole.cause)
