@@ -17,8 +17,8 @@ from tartui.ingest.formats import whole_text
 from tartui.ingest.office.compound import unwrapped
 from tartui.ingest.office.old_formats import _objects_on_slides
 from tartui.ingest.office.pictures import _pictures
-from tartui.ingest.office.text import OfficeText
 from tartui.ingest.office.rtf import rtf_text
+from tartui.ingest.office.text import OfficeText
 from tartui.model.errors import TartuiError
 from tartui.model.read_options import ReadOptions
 

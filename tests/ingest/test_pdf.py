@@ -9,12 +9,16 @@ from hypothesis import strategies as st
 from pdfs import STEP, TOP, prose, scan, write_pdf
 
 from tartui.ingest.guard import pool
+from tartui.ingest.pdf import pool as pdf_pool
+from tartui.ingest.pdf import sharing
 from tartui.ingest.pdf.columns import Line, in_reading_order
 from tartui.ingest.pdf.job import PdfJob
-from tartui.ingest.pdf.pages import extract
+from tartui.ingest.pdf.pages import extract, help_to_extract
 from tartui.ingest.pdf.pool import read_pdf_bytes, read_pdfs
 from tartui.ingest.pdf.words import plain
 from tartui.model.errors import TartuiError
+from tartui.model.read_options import ReadOptions
+from tartui.workspace.investigation.head_start import head_start
 
 CATALOGS = sorted((SAMPLES / "catalogs").glob("*.pdf"))
 SUBJECTS = ["apples", "bridges", "comets", "drums", "eels", "ferns"]
@@ -142,6 +146,32 @@ def test_short_and_damaged_files_are_named_and_the_rest_is_read_in_order():
     assert "damaged" in cut.problem
     assert gone.problem
     assert rest == [extract(PdfJob(path, path.name)) for path in CATALOGS]
+
+
+def test_helpers_read_the_pages_that_the_files_own_reader_has_not_come_to(monkeypatch):
+    path = write_pdf("long.pdf", [["# Eels", *prose(f"eel{n}")] for n in range(44)])
+    job, read = PdfJob(path, path.name, shared=Path("shared")), []
+    alone, real = extract(PdfJob(path, path.name)), sharing.read_page
+    monkeypatch.setattr(sharing, "read_page", lambda pdf, n: read.append(n) or real(pdf, n))
+
+    def on_page():
+        if len(read) == 10:
+            Path("shared/32.claim").touch()  # by a helper that then crashed
+            help_to_extract(job, lambda: None)
+
+    assert extract(job, on_page) == alone
+    assert read[10:30] == [*range(40, 44), *range(24, 32), *range(16, 24)]
+    assert sorted(read) == list(range(44))
+    assert list(read_pdfs([path], jobs=2)) == [alone]
+
+
+def test_files_that_were_begun_early_are_read_once(monkeypatch):
+    names, real = [], pdf_pool._read_one
+    monkeypatch.setattr(pdf_pool, "_read_one", lambda j, p: names.append(j.name) or real(j, p))
+    with head_start(Path("new"), [str(CATALOGS[0].parent)], ReadOptions(), 1):
+        outcomes = list(read_pdfs(sorted(CATALOGS)))
+    assert names == [path.name for path in sorted(CATALOGS)]
+    assert all(outcome.contents for outcome in outcomes)
 
 
 def test_only_a_few_files_are_read_ahead():

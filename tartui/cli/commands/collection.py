@@ -73,14 +73,19 @@ def add(
 
     Adding a file again with other options applies them, and keeps the reviewers' labels.
     """
-    from tartui.cli.importing import add_to
-    from tartui.workspace.adding import steer_by_column, with_string_from
+    from tartui.parallel import JOBS
+    from tartui.workspace.investigation.head_start import head_start
 
     search = SearchChange(database, kind, search_date, search_string, round, update)
     reading = replace(reading, scheduler=scheduler, all_relevant=all_relevant)
     reading = replace(reading, score_column=score_column)
     reading = replace(reading, ocr=not no_ocr, ocr_language=ocr_language, custodian=custodian)
-    addition = add_to(project, inputs, reading, topic, jobs, with_string_from(search_file, search))
+    with head_start(project, inputs, reading, jobs or JOBS):
+        from tartui.cli.importing import add_to
+        from tartui.workspace.adding import steer_by_column, with_string_from
+
+        search = with_string_from(search_file, search)
+        addition = add_to(project, inputs, reading, topic, jobs, search)
     tell(*steer_by_column(addition.path, topic, score_column))
     if json:
         print_json(addition.describe())

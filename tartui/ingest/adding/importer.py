@@ -30,6 +30,7 @@ from tartui.store.project import Project
 from tartui.store.topics import DEFAULT
 
 _BYTES_FOR_AN_INDEXER = 4_000_000  # less is indexed before its process would have started
+_TEXT_IN_PDFS = 0.2  # of their bytes
 AFRESH = (
     "Every record came labelled, which would leave nothing to read, so the review starts afresh. "
     "Those labels stay as a field and do not train the ranker."
@@ -177,8 +178,10 @@ class _Import:
             announcer.take_back(plan)
 
     def start_indexer(self) -> None:
-        size = sum(file.size for file in self._account.files if file.pending)
-        if size >= _BYTES_FOR_AN_INDEXER:
+        files = [file for file in self._account.files if file.pending]
+        size = sum(file.size for file in files)
+        in_pdfs = sum(file.size for file in files if is_pdf(file.path))
+        if size - in_pdfs + in_pdfs * _TEXT_IN_PDFS >= _BYTES_FOR_AN_INDEXER:
             self._indexer = self._stack.enter_context(closing(Indexer(self._path, size)))
 
     def read_and_store(self, jobs: int) -> None:

@@ -15,6 +15,7 @@ class PdfJob:
     min_pages: int = 0
     with_opening: bool = False
     may_replace: bool = False  # a scan in the project, with which its pages are to be compared
+    shared: Path | None = field(default=None, compare=False)  # a folder for `sharing`
 
 
 @dataclass(frozen=True)

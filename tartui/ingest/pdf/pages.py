@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pypdfium2 as pdfium
 
-from tartui.ingest.containers.held import Held
 from tartui.ingest.contents import UNREAD_EMBEDDED, FileContents, listed
 from tartui.ingest.pdf.embedded import embedded_in
 from tartui.ingest.pdf.forms import xfa_entries
@@ -18,12 +17,12 @@ from tartui.ingest.pdf.headings import (
     title_of,
 )
 from tartui.ingest.pdf.job import Opening, PdfJob, PdfOutcome
-from tartui.ingest.pdf.lines import PageLayout, read_page
+from tartui.ingest.pdf.lines import PageLayout
 from tartui.ingest.pdf.margins import take_margins
 from tartui.ingest.pdf.scans import thumbnail
+from tartui.ingest.pdf.sharing import all_pages, help_with
 from tartui.ingest.pdf.words import Reflow, plain
 from tartui.model.document import Document, Kind, TextState
-from tartui.model.errors import TartuiError
 from tartui.model.text import counted, one_line
 
 MAX_PAGES = 100_000
@@ -47,10 +46,7 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
             size = counted(count, "page")
             return PdfOutcome(skipped=f"set aside: {size}, fewer than {job.min_pages:,}")
         pdf.init_forms()  # does nothing if there is none
-        pages = []
-        for index in range(count):
-            pages.append(read_page(pdf, index))
-            on_page()
+        pages = all_pages(pdf, job.shared, on_page)
         if all(page.damaged for page in pages):
             return PdfOutcome(problem="damaged: none of its pages can be read")
         pages[0].entries += xfa_entries(pdf)
@@ -72,25 +68,13 @@ def extract(job: PdfJob, on_page: Callable[[], None] = lambda: None) -> PdfOutco
     return PdfOutcome(contents, opening=opening, passwords=job.passwords)
 
 
-def embedded_files(job: PdfJob, beat: Callable[[], None]) -> list[Held]:
-    """A file that is both listed and clipped to a page comes once."""
-    pdf, files = open_pdf(job), dict[Held, None]()
-    if isinstance(pdf, PdfOutcome):
-        raise TartuiError(pdf.problem)
-    with pdf:
-        for name, attachment in embedded_in(pdf, _beating(range(len(pdf)), beat)):
-            try:
-                files[Held(name, bytes(attachment.get_data()))] = None
-            except pdfium.PdfiumError:
-                files[Held(name, problem="empty, damaged or only a link")] = None
-            beat()
-    return list(files)
-
-
-def _beating(pages: range, beat: Callable[[], None]) -> Iterator[int]:
-    for index in pages:
-        yield index
-        beat()
+def help_to_extract(job: PdfJob, beat: Callable[[], None]) -> None:
+    """While another process runs `extract` on the same job."""
+    pdf = open_pdf(job)
+    if job.shared and not isinstance(pdf, PdfOutcome):
+        with pdf:
+            pdf.init_forms()
+            help_with(pdf, job.shared, beat)
 
 
 def _opening(pdf: pdfium.PdfDocument, pages: Sequence[PageLayout]) -> Opening:

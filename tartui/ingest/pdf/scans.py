@@ -1,6 +1,5 @@
 """Telling a scanned page that has been through OCR from another scan, by how the two look."""
 
-from statistics import correlation, median
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -31,6 +30,8 @@ def thumbnail(page: "PdfPage") -> str:
 
 def look_alike(scan: str, later: str) -> bool:
     """Whether the later thumbnail shows the same page."""
+    from statistics import correlation, median  # slow to load
+
     first, second = bytes.fromhex(scan), bytes.fromhex(later)
     if median(abs(a - b) for a, b in zip(first, second, strict=True)) > _SHADES:
         return False
