@@ -1,6 +1,6 @@
 """The commands, in the order in which `tartui --help` lists them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 from typer import Exit, Option, Typer, TyperException
@@ -33,7 +33,7 @@ from tartui.cli.commands import (
 from tartui.cli.help_pages import write_sections
 from tartui.cli.terminal import tell
 
-_BY_JOB: dict[str, dict[str, Callable[..., None]]] = {
+_BY_JOB: dict[str, dict[str, Any]] = {
     "Start here": {
         "demo": demo.demo,
         "review": review.review,
