@@ -53,9 +53,9 @@ class Labelling:
         self.blind = reviewer is not None
         self.topic = topics.load_topic(project.database, topic, create_topic)
         self._usual_settings: dict[str, Any] = {}
-        if has_feeds(project.database):
+        if is_desk := has_feeds(project.database):
             self._usual_settings["ranker"] = NEWS_RANKER
-        if not project.count():
+        if not project.count() and not (is_desk and create_topic):  # an inbox fetches its own
             raise TartuiError(
                 f"{project.path}: holds no documents yet. Use `tartui add`, or "
                 "`tartui feed fetch` if it has feeds"

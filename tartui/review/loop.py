@@ -101,6 +101,8 @@ class Loop:
 
     def _opening(self, evidence: Evidence) -> Ranking:
         """Documents that match the query come first, then a diverse sample."""
+        if not len(self.features):  # an inbox before its first fetch
+            return Ranking(Fit(np.empty(0)), "diverse")
         may_wait, self._order_all = not self._order_all, True
         if evidence.query and (matches := query_match(self.features, evidence.query)).any():
             if may_wait and self._matches_suffice(matches, evidence):

@@ -2,6 +2,7 @@ import csv
 import re
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from tartui.rankers.rank_svm import preferences
 from tartui.review.tally import IRRELEVANT, RELEVANT
 from tartui.ui.screens.news.inbox import InboxScreen
 from tartui.workspace.feeds import add_feeds
+from tartui.workspace.workspace import Workspace
 
 with (SAMPLES / "news.csv").open(encoding="utf-8") as file:
     NEWS = list(csv.DictReader(file))
@@ -153,6 +155,20 @@ async def test_fetching_from_the_inbox(desk, monkeypatch):
             assert app.screen.rows == first
             await app.press("s")
             assert "On the zeppelin" in app.text
+
+
+@pytest.mark.parametrize("keywords", ["", "ferry"])
+async def test_the_first_articles_are_fetched_from_an_empty_inbox(monkeypatch, keywords):
+    with serving() as site:
+        confine(monkeypatch, site)
+        site.pages["/rss"] = rss(item("zeppelin", link="", description=STORIES["ferry"]))
+        add_feeds(Path("new.tartui"), [f"{site.url}/rss"])
+        with Workspace.open("new") as workspace:
+            review = workspace.open_review(keywords=keywords)
+            async with running(review, LARGE, inbox=True) as app:
+                assert "No articles yet" in app.text
+                await app.press("space", "enter", "g")
+                assert "On the zeppelin" in app.text
 
 
 async def test_a_failing_feed_is_in_view_until_it_is_removed(desk, monkeypatch):

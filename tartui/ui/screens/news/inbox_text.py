@@ -106,6 +106,8 @@ def failures(inbox: Inbox, width: int) -> list[Text]:
 
 def when_empty(inbox: Inbox) -> str:
     view = inbox.view
+    if not inbox.review.size:
+        return "No articles yet. Press g to fetch the feeds, or F to add or remove one."
     if view.hidden:
         return "Nothing is hidden here. Press v to go back to the inbox."
     if hidden := inbox.page.hidden:
