@@ -15,7 +15,7 @@ from tartui.stopping.record import record_for
 from tartui.store.custody.places import holds_files
 from tartui.store.custody.reckoning import reckon
 from tartui.store.ledger import load_ledger
-from tartui.store.topics import topic_names
+from tartui.store.topics import DEFAULT, topic_names
 from tartui.team.agreement import Agreement, agreements, conflicts
 from tartui.team.pilot_results import PilotResults
 from tartui.workspace.investigation.custody import status_lines
@@ -127,13 +127,16 @@ class Status:
         name = one_line(review.project.path.name)
         own_votes = progress.team and review.blind  # which hold none of the team's conflicts
         disputed = 0 if own_votes else self._conflicts
-        how, rest = f"ranker: {review.strategy.ranker}", f"{progress.maybe - disputed:,} maybe"
+        topic, ranker = review.topic.name, review.strategy.ranker
+        about = f"topic: {topic}{others}" if others or topic != DEFAULT else ""
+        how = f"ranker: {ranker}" if ranker != "default" else ""
+        rest = f"{progress.maybe - disputed:,} maybe"
         if review.stage is Stage.FULL_TEXT:
             how, rest = f"stage: {review.stage}", f"{self._unavailable:,} unavailable"
         rest += f", {disputed:,} in conflict" if disputed else ""
         if progress.team and progress.team.awaiting and not review.blind:
             rest += f", {progress.team.awaiting:,} awaiting a vote"
-        yield f"{name}   topic: {review.topic.name}{others}   {how}"
+        yield "   ".join(filter(None, [name, about, how]))
         within = " within the limit" if progress.scope else ""
         within += f" in round {review.round}" if review.round else ""
         yield (
