@@ -21,6 +21,7 @@ def describe_matches(
     cells = cells_in_order(project, "id, title", matches.rows)
     ids = {query.row: query.document.id} | {row: c[0] for row, c in zip(rows, cells, strict=True)}
     found = zip(
+        rows,
         cells,
         matches.scores.tolist(),
         comparison.clustering.owners[matches.rows].tolist(),
@@ -39,10 +40,11 @@ def describe_matches(
                 "id": name,
                 "score": round(score, 5),
                 "title": title,
+                "heading": title or project.heading(row),
                 "cluster": owner + 1,
                 "duplicate_of": None if twin is None else ids[twin],
             }
-            for (name, title), score, owner, twin in found
+            for row, (name, title), score, owner, twin in found
         ],
     }
 

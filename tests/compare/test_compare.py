@@ -97,6 +97,12 @@ def test_a_sequel_ranks_below_the_same_part(tartui):
     ]
 
 
+def test_a_match_without_a_title_is_printed_with_its_opening(tartui):
+    rows = [("q", "Algebra", "groups and rings"), ("a", "", "rings and groups")]
+    source = write_csv("a.csv", [("id", "title", "text"), *rows])
+    assert "a  rings and groups" in tartui("compare", source, "q", "--clusters", "all").out
+
+
 def test_text_and_files_as_queries(tartui):
     Path("q.txt").write_text(
         "Statistics\nProbability, sampling, hypothesis tests and regression.", encoding="utf-8"

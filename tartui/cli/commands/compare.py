@@ -126,7 +126,7 @@ def _print(clusters: Sequence[dict[str, Any]], results: Sequence[dict[str, Any]]
         width = max((len(match["id"]) for match in result["matches"]), default=0)
         for match in result["matches"]:
             twin = f"(duplicate of {match['duplicate_of']}) " if match["duplicate_of"] else ""
-            line(f"  {match['score']:.2f}  {match['id']:{width}}  {twin}{match['title']}")
+            line(f"  {match['score']:.2f}  {match['id']:{width}}  {twin}{match['heading']}")
         if not result["matches"]:
             line("  No strong match. --top 10 lists the nearest anyway.")
         if left_out := result["strong_match_left_out_in"]:
