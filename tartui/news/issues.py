@@ -18,6 +18,7 @@ class Issue:
     written: datetime
     marks: frozenset[str]
     key: str  # of the event that first recorded it
+    title: str
 
 
 def mark_of(article: Document) -> str:
@@ -34,11 +35,14 @@ def load_issues(review: Review) -> list[Issue]:
             key = event.details["replaces"] or event.key
             number = issues[key].number if key in issues else len(issues) + 1
             written = datetime.fromisoformat(event.time)
-            issues[key] = Issue(number, written, frozenset(event.details["articles"]), key)
+            marks = frozenset(event.details["articles"])
+            issues[key] = Issue(number, written, marks, key, event.details["title"])
     return list(issues.values())
 
 
-def record_issue(review: Review, number: int, marks: Iterable[str], replaced: Issue | None) -> None:
+def record_issue(
+    review: Review, number: int, title: str, marks: Iterable[str], replaced: Issue | None
+) -> None:
     articles = sorted(marks)
     anew = " anew" if replaced else ""
     record(
@@ -46,6 +50,7 @@ def record_issue(review: Review, number: int, marks: Iterable[str], replaced: Is
         Action.NEWSLETTER_ISSUED,
         f"Wrote issue {number} of the newsletter{anew}, with {counted(len(articles), 'article')}",
         review.topic.name,
+        title=title,
         articles=articles,
         replaces=replaced.key if replaced else "",
     )

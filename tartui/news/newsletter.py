@@ -76,7 +76,8 @@ def draft(review: Review, selection: Lineup, title: str | None = None) -> Newsle
         )
     name = review.topic.name if review.topic.name != "default" else review.project.path.stem
     days = iso_day(selection.since), iso_day(selection.until)
-    return Newsletter(one_line(title or f"Newsletter: {name}"), *days, told, selection.outside)
+    title = title or selection.earlier_title or f"Newsletter: {name}"
+    return Newsletter(one_line(title), *days, told, selection.outside)
 
 
 def edited(review: Review, letter: Newsletter) -> Newsletter:

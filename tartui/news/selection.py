@@ -61,6 +61,7 @@ class Lineup:
     outside: int  # relevant stories that are neither in it nor in an issue
     issues: Sequence[Issue]
     replaced: Issue | None
+    earlier_title: str  # of the issue that it repeats or replaces
 
 
 def _relevant_stories(review: Review) -> dict[int, Relevant]:
@@ -148,7 +149,7 @@ def select(review: Review, period: Period) -> Lineup:
             f"{_MOST_ARTICLES:,}. Choose other days: the relevant ones are dated "
             f"{iso_day(min(all_days))} to {iso_day(max(all_days))}"
         )
-    is_new = not rows.isdisjoint(waiting)
+    is_new, earlier = not rows.isdisjoint(waiting), again or replaced
     return Lineup(
         {row: stories[row] for row in sorted(rows, key=lambda row: (-stories[row].day, row))},
         since,
@@ -159,11 +160,12 @@ def select(review: Review, period: Period) -> Lineup:
         len(waiting - rows),
         issues,
         replaced,
+        earlier.title if earlier else "",
     )
 
 
 @contextmanager
-def issuing(review: Review, selection: Lineup) -> Iterator[None]:
+def issuing(review: Review, selection: Lineup, title: str) -> Iterator[None]:
     """Write the file inside it. If that fails or is killed, the articles go on waiting."""
     if not (selection.is_new and selection.number):
         yield
@@ -172,5 +174,5 @@ def issuing(review: Review, selection: Lineup) -> Iterator[None]:
         if load_issues(review) != selection.issues:
             raise TartuiError("another issue was written meanwhile. Start this one again")
         marks = (mark_of(story.copies[0]) for story in selection.stories.values())
-        record_issue(review, selection.number, marks, selection.replaced)
+        record_issue(review, selection.number, title, marks, selection.replaced)
         yield

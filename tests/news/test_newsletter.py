@@ -96,12 +96,20 @@ def test_the_last_issue_can_be_replaced_and_is_not_sent_twice(letter, monkeypatc
     assert ids(letter("-o", "week.md", "--json")) == ids(anew)  # the latest week, as ever
 
 
+def test_an_issue_keeps_its_title_and_the_next_has_its_own(letter):
+    letter("-o", "1.md", "--title", "Week 10")
+    assert letter("--redo", "-o", "1.md", "--json").json["title"] == "Week 10"
+    assert letter("--issue", 1, "--json").json["title"] == "Week 10"
+    tick("4")
+    assert letter(*NEXT, "--json").json["title"] == "Newsletter: p"
+
+
 def test_of_two_editors_only_one_writes_the_issue(letter):
     with Project(Path("p.tartui")) as project:
         review = Review(project)
         lineup = select(review, Period())
         letter("-o", "1.md")
-        with pytest.raises(TartuiError, match="meanwhile"), issuing(review, lineup):
+        with pytest.raises(TartuiError, match="meanwhile"), issuing(review, lineup, "Ours"):
             pass
 
 

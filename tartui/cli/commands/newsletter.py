@@ -94,7 +94,7 @@ def newsletter(
             except NothingNew as error:
                 raise TartuiError(f"{error}. --issue NUMBER writes an issue again") from error
             letter = edited(review, draft(review, selection, title))
-        with issuing(review, selection) if recorded else nullcontext():
+        with issuing(review, selection, letter.title) if recorded else nullcontext():
             if output:
                 formats.write_newsletter(letter, output, sender, recipient or ())
             elif not json:

@@ -210,7 +210,7 @@ class NewsletterScreen(ListScreen):
     async def action_export(self) -> None:
         def write(path: Path) -> int:
             check_newsletter_path(self.review, path)
-            with issuing(self.review, selection):
+            with issuing(self.review, selection, letter.title):
                 write_newsletter(edited(self.review, letter), path)
             self._drafted = replace(selection, is_new=False), letter
             self._refill()
