@@ -33,6 +33,12 @@ async def test_the_standard_list_is_in_view_and_a_digit_excludes(review, size):
         assert reason_of(review, row) == ""
 
 
+async def test_a_notice_stands_above_the_status_and_the_reasons(review):
+    set_reasons(review, PICO_REASONS)
+    async with running(review, notices=["A notice"]) as app:
+        assert app.text.index("A notice") < app.text.index("Keep going")
+
+
 async def test_zero_reaches_the_tenth_reason_and_takes_a_new_one(review):
     set_reasons(review, [f"A long reason that goes on, number {n}" for n in range(1, 12)])
     async with running(review) as app:

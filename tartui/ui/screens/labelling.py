@@ -16,9 +16,13 @@ from tartui.ui.widgets.reason_bar import ReasonBar, reason_hints
 from tartui.workspace.change import Change
 from tartui.workspace.investigation.tagging import tags_on_keys, toggle_tag
 
+_STATUS_AND_KEYS = 3  # lines at the foot, which notices leave free, as they do the bars
+
 
 class LabellingScreen(DocumentScreen):
     """With `REASON_KEYS` among its keys, it shows the reasons. All keys end in `action_decide`."""
+
+    _foot = _STATUS_AND_KEYS
 
     def action_decide(self, word: str, reason: str = "") -> None:
         raise NotImplementedError
@@ -47,6 +51,10 @@ class LabellingScreen(DocumentScreen):
         if self.tag_bar.is_attached:
             hints = list(zip(TAG_KEY_NAMES, (f"#{tag}" for tag in self._tags), strict=False))
             self.tag_bar.show([*hints, ("Z", "edit tags")] if hints else [])
+        foot = _STATUS_AND_KEYS + len(self.reason_bar.lines) + len(self.tag_bar.lines)
+        if foot != self._foot:
+            self._foot = foot
+            self.query("ToastRack").set_styles(margin=(0, 0, foot, 0))
 
     @property
     def _tags(self) -> list[str]:

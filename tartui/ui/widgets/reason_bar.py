@@ -42,12 +42,12 @@ class ReasonBar(Panel):
     DEFAULT_CSS = "ReasonBar { height: 0; padding: 0 1; }"
 
     def __init__(self, id: str = "reasons") -> None:
-        super().__init__(lambda _: self._lines, id)
-        self._lines: list[Text] = []
+        super().__init__(lambda _: self.lines, id)
+        self.lines: list[Text] = []
         self._shown: tuple[_Hints, int] | None = None
 
     def show(self, hints: _Hints) -> None:
         if (wanted := (hints, self.app.size.width - 2)) != self._shown:
-            self._shown, self._lines = wanted, hint_lines(*wanted)
-            self.styles.height = len(self._lines)
+            self._shown, self.lines = wanted, hint_lines(*wanted)
+            self.styles.height = len(self.lines)
             self.redraw()
