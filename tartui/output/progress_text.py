@@ -26,7 +26,7 @@ def gain_lines(progress: Progress, width: int, height: int) -> list[Text]:
     )
     lines = [*plot([chance, gain], read, max(found, 1), width, height - 2), legend]
     if progress.batches:
-        latest = " {} of {}".format(*progress.batches[-1])
+        latest = " latest: {} of {}".format(*progress.batches[-1])
         bars = yield_bars(progress.batches[-max(1, width - len(latest) - 8) :])
         lines.append(Text.assemble(("Batches ", "dim"), (bars, "green"), (latest, "dim")))
     return lines
