@@ -1,5 +1,9 @@
+import pickle
+import re
+import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -222,6 +226,14 @@ def test_a_file_that_hangs_or_crashes_the_extractor_costs_only_itself(monkeypatc
     assert "crashed" in crash.problem
     assert "hung" in hang.problem
     assert len(one.contents.documents) == len(two.contents.documents) == 12
+
+
+def test_a_reader_that_hangs_ends_without_its_parent():
+    endless = partial(re.match, "(a+)+$"), "a" * 99 + "!", False  # no other thread gets a turn
+    reader = subprocess.run(
+        pool._COMMAND, input=pickle.dumps((0.05, *endless)), capture_output=True, timeout=30
+    )
+    assert reader.stderr.startswith(b"Timeout")
 
 
 def test_bytes():

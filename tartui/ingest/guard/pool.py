@@ -80,7 +80,7 @@ class _Process:
                 raise ReaderWontStart(f"the {kind} reader does not start. Try: {command}")
         with suppress(OSError, ValueError):  # the pipe has closed, as the answer will say
             assert self._process.stdin
-            pickle.dump(request, self._process.stdin)
+            pickle.dump((seconds, *request), self._process.stdin)
             self._process.stdin.flush()
         while self.at_work:
             try:

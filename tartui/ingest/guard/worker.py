@@ -1,5 +1,6 @@
 """A reader's process: jobs come in on stdin; answers and signs of life go out on stdout."""
 
+import faulthandler
 import gc
 import os
 import pickle
@@ -22,12 +23,25 @@ class _Answers:
 
     def __init__(self) -> None:
         self._stream, self._last_sent = os.fdopen(os.dup(1), "wb"), 0.0
+        self._patience = 0.0
         os.dup2(2, 1)
 
+    def begin(self, seconds: float) -> None:
+        """The parent ends a job that is silent for `seconds`, unless it was killed itself."""
+        self._patience = 2 * seconds
+        self._end_if_silent()
+
+    def _end_if_silent(self) -> None:
+        # Its timer also runs while a library holds the interpreter, as no thread of ours would.
+        faulthandler.dump_traceback_later(self._patience, exit=True)
+
     def send(self, says: Says, value: object = None) -> None:
+        faulthandler.cancel_dump_traceback_later()  # the parent may take its time to listen
         pickle.dump(Reply(says, value), self._stream)
         self._stream.flush()
         self._last_sent = time.monotonic()
+        if self._patience and says in (Says.ALIVE, Says.ITEM):
+            self._end_if_silent()
 
     def beat(self, progress: object = None) -> None:
         if progress:
@@ -49,7 +63,10 @@ def serve() -> None:
             gc.collect(1)  # a few objects in a cycle may hold a whole file
 
 
-def _work(answers: _Answers, read: Callable[..., Any], job: object, beats: bool) -> None:
+def _work(
+    answers: _Answers, seconds: float, read: Callable[..., Any], job: object, beats: bool
+) -> None:
+    answers.begin(seconds)
     try:
         with as_refusal():
             result = read(job, answers.beat) if beats else read(job)
