@@ -17,7 +17,9 @@ _POLL_SECONDS = 0.001
 
 _NO_LOCKS = "its drive cannot lock files, as on some networks. Copy it to a local disk"
 _CAUSES = {
-    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again",
+    sqlite3.SQLITE_FULL: (
+        "the disk is full, or that of the temporary folder. Free some space and try again"
+    ),
     sqlite3.SQLITE_IOERR: "the disk failed to read or write. Is it full, or disconnected?",
     sqlite3.SQLITE_IOERR_LOCK: _NO_LOCKS,
     sqlite3.SQLITE_IOERR_RDLOCK: _NO_LOCKS,
@@ -144,7 +146,7 @@ class Database:
         if connection.in_transaction:
             yield connection
             return
-        with self._explained("nothing was saved: "):
+        with self._explained("the last change was not saved: "):
             self._in_turn("BEGIN IMMEDIATE")
             try:
                 with connection:  # its commit waits for readers, and keeps new ones out meanwhile

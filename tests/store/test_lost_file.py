@@ -19,7 +19,7 @@ def read_in(project):
 
 
 def refusal_of_a_label(review):
-    with pytest.raises(TartuiError, match="nothing was saved") as refused:
+    with pytest.raises(TartuiError, match="was not saved") as refused:
         review.decide(1, Decision.RELEVANT)
     assert review.progress().read == 1
     return str(refused.value)

@@ -133,5 +133,18 @@ def test_a_large_import_is_indexed_by_another_process_or_else_afterwards(
     assert ids("again") == ["b0", "b1"]
 
 
+def test_an_index_that_fills_the_disk_gives_the_room_back(indexed):
+    def on_a_full_disk(row, document):
+        monkeypatch.undo()
+        raise ValueError("No space left on device")
+
+    add("b", "okapi again")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setattr(index, "entry_for", on_a_full_disk)
+        assert ids("okapi") == ["a0", "a1", "b0"]
+    assert not [path for path in FOLDER.iterdir() if path.is_dir()]
+    assert ids("again") == ["b0"]
+
+
 def test_only_its_owner_can_read_it(indexed):
     assert FOLDER.stat().st_mode & 0o077 == 0

@@ -104,10 +104,14 @@ class SearchIndex:
         for other in folder.iterdir():
             if other.is_dir() and other != place:  # another process may hold it: then next time
                 shutil.rmtree(other, ignore_errors=True)
-        if index is None:
-            place.mkdir(0o700)
-            index = tantivy.Index(SCHEMA, str(place))
-        searcher, extent = self._extended(index, held, on_step)
+        try:
+            if index is None:
+                place.mkdir(0o700)
+                index = tantivy.Index(SCHEMA, str(place))
+            searcher, extent = self._extended(index, held, on_step)
+        except (OSError, ValueError):  # what it wrote would keep the disk too full for a label
+            shutil.rmtree(place, ignore_errors=True)
+            raise
         if extent != held:
             seal = {"name": place.name, "extent": extent, "files": _files_in(place)}
             (folder / _SEAL).write_text(json.dumps(seal), encoding="utf-8")
