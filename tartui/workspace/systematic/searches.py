@@ -24,6 +24,8 @@ _FILE_NAME = re.compile(r"\.(ris|txt|csv|tsv|nbib|bib|enw|xml|xlsx|ciw|jsonl?|md
 _BULLET = re.compile(r"^\s*(?:[-*•]|\[\d{1,3}\]|\d{1,3}[.)])\s+")
 _HEADING = re.compile(r"dois?|pmids?|ids?|titles?|known papers?", re.I)
 _BETWEEN = re.compile(r"[,;]?\s+|[,;](?=10\.\d{4}|\d{4,9}(?:[,;]|$))")
+_WRAPPING = re.compile(r"sep=.|```\w*")  # Excel's hint, and a Markdown fence
+_LONGEST_PREAMBLE = 10  # lines
 _LONGEST_LIST = 2_000_000  # bytes
 
 
@@ -135,7 +137,7 @@ def _papers_in(review: Labelling, path: Path) -> list[KnownPaper]:
     try:
         found, encoding = recognise(path, ReadOptions())
         if found in (Format.PROSE, Format.TABLE) and path.stat().st_size < _LONGEST_LIST:
-            lines = decode(path, encoding).strip().splitlines()
+            lines = _without_preamble(decode(path, encoding).strip().splitlines())
             if not lines or not _is_header(lines[0]):
                 listed = (line for line in lines if not _HEADING.fullmatch(line.strip('" ')))
                 return list(_typed_papers(review, "\n".join(listed)))
@@ -148,6 +150,17 @@ def _papers_in(review: Labelling, path: Path) -> list[KnownPaper]:
         raise TartuiError(f"{path}: {cause_of(error)}") from error
     except TartuiError as error:
         raise TartuiError(f"{path}: {error}") from error
+
+
+def _without_preamble(lines: list[str]) -> list[str]:
+    """A table starts at its header, below any title or notes. Those name no DOI or PMID."""
+    lines = [line for line in lines if not _WRAPPING.fullmatch(line.strip())]
+    for number, line in enumerate(lines[:_LONGEST_PREAMBLE]):
+        if _is_header(line):
+            return lines[number:]
+        if (paper := KnownPaper.typed(line)).doi or paper.pmid:
+            break
+    return lines
 
 
 def _is_header(line: str) -> bool:

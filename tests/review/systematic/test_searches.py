@@ -143,6 +143,15 @@ def test_known_papers_are_found_however_they_are_given(export, screening, tartui
         api.searches("p", "lost.ris")
 
 
+@pytest.mark.parametrize("above", ["sep=,", "Seed papers,\nExported by Ann,\n,", "```csv"])
+def test_a_table_of_known_papers_may_have_lines_above_its_header(export, above):
+    api.add("p", export("a.csv", 0, 10), database="A")
+    table = "doi,pmid\n10.1000/r6,30000006\n10.1000/r7,30000007\n"
+    Path("seeds.csv").write_text(f"{above}\n{table}", encoding="utf-8")
+    known = api.searches("p", "seeds.csv")["known_papers"]
+    assert [each["found_by"] for each in known] == [["A"], ["A"]]
+
+
 def test_an_update_offers_only_new_records_with_counts_of_its_own(export, screening, tartui):
     api.add("p", export("a.csv", 0, 90))
     first = screen(screening, 60)
