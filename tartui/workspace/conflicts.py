@@ -1,7 +1,7 @@
 """The documents on which reviewers differ, and settling them for all."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -12,7 +12,10 @@ from tartui.model.errors import TartuiError
 from tartui.model.ledger.entry import Entry
 from tartui.model.ledger.policy import joined
 from tartui.model.stage import Stage
+from tartui.review.systematic.team_votes import TeamVotes
+from tartui.store.ledger import next_entry_id
 from tartui.team.agreement import Agreement, agreements, is_settled
+from tartui.workspace.jobs import ENTRIES_AT_ONCE
 from tartui.workspace.workspace import Workspace
 
 
@@ -34,7 +37,7 @@ class Conflicts:
             self._listed[left] = False  # one who only settles may see them, but no screener
         self.open = set(np.flatnonzero(review.team.disputed & self._listed).tolist())
 
-    @cached_property
+    @property
     def agreements(self) -> list[Agreement]:
         return agreements(self.ledger)
 
@@ -66,6 +69,27 @@ class Conflicts:
             raise TartuiError(f"record {self._review.document(row).id} has no conflict to settle")
         self._review.decide_many({row: decision}, Origin.RESOLVED, reason)
         self.sync()
+
+
+def load_team(workspace: Workspace, on_loaded: Callable[[list[Agreement]], object]) -> None:
+    """Hands over the reviewers' agreement, once `Conflicts` has no long ledger left to read."""
+    review = workspace.review
+    review.sync()
+    if next_entry_id(review.project.database) <= ENTRIES_AT_ONCE:
+        on_loaded(Conflicts(workspace).agreements)
+        return
+    load, changes = review.loading_team(), review.changes
+
+    def work() -> tuple[TeamVotes, list[Agreement]]:
+        team = load()  # one of its own, as the review's changes with each label
+        return team, agreements(team.outcomes.ledger)
+
+    def adopt(loaded: tuple[TeamVotes, list[Agreement]]) -> None:
+        review.adopt_team(loaded[0], changes)
+        if review is workspace.review:
+            on_loaded(loaded[1])
+
+    workspace.jobs.submit("Reading the team's labels", work, adopt)
 
 
 def _told(label: Entry) -> dict[str, Any]:

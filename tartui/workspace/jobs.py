@@ -12,6 +12,7 @@ from tartui.model.errors import TartuiError
 T = TypeVar("T")
 Callback = Callable[[], object]
 
+ENTRIES_AT_ONCE = 1_000  # so many of a ledger's can be read or written within a key press
 _NOTICEABLE = 0.7  # seconds
 
 

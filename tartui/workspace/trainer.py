@@ -27,8 +27,8 @@ class _Trained(NamedTuple):
 
 
 class _Switch(NamedTuple):
-    review: Review
-    on_ready: Callback
+    review: Review | Callable[[], Review]
+    on_ready: Callable[[Review], object]
     on_failure: Callback
 
 
@@ -55,10 +55,16 @@ class Trainer:
         if review.size >= LARGE:  # it has opened without its features, or the slowest of them
             self.review_changed()
 
-    def switch_to(self, review: Review, on_ready: Callback, on_failure: Callback) -> None:
+    def switch_to(
+        self,
+        review: Review | Callable[[], Review],
+        on_ready: Callable[[Review], object],
+        on_failure: Callback,
+    ) -> None:
         """Follow that review, or the same one anew, once it is ranked as it stands now.
 
-        Switches take turns, and each ends in one of its two callbacks.
+        Switches take turns, and each ends in one of its two callbacks. A function that loads
+        the review is called in the background.
         """
         self._switches.append(_Switch(review, on_ready, on_failure))
         self._begin_switch()
@@ -103,6 +109,9 @@ class Trainer:
         if self._jobs.busy(_OPENING):
             return
         review = self._switches[0].review
+        if not isinstance(review, Review):
+            self._jobs.submit(_OPENING, review, self._loaded, self._give_up_switch)
+            return
         review.hurried = True
         try:
             review.sync()
@@ -114,6 +123,10 @@ class Trainer:
             _OPENING, lambda: (train(), measure()), self._complete_switch, self._give_up_switch
         )
 
+    def _loaded(self, review: Review) -> None:
+        self._switches[0] = self._switches[0]._replace(review=review)
+        self._begin_switch()
+
     def _complete_switch(self, result: tuple[_Trained, Progress]) -> object:
         trained, progress = result
         if not self._adopt(trained):  # it was reloaded meanwhile
@@ -121,11 +134,12 @@ class Trainer:
             return None
         self._review, self.progress = trained.review, progress
         trained.review.heed(progress)
-        return self._end_switch().on_ready()
+        return self._end_switch().on_ready(trained.review)
 
     def _give_up_switch(self) -> None:
         switch = self._end_switch()
-        switch.review.hurried = switch.review is self._review
+        if isinstance(switch.review, Review):
+            switch.review.hurried = switch.review is self._review
         switch.on_failure()
 
     def _end_switch(self) -> _Switch:

@@ -22,7 +22,7 @@ from tartui.store.feeds import has_feeds
 from tartui.store.project import Project
 from tartui.store.project_path import project_path
 from tartui.store.searches.rounds import ALL_ROUNDS, PRESENT_ROUND
-from tartui.store.topics import DEFAULT, everyone, spelled
+from tartui.store.topics import DEFAULT, everyone, load_topic, spelled
 from tartui.suggest.options import AskOptions
 from tartui.workspace.change import Change
 from tartui.workspace.comparing import Comparer
@@ -192,23 +192,28 @@ class Workspace:
         stage: Stage | None = None,
         round: int | None = None,
     ) -> None:
-        """Rank in the background, and then go on: as now, or with what is given."""
-        review = self.review
-        if (topic, reviewer, stage, round) != (None, None, None, None):
-            name = review.reviewer if reviewer is None else reviewer or DEFAULT
-            review = self._review_by(
-                topic or review.topic.name,
-                name,
-                stage or review.stage,
-                round or review.round or PRESENT_ROUND,
-            )
-            review.share_features_of(self.review)
+        """Load and rank in the background, and then go on: as now, or with what is given."""
+        left = self.review
 
-        def enter() -> object:
+        def load() -> Review:
+            review = self._review_by(
+                topic or left.topic.name,
+                left.reviewer if reviewer is None else reviewer or DEFAULT,
+                stage or left.stage,
+                round or left.round or PRESENT_ROUND,
+            )
+            review.share_features_of(left)
+            review.lessons()  # for which it may have to read the team's labels too
+            return review
+
+        def enter(review: Review) -> object:
             self.enter(review)
             return on_ready()
 
-        self.trainer.switch_to(review, enter, on_failure)
+        if topic:  # a bad name is refused now
+            load_topic(self.project.database, topic, create=True)
+        stays = (topic, reviewer, stage, round) == (None, None, None, None)
+        self.trainer.switch_to(left if stays else load, enter, on_failure)
 
     def _review_by(self, topic: str, reviewer: str, stage: Stage, round: int) -> Review:
         return REVIEWS[stage](

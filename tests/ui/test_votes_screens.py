@@ -1,5 +1,7 @@
 """Votes, the pilot and conflicts on the screen."""
 
+import threading
+
 from conftest import write_csv
 from pdfs import write_pdf
 from screens import running
@@ -7,7 +9,8 @@ from screens import running
 from tartui import api
 from tartui.model.document import Decision
 from tartui.review.systematic.full_text import FullTextReview
-from tartui.workspace import viewer
+from tartui.team.agreement import agreements
+from tartui.workspace import conflicts, viewer
 
 
 def few(reviews, **options):
@@ -71,3 +74,28 @@ async def test_a_conflict_of_reasons_is_settled_at_full_text(reviews, monkeypatc
         assert "0 open conflicts" in app.text
         outcomes = [ann.team.outcomes.of(row)[2:] for row in (0, 1)]
         assert outcomes == [(Decision.IRRELEVANT, "Wrong design"), (Decision.UNAVAILABLE, "")]
+
+
+async def test_a_long_ledger_is_read_behind_the_teams_screens(reviews, monkeypatch):
+    ann, bob = few(reviews, reviewer="ann"), reviews(reviewer="bob")
+    ann.decide_many(dict.fromkeys([0, 1], Decision.RELEVANT))
+    bob.decide_many({0: Decision.RELEVANT, 1: Decision.IRRELEVANT})
+    may_read = threading.Event()
+
+    def slowly(ledger):
+        assert may_read.wait(20)
+        return agreements(ledger)
+
+    monkeypatch.setattr(conflicts, "ENTRIES_AT_ONCE", 1)
+    monkeypatch.setattr(conflicts, "agreements", slowly)
+    async with running(ann) as app:
+        await app.pilot.press("C", "y")
+        await app.pilot.pause()
+        assert "Reading the team's labels" in app.text and not ann.has_team_loaded
+        may_read.set()
+        await app.settle()
+        assert "1 open conflict" in app.text and "agreed on 1 of 2" in app.text
+        await app.press("y")
+        assert "0 open conflicts" in app.text
+        await app.press("escape", "B")
+        assert "ann and bob agreed on 1 of 2 (50%)" in app.text

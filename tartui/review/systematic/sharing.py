@@ -1,7 +1,8 @@
 """Which records a reviewer is offered: the pilot first, then their share of the team's work."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -74,18 +75,33 @@ class SharedLabelling(Labelling, ABC):
     def team(self) -> TeamVotes:
         """Everybody's votes. It is loaded when first asked for, and kept up by `sync`."""
         if self._team is None:
-            database = self.project.database
-            if self.blind:
-                heads = self.project.heads(self.size)
-                ledger = Ledger(database, self.topic.id, None, heads, self.stage)
-            else:
-                ledger = self.ledger.copy()
-            self._team = TeamVotes(
-                TeamOutcomes(ledger, self.topic.plan),
-                Tally(self.tally.in_scope, self.topic.scope),
-                topics.reviewer_names(database, self.topic.id),
-            )
+            self._team = self.loading_team(None if self.blind else self.ledger.copy())()
         return self._team
+
+    @property
+    def has_team_loaded(self) -> bool:
+        return self._team is not None
+
+    def loading_team(self, known: Ledger | None = None) -> Callable[[], TeamVotes]:
+        """Work that any thread can do. `known` is the team's view, for it to keep."""
+        project, topic, size = self.project, replace(self.topic), self.size
+        in_scope = self.tally.in_scope
+
+        def load() -> TeamVotes:
+            database = project.database
+            ledger = known or Ledger(database, topic.id, None, project.heads(size), self.stage)
+            return TeamVotes(
+                TeamOutcomes(ledger, topic.plan),
+                Tally(in_scope, topic.scope),
+                topics.reviewer_names(database, topic.id),
+            )
+
+        return load
+
+    def adopt_team(self, team: TeamVotes, changes: int) -> None:
+        """It was loaded when the review had seen so many `changes`, and is of no use after more."""
+        if self._team is None and changes == self.changes:
+            self._team = team
 
     def sync(self) -> None:
         self.topic.plan = topics.load_topic(self.project.database, self.topic.name).plan

@@ -1,6 +1,7 @@
 """Documents on which reviewers differ, and settling them for all."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import ClassVar
 
 from rich.text import Text
@@ -10,12 +11,15 @@ from tartui.model.document import Decision, Origin
 from tartui.model.ledger.entry import Entry
 from tartui.model.stage import Stage
 from tartui.model.text import counted
+from tartui.team.agreement import Agreement
 from tartui.ui.keyboard.bindings import DOCUMENT_KEYS, GENERAL_KEYS, key
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.styling import MARKS, entry_text
 from tartui.ui.widgets.lines import Panel
-from tartui.workspace.conflicts import Conflicts
+from tartui.workspace.conflicts import Conflicts, load_team
 from tartui.workspace.systematic.reading import full_text_for
+
+LOADING = "Reading the team's labels…"
 
 
 def _who(entry: Entry) -> str:
@@ -41,26 +45,48 @@ class ConflictsScreen(ListScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self._conflicts = Conflicts(self.workspace)
+        self._agreements: list[Agreement] | None = None
+        self._agreement = Panel(self._draw_agreement, "agreement")
         self._opinions = Panel(self._draw_opinions, "opinions")
         self._showing_settled = False
 
+    @cached_property
+    def _conflicts(self) -> Conflicts:
+        return Conflicts(self.workspace)
+
+    @property
+    def _loading(self) -> bool:
+        return self._agreements is None and not self.review.has_team_loaded
+
     def above_list(self) -> ComposeResult:
-        if self._conflicts.agreements:
-            yield Panel(self._draw_agreement, "agreement")
-        self._opinions.display = bool(self._conflicts.agreements or self._conflicts.open)
+        yield self._agreement
         yield self._opinions
 
     def on_mount(self) -> None:
-        self._refill()
+        with self.app.reporting():
+            load_team(self.workspace, self._loaded)
+            if self._agreements is None:
+                self._refill()
+
+    def _loaded(self, agreements: list[Agreement]) -> None:
+        if self.is_attached:
+            self._agreements = agreements
+            self._agreement.display = bool(agreements)
+            self._agreement.redraw()
+            self._opinions.display = bool(agreements or self._conflicts.open)
+            if not self.rows:
+                self._refill()
 
     def _refill(self) -> None:
         """A settled document stays listed until the next visit, so that nothing jumps."""
-        conflicts = self._conflicts
-        self.fill(conflicts.settled() if self._showing_settled else sorted(conflicts.open))
+        if self._loading:
+            self.fill([])
+        else:
+            conflicts = self._conflicts
+            self.fill(conflicts.settled() if self._showing_settled else sorted(conflicts.open))
 
     def _draw_agreement(self, panel: Panel) -> list[Text]:
-        return [Text(" · ".join(each.describe() for each in self._conflicts.agreements), "dim")]
+        return [Text(" · ".join(each.describe() for each in self._agreements or ()), "dim")]
 
     def _draw_opinions(self, panel: Panel) -> list[Text]:
         entries = [] if self.row is None else self._conflicts.opinions(self.row)
@@ -82,11 +108,13 @@ class ConflictsScreen(ListScreen):
         return self.with_margin(heading, Text.assemble(*votes))
 
     def when_empty(self) -> str:
+        if self._agreements is None:
+            return LOADING
         if self._showing_settled:
             return "No conflict has been settled yet. Press f for the open ones."
         if self.review.pilot_left():
             return "No open conflicts. Those of the pilot show once you have judged it."
-        if self._conflicts.agreements:
+        if self._agreements:
             return "No open conflicts. Press f for the settled ones, or esc to go back."
         return (
             "No document has been labelled by two people yet. From the review screen, T labels "
@@ -94,6 +122,8 @@ class ConflictsScreen(ListScreen):
         )
 
     def show(self) -> None:
+        if self._loading:
+            return super().show()
         self._conflicts.sync()
         left = counted(len(self._conflicts.open), "open conflict")
         if self.rows and not self._conflicts.open:

@@ -12,14 +12,15 @@ from tartui.model.plan import votes_named
 from tartui.model.stage import Stage
 from tartui.model.text import counted
 from tartui.output.gain_plot import gauge
+from tartui.team.agreement import Agreement
 from tartui.team.pilot_results import PilotResults
 from tartui.ui.dialogs.base import Prompt
 from tartui.ui.keyboard.bindings import BACK_KEY, HELP_KEY, PAGING_KEYS, SCROLLING_KEYS, key
 from tartui.ui.screens.base import ProjectScreen
-from tartui.ui.screens.team.conflicts import ConflictsScreen
+from tartui.ui.screens.team.conflicts import LOADING, ConflictsScreen
 from tartui.ui.styling import MARKS
 from tartui.ui.widgets.pager import Pager
-from tartui.workspace.conflicts import Conflicts
+from tartui.workspace.conflicts import Conflicts, load_team
 
 _USUAL_VOTES, _USUAL_PILOT, _BAR = 2, 30, 30
 _NO_VOTES = (
@@ -56,6 +57,7 @@ class VotesScreen(ProjectScreen):
 
     def __init__(self) -> None:
         super().__init__()
+        self._agreements: list[Agreement] | None = None
         self._pager = Pager("votes")
         self._pager.caption(f"Team · {self.review.stage.replace('-', ' ')}")
 
@@ -63,11 +65,23 @@ class VotesScreen(ProjectScreen):
         yield self._pager
 
     def show_progress(self) -> None:
-        conflicts = Conflicts(self.workspace)
-        parts = [*self._votes(), Text(), *self._pilot(conflicts)]
-        if conflicts.agreements:
-            parts += [Text(), Text("Agreement at this stage", "bold")]
-            parts += (Text(pair.describe(True)) for pair in conflicts.agreements)
+        self._draw()
+        load_team(self.workspace, self._loaded)
+
+    def _loaded(self, agreements: list[Agreement]) -> None:
+        self._agreements = agreements
+        if self.is_attached:
+            self._draw()
+
+    def _draw(self) -> None:
+        parts = []
+        if self.review.has_team_loaded or self._agreements is not None:
+            parts += [*self._votes(), Text(), *self._pilot(Conflicts(self.workspace)), Text()]
+        if self._agreements is None:
+            parts.append(Text(LOADING, "dim"))
+        elif self._agreements:
+            parts.append(Text("Agreement at this stage", "bold"))
+            parts += (Text(pair.describe(True)) for pair in self._agreements)
         console = self.app.console
         self._pager.start(
             lambda width: (line for part in parts for line in part.wrap(console, width)), True
@@ -143,7 +157,7 @@ class VotesScreen(ProjectScreen):
 
     def action_read_on(self) -> None:
         self.review.reads_on = not self.review.reads_on
-        self.show_progress()
+        self._draw()
 
     def action_page(self, step: int) -> None:
         self._pager.scroll_pages(step)
