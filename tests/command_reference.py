@@ -64,10 +64,12 @@ def reference():
     for name, command in commands.items():
         usage = " ".join(command.collect_usage_pieces(command.context_class(command)))
         blocks += [f"## {name}", f"`tartui {name} {usage}`", command.help]
-        if own := [entry for entry in entries[name] if entry not in [*shared, *reading, project]]:
+        reads_files = reading[0] in entries[name]
+        elsewhere = [*shared, project, *(reading if reads_files else ())]
+        if own := [entry for entry in entries[name] if entry not in elsewhere]:
             blocks.append(table(own))
         also = [f"`{entry[0].split()[0]}`" for entry in entries[name] if entry in shared]
-        if reading[0] in entries[name]:
+        if reads_files:
             also.append("the options for [reading files](#reading-files)")
         if also:
             blocks.append(f"Also takes {', '.join(also)}.")
