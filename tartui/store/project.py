@@ -92,13 +92,14 @@ class Project:
     def withdrawn(self, size: int) -> list[int]:
         return [row for row in withdrawn_rows(self.database) if row < size]
 
-    def append(self, number: int, documents: Sequence[Document]) -> range:
-        """Store documents of that source, whose ids are new; returns their rows."""
+    def append(self, source: int | Sequence[int], documents: Sequence[Document]) -> range:
+        """Store documents whose ids are new, of one source or each of its own; returns the rows."""
+        sources = source if isinstance(source, Sequence) else [source] * len(documents)
         with self.database.writing() as connection:
             rows = range(self.count(), self.count() + len(documents))
             connection.executemany(
                 f"INSERT INTO documents (row, input, {WRITTEN}) VALUES (?{', ?' * 15})",
-                ((row, number, *cells_of(d)) for row, d in zip(rows, documents, strict=True)),
+                ((r, n, *cells_of(d)) for r, n, d in zip(rows, sources, documents, strict=True)),
             )
             relate_new(connection, dict(zip(rows, documents, strict=True)))
         return rows

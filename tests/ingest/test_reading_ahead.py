@@ -1,5 +1,6 @@
 """Many small files, and the mails of a mailbox, are read in other processes."""
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from tartui.ingest.adding.waiting import WaitingFiles
 from tartui.ingest.discovery import find_files, read_in_turn
 from tartui.ingest.guard import ahead, pool
 from tartui.model.read_options import ReadOptions
+from tartui.workspace.investigation.head_start import head_start
 
 PDF = next((Path(__file__).parents[2] / "samples").rglob("*.pdf")).read_bytes()
 FAULTY_WORKER = """
@@ -55,6 +57,17 @@ def test_other_processes_read_the_same(as_mailbox, monkeypatch):
     assert "not a mail" in account
     monkeypatch.setattr("tartui.ingest.containers.readers.open_mail", None)  # not in this one
     assert read(path, jobs=2) == (documents, account)
+
+
+def test_processes_that_were_started_early_do_the_reading(monkeypatch):
+    Path("m").mkdir()
+    for number in range(600):
+        Path(f"m/{number}.eml").write_text(f"From: a@example.org\nSubject: {number}\n\nEels")
+    started, real = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(a) or real(*a, **k))
+    with head_start(Path("p"), ["m"], ReadOptions(), 2):
+        assert import_files(Path("p.tartui"), ["m"], ReadOptions(), jobs=2).added == 600
+    assert len(started) == 3  # with one for the index
 
 
 def test_an_attachment_that_crashes_its_reader_costs_only_itself(monkeypatch):

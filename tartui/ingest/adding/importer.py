@@ -248,6 +248,8 @@ class _Import:
         if announcer is None or not announcer.project.count():
             raise TartuiError("\n".join(file.describe() for file in account.files))
         project = announcer.project
+        if self._indexer:
+            self._indexer.note_all_stored()
         _merge_duplicates(project, account, self._keys, self._on_step)
         self._search.record(self._planned)
         announcer.finish()

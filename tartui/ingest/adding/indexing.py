@@ -7,10 +7,11 @@ import os
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import wait
 from contextlib import suppress
 from pathlib import Path
 
-from tartui.ingest.guard.pool import ReaderProcesses
+from tartui.ingest.guard.crew import Duty, crew_for
 from tartui.model.errors import TartuiError
 from tartui.model.watching import OnStep
 from tartui.store.project import Project
@@ -24,30 +25,34 @@ class Indexer:
     def __init__(self, project: Path, size: int) -> None:
         """`size` is the bytes that are being added."""
         self._project, self._size = project.absolute(), size
-        self._processes, self._woken = ReaderProcesses(), threading.Event()
-        self._unindexed, self._is_last, self._progress = 0, False, (0, 1)
-        self._thread = threading.Thread(target=self._work, daemon=True)
-        self._thread.start()
+        self._crew, self._woken = crew_for(Duty.INDEXING, 1), threading.Event()
+        self._stored, self._unindexed, self._is_last, self._progress = 0, 0, False, (0, 1)
+        self._working = self._crew.threads.submit(self._work)
 
     def note_stored(self, documents: int) -> None:
         self._unindexed += documents
+        self._stored += documents
         if self._unindexed >= WORTH_INDEXING:
             self._unindexed = 0
+            self._woken.set()
+
+    def note_all_stored(self) -> None:
+        """It does the rest while the import looks for duplicates."""
+        if self._unindexed and self._stored >= WORTH_INDEXING:
             self._woken.set()
 
     def finish(self, on_step: OnStep) -> None:
         """Wait for what it has begun."""
         self._is_last = True
         self._woken.set()
-        while self._thread.is_alive():
+        while not self._working.done():
             on_step(INDEXING, *self._progress)
-            self._thread.join(_REPORT_SECONDS)
+            wait([self._working], _REPORT_SECONDS)
 
     def close(self) -> None:
         self._is_last = True
-        self._processes.end()
         self._woken.set()
-        self._thread.join()
+        self._crew.close()
 
     def _has_work(self) -> bool:
         self._woken.wait()
@@ -55,10 +60,11 @@ class Indexer:
         return not self._is_last
 
     def _work(self) -> None:
+        processes = self._crew.processes
         with suppress(TartuiError, OSError):
-            self._processes.run("search", _get_ready, None)
+            processes.run("search", _get_ready, None)
             while self._has_work():
-                steps = self._processes.progress_of("search", _index, self._project, self._size)
+                steps = processes.progress_of("search", _index, self._project, self._size)
                 for progress in steps:
                     self._progress = progress
 

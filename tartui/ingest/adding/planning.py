@@ -198,7 +198,9 @@ class Planner:
 
     def _claim_earlier(self, file: FileResult, own: int) -> int:
         """The latest other source at the file's place; else 0."""
-        others = (number for number in self._by_place.get(file.place, ()) if number != own)
+        if file.place not in self._by_place:
+            return 0
+        others = (number for number in self._by_place[file.place] if number != own)
         here = [number for number in others if not self.readings.gave_way(number)]
         return self._claim(here[-1]) if here and not self.sources[here[-1]].withdrawn else 0
 

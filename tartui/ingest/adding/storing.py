@@ -6,8 +6,8 @@ where it stopped.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
-from typing import Any
+from itertools import chain, groupby, islice
+from typing import Any, NamedTuple
 
 from tartui.ingest.adding.announcing import Announcer
 from tartui.ingest.adding.custody import native_to_keep
@@ -33,6 +33,15 @@ from tartui.store.versions import earlier_versions, revise
 _MOST_BATCHES = 4  # in a transaction. Each commit waits for the disk several times
 
 
+class _Part(NamedTuple):
+    """Of a file's documents, as many as memory should hold."""
+
+    file: IncomingFile
+    documents: list[Document]
+    pairs: Pairs
+    rereading: Rereading
+
+
 class Storing:
     """Writes one import's files into a project."""
 
@@ -51,12 +60,11 @@ class Storing:
         self._ids, self._old_rows, self._last_stamp = Ids(), self._project.count(), ""
 
     def store(self, plans: Sequence[FilePlan]) -> None:
-        """Each file gets its counts, and lets go of its documents."""
+        """One file, or small ones. Each gets its counts, and lets go of its documents."""
         files = self._begin(plans)
-        for file in files:
-            file.first_new_row, file.last_stamp = self._project.count(), self._last_stamp
-            self._store_documents(file, file.plan.pairs or self._pairs(file))
-            if not self._withhold:
+        for alike in self._in_runs(files):
+            self._store_documents(alike)
+            for file in () if self._withhold else alike:
                 self._store_labels(file)
         with self.pacer.writing():
             self._project.sources.update_all({f.plan.number: self._complete(f) for f in files})
@@ -93,6 +101,7 @@ class Storing:
     def _store_labels(self, file: IncomingFile) -> None:
         if (topic := file.plan.chosen.topic) not in self._labels:
             self._labels[topic] = ImportedLabels(self._project, topic, self._old_rows, self.pacer)
+        file.last_stamp = self._last_stamp
         self._labels[topic].store(file, self._planner.resuming)
         self._last_stamp = max([self._last_stamp, *file.saved.label_times])
 
@@ -108,47 +117,81 @@ class Storing:
             contents.notes.append(f"{len(left):,} from the earlier reading kept as they were")
         return pairs
 
-    def _store_documents(self, file: IncomingFile, pairs: Pairs) -> None:
-        documents, rereading = file.contents.documents, Rereading(file.saved, file.plan)
-        # Two documents may swap their ids, so new ids are given all at once.
-        parts = [list(documents)] if pairs and rereading.renames else in_batches(documents, weight)
-        for together in _by_transaction(parts):
-            if len(together[0]) < len(documents):
-                self._on_step(f"Storing {together[0][0].file}", len(file.rows), len(documents))
+    def _in_runs(self, files: list[IncomingFile]) -> Iterator[list[IncomingFile]]:
+        """New files are stored together. One that is compared with what is stored comes alone."""
+
+        def is_new(file: IncomingFile) -> bool:
+            return file.plan.number not in self._planner.sources and not file.contents.is_export
+
+        for are_new, group in groupby(files, is_new):
+            alike = list(group)
+            yield from [alike] if are_new else ([file] for file in alike)
+
+    def _store_documents(self, files: list[IncomingFile]) -> None:
+        first_new_row, first = self._project.count(), files[0]
+        for file in files:
+            file.first_new_row = first_new_row
+        parts = chain.from_iterable(map(self._parts, files))
+        batches = [list(parts)] if len(files) > 1 else ([part] for part in parts)
+        for together in _by_transaction(filter(None, batches)):
+            if len(begun := together[0][0].documents) < len(first.contents.documents):
+                self._on_step(f"Storing {begun[0].file}", len(first.rows), first.counts.read)
             with self.pacer.writing():
-                appended = [self._store_part(file, part, pairs, rereading) for part in together]
+                appended = list(map(self._store_batch, together))
             for rows, fresh in appended:
                 self._on_appended(rows, fresh)
 
-    def _store_part(
-        self, file: IncomingFile, part: list[Document], pairs: Pairs, rereading: Rereading
-    ) -> tuple[range, list[Document]]:
-        """Those with a pair are revised. The others are appended, and returned with their rows."""
+    def _parts(self, file: IncomingFile) -> Iterator[_Part]:
+        documents, rereading = file.contents.documents, Rereading(file.saved, file.plan)
+        pairs = file.plan.pairs or self._pairs(file)
+        # Two documents may swap their ids, so new ids are given all at once.
+        parts = [list(documents)] if pairs and rereading.renames else in_batches(documents, weight)
+        return (_Part(file, part, pairs, rereading) for part in parts)
+
+    def _store_batch(self, parts: list[_Part]) -> tuple[range, list[Document]]:
+        """Returns the documents that were appended, with their rows."""
+        project, natives = self._project, dict[int, Native]()
+        fresh, sources, starts = list[Document](), list[int](), []
+        if len(self._ids) != (count := project.count()):  # another process has added some
+            self._ids = Ids(project.ids())
+        for part in parts:
+            starts.append(len(part.file.rows))
+            new = self._place(part, count + len(fresh))
+            fresh += new
+            sources += [part.file.plan.number] * len(new)
+        rows = project.append(sources, fresh)
+        for part, start in zip(parts, starts, strict=True):
+            natives |= self._natives(part.file, part.documents, start)
+        save_natives(project.database, natives)
+        return rows, fresh
+
+    def _place(self, part: _Part, next_row: int) -> list[Document]:
+        """Those with a pair are revised. The others get their ids and rows, and are returned."""
+        file, documents, pairs, rereading = part
         project, rows, counts = self._project, file.rows, file.counts
-        places = list(map(pairs.get, range(len(rows), len(rows) + len(part))))
-        again = {row: d for row, d in zip(places, part, strict=True) if row is not None}
+        places = list(map(pairs.get, range(len(rows), len(rows) + len(documents))))
+        again = {row: d for row, d in zip(places, documents, strict=True) if row is not None}
         if file.contents.is_export:
             places = [
                 self._exported_row(document) if row is None else row
-                for document, row in zip(part, places, strict=True)
+                for document, row in zip(documents, places, strict=True)
             ]
-        fresh = [document for document, row in zip(part, places, strict=True) if row is None]
-        if revised := rereading.revised(project, again, file.renamed):
+        fresh = [document for document, row in zip(documents, places, strict=True) if row is None]
+        if again and (revised := rereading.revised(project, again, file.renamed)):
             counts.revised += len(revise(project, revised))
-        counts.revised += self._take_scores(file, places, part)
-        # Another process may have added documents.
-        if (revised and rereading.renames) or len(self._ids) != project.count():
-            self._ids = Ids(project.unordered_ids())
+            if rereading.renames:
+                self._ids = Ids(project.ids())
+        if len(fresh) < len(documents):
+            counts.revised += self._take_scores(file, places, documents)
         self._ids.assign(fresh, file.renamed, file.contents.own_ids)
-        counts.rows.append(project.append(file.plan.number, fresh))
+        counts.rows.append(range(next_row, next_row + len(fresh)))
         new_rows = iter(counts.rows[-1])
         rows += [next(new_rows) if row is None else row for row in places]
-        self._keep_natives(file, part)
-        counts.without_text += len([document for document in part if not document.text])
+        counts.without_text += len([document for document in documents if not document.text])
         if "" not in file.databases:
-            file.databases.update(map(database_of, part))
-        counts.attachments += len([document for document in part if document.parent])
-        return counts.rows[-1], fresh
+            file.databases.update(map(database_of, documents))
+        counts.attachments += len([document for document in documents if document.parent])
+        return fresh
 
     def _take_scores(
         self, file: IncomingFile, places: list[int | None], part: list[Document]
@@ -160,10 +203,10 @@ class Storing:
         known = {row: d for row, d in zip(places, part, strict=True) if row is not None}
         return len(revise(self._project, rescored(self._project, known, column)))
 
-    def _keep_natives(self, file: IncomingFile, part: list[Document]) -> None:
-        """Of the documents that were stored last."""
+    def _natives(self, file: IncomingFile, part: list[Document], start: int) -> dict[int, Native]:
+        """Those to be kept, of stored documents from that position in the file on."""
         without_text, natives = file.contents.without_text, {}
-        for position, document in enumerate(part, len(file.rows) - len(part)):
+        for position, document in enumerate(part, start):
             row = file.rows[position]
             if position in without_text and self._project.document(row).text:
                 del without_text[position]  # an earlier reading gave it
@@ -177,7 +220,7 @@ class Storing:
         for row, _, old in natives_of(self._project.database, worse):
             if old and not old.problem and natives[row].digest in ("", old.digest):
                 del natives[row]  # as for want of the password
-        save_natives(self._project.database, natives)
+        return natives
 
     def _exported_row(self, document: Document) -> int | None:
         """Its row if it was exported from here, perhaps before its text was read again."""
@@ -229,7 +272,7 @@ class Storing:
         return events.Event(action, details)
 
 
-def _by_transaction(batches: Iterable[list[Document]]) -> Iterator[list[list[Document]]]:
+def _by_transaction(batches: Iterable[list[_Part]]) -> Iterator[list[list[_Part]]]:
     """The first are small, so that indexing can begin."""
     remaining, count = iter(batches), 1
     while together := list(islice(remaining, count)):

@@ -7,11 +7,12 @@ crashes its reader still costs only itself.
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from itertools import chain, islice
 from typing import TypeVar
 
-from tartui.ingest.guard.pool import ReaderProcesses, guarded
+from tartui.ingest.guard.crew import Duty, crew_for
+from tartui.ingest.guard.pool import guarded
 from tartui.model.errors import TartuiError
 
 BATCH_BYTES = 1024**2
@@ -36,10 +37,12 @@ def read_ahead(
     if jobs == 1 or len(first) < _FEWEST_BATCHES or guarded.is_inside:
         yield from (read(item) for batch, _ in batches for item in batch)
         return
-    processes, threads = ReaderProcesses(), ThreadPoolExecutor(jobs)
+    crew = crew_for(Duty.READING, jobs)
 
     def start(batch: list[_Item], size: int) -> "Future[list[_Result]]":
-        return threads.submit(processes.run, "file", _read_batch, (read, batch), True, size)
+        return crew.threads.submit(
+            crew.processes.run, "file", _read_batch, (read, batch), True, size
+        )
 
     try:
         started = ((batch, start(batch, size)) for batch, size in batches)
@@ -53,8 +56,7 @@ def read_ahead(
             ahead.extend(islice(started, 1))
             yield from results
     finally:
-        processes.end()
-        threads.shutdown(cancel_futures=True)
+        crew.close()
 
 
 def _batches(

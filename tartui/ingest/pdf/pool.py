@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tartui.ingest.containers.held import Held
 from tartui.ingest.contents import FileContents
+from tartui.ingest.guard.crew import Crew
 from tartui.ingest.guard.pool import ReaderProcesses, ReaderWontStart, guarded
 from tartui.ingest.pdf.job import PdfJob, PdfOutcome
 from tartui.ingest.pdf.tasks import embedded_task, helping_task, pages_task
@@ -113,7 +114,7 @@ class _Cores:
     """Each file has one reader. Readers that have no file help with the one that is awaited."""
 
     def __init__(self, jobs: int) -> None:
-        self._processes, self._threads = ReaderProcesses(_ALLOCATOR), ThreadPoolExecutor(jobs)
+        self._crew = Crew(jobs, _ALLOCATOR)
         self._helpers, self._numbers, self._scratch = jobs - 1, count(), Scratch()
         self._underway: dict[Future[PdfOutcome], PdfJob] = {}
         self.begun: dict[PdfJob, Future[PdfOutcome]] = {}  # before they were asked for
@@ -123,14 +124,14 @@ class _Cores:
             return future
         if self._helpers:
             job = replace(job, shared=self._scratch.path / str(next(self._numbers)))
-        future = self._threads.submit(_read_one, job, self._processes)
+        future = self._crew.threads.submit(_read_one, job, self._crew.processes)
         self._underway[future] = job
         return future
 
     def awaited(self, future: "Future[PdfOutcome]") -> PdfOutcome:
         job = self._underway.pop(future)
         for _ in range(0 if future.done() else self._helpers):
-            self._threads.submit(self._help, job, future)  # behind the files that wait
+            self._crew.threads.submit(self._help, job, future)  # behind the files that wait
         outcome = future.result()
         if job.shared:
             shutil.rmtree(job.shared, ignore_errors=True)
@@ -140,13 +141,12 @@ class _Cores:
         while job.shared and not future.done():
             if job.shared.exists():
                 with suppress(TartuiError):  # the file's own reader tells what is wrong
-                    self._processes.run("PDF", helping_task, job, beats=True)
+                    self._crew.processes.run("PDF", helping_task, job, beats=True)
                 return
             wait([future], _LOOK_SECONDS)
 
     def close(self) -> None:
-        self._processes.end()
-        self._threads.shutdown(cancel_futures=True)
+        self._crew.close()
         self._scratch.remove()
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tartui.model.document import Document
+from tartui.model.document import Document, Kind
 from tartui.model.text import one_line
 
 _PUBMED, _SCOPUS, _WEB_OF_SCIENCE = "PubMed", "Scopus", "Web of Science"
@@ -32,6 +32,8 @@ _EMBASE_NUMBER = re.compile(r"L\d{5,}")
 
 def database_of(record: Document) -> str:
     """Empty if it is not certain."""
+    if record.kind is Kind.MAIL:
+        return ""
     cells, file_format = record.fields, record.details.get("format", "")
     if file_format in _BY_FORMAT:
         return _BY_FORMAT[file_format]

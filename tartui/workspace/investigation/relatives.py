@@ -54,7 +54,10 @@ class Relatives:
             self._kind = row, kind_at(review.project.database, row)
         if (kind := self._kind[1]) is Kind.MAIL:
             self._has_mail = True
-        if kind not in FILE_KINDS and not (kind is Kind.PAGE and self.has_mail(review)):
+        if kind is Kind.PAGE:  # a PDF may have embedded files
+            if not (self.has_mail(review) or attachments_of(review.project.database, row)):
+                return False
+        elif kind not in FILE_KINDS:
             return False
         # The review gets a new ledger whenever its documents or their groups have changed.
         if (basis := review.ledger) is not self._basis:
