@@ -41,6 +41,15 @@ def cut_up(originals):
     return folder
 
 
+def joined(originals):
+    folder, whole = SCRATCH / "long-file", pdfium.PdfDocument.new()
+    folder.mkdir()
+    for path in originals:
+        whole.import_pages(pdfium.PdfDocument(path))
+    whole.save(folder / "all.pdf")
+    return folder
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of real data")
@@ -58,10 +67,13 @@ def main():
         least = least or memory
         report(f"Pages a second, {count * pages:,} pages", count * pages / seconds, peer, "")
         report("  peak memory of one process; peer: the first run", memory, least, "MB")
-    folder = cut_up(originals)
-    peer = pages / measure(sys.executable, "-c", PYPDF, folder)[0]
-    seconds = measure(*TARTUI, "add", SCRATCH / "short", folder, "--no-ocr")[0]
-    report(f"Pages a second, in files of {SHORT} pages", pages / seconds, peer, "")
+    for shape, folder in (
+        (f"files of {SHORT} pages", cut_up(originals)),
+        ("one file", joined(originals)),
+    ):
+        peer = pages / measure(sys.executable, "-c", PYPDF, folder)[0]
+        seconds = measure(*TARTUI, "add", folder.with_suffix(".tartui"), folder, "--no-ocr")[0]
+        report(f"Pages a second, in {shape}", pages / seconds, peer, "")
 
 
 if __name__ == "__main__":
