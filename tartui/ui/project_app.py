@@ -2,8 +2,8 @@
 
 import inspect
 import time
-from collections.abc import Awaitable
-from typing import Any, ClassVar
+from collections.abc import Awaitable, Callable
+from typing import Any, ClassVar, TypeVar
 
 from textual import events
 from textual.screen import Screen
@@ -13,13 +13,16 @@ from tartui.model.stage import Stage
 from tartui.review.live import Review
 from tartui.review.progress import Progress
 from tartui.ui.base_app import BaseApp
+from tartui.ui.dialogs.waiting import WaitingDialog
 from tartui.ui.keyboard.bindings import When
 from tartui.ui.occasions import has_come
 from tartui.ui.styling import AGAINST, FOR, NARROW_BELOW, keyword_styles
 from tartui.ui.word_lists import WordLists, word_lists
 from tartui.workspace.investigation.relatives import Outline
-from tartui.workspace.jobs import Callback
+from tartui.workspace.jobs import ENTRIES_AT_ONCE, Callback
 from tartui.workspace.workspace import Workspace
+
+T = TypeVar("T")
 
 _SPINNER = "◐◓◑◒"
 
@@ -30,7 +33,7 @@ class ProjectApp(BaseApp[None]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace, self.jobs = workspace, workspace.jobs
-        self._switching = False
+        self._switching = self._saving = False
 
     @property
     def review(self) -> Review:
@@ -42,7 +45,7 @@ class ProjectApp(BaseApp[None]):
 
     @property
     def settled(self) -> bool:
-        return not (self.key_queue.busy or self._switching or self.jobs.busy())
+        return not (self.key_queue.busy or self._switching or self._saving or self.jobs.busy())
 
     @property
     def activity(self) -> str:
@@ -81,9 +84,28 @@ class ProjectApp(BaseApp[None]):
 
     async def on_event(self, event: events.Event) -> None:
         """While another review opens, a key would act on the one that is being left."""
-        if self._switching and isinstance(event, events.Key) and event.key not in ("q", "ctrl+c"):
+        deaf = self._switching or self._saving
+        if deaf and isinstance(event, events.Key) and event.key not in ("q", "ctrl+c"):
             return
         await super().on_event(event)
+
+    def change_many(
+        self, doing: str, count: int, work: Callable[[], T], on_done: Callable[[T], object]
+    ) -> None:
+        """Change the review by up to `count` entries: if those are many, behind a notice."""
+        if count <= ENTRIES_AT_ONCE:
+            on_done(work())
+            return
+
+        def end() -> None:
+            self._saving = False
+            self.pop_screen()
+
+        def start() -> None:
+            self.workspace.lend_review(doing, work, on_done, end)
+
+        self._saving = True
+        self.call_later(self.push_screen, WaitingDialog(doing, start))  # once a dialog has closed
 
     def open_review(
         self,

@@ -44,6 +44,8 @@ class Jobs:
         self._deliver: Callable[[Callback], object] | None = None
         self._running: dict[str, _Job] = {}
         self._waiting: dict[str, _Job] = {}
+        self._alone = ""  # the purpose of a job that runs alone
+        self._held: list[Callback] = []
 
     def start(self, deliver: Callable[[Callback], object]) -> None:
         """Jobs wait for this. `deliver` has the owner run a callback and show its TartuiError."""
@@ -83,6 +85,24 @@ class Jobs:
         self._waiting[purpose] = _Job(purpose, work, on_done, on_failure)
         self._start_next(purpose)
 
+    def submit_alone(
+        self, purpose: str, work: Callable[[], T], on_done: Callable[[T], object], on_end: Callback
+    ) -> None:
+        """No other job's callback is run meanwhile. `on_end` comes first, however it ends."""
+
+        def end() -> None:
+            self._alone = ""
+            while self._held and self._deliver:
+                self._deliver(self._held.pop(0))
+            on_end()
+
+        def finish(result: T) -> object:
+            end()
+            return on_done(result)
+
+        self._alone = purpose
+        self.submit(purpose, work, finish, end)
+
     def _start_next(self, purpose: str) -> None:
         if self._deliver and purpose in self._waiting and purpose not in self._running:
             job = self._running[purpose] = self._waiting.pop(purpose)
@@ -100,6 +120,9 @@ class Jobs:
             deliver(partial(self._finish, job, callback))
 
     def _finish(self, job: _Job, callback: Callback) -> object:
+        if self._alone not in ("", job.purpose):
+            self._held.append(partial(self._finish, job, callback))
+            return None
         del self._running[job.purpose]
         self._start_next(job.purpose)
         return callback() if self._deliver else None

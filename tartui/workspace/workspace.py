@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 from weakref import WeakSet
 
 from tartui.ingest.scratch import remove_leftovers
@@ -33,6 +33,8 @@ from tartui.workspace.trainer import Trainer
 
 if TYPE_CHECKING:
     from tartui.suggest.asking import Asking
+
+T = TypeVar("T")
 
 
 def check_strategy(parameters: Sequence[str], **strategy: Any) -> None:
@@ -182,6 +184,20 @@ class Workspace:
         """For an interface with an event loop, into which `deliver` puts a callback."""
         self.on_step = self.jobs.report
         self.jobs.start(deliver)
+
+    def lend_review(
+        self, purpose: str, work: Callable[[], T], on_done: Callable[[T], object], on_end: Callback
+    ) -> None:
+        """To a job that changes it. Nothing else may touch it before `on_end` is called."""
+        review = self.review
+
+        def take_back() -> None:
+            self.enter(review)
+            on_end()
+            self._announce(Change.REVIEW)
+
+        review.on_change = lambda: None
+        self.jobs.submit_alone(purpose, work, on_done, take_back)
 
     def switch(
         self,

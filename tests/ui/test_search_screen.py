@@ -1,7 +1,12 @@
+import threading
+
 from conftest import read_jsonl, write_csv
 from screens import running
 
+from tartui.model.errors import TartuiError
+from tartui.review import labelling
 from tartui.store.search import lookup
+from tartui.ui import project_app
 from tartui.ui.screens import listing
 
 
@@ -55,3 +60,42 @@ async def test_the_other_hits_follow_the_best_and_the_cursor_stays(review, monke
         await app.settle()
         assert list(screen.rows) == everything and screen.row == everything[2]
         assert f" {len(everything)} results" in app.text and "At least" not in app.text
+
+
+async def test_many_hits_are_tagged_behind_a_notice_and_one_key_undoes_it(review, monkeypatch):
+    may_write, append = threading.Event(), labelling.append_entries
+
+    def slowly(*given, **options):
+        assert may_write.wait(20)
+        append(*given, **options)
+
+    monkeypatch.setattr(project_app, "ENTRIES_AT_ONCE", 1)
+    monkeypatch.setattr(labelling, "append_entries", slowly)
+    async with running(review) as app:
+        await app.press("slash")
+        app.screen.search_for("reminder")
+        await app.press("number_sign", "enter")
+        assert "name one tag" in app.text
+        await app.pilot.press("h", "enter", "y", "escape")
+        await app.pilot.pause()
+        assert "Tagging the results…" in app.text
+        may_write.set()
+        await app.settle()
+        assert sorted(review.search("tag:h")) == sorted(app.screen.rows) and not review.tally.read
+        await app.press("u")
+        assert review.search("tag:h") == [] and "Undid" in app.text
+        await app.press("y")
+        assert app.app.progress.read == 1
+
+
+async def test_a_failure_to_tag_many_leads_back_to_the_results(review, monkeypatch):
+    def refuse(*given, **options):
+        raise TartuiError("the disk is full")
+
+    monkeypatch.setattr(project_app, "ENTRIES_AT_ONCE", 1)
+    monkeypatch.setattr(labelling, "append_entries", refuse)
+    async with running(review) as app:
+        await app.press("slash")
+        app.screen.search_for("reminder")
+        await app.press("number_sign", "h", "enter", "down")
+        assert "the disk is full" in app.text and app.screen.list.cursor == 1

@@ -257,11 +257,12 @@ class LedgerView:
                 return self.head(entry.row)
         return None
 
-    def last_action(self, reviewer: str) -> list[Entry]:
+    def last_action(self, reviewer: str, most: int | None = None) -> list[Entry]:
         """What an undo by this reviewer would take back. Imported labels are not actions."""
         name, taken = reviewer.casefold(), list[Entry]()
         for entry in reversed(self._standing.values()):
-            if taken and (entry.action is None or entry.action != taken[0].action):
+            ended = taken and (entry.action is None or entry.action != taken[0].action)
+            if ended or len(taken) == most:
                 break
             if entry.reviewer.casefold() == name and entry.origin is not Origin.IMPORTED:
                 taken.append(entry)

@@ -14,6 +14,7 @@ from textual.widgets import Input
 from tartui.compare.comparison import QueryDocument
 from tartui.features.collection import LARGE
 from tartui.model.document import Decision, Document, Kind, Origin
+from tartui.model.ledger.entry import Entry
 from tartui.model.query.hits import Hits
 from tartui.model.query.tree import QueryError
 from tartui.model.text import counted
@@ -27,6 +28,7 @@ from tartui.ui.widgets.lines import spread
 from tartui.ui.widgets.reader import Reader, SoughtText
 from tartui.ui.widgets.row_list import RowList
 from tartui.workspace.change import Change
+from tartui.workspace.jobs import ENTRIES_AT_ONCE
 from tartui.workspace.systematic.records import shown_record
 
 _TYPING_PAUSE = 0.15
@@ -176,7 +178,12 @@ class ListScreen(PreviewScreen, ReadingScreen, LabellingScreen):
         """A list shows the new mark by itself."""
 
     def action_undo(self) -> None:
-        entries = self.review.undo()
+        review = self.review
+        review.sync()
+        some = review.ledger.last_action(review.reviewer, most=ENTRIES_AT_ONCE + 1)
+        self.app.change_many("Undoing", len(some), review.undo, self._undone)
+
+    def _undone(self, entries: Sequence[Entry]) -> None:
         if not entries:
             self.report(Text("Nothing to undo"))
             return

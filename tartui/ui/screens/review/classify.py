@@ -1,5 +1,6 @@
 """What the model would decide about the unread documents, to be accepted or left."""
 
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -82,12 +83,21 @@ class ClassifyScreen(ListScreen):
         return "The model takes none of the unread for relevant." if self._proposal else ""
 
     def action_accept(self) -> None:
-        if self._proposal:
-            classify.record(self.review, self._proposal)
-            self._changed("Recorded as machine decisions; u undoes it")
+        if proposal := self._proposal:
+            self.app.change_many(
+                "Recording the machine decisions",
+                len(proposal.relevant) + len(proposal.irrelevant),
+                partial(classify.record, self.review, proposal),
+                lambda _: self._changed("Recorded as machine decisions; u undoes it"),
+            )
 
     def action_withdraw(self) -> None:
-        self._changed(f"Withdrew {counted(classify.withdraw(self.review), 'machine decision')}")
+        self.app.change_many(
+            "Withdrawing the machine decisions",
+            sum(int(self.review.tally.by_machine(code).sum()) for code in (RELEVANT, IRRELEVANT)),
+            partial(classify.withdraw, self.review),
+            lambda count: self._changed(f"Withdrew {counted(count, 'machine decision')}"),
+        )
 
     def _changed(self, message: str) -> None:
         self.report(Text(message))

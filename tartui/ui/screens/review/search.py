@@ -168,8 +168,14 @@ class SearchScreen(QueryScreen):
 
     async def action_tag_all(self) -> None:
         def tag(results: SearchResults, typed: str) -> None:
-            done = results.tag(typed.removeprefix("-"), remove=typed.startswith("-"))
-            self.notify(f"{done}. u undoes that.", markup=False)
+            name, remove = typed.removeprefix("-"), typed.startswith("-")
+            self.review.tag_many((), name)  # the dialog stays open on a refusal
+            self.app.change_many(
+                "Tagging the results",
+                len(results.rows),
+                lambda: results.tag(name, remove),
+                lambda done: self.notify(f"{done}. u undoes that.", markup=False),
+            )
 
         await self._ask("Tag", "The tag to give them all, or -tag to take it away", "", tag)
 
