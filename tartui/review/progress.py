@@ -243,7 +243,8 @@ class Progress:
     def advice(self) -> list[str]:
         """All that goes with the verdict."""
         last = [self.record if self.unread else "", self.other_verdict]
-        return [*self.outlook, *self.warnings, *filter(None, last)]
+        warnings = (each for each in self.warnings if each != f"{self.verdict}.")
+        return [*self.outlook, *warnings, *filter(None, last)]
 
     @property
     def caveat(self) -> str:
