@@ -26,6 +26,14 @@ from tartui.store.project import Project
 from tartui.store.searches.rounds import PRESENT_ROUND, RoundRows, require_round, round_numbers
 
 
+def require_documents(project: Project) -> None:
+    if not project.count():
+        raise TartuiError(
+            f"{project.path}: holds no documents yet. Use `tartui add`, or "
+            "`tartui feed fetch` if it has feeds"
+        )
+
+
 class Labelling:
     """A reviewer is blind to the others' labels; `reviewer=None` gives the team's view."""
 
@@ -55,11 +63,8 @@ class Labelling:
         self._usual_settings: dict[str, Any] = {}
         if is_desk := has_feeds(project.database):
             self._usual_settings["ranker"] = NEWS_RANKER
-        if not project.count() and not (is_desk and create_topic):  # an inbox fetches its own
-            raise TartuiError(
-                f"{project.path}: holds no documents yet. Use `tartui add`, or "
-                "`tartui feed fetch` if it has feeds"
-            )
+        if not (is_desk and create_topic):  # an inbox fetches its own
+            require_documents(project)
         self.reload()
 
     @property

@@ -14,6 +14,7 @@ from tartui.model.stage import Stage, stage_named
 from tartui.model.watching import OnStep, unwatched
 from tartui.news.inbox import Inbox
 from tartui.rankers.registry import with_parameters
+from tartui.review.labelling import require_documents
 from tartui.review.live import Review
 from tartui.review.protocols.registry import revised
 from tartui.review.strategy import Strategy
@@ -122,9 +123,12 @@ class Workspace:
         pilot: int | None = None,
         round: int | None = None,
         score_column: str | None = None,
+        for_inbox: bool = False,
         **strategy: Any,
     ) -> Review:
         """For somebody to label. The topic is created if it is new, and keeps what is given."""
+        if not for_inbox or stage_named(stage) is Stage.FULL_TEXT:
+            require_documents(self.project)
         review = self._review_by(topic, reviewer, stage_named(stage), named_round(round))
         review.steer_by(score_column)
         review.describe(criteria, keywords)

@@ -164,10 +164,10 @@ async def test_the_first_articles_are_fetched_from_an_empty_inbox(monkeypatch, k
         site.pages["/rss"] = rss(item("zeppelin", link="", description=STORIES["ferry"]))
         add_feeds(Path("new.tartui"), [f"{site.url}/rss"])
         with Workspace.open("new") as workspace:
-            review = workspace.open_review(keywords=keywords)
+            review = workspace.open_review(keywords=keywords, for_inbox=True)
             async with running(review, LARGE, inbox=True) as app:
                 assert "No articles yet" in app.text
-                await app.press("space", "enter", "g")
+                await app.press("space", "enter", "w", "I", "x", "i", "g")
                 assert "On the zeppelin" in app.text
 
 

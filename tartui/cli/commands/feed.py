@@ -33,7 +33,7 @@ def add(
     with progress_bar("Adding"):
         added = add_feeds(project, sources, name, source_type, section, universum)
     tell(*(f"Following {feed['url']}" for feed in added["feeds"]), *added["problems"])
-    tell(f"Next: tartui feed fetch {added['project']}")
+    tell(f"Next: tartui review {added['project']}, and press g there to fetch the articles")
     if json:
         print_json(added)
     if added["problems"]:

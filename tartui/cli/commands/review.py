@@ -106,6 +106,7 @@ def review(
     path, notices = project_for(sources, project, reading, topic or "default", jobs)
     reviewer, topic = seat_for(path, reviewer, topic)
     with Workspace.open(path) as workspace:
+        changes["for_inbox"] = workspace.has_feeds
         with progress_bar("Opening"):
             workspace.open_review(topic, reviewer, criteria, query, parameters or (), **changes)
         if correction:

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from tartui.workspace.feeds import Fetched
 
 _READ_AT_ONCE = 2_000  # articles, whose sources can be listed within a key press
+_NEED_ARTICLES = ("newsletter", "sources", "export", "review")
 _KEYS = [
     *section(
         "Label",
@@ -155,6 +156,11 @@ class InboxScreen(ListScreen):
         self._desk.redraw()
         self._failures.display = bool(self.inbox.failing)
         self._failures.redraw()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in _NEED_ARTICLES and not self.review.size:
+            return False
+        return super().check_action(action, parameters)
 
     def on_screen_resume(self) -> None:
         self.inbox.read_feeds()

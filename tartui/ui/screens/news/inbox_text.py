@@ -69,7 +69,7 @@ def also_in(inbox: Inbox, row: int | None) -> str:
 
 def status(inbox: Inbox, message: Text, width: int) -> Text:
     hidden = inbox.page.hidden
-    if not message and inbox.page.ranker == "diverse":
+    if not message and inbox.review.size and inbox.page.ranker == "diverse":
         message = Text("Not ranked yet: tick one, or press e", "dim")
     keys = [("/", "search"), ("f", "filter"), ("d", "days")]
     if hidden or inbox.view.hidden:
