@@ -61,10 +61,17 @@ def has_slowed(progress: Progress) -> bool:
     return progress.indicators["knee"].value >= 2
 
 
+def _is_past_the_knee_rule(progress: Progress) -> bool:
+    """A gauge that is far from full would then seem to contradict the verdict."""
+    return progress.enough_read and progress.rule != "knee"
+
+
 def knee_gauge(progress: Progress) -> Text:
     """How far finds have slowed, against what the knee rule asks for."""
     knee = progress.indicators["knee"]
     figure = f"{int(knee.value)}× slower" if has_slowed(progress) else "not yet"
+    if _is_past_the_knee_rule(progress):
+        return Text(f"{knee.name} {figure}")
     share = min(knee.value / knee.threshold, 1)  # any rule is met once everything is read
     return gauge_text(replace(knee, figure=figure, share=share, met=knee.met and share == 1), 6)
 
@@ -79,7 +86,7 @@ def knee_paragraphs(progress: Progress) -> list[Text]:
             f"You found {before:,} in the first {place:,} read, up to the knee, and "
             f"{len(progress.hits) - before or 'none'} in the {progress.read - place:,} since."
         )
-        if knee.value < knee.threshold:
+        if knee.value < knee.threshold and not _is_past_the_knee_rule(progress):
             words += f" The gauge is full at {int(knee.threshold)}× slower."
         elif not knee.met and progress.rule == "knee":
             words += f" {knee.missing}"

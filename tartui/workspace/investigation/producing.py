@@ -68,6 +68,8 @@ def _relevant(team: Review, remarks: list[str]) -> list[int]:
     decisions = {row: team.ledger.decision(row) for row in team.ledger.rows()}
     if maybes := list(decisions.values()).count(Decision.MAYBE):
         remarks.append(f"Not chosen: {counted(maybes, 'maybe or conflict', 'maybes or conflicts')}")
+    if unread := int(team.tally.unread.sum()):
+        remarks.append(f"Unread: {unread:,}. Only those in a relevant document's family go out")
     return [row for row, decision in decisions.items() if decision is Decision.RELEVANT]
 
 

@@ -327,3 +327,11 @@ async def test_references_have_no_key_to_produce(reviews):
     async with running(reviews(write_csv("a.csv", [("title",), ("Eels",)]))) as app:
         await app.press("X")
         assert "Bates" not in app.text
+
+
+def test_the_account_counts_what_nobody_has_read():
+    put("in/a.txt", "The price was agreed on Monday.")
+    put("in/b.txt", "Lunch is at noon.")
+    api.add("p", "in")
+    tag("a.txt", tags=())
+    assert produce(query=None)["remarks"][0].startswith("Unread: 1.")
