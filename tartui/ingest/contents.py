@@ -64,7 +64,7 @@ def single(document: Document, path: Path, kind: str) -> FileContents:
 
 
 def is_pdf(path: Path) -> bool:
-    return path.suffix.lower() == ".pdf"
+    return path.name[1:].lower().endswith(".pdf")  # several times as fast as `suffix`
 
 
 def listed(noun: str, numbers: list[int]) -> str:

@@ -1,11 +1,11 @@
 """What was done to a project besides labelling, for the audit log and for merges."""
 
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
-from uuid import uuid4
 
 from tartui.model.clock import now
 from tartui.store.database import Database
@@ -53,7 +53,7 @@ class Event:
     topic: str = ""
     reviewer: str = ""
     time: str = field(default_factory=now)
-    key: str = field(default_factory=lambda: uuid4().hex)
+    key: str = field(default_factory=lambda: os.urandom(16).hex())
 
 
 def record(

@@ -106,6 +106,8 @@ class ImportedLabels:
     def _give(self, file: IncomingFile, first_row: int) -> None:
         """In the order of reading, to the rows from `first_row` on."""
         contents, rows, annotations = file.contents, file.rows, file.contents.annotations
+        if not (annotations or any(contents.labels)):
+            return
         remarked = {position for position, each in annotations.items() if each.note or each.tags}
         positions = [
             position

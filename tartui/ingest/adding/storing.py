@@ -60,14 +60,21 @@ class Storing:
         self._ids, self._old_rows, self._last_stamp = Ids(), self._project.count(), ""
 
     def store(self, plans: Sequence[FilePlan]) -> None:
-        """One file, or small ones. Each gets its counts, and lets go of its documents."""
+        """One file or, inside a transaction, small ones.
+
+        Each gets its counts, and lets go of its documents.
+        """
         files = self._begin(plans)
+        begun = {file.plan.number: self._beginning(file) for file in files}
+        if len(files) == 1:  # several are stored in one transaction, so none is ever half there
+            self._project.sources.update_all({n: own for n, own in begun.items() if own})
         for alike in self._in_runs(files):
             self._store_documents(alike)
             for file in () if self._withhold else alike:
                 self._store_labels(file)
         with self.pacer.writing():
-            self._project.sources.update_all({f.plan.number: self._complete(f) for f in files})
+            changes = {f.plan.number: begun[f.plan.number] | self._complete(f) for f in files}
+            self._project.sources.update_all(changes)
             events.save_events(self._project.database, filter(None, map(self._event, files)))
         for file in files:
             contents, file.plan.file.counts = file.contents, file.counts
@@ -81,22 +88,25 @@ class Storing:
                 self._announcer.join_earlier(plan)
             else:
                 self._announcer.change_reading(plan)
-        sources, files, begun = self._project.sources.some(p.number for p in plans), [], {}
+        sources, files = self._project.sources.some(p.number for p in plans), []
         for plan in plans:
             contents, source = plan.file.contents, sources[plan.number]
             assert contents is not None
             contents.notes += plan.notes
-            if not source.first_digest:
-                begun[plan.number] = {
-                    "first_digest": plan.file.digest,
-                    "labels_withheld": self._withhold,
-                    "columns": contents.columns,
-                    "text_column": contents.text_column,
-                }
             counts = Counts(read=len(contents.documents))
             files.append(IncomingFile(plan, contents, source, SavedOptions.of(source), counts))
-        self._project.sources.update_all(begun)
         return files
+
+    def _beginning(self, file: IncomingFile) -> dict[str, Any]:
+        """What a new source must record before any of its documents."""
+        if file.source.first_digest:
+            return {}
+        return {
+            "first_digest": file.plan.file.digest,
+            "labels_withheld": self._withhold,
+            "columns": file.contents.columns,
+            "text_column": file.contents.text_column,
+        }
 
     def _store_labels(self, file: IncomingFile) -> None:
         if (topic := file.plan.chosen.topic) not in self._labels:

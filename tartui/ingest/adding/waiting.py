@@ -47,7 +47,7 @@ class WaitingFiles:
     def batches(self, on_step: OnStep) -> Iterator[tuple[bool, list[FileResult]]]:
         """Each with whether its files are small enough to be stored in one transaction."""
         done = 0
-        for are_small, files in groupby(self._files, lambda each: each.weight < BATCH_WEIGHT):
+        for are_small, files in groupby(self._files, lambda each: each.weight <= BATCH_WEIGHT):
             for batch in in_batches(files, lambda each: each.weight):
                 if done:
                     on_step("Storing", done, len(self))
