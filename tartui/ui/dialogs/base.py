@@ -9,11 +9,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Checkbox, Input, OptionList, Static
 
 from tartui.model.errors import TartuiError
 from tartui.review.live import Review
+from tartui.ui.dialogs.overlay import Overlay
 from tartui.ui.project_app import ProjectApp
 
 
@@ -29,7 +29,7 @@ class Tick(Checkbox):
         return Content.assemble("[x] " if self.value else "[ ] ", self.label)
 
 
-class Dialog(ModalScreen[None]):
+class Dialog(Overlay):
     """Stays open, with what was typed, if `save` raises TartuiError."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

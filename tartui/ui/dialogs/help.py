@@ -9,9 +9,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalScroll
-from textual.screen import ModalScreen
 from textual.widgets import Static
 
+from tartui.ui.dialogs.overlay import Overlay
 from tartui.ui.keyboard.bindings import Key
 
 _WIDEST = 120
@@ -27,7 +27,7 @@ def help_lines(keys: Iterable[Key], name_of: Callable[[Key], str]) -> list[tuple
     return lines
 
 
-class HelpDialog(ModalScreen[None]):
+class HelpDialog(Overlay):
     BINDINGS: ClassVar = [Binding("escape,q,question_mark,f1,enter,ctrl+c", "app.back")]
 
     def __init__(self, about: Text, sections: Mapping[str, Sequence[tuple[str, str]]]) -> None:
