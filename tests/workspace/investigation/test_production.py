@@ -330,8 +330,7 @@ async def test_references_have_no_key_to_produce(reviews):
 
 
 def test_the_account_counts_what_nobody_has_read():
-    put("in/a.txt", "The price was agreed on Monday.")
-    put("in/b.txt", "Lunch is at noon.")
-    api.add("p", "in")
+    put({"a.txt": b"The price was agreed on Monday.", "b.txt": b"Lunch is at noon."})
+    api.add("p", "m")
     tag("a.txt", tags=())
     assert produce(query=None)["remarks"][0].startswith("Unread: 1.")
