@@ -1,10 +1,10 @@
 """The inbox: a review's articles filtered, ranked and judged a page at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -93,12 +93,27 @@ def _first_in_order(scores: Floats, ranks: Ints | None, count: int) -> Ints:
     return np.concatenate([ahead, level[best_first(scores[level], count - len(ahead))]])
 
 
+class InboxColumns(NamedTuple):
+    """What the inbox needs of every article before its first page."""
+
+    days: Ints
+    of_universum: Mask
+
+    @classmethod
+    def reading(cls, review: Review) -> Callable[[], "InboxColumns"]:
+        """Work that any thread can do."""
+        column = partial(review.project.column, size=review.size)
+        return lambda: cls(day_numbers(column("date")), marked(column(UNIVERSUM)))
+
+
 class Inbox:
     """A story passes a filter if any of its copies does."""
 
-    def __init__(self, review: Review, view: InboxView | None = None) -> None:
+    def __init__(
+        self, review: Review, view: InboxView | None = None, columns: InboxColumns | None = None
+    ) -> None:
         self.review, self.view = review, view or InboxView()
-        self._read_articles()
+        self._read_articles(columns)
         self.turn_to(0)
 
     def review_changed(self) -> None:
@@ -106,16 +121,17 @@ class Inbox:
         if self.review.ledger is not self._ledger:  # a reload makes a new one
             self._read_articles()
 
-    def _read_articles(self) -> None:
+    def _read_articles(self, columns: InboxColumns | None = None) -> None:
         review = self.review
         self._ledger, self.size = review.ledger, review.size
-        for cached in ("days", "latest_day", "_last_week", "sources", "source_types"):
+        for cached in ("latest_day", "_last_week", "sources", "source_types"):
             vars(self).pop(cached, None)
         copies = review.project.heads(self.size)
         self._copy_rows = np.array(list(copies), int)
         self._copy_heads = np.array(list(copies.values()), int)
         self.copies = np.bincount(self._copy_heads, minlength=self.size)
-        self._universum = ~self._any_copy(~marked(self._column(UNIVERSUM)))
+        self.days, of_universum = columns or InboxColumns.reading(review)()
+        self._universum = ~self._any_copy(~of_universum)
         self._first_new = first_recent_row(review.project.database, NEW_FOR_DAYS)
         self._found: dict[str, Mask] = {}  # by the search that is being paged through
         self.read_feeds()
@@ -145,10 +161,6 @@ class Inbox:
 
     def _column(self, name: str) -> list[str]:
         return self.review.project.column(name, self.size)
-
-    @cached_property
-    def days(self) -> Ints:
-        return day_numbers(self._column("date"))
 
     @cached_property
     def latest_day(self) -> int:

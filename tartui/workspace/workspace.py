@@ -12,7 +12,7 @@ from tartui.model.errors import TartuiError
 from tartui.model.plan import votes_named
 from tartui.model.stage import Stage, stage_named
 from tartui.model.watching import OnStep, unwatched
-from tartui.news.inbox import Inbox
+from tartui.news.inbox import Inbox, InboxColumns
 from tartui.rankers.registry import with_parameters
 from tartui.review.labelling import require_documents
 from tartui.review.live import Review
@@ -95,8 +95,8 @@ class Workspace:
         self._followers.add(comparer)
         return comparer
 
-    def open_inbox(self) -> Inbox:
-        inbox = Inbox(self.review)
+    def open_inbox(self, columns: InboxColumns | None = None) -> Inbox:
+        inbox = Inbox(self.review, columns=columns)
         self._followers.add(inbox)
         return inbox
 

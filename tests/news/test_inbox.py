@@ -143,6 +143,15 @@ async def test_search_filter_hidden_and_the_review_screen(desk):
         assert isinstance(app.screen, InboxScreen)
 
 
+async def test_many_articles_are_read_in_the_background_for_the_same_page(desk, monkeypatch):
+    async with running(desk, LARGE) as app:
+        await app.press("i", "s")
+        at_once = list(app.screen.rows)
+        monkeypatch.setattr("tartui.ui.screens.news.inbox._READ_AT_ONCE", 1)
+        await app.press("q", "i", "s")
+        assert isinstance(app.screen, InboxScreen) and list(app.screen.rows) == at_once
+
+
 async def test_fetching_from_the_inbox(desk, monkeypatch):
     with serving() as site:
         confine(monkeypatch, site)

@@ -78,7 +78,7 @@ async def test_many_hits_are_tagged_behind_a_notice_and_one_key_undoes_it(review
         assert "name one tag" in app.text
         await app.pilot.press("h", "enter", "y", "escape")
         await app.pilot.pause()
-        assert "Tagging the results…" in app.text
+        assert "Tagging the results…" in app.text and "reminder" not in app.text
         may_write.set()
         await app.settle()
         assert sorted(review.search("tag:h")) == sorted(app.screen.rows) and not review.tally.read

@@ -14,7 +14,7 @@ from tartui.model.document import Decision
 from tartui.model.errors import TartuiError
 from tartui.model.query.parser import wanted_words
 from tartui.model.text import counted
-from tartui.news.inbox import EVERYTHING, InboxPage, InboxView
+from tartui.news.inbox import EVERYTHING, InboxColumns, InboxPage, InboxView
 from tartui.ui.dialogs.base import Prompt
 from tartui.ui.dialogs.criteria import CriteriaDialog
 from tartui.ui.dialogs.export import ReviewExportDialog
@@ -28,6 +28,7 @@ from tartui.ui.keyboard.bindings import (
     pair,
     section,
 )
+from tartui.ui.screens.base import ProjectScreen
 from tartui.ui.screens.listing import ListScreen
 from tartui.ui.screens.news import inbox_text
 from tartui.ui.screens.news.feeds import FeedsScreen
@@ -40,7 +41,7 @@ from tartui.ui.widgets.lines import Panel
 if TYPE_CHECKING:
     from tartui.workspace.feeds import Fetched
 
-_READ_AT_ONCE = 2_000  # articles, whose sources can be listed within a key press
+_READ_AT_ONCE = 2_000  # articles, whose dates or sources can be read within a key press
 _NEED_ARTICLES = ("newsletter", "sources", "export", "review")
 _KEYS = [
     *section(
@@ -90,6 +91,20 @@ _KEYS = [
 ]
 
 
+async def open_inbox(below: ProjectScreen) -> None:
+    """Many articles are read in the background first."""
+    review, ledger = below.review, below.review.ledger
+
+    def show(columns: InboxColumns) -> None:
+        if below.is_active and below.review.ledger is ledger:  # a reload makes a new one
+            below.app.push_screen(InboxScreen(columns))
+
+    if review.size < _READ_AT_ONCE:
+        await below.app.push_screen(InboxScreen())
+    else:
+        below.in_background("Opening the inbox", InboxColumns.reading(review), show)
+
+
 class InboxScreen(ListScreen):
     DEFAULT_CSS = """
     InboxScreen #rows { min-height: 12; max-height: 12; }
@@ -105,8 +120,9 @@ class InboxScreen(ListScreen):
     )
     BINDINGS: ClassVar = [replace(binding, priority=True) for binding in _KEYS]
 
-    def __init__(self) -> None:
+    def __init__(self, columns: InboxColumns | None = None) -> None:
         super().__init__()
+        self._columns = columns
         self._message = Text()
         self._left_pages: list[tuple[InboxView, InboxPage]] = []
         self._status = Panel(self._draw_status, "status")
@@ -118,7 +134,7 @@ class InboxScreen(ListScreen):
         return tuple(self.rows)  # the whole page is in view
 
     def body(self) -> ComposeResult:
-        self.inbox = self.workspace.open_inbox()
+        self.inbox = self.workspace.open_inbox(self._columns)
         yield self._failures
         yield self.list
         yield Horizontal(self.reader, self._desk)

@@ -18,6 +18,7 @@ from tartui.review.tally import MAYBE
 from tartui.team.pilot_results import PilotResults
 from tartui.ui.keyboard.bindings import When
 from tartui.ui.screens.listing import ListScreen
+from tartui.ui.screens.news.inbox import open_inbox
 from tartui.ui.screens.review.batch_keys import OPENING_KEYS, REVIEW_KEYS
 from tartui.ui.screens.review.duplicates import DuplicatesScreen
 from tartui.ui.styling import KEYWORD
@@ -242,6 +243,8 @@ class ReviewScreen(ListScreen):
         if action == "open":
             needs = OPENING_KEYS[str(parameters[0])].needs
             return needs is None or self.has_come(needs)
+        if action == "inbox":
+            return self.has_come(When.NEWS)
         if action == "switch_stage":
             return self.has_come(When.REFERENCES)
         if action == "clear_scope":
@@ -250,6 +253,9 @@ class ReviewScreen(ListScreen):
 
     async def action_open(self, name: str) -> None:
         await self.app.push_screen(OPENING_KEYS[name].screen())
+
+    async def action_inbox(self) -> None:
+        await open_inbox(self)
 
     async def action_duplicates(self) -> None:
         await self.app.push_screen(DuplicatesScreen(self.row))

@@ -23,7 +23,6 @@ from tartui.ui.keyboard.bindings import (
     pair,
     section,
 )
-from tartui.ui.screens.news.inbox import InboxScreen
 from tartui.ui.screens.pages.files import FilesScreen
 from tartui.ui.screens.review.classify import ClassifyScreen
 from tartui.ui.screens.review.history import HistoryScreen
@@ -77,7 +76,7 @@ REVIEW_KEYS = [
         "Find",
         _opens("slash", SearchScreen, "search", "Search all documents"),
         _opens("f", FilesScreen, "files", "Files: finds in each PDF", When.PDFS),
-        _opens("i", InboxScreen, "inbox", "Inbox: the new articles", When.NEWS),
+        key("i", "inbox", "inbox", "Inbox: the new articles", True, When.NEWS),
         _opens("h", HistoryScreen, "history", "History: change old labels"),
         _opens("s", PhrasesScreen, "", "Suggest search phrases", When.FINDS),
     ),
