@@ -105,6 +105,12 @@ class BaseApp(ThemedApp[T]):
             return await super().run_action(*args, **kwargs)
         return True
 
+    @property
+    def width_classes(self) -> list[str]:
+        """Textual gives them to a screen after a first frame, and so draws all of it twice."""
+        steps = self.HORIZONTAL_BREAKPOINTS or ()
+        return [name for least, name in steps if least <= self.size.width][-1:]
+
     def has_come(self, occasion: When, screen: Screen[Any]) -> bool:
         return True
 

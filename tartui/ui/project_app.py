@@ -57,12 +57,6 @@ class ProjectApp(BaseApp[None]):
     def has_come(self, occasion: When, screen: Screen[Any]) -> bool:
         return has_come(occasion, self.workspace, getattr(screen, "row", None))
 
-    @property
-    def width_class(self) -> str:
-        """Textual gives it to a screen only after a first frame, and so draws all of it twice."""
-        reached = (name for least, name in self.HORIZONTAL_BREAKPOINTS if least <= self.size.width)
-        return list(reached)[-1]
-
     def term_styles(self) -> dict[str, str]:
         strongest = self.workspace.trainer.strongest
         learnt = {term: FOR if is_for else AGAINST for term, is_for in strongest.items()}

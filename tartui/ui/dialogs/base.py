@@ -52,7 +52,7 @@ class Dialog(Overlay):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        self.add_class(self.app.width_class)
+        self.add_class(*self.app.width_classes)
         with VerticalScroll(classes="dialog", can_focus=False) as box:
             box.border_title, box.border_subtitle = self.heading, self.hint
             yield from self.fields()

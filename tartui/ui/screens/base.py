@@ -63,7 +63,7 @@ class ProjectScreen(Screen[None]):
         yield from ()
 
     def compose(self) -> ComposeResult:
-        self.add_class(self.app.width_class)
+        self.add_class(*self.app.width_classes)
         yield self.top_bar
         yield from self.body()
         yield from self.below_body()
