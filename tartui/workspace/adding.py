@@ -1,7 +1,9 @@
 """Adding files or another copy to a project."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +19,7 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.search import NO_CHANGE, SearchChange
 from tartui.model.text import clean, counted, one_line
 from tartui.model.watching import OnStep, unwatched
+from tartui.review.early_stems import stemming
 from tartui.review.steering.sources import DROPPING, choose_column
 from tartui.store.custody.places import holds_files
 from tartui.store.custody.reckoning import Reckoning, reckon
@@ -204,6 +207,7 @@ def add_for_review(
         must_be_related=must_be_related,
         on_step=on_step,
         jobs=jobs,
+        meanwhile=partial(stemming, path, on_step) if jobs > 1 else nullcontext,
     )
     scans = read_added_scans(path, account.files, options, on_step, jobs, ask)
     if not (account.changed or scans.read) and not any(result.problem for result in account.files):

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from tartui.features.collection import LARGE
+from tartui.features.threads import sparing_a_core
 from tartui.model.errors import TartuiError
 from tartui.review.live import Review
 from tartui.review.progress import Progress
@@ -82,7 +83,7 @@ class Trainer:
         if self._switches:
             self._begin_switch()
         elif review := self._review:
-            self._jobs.submit("Training", _training(review), self._retrained)
+            self._jobs.submit("Training", sparing_a_core()(_training(review)), self._retrained)
             measured = partial(self._measured, review)
             self._jobs.submit("Measuring progress", review.measuring(), measured)
 
@@ -91,7 +92,7 @@ class Trainer:
         adopted = review is self._review and self._adopt(trained)
         if adopted and trained.ranking.trained and review.preparing != self._prepared:
             self._prepared = review.preparing
-            self._jobs.submit("Learning from the unread", self._prepared)
+            self._jobs.submit("Learning from the unread", sparing_a_core()(self._prepared))
 
     def _adopt(self, trained: _Trained) -> bool:
         if adopted := trained.review.adopt(trained.ranking, trained.changes):

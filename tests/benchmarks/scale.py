@@ -93,6 +93,7 @@ for size in map(int, sizes):
     leave("first visit", first)
     (SCRATCH / "relevant.json").write_text(str(sorted(relevant)).replace("'", '"'))
     measure(sys.executable, "-c", LABELLING, project, SCRATCH / "relevant.json", size // 20)
+    run("first search, which builds the index", "search", project, "fluoride")
     if "screens" in parts:
         screens()
     if "commands" in parts:

@@ -1,8 +1,8 @@
 """Adding files to a project as they are read, with an account of each."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
-from contextlib import ExitStack, closing, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -28,6 +28,8 @@ from tartui.model.watching import OnStep, unwatched
 from tartui.store.lock import turn_to_add
 from tartui.store.project import Project
 from tartui.store.topics import DEFAULT
+
+Meanwhile = Callable[[int], AbstractContextManager[object]]
 
 _BYTES_FOR_AN_INDEXER = 4_000_000  # less is indexed before its process would have started
 _TEXT_IN_PDFS = 0.2  # of their bytes
@@ -73,11 +75,13 @@ def import_files(
     must_be_related: bool = False,
     on_step: OnStep = unwatched,
     jobs: int = 1,
+    meanwhile: Meanwhile = nullcontext,
 ) -> Account:
     """Add what can be read; the project is created only if there is something.
 
     `for_review` withholds labels that cover every record, and adds nothing unless every named
     file can be read. `must_be_related` refuses a project that holds none of the inputs.
+    `meanwhile` is told how many documents were stored, and lasts while duplicates are found.
     """
     if search.checked().get("round", 1) > 1 and not path.exists():
         raise TartuiError(f"{path}: no such project. A new one begins with round 1")
@@ -91,7 +95,7 @@ def import_files(
         if not for_review:  # which is to open as soon as it can
             run.start_indexer()
         run.read_and_store(jobs)
-        return run.finish()
+        return run.finish(meanwhile)
 
 
 def store_read_files(project: Project, files: Sequence[FileResult], topic: str) -> None:
@@ -243,17 +247,18 @@ class _Import:
             with storing.pacer.writing() if are_small else nullcontext():
                 storing.store([self._plans[file] for file in batch])
 
-    def finish(self) -> Account:
+    def finish(self, meanwhile: Meanwhile) -> Account:
         account, announcer = self._account, self._announcer
         if announcer is None or not announcer.project.count():
             raise TartuiError("\n".join(file.describe() for file in account.files))
         project = announcer.project
         if self._indexer:
             self._indexer.note_all_stored()
-        _merge_duplicates(project, account, self._keys, self._on_step)
-        self._search.record(self._planned)
-        announcer.finish()
-        self._custody.finish()
+        with meanwhile(account.added):
+            _merge_duplicates(project, account, self._keys, self._on_step)
+            self._search.record(self._planned)
+            announcer.finish()
+            self._custody.finish()
         account.total = project.count() - len(project.withdrawn(project.count()))
         if self._indexer:
             self._indexer.finish(self._on_step)
