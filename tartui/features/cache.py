@@ -17,6 +17,7 @@ from tartui.features.corpus import Corpus
 from tartui.features.counts import BlendCounts
 from tartui.features.latent import LatentSpace
 from tartui.features.narrow import Narrow
+from tartui.model.room import require_reserve
 from tartui.model.stems import stemmer_version
 
 VERSION = 9  # raise it when any cached array would come out differently
@@ -88,6 +89,7 @@ class Cache:
             _delete(path for pattern in _OF_EARLIER_VERSIONS for path in self.folder.glob(pattern))
             with draft.open("wb") as file:
                 write_arrays(file, head, arrays)
+            require_reserve(self.folder)
             earlier = self._files(name)
             number = int(earlier[0].suffixes[-2][1:]) + 1 if earlier else 0
             draft.rename(self.folder / f"{name}.{number:0{_DIGITS}}.mapped")

@@ -76,6 +76,12 @@ def test_no_damaged_or_missing_byte_changes_a_value(cache):
         assert value is None or [part.tolist() for part in value] == [[*range(9)], [0, 1, 2]]
 
 
+def test_the_last_room_on_the_disk_is_left_to_labels(cache, monkeypatch):
+    monkeypatch.setattr("tartui.model.room.RESERVE", 2**62)
+    keep(cache, LARGE)
+    assert (loaded(cache), list(cache.folder.iterdir())) == (None, [])
+
+
 @pytest.mark.parametrize("failure", [OSError(errno.ENOSPC, "full"), KeyboardInterrupt()])
 def test_a_write_that_ends_halfway_leaves_the_earlier_value(cache, monkeypatch, failure):
     def halfway(file, *_):

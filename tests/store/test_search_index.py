@@ -146,5 +146,12 @@ def test_an_index_that_fills_the_disk_gives_the_room_back(indexed):
     assert ids("again") == ["b0"]
 
 
+def test_an_index_leaves_the_last_room_to_labels(indexed, monkeypatch):
+    add("b", "okapi again")
+    monkeypatch.setattr("tartui.model.room.RESERVE", 2**62)
+    assert ids("okapi") == ["a0", "a1", "b0"]
+    assert not [path for path in FOLDER.iterdir() if path.is_dir()]
+
+
 def test_only_its_owner_can_read_it(indexed):
     assert FOLDER.stat().st_mode & 0o077 == 0

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import tantivy
 
+from tartui.model.room import require_reserve
 from tartui.model.watching import OnStep, unwatched
 from tartui.store.database import Database
 from tartui.store.documents.rows import CHUNK, first_and_last, whole_documents
@@ -109,6 +110,8 @@ class SearchIndex:
                 place.mkdir(0o700)
                 index = tantivy.Index(SCHEMA, str(place))
             searcher, extent = self._extended(index, held, on_step)
+            if extent != held:
+                require_reserve(place)
         except (OSError, ValueError):  # what it wrote would keep the disk too full for a label
             shutil.rmtree(place, ignore_errors=True)
             raise
