@@ -32,6 +32,7 @@ _UNTOUCHED: Cells = {
     "label": None, "decision": None, "note": "", "tags": [], "time": None, "reviewer": None,
     "origin": None, "batch": None,
 }  # fmt: skip
+_SCORED_ANYWAY = 25_000  # labels; with more, training takes far longer than the writing
 _SUGGESTED = ("score", "reason", "quote", "model", "time", "stale")
 
 
@@ -72,7 +73,8 @@ class ReviewColumns:
         read = np.zeros(review.size, bool)
         read[self._read] = True
         queue, scores = np.flatnonzero(~read & tally.in_scope), None
-        if _has_guidance(review) and (ranking := review.bare_ranking()).ranker != "diverse":
+        wanted = (len(queue) or len(self._read) <= _SCORED_ANYWAY) and _has_guidance(review)
+        if wanted and (ranking := review.bare_ranking()).ranker != "diverse":
             queue = queue[np.argsort(-ranking.scores[queue], kind="stable")]
             scores = None if ranking.ranker == "scores" else ranking.scores
         order = np.concatenate([tally.in_reading_order(read), queue])

@@ -27,7 +27,7 @@ class DualRidge:
         x, z, ridge = self.sparse[rows], self.dense[rows], penalties.astype(np.float32)
         transposed, emphasised = x.T, with_values(x, x.data * self.emphasis.take(x.indices))
         duals = conjugate_gradients(
-            lambda a: emphasised @ (transposed @ a) + z @ (a @ z) + ridge * a,
+            lambda a: product(emphasised, transposed @ a) + z @ (a @ z) + ridge * a,
             targets.astype(np.float32),
             self.duals[rows],
             1 / (1 + ridge),

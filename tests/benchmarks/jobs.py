@@ -1,7 +1,8 @@
 """Adding, exporting and comparing on real abstracts, beside the scripts of `bare.py`.
 
 `all` is every real review in one file, and `tenth` every tenth record of it. `tenfold` has ten
-times as many records, recombined from their sentences.
+times as many records, recombined from their sentences. Only `labelled`, which is `all` with the
+reviews' labels, has any.
 """
 
 import csv
@@ -11,21 +12,34 @@ from pathlib import Path
 
 from common import SCRATCH, TARTUI, arguments, collection, measure, report
 
-given = arguments(__doc__, parts=["tenth", "all", "tenfold"])
+given = arguments(__doc__, parts=["tenth", "all", "labelled", "tenfold"])
 HERE = Path(__file__).absolute().parent
 
 
-def joined(step):
+def joined(step, *more_columns):
     path = SCRATCH / f"every-{step}.csv"
-    measure(sys.executable, HERE / "joined.py", given.data, step, path)
+    measure(sys.executable, HERE / "joined.py", given.data, step, path, *more_columns)
+    return path
+
+
+def unlabelled(source):
+    path = SCRATCH / "unlabelled.csv"
+    with (
+        source.open(encoding="utf-8", newline="") as file,
+        path.open("w", encoding="utf-8", newline="") as copy,
+    ):
+        csv.writer(copy).writerows(row[:3] for row in csv.reader(file))
+    source.unlink()
     return path
 
 
 def table(part):
+    if part == "labelled":
+        return joined(1, "label")
     if part != "tenfold":
         return joined(10 if part == "tenth" else 1)
     with joined(1).open(encoding="utf-8", newline="") as file:
-        return collection(given.data, 10 * (sum(1 for _ in csv.reader(file)) - 1))
+        return unlabelled(collection(given.data, 10 * (sum(1 for _ in csv.reader(file)) - 1)))
 
 
 def run(job, peer, *arguments):

@@ -49,6 +49,17 @@ def test_with_nothing_to_rank_by_the_unread_stay_in_order_and_no_features_are_bu
     assert read_jsonl("out.jsonl")[99]["rank"] < 50
 
 
+def test_a_large_review_is_scored_only_while_something_is_unread(tartui, review, monkeypatch):
+    monkeypatch.setattr("tartui.output.review_columns._SCORED_ANYWAY", 100)
+    review.decide_many({0: Decision.RELEVANT} | dict.fromkeys(range(1, 159), Decision.IRRELEVANT))
+    tartui("export", "p", "-o", "out.jsonl")
+    assert None not in {record["score"] for record in read_jsonl("out.jsonl")}
+    review.decide(159, Decision.IRRELEVANT)
+    tartui("export", "p", "-o", "out.jsonl")
+    found = [(record["rank"], record["score"]) for record in read_jsonl("out.jsonl")]
+    assert found == [(rank, None) for rank in range(1, 161)]
+
+
 def test_csv_keeps_original_columns_and_runs_no_formula(tartui, reviews):
     rows = [("Title", "Abstract", "=head", "score"), ("=1+1", "@SUM(A1)", "-2+3", "-1.5")]
     reviews(write_csv("a.csv", rows)).annotate(0, "+cmd", ["=tag"])
