@@ -104,6 +104,11 @@ class Progress:
         return self.documents - self.read
 
     @property
+    def unread_by_all(self) -> int:
+        """In a team, the records with no vote: `unread` is what this reviewer has not read."""
+        return (self.team or self).unread
+
+    @property
     def sampling(self) -> bool:
         return bool(RULES[self.rule].protocol)
 
@@ -146,19 +151,19 @@ class Progress:
         if self.outdated:
             return "Reopen, as documents have changed"
         if self.awaited:
-            return f"Enough is read. {self.awaited}" if (self.team or self).unread else self.awaited
+            return f"Enough is read. {self.awaited}" if self.unread_by_all else self.awaited
         check = f"check {counted(self.unreadable, 'unreadable document')}"
         if self.maybes_to_settle:
             also = f" and {check}" if self.unreadable else ""
             return f"Settle {counted(self.maybes_to_settle, 'maybe')}{also}, then stop"
         if self.unreadable:
             return f"You can stop, but {check}"
-        return "You can stop" if (self.team or self).unread else "Everything is read"
+        return "You can stop" if self.unread_by_all else "Everything is read"
 
     @property
     def outlook(self) -> list[str]:
         """The grounds for the verdict, in sentences."""
-        if not (self.team or self).unread:
+        if not self.unread_by_all:
             return []
         if self.team and self.enough_read and self.awaited:
             return ["No more records need a first vote, unless a new find turns up."]
@@ -227,7 +232,7 @@ class Progress:
     @property
     def other_verdict(self) -> str:
         """That by the other kind of recall, with its own record."""
-        if not (other := self.other) or not (self.team or self).unread:
+        if not (other := self.other) or not self.unread_by_all:
             return ""
         state = f"read {other.needed:,} more without a find" if other.needed else "keep going"
         if other.enough_read:

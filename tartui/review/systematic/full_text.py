@@ -43,7 +43,7 @@ class FullTextProgress(Progress):
 
     @property
     def enough_read(self) -> bool:
-        return bool(self.documents) and not (self.team or self).unread
+        return bool(self.documents) and not self.unread_by_all
 
     @property
     def needed(self) -> int:
