@@ -11,7 +11,7 @@ from tartui.model.read_options import ReadOptions
 from tartui.model.search import FIELDS, SearchChange
 from tartui.parallel import JOBS
 from tartui.team.merge.projects import merge_projects
-from tartui.workspace.adding import add_files, steer_by_column, with_string_from
+from tartui.workspace.adding import add_files, with_string_from
 from tartui.workspace.investigation.ocr_languages import get_languages
 from tartui.workspace.investigation.scans import read_scans
 from tartui.workspace.sources import change_sources, edit_searches, sources_of
@@ -33,13 +33,10 @@ def add(
     jobs = options.pop("jobs", None) or JOBS
     reading = ReadOptions(**options)
     addition = add_files(Path(project), paths, reading, topic, jobs=jobs, search=search)
-    account, on_scores = (
-        addition.account,
-        steer_by_column(addition.path, topic, reading.score_column),
-    )
+    account = addition.account
     if account.failures:
         raise TartuiError("\n".join(result.describe() for result in account.failures))
-    return [*(result.describe() for result in account.files), *on_scores]
+    return [*(result.describe() for result in account.files), *filter(None, [addition.on_scores])]
 
 
 def _search(search_file: AnyPath | None = None, **fields: Any) -> SearchChange:

@@ -44,6 +44,7 @@ class Addition:
     rounds: Sequence["RoundSize"] = ()  # of an updated review
     scans: OcrAccount = field(default_factory=OcrAccount)
     reckoning: Reckoning | None = None  # of a collection of mail or files
+    on_scores: str = ""  # how the topic's score column stands now
 
     def lines(self) -> Iterator[str]:
         """One for each file; among very many, only for those with something to say."""
@@ -77,6 +78,8 @@ class Addition:
             yield f"{pairs} may be duplicates: see `tartui duplicates`, or d in a review"
         if account.afresh:
             yield AFRESH
+        if self.on_scores:
+            yield self.on_scores
 
     def notices(self) -> list[str]:
         """The little that fits on a screen."""
@@ -129,7 +132,7 @@ def add_files(
     ask: AskToFetch | None = None,
 ) -> Addition:
     """The project is created if there is something to add."""
-    path = project_path(project)
+    path, named_column = project_path(project), options.score_column
     options = _completed(options, path, topic)
     account = import_files(path, inputs, options, topic, search=search, on_step=on_step, jobs=jobs)
     scans = read_added_scans(path, account.files, options, on_step, jobs, ask)
@@ -137,7 +140,19 @@ def add_files(
         if account.added >= WORTH_INDEXING:
             opened.search_engine.index.current(on_step)
         reckoning = reckon(opened.database) if holds_files(opened.database) else None
-        return Addition(path, account, _rounds(opened), scans, reckoning)
+        addition = Addition(path, account, _rounds(opened), scans, reckoning)
+        if named_column is not None or options.score_column:
+            _steer(addition, opened, topic, named_column)
+    return addition
+
+
+def _steer(addition: Addition, project: Project, topic: str, column: str | None) -> None:
+    """A column that is refused leaves the files added, and the error says so."""
+    try:
+        steered = load_topic(project.database, topic, create=True)
+        addition.on_scores = choose_column(project, steered, column)
+    except TartuiError as error:
+        raise TartuiError("\n".join([str(error), *addition.in_brief()])) from error
 
 
 def _rounds(project: Project) -> Sequence["RoundSize"]:
@@ -163,15 +178,6 @@ def _score_column(project: Path, topic: str) -> str:
     with Project(project, create=True) as opened:  # a killed `add` may have left it empty
         known = spelled(topic, topic_names(opened.database))
         return load_topic(opened.database, known).plan.score_column if known else ""
-
-
-def steer_by_column(project: Path, topic: str, column: str | None) -> list[str]:
-    """After files were added: name the score column, or tell how the named one stands now."""
-    if column is None and not _score_column(project, topic):
-        return []
-    with Project(project) as opened:
-        line = choose_column(opened, load_topic(opened.database, topic, create=True), column)
-    return [line] if line else []
 
 
 def with_string_from(path: Path | None, search: SearchChange) -> SearchChange:

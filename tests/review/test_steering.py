@@ -127,6 +127,7 @@ def test_a_wrong_column_gets_a_message_and_the_records_are_kept(truth, tartui):
     rows = [("id", "title", "p"), ("a", "First", "0,5"), ("b", "Next", "high")]
     message = tartui("add", "p", write_csv("bad.csv", rows), "--score-column", "p").err
     assert "bad.csv, record 2 (id b)" in message and "'high'" in message
+    assert "added 2" in message.lower()
     assert "no column 'q'" in tartui("add", "p", "bad.csv", "--score-column", "q").err
     status = tartui("status", "p", "--json").json
     assert (status["documents"], status["score_column"]) == (2, None)

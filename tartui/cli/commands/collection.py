@@ -82,11 +82,10 @@ def add(
     reading = replace(reading, ocr=not no_ocr, ocr_language=ocr_language, custodian=custodian)
     with head_start(project, inputs, reading, jobs or JOBS):
         from tartui.cli.importing import add_to
-        from tartui.workspace.adding import steer_by_column, with_string_from
+        from tartui.workspace.adding import with_string_from
 
         search = with_string_from(search_file, search)
         addition = add_to(project, inputs, reading, topic, jobs, search)
-    tell(*steer_by_column(addition.path, topic, score_column))
     if json:
         print_json(addition.describe())
     if addition.account.failures:
