@@ -144,7 +144,10 @@ def test_an_interrupt_that_lands_in_a_finaliser_is_not_lost():
 import time, tartui.cli.app, tartui.cli.main
 class Passing:
     def __del__(self): raise KeyboardInterrupt
-tartui.cli.app.run_command = lambda _: [bool(Passing()), *map(time.sleep, [0.01] * 2000)]
+def run_command(_):
+    Passing()
+    for _ in range(2000): time.sleep(0.01)
+tartui.cli.app.run_command = run_command
 tartui.cli.main.main()"""
     command, environment = [sys.executable, "-c", program, "status"], {"TARTUI_DEBUG": ""}
     ended = subprocess.run(command, capture_output=True, env=os.environ | environment)
