@@ -20,7 +20,9 @@ def slowest_retraining(project, ranker):
     review, path = Review(project), project.path
     loop = Loop(review.features, Strategy(ranker), lambda name: project.column(name, review.size))
     truth, seconds = np.load(path.with_suffix(".npy")), []
-    order = np.argsort(np.random.default_rng(0).random(len(truth)) * np.where(truth, 0.1, 1))
+    turns = np.random.default_rng(0).random(len(truth)) * np.where(truth, 0.1, 1)
+    turns[np.argmax(truth)] = 0  # without a relevant one, the first call would train nothing
+    order = np.argsort(turns)
     for count in (20, 20, 200, 1_000, 3_000, 5_000):
         rows, started = order[:count], time.perf_counter()
         loop.rank(
