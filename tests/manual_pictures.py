@@ -22,6 +22,7 @@ ROOT = Path(__file__).absolute().parent.parent
 FONTS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 WIDTH, HEIGHT, SIZE, BASELINE = 12, 24, 20, 19  # of a cell and its letters, in pixels
 USUAL, WIDE = (100, 28), (136, 36)
+LOW = (100, 20)  # ends above a mail's path, which is that of whoever draws the pictures
 
 
 @cache
@@ -89,8 +90,9 @@ async def first_review(camera):
     await camera.take("export")
 
 
-def after(name, *keys):
+def after(name, *keys, size=USUAL):
     async def scene(camera):
+        await camera.pilot.resize_terminal(*size)
         await camera.press(*keys)
         await camera.take(name)
 
@@ -100,7 +102,7 @@ def after(name, *keys):
 SCENES = {
     "screening": first_review,
     "systematic": after("overview"),
-    "investigation": after("thread", "H"),
+    "investigation": after("thread", "H", size=LOW),
     "catalog": after("page"),
     "news": after("inbox", "down", "space"),
     "courses": after("clusters"),
