@@ -204,7 +204,7 @@ class ReviewScreen(ListScreen):
         hints = [("g", "when to stop")] if self.narrow else []
         is_record = self.reader.document and self.reader.document.kind is Kind.RECORD
         if progress.can_stop:
-            left = [("U", "left unread")] if (progress.team or progress).unread else []
+            left = [("U", "left unread")] if progress.unread_by_all else []
             hints = [*left, ("R", "recheck"), ("x", "export")]
         elif progress.enough_read and progress.maybes_to_settle:
             hints = [("h", "settle maybes")]
