@@ -313,7 +313,7 @@ def test_hundreds_of_projects_converge_in_any_order(monkeypatch):
     api.add(
         "p", write_csv("a.csv", [("title",), ("apple",), ("bridge",), ("candle",), ("desert",)])
     )
-    for seed in range(100):
+    for seed in range(200):
         rng = random.Random(seed)
         with ExitStack() as stack:
             names = "abcd"[: rng.randint(2, 4)]
