@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from tartui.ingest.discovery import FileResult, find_files
+from tartui.ingest.discovery import find_files
+from tartui.ingest.file_result import FileResult
 from tartui.ingest.text.encodings import decode
 from tartui.model.errors import TartuiError
 from tartui.model.text import is_url

@@ -18,7 +18,7 @@ def preloaded(jobs: int) -> Iterator[None]:
 
 
 def _load_readers(_: None) -> None:
-    import tartui.ingest.discovery  # noqa: F401
+    import tartui.ingest.reading  # noqa: F401
 
 
 def _load_indexer(_: None) -> None:

@@ -11,8 +11,10 @@ import numpy as np
 from tartui.features.collection import Features
 from tartui.features.wording import wording_of
 from tartui.ingest.contents import FileContents, is_pdf
-from tartui.ingest.discovery import FileResult, find_files, read_in_turn
+from tartui.ingest.discovery import find_files
+from tartui.ingest.file_result import FileResult
 from tartui.ingest.ids import Ids
+from tartui.ingest.reading import read_in_turn
 from tartui.ingest.records.labels import column_labels
 from tartui.model.arrays import Mask
 from tartui.model.document import Decision, Document

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from tartui.ingest.contents import FileContents
-from tartui.ingest.discovery import find_files, read_files
+from tartui.ingest.discovery import find_files
+from tartui.ingest.reading import read_files
 from tartui.model.arrays import Ints
 from tartui.model.document import Decision
 from tartui.model.errors import TartuiError

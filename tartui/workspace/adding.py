@@ -11,7 +11,7 @@ from tartui.duplicates.parting import parted_notice
 from tartui.ingest.adding.importer import AFRESH, Account, import_files
 from tartui.ingest.adding.indexing import WORTH_INDEXING
 from tartui.ingest.counts import Counts
-from tartui.ingest.discovery import FileResult
+from tartui.ingest.file_result import FileResult
 from tartui.ingest.formats import whole_text
 from tartui.ingest.ocr.account import OcrAccount
 from tartui.model.errors import TartuiError

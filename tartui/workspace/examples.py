@@ -8,7 +8,9 @@ from typing import Any
 
 from tartui.features.words import words_in
 from tartui.ingest.adding.importer import store_read_files
-from tartui.ingest.discovery import FileResult, find_files, read_files
+from tartui.ingest.discovery import find_files
+from tartui.ingest.file_result import FileResult
+from tartui.ingest.reading import read_files
 from tartui.ingest.text.encodings import decode
 from tartui.ingest.text.markup import html_text, plain_text
 from tartui.model.document import Decision, Document, Kind

@@ -14,7 +14,8 @@ from conftest import SAMPLES
 from test_readers import RECORDS, REFERENCES, RESULTS, WORD, database, zipped
 
 from tartui.duplicates.keys import keys_of
-from tartui.ingest.discovery import find_files, read_files
+from tartui.ingest.discovery import find_files
+from tartui.ingest.reading import read_files
 from tartui.ingest.records.label_list import read_label_list
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError

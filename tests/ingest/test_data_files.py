@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from mails import write_mail
 
-from tartui.ingest.discovery import find_files, read_files
+from tartui.ingest.discovery import find_files
+from tartui.ingest.reading import read_files
 from tartui.model.read_options import ReadOptions
 
 FILES = {

@@ -9,8 +9,9 @@ from mails import write_mail
 
 from tartui.ingest.adding.importer import import_files
 from tartui.ingest.adding.waiting import WaitingFiles
-from tartui.ingest.discovery import find_files, read_in_turn
+from tartui.ingest.discovery import find_files
 from tartui.ingest.guard import ahead, pool
+from tartui.ingest.reading import read_in_turn
 from tartui.model.read_options import ReadOptions
 from tartui.workspace.investigation.head_start import head_start
 

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 from conftest import read_jsonl
 
-from tartui.ingest.discovery import find_files, read_files
+from tartui.ingest.discovery import find_files
+from tartui.ingest.reading import read_files
 from tartui.model.read_options import ReadOptions
 
 

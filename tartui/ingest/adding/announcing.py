@@ -13,7 +13,7 @@ from tartui.ingest.adding.options import SavedOptions
 from tartui.ingest.adding.pairing import pair_later_state
 from tartui.ingest.adding.planning import FilePlan, Outcome, Planner, SourceChange
 from tartui.ingest.adding.readings import TableReading
-from tartui.ingest.discovery import ALREADY_ADDED, SET_ASIDE
+from tartui.ingest.file_result import ALREADY_ADDED, SET_ASIDE
 from tartui.model.clock import now, time_after
 from tartui.model.document import Document
 from tartui.model.source import ListedSource, Source

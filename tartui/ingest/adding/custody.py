@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tartui.ingest.adding.planning import FilePlan, Planner, SourceChange
 from tartui.ingest.contents import UNREAD_EMBEDDED
-from tartui.ingest.discovery import FileResult
+from tartui.ingest.file_result import FileResult
 from tartui.model.clock import now, time_after
 from tartui.model.document import Document, Native
 from tartui.model.text import counted, first_few, one_line

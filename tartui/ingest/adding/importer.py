@@ -16,8 +16,9 @@ from tartui.ingest.adding.searches import ImportedSearch
 from tartui.ingest.adding.storing import Storing
 from tartui.ingest.adding.waiting import WaitingFiles
 from tartui.ingest.contents import is_pdf
-from tartui.ingest.discovery import ALREADY_ADDED, OWN_OUTPUT, FileResult, read_files, read_in_turn
+from tartui.ingest.file_result import ALREADY_ADDED, OWN_OUTPUT, FileResult
 from tartui.ingest.links import find_inputs
+from tartui.ingest.reading import read_files, read_in_turn
 from tartui.ingest.scratch import remove_leftovers
 from tartui.model.document import Document
 from tartui.model.errors import TartuiError

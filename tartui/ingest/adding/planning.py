@@ -12,7 +12,8 @@ from tartui.ingest.adding.options import ChosenOptions, SavedOptions
 from tartui.ingest.adding.pairing import Pairs
 from tartui.ingest.adding.readings import Readings
 from tartui.ingest.contents import is_pdf
-from tartui.ingest.discovery import FileResult, still_holds
+from tartui.ingest.digests import still_holds
+from tartui.ingest.file_result import FileResult
 from tartui.model.document import Kind
 from tartui.model.read_options import ReadOptions
 from tartui.model.source import Source

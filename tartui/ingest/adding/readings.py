@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from enum import StrEnum
 
-from tartui.ingest.discovery import APART
+from tartui.ingest.digests import APART
 from tartui.model.document import Kind
 from tartui.model.source import Source
 from tartui.store.custody.places import kinds_from

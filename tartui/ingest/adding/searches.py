@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tartui.ingest.adding.planning import FilePlan
-from tartui.ingest.discovery import APART, FileResult, still_holds
+from tartui.ingest.digests import APART, still_holds
+from tartui.ingest.file_result import FileResult
 from tartui.model.search import SearchChange
 from tartui.model.source import Source
 from tartui.store import events

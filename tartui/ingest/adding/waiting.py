@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from tartui.ingest.discovery import FileResult
+from tartui.ingest.file_result import FileResult
 from tartui.ingest.spool import BATCH_WEIGHT, Spool, in_batches, weight
 from tartui.model.watching import OnStep
 

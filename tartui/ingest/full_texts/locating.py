@@ -1,6 +1,7 @@
 """Finding the file of a PDF that a project knows."""
 
-from tartui.ingest.discovery import FileResult, find_files
+from tartui.ingest.discovery import find_files
+from tartui.ingest.file_result import FileResult
 from tartui.store.full_texts import Pdf
 from tartui.store.pages import PageSource, archives_around, find_pdf
 from tartui.store.project import Project

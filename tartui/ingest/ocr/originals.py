@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tartui.ingest.containers.held import Held
 from tartui.ingest.containers.natives import native_file, native_files
-from tartui.ingest.discovery import APART
+from tartui.ingest.digests import APART
 from tartui.ingest.formats import read_file
 from tartui.model.document import Document, Native
 from tartui.model.errors import TartuiError

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tartui.ingest.contents import is_pdf
-from tartui.ingest.discovery import FileResult, find_files
+from tartui.ingest.discovery import find_files
+from tartui.ingest.file_result import FileResult
 from tartui.ingest.full_texts.locating import locate
 from tartui.ingest.full_texts.matching import PdfMatch
 from tartui.ingest.full_texts.record_index import RecordIndex

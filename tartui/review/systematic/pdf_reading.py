@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from tartui.ingest.discovery import FileResult
+from tartui.ingest.file_result import FileResult
 from tartui.ingest.full_texts.front import Front
 from tartui.ingest.full_texts.matching import Matcher, PdfMatch
 from tartui.ingest.full_texts.record_index import RecordIndex

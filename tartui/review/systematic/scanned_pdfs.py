@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from tartui.ingest.discovery import FileResult
+from tartui.ingest.file_result import FileResult
 from tartui.ingest.full_texts.locating import locate
 from tartui.ingest.ocr.account import OcrAccount
 from tartui.ingest.ocr.page_reader import PageReader, awaited

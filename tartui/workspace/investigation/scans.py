@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tartui.ingest.discovery import ALREADY_ADDED, FileResult
+from tartui.ingest.file_result import ALREADY_ADDED, FileResult
 from tartui.ingest.ocr.account import OcrAccount
 from tartui.ingest.ocr.languages import is_off, require_ocr, why_no_ocr
 from tartui.ingest.ocr.pool import OcrUnusable
